@@ -1,0 +1,1 @@
+"""Clocks, mailboxes, actors, supervision and schedules, on anyio. Knows nothing of agents."""

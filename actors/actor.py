@@ -1,0 +1,100 @@
+"""An actor, and the cell that keeps one running: an alarm, a mailbox, and a task while it acts."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from actors.clock import Alarm, Clock
+from actors.mailbox import Letter, Mailbox
+from actors.time import Instant
+
+
+class Actor(Protocol):
+    def due(self) -> Instant | None:
+        """When to act next, unasked. Asked again after every act and every nudge."""
+
+    async def act(self, requests: Sequence[object]) -> None:
+        """Called when due or when there are requests, and never twice at once."""
+
+
+@dataclass(frozen=True, slots=True)
+class Child:
+    """How to make an actor, at the start and after each crash."""
+
+    name: str
+    make: Callable[[], Actor]
+    mailbox_size: int = 16
+    serves_others: bool = False
+    """Keeps acting on its own time while the clock drains, as open work may be waiting on it."""
+
+
+class Cell:
+    __slots__ = ("_acting", "_actor", "_alarm", "_child", "_clock", "_on_crash", "mailbox", "up")
+
+    def __init__(self, child: Child, clock: Clock, on_crash: Callable[[Exception], None]) -> None:
+        self._child = child
+        self._clock = clock
+        self._on_crash = on_crash
+        self._actor: Actor | None = None
+        self._alarm: Alarm | None = None
+        self._acting = False
+        self.mailbox = Mailbox(child.mailbox_size)
+        self.up = False
+
+    def start(self) -> None:
+        self.up = True
+        self.nudge()
+
+    def stop(self) -> None:
+        """An open act may finish: it may have been paid for. Whoever waits on mail is let go."""
+        self.up = False
+        self._actor = None
+        self._arm(None)
+        _release(self.mailbox.take_all())
+
+    def nudge(self) -> None:
+        """Have the actor look again at when it is due."""
+        if self.up and not self._acting:
+            self._arm(self._clock.now())
+
+    def post(self, letter: Letter) -> None:
+        self.mailbox.put(letter)
+        self.nudge()
+
+    def _arm(self, when: Instant | None) -> None:
+        if self._alarm is not None:
+            self._alarm.cancelled = True
+        self._alarm = None if when is None else self._clock.at(when, self._child.name, self._turn)
+
+    async def _turn(self) -> None:
+        if self._acting or not self.up:  # Its alarm had already rung when that changed.
+            return
+        self._acting = True
+        letters = self.mailbox.take_all()
+        try:
+            due = await self._act_if_needed(letters)
+        except Exception as error:
+            self._on_crash(error)
+            due = None
+        finally:
+            self._acting = False
+            _release(letters)
+        if self.up:
+            self._arm(self._clock.now() if self.mailbox or self._actor is None else due)
+
+    async def _act_if_needed(self, letters: list[Letter]) -> Instant | None:
+        actor = self._actor = self._actor or self._child.make()
+        if not letters:
+            due = actor.due()
+            if due is None or due > self._clock.now():
+                return due
+            if self._clock.draining and not self._child.serves_others:
+                return None
+        await actor.act([letter.message for letter in letters])
+        return actor.due()
+
+
+def _release(letters: list[Letter]) -> None:
+    for letter in letters:
+        if letter.on_handled is not None:
+            letter.on_handled()

@@ -1,0 +1,42 @@
+"""Time as integer microseconds, so that sums are exact and histories compare equal."""
+
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import TypeAlias
+
+Instant: TypeAlias = int
+"""Microseconds since 1970-01-01 UTC."""
+Duration: TypeAlias = int
+
+MILLISECOND: Duration = 1_000
+SECOND: Duration = 1_000_000
+MINUTE: Duration = 60 * SECOND
+HOUR: Duration = 60 * MINUTE
+DAY: Duration = 24 * HOUR
+WEEK: Duration = 7 * DAY
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def to_instant(moment: datetime) -> Instant:
+    return (moment - _EPOCH) // timedelta(microseconds=1)
+
+
+def to_datetime(instant: Instant, zone: tzinfo = UTC) -> datetime:
+    return (_EPOCH + timedelta(microseconds=instant)).astimezone(zone)
+
+
+def iso(instant: Instant) -> str:
+    """ISO 8601 in UTC, to the second."""
+    return to_datetime(instant).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def spell(duration: Duration) -> str:
+    """The two largest units of a duration, as people type them: `1h30m`."""
+    if duration < SECOND:
+        return f"{duration // MILLISECOND}ms" if duration >= MILLISECOND else "0s"
+    parts = []
+    for unit, size in (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", SECOND)):
+        count, duration = divmod(duration, size)
+        if count or parts:
+            parts.append(f"{count}{unit}" if count else "")
+    return "".join(parts[:2])

@@ -1,0 +1,134 @@
+"""A clock that jumps from alarm to alarm, and runs one piece of work at a time.
+
+Work runs in the order of (time, name), until it ends or waits on this clock. While it awaits
+anything else (a socket, a thread, the wall clock), virtual time holds still.
+
+There is no scheduler task. Whichever task has the turn drives the clock, running work inline.
+When that work sleeps, it starts a new driver; when a driver wakes a sleeper, it retires, and the
+sleeper drives on once its work is done. So work that never sleeps costs no task switch.
+
+A wait on this clock must not be cancelled on its own, since two tasks would then have the turn.
+End its nap instead.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import anyio
+import anyio.abc
+import anyio.lowlevel
+
+from actors.clock import Alarm, Clock, Nap
+from actors.time import MINUTE, Duration, Instant
+
+T = TypeVar("T")
+
+_TURNS_BETWEEN_CHECKPOINTS = 50
+
+
+class VirtualClock(Clock):
+    def __init__(self, start: Instant, *, grace: Duration = 10 * MINUTE) -> None:
+        super().__init__()
+        self._now = start
+        self._grace = grace
+        self._tasks: anyio.abc.TaskGroup | None = None
+        self._until: Instant | None = None
+        self._turn = ""
+        self._sleepers = 0
+        self.rest_tests: list[Callable[[], bool]] = []
+        """A clean stop also waits until each of these is true."""
+
+    def now(self) -> Instant:
+        return self._now
+
+    def nap(self, longest: Duration) -> Nap:
+        return _VirtualNap(self, self._turn, self._now + longest)
+
+    async def overlap(self, latency: Duration, work: Callable[[], Awaitable[T]]) -> T:
+        results: list[T] = []
+        errors: list[Exception] = []
+
+        async def in_background() -> None:
+            try:
+                results.append(await work())
+            except Exception as error:  # Raised below, at its virtual instant.
+                errors.append(error)
+
+        async with anyio.create_task_group() as background:
+            background.start_soon(in_background)
+            await self.sleep(latency)
+        if errors:
+            raise errors[0]
+        return results[0]
+
+    async def run(self, until: Instant | None = None) -> None:
+        """Stop at the first instant with no work open. Past the grace period, drain to make one."""
+        self._until = until
+        async with anyio.create_task_group() as self._tasks:
+            self._tasks.start_soon(self._drive)
+
+    async def _drive(self) -> None:
+        turns = 0
+        while (alarm := await self._next_turn()) is not None:
+            self._now, self._turn = alarm.when, alarm.name
+            if isinstance(alarm.target, anyio.Event):
+                alarm.target.set()
+                return
+            await alarm.target()
+            turns += 1
+            if turns % _TURNS_BETWEEN_CHECKPOINTS == 0:
+                await anyio.lowlevel.checkpoint()
+
+    async def _next_turn(self) -> Alarm | None:
+        while True:
+            alarm = self._next_alarm()
+            if self.stopping and (self._until is None or self._until > self._now):
+                self._until = self._now
+            if self._until is None:
+                if alarm is not None:
+                    return self._take_alarm()
+                await self._until_stirred()
+                continue
+            if alarm is not None and alarm.when <= max(self._until, self._now):
+                return self._take_alarm()
+            if alarm is None or self._is_at_rest():
+                self._now = max(self._now, self._until)
+                return None
+            self.stopping = True
+            self.draining |= alarm.when > self._until + self._grace
+            if not self._is_at_rest():
+                return self._take_alarm()
+
+    def _is_at_rest(self) -> bool:
+        return self._sleepers == 0 and (self.draining or all(test() for test in self.rest_tests))
+
+    async def _sleep_on(self, woken: anyio.Event) -> None:
+        if self._tasks is None:
+            raise RuntimeError("only work that a virtual clock started can wait on it")
+        self._sleepers += 1
+        self._tasks.start_soon(self._drive)
+        try:
+            await woken.wait()
+        finally:
+            self._sleepers -= 1
+
+
+class _VirtualNap:
+    def __init__(self, clock: VirtualClock, name: str, ends: Instant) -> None:
+        self._clock = clock
+        self._name = name
+        self._ends = ends
+        self._alarm: Alarm | None = None
+
+    async def wait(self) -> None:
+        woken = anyio.Event()
+        self._alarm = self._clock.at(self._ends, self._name, woken)
+        await self._clock._sleep_on(woken)
+
+    def end(self) -> None:
+        now = self._clock.now()
+        if self._ends > now:
+            self._ends = now
+            if self._alarm is not None:
+                self._alarm.cancelled = True
+                self._alarm = self._clock.at(now, self._name, self._alarm.target)

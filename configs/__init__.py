@@ -1,0 +1,1 @@
+"""The presets that `society init --preset` writes."""

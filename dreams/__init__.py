@@ -1,0 +1,1 @@
+"""What is learned at rest: the night's jobs."""

@@ -1,0 +1,1 @@
+"""What an agent has: store, files, journal, ledger, memory, and the one metered call."""

@@ -1,0 +1,86 @@
+"""Every version of an agent's files: its self, its carry-forward, its dream, its workspace."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from habitat import sources as source_ids
+from habitat.store import Db, Txn
+
+SOUL = "SOUL.md"
+IDENTITY = "IDENTITY.md"
+POLICY = "POLICY.md"
+WORKING_MEMORY = "WORKING_MEMORY.md"
+CARRY_FORWARD = "carry_forward.md"
+DREAM = "dream.md"
+DOCTRINE = "DOCTRINE.md"
+SELF = (SOUL, IDENTITY, POLICY)
+AGENT_FILES = (*SELF, WORKING_MEMORY, CARRY_FORWARD, DREAM)
+
+
+class Version(NamedTuple):
+    id: int
+    agent: str
+    path: str
+    number: int
+    text: str | None
+    """None if the file was deleted."""
+    origin: str
+
+
+_SELECT = "SELECT id, agent, path, version, text, origin FROM documents"
+
+
+def latest(db: Db, agent: str, path: str) -> Version | None:
+    key = ("document", agent, path)
+    if key in db.cache:
+        cached: Version | None = db.cache[key]
+        return cached
+    row = db.row(f"{_SELECT} WHERE agent = ? AND path = ? ORDER BY version DESC LIMIT 1", *key[1:])
+    version = None if row is None else Version._make(row)
+    if not path.startswith("workspace/"):  # Those are large, many and seldom read.
+        db.cache[key] = version
+    return version
+
+
+def read(db: Db, agent: str, path: str) -> str | None:
+    version = latest(db, agent, path)
+    return None if version is None else version.text
+
+
+def write(
+    txn: Txn, agent: str, path: str, text: str | None, origin: str, sources: Iterable[str] = ()
+) -> Version | None:
+    """Add a version, unless the text is unchanged. None deletes. Returns the latest version."""
+    last = latest(txn, agent, path)
+    if text == (None if last is None else last.text):
+        return last
+    txn.insert(
+        "documents",
+        agent=agent,
+        path=path,
+        version=1 if last is None else last.number + 1,
+        text=text,
+        origin=origin,
+        sources=source_ids.pack(sources),
+    )
+    txn.cache.pop(("document", agent, path), None)
+    return latest(txn, agent, path)
+
+
+def sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
+    """The size in bytes of each file under a folder, by path."""
+    rows = db.execute(
+        "SELECT path, length(CAST(text AS BLOB)) FROM documents WHERE id IN"
+        " (SELECT max(id) FROM documents WHERE agent = ? AND path > ? AND path < ? GROUP BY path)"
+        " AND text IS NOT NULL ORDER BY path",
+        agent,
+        f"{folder}/",
+        f"{folder}0",  # The character after the slash.
+    )
+    return dict(rows)
+
+
+def changed_since(db: Db, after_id: int) -> list[Version]:
+    """The latest version of each file that has a newer one than `after_id`."""
+    newest = "SELECT max(id) FROM documents WHERE id > ? GROUP BY +agent, +path"
+    return list(map(Version._make, db.execute(f"{_SELECT} WHERE id IN ({newest})", after_id)))

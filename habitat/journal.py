@@ -1,0 +1,125 @@
+"""Journals: each agent's own words, numbered from 1 and chained by hash."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from actors.time import Instant, iso
+from habitat import sources as source_ids
+from habitat.store import Db, Txn
+from habitat.text import to_json
+
+COLUMNS = "id, agent, number, time, trigger, text, sources, link"
+
+
+class Entry(NamedTuple):
+    position: int
+    """Among the entries of all journals."""
+    agent: str
+    number: int
+    time: Instant
+    trigger: str
+    text: str
+    packed_sources: str
+    link: bytes
+
+    @property
+    def id(self) -> str:
+        return source_ids.entry_id(self.agent, self.number)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The call that wrote it, and what its wake was shown for the first time."""
+        return source_ids.unpack(self.packed_sources)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "id": self.id,
+            "time": iso(self.time),
+            "agent": self.agent,
+            "text": self.text,
+            "trigger": self.trigger,
+            "sources": self.sources,
+            "link": self.link.hex(),
+        }
+
+
+def append(txn: Txn, agent: str, text: str, trigger: str, sources: Iterable[str]) -> Entry:
+    last = tail(txn, agent, 1)
+    number, previous = (last[0].number + 1, last[0].link) if last else (1, b"")
+    packed = source_ids.pack(sources)
+    digest = _digest(number, txn.time, trigger, text, packed)
+    link = _link(previous, digest)
+    position = txn.insert(
+        "journal",
+        agent=agent,
+        number=number,
+        trigger=trigger,
+        text=text,
+        origin=agent,
+        sources=packed,
+        digest=digest,
+        link=link,
+    )
+    return Entry(position, agent, number, txn.time, trigger, text, packed, link)
+
+
+def tail(db: Db, agent: str, count: int) -> list[Entry]:
+    """The last entries, oldest first."""
+    return _select(db, "agent = ? ORDER BY number DESC LIMIT ?", agent, count)[::-1]
+
+
+def after(db: Db, agent: str, number: int, limit: int = -1) -> list[Entry]:
+    return _select(db, "agent = ? AND number > ? ORDER BY number LIMIT ?", agent, number, limit)
+
+
+def find(db: Db, agent: str, number: int) -> Entry | None:
+    return next(iter(_select(db, "agent = ? AND number = ?", agent, number)), None)
+
+
+def at_positions(db: Db, positions: Iterable[int]) -> list[Entry]:
+    among = to_json(list(positions))
+    return _select(db, "id IN (SELECT value FROM json_each(?)) ORDER BY id", among)
+
+
+def everyones(db: Db, after_position: int = 0) -> Iterator[Entry]:
+    rows = db.execute(f"SELECT {COLUMNS} FROM journal WHERE id > ? ORDER BY id", after_position)
+    return map(Entry._make, rows)
+
+
+def last_position(db: Db) -> int:
+    position: int = db.value("SELECT coalesce(max(id), 0) FROM journal")
+    return position
+
+
+def length(db: Db, agent: str) -> int:
+    number: int = db.value("SELECT coalesce(max(number), 0) FROM journal WHERE agent = ?", agent)
+    return number
+
+
+def verify(db: Db) -> Iterator[str]:
+    """Name each entry that was changed, and each place where a chain is broken."""
+    heads: dict[str, tuple[int, bytes]] = {}
+    for agent, number, time, trigger, text, packed, digest, link in db.execute(
+        "SELECT agent, number, time, trigger, text, sources, digest, link FROM journal ORDER BY id"
+    ):
+        name = source_ids.entry_id(agent, number)
+        last_number, previous = heads.get(agent, (0, b""))
+        if digest != _digest(number, time, trigger, text, packed):
+            yield f"journal entry {name} does not match its digest"
+        elif number != last_number + 1 or link != _link(previous, digest):
+            yield f"the journal's hash chain is broken at {name}"
+        heads[agent] = number, link
+
+
+def _select(db: Db, condition: str, *values: object) -> list[Entry]:
+    rows = db.execute(f"SELECT {COLUMNS} FROM journal WHERE {condition}", *values)
+    return list(map(Entry._make, rows))
+
+
+def _digest(number: int, time: Instant, trigger: str, text: str, packed_sources: str) -> bytes:
+    return hashlib.sha256(to_json([number, time, trigger, text, packed_sources]).encode()).digest()
+
+
+def _link(previous: bytes, digest: bytes) -> bytes:
+    return hashlib.sha256(previous + digest).digest()

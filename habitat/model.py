@@ -1,0 +1,185 @@
+"""The Model protocol: one request in, one billed attempt, one reply out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Protocol, TypeAlias
+
+from actors.time import MINUTE, SECOND, Duration, Instant
+from habitat.price import Price, Usage
+from habitat.text import to_json
+
+Schema: TypeAlias = Mapping[str, Any]
+"""JSON Schema with no `$ref`. Adapters rewrite it in their provider's dialect."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One section of a prompt. Its lines are recorded apart, so one that recurs is stored once."""
+
+    name: str
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: Schema
+    closing: bool = False
+    """Calling it ends the conversation, so a reply usually holds it, last."""
+
+    @cached_property
+    def json(self) -> str:
+        return to_json(
+            {"name": self.name, "description": self.description, "parameters": self.parameters}
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON as the model wrote it, which may be invalid."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolResult:
+    call_id: str
+    text: str
+    failed: bool = False
+
+
+class Stop(StrEnum):
+    DONE = "done"
+    CUT = "cut"
+    REFUSED = "refused"
+    INVALID = "invalid"
+    """Malformed, or stopped for a reason that we do not know."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    usage: Usage | None = None
+    """None when the provider reported none; the call is then booked at its reservation."""
+    stop: Stop = Stop.DONE
+    detail: str = ""
+    """The provider's own words for a stop other than DONE."""
+    echo: Any = None
+    """JSON that the same adapter must send back unchanged: thinking blocks and signatures."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """An earlier reply and its answer. Each call has valid arguments and exactly one result."""
+
+    reply: Reply
+    results: tuple[ToolResult, ...] = ()
+    remark: str = ""
+    """Said to the model after the results."""
+
+
+@dataclass(frozen=True)
+class Request:
+    purpose: str
+    stable: tuple[Block, ...]
+    """The system prompt. It seldom changes, so providers can cache it."""
+    fresh: tuple[Block, ...]
+    """The first user message."""
+    max_output_tokens: int
+    turns: tuple[Turn, ...] = ()
+    tools: tuple[ToolSpec, ...] = ()
+    schema: Schema | None = None
+    """If given, the reply's text is JSON of this shape. Never together with tools."""
+    facts: object = None
+    """The typed values that the prompt was rendered from. Never sent or recorded."""
+    seed: int = 0
+    cache_key: str = ""
+    """Equal for requests that share a prefix."""
+
+    @cached_property
+    def system(self) -> str:
+        return render(self.stable)
+
+    @cached_property
+    def opening(self) -> str:
+        return render(self.fresh)
+
+    @cached_property
+    def size_bytes(self) -> int:
+        """Of all that is sent. No tokenizer makes more than a token of a byte."""
+        texts = [self.system, self.opening, *(tool.json for tool in self.tools)]
+        if self.schema is not None:
+            texts.append(to_json(self.schema))
+        for turn in self.turns:
+            texts += turn_texts(turn)
+        return sum(len(text.encode()) for text in texts)
+
+
+def render(blocks: tuple[Block, ...]) -> str:
+    return "\n\n".join("\n".join(block.lines) for block in blocks)
+
+
+def turn_texts(turn: Turn) -> list[str]:
+    """Everything of a turn that goes back to the model."""
+    reply = turn.reply
+    texts = [reply.text, *(call.id + call.name + call.arguments for call in reply.calls)]
+    if reply.echo is not None:
+        texts.append(to_json(reply.echo))
+    return [*texts, *(result.call_id + result.text for result in turn.results), turn.remark]
+
+
+class Fault(StrEnum):
+    RETRY_LATER = "retry_later"
+    NO_MONEY = "no_money"
+    BAD_KEY = "bad_key"
+    NO_SUCH_MODEL = "no_such_model"
+    TOO_LONG = "too_long"
+    REJECTED = "rejected"
+    """The provider will not take this request, however often it is sent."""
+    UNKNOWN = "unknown"
+    """It was sent and nothing came back, so it may have been billed. All the others are free."""
+
+
+class ModelError(Exception):
+    def __init__(self, fault: Fault, message: str, retry_after: Duration | None = None) -> None:
+        super().__init__(message)
+        self.fault = fault
+        self.retry_after = retry_after
+
+
+class Model(Protocol):
+    async def reply(self, request: Request) -> Reply:
+        """Make exactly one attempt, or raise ModelError. The caller sets the overall deadline."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    """A model with all that is needed to call it: its price, its sizes and its pace."""
+
+    name: str
+    model: Model
+    price_at: Callable[[Instant], Price]
+    """By wall-clock time, since vendors' prices have dates."""
+    paid: bool
+    """False when the price is nominal."""
+    provider: str
+    """Engines with the same provider share its rate limits and outages."""
+    context_tokens: int = 32_000
+    prompt_tokens: int = 6_000
+    """What a prompt may take unless the config says otherwise."""
+    max_output_tokens: int = 1_500
+    margin_tokens: int = 0
+    """What the provider may add to a request of its own accord, such as a preamble for tools."""
+    small: bool = False
+    """It needs short, plain prompts, and its tool calls are emulated."""
+    latency: Duration = 10 * SECOND
+    timeout: Duration = 2 * MINUTE
+    concurrency: int = 4
+    patience: Duration = 30 * SECOND
+    """How long its provider may keep failing before that counts as an outage."""
+    fallback: str | None = None

@@ -1,0 +1,69 @@
+"""What tokens cost. Rates are micro-dollars per million tokens, and a bill rounds up once."""
+
+from dataclasses import dataclass
+
+_MILLION = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Five counts that do not overlap, whatever a provider's own do."""
+
+    fresh: int
+    output: int
+    """Reasoning included."""
+    cache_read: int = 0
+    cache_write: int = 0
+    cache_write_long: int = 0
+    """Written for an hour or more, which costs more."""
+
+    @property
+    def input(self) -> int:
+        return self.fresh + self.cache_read + self.cache_write + self.cache_write_long
+
+
+@dataclass(frozen=True, slots=True)
+class Rates:
+    input: int
+    output: int
+    cache_read: int
+    cache_write: int
+    cache_write_long: int
+
+    @classmethod
+    def flat(cls, input: int, output: int) -> "Rates":
+        return cls(input, output, cache_read=input, cache_write=input, cache_write_long=input)
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    base: Rates
+    tiers: tuple[tuple[int, Rates], ...] = ()
+    """Rising thresholds. A call with more input tokens than one is billed whole at its rates."""
+
+    def cost_micro_usd(self, usage: Usage) -> int:
+        rates = self._reachable(usage.input)[-1]
+        return _round_up(
+            usage.fresh * rates.input
+            + usage.cache_read * rates.cache_read
+            + usage.cache_write * rates.cache_write
+            + usage.cache_write_long * rates.cache_write_long
+            + usage.output * rates.output
+        )
+
+    def worst_micro_usd(self, input_tokens: int, output_tokens: int) -> int:
+        """The most that a call within these counts can cost. We never ask for a long cache."""
+        return max(
+            _round_up(
+                input_tokens * max(rates.input, rates.cache_read, rates.cache_write)
+                + output_tokens * rates.output
+            )
+            for rates in self._reachable(input_tokens)
+        )
+
+    def _reachable(self, input_tokens: int) -> list[Rates]:
+        return [self.base, *(rates for start, rates in self.tiers if input_tokens > start)]
+
+
+def _round_up(millionths: int) -> int:
+    return -(-millionths // _MILLION)

@@ -1,0 +1,36 @@
+"""Where a text came from: its origin says who made it, and its sources what it rests on.
+
+An origin is an agent's name, or one of the names below. A source is `Zara#12` for a journal
+entry, or `kind:id` for a row: `call:7`, `message:3`, `input:5`, `action:9`, `dream:2`.
+"""
+
+import json
+from collections.abc import Iterable
+
+from habitat.text import to_json
+
+OPERATOR = "operator"
+SOCIETY = "society"
+"""The machinery."""
+
+
+def outside(kind: str, name: str) -> str:
+    """The origin of text from beyond this home, which is not trusted: `mcp:mail`."""
+    return f"{kind}:{name}"
+
+
+def entry_id(agent: str, number: int) -> str:
+    return f"{agent}#{number}"
+
+
+def parse_entry_id(source: str) -> tuple[str, int] | None:
+    agent, mark, number = source.rpartition("#")
+    return (agent, int(number)) if mark and ":" not in agent and number.isdecimal() else None
+
+
+def pack(sources: Iterable[str]) -> str:
+    return to_json(list(sources))
+
+
+def unpack(packed: str) -> tuple[str, ...]:
+    return tuple(json.loads(packed))

@@ -1,0 +1,54 @@
+"""Small values that change: cursors, due times, counters. Each change is a new version."""
+
+import hashlib
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from pydantic import TypeAdapter
+
+from habitat.store import Db, Txn
+
+T = TypeVar("T")
+
+EVERYONE = ""
+"""The owner of what belongs to the society and to no agent."""
+
+
+class Slot(Generic[T]):
+    """One named value for each owner. Values are shared with the cache, so never mutate one."""
+
+    def __init__(self, key: str, shape: Any, default: T) -> None:
+        self._key = key
+        self._shape = shape
+        self._default = default
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[T]:
+        return TypeAdapter(self._shape)
+
+    def get(self, db: Db, owner: str = EVERYONE) -> T:
+        try:
+            value: T = db.cache[self._key, owner]
+        except KeyError:
+            stored = db.value(
+                "SELECT value FROM state WHERE owner = ? AND key = ? ORDER BY txn DESC LIMIT 1",
+                owner,
+                self._key,
+            )
+            value = self._default if stored is None else self._adapter.validate_json(stored)
+            db.cache[self._key, owner] = value
+        return value
+
+    def set(self, txn: Txn, owner: str, value: T) -> None:
+        if value != self.get(txn, owner):
+            encoded = self._adapter.dump_json(value).decode()
+            txn.execute(
+                "REPLACE INTO state VALUES (?, ?, ?, ?)", owner, self._key, txn.number, encoded
+            )
+            txn.cache[self._key, owner] = value
+
+
+def draw(seed: int, actor: str, counter: int) -> int:
+    """A 31-bit random number that depends on nothing else, so a restart draws the same."""
+    digest = hashlib.blake2b(f"{seed}/{actor}/{counter}".encode(), digest_size=4).digest()
+    return int.from_bytes(digest) >> 1

@@ -1,0 +1,211 @@
+"""The SQLite file that is a society's truth: many may read it, and one writes."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import anyio
+import anyio.lowlevel
+
+from actors.clock import Clock
+from actors.time import MILLISECOND, SECOND, Instant
+from habitat import schema
+from habitat.errors import Failure
+from habitat.locks import turnstile
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+FILE_NAME = "society.db"
+_BATCH_AGE = 100 * MILLISECOND
+_BUSY_SECONDS = 30
+
+
+def connect(home: Path, mode: str) -> sqlite3.Connection:
+    address = f"{(home / FILE_NAME).resolve().as_uri()}?mode={mode}"
+    return sqlite3.connect(
+        address, uri=True, isolation_level=None, timeout=_BUSY_SECONDS, cached_statements=512
+    )
+
+
+class Db:
+    """Reads. Functions that only read take this, and so work in any process."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        self.cache: dict[Any, Any] = {}
+        """For values derived from rows. It is emptied whenever a transaction is undone."""
+
+    @staticmethod
+    def snapshot(home: Path) -> "Db":
+        """The home as last committed. It stays that way until closed, whatever a daemon does."""
+        connection = connect(home, "ro")
+        try:
+            connection.execute("BEGIN")
+            if schema.version_of(connection, home / FILE_NAME) < max(schema.migrations()):
+                raise Outdated(f"{home / FILE_NAME} needs migrating, and is in use.")
+        except BaseException:
+            connection.close()
+            raise
+        return Db(connection)
+
+    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+        return self.connection.execute(sql, values)
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        return self.connection.execute(sql, values).fetchall()
+
+    def row(self, sql: str, *values: object) -> Any:
+        """The first row, or None."""
+        return self.connection.execute(sql, values).fetchone()
+
+    def value(self, sql: str, *values: object) -> Any:
+        """The first row's first column, or None."""
+        row = self.connection.execute(sql, values).fetchone()
+        return None if row is None else row[0]
+
+    def last_time(self) -> Instant | None:
+        """When the latest transaction ran."""
+        time: Instant | None = self.value("SELECT time FROM moments ORDER BY txn DESC LIMIT 1")
+        return time
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Outdated(Failure):
+    """The store is from an earlier release. Opening it for writing migrates it."""
+
+
+class Txn(Db):
+    """Writes. Functions that write take this, and are called through `Store.transact`."""
+
+    def __init__(self, store: "Store", number: int, time: Instant) -> None:
+        self.connection = store.connection
+        self.cache = store.cache
+        self.number = number
+        self.time = time
+
+    def insert(self, table: str, **columns: object) -> int:
+        """Add a row stamped with this transaction's number and time, and return its id."""
+        sql = _insert_sql(table, *columns)
+        row_id = self.connection.execute(sql, (self.number, self.time, *columns.values())).lastrowid
+        assert row_id is not None
+        return row_id
+
+    def end(self, table: str, row_id: int, **outcome: object) -> None:
+        """Close a row, and fill in the columns that were unknown while it was open."""
+        values = (self.number, *outcome.values(), row_id)
+        self.connection.execute(_end_sql(table, *outcome), values)
+
+    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self.connection.executemany(sql, rows)
+
+
+class Store(Db):
+    """The one writer; its caller holds the home's lock.
+
+    A transaction is visible here at once, and reaches the disk in a batch with others. A batch is
+    only committed while its writers are waiting, so transactions with no await between them are
+    kept or lost together.
+    """
+
+    def __init__(self, home: Path, clock: Clock) -> None:
+        super().__init__(connect(home, "rwc"))
+        try:
+            schema.migrate(self.connection, home / FILE_NAME)
+            self.execute("PRAGMA synchronous = FULL")
+            self.execute("PRAGMA cache_size = -32000")
+            self.execute("PRAGMA temp_store = MEMORY")
+        except BaseException:
+            self.connection.close()
+            raise
+        self.home = home
+        self.clock = clock
+        self._turnstile = turnstile(home)
+        self._number: int = self.value("SELECT max(txn) FROM moments") or 0
+        self._time = self.last_time()
+        self._batch_opened: anyio.Event | None = None
+
+    def transact(
+        self, work: Callable[Concatenate[Txn, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run `work` whole, or, if it raises, not at all."""
+        self._open_batch()
+        # A clock that is set back must not put the history out of order.
+        txn = Txn(self, self._number + 1, max(self.clock.now(), self._time or 0))
+        self.connection.execute("SAVEPOINT txn")
+        try:
+            self.connection.execute("INSERT INTO moments VALUES (?, ?)", (txn.number, txn.time))
+            result = work(txn, *args, **kwargs)
+        except BaseException:
+            self.cache.clear()
+            if self.connection.in_transaction:
+                self.connection.execute("ROLLBACK TO txn")
+                self.connection.execute("RELEASE txn")
+            raise
+        self.connection.execute("RELEASE txn")
+        self._number, self._time = txn.number, txn.time
+        return result
+
+    def note(self, sql: str, *values: object) -> sqlite3.Cursor:
+        """Write to a table that is no part of the history, in the same batch."""
+        self._open_batch()
+        return self.connection.execute(sql, values)
+
+    def commit(self) -> None:
+        if self.connection.in_transaction:
+            try:
+                self.connection.execute("COMMIT")
+            except sqlite3.Error:
+                self.cache.clear()
+                self.connection.rollback()
+                raise
+
+    async def durable(self) -> None:
+        """Return once everything so far is on disk. Those who ask together share one commit."""
+        await anyio.lowlevel.checkpoint()
+        self.commit()
+
+    async def keep_committing(self, wall: Clock) -> None:
+        while True:
+            if not self.connection.in_transaction:
+                self._batch_opened = anyio.Event()
+                await self._batch_opened.wait()
+            await wall.sleep(_BATCH_AGE)
+            self.commit()
+
+    def close(self) -> None:
+        try:
+            self.commit()
+        finally:
+            self._turnstile.close()
+            super().close()
+
+    def _open_batch(self) -> None:
+        if self.connection.in_transaction:
+            return
+        if self._turnstile.acquire(patience=SECOND):
+            self._turnstile.release()
+        self.connection.execute("BEGIN IMMEDIATE")
+        if self._batch_opened is not None:
+            self._batch_opened.set()
+
+
+@cache
+def _insert_sql(table: str, *columns: str) -> str:
+    marks = ", ?" * len(columns)
+    return f"INSERT INTO {table} (txn, time, {', '.join(columns)}) VALUES (?, ?{marks})"
+
+
+@cache
+def _end_sql(table: str, *columns: str) -> str:
+    return f"UPDATE {table} SET ended = ?{''.join(f', {c} = ?' for c in columns)} WHERE id = ?"

@@ -1,0 +1,88 @@
+"""Text as people save it, as models write it, and as prompts hold it."""
+
+import codecs
+import json
+import re
+from pathlib import Path
+
+from habitat.errors import BadInput
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_LINE_BREAKS_THAT_JSON_ALLOWS = re.compile("[\x85\u2028\u2029]")
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8, -16 or -32, with or without a byte order mark, and with any line ends."""
+    encoding = next((named for mark, named in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
+    if encoding is None and 0 in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding or "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(
+            f"{name}, line {line}: byte 0x{error.object[error.start]:02x} is not Unicode text, "
+            "and could mean several letters. Save the file as UTF-8."
+        ) from None
+    if "\x00" in text:
+        raise BadInput(f"{name} is not a text file. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, *, max_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > max_bytes:
+        raise BadInput(f"{path} is larger than the limit of {max_bytes:,} bytes.")
+    return decode(data, str(path))
+
+
+def storable(text: str) -> str:
+    """Replace NUL and lone surrogates, which JSON can carry but SQLite and files cannot."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def to_json(value: object) -> str:
+    """Compact JSON that stays on one line however lines are split."""
+    text = _encode(value)
+    if text.isascii():
+        return text
+    return _LINE_BREAKS_THAT_JSON_ALLOWS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def quote(text: str) -> str:
+    """Someone's words as data: one quoted line, which nothing inside it can close."""
+    return to_json(text)
+
+
+def estimate_tokens(text: str) -> int:
+    """On the high side for prose in any script, with no tokenizer to load."""
+    if text.isascii():
+        return (len(text) + 2) // 3
+    plain = len(text.encode("ascii", "ignore"))
+    return (plain + 2) // 3 + (len(text.encode()) - plain + 1) // 2
+
+
+def clip(text: str, tokens: int) -> str:
+    """At most `tokens` of the text's start, ending in an ellipsis if any was left off."""
+    if estimate_tokens(text) <= tokens:
+        return text
+    return head(text, tokens - 3).rstrip() + "…"
+
+
+def head(text: str, tokens: int) -> str:
+    """The start of the text that fits in `tokens`."""
+    text = text[: max(tokens, 0) * 3]
+    while text and (size := estimate_tokens(text)) > tokens:
+        text = text[: len(text) * tokens // size]
+    return text

@@ -1,0 +1,1 @@
+"""Society: a daemon in which language-model agents live for weeks."""

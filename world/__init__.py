@@ -1,0 +1,1 @@
+"""What agents share: worlds, and the protocol that they speak."""
