@@ -32,7 +32,7 @@ class RestartPolicy:
 class Branch:
     name: str
     children: Sequence[Child | Branch]
-    policy: RestartPolicy = RestartPolicy()  # noqa: RUF009 - it is frozen
+    policy: RestartPolicy = RestartPolicy()
 
 
 @dataclass(frozen=True, slots=True)
