@@ -1,0 +1,217 @@
+"""`[models.NAME]` tables, and the short names that stand for one."""
+
+import ipaddress
+import re
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, StringConstraints, model_validator
+
+from habitat.errors import suggest
+from society.config.table import AnyCase, Count, Delay, Money, Span, Table
+
+DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+VENDORS = {
+    "anthropic": ("https://api.anthropic.com", "ANTHROPIC_API_KEY"),
+    "openai": ("https://api.openai.com/v1", "OPENAI_API_KEY"),
+    "google": ("https://generativelanguage.googleapis.com", "GEMINI_API_KEY"),
+}
+"""Each vendor's own address, and the variable that usually holds its key."""
+
+_EFFORTS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_FAMILIES = {"claude": "anthropic", "gpt": "openai", "gemini": "google"}
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _address(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        whole = False
+    if not whole or not url.isprintable() or " " in url:
+        raise ValueError('is not an address. Write it like "http://127.0.0.1:8080/v1".')
+    if parts.username or parts.password or parts.query or parts.fragment:
+        raise ValueError("has a password or a query. Name the variable that holds a key instead.")
+    return url
+
+
+def _variable(name: str) -> str:
+    if not re.fullmatch(r"([A-Za-z_][A-Za-z0-9_]*)?", name):
+        raise ValueError('is not the name of an environment variable, such as "HOUSE_KEY".')
+    return name
+
+
+def _thinking(value: object) -> str | int:
+    word = str(value).strip().lower()
+    if word in ("false", "none", "0"):
+        return "off"
+    if word.isdecimal():
+        return int(word)
+    if word not in _EFFORTS:
+        raise ValueError(f"is neither an effort nor a number of tokens. {suggest(word, _EFFORTS)}")
+    return word
+
+
+Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4096)]
+Address = Annotated[Word, AfterValidator(_address)]
+Variable = Annotated[str, StringConstraints(strip_whitespace=True), AfterValidator(_variable)]
+Provider = Literal["openai-compatible", "anthropic", "openai", "google", "local", "rules"]
+
+
+class ModelConfig(Table):
+    """What is left out takes a default that suits the provider: see society.models.engines."""
+
+    provider: Annotated[Provider, AnyCase] = "openai-compatible"
+    model: Word | None = None
+    """For `local`, a hub repository or the path of a GGUF file."""
+    file: Word | None = None
+    """For `local`, the GGUF file within the hub repository."""
+    base_url: Address | None = None
+    api_key_env: Variable | None = None
+    """Empty for a server that wants no key."""
+
+    input_price: Money | None = None
+    """Per million tokens, like the other prices."""
+    output_price: Money | None = None
+    cache_read_price: Money | None = None
+    cache_write_price: Money | None = None
+
+    context_tokens: Count | None = None
+    prompt_tokens: Count | None = None
+    max_output_tokens: Count | None = None
+    tools: Annotated[Literal["native", "json"], AnyCase] | None = None
+    thinking: Annotated[str | int, BeforeValidator(_thinking)] | None = None
+    """An effort, or a budget of tokens."""
+
+    timeout: Span | None = None
+    latency: Delay | None = None
+    concurrency: Count | None = None
+    patience: Delay | None = None
+    fallback: Word | None = None
+
+    @property
+    def paid(self) -> bool:
+        return self.provider not in ("local", "rules")
+
+    @property
+    def emulates_tools(self) -> bool:
+        return self.tools == "json" or (self.tools is None and self.provider == "local")
+
+    @property
+    def address(self) -> str:
+        """Of a paid model's server."""
+        url = (self.base_url or VENDORS[self.provider][0]).rstrip("/")
+        # People paste a whole endpoint, and each SDK appends its own part of that.
+        url = re.sub("/(chat/completions|responses|messages)$", "", url)
+        if self.provider in ("anthropic", "google"):
+            return re.sub("/v1(beta)?$", "", url)
+        return url
+
+    @property
+    def key_name(self) -> str | None:
+        """The variable that holds its key."""
+        if self.api_key_env is None and self.provider in VENDORS:
+            return VENDORS[self.provider][1]
+        return self.api_key_env or None
+
+    @property
+    def needs_key(self) -> bool:
+        if self.api_key_env is None:
+            return self.paid and not is_loopback(self.address)
+        return bool(self.api_key_env)
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        for key in self._keys_of_other_providers():
+            if getattr(self, key) is not None:
+                raise ValueError(f"has {key}, which does not apply to {self.provider!r}.")
+        if self.paid:
+            self._check_server()
+        elif self.provider == "local":
+            self._check_weights()
+        if isinstance(self.thinking, int) and self.provider not in ("anthropic", "google"):
+            raise ValueError('gives thinking in tokens, but needs an effort such as "low".')
+        if isinstance(self.thinking, int) and self.thinking >= (self.max_output_tokens or 10**9):
+            raise ValueError("leaves no room to answer: max_output_tokens includes thinking.")
+        asked = (self.prompt_tokens or 0) + (self.max_output_tokens or 0)
+        if self.context_tokens is not None and asked > self.context_tokens:
+            raise ValueError("has more prompt_tokens and max_output_tokens than context_tokens.")
+        return self
+
+    def _keys_of_other_providers(self) -> tuple[str, ...]:
+        if self.paid:
+            return ("file",)
+        if self.provider == "local":
+            return ("base_url", "api_key_env")
+        return ("base_url", "api_key_env", "model", "file", "tools", "thinking")
+
+    def _check_server(self) -> None:
+        if self.base_url is None and self.provider not in VENDORS:
+            raise ValueError('needs a base_url, such as "http://127.0.0.1:8080/v1".')
+        if self.model is None:
+            raise ValueError("needs a model: the name that the provider knows it by.")
+        usual = VENDORS.get(self.provider, ("",))[0]
+        if self.api_key_env is None and self.needs_key and self.address != usual:
+            # A vendor's key never goes to another host unless the config says so.
+            raise ValueError(
+                'needs api_key_env, the variable that holds its key, or api_key_env = "" for none.'
+            )
+
+    def _check_weights(self) -> None:
+        if self.model is None or is_gguf(self.model):
+            if self.file is not None:
+                raise ValueError("has a file, so its model must be a hub repository, OWNER/NAME.")
+        elif not _HUB_NAME.fullmatch(self.model):
+            raise ValueError("needs as its model a hub repository, OWNER/NAME, or a .gguf file.")
+
+
+def is_gguf(name: str) -> bool:
+    return name.lower().endswith(".gguf")
+
+
+def model_config(name: str, tables: Mapping[str, ModelConfig]) -> ModelConfig:
+    """What a value of `model` stands for. A table wins over a built-in name."""
+    name = name.strip()
+    for known in sorted(tables, key=lambda known: known != name):
+        if known.casefold() == name.casefold():
+            return tables[known]
+    provider, colon, model = (part.strip() for part in name.partition(":"))
+    provider = provider.lower()
+    if provider == "local" and model:
+        return _local(model)
+    if not colon and provider in ("local", "rules"):
+        return ModelConfig.model_validate({"provider": provider})
+    if provider in VENDORS:
+        if not model:
+            raise ValueError(f'names no model. Write it like "{provider}:MODEL".')
+        return ModelConfig.model_validate({"provider": provider, "model": model})
+    if is_gguf(name):
+        return _local(name)
+    known_names = [*tables, "local", "rules", *(f"{v}:{model or 'MODEL'}" for v in VENDORS)]
+    for family, vendor in _FAMILIES.items():
+        if provider.startswith(family):
+            known_names = [*tables, f"{vendor}:{model or name}"]
+    raise ValueError(f"is not a model or a [models.NAME] table. {suggest(name, known_names)}")
+
+
+def _local(source: str) -> ModelConfig:
+    """OWNER/NAME, OWNER/NAME:FILE.gguf or a path."""
+    repository, _, file = source.partition(":")
+    if _HUB_NAME.fullmatch(repository) and is_gguf(file):
+        return ModelConfig(provider="local", model=repository, file=file)
+    if is_gguf(source) or _HUB_NAME.fullmatch(source):
+        return ModelConfig(provider="local", model=source)
+    raise ValueError(
+        'names no weights. Write "local:OWNER/NAME", "local:OWNER/NAME:FILE.gguf" '
+        "or the path of a .gguf file."
+    )

@@ -1,0 +1,1 @@
+"""The models that agents think with: one adapter for each protocol, and their prices."""

@@ -1,0 +1,140 @@
+"""From a model's config to an Engine that is ready to be called."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from actors.real_clock import RealClock
+from actors.time import MINUTE, SECOND, Duration
+from habitat.errors import BadInput
+from habitat.model import Engine, Model
+from society.config.models import DEFAULT_LOCAL_MODEL, ModelConfig
+from society.models.prices import pricing
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class _Defaults:
+    context_tokens: int = 32_000
+    prompt_tokens: int = 6_000
+    max_output_tokens: int = 1_500
+    margin_tokens: int = 1_000
+    """Covers a chat template, and the preamble that a vendor puts before tools."""
+    timeout: Duration = 2 * MINUTE
+    concurrency: int = 4
+
+
+# Most of the vendors' models think unless told not to, and that counts as output.
+_VENDOR = _Defaults(128_000, max_output_tokens=4_000, timeout=5 * MINUTE, concurrency=8)
+_DEFAULTS = {
+    "anthropic": _VENDOR,
+    "openai": _VENDOR,
+    "google": _VENDOR,
+    "openai-compatible": _Defaults(),
+    "local": _Defaults(8_192, 3_000, 800, timeout=10 * MINUTE, concurrency=1),
+    "rules": _Defaults(margin_tokens=0, concurrency=100_000),
+}
+_DEEP_THOUGHT_TOKENS = 12_000
+
+
+def describe(name: str, config: ModelConfig, model: Model) -> Engine:
+    """Raises BadInput if a paid model has no exact price."""
+    price_at, listed_context = pricing(name, config)
+    usual = _defaults(config)
+    context = config.context_tokens or listed_context or usual.context_tokens
+    room = context - (config.prompt_tokens or 0)
+    output = config.max_output_tokens or min(usual.max_output_tokens, room // 2)
+    prompt = config.prompt_tokens or min(usual.prompt_tokens, (context - output) * 3 // 4)
+    if min(prompt, output) < 1 or prompt + output > context:
+        raise BadInput(
+            f"The model {name!r} has a context of {context:,} tokens, too few for its prompt and "
+            "reply. Raise context_tokens, or lower prompt_tokens or max_output_tokens."
+        )
+    return Engine(
+        name=name,
+        model=model,
+        price_at=price_at,
+        paid=config.paid,
+        provider=_provider(config),
+        context_tokens=context,
+        prompt_tokens=prompt,
+        max_output_tokens=output,
+        margin_tokens=usual.margin_tokens,
+        small=config.emulates_tools,
+        latency=_given(config.latency, Engine.latency),
+        timeout=config.timeout or usual.timeout,
+        concurrency=config.concurrency or usual.concurrency,
+        patience=_given(config.patience, 30 * SECOND),
+        fallback=config.fallback,
+    )
+
+
+def key_for(name: str, config: ModelConfig, keys: Mapping[str, str]) -> str | None:
+    """Raises BadInput if the model needs a key that is missing, or that no header can carry."""
+    key = keys.get(config.key_name or "", "").strip()
+    if not key and config.needs_key:
+        raise BadInput(
+            f"The model {name!r} needs a key, and {config.key_name} is not set. "
+            f"Export {config.key_name}, or give the service a credential of that name."
+        )
+    if not (key.isascii() and key.isprintable()):
+        raise BadInput(f"{config.key_name} holds a character that no key has. Copy the key again.")
+    return key or None
+
+
+@asynccontextmanager
+async def open_engines(
+    configs: Mapping[str, ModelConfig], keys: Mapping[str, str], wall: RealClock
+) -> AsyncIterator[dict[str, Engine]]:
+    """Every price and key is checked before anything is downloaded or started."""
+    services: dict[object, AbstractAsyncContextManager[object]] = {}
+    engines = {
+        name: describe(name, config, _model(config, key_for(name, config, keys), wall, services))
+        for name, config in configs.items()
+    }
+    async with AsyncExitStack() as stack:
+        for service in services.values():
+            await stack.enter_async_context(service)
+        yield engines
+
+
+def _model(
+    config: ModelConfig,
+    key: str | None,
+    wall: RealClock,
+    services: dict[object, AbstractAsyncContextManager[object]],
+) -> Model:
+    """Adds to `services` what must be open while the model is in use."""
+    if config.provider == "rules":
+        from society.models.rules import Rules
+
+        return Rules()
+    raise NotImplementedError
+
+
+def _defaults(config: ModelConfig) -> _Defaults:
+    usual = _DEFAULTS[config.provider]
+    if config.provider == "local" and config.emulates_tools:
+        usual = replace(usual, context_tokens=4_096, prompt_tokens=650, max_output_tokens=320)
+        return replace(usual, margin_tokens=300)
+    if config.emulates_tools:
+        return replace(usual, prompt_tokens=2_000)
+    if isinstance(config.thinking, int):
+        return replace(usual, max_output_tokens=config.thinking + usual.max_output_tokens)
+    if config.thinking not in (None, "off", "minimal", "low"):
+        return replace(usual, max_output_tokens=_DEEP_THOUGHT_TOKENS)
+    return usual
+
+
+def _provider(config: ModelConfig) -> str:
+    if config.paid:
+        return f"{config.address} ({config.key_name})" if config.key_name else config.address
+    if config.provider == "local" and config.model not in (None, DEFAULT_LOCAL_MODEL):
+        return f"local:{config.model}"
+    return config.provider
+
+
+def _given(value: T | None, default: T) -> T:
+    return default if value is None else value
