@@ -1,0 +1,127 @@
+"""A model call in the books: reserved at its worst case, then settled."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from habitat import events, ledger
+from habitat.price import Price, Usage
+from habitat.state import EVERYONE, Slot
+from habitat.store import Db, Txn
+
+OK = "ok"
+UNKNOWN = "unknown"
+UNSENT = "unsent"
+
+_REAL_SPEND = Slot[int]("real spend", int, 0)
+
+
+class Hold(NamedTuple):
+    call: int
+    agent: str
+    model: str
+    day: str | None
+    """The real calendar day whose caps it counts toward; None for a nominal price."""
+    reserved: int
+
+
+class Bill(NamedTuple):
+    micro_usd: int
+    agent_micro_usd: int
+    """The rest is the society's."""
+    usage: Usage | None = None
+    saved_micro_usd: int = 0
+
+
+FREE = Bill(0, 0)
+
+
+def bill_for(hold: Hold, usage: Usage | None, price: Price) -> Bill:
+    if usage is None:  # It was answered, so the thought is the agent's to pay for.
+        return Bill(hold.reserved, hold.reserved)
+    cost = price.cost_micro_usd(usage)
+    uncached = price.cost_micro_usd(Usage(fresh=usage.input, output=usage.output))
+    return Bill(cost, min(cost, hold.reserved), usage, uncached - cost)
+
+
+def bill_unknown(hold: Hold) -> Bill:
+    return Bill(hold.reserved, 0)
+
+
+def reserve(
+    txn: Txn, agent: str, process: str, wake: int | None, model: str, day: str | None, worst: int
+) -> Hold:
+    if worst > ledger.available(txn, agent):
+        raise ledger.Overdrawn(f"{agent} cannot reserve {ledger.dollars(worst)}.")
+    call = txn.insert(
+        "calls",
+        agent=agent,
+        process=process,
+        wake=wake,
+        model=model,
+        paid=day is not None,
+        day=day,
+        reserved=worst,
+    )
+    return Hold(call, agent, model, day, worst)
+
+
+def settle(txn: Txn, hold: Hold, bill: Bill, outcome: str, detail: str = "") -> None:
+    usage = bill.usage
+    txn.end(
+        "calls",
+        hold.call,
+        outcome=outcome,
+        detail=detail,
+        micro_usd=bill.micro_usd,
+        agent_micro_usd=bill.agent_micro_usd,
+        saved_micro_usd=bill.saved_micro_usd,
+        input_tokens=usage and usage.input,
+        cached_tokens=usage and usage.cache_read,
+        output_tokens=usage and usage.output,
+    )
+    shares = {hold.agent: bill.agent_micro_usd}
+    shares[ledger.SOCIETY] = bill.micro_usd - bill.agent_micro_usd
+    for payer, share in shares.items():
+        ledger.move(txn, ledger.Kind.INFERENCE, payer, ledger.PROVIDERS, share, f"call:{hold.call}")
+    if hold.day is not None:
+        for owner in (EVERYONE, hold.day, f"{hold.day}/{hold.agent}"):
+            _REAL_SPEND.set(txn, owner, _REAL_SPEND.get(txn, owner) + bill.micro_usd)
+    if bill.micro_usd > hold.reserved:
+        events.alert_once(
+            txn,
+            f"overbilled/{hold.model}",
+            f"{hold.model} billed {ledger.dollars(bill.micro_usd)} for call {hold.call}, above its "
+            f"reservation of {ledger.dollars(hold.reserved)}. A cap may be passed by such amounts.",
+        )
+
+
+def settle_abandoned(txn: Txn) -> None:
+    """Book the calls that a daemon left open. Nobody knows whether they were billed."""
+    select = "SELECT id, agent, model, day, reserved FROM calls WHERE ended IS NULL ORDER BY id"
+    for hold in map(Hold._make, txn.rows(select)):
+        settle(txn, hold, bill_unknown(hold), UNKNOWN, "the daemon ended during the call")
+
+
+def real_spend(db: Db, day: str | None = None, agent: str | None = None) -> int:
+    """Ever, or on one day, or on one day for one agent."""
+    return _REAL_SPEND.get(db, "/".join(part for part in (day, agent) if part))
+
+
+def real_holds(db: Db, agent: str | None = None) -> int:
+    select = "SELECT sum(reserved) FROM calls WHERE ended IS NULL AND paid"
+    return db.value(f"{select} AND agent = coalesce(?, agent)", agent) or 0
+
+
+def verify(db: Db) -> Iterator[str]:
+    """Name each call whose cost is not what the ledger paid for it."""
+    paid = "SELECT memo, sum(micro_usd) FROM ledger WHERE account = ? GROUP BY memo"
+    booked = dict(db.execute(paid, ledger.PROVIDERS))
+    real = 0
+    for call, cost, is_paid in db.execute("SELECT id, coalesce(micro_usd, 0), paid FROM calls"):
+        real += cost * is_paid
+        if booked.pop(f"call:{call}", 0) != cost:
+            yield f"the ledger does not match the cost of call {call}"
+    for memo in booked:
+        yield f"the ledger paid for {memo}, which is not on record"
+    if real != real_spend(db):
+        yield "the real spend counted toward the caps is not the sum of the paid calls"

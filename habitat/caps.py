@@ -1,0 +1,46 @@
+"""Caps on real spend. Their days are real calendar days, whichever clock the society is on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
+
+from actors.time import Instant, to_datetime, to_instant
+from habitat import calls
+from habitat.store import Db
+
+
+class Room(NamedTuple):
+    """How one cap stands."""
+
+    name: str
+    cap: int
+    spent: int
+    held: int
+    day: str | None
+    """None if it never starts afresh."""
+
+
+@dataclass(frozen=True, slots=True)
+class Caps:
+    daily: int | None = None
+    total: int | None = None
+    zone: tzinfo = UTC
+
+    def day(self, wall_time: Instant) -> str:
+        return to_datetime(wall_time, self.zone).date().isoformat()
+
+    def next_day(self, wall_time: Instant) -> Instant:
+        tomorrow = to_datetime(wall_time, self.zone).date() + timedelta(days=1)
+        return to_instant(datetime.combine(tomorrow, time(), self.zone))
+
+    def rooms(self, db: Db, day: str, agent: str, agent_daily: int | None) -> Iterator[Room]:
+        """The longest-lasting first."""
+        held = calls.real_holds(db)
+        if self.total is not None:
+            yield Room("total_cap", self.total, calls.real_spend(db), held, None)
+        if self.daily is not None:
+            yield Room("daily_cap", self.daily, calls.real_spend(db, day), held, day)
+        if agent_daily is not None:
+            spent, held = calls.real_spend(db, day, agent), calls.real_holds(db, agent)
+            yield Room(f"{agent}'s agent_daily_cap", agent_daily, spent, held, day)

@@ -1,0 +1,86 @@
+"""journal.jsonl and heartbeat.jsonl: copies that grow at the end, and are rebuilt if disturbed."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from habitat import events, journal, pulses
+from habitat.files import copies
+from habitat.files.copies import Copy
+from habitat.store import Db, Store
+from habitat.text import to_json
+
+
+@dataclass(frozen=True, slots=True)
+class Log:
+    name: str
+    rows_after: Callable[[Db, int], Iterable[journal.Entry | pulses.Pulse]]
+
+    def read(self, db: Db, after: int, only: set[str] | None = None) -> tuple[dict[str, bytes], int]:
+        """Each agent's lines, and the position of the last row."""
+        lines = defaultdict(list)
+        for row in self.rows_after(db, after):
+            after = row.position
+            if only is None or row.agent in only:
+                lines[row.agent].append(to_json(row.as_json()) + "\n")
+        return {agent: "".join(own).encode() for agent, own in lines.items()}, after
+
+    def write(self, store: Store, repair: Iterable[str] = ()) -> None:
+        """Append what is new. The files of the agents in `repair` are looked at regardless."""
+        store.commit()
+        cursor = copies.known(store, self.name).through
+        new, last = self.read(store, cursor)
+        disturbed = set()
+        for agent in {*new, *repair}:
+            where = copies.place(agent, self.name)
+            file = store.home / where
+            if _mark(file) != copies.known(store, where).mark:
+                disturbed.add(agent)
+            elif agent in new:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                with file.open("ab") as log:
+                    log.write(new[agent])
+                copies.remember(store, where, Copy(last, _mark(file)))
+        if disturbed:
+            whole, _ = self.read(store, 0, only=disturbed)
+            for agent in sorted(disturbed):
+                self._rebuild(store, agent, whole.get(agent, b""), last)
+        if last != cursor:
+            copies.remember(store, self.name, Copy(last))
+
+    def verify(self, db: Db, home: Path, *, growing: bool) -> Iterator[str]:
+        """A copy may lag behind the store, but never differ, nor lose what it was given."""
+        for agent, expected in self.read(db, 0)[0].items():
+            where = copies.place(agent, self.name)
+            file = home / where
+            found = file.read_bytes() if file.is_file() else b""
+            written = int((copies.known(db, where).mark or "0").partition("@")[0])
+            if not (expected.startswith(found) or (growing and found.startswith(expected))):
+                pairs = zip(found.split(b"\n"), expected.split(b"\n"), strict=False)
+                line = next((n for n, (one, other) in enumerate(pairs, 1) if one != other), 1)
+                yield f"{where} differs from the store at line {line}; the next run restores it"
+            elif len(found) < written:
+                yield f"{where} is missing or cut short; the next run restores it"
+
+    def _rebuild(self, store: Store, agent: str, whole: bytes, last: int) -> None:
+        where = copies.place(agent, self.name)
+        file = store.home / where
+        if file.is_file() and not whole.startswith(file.read_bytes()):
+            kept = copies.set_aside(file).name
+            told = f"{where} had been changed. It is restored, and the changed copy is {kept}."
+            store.transact(events.record, events.ALERT, told, agent)
+        copies.write_whole(file, whole)
+        copies.remember(store, where, Copy(last, _mark(file)))
+
+
+LOGS = (Log("journal.jsonl", journal.everyones), Log("heartbeat.jsonl", pulses.everyones))
+
+
+def _mark(file: Path) -> str | None:
+    """Size and time, since hashing twelve weeks of journals would slow every start."""
+    try:
+        status = file.stat()
+    except FileNotFoundError:
+        return None
+    return f"{status.st_size}@{status.st_mtime_ns}"

@@ -1,0 +1,228 @@
+"""The one way to call a model: reserve the worst case, call, settle at the reported usage."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Generic, TypeVar
+
+from actors.real_clock import RealClock
+from actors.time import SECOND, Instant
+from habitat import calls, events, ledger, transcripts
+from habitat.caps import Caps, Room
+from habitat.ledger import dollars
+from habitat.model import Engine, Fault, ModelError, Reply, Request, Stop
+from habitat.provider import NotSent, Provider
+from habitat.replies import InvalidReply, scrub_reply, scrub_request
+from habitat.secrets import Scrubber
+from habitat.state import Slot, draw
+from habitat.store import Store, Txn
+from habitat.text import clip
+
+T = TypeVar("T")
+
+ATTEMPTS = 8
+UNKNOWN_ATTEMPTS = 3
+"""These may each have been billed, so there are fewer."""
+UNANSWERED = "unanswered"
+OVER_WAKE_CAP = "over_wake_cap"
+
+_CALLS_MADE = Slot[int]("calls made", int, 0)
+
+
+class TooPoor(Exception):
+    def __init__(self, needed: int) -> None:
+        super().__init__(f"could not pay the {dollars(needed)} that the call might cost")
+        self.needed = needed
+
+
+class Unavailable(Exception):
+    """A cap or an outage stands in the way. The agent pauses; it has done nothing wrong."""
+
+    def __init__(self, why: str, retry_at: Instant | None, *, outage: bool = False) -> None:
+        super().__init__(why)
+        self.retry_at = retry_at
+        """On the wall clock. None if only the operator can help."""
+        self.outage = outage
+
+
+class CallFailed(Exception):
+    """This request came to nothing, though others may not. `outcome` is as in the call's record."""
+
+    def __init__(self, outcome: str, detail: str, reply: Reply | None = None, call: int = 0):
+        super().__init__(f"{outcome}: {detail}" if detail else outcome)
+        self.outcome = outcome
+        self.detail = detail
+        self.reply = reply
+        self.call = call
+
+
+@dataclass(slots=True)
+class Tab:
+    """One agent's run of calls on one engine: a wake, or a turn of a support process."""
+
+    agent: str
+    engine: Engine
+    daily_cap: int | None = None
+    cap: int | None = None
+    wake: int | None = None
+    spent: int = 0
+    """By the agent."""
+    real_spent: int = 0
+    """Toward `cap`, what the society bore included."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer(Generic[T]):
+    value: T
+    reply: Reply
+    call: int
+
+
+class Meter:
+    def __init__(
+        self, store: Store, wall: RealClock, caps: Caps, scrubber: Scrubber, seed: int
+    ) -> None:
+        self._store = store
+        self._wall = wall
+        self._caps = caps
+        self._scrubber = scrubber
+        self._seed = seed
+        self._providers: dict[str, Provider] = {}
+
+    def worst_case(self, engine: Engine, request: Request) -> int:
+        return engine.price_at(self._wall.now()).worst_micro_usd(
+            request.size_bytes + engine.margin_tokens, request.max_output_tokens
+        )
+
+    def outage(self, engine: Engine) -> Unavailable | None:
+        outage = self._provider(engine).outage(engine)
+        if outage is None:
+            return None
+        why = self._scrubber.text(f"The provider of {engine.name} {outage.why}")
+        # Another caller's probe may succeed before the next is due, so look again soon.
+        retry_at = min(outage.probe_at, self._wall.now() + 2 * engine.patience)
+        return Unavailable(clip(why, 200), retry_at, outage=True)
+
+    async def call(self, tab: Tab, request: Request, check: Callable[[Reply], T]) -> Answer[T]:
+        """Ask until there is a reply, with each attempt reserved and booked on its own.
+
+        `check` reads the reply, or raises InvalidReply. Nothing is awaited after the last attempt
+        is booked, so the caller's next transaction reaches the disk with it or not at all.
+        Raises TooPoor, Unavailable or CallFailed.
+        """
+        stream = f"{tab.agent}/{request.purpose}"
+        seed = draw(self._seed, stream, _CALLS_MADE.get(self._store, stream))
+        request = scrub_request(replace(request, seed=seed, cache_key=stream), self._scrubber)
+        attempts = unknown = 0
+        while True:
+            if outage := self.outage(tab.engine):
+                raise outage
+            hold = await self._reserve(tab, request)
+            try:
+                reply = await self._attempt(tab, hold, request)
+            except NotSent:
+                continue
+            except ModelError as error:
+                attempts += 1
+                unknown += error.fault is Fault.UNKNOWN
+                if not self.outage(tab.engine):
+                    if error.fault in (Fault.TOO_LONG, Fault.REJECTED):
+                        raise CallFailed(error.fault, self._describe(error)) from None
+                    if attempts == ATTEMPTS or unknown == UNKNOWN_ATTEMPTS:
+                        raise CallFailed(UNANSWERED, self._describe(error)) from None
+            else:
+                return self._accept(tab, hold, stream, scrub_reply(reply, self._scrubber), check)
+
+    async def _reserve(self, tab: Tab, request: Request) -> calls.Hold:
+        store, engine = self._store, tab.engine
+        worst = self.worst_case(engine, request)
+        while True:
+            day = self._caps.day(self._wall.now()) if engine.paid else None
+            if self._has_room(tab, worst, day):
+                break
+            await store.clock.sleep(SECOND)  # The money is only held: most of it will come back.
+
+        def reserve(txn: Txn) -> calls.Hold:
+            hold = calls.reserve(txn, tab.agent, request.purpose, tab.wake, engine.name, day, worst)
+            transcripts.record_request(txn, hold.call, request)
+            return hold
+
+        hold = store.transact(reserve)
+        if engine.paid:
+            await store.durable()
+        return hold
+
+    def _has_room(self, tab: Tab, worst: int, day: str | None) -> bool:
+        """False if open reservations are in the way. Raises if settling them would not help."""
+        if worst > ledger.balance(self._store, tab.agent):
+            raise TooPoor(worst)
+        rooms = list(self._caps.rooms(self._store, day, tab.agent, tab.daily_cap)) if day else []
+        for room in rooms:
+            if room.spent + worst > room.cap:
+                raise self._cap_reached(room, worst)
+        if day and tab.cap is not None and tab.real_spent + worst > tab.cap:
+            raise CallFailed(OVER_WAKE_CAP, f"a call that may cost {dollars(worst)} would pass it")
+        return worst <= ledger.available(self._store, tab.agent) and all(
+            room.spent + room.held + worst <= room.cap for room in rooms
+        )
+
+    def _cap_reached(self, room: Room, worst: int) -> Unavailable:
+        why = (
+            f"{room.name} of {dollars(room.cap)} is reached: {dollars(room.spent)} is spent, and a "
+            f"call may cost {dollars(worst)}. "
+            f"{'Wait for tomorrow, or raise' if room.day else 'Raise'} it in society.toml."
+        )
+        self._store.transact(events.alert_once, f"cap/{room.name}/{room.cap}/{room.day}", why)
+        return Unavailable(why, self._caps.next_day(self._wall.now()) if room.day else None)
+
+    async def _attempt(self, tab: Tab, hold: calls.Hold, request: Request) -> Reply:
+        """Settles the hold unless there is a reply."""
+        engine = tab.engine
+        send = partial(self._provider(engine).attempt, engine, request)
+        try:
+            return await self._store.clock.overlap(engine.latency, send)
+        except NotSent:
+            self._store.transact(calls.settle, hold, calls.FREE, calls.UNSENT)
+            raise
+        except Exception as error:
+            fault = error.fault if isinstance(error, ModelError) else Fault.UNKNOWN
+            bill = calls.bill_unknown(hold) if fault is Fault.UNKNOWN else calls.FREE
+            self._store.transact(calls.settle, hold, bill, fault.value, self._describe(error))
+            tab.real_spent += bill.micro_usd
+            if outage := self.outage(engine):
+                self._store.transact(events.alert_once, f"outage/{engine.provider}", str(outage))
+            raise
+
+    def _accept(
+        self, tab: Tab, hold: calls.Hold, stream: str, reply: Reply, check: Callable[[Reply], T]
+    ) -> Answer[T]:
+        engine = tab.engine
+        bill = calls.bill_for(hold, reply.usage, engine.price_at(self._wall.now()))
+        tab.spent += bill.agent_micro_usd
+        tab.real_spent += bill.micro_usd
+
+        def settle(txn: Txn, outcome: str, detail: str) -> None:
+            calls.settle(txn, hold, bill, outcome, detail)
+            transcripts.record_reply(txn, hold.call, reply)
+            _CALLS_MADE.set(txn, stream, _CALLS_MADE.get(txn, stream) + 1)
+            events.end_incident(txn, f"outage/{engine.provider}", f"{engine.name} answers again.")
+
+        outcome, detail = calls.OK, ""
+        try:
+            if reply.stop is not Stop.DONE:
+                outcome, detail = reply.stop.value, reply.detail
+                raise CallFailed(outcome, detail, reply, hold.call)
+            return Answer(check(reply), reply, hold.call)
+        except InvalidReply as problem:
+            outcome, detail = Stop.INVALID.value, str(problem)
+            raise CallFailed(outcome, detail, reply, hold.call) from None
+        finally:  # Also when `check` itself is at fault: the reply was billed all the same.
+            self._store.transact(settle, outcome, detail)
+
+    def _provider(self, engine: Engine) -> Provider:
+        if engine.provider not in self._providers:
+            self._providers[engine.provider] = Provider(engine, self._wall)
+        return self._providers[engine.provider]
+
+    def _describe(self, error: Exception) -> str:
+        return clip(self._scrubber.text(str(error)), 150)

@@ -1,0 +1,27 @@
+"""The machine's pulse: a line each time that one of an agent's actors does its work."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from actors.time import Instant, iso
+from habitat.store import Db, Txn
+
+
+class Pulse(NamedTuple):
+    position: int
+    agent: str
+    time: Instant
+    actor: str
+    text: str
+
+    def as_json(self) -> dict[str, object]:
+        return {"time": iso(self.time), "actor": self.actor, "text": self.text}
+
+
+def beat(txn: Txn, agent: str, actor: str, text: str) -> None:
+    txn.insert("pulses", agent=agent, actor=actor, text=text)
+
+
+def everyones(db: Db, after_position: int = 0) -> Iterator[Pulse]:
+    select = "SELECT id, agent, time, actor, text FROM pulses WHERE id > ? ORDER BY id"
+    return map(Pulse._make, db.execute(select, after_position))

@@ -1,0 +1,114 @@
+"""Reading what a model wrote, and keeping secrets out of what it is sent."""
+
+import json
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from habitat.model import Block, Reply, Request, Schema
+from habitat.secrets import Scrubber
+from habitat.text import to_json
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class InvalidReply(Exception):
+    """The reply cannot be used. The message tells the model why."""
+
+
+def parse_object(text: str) -> dict[str, Any]:
+    try:
+        value = json.loads(text or "{}", parse_constant=_no_constant)
+    except (ValueError, RecursionError) as error:
+        raise InvalidReply(f"That is not valid JSON: {error}.") from None
+    if not isinstance(value, dict):
+        raise InvalidReply("That is not a JSON object.")
+    return value
+
+
+def validate(shape: type[M], value: dict[str, Any]) -> M:
+    try:
+        # Strict schemas make a model write null for what it would leave out.
+        return shape.model_validate({key: item for key, item in value.items() if item is not None})
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3])
+        raise InvalidReply("; ".join(problems) + ".") from None
+
+
+def parse(shape: type[M], reply: Reply) -> M:
+    """A structured reply. Servers that ignore the schema tend to put a code fence around it."""
+    text = reply.text.strip()
+    if not text:
+        raise InvalidReply("The reply is empty.")
+    if text.startswith("```"):
+        text = text.removeprefix("```").removeprefix("json").removesuffix("```")
+    return validate(shape, parse_object(text))
+
+
+def schema_of(shape: type[BaseModel]) -> Schema:
+    """The model's JSON Schema, without references, titles or defaults: each would cost tokens."""
+    whole = shape.model_json_schema()
+    whole.pop("description", None)
+    definitions = whole.pop("$defs", {})
+
+    def plain(node: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in node:
+            return plain(definitions[node["$ref"].rpartition("/")[2]])
+        kept = {key: value for key, value in node.items() if key not in ("title", "default")}
+        if "properties" in kept:
+            kept["properties"] = {name: plain(part) for name, part in kept["properties"].items()}
+            kept["additionalProperties"] = False
+        if "items" in kept:
+            kept["items"] = plain(kept["items"])
+        if "anyOf" in kept:
+            options = [plain(part) for part in kept.pop("anyOf") if part != {"type": "null"}]
+            kept |= options[0] if len(options) == 1 else {"anyOf": options}
+        return kept
+
+    return plain(whole)
+
+
+def scrub_request(request: Request, scrubber: Scrubber) -> Request:
+    """The last guard: a text may have been stored before its secret was known to be one."""
+    if not (scrubber.finds(request.system) or scrubber.finds(request.opening)):
+        return request
+
+    def scrubbed(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+        return tuple(Block(b.name, tuple(map(scrubber.text, b.lines))) for b in blocks)
+
+    return replace(request, stable=scrubbed(request.stable), fresh=scrubbed(request.fresh))
+
+
+def scrub_reply(reply: Reply, scrubber: Scrubber) -> Reply:
+    clean = scrubber.text
+    calls = tuple(
+        replace(c, id=clean(c.id), name=clean(c.name), arguments=_scrub_json(c.arguments, scrubber))
+        for c in reply.calls
+    )
+    # An echo is signed, so it is kept whole or not at all.
+    echoed = json.dumps(reply.echo, ensure_ascii=False) if reply.echo is not None else ""
+    return replace(
+        reply,
+        text=_scrub_json(reply.text, scrubber),
+        calls=calls,
+        detail=clean(reply.detail),
+        echo=reply.echo if clean(echoed) == echoed else None,
+    )
+
+
+def _scrub_json(text: str, scrubber: Scrubber) -> str:
+    """Escapes could hide a secret, or a character that cannot be stored, until it is parsed."""
+    if "\\u" in text or "\\/" in text:
+        start, end = text.find("{"), text.rfind("}") + 1
+        try:
+            cleaned = to_json(scrubber.value(parse_object(text[start:end]))) if start >= 0 else None
+        except (InvalidReply, ValueError, RecursionError):
+            cleaned = None  # It will not parse later, either.
+        if cleaned is not None and end > start:
+            text = text[:start] + cleaned + text[end:]
+    return scrubber.text(text)
+
+
+def _no_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")
