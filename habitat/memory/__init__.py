@@ -1,0 +1,1 @@
+"""An agent's long-term memory: a graph of entries and beliefs, read with no language model."""

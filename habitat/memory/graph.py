@@ -1,0 +1,260 @@
+"""Memories, what is thought of each, and the links between them."""
+
+import hashlib
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+from actors.time import Instant
+from habitat import sources as source_ids
+from habitat.memory import keywords
+from habitat.store import Db, Txn
+from habitat.text import to_json
+
+
+class Kind(StrEnum):
+    ENTRY = "entry"
+    """Raw text, as it was written or said."""
+    EPISODIC = "episodic"
+    SEMANTIC = "semantic"
+    PROCEDURAL = "procedural"
+    IDENTITY = "identity"
+    ENTITY = "entity"
+    PRINCIPLE = "principle"
+
+
+class Status(StrEnum):
+    HYPOTHESIS = "hypothesis"
+    VERIFIED = "verified"
+    MISTAKEN = "mistaken"
+    SUPERSEDED = "superseded"
+
+
+class Evidence(StrEnum):
+    OBSERVED = "observed"
+    READ = "read"
+    TOLD = "told"
+
+
+class Shelved(StrEnum):
+    """Why a memory is out of recall."""
+
+    OVERTURNED = "overturned"
+    MERGED = "merged"
+    PRUNED = "pruned"
+    FORGOTTEN = "forgotten"
+
+
+class Relation(StrEnum):
+    """Read as: the tail grounds, causes, comes before, motivates, supports or contradicts."""
+
+    GROUNDING = "grounding"
+    CAUSAL = "causal"
+    TEMPORAL = "temporal"
+    MOTIVATIONAL = "motivational"
+    SUPPORTS = "supports"
+    CONTRADICTS = "contradicts"
+
+
+class Cause(NamedTuple):
+    """Who made a change to the graph, and on what grounds."""
+
+    origin: str
+    sources: tuple[str, ...] = ()
+
+
+class Memory(NamedTuple):
+    """A node, as it stands now."""
+
+    id: int
+    agent: str
+    kind: str
+    text: str
+    speaker: str
+    time: Instant
+    happened: Instant | None
+    follows: int | None
+    file: str | None
+    origin: str
+    packed_sources: str
+    evidence: str | None
+    status: str | None
+    shelved: str | None
+    successor: int | None
+    since: Instant
+    """When it came to stand as it does."""
+
+    @property
+    def name(self) -> str:
+        return f"memory:{self.id}"
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return source_ids.unpack(self.packed_sources)
+
+
+class Standing(NamedTuple):
+    time: Instant
+    status: str | None
+    evidence: str | None
+    shelved: str | None
+    successor: int | None
+    reason: str
+    origin: str
+    packed_sources: str
+
+
+class Link(NamedTuple):
+    id: int
+    tail: int
+    head: int
+    kind: str
+    weight: float
+    origin: str
+    packed_sources: str
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return source_ids.unpack(self.packed_sources)
+
+    def other(self, end: int) -> int:
+        return self.head if end == self.tail else self.tail
+
+
+_MEMORIES = (
+    "SELECT m.id, m.agent, kind, text, speaker, m.time, happened, follows, file, m.origin,"
+    " m.sources, coalesce(s.evidence, m.evidence), status, shelved, successor,"
+    " coalesce(s.time, m.time)"
+    " FROM memories m LEFT JOIN standings s ON s.memory = m.id AND s.ended IS NULL"
+)
+_LINKS = "SELECT id, tail, head, kind, weight, origin, sources FROM links WHERE ended IS NULL"
+
+
+def digest_of(*parts: object) -> bytes:
+    return hashlib.blake2b(to_json(parts).encode(), digest_size=16).digest()
+
+
+def add(
+    txn: Txn,
+    agent: str,
+    kind: Kind,
+    text: str,
+    digest: bytes,
+    cause: Cause,
+    *,
+    speaker: str = "",
+    happened: Instant | None = None,
+    evidence: str | None = None,
+    follows: int | None = None,
+    file: str | None = None,
+) -> int:
+    memory = txn.insert(
+        "memories",
+        agent=agent,
+        kind=kind,
+        text=text,
+        speaker=speaker,
+        happened=happened,
+        evidence=evidence,
+        follows=follows,
+        file=file,
+        origin=cause.origin,
+        sources=source_ids.pack(cause.sources),
+        digest=digest,
+    )
+    keywords.add(txn, agent, memory, text)
+    return memory
+
+
+def find(db: Db, agent: str, digest: bytes) -> int | None:
+    found: int | None = db.value(
+        "SELECT id FROM memories WHERE agent = ? AND digest = ?", agent, digest
+    )
+    return found
+
+
+def get(db: Db, memory: int) -> Memory:
+    return Memory._make(db.row(f"{_MEMORIES} WHERE m.id = ?", memory))
+
+
+def select(db: Db, condition: str, *values: object) -> list[Memory]:
+    """In `condition`, `m` is the memory and `s` its standing."""
+    return list(map(Memory._make, db.execute(f"{_MEMORIES} WHERE {condition}", *values)))
+
+
+def several(db: Db, ids: Iterable[int]) -> dict[int, Memory]:
+    found = select(db, "m.id IN (SELECT value FROM json_each(?))", to_json(list(ids)))
+    return {memory.id: memory for memory in found}
+
+
+def restate(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
+    """Make the status, evidence, shelf and successor of this value the memory's standing."""
+    txn.execute(
+        "UPDATE standings SET ended = ? WHERE memory = ? AND ended IS NULL", txn.number, memory.id
+    )
+    txn.insert(
+        "standings",
+        agent=memory.agent,
+        memory=memory.id,
+        status=memory.status,
+        evidence=memory.evidence,
+        shelved=memory.shelved,
+        successor=memory.successor,
+        reason=reason,
+        origin=cause.origin,
+        sources=source_ids.pack(cause.sources),
+    )
+
+
+def standings(db: Db, memory: int) -> list[Standing]:
+    """Oldest first."""
+    rows = db.execute(
+        "SELECT time, status, evidence, shelved, successor, reason, origin, sources"
+        " FROM standings WHERE memory = ? ORDER BY id",
+        memory,
+    )
+    return list(map(Standing._make, rows))
+
+
+def predecessors(db: Db, memory: int) -> list[Memory]:
+    """What this memory replaced, or took in."""
+    return select(db, "s.successor = ? ORDER BY m.id", memory)
+
+
+def link(
+    txn: Txn, agent: str, tail: int, head: int, kind: str, weight: float, cause: Cause
+) -> None:
+    """Add a link. One that is there already takes the new weight, and keeps its sources too."""
+    if tail == head:
+        return
+    sources = cause.sources
+    if old := between(txn, tail, head, kind):
+        sources = tuple(dict.fromkeys(old.sources + sources))
+        if (old.weight, old.sources) == (weight, sources):
+            return
+        txn.end("links", old.id)
+    txn.insert(
+        "links",
+        agent=agent,
+        tail=tail,
+        head=head,
+        kind=kind,
+        weight=weight,
+        origin=cause.origin,
+        sources=source_ids.pack(sources),
+    )
+
+
+def between(db: Db, tail: int, head: int, kind: str) -> Link | None:
+    return next(iter(links(db, "tail = ? AND +head = ? AND kind = ?", tail, head, kind)), None)
+
+
+def links(db: Db, condition: str, *values: object) -> list[Link]:
+    return list(map(Link._make, db.execute(f"{_LINKS} AND {condition}", *values)))
+
+
+def around(db: Db, memory: int, limit: int = -1) -> list[Link]:
+    """The strongest links that leave a memory, then the strongest that reach it."""
+    strongest = "= ? ORDER BY weight DESC, id DESC LIMIT ?"
+    leaving = links(db, f"tail {strongest}", memory, limit)
+    return leaving + links(db, f"head {strongest}", memory, limit)
