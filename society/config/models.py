@@ -3,6 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
@@ -92,6 +93,8 @@ class ModelConfig(Table):
     tools: Annotated[Literal["native", "json"], AnyCase] | None = None
     thinking: Annotated[str | int, BeforeValidator(_thinking)] | None = None
     """An effort, or a budget of tokens."""
+    cache: bool = True
+    """Whether to write the provider's prompt cache, where that costs extra."""
 
     timeout: Span | None = None
     latency: Delay | None = None
@@ -129,6 +132,12 @@ class ModelConfig(Table):
         if self.api_key_env is None:
             return self.paid and not is_loopback(self.address)
         return bool(self.api_key_env)
+
+    def rooted(self, home: Path) -> Self:
+        """With a relative path of weights taken from the home, wherever the command runs."""
+        if self.provider == "local" and self.file is None and self.model and is_gguf(self.model):
+            return self.model_copy(update={"model": str(home / Path(self.model).expanduser())})
+        return self
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:

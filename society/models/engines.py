@@ -1,16 +1,20 @@
 """From a model's config to an Engine that is ready to be called."""
 
 from collections.abc import AsyncIterator, Mapping
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from actors.real_clock import RealClock
-from actors.time import MINUTE, SECOND, Duration
+from actors.time import MINUTE, Duration
 from habitat.errors import BadInput
 from habitat.model import Engine, Model
 from society.config.models import DEFAULT_LOCAL_MODEL, ModelConfig
+from society.models.emulation import Emulated
 from society.models.prices import pricing
+
+if TYPE_CHECKING:
+    from society.models.adapter import Adapter
 
 T = TypeVar("T")
 
@@ -66,7 +70,7 @@ def describe(name: str, config: ModelConfig, model: Model) -> Engine:
         latency=_given(config.latency, Engine.latency),
         timeout=config.timeout or usual.timeout,
         concurrency=config.concurrency or usual.concurrency,
-        patience=_given(config.patience, 30 * SECOND),
+        patience=_given(config.patience, Engine.patience),
         fallback=config.fallback,
     )
 
@@ -89,29 +93,53 @@ async def open_engines(
     configs: Mapping[str, ModelConfig], keys: Mapping[str, str], wall: RealClock
 ) -> AsyncIterator[dict[str, Engine]]:
     """Every price and key is checked before anything is downloaded or started."""
-    services: dict[object, AbstractAsyncContextManager[object]] = {}
-    engines = {
-        name: describe(name, config, _model(config, key_for(name, config, keys), wall, services))
-        for name, config in configs.items()
-    }
+    adapters: dict[object, Adapter[Any]] = {}
+    engines = {}
+    for name, config in configs.items():
+        if config.provider == "rules":
+            from society.models.rules import Rules
+
+            model: Model = Rules()
+        else:
+            adapter = _adapter(config, key_for(name, config, keys), wall)
+            model = adapters.setdefault(_sharing(config), adapter)
+        engines[name] = describe(name, config, Emulated(model) if config.emulates_tools else model)
     async with AsyncExitStack() as stack:
-        for service in services.values():
-            await stack.enter_async_context(service)
+        for adapter in adapters.values():
+            await stack.enter_async_context(adapter)
         yield engines
 
 
-def _model(
-    config: ModelConfig,
-    key: str | None,
-    wall: RealClock,
-    services: dict[object, AbstractAsyncContextManager[object]],
-) -> Model:
-    """Adds to `services` what must be open while the model is in use."""
-    if config.provider == "rules":
-        from society.models.rules import Rules
+def _adapter(config: ModelConfig, key: str | None, wall: RealClock) -> "Adapter[Any]":
+    from society.models import chat, gemini, messages, responses
+    from society.models.local.model import Local
 
-        return Rules()
-    raise NotImplementedError
+    match config.provider:
+        case "anthropic":
+            return messages.Messages(config, key, wall)
+        case "openai":
+            return responses.Responses(config, key, wall)
+        case "google":
+            return gemini.Gemini(config, key, wall)
+        case "local":
+            usual = _defaults(config)
+            context = config.context_tokens or usual.context_tokens
+            return Local(config, context, config.concurrency or usual.concurrency, wall)
+    return chat.Chat(config, key, wall)
+
+
+def _sharing(config: ModelConfig) -> object:
+    """Local tables that differ only in price or pace share one copy of the weights in memory."""
+    if config.provider != "local":
+        return config
+    weights = config.model or DEFAULT_LOCAL_MODEL, config.file
+    return (
+        weights,
+        config.context_tokens,
+        config.concurrency,
+        config.emulates_tools,
+        config.thinking,
+    )
 
 
 def _defaults(config: ModelConfig) -> _Defaults:

@@ -1,0 +1,160 @@
+"""Google's Gemini API."""
+
+import base64
+import json
+from typing import TYPE_CHECKING
+
+import httpx2
+
+from habitat.model import Reply, Request, Stop, Turn
+from habitat.price import Usage
+from society.models.adapter import NO_KEY, Adapter, Json, count, tool_calls
+from society.models.schemas import GEMINI
+
+if TYPE_CHECKING:
+    from google.genai import Client
+
+_REFUSALS = ("SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "MODEL_ARMOR")
+_STOPS = {
+    "STOP": Stop.DONE,
+    "MAX_TOKENS": Stop.CUT,
+    "CONTINUATION": Stop.CUT,
+    **dict.fromkeys(_REFUSALS, Stop.REFUSED),
+}
+_UNSIGNED = "skip_thought_signature_validator"
+"""What Google takes in place of a signature, on a call that another model made."""
+
+
+class Gemini(Adapter["Client"]):
+    def connect(self, http: httpx2.AsyncClient) -> "Client":
+        from google.genai import Client, types
+        from google.genai.client import DebugConfig
+
+        return Client(
+            vertexai=False,
+            api_key=NO_KEY,
+            debug_config=DebugConfig(client_mode=None, replays_directory=None, replay_id=None),
+            http_options=types.HttpOptions(
+                base_url=self.config.address,
+                api_version="v1beta" if "beta" in (self.config.base_url or "")[-5:] else "v1",
+                retry_options=types.HttpRetryOptions(attempts=1),
+                httpx_async_client=http,  # Otherwise it may take aiohttp, and resend a lost call.
+            ),
+        )
+
+    def credentials(self, key: str) -> dict[str, str]:
+        return {"x-goog-api-key": key}
+
+    def write(self, request: Request) -> Json:
+        contents = [{"role": "user", "parts": [{"text": request.opening}]}]
+        for turn in request.turns:
+            for role, parts in (("model", self._said(turn)), ("user", _answer(turn))):
+                contents += [{"role": role, "parts": parts}] if parts else []
+        config: Json = {
+            "system_instruction": request.system or None,
+            "max_output_tokens": request.max_output_tokens,
+            "seed": request.seed % 2**31,
+            "thinking_config": self._thinking(request),
+            "automatic_function_calling": {"disable": True},
+            "automatic_continuation": False,
+            "should_return_http_response": True,
+        }
+        if request.tools:
+            functions = [
+                {
+                    "name": t.name,
+                    "description": t.description,
+                    "parameters_json_schema": t.parameters,
+                }
+                for t in request.tools
+            ]
+            config["tools"] = [{"function_declarations": functions}]
+        if request.schema is not None:
+            config["response_mime_type"] = "application/json"
+            config["response_json_schema"] = GEMINI.rewrite(request.schema)
+        return {"model": self.config.model, "contents": contents, "config": config}
+
+    async def send(self, sdk: "Client", arguments: Json) -> str:
+        answer = (await sdk.aio.models.generate_content(**arguments)).sdk_http_response
+        return (answer and answer.body) or ""
+
+    def read(self, answer: Json, sent: Json) -> Reply:
+        usage = _usage(answer.get("usageMetadata"))
+        if blocked := (answer.get("promptFeedback") or {}).get("blockReason"):
+            return Reply(usage=usage, stop=Stop.REFUSED, detail=blocked)
+        candidate = answer["candidates"][0]
+        parts = (candidate.get("content") or {}).get("parts") or []
+        calls = [part["functionCall"] for part in parts if "functionCall" in part]
+        layout = [part | {"functionCall": {}} if "functionCall" in part else part for part in parts]
+        reason = candidate.get("finishReason")
+        stop = _STOPS.get(reason, Stop.INVALID)
+        signed = any("thoughtSignature" in part for part in parts)
+        return Reply(
+            text="".join(part.get("text", "") for part in parts if not part.get("thought")),
+            calls=tool_calls((call.get("id"), call["name"], call.get("args")) for call in calls),
+            usage=usage,
+            stop=stop,
+            detail="" if stop is Stop.DONE else str(reason),
+            echo=self.echo(layout=layout) if signed else None,
+        )
+
+    def _said(self, turn: Turn) -> list[Json]:
+        calls: list[Json] = [
+            {
+                "function_call": {
+                    "id": call.id,
+                    "name": call.name,
+                    "args": json.loads(call.arguments),
+                }
+            }
+            for call in turn.reply.calls
+        ]
+        layout = self.echoed(turn).get("layout", [])
+        if not layout or sum("functionCall" in part for part in layout) != len(calls):
+            if calls and not (self.config.model or "").startswith("gemini-2"):
+                calls[0]["thought_signature"] = _bytes(_UNSIGNED)
+            return [{"text": turn.reply.text}, *calls] if turn.reply.text else calls
+        parts = []
+        for part in layout:
+            said = {key: part[key] for key in ("text", "thought") if key in part}
+            parts.append(calls.pop(0) if "functionCall" in part else said)
+            if signature := part.get("thoughtSignature"):
+                parts[-1]["thought_signature"] = _bytes(signature)
+        return parts
+
+    def _thinking(self, request: Request) -> Json | None:
+        match self.config.thinking:
+            case None:
+                return None
+            case "off":
+                return {"thinking_budget": 0}
+            case int(budget):
+                return {"thinking_budget": min(budget, request.max_output_tokens * 3 // 4)}
+            case effort:
+                return {"thinking_level": "XHIGH" if effort == "max" else effort.upper()}
+
+
+def _bytes(signature: str) -> bytes:
+    return base64.urlsafe_b64decode(signature + "==")
+
+
+def _answer(turn: Turn) -> list[Json]:
+    """Results go in the order of their calls, which is how older models pair them."""
+    results = {result.call_id: result for result in turn.results}
+    parts: list[Json] = []
+    for call in turn.reply.calls:
+        result = results[call.id]
+        response = {"error" if result.failed else "output": result.text}
+        parts.append(
+            {"function_response": {"id": call.id, "name": call.name, "response": response}}
+        )
+    return [*parts, {"text": turn.remark}] if turn.remark else parts
+
+
+def _usage(usage: Json | None) -> Usage | None:
+    if not usage:
+        return None
+    read = count(usage, "cachedContentTokenCount")
+    prompt = count(usage, "promptTokenCount") + count(usage, "toolUsePromptTokenCount")
+    output = count(usage, "candidatesTokenCount") + count(usage, "thoughtsTokenCount")
+    return Usage(max(prompt - read, 0), output, cache_read=read)

@@ -1,0 +1,69 @@
+"""The embedded model as a Model."""
+
+from typing import TYPE_CHECKING, Self
+
+import anyio
+
+from actors.real_clock import RealClock
+from habitat.errors import Failure
+from habitat.model import Fault, ModelError, Reply, Request
+from society.config.models import ModelConfig
+from society.models.adapter import Json
+from society.models.chat import Chat
+from society.models.local.server import LlamaServer
+from society.models.local.weights import fetch
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+_SAMPLING = {"temperature": 0.7, "min_p": 0.05, "repeat_penalty": 1.1, "repeat_last_n": 128}
+
+
+class Local(Chat):
+    """Chat Completions against a child process, which each call starts anew if it has died."""
+
+    def __init__(
+        self, config: ModelConfig, context_tokens: int, slots: int, wall: RealClock
+    ) -> None:
+        # The port is known only once the child listens.
+        served = {"base_url": "http://127.0.0.1:0/v1", "model": "local"}
+        super().__init__(config.model_copy(update=served), None, wall)
+        self._source = config
+        self._sizes = context_tokens, slots
+
+    async def __aenter__(self) -> Self:
+        weights = await anyio.to_thread.run_sync(fetch, self._source, abandon_on_cancel=True)
+        self.server = LlamaServer(weights, *self._sizes, self._wall)
+        self._key = self.server.key
+        await super().__aenter__()
+        try:
+            await self.server.address()
+        except BaseException:
+            await super().__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.server.stop()
+        await super().__aexit__()
+
+    def sampling(self, request: Request) -> Json:
+        return {"seed": request.seed % 2**31, "extra_body": _SAMPLING}
+
+    async def send(self, sdk: "AsyncOpenAI", arguments: Json) -> bytes:
+        sdk.base_url = f"{await self.server.address()}/v1"
+        return await super().send(sdk, arguments)
+
+    async def reply(self, request: Request) -> Reply:
+        try:
+            return await super().reply(request)
+        except anyio.get_cancelled_exc_class():
+            await self.server.stop()  # It may be stuck, and would hold up every later call.
+            raise
+        except Failure as failure:
+            raise ModelError(Fault.RETRY_LATER, str(failure)) from None
+        except ModelError as error:
+            if error.fault is not Fault.UNKNOWN:
+                raise
+            await self.server.stop()
+            raise ModelError(Fault.RETRY_LATER, "llama.cpp stopped during a call.") from None

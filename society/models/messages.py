@@ -1,0 +1,189 @@
+"""Anthropic's Messages API."""
+
+import hashlib
+import json
+import re
+from typing import TYPE_CHECKING
+
+import httpx2
+
+from habitat.model import Reply, Request, Stop, Turn, render
+from habitat.price import Usage
+from society.models.adapter import NO_KEY, Adapter, Json, count, tool_calls
+from society.models.schemas import ANTHROPIC
+
+if TYPE_CHECKING:
+    from anthropic import AsyncAnthropic
+
+_STOPS = {
+    "end_turn": Stop.DONE,
+    "tool_use": Stop.DONE,
+    "stop_sequence": Stop.DONE,
+    "pause_turn": Stop.DONE,  # Sending the turn back, as the next step does, resumes it.
+    "max_tokens": Stop.CUT,
+    "model_context_window_exceeded": Stop.CUT,
+    "refusal": Stop.REFUSED,
+}
+_THOUGHTS = ("thinking", "redacted_thinking")
+_LEAST_THINKING_TOKENS = 1_024
+_BREAKPOINT = "cache_control"
+
+
+class Messages(Adapter["AsyncAnthropic"]):
+    def connect(self, http: httpx2.AsyncClient) -> "AsyncAnthropic":
+        from anthropic import AsyncAnthropic
+
+        sdk = AsyncAnthropic(
+            api_key=NO_KEY,
+            base_url=self.config.address,
+            max_retries=0,
+            timeout=None,
+            http_client=http,
+            open_telemetry=False,
+        )
+        _ = sdk.messages.with_raw_response  # Its modules load on first use.
+        return sdk
+
+    def credentials(self, key: str) -> dict[str, str]:
+        return {"x-api-key": key}
+
+    def write(self, request: Request) -> Json:
+        sent: Json = {
+            "model": self.config.model,
+            "max_tokens": request.max_output_tokens,
+            "service_tier": "standard_only",
+            "messages": [{"role": "user", "content": _text(request.opening)}],
+        }
+        if system := [text for block in request.stable for text in _text(render((block,)))]:
+            sent["system"] = system
+        if request.tools:
+            sent["tools"] = [
+                {"name": t.name, "description": t.description, "input_schema": t.parameters}
+                for t in request.tools
+            ]
+        for turn in request.turns:
+            _append(sent["messages"], "assistant", self._said(turn, _digest(sent)))
+            _append(sent["messages"], "user", _answer(turn))
+        self._set_thinking(sent)
+        if request.schema is not None:
+            shape = {"type": "json_schema", "schema": ANTHROPIC.rewrite(request.schema)}
+            sent.setdefault("output_config", {})["format"] = shape
+        if self.config.cache:
+            _set_breakpoints(sent, request)
+        return sent
+
+    async def send(self, sdk: "AsyncAnthropic", arguments: Json) -> bytes:
+        answer = await sdk.messages.with_raw_response.create(**arguments)
+        return await answer.http_response.aread()
+
+    def read(self, answer: Json, sent: Json) -> Reply:
+        blocks, reason = answer["content"], answer["stop_reason"]
+        stop = _STOPS.get(reason, Stop.INVALID)
+        why = (answer.get("stop_details") or {}).get("explanation")
+        uses = [block for block in blocks if block["type"] == "tool_use"]
+        layout = [{"type": "tool_use"} if block in uses else block for block in blocks]
+        thought = any(block["type"] in _THOUGHTS for block in blocks)
+        return Reply(
+            text="".join(block["text"] for block in blocks if block["type"] == "text"),
+            calls=tool_calls((use["id"], use["name"], use["input"]) for use in uses),
+            usage=_usage(answer.get("usage")),
+            stop=stop,
+            detail="" if stop is Stop.DONE else f"{reason}: {why}" if why else str(reason),
+            echo=self.echo(after=_digest(sent), layout=layout) if thought else None,
+        )
+
+    def _said(self, turn: Turn, before: str) -> list[Json]:
+        uses = [
+            {"type": "tool_use", "id": _id(c.id), "name": c.name, "input": json.loads(c.arguments)}
+            for c in turn.reply.calls
+        ]
+        echo = self.echoed(turn)
+        if echo.get("after") != before:  # A signature holds only after what it first followed.
+            return [*_text(turn.reply.text), *uses]
+        blocks = []
+        for block in echo["layout"]:
+            if block["type"] in _THOUGHTS:
+                blocks.append(block)
+            elif block["type"] == "text":
+                blocks += _text(block["text"])
+            elif block["type"] == "tool_use" and uses:
+                blocks.append(uses.pop(0))
+        return blocks + uses
+
+    def _set_thinking(self, sent: Json) -> None:
+        thinking = self.config.thinking
+        if thinking == "off":
+            sent["thinking"] = {"type": "disabled"}
+        elif isinstance(thinking, str):
+            sent["thinking"] = {"type": "adaptive"}
+            sent["output_config"] = {"effort": "low" if thinking == "minimal" else thinking}
+        elif thinking is not None:
+            # A poor agent's reply is short, and some of it must be left for the answer.
+            budget = min(max(thinking, _LEAST_THINKING_TOKENS), sent["max_tokens"] * 3 // 4)
+            said = [m["content"] for m in sent["messages"] if m["role"] == "assistant"]
+            if budget >= _LEAST_THINKING_TOKENS and (not said or said[0][0]["type"] in _THOUGHTS):
+                sent["thinking"] = {"type": "enabled", "budget_tokens": budget}
+
+
+def _text(text: str) -> list[Json]:
+    """An empty block is refused."""
+    return [{"type": "text", "text": text}] if text.strip() else []
+
+
+def _id(call_id: str) -> str:
+    """Another provider's ids may hold characters that are refused here."""
+    return re.sub(r"[^A-Za-z0-9_-]", lambda found: f"_{ord(found[0]):x}", call_id)
+
+
+def _answer(turn: Turn) -> list[Json]:
+    results = [
+        {
+            "type": "tool_result",
+            "tool_use_id": _id(result.call_id),
+            "content": result.text or ("Failed." if result.failed else "Done."),
+            "is_error": result.failed,
+        }
+        for result in turn.results
+    ]
+    return [*results, *_text(turn.remark)] or _text("Go on.")
+
+
+def _append(messages: list[Json], role: str, blocks: list[Json]) -> None:
+    if messages[-1]["role"] == role:
+        messages[-1]["content"] += blocks
+    elif blocks:
+        messages.append({"role": role, "content": blocks})
+
+
+def _digest(sent: Json) -> str:
+    """Of all that the model has read so far."""
+    blocks = [*sent.get("system", ()), *(b for m in sent["messages"] for b in m["content"])]
+    unmarked = [{k: v for k, v in block.items() if k != _BREAKPOINT} for block in blocks]
+    text = json.dumps([sent.get("tools"), unmarked], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _set_breakpoints(sent: Json, request: Request) -> None:
+    """Writing costs a quarter more, so only what is likely to be read again is marked.
+
+    That is the first stable block, which agents share; the whole stable part; and a conversation
+    that has begun and can go on. Most wakes are one call, so the opening alone is not marked.
+    """
+    marked = [*sent.get("system", [])[:1], *sent.get("system", [])[-1:]]
+    if request.turns and not all(tool.closing for tool in request.tools):
+        marked.append(sent["messages"][-1]["content"][-1])
+    for block in marked:
+        block[_BREAKPOINT] = {"type": "ephemeral"}
+
+
+def _usage(usage: Json | None) -> Usage | None:
+    if not usage or usage.get("output_tokens") is None:
+        return None
+    long = count(usage, "cache_creation", "ephemeral_1h_input_tokens")
+    return Usage(
+        fresh=count(usage, "input_tokens"),
+        output=count(usage, "output_tokens"),
+        cache_read=count(usage, "cache_read_input_tokens"),
+        cache_write=max(count(usage, "cache_creation_input_tokens") - long, 0),
+        cache_write_long=long,
+    )

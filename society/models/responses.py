@@ -1,0 +1,135 @@
+"""OpenAI's Responses API, with nothing stored on their side."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import httpx2
+
+from habitat.model import Reply, Request, Stop, Turn
+from habitat.price import Usage
+from society.models.adapter import Adapter, Json, count, tool_calls
+from society.models.chat import openai_client, openai_effort
+from society.models.schemas import OPENAI
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+_INCOMPLETE = {
+    "max_output_tokens": Stop.CUT,
+    "max_messages": Stop.CUT,
+    "reasoning_deadline_exceeded": Stop.CUT,
+    "content_filter": Stop.REFUSED,
+}
+
+
+class Responses(Adapter["AsyncOpenAI"]):
+    def connect(self, http: httpx2.AsyncClient) -> "AsyncOpenAI":
+        sdk = openai_client(self.config.address, http)
+        _ = sdk.responses.with_raw_response  # Its modules load on first use.
+        return sdk
+
+    def write(self, request: Request) -> Json:
+        items: list[Json] = [{"role": "user", "content": request.opening}]
+        for turn in request.turns:
+            items += self._items(turn)
+        sent: Json = {
+            "model": self.config.model,
+            "input": items,
+            "max_output_tokens": request.max_output_tokens,
+            "service_tier": "default",
+            "store": False,
+        }
+        if request.system:
+            sent["instructions"] = request.system
+        if request.tools:
+            sent["tools"] = [
+                {
+                    "type": "function",
+                    "name": tool.name,
+                    "description": tool.description,
+                    "parameters": tool.parameters,
+                    "strict": False,  # An outside tool's schema may be beyond the strict dialect.
+                }
+                for tool in request.tools
+            ]
+        if request.schema is not None:
+            shape = {"name": "reply", "schema": OPENAI.rewrite(request.schema), "strict": True}
+            sent["text"] = {"format": {"type": "json_schema", **shape}}
+        if self.config.thinking is not None:
+            sent["reasoning"] = {"effort": openai_effort(self.config.thinking)}
+        if request.tools and not (self.config.model or "").startswith(("gpt-3", "gpt-4", "chat")):
+            sent["include"] = ["reasoning.encrypted_content"]  # Older models refuse to be asked.
+        if not self.config.cache:
+            sent["prompt_cache_options"] = {"mode": "explicit"}
+        elif request.cache_key:
+            sent["prompt_cache_key"] = hashlib.sha256(request.cache_key.encode()).hexdigest()[:32]
+        return sent
+
+    async def send(self, sdk: "AsyncOpenAI", arguments: Json) -> bytes:
+        answer = await sdk.responses.with_raw_response.create(**arguments)
+        return await answer.http_response.aread()
+
+    def read(self, answer: Json, sent: Json) -> Reply:
+        items = answer["output"]
+        parts = [part for item in items if item["type"] == "message" for part in item["content"]]
+        calls = [item for item in items if item["type"] == "function_call"]
+        layout = [
+            {"type": "function_call", "id": item.get("id")} if item in calls else item
+            for item in items
+            if item["type"] != "reasoning" or item.get("encrypted_content")
+        ]
+        stop, detail = _stop(answer, parts)
+        thought = any(item["type"] == "reasoning" for item in layout)
+        return Reply(
+            text="".join(part["text"] for part in parts if part["type"] == "output_text"),
+            calls=tool_calls((call["call_id"], call["name"], call["arguments"]) for call in calls),
+            usage=_usage(answer.get("usage")),
+            stop=stop,
+            detail=detail,
+            echo=self.echo(layout=layout) if thought else None,
+        )
+
+    def _items(self, turn: Turn) -> Iterator[Json]:
+        calls: list[Json] = [
+            {"type": "function_call", "call_id": c.id, "name": c.name, "arguments": c.arguments}
+            for c in turn.reply.calls
+        ]
+        layout = self.echoed(turn).get("layout", [])
+        # Reasoning is refused without the very item that followed it.
+        if layout and layout[-1]["type"] != "reasoning" and _calls_in(layout) == len(calls):
+            for item in layout:
+                yield item | calls.pop(0) if item["type"] == "function_call" else item
+        else:
+            if turn.reply.text:
+                said = [{"type": "output_text", "text": turn.reply.text, "annotations": []}]
+                yield {"type": "message", "role": "assistant", "content": said}
+            yield from calls
+        for result in turn.results:
+            yield {"type": "function_call_output", "call_id": result.call_id, "output": result.text}
+        if turn.remark:
+            yield {"role": "user", "content": turn.remark}
+
+
+def _calls_in(layout: list[Json]) -> int:
+    return sum(item["type"] == "function_call" for item in layout)
+
+
+def _stop(answer: Json, parts: list[Json]) -> tuple[Stop, str]:
+    if refusals := [part["refusal"] for part in parts if part["type"] == "refusal"]:
+        return Stop.REFUSED, " ".join(refusals)
+    if answer["status"] == "completed":
+        return Stop.DONE, ""
+    if reason := (answer.get("incomplete_details") or {}).get("reason"):
+        return _INCOMPLETE.get(reason, Stop.INVALID), reason
+    return Stop.INVALID, str((answer.get("error") or {}).get("message") or answer["status"])
+
+
+def _usage(usage: Json | None) -> Usage | None:
+    if not usage or usage.get("output_tokens") is None:
+        return None
+    details = usage.get("input_tokens_details")
+    read, written = count(details, "cached_tokens"), count(details, "cache_write_tokens")
+    long = min(count(details, "cache_write_tokens_details", "ttl_12h_tokens"), written)
+    fresh = max(count(usage, "input_tokens") - read - written, 0)
+    return Usage(fresh, count(usage, "output_tokens"), read, written - long, long)

@@ -1,0 +1,102 @@
+"""JSON Schema in each provider's dialect."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from habitat.model import Schema
+from habitat.text import to_json
+
+_STRUCTURE = frozenset(
+    {"type", "description", "enum", "properties", "required", "items", "anyOf"}
+    | {"additionalProperties"}
+)
+_COUNTS = frozenset({"minItems", "maxItems", "minimum", "maximum"})
+
+
+@dataclass(frozen=True)
+class Dialect:
+    bounds: frozenset[str] = frozenset()
+    """The limits that it enforces. The others are told to the model, in the description."""
+    all_required: bool = False
+    """An optional property must be spelt as a required one that may be null."""
+
+    def rewrite(self, schema: Schema) -> dict[str, Any]:
+        node = with_children(schema, self.rewrite)
+        if "const" in node:
+            node["enum"] = [node.pop("const")]
+        if "type" not in node and all(isinstance(v, str) for v in node.get("enum", [0])):
+            node["type"] = "string"
+        told = {key: node.pop(key) for key in sorted(node.keys() - _STRUCTURE - self.bounds)}
+        told.pop("title", None)
+        if told:
+            node["description"] = f"{node.get('description', '')} {to_json(told)}".strip()
+        if node.get("type") == "object":
+            self._close(node)
+        return node
+
+    def _close(self, node: dict[str, Any]) -> None:
+        node["additionalProperties"] = False
+        properties = node.setdefault("properties", {})
+        if self.all_required:
+            for name in properties.keys() - set(node.get("required", ())):
+                properties[name] = {"anyOf": [properties[name], {"type": "null"}]}
+            node["required"] = list(properties)
+
+
+ANTHROPIC = Dialect()
+GEMINI = Dialect(_COUNTS)
+OPENAI = Dialect(_COUNTS | {"pattern"}, all_required=True)
+COMPATIBLE = Dialect(_COUNTS | {"minLength", "maxLength"}, all_required=True)
+
+
+def with_children(schema: Schema, change: Callable[[Schema], Any]) -> dict[str, Any]:
+    """A copy with each schema directly inside it changed, and oneOf spelt anyOf."""
+
+    def changed(child: object) -> Any:
+        return change(child if isinstance(child, Mapping) else {})
+
+    node = dict(schema)
+    if "properties" in node:
+        node["properties"] = {name: changed(inner) for name, inner in node["properties"].items()}
+    if "items" in node:
+        node["items"] = changed(node["items"])
+    for choice in ("oneOf", "anyOf"):
+        if choice in node:
+            node["anyOf"] = [changed(option) for option in node.pop(choice)]
+    return node
+
+
+def option_for(value: object, schema: Schema) -> Schema:
+    """The branch of an anyOf that the value seems to follow."""
+    for option in schema.get("anyOf") or schema.get("oneOf") or ():
+        if _resembles(value, inner := option_for(value, option)):
+            return inner
+    return schema
+
+
+def _resembles(value: object, schema: Schema) -> bool:
+    if "const" in schema or "enum" in schema:
+        return value in schema.get("enum", [schema.get("const")])
+    if isinstance(value, dict):
+        properties = schema.get("properties", {})
+        return value.keys() <= properties.keys() and all(
+            _resembles(value[name], properties[name])
+            for name in value
+            if "const" in properties[name]
+        )
+    return schema.get("type") == {str: "string", list: "array"}.get(type(value), "")
+
+
+def without_nulls(value: Any, schema: Schema) -> Any:
+    """Undo `all_required`: leave out each optional property that came as null."""
+    schema = option_for(value, schema)
+    if isinstance(value, list):
+        return [without_nulls(item, schema.get("items", {})) for item in value]
+    if not isinstance(value, dict) or "properties" not in schema:
+        return value
+    return {
+        name: without_nulls(inner, schema["properties"].get(name, {}))
+        for name, inner in value.items()
+        if inner is not None or name in schema.get("required", ())
+    }
