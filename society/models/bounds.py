@@ -82,8 +82,9 @@ def mended(value: Any, schema: Schema) -> Any:
     if isinstance(value, str) and "pattern" not in schema:
         limit = schema.get("maxLength")
         if limit is not None and len(value) >= limit >= _SHORTEST:
-            whole = _whole(value[:limit])
-            return whole if len(whole) >= schema.get("minLength", 1) else value[:limit]
+            return _whole(value[:limit])
+        if limit is not None and " " in value and "\n" not in value:
+            return value.removesuffix(",")  # The token `,"` closes a string where `",` was meant.
     return value
 
 

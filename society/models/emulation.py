@@ -17,6 +17,8 @@ from society.models.bounds import bounded, mended
 _ACT = "act"
 _NOTHING = "nothing"
 _GIST_TOKENS = 20
+_A_SENTENCE, _PROSE = 60, 120
+"""In letters: the least that the lead must say, if it may say as much as prose takes."""
 
 
 class Emulated:
@@ -52,10 +54,23 @@ def _split(tools: tuple[ToolSpec, ...]) -> tuple[ToolSpec | None, list[ToolSpec]
     return closing, [tool for tool in tools if tool is not closing]
 
 
+def _lead(closing: ToolSpec | None) -> str | None:
+    """The closing tool's first required text, in which the agent speaks for itself."""
+    parameters = closing.parameters if closing else {}
+    for name in parameters.get("required", ()):
+        inner = parameters["properties"][name]
+        if inner.get("type") == "string" and not inner.keys() & {"enum", "pattern"}:
+            return str(name)
+    return None
+
+
 def _shape(tools: tuple[ToolSpec, ...]) -> Schema:
     closing, others = _split(tools)
     top = closing.parameters if closing else {}
     properties, required = dict(top.get("properties", {})), list(top.get("required", ()))
+    if (lead := _lead(closing)) and properties[lead].get("maxLength", _PROSE) >= _PROSE:
+        # Left free to, a small model ends the string after a heading or a word.
+        properties[lead] = {**properties[lead], "minLength": _A_SENTENCE}
     if others:
         acts = [
             {"type": "object", "properties": {tool.name: tool.parameters}, "required": [tool.name]}
@@ -71,8 +86,9 @@ def _shape(tools: tuple[ToolSpec, ...]) -> Schema:
 def _guide(tools: tuple[ToolSpec, ...]) -> Block:
     """Short, since the grammar enforces the details, and free of choices that may change."""
     closing, others = _split(tools)
-    fields = [*(closing.parameters.get("required", ()) if closing else ())]
-    lines = [f"Answer in JSON: {', '.join([*fields, _ACT] if others else fields)}."]
+    fields = [f'"{lead}": "I …"'] if (lead := _lead(closing)) else []
+    fields += [f'"{_ACT}": …'] if others else []
+    lines = [f"Answer in JSON: {{{', '.join(fields)}}}"]
     if others:
         lines.append(f'{_ACT} is "{_NOTHING}" or one of:')
         lines += [f"{tool.name}: {_gist(tool.description)}" for tool in others]
@@ -88,12 +104,10 @@ def _calls(value: Any, request: Request) -> tuple[ToolCall, ...] | None:
         return None
     closing, others = _split(request.tools)
     act = value.pop(_ACT, _NOTHING) if others else _NOTHING
-    if act != _NOTHING and not (isinstance(act, dict) and len(act) == 1):
+    made = [*act.items()] if isinstance(act, dict) else []
+    if act != _NOTHING and len(made) != 1:
         return None
-    made = [
-        *(act.items() if act != _NOTHING else ()),
-        *([(closing.name, value)] if closing else ()),
-    ]
+    made += [(closing.name, value)] if closing else []
     return tuple(
         ToolCall(f"call_{len(request.turns)}_{place}", name, to_json(arguments))
         for place, (name, arguments) in enumerate(made)

@@ -85,7 +85,8 @@ def _resembles(value: object, schema: Schema) -> bool:
             for name in value
             if "const" in properties[name]
         )
-    return schema.get("type") == {str: "string", list: "array"}.get(type(value), "")
+    kinds: dict[object, type] = {"string": str, "array": list}
+    return type(value) is kinds.get(str(schema.get("type")))
 
 
 def without_nulls(value: Any, schema: Schema) -> Any:
