@@ -1,0 +1,1 @@
+"""Runs an agent's programs under bubblewrap, and never without it."""

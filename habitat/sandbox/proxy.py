@@ -1,0 +1,170 @@
+"""An outside mind's one way out: to its provider's model, with the key added on our side."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from habitat.sandbox.http import Exchange
+from habitat.text import to_json
+
+if TYPE_CHECKING:
+    import httpx2
+
+MAX_BODY = 32_000_000
+_MASK = b"[key]"
+# The key may also open files, batches and billing. A mind gets only the model.
+_ROUTES = {
+    ("POST", "/v1/messages"),
+    ("POST", "/v1/messages/count_tokens"),
+    ("POST", "/v1/responses"),
+    ("POST", "/v1/responses/compact"),
+    ("POST", "/v1/chat/completions"),
+    ("GET", "/v1/models"),
+}
+_HEADERS_OUT = re.compile(
+    r"accept|content-type|user-agent|originator|session.id|openai-beta"
+    r"|anthropic-(beta|version)|x-app|x-(stainless|codex|claude-code|msh)-.*"
+)
+_HEADERS_BACK = re.compile(r"content-type|retry-after.*|x-should-retry|.*request-id|.*ratelimit.*")
+# Tools that a provider runs on its own side, and that reach the internet from there.
+_ONLINE_TOOLS = re.compile(r"\$?(web_search|web_fetch|mcp$|mcp_toolset)")
+_ONLINE_FIELDS = ("mcp_servers", "web_search_options")
+
+
+@dataclass(frozen=True, slots=True)
+class Provider:
+    base_url: str
+    """With or without its /v1."""
+    key: str | None = field(repr=False)
+    key_header: str = "authorization"
+
+
+class Proxy:
+    def __init__(self, provider: Provider, client: "httpx2.AsyncClient") -> None:
+        self._provider = provider
+        self._client = client
+        self.requests = 0
+        self.trouble: str | None = None
+        """What went wrong with the latest request, if anything did."""
+
+    async def answer(self, exchange: Exchange) -> None:
+        import httpx2
+
+        if why := _objection(exchange):
+            await _refuse(exchange, 403, why)
+            return
+        provider = self._provider
+        headers = {k: v for k, v in exchange.headers.items() if _passes(_HEADERS_OUT, k, v)}
+        if provider.key:
+            scheme = "Bearer " if provider.key_header == "authorization" else ""
+            headers[provider.key_header] = scheme + provider.key
+        url = provider.base_url.rstrip("/").removesuffix("/v1") + exchange.target
+        self.requests += 1
+        begun = False
+        try:
+            async with self._client.stream(
+                exchange.method, url, headers=headers, content=exchange.body, follow_redirects=False
+            ) as response:
+                status = response.status_code
+                self.trouble = None if status < 300 else f"the provider answered {status}"
+                if status == 401:  # Providers quote parts of a key that they reject.
+                    await _refuse(exchange, 401, "The provider rejected the operator's key.")
+                    return
+                begun = True
+                await self._relay(response, exchange)
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            # Only the kind of error is told: its text may hold a header.
+            self.trouble = f"the provider could not be reached ({type(error).__name__})"
+            if not begun:  # Otherwise the reply is left unfinished, so that it reads as broken.
+                await _refuse(exchange, 502, f"The request failed: {self.trouble}.")
+
+    async def _relay(self, response: "httpx2.Response", exchange: Exchange) -> None:
+        spellings = _spellings(self._provider.key)
+        await exchange.begin(
+            response.status_code,
+            [
+                (name, value)
+                for name, value in response.headers.items()
+                if _passes(_HEADERS_BACK, name, value)
+                and not any(key.lower() in f"{name}{value}".lower().encode() for key in spellings)
+            ],
+        )
+        redactor = Redactor(spellings)
+        async for chunk in response.aiter_bytes():
+            await exchange.send(redactor.feed(chunk))
+            if exchange.abandoned:
+                return
+        await exchange.send(redactor.rest())
+        await exchange.finish()
+
+
+class Redactor:
+    """Masks secrets in a stream, however it is cut. It holds back only what might begin one."""
+
+    def __init__(self, secrets: Iterable[bytes]) -> None:
+        self._secrets = sorted(secrets, key=len, reverse=True)
+        self._held = b""
+
+    def feed(self, chunk: bytes) -> bytes:
+        data = self._held + chunk
+        for secret in self._secrets:
+            data = data.replace(secret, _MASK)
+        longest = len(self._secrets[0]) if self._secrets else 0
+        safe = next(
+            (
+                start
+                for start in range(max(len(data) - longest, 0), len(data))
+                if any(secret.startswith(data[start:]) for secret in self._secrets)
+            ),
+            len(data),
+        )
+        self._held = data[safe:]
+        return data[:safe]
+
+    def rest(self) -> bytes:
+        return self._held
+
+
+def new_client() -> "httpx2.AsyncClient":
+    import httpx2
+
+    return httpx2.AsyncClient(timeout=httpx2.Timeout(600, connect=10))
+
+
+def _spellings(key: str | None) -> set[bytes]:
+    if not key:
+        return set()
+    in_json = json.dumps(key)[1:-1]
+    return {form.encode() for form in (key, in_json, in_json.replace("/", r"\/"), quote(key, ""))}
+
+
+def _passes(allowed: re.Pattern[str], name: str, value: str) -> bool:
+    return bool(allowed.fullmatch(name)) and value.isascii() and value.isprintable()
+
+
+def _objection(exchange: Exchange) -> str | None:
+    if (exchange.method, exchange.path) not in _ROUTES:
+        return "Only the provider's model can be reached from here."
+    if exchange.method == "GET":
+        return None
+    try:
+        request = json.loads(exchange.body)
+        tools = request.get("tools") or []
+        kinds = [str(tool.get("type")) for tool in tools]
+        kinds += [
+            tool["function"]["name"] for tool in tools if tool.get("type") == "builtin_function"
+        ]
+        online = any(map(_ONLINE_TOOLS.match, kinds))
+    except (ValueError, LookupError, AttributeError, TypeError, RecursionError):
+        return "The request is not JSON of the kind that a model takes."
+    if online or any(name in request for name in _ONLINE_FIELDS):
+        return "Tools that reach the internet, such as web search, are not available here."
+    return None
+
+
+async def _refuse(exchange: Exchange, status: int, message: str) -> None:
+    error = {"type": "error", "error": {"type": "proxy_error", "message": message}}
+    await exchange.reply(status, "application/json", to_json(error).encode())
