@@ -1,0 +1,116 @@
+"""Chat Completions, as a hosted thinking model serves it."""
+
+from tests.servers.script import Prompt
+from tests.servers.strict import (
+    Server,
+    add_tool,
+    arguments_text,
+    check_schema,
+    json_object,
+    only_keys,
+    require,
+    sign,
+)
+
+STRICT_KEYWORDS = "additionalProperties const minItems maxItems minimum maximum pattern"
+
+
+def openai_error(kind, message):
+    status, family, code = {
+        "invalid": (400, "invalid_request_error", None),
+        "too_long": (400, "invalid_request_error", "context_length_exceeded"),
+        "no_model": (404, "invalid_request_error", "model_not_found"),
+        "bad_key": (401, "invalid_request_error", "invalid_api_key"),
+        "no_money": (429, "insufficient_quota", "insufficient_quota"),
+        "busy": (429, "requests", "rate_limit_exceeded"),
+        "down": (503, "server_error", None),
+    }[kind]
+    return status, {"error": {"message": message, "type": family, "param": None, "code": code}}
+
+
+class ChatServer(Server):
+    provider, model = "openai-compatible", "house-model"
+    base_path, path = "/v1", "/v1/chat/completions"
+    error = staticmethod(openai_error)
+
+    def parse(self, body, headers):
+        only_keys(
+            body,
+            "model messages max_tokens tools response_format seed reasoning_effort temperature "
+            "frequency_penalty tool_choice",
+        )
+        prompt = Prompt(max_tokens=body["max_tokens"])
+        require(body.get("tools") != [], "tools must not be empty.")
+        for tool in body.get("tools", ()):
+            only_keys(function := tool["function"], "name description parameters strict")
+            add_tool(prompt, function["name"], function["parameters"], function)
+        if shape := body.get("response_format", {}).get("json_schema"):
+            require(shape["name"] and shape["schema"]["type"] == "object", "Invalid schema.")
+            if shape.get("strict"):
+                keywords = f"{STRICT_KEYWORDS} minLength maxLength"
+                check_schema(shape["schema"], keywords, closed=True, all_required=True)
+            prompt.schema = shape["schema"]
+            prompt.add(prompt.schema)
+        unanswered = set()
+        for message in body["messages"]:
+            require(message["role"] == "tool" or not unanswered, "A tool call has no result.")
+            self._take(prompt, message, unanswered)
+        require(not unanswered, "A tool call has no result.")
+        return prompt
+
+    def _take(self, prompt, message, unanswered):
+        only_keys(message, "role content tool_calls tool_call_id reasoning_content")
+        text = message["content"] or ""
+        require(text or message["role"] == "tool" or message.get("tool_calls"), "Empty message.")
+        prompt.add(text)
+        match message["role"]:
+            case "system":
+                prompt.system += text
+            case "user":
+                prompt.said.append(text)
+            case "tool":
+                require(message["tool_call_id"] in unanswered, "A tool result has no call.")
+                unanswered.remove(message["tool_call_id"])
+                prompt.results.append(text)
+            case "assistant":
+                prompt.step += 1
+                for call in message.get("tool_calls", ()):
+                    json_object(call["function"]["arguments"])
+                    require(call["id"] and call["id"] not in unanswered, "Duplicate call id.")
+                    unanswered.add(call["id"])
+                    prompt.add(call["function"])
+                    if self.thinks and call["id"].startswith("chat:"):
+                        thought = sign(call["id"].split(":")[1])
+                        require(
+                            message.get("reasoning_content") == thought, "Reasoning is missing."
+                        )
+
+    def render(self, prompt, answer, counts, serial):
+        message = {"role": "assistant", "content": answer.text or None}
+        if self.thinks:
+            message["reasoning_content"] = sign(str(serial))
+        if answer.calls:
+            message["tool_calls"] = [
+                {
+                    "id": f"chat:{serial}:{place}",
+                    "type": "function",
+                    "function": {"name": name, "arguments": arguments_text(arguments)},
+                }
+                for place, (name, arguments) in enumerate(answer.calls)
+            ]
+        done = "tool_calls" if answer.calls else "stop"
+        reasons = {"done": done, "cut": "length", "refused": "content_filter"}
+        reason = reasons.get(answer.stop, answer.stop)
+        return {
+            "id": f"chatcmpl-{serial}",
+            "object": "chat.completion",
+            "model": self.model,
+            "choices": [{"index": 0, "message": message, "finish_reason": reason}],
+            "usage": {
+                "prompt_tokens": counts.input,
+                "completion_tokens": counts.output,
+                "total_tokens": counts.input + counts.output,
+                "prompt_tokens_details": {"cached_tokens": counts.read},
+                "completion_tokens_details": {"reasoning_tokens": counts.thoughts},
+            },
+        }

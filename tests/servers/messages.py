@@ -1,0 +1,154 @@
+"""Anthropic's Messages API, at its strictest: a signature covers all that came before it."""
+
+import re
+
+from tests.servers.script import Prompt
+from tests.servers.strict import (
+    Server,
+    add_tool,
+    arguments_value,
+    check_schema,
+    only_keys,
+    require,
+    sign,
+    tokens,
+)
+
+_LOOK_BACK = 20
+
+
+class MessagesServer(Server):
+    provider, model, path = "anthropic", "claude-sonnet-4-6", "/v1/messages"
+
+    def key_in(self, headers):
+        return headers.get("x-api-key", "")
+
+    def error(self, kind, message):
+        status, family, message = {
+            "invalid": (400, "invalid_request_error", message),
+            "too_long": (400, "invalid_request_error", f"prompt is too long: {message}"),
+            "no_model": (404, "not_found_error", message),
+            "bad_key": (401, "authentication_error", "invalid x-api-key"),
+            "no_money": (400, "invalid_request_error", "Your credit balance is too low."),
+            "busy": (429, "rate_limit_error", message),
+            "down": (529, "overloaded_error", "Overloaded"),
+        }[kind]
+        return status, {"type": "error", "error": {"type": family, "message": message}}
+
+    def parse(self, body, headers):
+        require("anthropic-version" in headers, "anthropic-version: header is required")
+        only_keys(
+            body, "model max_tokens messages system tools thinking output_config service_tier"
+        )
+        prompt = Prompt(max_tokens=body["max_tokens"])
+        for tool in body.get("tools", ()):
+            only_keys(tool, "name description input_schema")
+            add_tool(prompt, tool["name"], tool["input_schema"], tool)
+        if shape := body.get("output_config", {}).get("format"):
+            check_schema(shape["schema"], "additionalProperties const", closed=True)
+            prompt.schema = shape["schema"]
+            prompt.add(prompt.schema)
+        prompt.system = "\n\n".join(self._text(prompt, block) for block in body.get("system", ()))
+        unanswered = []
+        for place, message in enumerate(body["messages"]):
+            require(message["role"] == ("user", "assistant")[place % 2], "Roles must alternate.")
+            require(message["content"], "A message must have content.")
+            take = self._take_assistant if place % 2 else self._take_user
+            take(prompt, message["content"], unanswered)
+        require(len(body["messages"]) % 2, "The conversation must end with a user message.")
+        require(len(prompt.breakpoints) <= 4, "At most 4 blocks may have cache_control.")
+        if (budget := body.get("thinking", {}).get("budget_tokens")) is not None:
+            require(1024 <= budget < prompt.max_tokens, "budget_tokens is out of range.")
+            for first in body["messages"][1:2]:
+                require(first["content"][0]["type"] == "thinking", "Expected a thinking block.")
+        return prompt
+
+    def _add(self, prompt, block, piece):
+        prompt.add(piece)
+        if "cache_control" in block:
+            prompt.breakpoints.append(len(prompt.pieces))
+
+    def _text(self, prompt, block):
+        only_keys(block, "type text cache_control")
+        require(block["text"].strip(), "Text blocks must not be empty.")
+        self._add(prompt, block, block["text"])
+        return block["text"]
+
+    def _take_user(self, prompt, blocks, unanswered):
+        for block in blocks:
+            if block["type"] == "tool_result":
+                require(block["tool_use_id"] in unanswered, "A tool_result has no tool_use.")
+                require(block["content"] or not block.get("is_error"), "An error must say why.")
+                unanswered.remove(block["tool_use_id"])
+                prompt.results.append(block["content"])
+                self._add(prompt, block, block["content"])
+            else:
+                require(not unanswered, "tool_result blocks must come first.")
+                prompt.said.append(self._text(prompt, block))
+        require(not unanswered, "A tool_use has no tool_result.")
+
+    def _take_assistant(self, prompt, blocks, unanswered):
+        prompt.step += 1
+        before = list(prompt.pieces)
+        for block in blocks:
+            if block["type"] == "thinking":
+                only_keys(block, "type thinking signature")
+                valid = block["signature"] == sign(before, block["thinking"])
+                require(valid, "Invalid signature in thinking block.")
+                prompt.add(block["thinking"])
+            elif block["type"] == "tool_use":
+                require(re.fullmatch(r"[A-Za-z0-9_-]+", block["id"]), "Invalid tool_use id.")
+                require(block["id"] not in unanswered, "tool_use ids must be unique.")
+                require(isinstance(block["input"], dict), "input must be an object.")
+                unanswered.append(block["id"])
+                self._add(prompt, block, [block["name"], block["input"]])
+            else:
+                self._text(prompt, block)
+
+    def cached(self, prompt):
+        """Only marked prefixes are written, and only those at or just before a mark are read."""
+        pieces = prompt.pieces
+        marks = [end for end in prompt.breakpoints if tokens(*pieces[:end]) >= self.cache_minimum]
+        near = {end for mark in marks for end in range(max(mark - _LOOK_BACK, 1), mark + 1)}
+        hit = max((end for end in near if sign(pieces[:end]) in self._cache), default=0)
+        self._cache.update(sign(pieces[:end]) for end in marks)
+        read = tokens(*pieces[:hit])
+        return read, tokens(*pieces[: max(marks, default=0)]) - read
+
+    def render(self, prompt, answer, counts, serial):
+        blocks = []
+        if self.thinks:
+            thought = "Let me think."
+            signature = sign(prompt.pieces, thought)
+            blocks.append({"type": "thinking", "thinking": thought, "signature": signature})
+        if answer.text:
+            blocks.append({"type": "text", "text": answer.text})
+        blocks += [
+            {
+                "type": "tool_use",
+                "id": f"toolu_{serial}_{place}",
+                "name": name,
+                "input": arguments_value(arguments),
+            }
+            for place, (name, arguments) in enumerate(answer.calls)
+        ]
+        done = "tool_use" if answer.calls else "end_turn"
+        reasons = {"done": done, "cut": "max_tokens", "refused": "refusal"}
+        return {
+            "id": f"msg_{serial}",
+            "type": "message",
+            "role": "assistant",
+            "model": self.model,
+            "content": blocks,
+            "stop_reason": reasons.get(answer.stop, answer.stop),
+            "usage": {
+                "input_tokens": counts.input - counts.read - counts.written,
+                "cache_read_input_tokens": counts.read,
+                "cache_creation_input_tokens": counts.written,
+                "cache_creation": {
+                    "ephemeral_5m_input_tokens": counts.written,
+                    "ephemeral_1h_input_tokens": 0,
+                },
+                "output_tokens": counts.output,
+            },
+        }

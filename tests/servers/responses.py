@@ -1,0 +1,130 @@
+"""OpenAI's Responses API."""
+
+from tests.servers.chat import STRICT_KEYWORDS, openai_error
+from tests.servers.script import Prompt
+from tests.servers.strict import (
+    Server,
+    add_tool,
+    arguments_text,
+    check_schema,
+    json_object,
+    only_keys,
+    require,
+    sign,
+)
+
+
+def _check_strict(schema):
+    require(schema.get("type") == "object", "The root of a schema must be an object.")
+    check_schema(schema, STRICT_KEYWORDS, closed=True, all_required=True)
+
+
+class ResponsesServer(Server):
+    provider, model = "openai", "gpt-5.6-sol"
+    base_path, path = "/v1", "/v1/responses"
+    charges_for_writes = True
+    error = staticmethod(openai_error)
+
+    def parse(self, body, headers):
+        only_keys(
+            body,
+            "model input instructions max_output_tokens service_tier store tools text reasoning "
+            "include prompt_cache_key prompt_cache_options tool_choice",
+        )
+        require(body["max_output_tokens"] >= 16, "max_output_tokens must be at least 16.")
+        require(len(body.get("prompt_cache_key", "")) <= 64, "prompt_cache_key is too long.")
+        prompt = Prompt(body.get("instructions", ""), max_tokens=body["max_output_tokens"])
+        for tool in body.get("tools", ()):
+            only_keys(tool, "type name description parameters strict")
+            if tool.get("strict", True):
+                _check_strict(tool["parameters"])
+            add_tool(prompt, tool["name"], tool["parameters"], tool)
+        if shape := body.get("text", {}).get("format"):
+            require(shape["type"] == "json_schema" and shape["name"], "Invalid format.")
+            _check_strict(shape["schema"])
+            prompt.schema = shape["schema"]
+            prompt.add(prompt.schema)
+        prompt.add(prompt.system)
+        self._take(prompt, body["input"])
+        return prompt
+
+    def _take(self, prompt, items):
+        unanswered, reasoned, speaking = set(), set(), False
+        for item, following in zip(items, [*items[1:], {}], strict=True):
+            kind = item.get("role") or item["type"]
+            spoke, speaking = speaking, kind in ("assistant", "reasoning", "function_call")
+            prompt.step += speaking and not spoke
+            if kind == "reasoning":
+                serial = item["id"].removeprefix("rs_")
+                require(item["encrypted_content"] == sign(serial), "Cannot verify the reasoning.")
+                require(f"_{serial}_" in following.get("id", ""), "Reasoning lacks its next item.")
+                reasoned.add(serial)
+            elif "id" in item:
+                require(item["id"].split("_")[1] in reasoned, "An item lacks its reasoning.")
+            if kind == "user":
+                prompt.said.append(item["content"])
+                prompt.add(item["content"])
+            elif kind == "assistant":
+                prompt.add("".join(part["text"] for part in item["content"]))
+            elif kind == "function_call":
+                json_object(item["arguments"])
+                require(item["call_id"] not in unanswered, "Duplicate call id.")
+                unanswered.add(item["call_id"])
+                prompt.add(item["name"] + item["arguments"])
+            elif kind == "function_call_output":
+                require(item["call_id"] in unanswered, "No tool call found for the output.")
+                unanswered.remove(item["call_id"])
+                prompt.results.append(item["output"])
+                prompt.add(item["output"])
+        require(not unanswered, "No tool output found for a function call.")
+
+    def cached(self, prompt):
+        if prompt.body.get("prompt_cache_options") == {"mode": "explicit"}:
+            return 0, 0
+        return super().cached(prompt)
+
+    def render(self, prompt, answer, counts, serial):
+        items = []
+        if self.thinks:
+            items.append({"type": "reasoning", "id": f"rs_{serial}", "summary": []})
+            if "reasoning.encrypted_content" in prompt.body.get("include", ()):
+                items[0]["encrypted_content"] = sign(str(serial))
+        parts = [{"type": "output_text", "text": answer.text, "annotations": []}] * bool(
+            answer.text
+        )
+        if answer.stop == "refused":
+            parts = [{"type": "refusal", "refusal": "I cannot help with that."}]
+        if parts:
+            said = {"type": "message", "role": "assistant", "status": "completed"}
+            items.append(said | {"id": f"msg_{serial}_0", "content": parts})
+        items += [
+            {
+                "type": "function_call",
+                "id": f"fc_{serial}_{place}",
+                "call_id": f"call_{serial}x{place}",
+                "name": name,
+                "arguments": arguments_text(arguments),
+            }
+            for place, (name, arguments) in enumerate(answer.calls)
+        ]
+        reason = {"done": None, "refused": None, "cut": "max_output_tokens"}.get(
+            answer.stop, answer.stop
+        )
+        return {
+            "id": f"resp_{serial}",
+            "object": "response",
+            "model": self.model,
+            "status": "incomplete" if reason else "completed",
+            "incomplete_details": reason and {"reason": reason},
+            "output": items,
+            "usage": {
+                "input_tokens": counts.input,
+                "input_tokens_details": {
+                    "cached_tokens": counts.read,
+                    "cache_write_tokens": counts.written,
+                },
+                "output_tokens": counts.output,
+                "output_tokens_details": {"reasoning_tokens": counts.thoughts},
+                "total_tokens": counts.input + counts.output,
+            },
+        }
