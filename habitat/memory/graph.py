@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.memory import keywords
+from habitat.memory import keywords, traits, words
 from habitat.store import Db, Txn
 from habitat.text import to_json
 
@@ -148,6 +148,7 @@ def add(
     follows: int | None = None,
     file: str | None = None,
 ) -> int:
+    held = words.terms(text)
     memory = txn.insert(
         "memories",
         agent=agent,
@@ -161,8 +162,10 @@ def add(
         origin=cause.origin,
         sources=source_ids.pack(cause.sources),
         digest=digest,
+        terms=len(held),
+        traits=traits.of(text),
     )
-    keywords.add(txn, agent, memory, text)
+    keywords.add(txn, agent, memory, held)
     return memory
 
 
@@ -255,6 +258,5 @@ def links(db: Db, condition: str, *values: object) -> list[Link]:
 
 def around(db: Db, memory: int, limit: int = -1) -> list[Link]:
     """The strongest links that leave a memory, then the strongest that reach it."""
-    strongest = "= ? ORDER BY weight DESC, id DESC LIMIT ?"
-    leaving = links(db, f"tail {strongest}", memory, limit)
-    return leaving + links(db, f"head {strongest}", memory, limit)
+    leaving = links(db, "tail = ? ORDER BY weight DESC, head DESC LIMIT ?", memory, limit)
+    return leaving + links(db, "head = ? ORDER BY weight DESC, tail DESC LIMIT ?", memory, limit)

@@ -9,18 +9,16 @@ from habitat.store import Db, Txn
 _INSERT = "INSERT INTO memory_words (rowid, terms) VALUES (?, ?)"
 
 
-def add(txn: Txn, agent: str, memory: int, text: str) -> None:
-    txn.execute(_INSERT, memory, _document(agent, text))
+def add(txn: Txn, agent: str, memory: int, held: list[str]) -> None:
+    txn.execute(_INSERT, memory, _document(agent, held))
 
 
-def newest(db: Db, agent: str, wanted: tuple[str, ...], limit: int) -> str:
-    """The ids of the latest memories that hold all these terms, newest first, with commas."""
-    prefix = _prefix(agent)
+def holding(db: Db, agent: str, term: str, after: int) -> str:
+    """The ids above `after` of the memories that hold a term, rising, with commas between."""
     ids: str | None = db.value(
-        "SELECT group_concat(rowid) FROM"
-        " (SELECT rowid FROM memory_words(?) ORDER BY rowid DESC LIMIT ?)",
-        " ".join(f'"{prefix}{term}"' for term in wanted),
-        limit,
+        "SELECT group_concat(rowid) FROM memory_words(?) WHERE rowid > ?",
+        f'"{_prefix(agent)}{term}"',
+        after,
     )
     return ids or ""
 
@@ -29,12 +27,13 @@ def rebuild(db: Db) -> None:
     """Index `memories` afresh. Whoever removes rows from a copy of a store calls this."""
     db.execute("INSERT INTO memory_words (memory_words) VALUES ('delete-all')")
     rows = db.execute("SELECT id, agent, text FROM memories ORDER BY id")
-    db.connection.executemany(_INSERT, ((id, _document(agent, text)) for id, agent, text in rows))
+    documents = ((memory, _document(agent, terms(text))) for memory, agent, text in rows)
+    db.connection.executemany(_INSERT, documents)
 
 
-def _document(agent: str, text: str) -> str:
+def _document(agent: str, held: list[str]) -> str:
     prefix = _prefix(agent)
-    return " ".join(prefix + term for term in terms(text))
+    return " ".join(prefix + term for term in held)
 
 
 @cache

@@ -43,9 +43,12 @@ write wrote written
 
 def terms(text: str) -> list[str]:
     """The distinct terms that carry meaning, in order. If there are none, the filler words."""
-    words = split(text)
+    return list(dict.fromkeys(map(_stem, meaningful(text) or split(text))))
+
+
+def meaningful(text: str) -> list[str]:
     filler = _filler()
-    return list(dict.fromkeys(map(_stem, [word for word in words if word not in filler] or words)))
+    return [word for word in split(text) if word not in filler]
 
 
 def split(text: str) -> list[str]:

@@ -3,11 +3,13 @@
 -- `time` is when it was stored, and `happened` when its content took place, if that is known.
 -- `follows` is the turn before it in a conversation. `file` is set on what was imported, whose
 -- `sources` are then ids in that file. `digest` recognises what is offered a second time.
+-- `terms` counts the text's keywords; for `traits`, see habitat/memory/traits.py.
 CREATE TABLE memories (
     id INTEGER PRIMARY KEY, txn INTEGER NOT NULL, time INTEGER NOT NULL,
     agent TEXT NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL, speaker TEXT NOT NULL,
     happened INTEGER, evidence TEXT, follows INTEGER, file TEXT,
-    origin TEXT NOT NULL, sources TEXT NOT NULL, digest BLOB NOT NULL
+    origin TEXT NOT NULL, sources TEXT NOT NULL, digest BLOB NOT NULL,
+    terms INTEGER NOT NULL, traits INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX memories_by_agent ON memories (agent, id);
 CREATE UNIQUE INDEX memories_by_digest ON memories (agent, digest);
@@ -31,8 +33,9 @@ CREATE TABLE links (
     kind TEXT NOT NULL, weight REAL NOT NULL CHECK (weight BETWEEN 0 AND 1),
     origin TEXT NOT NULL, sources TEXT NOT NULL, ended INTEGER
 ) STRICT;
-CREATE INDEX links_by_tail ON links (tail, weight) WHERE ended IS NULL;
-CREATE INDEX links_by_head ON links (head, weight) WHERE ended IS NULL;
+-- `ended` is in these two so that a walk need not visit the table.
+CREATE INDEX links_by_tail ON links (tail, weight, head, ended) WHERE ended IS NULL;
+CREATE INDEX links_by_head ON links (head, weight, tail, ended) WHERE ended IS NULL;
 CREATE INDEX links_by_kind ON links (agent, kind, id) WHERE ended IS NULL;
 
 -- Derived from `memories`, and no part of the history: habitat/memory/keywords.py can rebuild it.

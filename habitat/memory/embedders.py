@@ -1,0 +1,111 @@
+"""Turns text into vectors with an ONNX model, from the Hugging Face hub or from a folder."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias
+
+import anyio.to_thread
+import numpy as np
+from numpy.typing import NDArray
+
+from habitat.errors import Failure
+
+Vectors: TypeAlias = NDArray[np.float32]
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+_MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_MAX_TOKENS = 256
+
+
+class EmbedderFailure(Failure):
+    """No vectors can be had for now. Keywords still work."""
+
+
+class Embedder(Protocol):
+    async def identity(self) -> str:
+        """Equal only for embedders whose vectors can be compared."""
+
+    async def embed(self, agent: str, texts: Sequence[str]) -> Vectors:
+        """One row for each text. If it costs anything, `agent` pays."""
+
+
+class OnnxEmbedder:
+    def __init__(self, model: str | Path) -> None:
+        self._model = model
+        self._encoder: _Encoder | None = None
+
+    async def identity(self) -> str:
+        return (await self._loaded()).identity
+
+    async def embed(self, agent: str, texts: Sequence[str]) -> Vectors:
+        encoder = await self._loaded()
+        # One at a time: padding and quantising a batch would make a vector depend on its company.
+        return await anyio.to_thread.run_sync(lambda: np.array(list(map(encoder.encode, texts))))
+
+    async def _loaded(self) -> "_Encoder":
+        if self._encoder is None:
+            try:
+                self._encoder = await anyio.to_thread.run_sync(_Encoder, self._model)
+            except Exception as error:  # The hub and the two runtimes share no narrower type.
+                cause = str(error).strip().partition("\n")[0] or type(error).__name__
+                raise EmbedderFailure(
+                    f"Cannot load the embedder {self._model}: {cause}\n"
+                    'Under [memory], name a model that has an ONNX file, or set embedder = "none".'
+                ) from None
+        return self._encoder
+
+
+class _Encoder:
+    def __init__(self, model: str | Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        weights, vocabulary = _fetch(model, *_MODEL_FILES), _fetch(model, "tokenizer.json")
+        if weights is None or vocabulary is None:
+            raise FileNotFoundError(
+                f"it needs tokenizer.json and one of {', '.join(_MODEL_FILES)}."
+            )
+        pooling = None if model == DEFAULT_MODEL else _fetch(model, "1_Pooling/config.json")
+        self._first_token = bool(
+            pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
+        )
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        self._tokenizer = Tokenizer.from_file(str(vocabulary)).compile()
+        self._truncation = Truncation(_MAX_TOKENS)
+        with weights.open("rb") as file:
+            self.identity = f"{hashlib.file_digest(file, 'sha256').hexdigest()}/{self._first_token}"
+        self.encode("A model that cannot take these inputs should fail now.")
+
+    def encode(self, text: str) -> Vectors:
+        tokens = self._tokenizer.encode(text, padding=None, truncation=self._truncation)
+        ids = np.array([tokens.ids], np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+        output: Any = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
+        if output.ndim == 2:
+            output = output[0] if self._first_token else output.mean(0)
+        return np.asarray(output, np.float32)
+
+
+def _fetch(model: str | Path, *names: str) -> Path | None:
+    """The first of these files that the model has. What was downloaded before needs no network."""
+    if isinstance(model, Path):
+        return next((model / name for name in names if (model / name).is_file()), None)
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    for name in names:
+        cached = try_to_load_from_cache(model, name)
+        if isinstance(cached, str):
+            return Path(cached)
+        if cached is None:  # Anything else means that the hub is known not to have it.
+            try:
+                return Path(hf_hub_download(model, name))
+            except RemoteEntryNotFoundError:
+                continue
+    return None

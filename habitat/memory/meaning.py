@@ -1,0 +1,83 @@
+"""Search by meaning. A memory is embedded when a search first needs it, and never twice."""
+
+from pathlib import Path
+
+import anyio.to_thread
+
+from habitat.memory.catalog import Catalog
+from habitat.memory.embedders import Embedder, EmbedderFailure
+from habitat.memory.vector_cache import VectorCache, quantise
+from habitat.memory.vectors import VectorIndex, VectorProbe
+from habitat.store import Db
+
+_READ_AT_ONCE = 2_048
+_EMBEDDED_AT_ONCE = 32
+_LONGEST_TEXT = 2_000
+
+
+class Meaning:
+    def __init__(
+        self, home: Path, embedder: Embedder, query_prefix: str = "", text_prefix: str = ""
+    ) -> None:
+        self._home, self._embedder = home, embedder
+        self._query_prefix, self._text_prefix = query_prefix, text_prefix
+
+    async def probe(
+        self, db: Db, agent: str, text: str, most: int | None = None
+    ) -> VectorProbe | None:
+        """None if there is nothing to search, or if over `most` memories had yet to be embedded."""
+        index = await self.catch_up(db, agent, most)
+        if index is None or not index.size:
+            return None
+        cache = await self._cache()
+        text = self._query_prefix + text[:_LONGEST_TEXT]
+        vector = (cache.get([text]) or await self._embed(cache, agent, [text]))[text]
+        _check_lengths(cache, index, [vector])
+        return VectorProbe(index, vector)
+
+    async def catch_up(self, db: Db, agent: str, most: int | None = None) -> VectorIndex | None:
+        """Embed what is new. Having embedded `most` texts with more to go, stop and return None."""
+        cache = await self._cache()
+        index: VectorIndex = db.cache.setdefault((self, agent), VectorIndex(cache.folder))
+        while texts := self._texts_after(db, agent, start := index.size):
+            vectors = cache.get(texts)
+            missing = [text for text in dict.fromkeys(texts) if text not in vectors]
+            for first in range(0, len(missing), _EMBEDDED_AT_ONCE):
+                if most is not None and most <= 0:
+                    return None
+                batch = missing[first : first + _EMBEDDED_AT_ONCE]
+                vectors |= await self._embed(cache, agent, batch)
+                most = None if most is None else most - len(batch)
+            if index.size == start:  # Otherwise another of the agent's actors got here first.
+                _check_lengths(cache, index, list(vectors.values()))
+                index.extend([vectors[text] for text in texts])
+        if not index.settled:
+            await anyio.to_thread.run_sync(index.settle)
+        return index
+
+    async def _cache(self) -> VectorCache:
+        return VectorCache(self._home, await self._embedder.identity())
+
+    async def _embed(self, cache: VectorCache, agent: str, texts: list[str]) -> dict[str, bytes]:
+        vectors = dict(zip(texts, quantise(await self._embedder.embed(agent, texts)), strict=True))
+        cache.put(vectors)
+        return vectors
+
+    def _texts_after(self, db: Db, agent: str, place: int) -> list[str]:
+        rows = db.execute(
+            "SELECT substr(text, 1, ?) FROM memories"
+            " WHERE agent = ? AND id > ? ORDER BY id LIMIT ?",
+            _LONGEST_TEXT,
+            agent,
+            int(Catalog.of(db, agent).ids[place]),
+            _READ_AT_ONCE,
+        )
+        return [self._text_prefix + text for (text,) in rows]
+
+
+def _check_lengths(cache: VectorCache, index: VectorIndex, vectors: list[bytes]) -> None:
+    if len({*map(len, vectors), index.rows.shape[1] or len(vectors[0])}) > 1:
+        raise EmbedderFailure(
+            "The embedder's vectors have changed in length, so it is now another model. "
+            f"Delete {cache.folder} to embed everything again."
+        )

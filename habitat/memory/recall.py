@@ -1,0 +1,152 @@
+"""Recall and prediction: seeds from keywords and meaning, then a short walk over the graph."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from habitat.memory import graph
+from habitat.memory.catalog import Catalog
+from habitat.memory.graph import Kind, Link, Memory, Relation
+from habitat.memory.matches import Matches
+from habitat.memory.query import Query
+from habitat.memory.ranking import Probe, Ranked, rank
+from habitat.store import Db
+
+
+class Effort(NamedTuple):
+    """Ceilings on one search's work, whatever the memory's size."""
+
+    terms: int
+    scored: int
+    """Memories scored by their keywords."""
+    seeds: int
+    hops: int
+    frontier: int
+    """Memories whose links are followed at each hop."""
+
+
+THOROUGH = Effort(terms=32, scored=1_500, seeds=50, hops=2, frontier=8)
+QUICK = Effort(terms=8, scored=150, seeds=12, hops=1, frontier=3)
+
+_FAN_OUT = 6
+_STEP_COST = 0.7
+_WEAKEST_MATCH = 0.25
+_WEAKEST_PREDICTION = 0.05
+_LONGEST_CHAIN = 3
+_NEIGHBOURS = " UNION ALL ".join(
+    f"SELECT * FROM (SELECT {far}, weight FROM links WHERE {near} = ?1 AND weight > ?2"
+    f" AND ended IS NULL ORDER BY weight DESC, {far} DESC LIMIT {_FAN_OUT})"
+    for near, far in (("tail", "head"), ("head", "tail"))
+)
+
+
+class Hit(NamedTuple):
+    memory: Memory
+    score: float
+
+
+class Prediction(NamedTuple):
+    chain: tuple[Memory, ...]
+    """From the memory that is like the act, to the effect."""
+    links: tuple[Link, ...]
+    strength: float
+
+
+class Search:
+    """One query against one agent's memory. The keywords are looked up when it is made."""
+
+    def __init__(self, db: Db, catalog: Catalog, query: Query, effort: Effort = THOROUGH) -> None:
+        self._db, self._catalog, self._effort = db, catalog, effort
+        self.query = query
+        terms = query.terms
+        if len(terms) > effort.terms:  # A long word is more often a rare one.
+            terms = sorted(terms, key=len, reverse=True)[: effort.terms]
+        self._matches = Matches(db, catalog, terms, effort.scored) if catalog.size else None
+        if self._matches is not None and query.names and not len(self._matches.rarity):
+            self._matches = Matches(db, catalog, query.names[: effort.terms], effort.scored)
+        self.unknown_share = self._matches.unknown / len(terms) if self._matches and terms else 0.0
+        """Of the query's terms, those that no memory holds."""
+
+    def recall(self, limit: int, probe: Probe | None = None) -> list[Hit]:
+        room = limit + self._effort.frontier  # Entities are walked through, and then left out.
+        scores = self._in_recall(self._rank(probe, limit), room)
+        self._walk(scores, floor=min(scores.values()) if len(scores) == room else -math.inf)
+        best = sorted(scores, key=lambda memory: (-round(scores[memory], 6), -memory))
+        del best[room:]
+        memories = graph.several(self._db, best)
+        hits = [Hit(memories[memory], scores[memory]) for memory in best]
+        return [h for h in hits if h.memory.kind != Kind.ENTITY and not h.memory.shelved][:limit]
+
+    def predict(self, limit: int, probe: Probe | None = None) -> list[Prediction]:
+        """Follow causal links forward from the memories that are like the query."""
+        db = self._db
+        ranked = self._rank(probe, limit)
+        like = np.flatnonzero(ranked.match >= _WEAKEST_MATCH)
+        ids = self._catalog.ids[ranked.places[like]].tolist()
+        likeness = dict(zip(ids, ranked.match[like].tolist(), strict=True))
+        frontier = [
+            Prediction((memory,), (), likeness[memory.id])
+            for memory in graph.several(db, ids).values()
+            if not memory.shelved
+        ]
+        strongest: dict[int, Prediction] = {}
+        for _ in range(_LONGEST_CHAIN):
+            frontier = [onward for path in frontier for onward in _effects(db, path)]
+            frontier.sort(key=_strongest_first)
+            del frontier[self._effort.seeds :]
+            for path in frontier:
+                known = strongest.setdefault(path.chain[-1].id, path)
+                strongest[path.chain[-1].id] = min(known, path, key=_strongest_first)
+        return sorted(strongest.values(), key=_strongest_first)[:limit]
+
+    def _rank(self, probe: Probe | None, limit: int) -> Ranked:
+        if self._matches is None:
+            return Ranked(np.zeros(0, np.int64), np.zeros(0), np.zeros(0))
+        return rank(self._catalog, self.query, self._matches, probe, max(self._effort.seeds, limit))
+
+    def _in_recall(self, ranked: Ranked, count: int) -> dict[int, float]:
+        """Scores by id. What was corrected or merged gives its place to what replaced it."""
+        catalog = self._catalog
+        scores: dict[int, float] = {}
+        for place, score in zip(ranked.places.tolist(), ranked.scores.tolist(), strict=True):
+            passed = set()
+            while catalog.hidden[place] and place not in passed:
+                passed.add(place)
+                place = catalog.successor[place]
+            if not catalog.hidden[place]:
+                scores.setdefault(int(catalog.ids[place]), score)
+            if len(scores) == count:
+                break
+        return scores
+
+    def _walk(self, scores: dict[int, float], floor: float) -> None:
+        """A linked memory scores a little under the one that it was reached from."""
+        frontier = list(scores)
+        for _ in range(self._effort.hops):
+            raised: dict[int, float] = {}
+            for start in frontier[: self._effort.frontier]:
+                reach = scores[start] - _STEP_COST
+                if reach > floor:
+                    weakest = math.exp((floor - reach) / 2)
+                    for end, weight in self._db.execute(_NEIGHBOURS, start, weakest):
+                        score = reach + 2 * math.log(weight)
+                        if score > max(scores.get(end, floor), raised.get(end, floor)):
+                            raised[end] = score
+            frontier = [memory for memory in raised if not self._catalog.is_hidden(memory)]
+            scores.update((memory, raised[memory]) for memory in frontier)
+            frontier.sort(key=lambda memory: (-scores[memory], -memory))
+
+
+def _effects(db: Db, path: Prediction) -> list[Prediction]:
+    onward = []
+    condition = "tail = ? AND kind = ? ORDER BY weight DESC, head DESC LIMIT ?"
+    for link in graph.links(db, condition, path.chain[-1].id, Relation.CAUSAL, _FAN_OUT):
+        effect, strength = graph.get(db, link.head), path.strength * link.weight
+        if not effect.shelved and effect not in path.chain and strength >= _WEAKEST_PREDICTION:
+            onward.append(Prediction((*path.chain, effect), (*path.links, link), strength))
+    return onward
+
+
+def _strongest_first(path: Prediction) -> tuple[float, int, int]:
+    return -round(path.strength, 6), -path.chain[-1].id, -path.chain[0].id

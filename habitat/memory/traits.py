@@ -1,0 +1,54 @@
+"""What the form of a text says about it. Stored as bits, so a value is never given another use.
+
+Most of these cues are English. Text in another language has fewer traits, and loses only a nudge.
+"""
+
+import re
+
+ASKS = 1
+ENDS_ASKING = 2
+FIRST_PERSON = 4
+TELLS_TIME = 8
+NAMES = 16
+CANNOT = 32
+
+_ENDS_ASKING = re.compile(r"[?？؟]\s*(?:\[[^\[\]]*\]\s*)?$")  # An attachment's caption may follow.
+_NAME = re.compile(r"[a-z] [A-Z][a-z]")
+_FIRST_PERSON = re.compile(r"\b(?:i|me|my|we|our)\b")
+_TELLS_TIME = re.compile(
+    r"\b(?:yesterday|today|tomorrow|tonight|ago|recently|since|(?:19|20)\d\d"
+    r"|(?:last|next|this|past) (?:night|week|weekend|month|year|summer|winter|spring|fall|autumn)"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|days|weeks|months|years)\b"
+)
+_ASKS_TIME = re.compile(r"\s*(?:when|how long|(?:\w+ )?(?:what|which) (?:year|month|day|date))\b")
+_CANNOT = re.compile(
+    r"\b(?:can ?not|can['’]t|could(?: not|n['’]t)|unable|impossible|unreachable|not possible|no way"
+    r"|never works?|(?:do|does|will)(?: not|n['’]t) work|won['’]t work"
+    r"|no (?:se )?pued\w+|imposible|ne (?:\w+ )?peu\w+ pas|unmöglich|kann (?:\w+ ){0,4}nicht"
+    r"|не мо[гж]\w+|нельзя|невозможно)\b|できな|できません|不可能|不能|无法|無法|수 없"
+)
+_DENIES = re.compile(
+    r"\b(?:no|not|never|cannot|nor|nicht|kein\w*|pas|не|нет)\b|n['’]t\b|ない|ません|[不没沒无無없않]"
+)
+
+
+def of(text: str) -> int:
+    lower = text.lower()
+    asks = any(mark in text for mark in "?？؟")
+    return (
+        ASKS * asks
+        | ENDS_ASKING * bool(asks and _ENDS_ASKING.search(text[-400:]))
+        | FIRST_PERSON * bool(_FIRST_PERSON.search(lower))
+        | TELLS_TIME * bool(_TELLS_TIME.search(lower))
+        | NAMES * bool(_NAME.search(text))
+        | CANNOT * bool(_CANNOT.search(lower))
+    )
+
+
+def asks_time(query: str) -> bool:
+    return _ASKS_TIME.match(query.lower()) is not None
+
+
+def denies(text: str) -> bool:
+    """Two texts with the same keywords may still say opposite things."""
+    return _DENIES.search(text.lower()) is not None

@@ -1,0 +1,132 @@
+"""Nearest neighbours among one agent's vectors: a scan when they are few, usearch when many.
+
+An approximate index depends on how it was built. So each one here covers a fixed run of places,
+and is built whole on one thread: the answers then depend on the vectors alone, and not on when the
+process last started.
+"""
+
+import hashlib
+import os
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from habitat.memory.catalog import Places, Scores
+
+BLOCK = 1_024
+"""Runs are this long times a power of two. What is left over is scanned."""
+_SMALLEST_INDEXED = 2 * BLOCK
+_FAINTEST = 0.2
+"""A memory with a lower cosine is no seed, even if it is the nearest."""
+_SAMPLE = 64
+
+
+class VectorIndex:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.size = 0
+        self.rows = np.zeros((1, 0), np.int8)
+        self.scales = np.zeros(1, np.float32)
+        """One over each row's length."""
+        self.runs: dict[range, Any] = {}
+
+    def extend(self, vectors: list[bytes]) -> None:
+        new = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1)
+        start, end = self.size + 1, self.size + 1 + len(new)
+        if end > len(self.rows):
+            rows = np.zeros((end + end // 4, new.shape[1]), np.int8)
+            if self.size:
+                rows[:start] = self.rows[:start]
+            self.rows, self.scales = rows, np.resize(self.scales, len(rows))
+        self.rows[start:end] = new
+        self.scales[start:end] = 1 / np.maximum(np.linalg.norm(new.astype(np.float32), axis=1), 1)
+        self.size += len(new)
+
+    @property
+    def settled(self) -> bool:
+        return list(self.runs) == self._wanted_runs()
+
+    def settle(self) -> None:
+        """Load or build the indexes that this many vectors call for. It may take a while."""
+        runs = {run: self.runs.get(run) or self._index(run) for run in self._wanted_runs()}
+        for run in self.runs.keys() - runs.keys():
+            with suppress(OSError):
+                self._path(run).unlink()
+        self.runs = runs
+
+    def _wanted_runs(self) -> list[range]:
+        runs, start = [], 1
+        while self.size >= _SMALLEST_INDEXED and (blocks := (self.size + 1 - start) // BLOCK):
+            runs.append(range(start, start + (BLOCK << blocks.bit_length() - 1)))
+            start = runs[-1].stop
+        return runs
+
+    def _path(self, run: range) -> Path:
+        digest = hashlib.blake2b(self.rows[run.start : run.stop].data, digest_size=16)
+        return self._folder / f"{digest.hexdigest()}.usearch"
+
+    def _index(self, run: range) -> Any:
+        # usearch exports its native symbols to the whole process, and onnxruntime crashes if it
+        # is loaded after that.
+        import onnxruntime  # noqa: F401
+        from usearch.index import Index
+
+        path = self._path(run)
+        empty = partial(Index, ndim=self.rows.shape[1], metric="cos", dtype="i8", expansion_add=64)
+        index = empty()
+        with suppress(OSError, RuntimeError, ValueError):
+            index.load(path)
+        if len(index) != len(run):
+            index = empty()
+            index.add(np.arange(len(run)), self.rows[run.start : run.stop], threads=1)
+            with suppress(OSError, RuntimeError):
+                index.save(draft := path.with_suffix(f".{os.getpid()}"))
+                draft.replace(path)
+        return index
+
+
+class VectorProbe:
+    def __init__(self, index: VectorIndex, query: bytes) -> None:
+        self._index = index
+        self._query = np.frombuffer(query, np.int8)
+        self._floats = self._query.astype(np.float32)
+        self._scale = 1 / max(float(np.linalg.norm(self._floats)), 1)
+
+    def nearest(self, count: int) -> Places:
+        runs = self._index.runs
+        found = [np.arange(max((run.stop for run in runs), default=1), self._index.size + 1)]
+        for run, index in runs.items():
+            share = max(count * len(run) // self._index.size, count // 4)
+            index.expansion_search = share
+            found.append(
+                index.search(self._query, share, threads=1).keys.astype(np.int64) + run.start
+            )
+        places = np.concatenate(found)
+        cosines = self.cosines(places)
+        best = np.argsort(cosines, kind="stable")[-count:]
+        nearest: Places = places[best[cosines[best] >= _FAINTEST]]
+        return nearest
+
+    def cosines(self, places: Places) -> Scores:
+        """Zero for a memory that came after the vectors were read."""
+        index = self._index
+        known = places * (places <= index.size)
+        dots = index.rows[known.ravel()].astype(np.float32) @ self._floats
+        cosines: Scores = dots.reshape(places.shape) * index.scales[known] * np.float64(self._scale)
+        return cosines
+
+    def salience(self, cosines: Scores) -> Scores:
+        mean, gain = self._background
+        return (cosines - mean) * gain
+
+    @cached_property
+    def _background(self) -> tuple[float, float]:
+        """Some embedders put all texts close together, so their differences need stretching."""
+        size = self._index.size
+        if size < _SAMPLE // 4:
+            return 0.1, 5.0
+        sample = self.cosines(np.arange(1, size + 1, max(size // _SAMPLE, 1)))
+        return float(sample.mean()), 5 * min(max(0.07 / max(float(sample.std()), 1e-6), 1), 4)
