@@ -11,6 +11,7 @@ from society.importing.items import tidy
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+LONGEST_TITLE = 200
 COMMENT = re.compile(r"<!--((?:(?!<!--).)*?)-->", re.DOTALL)
 _FRONT_MATTER = re.compile(
     r"\s*---[ \t]*\n((?:[\w-]+[ \t]*:.*?)?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M
@@ -95,9 +96,12 @@ def _parts(text: str) -> Iterator[Heading | Passage]:
         start, end = token.map
         if token.level == 0 and token.type == "heading_open":
             title = tidy(COMMENT.sub("", tokens[at + 1].content)).strip("*_ ")
-            yield Heading(start + 1, int(token.tag[1]), title)
+            if len(title) > LONGEST_TITLE or "\n" in title:  # A paragraph with a rule under it.
+                yield _passage(start, title, "prose")
+            else:
+                yield Heading(start + 1, int(token.tag[1]), title)
         elif token.level == 0 and token.type == "table_open":
-            names = _cells(lines[start])
+            names = [name[:LONGEST_TITLE] for name in _cells(lines[start])]
             for row in range(start + 2, end):
                 pairs = zip(names, _cells(lines[row]), strict=False)
                 yield _passage(row, "; ".join(f"{n}: {cell}" for n, cell in pairs if cell), "item")

@@ -89,7 +89,8 @@ def read_note(file: File, options: Options, origin: str) -> Iterator[Item]:
             time = Times(options).read(written, file.name)
         except ValueError as error:
             yield Caveat(f"{file.name}: its date was not used. {excerpt(written)} {error}")
-    note = Note(file.name, origin, options, fields.get("title") or stem, time)
+    title = fields.get("title", stem)[: markdown.LONGEST_TITLE]
+    note = Note(file.name, origin, options, title, time)
     for passage in waking(file, markdown.passages(text)):
         yield from [passage] if isinstance(passage, Skip) else note.records(passage)
 

@@ -22,7 +22,7 @@ _NOT_IMPORTED = {
     "bootstrap.md": "start-up instructions, not memory",
 }
 _UNFILLED = "a template that was not filled in"
-_HINT = r"[_*]\([^\n]*\)[_*]"
+_HINT = r"[_*]\([^\n]{0,300}?\)[_*]"
 _LABEL = r"[*_]{0,2}([^\W\d_][\w ]{0,30}?)[*_]{0,2}:[*_]{0,2}"
 _IDENTITY_FIELD = re.compile(rf"^[-*+] +{_LABEL}(.*(?:\n[ \t]+\S.*)*)\n?", re.MULTILINE)
 _IDENTITY_LABELS = ("name", "creature", "vibe", "theme", "emoji", "avatar")

@@ -69,7 +69,8 @@ def test_a_superseded_directive_stays_superseded(workspace):
     mark = "<!-- observed: {} | status: {} -->\n".format
     text = (
         f"Write them so:\n\n```md\n{mark('YYYY-MM-DD', 'active')}- An example.\n```\n"
-        f"## Directives\n{mark('2026-01-05', 'superseded')}\n- Prefer tea.\n{mark('2026-02-01', 'active')}"
+        f"## Directives\n{mark('2026-01-05', 'superseded')}\n- Prefer tea.\n"
+        f"{mark('2026-02-01', 'active')}"
         f"- Prefer coffee.\n- Unmarked.\n\n{mark('YYYY-MM-DD', 'active')}- Prefer ...\n"
     )
     found = workspace({"USER.md": text})
