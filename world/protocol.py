@@ -1,0 +1,184 @@
+"""What a world is: inputs and a time go in; events, charges and snapshots come out.
+
+A world never reads a clock, a store or a ledger. Given the same snapshot, inputs and times, it
+gives the same outcomes.
+"""
+
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, TypeAlias
+
+from actors.real_clock import RealClock
+from actors.time import Duration, Instant
+
+Snapshot: TypeAlias = Mapping[str, str]
+"""All that a world needs to go on, in named parts. Only the parts that changed are stored."""
+
+Detail: TypeAlias = Literal["brief", "near", "all"]
+
+RESULT = "result"
+"""The kind of the event that answers an `Act`."""
+CHAT = "chat"
+"""The kind of the event that a `Say` makes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reset:
+    """Everything returns to how it began. The players stay."""
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    player: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    player: str
+    type: str
+    data: Any = None
+    """JSON as the player sent it, unchecked."""
+    delay: Duration = 0
+    """The world itself keeps this time, so a sequence is exact on a busy machine too."""
+    funds: int = 0
+    """The micro-dollars that the player can pay now."""
+
+
+Input: TypeAlias = Join | Leave | Reset | Say | Act
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    at: Instant
+    kind: str
+    text: str
+    player: str | None = None
+    """Who caused it."""
+    noticed: bool = False
+    """The other players are told of it. Otherwise it is only recorded."""
+
+
+@dataclass(frozen=True, slots=True)
+class Charge:
+    player: str
+    kind: Literal["fee", "earning", "transfer"]
+    micro_usd: int
+    """Positive. A player who cannot pay a fee or a transfer in full pays what it has."""
+    memo: str
+    to: str | None = None
+    """Who receives a transfer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reel:
+    """A stretch of recorded motion that can be read on its own: see `world.reels`."""
+
+    start: Instant
+    end: Instant
+    data: bytes
+
+
+@dataclass(slots=True)
+class Outcome:
+    """Committed whole or not at all."""
+
+    events: list[Event] = field(default_factory=list)
+    charges: list[Charge] = field(default_factory=list)
+    reels: list[Reel] = field(default_factory=list)
+    snapshot: Snapshot | None = None
+    """None if there is nothing to commit, as all since the last one would happen again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    acts: Sequence[Act]
+    lasts: Duration = 0
+    patience: Duration = 0
+    """How much longer to wait while the player is busy."""
+
+
+@dataclass(frozen=True, slots=True)
+class WorldTool:
+    name: str
+    description: str
+    parameters: Mapping[str, Any]
+    """JSON Schema with no `$ref`."""
+    plan: Callable[[str, Mapping[str, Any]], Plan]
+    """From a player and the arguments that it gave. Raises Refused."""
+
+
+class World(Protocol):
+    @property
+    def players(self) -> Sequence[str]: ...
+
+    async def advance(self, now: Instant, inputs: Sequence[Input]) -> Outcome:
+        """Let time pass until `now`, then take the inputs. Raises Halted."""
+
+    def due(self) -> Instant | None:
+        """When to advance next, if no input comes first."""
+
+    def at_rest(self) -> bool:
+        """Whether a world opened from the last snapshot would go on exactly as this one."""
+
+    def busy(self, player: str) -> bool:
+        """Whether something that the player began is still going on."""
+
+    def observe(self, player: str) -> dict[str, Any]:
+        """All that the player can perceive, as JSON."""
+
+    def account(self, player: str, since: Instant | None, detail: Detail) -> str:
+        """A few lines on what is near, and on what has changed since the player last looked."""
+
+    def tools(self, player: str, *, brief: bool) -> Sequence[WorldTool]:
+        """With `brief`, for a small model: few, plain, and with only the choices at hand."""
+
+    async def image(self, player: str) -> bytes:
+        """What the player sees, as a PNG. Raises Refused if there is nothing to see."""
+
+
+class WorldKind(Protocol):
+    """Opens worlds, and owns whatever they share, such as a child process."""
+
+    @property
+    def capacity(self) -> int:
+        """How many players one world admits."""
+
+    @property
+    def introduction(self) -> str:
+        """What a prompt says of the world."""
+
+    @property
+    def manual(self) -> str:
+        """The text of `/api.md`."""
+
+    def open(self, now: Instant, snapshot: Snapshot | None) -> World: ...
+
+    async def aclose(self) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """An entry point takes this and returns a `WorldKind`, or raises Refused or Halted."""
+
+    options: Mapping[str, Any]
+    read_text: Callable[[str], str]
+    """Reads a file that an option names."""
+    wall: RealClock
+    """For deadlines on real work. Never for the world's own time."""
+    seed: int = 0
+
+
+def player_id(name: str) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, f"society/{name}"))
