@@ -207,10 +207,11 @@ def model_config(name: str, tables: Mapping[str, ModelConfig]) -> ModelConfig:
     if is_gguf(name):
         return _local(name)
     known_names = [*tables, "local", "rules", *(f"{v}:{model or 'MODEL'}" for v in VENDORS)]
+    advice = suggest(name, known_names)
     for family, vendor in _FAMILIES.items():
-        if provider.startswith(family):
-            known_names = [*tables, f"{vendor}:{model or name}"]
-    raise ValueError(f"is not a model or a [models.NAME] table. {suggest(name, known_names)}")
+        if provider.startswith(family) and not any(t.lower().startswith(family) for t in tables):
+            advice = f"Did you mean '{vendor}:{model or name}'?"
+    raise ValueError(f"is not a model or a [models.NAME] table. {advice}")
 
 
 def _local(source: str) -> ModelConfig:

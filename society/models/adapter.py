@@ -97,7 +97,7 @@ class Adapter(ABC, Generic[Sdk]):
             # A kept connection that has gone stale fails like a call that may have been billed.
             limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
             trust_env=not is_loopback(self.config.address),
-            event_hooks={"request": [self._stamp], "response": [_limit_size]},
+            event_hooks={"request": [self._stamp], "response": [limit_size]},
         )
 
     async def _stamp(self, request: httpx2.Request) -> None:
@@ -189,7 +189,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__
 
 
-async def _limit_size(response: httpx2.Response) -> None:
+async def limit_size(response: httpx2.Response) -> None:
     assert isinstance(response.stream, httpx2.AsyncByteStream)
     response.stream = _Limited(response.stream)
 

@@ -1,0 +1,1 @@
+"""Outside tools, reached through the Model Context Protocol."""
