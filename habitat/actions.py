@@ -36,6 +36,10 @@ def awake(db: Db) -> set[str]:
     return {agent for (agent,) in db.execute("SELECT agent FROM wakes WHERE ended IS NULL")}
 
 
+def has_open_wake(db: Db, agent: str) -> bool:
+    return db.value("SELECT 1 FROM wakes WHERE agent = ? AND ended IS NULL", agent) is not None
+
+
 def begin(txn: Txn, intent: Intent) -> int:
     return txn.insert("actions", **intent._asdict())
 

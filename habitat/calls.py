@@ -102,6 +102,11 @@ def settle_abandoned(txn: Txn) -> None:
         settle(txn, hold, bill_unknown(hold), UNKNOWN, "the daemon ended during the call")
 
 
+def open_processes(db: Db) -> dict[str, str]:
+    """What each agent that has a call open is thinking for."""
+    return dict(db.execute("SELECT agent, process FROM calls WHERE ended IS NULL"))
+
+
 def real_spend(db: Db, day: str | None = None, agent: str | None = None) -> int:
     """Ever, or on one day, or on one day for one agent."""
     return _REAL_SPEND.get(db, "/".join(part for part in (day, agent) if part))

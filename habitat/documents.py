@@ -67,6 +67,14 @@ def write(
     return latest(txn, agent, path)
 
 
+def written_since(db: Db, agent: str, path: str, txn: int, origin: str) -> Version | None:
+    """The latest version, if `origin` wrote it after that transaction."""
+    version = latest(db, agent, path)
+    if version is None or version.origin != origin:
+        return None
+    return version if db.value("SELECT txn FROM documents WHERE id = ?", version.id) > txn else None
+
+
 def sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
     """The size in bytes of each file under a folder, by path."""
     rows = db.execute(

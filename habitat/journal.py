@@ -1,7 +1,7 @@
 """Journals: each agent's own words, numbered from 1 and chained by hash."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from actors.time import Instant, iso
@@ -64,8 +64,10 @@ def append(txn: Txn, agent: str, text: str, trigger: str, sources: Iterable[str]
     return Entry(position, agent, number, txn.time, trigger, text, packed, link)
 
 
-def tail(db: Db, agent: str, count: int) -> list[Entry]:
-    """The last entries, oldest first."""
+def tail(db: Db, agent: str | None, count: int) -> list[Entry]:
+    """The last entries of one journal, or of all, oldest first."""
+    if agent is None:
+        return _select(db, "true ORDER BY id DESC LIMIT ?", count)[::-1]
     return _select(db, "agent = ? ORDER BY number DESC LIMIT ?", agent, count)[::-1]
 
 
@@ -80,6 +82,21 @@ def find(db: Db, agent: str, number: int) -> Entry | None:
 def at_positions(db: Db, positions: Iterable[int]) -> list[Entry]:
     among = to_json(list(positions))
     return _select(db, "id IN (SELECT value FROM json_each(?)) ORDER BY id", among)
+
+
+def unread(
+    db: Db, reader: str, peers: Sequence[str] | None, after_position: int, limit: int
+) -> tuple[list[tuple[int, str]], int]:
+    """The position and author of the peers' newest entries, and how many there are in all.
+
+    With no `peers` named, they are everyone but the reader.
+    """
+    whose = "agent != ?" if peers is None else "agent IN (SELECT value FROM json_each(?))"
+    values = reader if peers is None else to_json(peers), after_position
+    among = f"FROM journal WHERE {whose} AND id > ?"
+    newest = db.rows(f"SELECT id, agent {among} ORDER BY id DESC LIMIT ?", *values, limit)
+    total = len(newest) if len(newest) < limit else db.value(f"SELECT count(*) {among}", *values)
+    return newest, total
 
 
 def everyones(db: Db, after_position: int = 0) -> Iterator[Entry]:

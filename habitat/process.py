@@ -18,7 +18,7 @@ class Process(Protocol[Work, Result]):
     def find(self, db: Db, engine: Engine) -> Work | None:
         """A batch of new input that fits the engine's `prompt_tokens`, if there is any."""
 
-    def request(self, work: Work, engine: Engine) -> Request: ...
+    def request(self, db: Db, work: Work, engine: Engine) -> Request: ...
 
     def check(self, work: Work, reply: Reply) -> Result:
         """Raises InvalidReply."""
@@ -39,7 +39,7 @@ async def run_once(
     for _ in range(attempts):
         if (work := process.find(store, engine)) is None:
             return "nothing new"
-        request = process.request(work, engine)
+        request = process.request(store, work, engine)
         if correction:
             request = replace(request, fresh=(*request.fresh, Block("correction", (correction,))))
         try:

@@ -29,9 +29,11 @@ def find(names: Iterable[str], environment: Mapping[str, str]) -> dict[str, str]
 
 class Scrubber:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        forms = {form for secret in secrets if len(secret) >= SHORTEST for form in _forms(secret)}
-        longest_first = sorted(forms, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(re.escape, longest_first))) if forms else None
+        spellings = {
+            form for secret in secrets if len(secret) >= SHORTEST for form in forms(secret)
+        }
+        longest_first = sorted(spellings, key=len, reverse=True)
+        self._pattern = re.compile("|".join(map(re.escape, longest_first))) if spellings else None
 
     def finds(self, text: str) -> bool:
         return self._pattern is not None and self._pattern.search(text) is not None
@@ -52,7 +54,7 @@ class Scrubber:
         return value
 
 
-def _forms(secret: str) -> set[str]:
+def forms(secret: str) -> set[str]:
     """A secret as it would stand in text, in JSON, in an address or in a header."""
     encoded = base64.b64encode(secret.encode()).decode().rstrip("=")
     return {secret, json.dumps(secret)[1:-1], quote(secret, safe=""), encoded}

@@ -17,7 +17,9 @@ class Log:
     name: str
     rows_after: Callable[[Db, int], Iterable[journal.Entry | pulses.Pulse]]
 
-    def read(self, db: Db, after: int, only: set[str] | None = None) -> tuple[dict[str, bytes], int]:
+    def read(
+        self, db: Db, after: int, only: set[str] | None = None
+    ) -> tuple[dict[str, bytes], int]:
         """Each agent's lines, and the position of the last row."""
         lines = defaultdict(list)
         for row in self.rows_after(db, after):

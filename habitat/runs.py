@@ -1,0 +1,29 @@
+"""Each time that a daemon has run. This is no part of the history, which stops do not change."""
+
+from typing import NamedTuple
+
+from actors.time import Instant
+from habitat.store import Db, Store
+
+
+class Run(NamedTuple):
+    until: Instant | None
+    reached: bool
+    reason: str | None
+    """Why it stopped; None if it is running, or was killed."""
+
+
+def begin(store: Store, wall_time: Instant, until: Instant | None) -> None:
+    store.note("INSERT INTO runs (started, until) VALUES (?, ?)", wall_time, until)
+
+
+def end(store: Store, wall_time: Instant, reached: bool, reason: str) -> None:
+    store.note(
+        "UPDATE runs SET stopped = ?, reached = ?, reason = ? WHERE id = (SELECT max(id) FROM runs)",
+        *(wall_time, reached, reason),
+    )
+
+
+def last(db: Db) -> Run | None:
+    row = db.row("SELECT until, reached, reason FROM runs ORDER BY id DESC LIMIT 1")
+    return None if row is None else Run(row[0], bool(row[1]), row[2])

@@ -1,0 +1,1 @@
+"""An agent's waking life: the wake, its prompt and its tools."""

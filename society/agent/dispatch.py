@@ -1,0 +1,199 @@
+"""The one dispatcher: it checks a reply's tool calls, runs them, and records and prices each."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from habitat import actions
+from habitat.errors import BadInput, suggest
+from habitat.ledger import dollars
+from habitat.model import Reply, ToolCall, ToolResult, Turn
+from habitat.price import Usage
+from habitat.replies import InvalidReply, parse_object
+from habitat.sources import SOCIETY
+from habitat.store import Txn
+from habitat.text import clip, estimate_tokens, head, quote
+from society.agent.draft import Draft
+from society.agent.tool import Effect, Result, Tool
+
+MAX_CALLS = 16
+MAX_RESULT_CHARACTERS = 500_000
+NEXT_PAGE = "read_page"
+
+
+class Step(NamedTuple):
+    call: ToolCall
+    tool: Tool
+    arguments: Any
+
+
+def offered(draft: Draft) -> dict[str, Tool]:
+    """By name. Closing a wake and reading on in a result need no grant."""
+    granted = draft.agent.settings.wake.tools
+    capabilities = draft.agent.society.capabilities
+    tools = [tool for capability in capabilities for tool in capability.tools(draft.agent)]
+    if granted is not None:
+        tools = [t for t in tools if t.spec.closing or t.spec.name in (*granted, NEXT_PAGE)]
+    if draft.engine.small and not draft.pages:  # It would be chosen at random.
+        tools = [tool for tool in tools if tool.spec.name != NEXT_PAGE]
+    return {tool.spec.name: tool for tool in sorted(tools, key=lambda tool: tool.spec.closing)}
+
+
+def plan(tools: Mapping[str, Tool], reply: Reply) -> list[Step]:
+    """What the reply asks for, with a closing tool last. Raises InvalidReply."""
+    if not reply.calls:
+        raise InvalidReply("It called no tool. Nothing is kept unless it is given to a tool.")
+    if len(reply.calls) > MAX_CALLS:
+        raise InvalidReply(f"It called more than {MAX_CALLS} tools at once.")
+    return sorted((_step(tools, call) for call in reply.calls), key=lambda s: s.tool.spec.closing)
+
+
+async def run(draft: Draft, reply: Reply, steps: Sequence[Step]) -> Turn:
+    """A closing tool waits if the model has yet to see what the others gave."""
+    results, more_to_see = {}, False
+    for step in steps:
+        if step.tool.spec.closing and (more_to_see or draft.ending):
+            result = ToolResult(step.call.id, "Not yet: see the other results, then call it again.")
+        else:
+            result = await _run(draft, step)
+        more_to_see |= result.failed or step.tool.effect is not Effect.STAGED
+        results[id(step.call)] = result
+    return Turn(reply, tuple(results[id(call)] for call in reply.calls))
+
+
+def refuse(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> Turn:
+    """Answer an invalid reply, none of which runs, in a form that a provider will take back."""
+    calls, results = [], []
+    for call in reply.calls[:MAX_CALLS]:
+        try:
+            _step(tools, call)
+        except InvalidReply as problem:
+            text = _record(draft, call, Result(f"Not run. {problem}", failed=True), None)
+        else:
+            text = "Not run, because another part of the reply was invalid."
+        calls.append(replace(call, arguments=_valid_json(call.arguments)))
+        results.append(ToolResult(call.id, text, failed=True))
+    if tuple(calls) != reply.calls:
+        reply = replace(reply, calls=tuple(calls), echo=None)
+    if not calls:
+        reply = replace(reply, text=reply.text.strip() or "…")
+    return Turn(reply, tuple(results), "" if calls else f"That reply could not be used. {why}")
+
+
+def page_of(draft: Draft, result: int, page: int) -> str:
+    if not (1 <= result <= len(draft.pages) and 1 <= page <= len(draft.pages[result - 1])):
+        raise BadInput(f"This wake has no result {result} with a page {page}.")
+    pages = draft.pages[result - 1]
+    place = f"Page {page} of {len(pages)} of result {result}."
+    if page < len(pages):
+        rest = _reading_cost(draft, sum(map(estimate_tokens, pages[page:])))
+        place += f" {NEXT_PAGE} gives the rest, for {rest}."
+    return f"{pages[page - 1]}\n[{place}]"
+
+
+def _step(tools: Mapping[str, Tool], call: ToolCall) -> Step:
+    if call.name not in tools:
+        raise InvalidReply(
+            f"{clip(call.name, 20)} is not on offer now. {suggest(call.name, tools)}"
+        )
+    tool = tools[call.name]
+    try:
+        return Step(call, tool, tool.parse(parse_object(call.arguments)))
+    except InvalidReply as problem:
+        raise InvalidReply(f"The arguments of {call.name} are wrong. {problem}") from None
+
+
+async def _run(draft: Draft, step: Step) -> ToolResult:
+    store, action = draft.agent.store, None
+    if step.tool.effect is Effect.IMMEDIATE:
+        action = store.transact(actions.begin, _intent(draft, step.call))
+        await store.durable()
+    try:
+        outcome = step.tool.run(draft, step.arguments)
+        if inspect.isawaitable(outcome):
+            outcome = await outcome
+        result = outcome if isinstance(outcome, Result) else Result(str(outcome))
+    except BadInput as refusal:
+        result = Result(str(refusal), failed=True)
+    text = _record(draft, step.call, result, action, staged=step.tool.effect is Effect.STAGED)
+    return ToolResult(step.call.id, text, result.failed)
+
+
+def _record(
+    draft: Draft, call: ToolCall, result: Result, action: int | None, *, staged: bool = False
+) -> str:
+    """Keep the result, and return it as the model is to see it."""
+    store = draft.agent.store
+    text = draft.agent.society.scrubber.text(result.text)
+    if len(text) > MAX_RESULT_CHARACTERS:
+        text = f"{text[:MAX_RESULT_CHARACTERS]}\n[Cut at {MAX_RESULT_CHARACTERS:,} characters.]"
+    result = replace(result, text=text)
+    shown = _show(draft, call, result)
+    outcome = actions.FAILED if result.failed else actions.OK
+    if action is not None:
+        store.transact(actions.end, action, outcome, text, result.origin)
+        draft.sources.append(f"action:{action}")
+        return shown
+    intent = _intent(draft, call)
+
+    def record(txn: Txn, finished: bool) -> None:
+        undone = staged and not finished and not result.failed
+        actions.record(txn, intent, actions.UNDONE if undone else outcome, text, result.origin)
+
+    draft.records.append(record)
+    if result.failed:
+        draft.failures.append((call.name, text))
+    return shown
+
+
+def _show(draft: Draft, call: ToolCall, result: Result) -> str:
+    agent = draft.agent
+    size = agent.settings.wake.page_tokens or draft.engine.prompt_tokens // 4
+    pages = [result.text] if call.name == NEXT_PAGE else _paginate(result.text, size)
+    if result.origin != SOCIETY:
+        pages = [f"From {result.origin}: {quote(page)}" for page in pages]
+    text = pages[0]
+    if len(pages) > 1:
+        draft.pages.append(pages)
+        text = page_of(draft, len(draft.pages), 1)
+    if result.failed:
+        earlier = actions.same_failures(agent.store, agent.name, call.name, result.text) + sum(
+            tool == call.name and actions.alike(why, result.text) for tool, why in draft.failures
+        )
+        if earlier:
+            text += (
+                f"\n[{call.name} has now failed this way {earlier + 1} times. Change something.]"
+            )
+    fee = f" Fee: {dollars(result.fee_micro_usd)}." if result.fee_micro_usd else ""
+    return (
+        f"{text}\n[This result costs {_reading_cost(draft, estimate_tokens(text))} to read.{fee}]"
+    )
+
+
+def _paginate(text: str, tokens: int) -> list[str]:
+    pages, start = [], 0
+    while start < len(text):
+        page = head(text[start : start + 3 * tokens], tokens)
+        if start + len(page) < len(text) and (line_end := page.rfind("\n")) > len(page) // 2:
+            page = page[: line_end + 1]
+        pages.append(page)
+        start += len(page)
+    return pages or [""]
+
+
+def _reading_cost(draft: Draft, tokens: int) -> str:
+    price = draft.engine.price_at(draft.agent.society.wall.now())
+    return f"about {tokens:,} tokens, {dollars(price.cost_micro_usd(Usage(tokens, 0)))}"
+
+
+def _intent(draft: Draft, call: ToolCall) -> actions.Intent:
+    return actions.Intent(draft.agent.name, draft.id, draft.call, call.name, call.arguments)
+
+
+def _valid_json(arguments: str) -> str:
+    try:
+        parse_object(arguments)
+    except InvalidReply:
+        return "{}"
+    return arguments or "{}"

@@ -1,0 +1,73 @@
+"""A wake in progress: what it has been shown, and what it will write if it finishes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from actors.time import Duration
+from habitat import documents
+from habitat.meter import Tab
+from habitat.model import Engine
+from habitat.sources import OPERATOR
+from habitat.store import Txn
+from society.context import Agent
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    journal: str
+    interval: Duration | None = None
+
+
+@dataclass(eq=False)
+class Draft:
+    agent: Agent
+    id: int
+    trigger: str
+    tab: Tab
+    call: int = 0
+    """The model call whose tools are running."""
+    facts: dict[str, object] = field(default_factory=dict)
+    """By section, as far as they have been gathered."""
+    sources: list[str] = field(default_factory=list)
+    """What it has been shown for the first time."""
+    effects: list[Callable[[Txn], object]] = field(default_factory=list)
+    """Committed with the journal entry, all or nothing."""
+    records: list[Callable[[Txn, bool], object]] = field(default_factory=list)
+    """Written however the wake ends, and told whether it finished."""
+    files: dict[str, str | None] = field(default_factory=dict)
+    goals: dict[str, bool] = field(default_factory=dict)
+    """Whether each goal that it has touched is open, by folded title."""
+    promised_micro_usd: int = 0
+    pages: list[list[str]] = field(default_factory=list)
+    """The long results so far."""
+    failures: list[tuple[str, str]] = field(default_factory=list)
+    """Of tools, that are not in the store yet."""
+    ending: Ending | None = None
+
+    @property
+    def engine(self) -> Engine:
+        return self.tab.engine
+
+    @property
+    def call_source(self) -> str:
+        return f"call:{self.call}"
+
+    def read(self, path: str) -> str | None:
+        """A document, as this wake has left it so far."""
+        if path in self.files:
+            return self.files[path]
+        return documents.read(self.agent.store, self.agent.name, path)
+
+    def write(self, path: str, text: str | None) -> None:
+        """Stage a new version. If the operator edits the file meanwhile, theirs ends on top."""
+        name, source = self.agent.name, self.call_source
+        seen = self.agent.store.value("SELECT txn FROM wakes WHERE id = ?", self.id)
+        self.files[path] = text
+
+        def write(txn: Txn) -> None:
+            edit = documents.written_since(txn, name, path, seen, OPERATOR)
+            documents.write(txn, name, path, text, name, [source])
+            if edit is not None:
+                documents.write(txn, name, path, edit.text, OPERATOR, [f"document:{edit.id}"])
+
+        self.effects.append(write)

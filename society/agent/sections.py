@@ -1,0 +1,230 @@
+"""The sections that every agent's prompt has."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from actors.time import Instant, spell, to_datetime
+from dreams import tonight
+from habitat import documents, goals, journal, percepts, sources, workspace
+from habitat.ledger import dollars
+from habitat.life import RHYTHM
+from habitat.prompts import Prompt
+from habitat.state import EVERYONE
+from habitat.store import Txn
+from society.agent.draft import Draft
+from society.agent.section import Content, Line, Place, Section
+from society.support import metabolism, perception, reader
+
+FRAMES = {framing: Prompt("society.agent", framing) for framing in ("being", "assistant")}
+HOW = Prompt("society.agent", "how")
+QUESTION = Prompt("society.agent", "question")
+
+_LABELS = {"self-other": ("Self", "Other"), "assistant-user": ("Assistant", "User")}
+_PERCEPTS_AT_ONCE = 20
+_FILES_LISTED = 30
+
+
+class Self(NamedTuple):
+    name: str
+    spine: str
+
+
+def spoken(draft: Draft, origin: str, manner: str, time: Instant) -> str:
+    """What goes before someone's quoted words: `Other, Deter, journal, Fri 14:05:`."""
+    mine, theirs = _LABELS[draft.agent.settings.wake.labels]
+    is_mine = origin == draft.agent.name
+    if draft.engine.small:
+        return f"{mine} (you):" if is_mine else f"{theirs} ({origin}'s {manner}):"
+    when = f"{to_datetime(time, draft.agent.society.zone):%a %H:%M}"
+    return f"{mine}, {when}:" if is_mine else f"{theirs}, {origin}'s {manner}, {when}:"
+
+
+def _render(draft: Draft, prompt: Prompt) -> str:
+    settings = draft.agent.settings
+    shortest, longest = settings.heartbeat_bounds
+    mine, theirs = _LABELS[settings.wake.labels]
+    return prompt.render(
+        draft.agent.store,
+        draft.agent.name,
+        small=draft.engine.small,
+        spine=settings.spine,
+        shortest=spell(shortest),
+        longest=spell(longest),
+        self_label=mine,
+        other_label=theirs,
+    )
+
+
+def _frame(draft: Draft) -> Content:
+    settings = draft.agent.settings
+    frame = _render(draft, FRAMES[settings.wake.framing])
+    return Content(
+        "", [Line(frame), Line(_render(draft, HOW))], Self(settings.name, settings.spine)
+    )
+
+
+def _document(
+    path: str, heading: str, *, shared: bool = False
+) -> Callable[[Draft], Content | None]:
+    def gather(draft: Draft) -> Content | None:
+        owner = EVERYONE if shared else draft.agent.name
+        text = (documents.read(draft.agent.store, owner, path) or "").strip()
+        return Content(heading, [Line(text)], text) if text else None
+
+    return gather
+
+
+def _goals(draft: Draft) -> Content | None:
+    current = goals.current(draft.agent.store, draft.agent.name)
+    if not current:
+        return None
+    # In a small prompt each is cut alike, so that none drops out of sight.
+    room = 60 if draft.engine.small else 1_000
+    lines = [Line(f"- {goal.title}: {goal.progress}"[:room]) for goal in current]
+    return Content("Your goals, and how far you are", lines, current)
+
+
+def _workspace(draft: Draft) -> Content | None:
+    names = list(map(workspace.name_of, workspace.sizes(draft.agent.store, draft.agent.name)))
+    if not names:
+        return None
+    more = f", and {len(names) - _FILES_LISTED} more" if len(names) > _FILES_LISTED else ""
+    return Content("Your files", [Line(", ".join(names[:_FILES_LISTED]) + more)], names)
+
+
+def _journal(draft: Draft) -> Content | None:
+    store, name = draft.agent.store, draft.agent.name
+    count = draft.agent.settings.wake.journal_tail
+    if count and not draft.engine.small:
+        # The tail grows, then drops its older half at once, so most prompts extend the last one.
+        count += journal.length(store, name) % count
+    entries = journal.tail(store, name, count)[::-1]
+    lines = [Line(spoken(draft, name, "journal", e.time), e.text, e.time) for e in entries]
+    return Content("Your journal", lines, entries) if entries else None
+
+
+def _peers(draft: Draft) -> Content | None:
+    agent = draft.agent
+    reading = reader.gathered(agent.store, agent.name)
+    if not reading.positions:
+        return None
+    by_position = {e.position: e for e in journal.at_positions(agent.store, reading.positions)}
+    entries = [by_position[position] for position in reading.positions]
+    lines = [
+        Line(spoken(draft, e.agent, "journal", e.time), e.text, e.time, [e.id]) for e in entries
+    ]
+    draft.effects.append(partial(reader.mark_read, agent=agent.name, reading=reading))
+
+    def left_out(unshown: Sequence[Line]) -> str:
+        dropped = Counter(entry.agent for entry in entries[len(entries) - len(unshown) :])
+        return reader.describe_left_out(dropped + Counter(reading.left_out), draft.engine.small)
+
+    return Content("Your peers' journals", lines, entries, left_out)
+
+
+def waiting_percepts(
+    kind: str, heading: str, line: Callable[[Draft, percepts.Percept], tuple[str, str | None]]
+) -> Callable[[Draft], Content | None]:
+    """Gathers the newest percepts of a kind. Those that do not fit wait for the next wake."""
+
+    def gather(draft: Draft) -> Content | None:
+        store, name = draft.agent.store, draft.agent.name
+        waiting = percepts.waiting(store, name, kind, _PERCEPTS_AT_ONCE)
+        if not waiting:
+            return None
+        beyond = percepts.count_waiting(store, name, kind) - len(waiting)
+
+        def left_out(unshown: Sequence[Line]) -> str:
+            count = beyond + len(unshown)
+            return f"({count} more wait for your next wake.)" if count else ""
+
+        lines = [Line(*line(draft, p), p.time, p.sources, _taking(p.id)) for p in waiting]
+        return Content(heading, lines, waiting, left_out)
+
+    return gather
+
+
+def _taking(percept: int) -> Callable[[Txn], None]:
+    return lambda txn: percepts.take(txn, percept)
+
+
+def _note(draft: Draft, note: percepts.Percept) -> tuple[str, str | None]:
+    origin = "the operator" if note.origin == sources.OPERATOR else note.origin
+    return spoken(draft, origin, "note to you", note.time), note.text
+
+
+def _item(_: Draft, percept: percepts.Percept) -> tuple[str, str | None]:
+    return f"- {percept.text}", None
+
+
+def _now(draft: Draft) -> Content:
+    agent = draft.agent
+    felt = metabolism.VITALS.get(agent.store, agent.name)
+    sensed = perception.TIME_PASSED.get(agent.store, agent.name)
+    rhythm = RHYTHM.get(agent.store, agent.name)
+    local = to_datetime(agent.clock.now(), agent.society.zone)
+    time = (
+        f"It is {local:%A %H:%M}." if draft.engine.small else f"It is {local:%A %d %B %Y, %H:%M}."
+    )
+    time += " This is your first wake." if sensed is None else f" You slept {spell(sensed)}."
+    money = f"You have {dollars(felt.balance)}"
+    if felt.days_left is not None:
+        money += f", enough for {felt.days_left:,.{0 if felt.days_left >= 10 else 1}f} days"
+    money += "."
+    if not draft.engine.small:
+        if felt.burn:
+            money += f" You spend {dollars(felt.burn)} a day, and get {dollars(felt.income)}."
+        time += f" Your interval is {spell(rhythm.interval)}."
+    if rhythm.last_wake is not None:
+        money += f" Your last wake cost {dollars(rhythm.last_cost)}."
+    return Content("Now", [Line(time), Line(money)], felt)
+
+
+def _question(draft: Draft) -> Content:
+    return Content("", [Line(_render(draft, QUESTION))])
+
+
+SECTIONS = (
+    Section("frame", Place.STABLE, 30, _frame),
+    Section("soul", Place.STABLE, 25, _document(documents.SOUL, "Your SOUL")),
+    Section("identity", Place.STABLE, 12, _document(documents.IDENTITY, "Your IDENTITY")),
+    Section(
+        "doctrine", Place.STABLE, 8, _document(documents.DOCTRINE, "Shared rules", shared=True)
+    ),
+    Section(
+        "working memory",
+        Place.STABLE,
+        12,
+        _document(documents.WORKING_MEMORY, "The operator's standing notes"),
+    ),
+    Section("policy", Place.STABLE, 12, _document(documents.POLICY, "Your POLICY")),
+    Section("dream", Place.STABLE, 12, _document(documents.DREAM, "Your last dream")),
+    Section("journal", Place.RECORD, 15, _journal),
+    Section("peers", Place.RECORD, 20, _peers),
+    Section("notes", Place.RECORD, 20, waiting_percepts(percepts.NOTE, "Notes from peers", _note)),
+    Section(
+        "operator",
+        Place.RECORD,
+        40,
+        waiting_percepts(percepts.FROM_OPERATOR, "Notes from the operator", _note),
+    ),
+    Section(
+        "carry-forward",
+        Place.FRESH,
+        12,
+        _document(documents.CARRY_FORWARD, "What you left for yourself"),
+    ),
+    Section("goals", Place.FRESH, 60, _goals),
+    Section(
+        "queued",
+        Place.FRESH,
+        8,
+        waiting_percepts(tonight.QUEUED, "To take up, from your dream", _item),
+    ),
+    Section("notices", Place.FRESH, 10, waiting_percepts(percepts.NOTICE, "Notices", _item)),
+    Section("workspace", Place.FRESH, 3, _workspace),
+    Section("now", Place.CLOSING, 60, _now),
+    Section("question", Place.CLOSING, 80, _question),
+)

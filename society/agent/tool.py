@@ -1,0 +1,77 @@
+"""A tool, as a value."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import partial
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from habitat import replies
+from habitat.model import Schema, ToolSpec
+from habitat.sources import SOCIETY
+from society.agent.draft import Draft
+
+A = TypeVar("A", bound=BaseModel)
+
+
+class Effect(Enum):
+    STAGED = "staged"
+    """It adds to the draft, and commits with the wake."""
+    READING = "reading"
+    """It changes nothing. The wake goes on, so that the model sees the result."""
+    IMMEDIATE = "immediate"
+    """It acts at once, between a stored intent and a stored result, and is never retried."""
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    text: str
+    origin: str = SOCIETY
+    """Anyone else's text is quoted to the model as data."""
+    failed: bool = False
+    fee_micro_usd: int = 0
+    """What the tool has charged, to be shown with the result."""
+
+
+Outcome = str | Result
+
+
+@dataclass(frozen=True)
+class Tool:
+    spec: ToolSpec
+    effect: Effect
+    run: Callable[[Draft, Any], Outcome | Awaitable[Outcome]]
+    """Raises BadInput to tell the model why not."""
+    parse: Callable[[dict[str, Any]], Any] = dict
+    """Raises InvalidReply."""
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        description: str,
+        effect: Effect,
+        arguments: type[A],
+        run: Callable[[Draft, A], Outcome | Awaitable[Outcome]],
+        *,
+        closing: bool = False,
+    ) -> "Tool":
+        """Building a schema takes time, so keep the tool that this returns."""
+        spec = ToolSpec(name, description, replies.schema_of(arguments), closing)
+        return cls(spec, effect, run, partial(replies.validate, arguments))
+
+    def choosing(self, argument: str, choices: Sequence[str]) -> "Tool":
+        """The same tool, with only the choices that are valid now listed for one argument."""
+        return self.narrowed(**{argument: {"type": "string", "enum": list(choices)}})
+
+    def narrowed(self, **schemas: Schema) -> "Tool":
+        """The same tool, offered with these schemas for some arguments. It accepts what it did."""
+        properties = {**self.spec.parameters["properties"], **schemas}
+        parameters = {**self.spec.parameters, "properties": properties}
+        return replace(self, spec=replace(self.spec, parameters=parameters))

@@ -1,0 +1,105 @@
+"""Tools that an agent turns on itself: sleep, its self, its goals."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from actors.time import Duration, spell
+from habitat import documents, goals
+from habitat.errors import BadInput
+from society.agent.draft import Draft, Ending
+from society.agent.tool import Arguments, Effect, Tool
+from society.config import values
+from society.context import Agent
+
+MAX_SELF_CHARACTERS = 6_000
+
+
+def _is_duration(text: str) -> str:
+    if text:
+        values.duration(text)
+    return text
+
+
+class Sleep(Arguments):
+    journal: str = Field(
+        min_length=1, max_length=8_000, description="This wake's entry, in your own voice."
+    )
+    carry_forward: str | None = Field(
+        None, max_length=4_000, description="Replaces the note for your next self. Omit to keep it."
+    )
+    wake_in: Annotated[str, AfterValidator(_is_duration)] | None = Field(
+        None, description='Your interval from now on, such as "45m" or "3h". Omit to keep it.'
+    )
+
+
+class RewriteSelf(Arguments):
+    file: Annotated[
+        Literal["SOUL", "IDENTITY", "POLICY"],
+        BeforeValidator(lambda name: str(name).upper().removesuffix(".MD")),
+    ]
+    text: str = Field(min_length=1, max_length=MAX_SELF_CHARACTERS)
+
+
+class SetGoal(Arguments):
+    title: str = Field(min_length=1, max_length=80)
+    progress: str = Field(max_length=240, description="What is done, and the next step.")
+    status: Literal["open", "done", "dropped"] = "open"
+
+
+def _sleep(draft: Draft, wish: Sleep) -> str:
+    if wish.carry_forward:
+        draft.write(documents.CARRY_FORWARD, wish.carry_forward + "\n")
+    interval = draft.agent.settings.bounded(values.duration(wish.wake_in)) if wish.wake_in else None
+    draft.ending = Ending(wish.journal, interval)
+    return f"Asleep for {spell(interval)}." if interval else "Asleep."
+
+
+def _rewrite_self(draft: Draft, wish: RewriteSelf) -> str:
+    draft.write(f"{wish.file}.md", wish.text + "\n")
+    return f"{wish.file} will be rewritten."
+
+
+def _set_goal(draft: Draft, wish: SetGoal) -> str:
+    name, title = draft.agent.name, " ".join(wish.title.split())
+    stored = {goal.title.casefold(): True for goal in goals.current(draft.agent.store, name)}
+    titles = {known for known, is_open in (stored | draft.goals).items() if is_open}
+    if title.casefold() not in titles:
+        if wish.status != goals.OPEN:
+            raise BadInput(f"You have no open goal called {title!r}.")
+        if len(titles) >= goals.MAX_OPEN:
+            raise BadInput(f"You have {goals.MAX_OPEN} open goals. Finish or drop one first.")
+    draft.goals[title.casefold()] = wish.status == goals.OPEN
+    progress = " ".join(wish.progress.split())
+    update = partial(goals.update, agent=name, title=title, progress=progress, status=wish.status)
+    draft.effects.append(partial(update, sources=[draft.call_source]))
+    return f"The goal is {wish.status}."
+
+
+@cache
+def _tools() -> tuple[Tool, Tool, Tool]:
+    rewrite = "Replace your SOUL (what you value), IDENTITY (who you are) or POLICY (how you act)."
+    goal = "Set or update, by its title, a goal that spans wakes. Open goals are always shown."
+    sleep = "Write your journal and end this wake."
+    return (
+        Tool.of("rewrite_self", rewrite, Effect.STAGED, RewriteSelf, _rewrite_self),
+        Tool.of("goal", goal, Effect.STAGED, SetGoal, _set_goal),
+        Tool.of("sleep", sleep, Effect.STAGED, Sleep, _sleep, closing=True),
+    )
+
+
+@cache
+def _sleep_within(shortest: Duration, usual: Duration, longest: Duration) -> Tool:
+    return _tools()[2].choosing(
+        "wake_in", list(dict.fromkeys(map(spell, (usual, shortest, longest))))
+    )
+
+
+def tools(agent: Agent) -> Iterator[Tool]:
+    rewrite_self, goal, sleep = _tools()
+    if agent.engine().small:
+        shortest, longest = agent.settings.heartbeat_bounds
+        sleep = _sleep_within(shortest, agent.settings.bounded(agent.settings.heartbeat), longest)
+    yield from (rewrite_self, goal, sleep)

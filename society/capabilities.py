@@ -1,0 +1,44 @@
+"""Everything that a society can do. Sections and tools appear in the order of this list."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from actors.actor import Child
+from society import verbs
+from society.agent.sections import SECTIONS
+from society.agent.tool import Tool
+from society.agent.tools import files, inward, social
+from society.capability import Capability
+from society.context import Agent, Society
+from society.embodiment.capability import EMBODIMENT
+from society.mcp.capability import MCP
+from society.memory.capability import MEMORY
+from society.scripts.capability import SCRIPTS
+from society.support.desk import DESK, Desk
+from society.support.metabolism import Metabolism
+from society.support.night import PUBLISHER, Dreamer, Publisher, Tonight
+from society.support.perception import Perception
+from society.support.planner import PLANNER, Planner
+from society.support.reader import PeerReader
+
+
+def _tools(agent: Agent) -> Iterator[Tool]:
+    for module in (social, files, inward):
+        yield from module.tools(agent)
+
+
+def _hosts(society: Society) -> Iterator[Child]:
+    yield Child(DESK, partial(Desk, society), serves_others=True)
+    yield Child(PLANNER, partial(Planner, society))
+    yield Child(PUBLISHER, partial(Publisher, society))
+
+
+LIFE = Capability(
+    sections=SECTIONS,
+    tools=_tools,
+    support=(PeerReader, Perception, Metabolism, Dreamer, Tonight),
+    hosts=_hosts,
+    inputs=verbs.HANDLERS,
+)
+
+CAPABILITIES = (LIFE, EMBODIMENT, MEMORY, SCRIPTS, MCP)

@@ -1,0 +1,47 @@
+"""A capability is all that one feature adds to a society. society/capabilities.py lists them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from actors.actor import Actor, Child
+from habitat.inputs import Input
+from habitat.store import Txn
+from society.agent.section import Section
+from society.agent.tool import Tool
+from society.config.load import Config
+from society.context import Agent, Society
+from society.support.base import Support
+
+InputHandler = Callable[[Txn, Society, Input], str]
+"""Applies an input and says what it did, or refuses it with BadInput."""
+
+
+class Finding(NamedTuple):
+    """One line of `society doctor`."""
+
+    level: Literal["ok", "warning", "error"]
+    subject: str
+    text: str
+    """Unless all is well, it says how to mend it."""
+
+
+@dataclass(frozen=True)
+class Capability:
+    sections: Sequence[Section] = ()
+    tools: Callable[[Agent], Iterable[Tool]] = lambda _: ()
+    """Those that the agent has now. Asked at every wake."""
+    support: Sequence[type[Support]] = ()
+    """Each agent gets one actor of each."""
+    mind: Callable[[Agent], Callable[[Agent], Actor] | None] = lambda _: None
+    """How to make the agent's mind, if not as the usual one."""
+    hosts: Callable[[Society], Iterable[Child]] = lambda _: ()
+    service: Callable[[Society], AbstractAsyncContextManager[object]] | None = None
+    """Open while the daemon runs. `Society.service` finds what it yields by its type."""
+    inputs: Mapping[str, InputHandler] = field(default_factory=dict)
+    validate: Callable[[Config], Iterable[str]] = lambda _: ()
+    """Problems that keep a config from running, each in the form `key = value …`."""
+    diagnose: Callable[[Path, Config, Mapping[str, str]], Iterable[Finding]] = lambda *_: ()
+    """Given the home, its config and its secrets. It spends nothing."""

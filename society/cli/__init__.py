@@ -1,0 +1,56 @@
+"""The `society` command. Each command imports what it needs, so that `--help` is quick."""
+
+import os
+import sqlite3
+import sys
+
+import typer
+
+from habitat.errors import BadInput, Failure
+from society.cli import importing, living, looking, memory, money, operating, world
+from society.cli.common import printable
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Run a society of language-model agents, and study what happens.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for module in (living, operating, looking, money, memory, importing, world):
+        module.register(app)
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # Agents write in every script, whatever the locale.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        build()(prog_name="society")
+    except Exception as error:
+        if os.environ.get("SOCIETY_DEBUG"):
+            raise
+        while isinstance(error, ExceptionGroup):
+            error = error.exceptions[0]
+        print(printable(_explain(error)), file=sys.stderr)
+        sys.exit(2 if isinstance(error, BadInput) else 1)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, Failure):
+        return str(error)
+    if isinstance(error, sqlite3.Error):
+        return (
+            f"The store, society.db, cannot be used: {error}.\n"
+            "Check that the disk has room and that you may write the folder, or restore a copy."
+        )
+    if isinstance(error, OSError):
+        return f"{error.filename or 'A file'} cannot be used: {error.strerror or error}."
+    return (
+        f"This is a fault in Society: {type(error).__name__}. What was committed is safe.\n"
+        "Set SOCIETY_DEBUG=1 to see where it happened."
+    )

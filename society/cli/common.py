@@ -1,0 +1,49 @@
+"""Arguments that commands share, and printing that is safe for a terminal."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from habitat.errors import BadInput
+from habitat.text import clip, quote
+
+T = TypeVar("T")
+
+Home = Annotated[Path, typer.Argument(metavar="HOME", help="The society's folder.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """An agent's words must not move the cursor, or retitle the window."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def typed(name: str, text: str, read: Callable[[str], T]) -> T:
+    """Read an argument with one of society.config.values."""
+    try:
+        return read(text)
+    except ValueError as error:
+        raise BadInput(f"{name} {quote(clip(text, 30))} {error}") from None
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> None:
+    """The first `left` columns are words, and the rest figures."""
+    from rich.cells import cell_len
+
+    lines = [[one_line(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = []
+        for index, (cell, width) in enumerate(zip(line, widths, strict=True)):
+            gap = " " * (width - cell_len(cell))
+            cells.append(cell + gap if index < left else gap + cell)
+        print("  ".join(cells).rstrip())

@@ -1,0 +1,91 @@
+"""The view on a terminal: the agents' words scroll by, above a table of how they stand."""
+
+import structlog
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.padding import Padding
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from actors.time import Instant, spell, to_datetime
+from habitat import events
+from habitat.ledger import dollars
+from society import forecast, standing
+from society.cli.common import one_line, printable
+from society.cli.watchers import send_logs_to
+from society.context import Society
+from society.feed import Feed, Item
+
+_AGENTS_SHOWN = 12
+_ITEMS_PER_REFRESH = 12
+_COLOURS = ("cyan", "green", "yellow", "magenta", "blue", "red")
+_STATE_STYLES = {"awake": "bold green", "dreaming": "magenta", "paused": "yellow", "dead": "red"}
+
+
+class LiveView:
+    def begin(self, society: Society, until: Instant | None) -> None:
+        self._society = society
+        self._began = society.clock.now()
+        self._until = until
+        self._feed = Feed(society.store, society.last_event_when_opened)
+        self._console = Console(highlight=False, markup=False, emoji=False)
+        self._live = Live(console=self._console, auto_refresh=False)
+        plain = structlog.dev.ConsoleRenderer(
+            colors=False, exception_formatter=structlog.dev.plain_traceback
+        )
+        send_logs_to(society, plain, lambda line: self._console.print(printable(line), style="red"))
+        for warning in forecast.cap_warnings(society.config):
+            self._console.print(warning, style="yellow")
+        self._live.start()
+
+    def refresh(self) -> None:
+        items = self._feed.take()
+        # A fast run says more than anyone can read, but nothing that went wrong is passed over.
+        latest = set(items[-_ITEMS_PER_REFRESH:])
+        shown = [item for item in items if item in latest or item.kind in (events.ALERT, "death")]
+        if len(shown) < len(items):
+            self._console.print(f"… {len(items) - len(shown):,} more …", style="dim")
+        if shown:
+            self._console.print(Group(*map(self._story, shown)))
+        self._live.update(self._panel(), refresh=True)
+
+    def end(self, reason: str) -> None:
+        self._live.stop()
+        self._console.print("\n" * (not self._console.is_terminal) + f"Stopped: {one_line(reason)}")
+
+    def _story(self, item: Item) -> RenderableType:
+        time = Text(f"{to_datetime(item.time, self._society.zone):%a %H:%M}  ", style="dim")
+        verb = {"journal": "", "note": f" to {item.about}", "dream": " dreams"}.get(item.kind)
+        if verb is None:
+            style = "bold red" if item.kind in (events.ALERT, "death") else "dim"
+            return time + Text(one_line(item.text), style=style)
+        agent = self._society.agents.get(item.agent or "")
+        colour = _COLOURS[agent.index % len(_COLOURS)] if agent else "white"
+        words = printable(item.text.strip()).replace("\n\n", "\n").replace("## ", "")
+        heading = time + Text(f"{item.agent}{verb}", style=f"not dim bold {colour}")
+        return Group(heading, Padding(Text(words), (0, 0, 0, 4), expand=False))
+
+    def _panel(self) -> RenderableType:
+        society = self._society
+        found = standing.of_society(society.store, society.config, running=True, most=_AGENTS_SHOWN)
+        table = Table("Agent", "State", "Model", box=None, pad_edge=False, header_style="dim")
+        for heading in ("Balance", "Days left", "Wakes"):
+            table.add_column(heading, justify="right")
+        for agent in found["agents"]:
+            state = Text(agent["state"], style=_STATE_STYLES.get(agent["state"], "dim"))
+            figures = dollars(agent["balance_micro_usd"]), standing.days(agent), str(agent["wakes"])
+            table.add_row(Text(agent["name"]), state, Text(agent["model"]), *figures)
+        if len(society.agents) > _AGENTS_SHOWN:
+            table.add_row(f"{len(society.agents) - _AGENTS_SHOWN:,} more")
+        now = society.clock.now()
+        line = f"{to_datetime(now, society.zone):%a %d %b %Y %H:%M}. {standing.spend_line(found)}"
+        parts: list[RenderableType] = ["", table, Text(line, style="dim")]
+        if society.stop_reason and not society.failed and now < (self._until or now + 1):
+            parts.append(Text("Finishing open wakes. Ctrl-C again stops at once.", style="yellow"))
+        elif self._until is not None and now < self._until:
+            progress = Table.grid(padding=(0, 1))
+            bar = ProgressBar(self._until - self._began, now - self._began, width=40)
+            progress.add_row(bar, Text(f"{spell(self._until - now)} to go", style="dim"))
+            parts.append(progress)
+        return Group(*parts)

@@ -1,0 +1,96 @@
+"""Commands that make a society and run it: demo, init, run."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from society.cli.common import Home, typed
+
+Model = Annotated[
+    str | None,
+    typer.Option(metavar="M", help="local, rules, anthropic:MODEL, openai:MODEL or google:MODEL."),
+]
+
+DEMO_LENGTH = "14h"
+
+
+def register(app: typer.Typer) -> None:
+    for command in (demo, init, run):
+        app.command()(command)
+
+
+def demo(
+    home: Annotated[Path, typer.Argument(metavar="[HOME]", help="Where to keep it.")] = Path(
+        "demo"
+    ),
+    model: Model = None,
+) -> None:
+    """Make a small society, and run it through a night on the embedded model."""
+    from society import presets
+    from society.config.load import FILE_NAME
+
+    if model is None and presets.is_unchanged(home, "demo"):
+        print(f"Going on with the society in {home}.")
+    else:
+        if home == Path("demo"):
+            home = presets.free_name(home)
+        presets.write(home, "demo", model=model)
+        print(f"Made {home / FILE_NAME}. Three agents will live through a night.")
+    _run(home, DEMO_LENGTH, None, as_story=True)
+    command = sys.argv[0] if Path(sys.argv[0]).name == "society" else "society"
+    print(f"\nRead on in {home / 'agents'} and {home / 'digests'}, or try:")
+    for rest in (
+        f"status {home}",
+        f'say {home} Wren "What did you dream?"',
+        f"run {home} --for 4h",
+    ):
+        print(f"  {command} {rest}")
+
+
+def init(
+    home: Home,
+    preset: Annotated[
+        str, typer.Option(metavar="NAME", help="Which society to start from.")
+    ] = "starter",
+    model: Model = None,
+    clock: Annotated[str | None, typer.Option(metavar="C", help="real or virtual.")] = None,
+) -> None:
+    """Write a commented society.toml."""
+    from society import presets
+
+    path = presets.write(home, preset, model=model, clock=clock)
+    print(f"Wrote {path}. Read it, then:\n  society doctor {home}\n  society run {home}")
+
+
+def run(
+    home: Home,
+    duration: Annotated[
+        str | None, typer.Option("--for", metavar="DURATION", help="Such as 90s, 2h or 30d.")
+    ] = None,
+    until: Annotated[
+        str | None, typer.Option(metavar="TIME", help="In the society's zone, unless it names one.")
+    ] = None,
+) -> None:
+    """Run a society, or resume it, for a time or until it is stopped."""
+    _run(home, duration, until, as_story=False)
+
+
+def _run(home: Path, duration: str | None, until: str | None, *, as_story: bool) -> None:
+    import anyio
+
+    from habitat.errors import BadInput
+    from society import daemon
+    from society.cli import watchers
+    from society.config import load, values
+
+    if duration is not None and until is not None:
+        raise BadInput("Give --for or --until, not both.")
+    limit = daemon.Limit()
+    if duration is not None:
+        limit = daemon.Limit(duration=typed("--for", duration, values.duration))
+    elif until is not None:
+        zone = load.load(home).file.society.zone
+        limit = daemon.Limit(until=typed("--until", until, lambda t: values.instant(t, zone)))
+    anyio.run(daemon.run, home, limit, watchers.choose(as_story=as_story))

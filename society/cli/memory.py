@@ -1,0 +1,7 @@
+"""The memory commands."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

@@ -1,0 +1,92 @@
+"""The operator's verbs. They work whether or not a daemon is running."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from habitat.errors import BadInput, Failure
+from society.cli.common import Home, printable, typed
+
+MAX_NOTE_BYTES = 1_000_000
+
+OneAgent = Annotated[str, typer.Argument(metavar="AGENT", help="A name, or all.")]
+SomeAgents = Annotated[list[str] | None, typer.Argument(metavar="[AGENT]...", help="Default: all.")]
+
+
+def register(app: typer.Typer) -> None:
+    for command in (say, fund):  # A note or an amount may begin with a dash.
+        app.command(
+            context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
+        )(command)
+    for verb in (pause, resume, halt):
+        app.command()(verb)
+
+
+def say(
+    home: Home,
+    agent: OneAgent,
+    words: Annotated[list[str], typer.Argument(metavar="TEXT", help="Or - for standard input.")],
+) -> None:
+    """Write to an agent. It wakes as soon as its minimum interval allows."""
+    from habitat.text import decode
+
+    if words == ["-"]:
+        data = sys.stdin.buffer.read(MAX_NOTE_BYTES + 1)
+    else:
+        data = " ".join(words).encode(errors="surrogateescape")
+    if len(data) > MAX_NOTE_BYTES:
+        raise BadInput(f"The note is longer than the limit of {MAX_NOTE_BYTES:,} bytes.")
+    if not (text := decode(data, "The note").strip()):
+        raise BadInput("The note is empty.")
+    _submit(home, "say", agents=[agent], text=text)
+
+
+def fund(
+    home: Home,
+    agent: OneAgent,
+    amount: Annotated[str, typer.Argument(metavar="DOLLARS", help="Such as 5 or 0.50.")],
+) -> None:
+    """Give an agent money. One that has died is revived, if it is named."""
+    from society.config import values
+
+    if (micro_usd := typed("The amount", amount, values.micro_usd)) == 0:
+        raise BadInput(f"The amount {amount!r} is nothing. Give more than $0.")
+    _submit(home, "fund", agents=[agent], micro_usd=micro_usd)
+
+
+def pause(home: Home, agents: SomeAgents = None) -> None:
+    """Keep agents from waking and dreaming. They spend nothing meanwhile."""
+    _submit(home, "pause", agents=agents or ["all"])
+
+
+def resume(home: Home, agents: SomeAgents = None) -> None:
+    """Let paused agents live on."""
+    _submit(home, "resume", agents=agents or ["all"])
+
+
+def halt(home: Home) -> None:
+    """Stop the daemon cleanly, and wait until it has gone."""
+    from actors.real_clock import RealClock
+    from actors.time import MILLISECOND, MINUTE
+    from society import home as homes
+
+    homes.snapshot(home).close()
+    if not homes.is_running(home):
+        print("No daemon is running.")
+        return
+    wall = RealClock()
+    asked = wall.now()
+    homes.submit(home, "halt", {"sent": asked})
+    while homes.is_running(home):
+        if wall.now() - asked > 5 * MINUTE:
+            raise Failure("The daemon is still finishing its open wakes. It will stop after them.")
+        wall.block(100 * MILLISECOND)
+    print("Halted.")
+
+
+def _submit(home: Path, kind: str, **payload: Any) -> None:
+    from society import home as homes
+
+    print(printable(homes.submit(home, kind, payload)))

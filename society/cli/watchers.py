@@ -1,0 +1,70 @@
+"""How a run is shown: a live view on a terminal, and JSON logs anywhere else."""
+
+import os
+import sys
+from collections.abc import Callable, MutableMapping
+from typing import Any
+
+import structlog
+
+from actors.time import Instant, iso
+from habitat import events
+from society import forecast
+from society.context import Society
+from society.daemon import Watcher
+from society.feed import Feed
+
+
+def choose(*, as_story: bool) -> Watcher:
+    if as_story or sys.stdout.isatty():
+        from society.cli.live_view import LiveView
+
+        return LiveView()
+    return JsonLog()
+
+
+def send_logs_to(
+    society: Society, render: Callable[..., Any], write: Callable[[str], None]
+) -> None:
+    def stamp(_: object, __: str, entry: MutableMapping[str, Any]) -> Any:
+        entry.setdefault("time", iso(society.clock.now()))
+        return society.scrubber.value(entry)
+
+    class Logger:
+        def __getattr__(self, level: str) -> Callable[[str], None]:
+            return write
+
+    processors = [structlog.processors.add_log_level, structlog.processors.format_exc_info]
+    structlog.configure(processors=[*processors, stamp, render], logger_factory=Logger)  # type: ignore[list-item]
+
+
+def write_line(line: str) -> None:
+    try:
+        print(line, flush=True)
+    except BrokenPipeError:  # Whoever was reading has gone, which is no reason to stop living.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class JsonLog:
+    def begin(self, society: Society, until: Instant | None) -> None:
+        send_logs_to(society, structlog.processors.JSONRenderer(), write_line)
+        self._log = structlog.get_logger().bind()
+        self._feed = Feed(society.store, society.last_event_when_opened)
+        self._log.info(
+            "started",
+            clock=society.config.file.society.clock,
+            agents=len(society.agents),
+            models=list(society.engines),
+            until=until and iso(until),
+        )
+        for warning in forecast.cap_warnings(society.config):
+            self._log.warning("budget", text=warning)
+
+    def refresh(self) -> None:
+        for item in self._feed.take():
+            log = self._log.warning if item.kind == events.ALERT else self._log.info
+            about = {"about": item.about} if item.about else {}
+            log(item.kind, time=iso(item.time), agent=item.agent, text=item.text, **about)
+
+    def end(self, reason: str) -> None:
+        self._log.info("stopped", reason=reason)

@@ -1,0 +1,7 @@
+"""The world commands."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

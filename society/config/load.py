@@ -1,0 +1,227 @@
+"""Reading society.toml into a Config whose names all resolve."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_origin
+
+from pydantic import BaseModel, ValidationError
+
+from actors.time import spell
+from habitat.errors import BadInput, suggest
+from habitat.text import read_text
+from society.config import problems
+from society.config.models import VENDORS, ModelConfig, model_config
+from society.config.schema import EVERY_PEER, MAX_AGENTS, AgentConfig, ConfigFile, Traits
+
+FILE_NAME = "society.toml"
+MAX_BYTES = 4_000_000
+
+
+@dataclass(frozen=True)
+class Config:
+    text: str
+    file: ConfigFile
+    """As written."""
+    agents: Mapping[str, AgentConfig]
+    """Each agent's settings: its own table over the society's, and each `count` spelt out."""
+    groups: Mapping[str, tuple[str, ...]]
+    """The agents that a folded name stands for: one, or all that a `count` made."""
+    changes: tuple[Mapping[str, Any], ...]
+    """Each event's `set`, as written, by dotted key."""
+
+    def members(self, names: Iterable[str]) -> list[str]:
+        """Raises KeyError for a name that no agent has."""
+        found = (self.agents if n == EVERY_PEER else self.groups[fold(n)] for n in names)
+        return list(dict.fromkeys(name for group in found for name in group))
+
+    def model(self, name: str) -> ModelConfig:
+        return model_config(name, self.file.models)
+
+    def models_in_use(self, also: Iterable[Traits] = ()) -> dict[str, ModelConfig]:
+        """Whatever an agent may call, now or after an event, with the fallbacks."""
+        planned = (event.set for event in self.file.events if event.set is not None)
+        names = [name for t in (*self.agents.values(), *planned, *also) for _, name in _models(t)]
+        found: dict[str, ModelConfig] = {}
+        while names:
+            if (name := names.pop()) not in found:
+                found[name] = self.model(name)
+                names += filter(None, [found[name].fallback])
+        return dict(sorted(found.items()))
+
+    def secret_names(self) -> set[str]:
+        """Every variable that a key ending in `_env` names, and the vendors' usual ones."""
+        return {variable for _, variable in VENDORS.values()} | set(_variables(self.file))
+
+
+def fold(name: str) -> str:
+    return unicodedata.normalize("NFC", name.strip()).casefold()
+
+
+def load(home: Path) -> Config:
+    path = home / FILE_NAME
+    if not path.is_file():
+        if home.name == FILE_NAME and home.is_file():
+            raise BadInput(f"{home} is a file. Name its folder: {home.parent}")
+        raise BadInput(f"{home} has no {FILE_NAME}. Make one with: society init {home}")
+    return parse(read_text(path, max_bytes=MAX_BYTES), str(path))
+
+
+def parse(text: str, file_name: str = FILE_NAME) -> Config:
+    try:
+        written = _fold_keys(tomllib.loads(text), ConfigFile)
+        file = ConfigFile.model_validate(written)
+    except ValidationError as error:
+        raise problems.refusal(file_name, problems.explain(error, ConfigFile)) from None
+    except RecursionError:
+        raise BadInput(f"{file_name} is nested too deeply to be read.") from None
+    except ValueError as error:
+        raise problems.refusal(file_name, [_syntax_problem(error, text)]) from None
+    if sum(table.count or 1 for table in file.agents) > MAX_AGENTS:
+        raise BadInput(f"{file_name} has more than the limit of {MAX_AGENTS:,} agents.")
+    agents, groups, found = _roster(file)
+    changes = tuple(dict(_dotted(event.get("set", {}))) for event in written.get("events", ()))
+    config = Config(text, file, agents, groups, changes)
+    if found := found or [*_unknown_names(config), *_crossed_heartbeats(file)] or _limits(config):
+        raise problems.refusal(file_name, found)
+    return config
+
+
+def traits_from(changes: Mapping[str, Any]) -> Traits:
+    """The inverse of `Config.changes`."""
+    nested: dict[str, Any] = {}
+    for dotted, value in changes.items():
+        table, _, key = dotted.rpartition(".")
+        (nested.setdefault(table, {}) if table else nested)[key] = value
+    return Traits.model_validate(nested)
+
+
+def _syntax_problem(error: ValueError, text: str) -> str:
+    found = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    if re.search("[“”‘’]", line):
+        return f'{error}. Use plain quotes (") in place of curly ones.'
+    if "Invalid value" in str(error) or "Expected newline" in str(error):
+        return f'{error}. Text, durations and times of day go in quotes: "2h".'
+    return f"{error}."
+
+
+def _fold_keys(value: Any, table: type[BaseModel]) -> Any:
+    """Keys in any letter case. Names that the user chose, as in `[models.NAME]`, stay as typed."""
+    if isinstance(value, list):
+        return [_fold_keys(item, table) for item in value]
+    if not isinstance(value, dict):
+        return value
+    folded = {}
+    for typed, item in value.items():
+        key = typed.lower().replace("-", "_")
+        if (field := table.model_fields.get(key)) is None:
+            folded[typed] = item
+            continue
+        if key in folded:
+            raise ValueError(f"{typed} is given twice, in two spellings. Keep one")
+        inner = next(problems.tables_in(field.annotation), None)
+        if inner and get_origin(field.annotation) is dict and isinstance(item, dict):
+            folded[key] = {name: _fold_keys(named, inner) for name, named in item.items()}
+        else:
+            folded[key] = _fold_keys(item, inner) if inner else item
+    return folded
+
+
+def _roster(
+    file: ConfigFile,
+) -> tuple[dict[str, AgentConfig], dict[str, tuple[str, ...]], list[str]]:
+    shared = AgentConfig(name="Ada", model=file.society.model).overlaid(file)
+    agents: dict[str, AgentConfig] = {}
+    groups: dict[str, tuple[str, ...]] = {}
+    clashes = []
+    for number, table in enumerate(file.agents, 1):
+        settings = shared.overlaid(table)
+        counted = tuple(f"{table.name}-{n + 1}" for n in range(table.count or 0))
+        names = {name: (name,) for name in counted} | {table.name: counted or (table.name,)}
+        for name, members in names.items():
+            if fold(name) in groups:
+                said = problems.stated(f"agents[{number}].name", name)
+                clashes.append(f"{said} is already taken, in some letter case. Choose another.")
+            groups[fold(name)] = members
+        for name in names[table.name]:
+            agents[name] = settings.model_copy(update={"name": name})
+    return agents, groups, clashes
+
+
+def _models(table: BaseModel, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each `model` key that is set in a table or its subtables."""
+    for key in table.model_fields_set:
+        value = getattr(table, key)
+        if key == "model" and value:
+            yield prefix + key, value
+        elif key in ("society", "dreams", "memory", "set") and value:
+            yield from _models(value, f"{prefix}{key}.")
+
+
+def _unknown_names(config: Config) -> Iterator[str]:
+    file = config.file
+    models = [*_models(file)]
+    models += [
+        (f"models.{name}.fallback", m.fallback) for name, m in file.models.items() if m.fallback
+    ]
+    peers = []
+    for number, agent in enumerate(file.agents, 1):
+        models += _models(agent, f"agents[{number}].")
+        peers += [(f"agents[{number}].reads", name) for name in agent.reads]
+    for number, event in enumerate(file.events, 1):
+        models += _models(event, f"events[{number}].")
+        peers += [(f"events[{number}].agents", name) for name in event.agents]
+        peers += [(f"events[{number}].set.reads", name) for name in (event.set or Traits()).reads]
+    for key, name in models:
+        try:
+            config.model(name)
+        except ValueError as error:
+            yield f"{problems.stated(key, name)} {error}"
+    for key, name in peers:
+        if name != EVERY_PEER and fold(name) not in config.groups:
+            yield f"{problems.stated(key, name)} is not an agent. {suggest(name, config.agents)}"
+
+
+def _crossed_heartbeats(file: ConfigFile) -> Iterator[str]:
+    for number, agent in enumerate(file.agents, 1):
+        shortest, longest = agent.heartbeat_bounds
+        if shortest > longest:
+            said = problems.stated(f"agents[{number}].heartbeat_min", spell(shortest))
+            yield f"{said} is longer than heartbeat_max, {spell(longest)}. Swap them."
+        elif "heartbeat" in agent.model_fields_set and not shortest <= agent.heartbeat <= longest:
+            said = problems.stated(f"agents[{number}].heartbeat", spell(agent.heartbeat))
+            yield f"{said} is outside its bounds. Keep it from {spell(shortest)} to {spell(longest)}."
+
+
+def _limits(config: Config) -> list[str]:
+    society = config.file.society
+    paid = [name for name, model in config.models_in_use().items() if model.paid]
+    if society.clock == "virtual" and paid and config.file.budget.total_cap is None:
+        return [
+            f"budget.total_cap is missing. On the virtual clock the paid model {paid[0]!r} can "
+            'spend a month\'s money in an hour. Add, under [budget], total_cap = "20.00".'
+        ]
+    return []
+
+
+def _dotted(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _variables(value: object, named: bool = False) -> Iterator[str]:
+    if isinstance(value, BaseModel):
+        for key, item in value:
+            yield from _variables(item, key.endswith("_env"))
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _variables(item, named)
+    elif named and isinstance(value, str) and value:
+        yield value

@@ -1,0 +1,86 @@
+"""What is wrong with a config, said with the key, the value and a suggestion."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from habitat.errors import BadInput, suggest
+from habitat.text import clip, to_json
+
+_MOST_SHOWN = 5
+_SENSITIVE_KEY = re.compile(r"(^|_)(key|token|secret|password|url|headers?|env)$")
+_SHAPES = {
+    "model_type": "must be a table.",
+    "dict_type": "must be a table.",
+    "tuple_type": "must be a list. A list of tables takes two brackets, as in [[agents]].",
+    "string_type": "must be text, in quotes.",
+}
+
+
+def refusal(file: str, problems: Sequence[str]) -> BadInput:
+    unique = list(dict.fromkeys(problems))
+    lines = [f"{file}: {problem}" for problem in unique[:_MOST_SHOWN]]
+    if len(unique) > _MOST_SHOWN:
+        lines.append(f"There are {len(unique) - _MOST_SHOWN} more problems.")
+    return BadInput("\n".join(lines))
+
+
+def stated(key: str, value: object) -> str:
+    """`key = value`, unless someone may have pasted a secret there."""
+    if isinstance(value, dict):
+        return key
+    if _SENSITIVE_KEY.search(key.rpartition(".")[2]):
+        return f"{key} (its value is not shown)"
+    shown = to_json(value) if isinstance(value, str | bool) else str(value)
+    return f"{key} = {clip(shown, 30)}"
+
+
+def explain(error: ValidationError, root: type[BaseModel]) -> list[str]:
+    details = error.errors()
+    # A misspelt key is also a missing one, and a list of wrong items is also too short.
+    echoes = ("missing", "too_short")
+    causes = [detail for detail in details if detail["type"] not in echoes]
+    return [_explain(detail, root) for detail in causes or details]
+
+
+def _explain(detail: ErrorDetails, root: type[BaseModel]) -> str:
+    place, kind = detail["loc"], detail["type"]
+    key = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in place).lstrip(".")
+    said = stated(key, detail["input"])
+    if kind == "extra_forbidden":
+        return f"{said} is not a known key. {_advice(root, place)}"
+    if key == "agents" and kind in ("missing", "too_short"):
+        return 'there are no agents. Add [[agents]] and, on the next line, name = "Ada".'
+    if kind == "missing":
+        return f"{key} is missing. Add it."
+    if kind == "value_error":
+        return f"{said} {detail['ctx']['error']}"
+    if kind == "literal_error":
+        choices = re.findall("'([^']*)'", detail["ctx"]["expected"])
+        return f"{said} is not one of the choices. {suggest(str(detail['input']), choices)}"
+    return f"{said} {_SHAPES.get(kind) or 'is wrong. ' + detail['msg'] + '.'}"
+
+
+def _advice(root: type[BaseModel], place: tuple[int | str, ...]) -> str:
+    table, key = root, str(place[-1])
+    for step in place[:-1]:
+        if step in table.model_fields:
+            table = next(tables_in(table.model_fields[str(step)].annotation), table)
+    nearest = suggest(key, table.model_fields)
+    homes = [
+        name
+        for name, field in root.model_fields.items()
+        if any(key in inner.model_fields for inner in tables_in(field.annotation))
+    ]
+    return f"It belongs under [{homes[0]}]." if homes and "Choose" in nearest else nearest
+
+
+def tables_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and not get_args(annotation):
+        if issubclass(annotation, BaseModel):
+            yield annotation
+    for argument in get_args(annotation):
+        yield from tables_in(argument)

@@ -1,0 +1,202 @@
+"""The tables of society.toml."""
+
+import re
+import unicodedata
+from datetime import datetime, time
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+
+from actors.time import HOUR, MINUTE, Duration
+from habitat.errors import suggest
+from society.config import values
+from society.config.mcp import Grants, McpConfig
+from society.config.memory import MemoryConfig
+from society.config.models import ModelConfig, Word
+from society.config.scripts import OutsideMind, ScriptsConfig
+from society.config.table import AnyCase, Money, Span, Table
+from society.config.world import PlayConfig, WorldConfig, WorldName
+
+EVERY_PEER = "*"
+MAX_AGENTS = 100_000
+_RESERVED_NAMES = frozenset({"operator", "society", "all", "self", "other"})
+_LONGEST_NAME = 40
+
+
+def _safe_name(name: str) -> str:
+    """A name is also a folder, so it holds nothing that a file system or a shell reads."""
+    name = unicodedata.normalize("NFC", name.strip())
+    safe = "".join(
+        letter if unicodedata.category(letter)[0] in "LMN" or letter in "-_ " else "-"
+        for letter in name
+    ).strip("-_ ")[:_LONGEST_NAME]
+    if safe != name or not name:
+        raise ValueError(
+            f"is not a safe name. Use up to {_LONGEST_NAME} letters and digits, with - or _ or a "
+            f"space between them, such as {safe or 'Ada'!r}."
+        )
+    if name.casefold() in _RESERVED_NAMES:
+        raise ValueError(f"is a reserved word. Choose another name, such as '{name}-1'.")
+    return name
+
+
+def _zone(name: str) -> str:
+    if name.strip() == "UTC":
+        return "UTC"
+    zones = {zone.casefold(): zone for zone in sorted(available_timezones())}
+    wanted = name.strip().replace(" ", "_").casefold()
+    if wanted in zones:
+        return zones[wanted]
+    cities = [zone for zone in zones.values() if zone.casefold().endswith(f"/{wanted}")]
+    hint = f"Did you mean {cities[0]!r}?" if cities else suggest(name, zones.values())
+    if not hint.startswith("Did"):
+        hint = "Name one like 'Europe/Berlin' or 'UTC'."
+    raise ValueError(f"is not a time zone. {hint}")
+
+
+def _when(value: object) -> Duration | datetime:
+    if isinstance(value, int | float) or re.fullmatch(r"[\d.\s]+[a-zA-Z]*", str(value)):
+        return values.duration(value)
+    try:
+        return values.duration(value)
+    except ValueError:
+        return values.moment(value)
+
+
+Names = Annotated[tuple[Word, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
+
+
+class SocietyTable(Table):
+    clock: Annotated[Literal["real", "virtual"], AnyCase] = "real"
+    start: Annotated[datetime, BeforeValidator(values.moment)] | None = None
+    timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
+    seed: int = 1
+    model: Word = "local"
+    world: Annotated[WorldName, AnyCase] = "none"
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+class Budget(Table):
+    seed: Money = 10_000_000
+    daily_income: Money = 0
+    daily_upkeep: Money = 0
+    wake_cap: Money | None = None
+    agent_daily_cap: Money | None = None
+    thrift: bool = True
+
+
+class SocietyBudget(Budget):
+    daily_cap: Money | None = None
+    total_cap: Money | None = None
+
+
+class AgentBudget(Budget):
+    @model_validator(mode="before")
+    @classmethod
+    def _own_daily_cap(cls, table: Any) -> Any:
+        """In an agent's table, `daily_cap` can only mean its own."""
+        if isinstance(table, dict) and "agent_daily_cap" not in table:
+            return {"agent_daily_cap" if k == "daily_cap" else k: v for k, v in table.items()}
+        return table
+
+
+class WakeConfig(Table):
+    framing: Annotated[Literal["being", "assistant"], AnyCase] = "being"
+    record: Annotated[Literal["merged", "split"], AnyCase] = "merged"
+    labels: Annotated[Literal["self-other", "assistant-user"], AnyCase] = "self-other"
+    steps: Annotated[int, Field(ge=1, le=10_000)] = 6
+    prompt_tokens: Annotated[int, Field(ge=300)] | None = None
+    history_tokens: Annotated[int, Field(ge=300)] | None = None
+    page_tokens: Annotated[int, Field(ge=50)] | None = None
+    journal_tail: Annotated[int, Field(ge=0, le=200)] = 4
+    peer_entries: Annotated[int, Field(ge=1, le=200)] = 6
+    tools: Names | None = None
+    """None grants all that the other settings switch on."""
+
+
+class Dreaming(Table):
+    enabled: bool = True
+    model: Word | None = None
+
+
+class Night(Dreaming):
+    at: Annotated[time, BeforeValidator(values.time_of_day)] = time(6, 30)
+
+
+class Traits(Table):
+    """What a planned event may change about an agent."""
+
+    spine: Prose = "Stay alive, stay curious, and be good company."
+    model: Word = "local"
+    heartbeat: Span = 2 * HOUR
+    heartbeat_min: Span = 15 * MINUTE
+    heartbeat_max: Span = 12 * HOUR
+    reads: Names = ()
+    budget: AgentBudget = Field(default_factory=AgentBudget)
+    wake: WakeConfig = Field(default_factory=WakeConfig)
+    dreams: Dreaming = Field(default_factory=Dreaming)
+
+    @property
+    def heartbeat_bounds(self) -> tuple[Duration, Duration]:
+        """A bound that was not given makes way for the values that were."""
+        given = self.model_fields_set
+        stated = [getattr(self, key) for key in given if key.startswith("heartbeat")]
+        shortest, longest = self.heartbeat_min, self.heartbeat_max
+        return (
+            shortest if "heartbeat_min" in given else min([shortest, *stated]),
+            longest if "heartbeat_max" in given else max([longest, *stated]),
+        )
+
+    def bounded(self, interval: Duration) -> Duration:
+        shortest, longest = self.heartbeat_bounds
+        return min(max(interval, shortest), longest)
+
+
+class AgentConfig(Traits):
+    name: Annotated[str, AfterValidator(_safe_name)]
+    count: Annotated[int, Field(ge=1, le=MAX_AGENTS)] | None = None
+    soul: Prose = ""
+    identity: Prose = ""
+    policy: Prose = ""
+    memory: MemoryConfig = Field(default_factory=MemoryConfig)
+    scripts: ScriptsConfig = Field(default_factory=ScriptsConfig)
+    play: PlayConfig = Field(default_factory=PlayConfig)
+    mcp: Grants = ()
+    outside: OutsideMind | None = None
+
+
+class EventConfig(Table):
+    at: Annotated[Duration | datetime, BeforeValidator(_when)]
+    """A duration counts from the society's start."""
+    agents: Names = (EVERY_PEER,)
+    set: Traits | None = None
+    say: Annotated[Prose, Field(min_length=1)] | None = None
+    fund: Money | None = None
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if self.set is None and self.say is None and self.fund is None:
+            raise ValueError("does nothing. Give it set, say or fund.")
+        if self.set is not None and "seed" in self.set.budget.model_fields_set:
+            raise ValueError('sets the seed, which is paid only at birth. Use fund = "5.00".')
+        return self
+
+
+class ConfigFile(Table):
+    society: SocietyTable = Field(default_factory=SocietyTable)
+    budget: SocietyBudget = Field(default_factory=SocietyBudget)
+    wake: WakeConfig = Field(default_factory=WakeConfig)
+    dreams: Night = Field(default_factory=Night)
+    memory: MemoryConfig = Field(default_factory=MemoryConfig)
+    scripts: ScriptsConfig = Field(default_factory=ScriptsConfig)
+    world: WorldConfig = Field(default_factory=WorldConfig)
+    play: PlayConfig = Field(default_factory=PlayConfig)
+    models: dict[str, ModelConfig] = Field(default_factory=dict)
+    mcp: dict[str, McpConfig] = Field(default_factory=dict)
+    agents: Annotated[tuple[AgentConfig, ...], Field(min_length=1)]
+    events: tuple[EventConfig, ...] = ()

@@ -1,0 +1,179 @@
+"""What actors are given: the society's shared parts, and one agent's place among them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from actors.clock import Clock
+from actors.real_clock import RealClock
+from actors.supervision import Tree
+from actors.time import Duration, Instant
+from actors.virtual_clock import VirtualClock
+from habitat import events, life
+from habitat.caps import Caps
+from habitat.errors import BadInput, suggest
+from habitat.files.editable import EditableFiles
+from habitat.life import BLOCKED, LIFE, Blocked
+from habitat.meter import Meter, Tab, Unavailable
+from habitat.model import Engine
+from habitat.secrets import Scrubber
+from habitat.state import EVERYONE, Slot
+from habitat.store import Store
+from society.config.load import Config, fold, traits_from
+from society.config.schema import EVERY_PEER, AgentConfig
+
+if TYPE_CHECKING:
+    from society.capability import Capability
+
+T = TypeVar("T")
+
+MIND = "mind"
+SOCIETY_ACTORS = "society"
+
+STARTED = Slot[Instant | None]("started", int | None, None)
+OVERRIDES = Slot[Mapping[str, Any]]("overrides", dict[str, Any], {})
+"""What planned events have changed about an agent, by dotted key."""
+
+
+@dataclass(eq=False)
+class Society:
+    """A home that is open for writing. Without a daemon it has no engines, services or tree."""
+
+    home: Path
+    config: Config
+    store: Store
+    wall: RealClock
+    secrets: Mapping[str, str] = field(repr=False)
+    capabilities: Sequence[Capability]
+    engines: Mapping[str, Engine] = field(default_factory=dict)
+    services: dict[type, object] = field(default_factory=dict)
+    tree: Tree | None = None
+    stop_reason: str = ""
+    failed: bool = False
+    casualties: list[str] = field(default_factory=list)
+    """What was said of each actor that a supervisor gave up on."""
+
+    def __post_init__(self) -> None:
+        file = self.config.file
+        self.opened = self.wall.now()
+        self.last_event_when_opened = events.last_id(self.store)
+        self.clock: Clock = self.store.clock
+        self.virtual = isinstance(self.clock, VirtualClock)
+        self.zone = file.society.zone
+        self.scrubber = Scrubber(self.secrets.values())
+        self.files = EditableFiles(self.store, self.scrubber)
+        caps = Caps(file.budget.daily_cap, file.budget.total_cap, self.zone)
+        self.meter = Meter(self.store, self.wall, caps, self.scrubber, file.society.seed)
+        self.agents = {name: Agent(name, i, self) for i, name in enumerate(self.config.agents)}
+
+    @property
+    def started(self) -> Instant:
+        return STARTED.get(self.store, EVERYONE) or self.clock.now()
+
+    def service(self, kind: type[T]) -> T:
+        """What a capability's `service` yielded."""
+        return cast(T, self.services[kind])
+
+    def agent(self, name: str) -> Agent:
+        """By its name in any letter case. Raises BadInput."""
+        named = self.config.groups.get(fold(name), ())
+        if len(named) != 1:
+            raise BadInput(f"There is no agent {name!r}. {suggest(name, self.agents)}")
+        return self.agents[named[0]]
+
+    def nudge(self, actor: str) -> None:
+        if self.tree is not None:
+            self.tree.nudge(actor)
+
+    def stop(self, reason: str, *, failed: bool = False) -> None:
+        if not self.stop_reason or (failed and not self.failed):
+            self.stop_reason, self.failed = reason, failed
+        self.clock.stop(drain=failed)
+
+
+class Agent:
+    def __init__(self, name: str, index: int, society: Society) -> None:
+        self.name = name
+        self.index = index
+        self.society = society
+        self.store = society.store
+        self.clock = society.clock
+        self.roles: tuple[str, ...] = ()
+        """Of its actors, once they run."""
+        self._overrides: Mapping[str, Any] = {}
+        self._settings = society.config.agents[name]
+
+    @property
+    def settings(self) -> AgentConfig:
+        if (overrides := OVERRIDES.get(self.store, self.name)) != self._overrides:
+            self._overrides = overrides
+            self._settings = self.society.config.agents[self.name].overlaid(traits_from(overrides))
+            self.__dict__.pop("_peers_read", None)
+        return self._settings
+
+    @property
+    def peers_read(self) -> tuple[str, ...] | None:
+        """None for everyone."""
+        return None if EVERY_PEER in self.settings.reads else self._peers_read
+
+    @cached_property
+    def _peers_read(self) -> tuple[str, ...]:
+        config = self.society.config
+        still_here = [name for name in self.settings.reads if fold(name) in config.groups]
+        return tuple(name for name in config.members(still_here) if name != self.name)
+
+    @property
+    def alive(self) -> bool:
+        return life.is_alive(self.store, self.name)
+
+    def actor(self, role: str) -> str:
+        return f"agents/{self.name}/{role}"
+
+    def nudge(self, role: str | None = None) -> None:
+        """One of its actors, or all."""
+        for each in self.roles if role is None else (role,):
+            self.society.nudge(self.actor(each))
+
+    def may_think_at(self, wanted: Instant | None) -> Instant | None:
+        """When it may next call a model, for something that is due at `wanted`."""
+        standing = LIFE.get(self.store, self.name)
+        if wanted is None or standing.died is not None or standing.paused or standing.starving:
+            return None
+        return wanted
+
+    def stagger(self, step: Duration, within: Duration) -> Duration:
+        """Its place in a queue of all agents, so that they do not all wake at once."""
+        return self.index * min(step, within // len(self.society.agents))
+
+    def engine(self, model: str | None = None) -> Engine:
+        """Its own model or the one named, or during an outage the first fallback that is up."""
+        engines, meter = self.society.engines, self.society.meter
+        engine = first = engines[model or self.settings.model]
+        for _ in engines:  # Fallbacks may form a ring.
+            if meter.outage(engine) is None:
+                return engine
+            engine = engines[engine.fallback or engine.name]
+        return first
+
+    def tab(self, model: str | None = None) -> Tab:
+        return Tab(self.name, self.engine(model), self.settings.budget.agent_daily_cap)
+
+    def retry_time(self, obstacle: Unavailable, model: str | None = None) -> Instant | None:
+        """When to try again, if at all. Virtual time cannot wait for the wall, so its run ends."""
+        if obstacle.outage and self.society.meter.outage(self.engine(model)) is None:
+            return self.clock.now()
+        if self.society.virtual:
+            self.society.stop(str(obstacle), failed=True)
+            return None
+        return obstacle.retry_at
+
+    def block(self, obstacle: Unavailable) -> None:
+        """Pause its wakes until the obstacle may have gone."""
+        until = self.retry_time(obstacle)
+        has_fallback = until is not None and until <= self.clock.now()
+        blocked = None if has_fallback else Blocked(str(obstacle), until)
+        self.store.transact(BLOCKED.set, self.name, blocked)

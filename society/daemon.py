@@ -1,0 +1,183 @@
+"""The daemon: it opens a home, runs its actors until told to stop, and leaves it whole."""
+
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+import anyio
+import structlog
+
+from actors.real_clock import RealClock
+from actors.time import MILLISECOND, SECOND, Duration, Instant, iso
+from habitat import actions, calls, inputs, runs
+from habitat.errors import BadInput, Failure
+from habitat.life import BLOCKED
+from habitat.locks import home_lock
+from habitat.state import EVERYONE
+from habitat.store import Txn
+from society import home as homes
+from society import tree
+from society.context import Society
+from society.models.engines import open_engines
+from society.support import desk
+
+_WATCH = 250 * MILLISECOND
+_FILES = SECOND
+
+
+class Watcher(Protocol):
+    """Shows a run to a person or a log. It only reads."""
+
+    def begin(self, society: Society, until: Instant | None) -> None: ...
+
+    def refresh(self) -> None: ...
+
+    def end(self, reason: str) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """When a run ends. With neither, it goes on until it is stopped."""
+
+    duration: Duration | None = None
+    until: Instant | None = None
+
+
+async def run(
+    home: Path,
+    limit: Limit,
+    watcher: Watcher | None = None,
+    *,
+    now: Callable[[], Instant] | None = None,
+) -> None:
+    """Raises Failure if it could not go on. `now` stands in for the machine's time."""
+    async with started(home, now=now) as society:
+        await live(society, limit, watcher)
+
+
+@asynccontextmanager
+async def started(
+    home: Path, *, now: Callable[[], Instant] | None = None
+) -> AsyncIterator[Society]:
+    """A society with its models and services open, whose actors have yet to run."""
+    config = homes.load_config(home)
+    wall, clock = (RealClock(now), RealClock(now)) if now else (RealClock(), RealClock())
+    async with AsyncExitStack() as stack:
+        if not stack.enter_context(home_lock(home, patience=2 * SECOND)):
+            raise Failure(f"A daemon is already running in {home}. Stop it: society halt {home}")
+        society = stack.enter_context(homes.opened(home, config, wall, clock))
+        try:
+            models = config.models_in_use(also=[a.settings for a in society.agents.values()])
+        except ValueError as error:
+            raise BadInput(f"A model that an earlier event chose {error}") from None
+        rooted = {name: model.rooted(home) for name, model in models.items()}
+        engines = open_engines(rooted, society.secrets, wall)
+        society.engines = await stack.enter_async_context(engines)
+        homes.bring_up(society)
+        for capability in society.capabilities:
+            if capability.service is not None:
+                service = await stack.enter_async_context(capability.service(society))
+                society.services[type(service)] = service
+        yield society
+
+
+async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -> None:
+    store, clock = society.store, society.clock
+    until = _end_of(society, limit)
+    society.tree = tree.plant(society)
+    store.transact(_lift_blocks, society)
+    runs.begin(store, society.wall.now(), until)
+    if watcher is not None:
+        watcher.begin(society, until)
+    try:
+        desk.apply_waiting(society)
+        if society.virtual and desk.everyone_is_paused(society):
+            structlog.get_logger().warning("Every agent is paused. `society resume` wakes them.")
+            if until is None:
+                society.tree.send(desk.DESK, "hold time still")
+        society.tree.start()
+        async with anyio.create_task_group() as chores:
+            chores.start_soon(store.keep_committing, society.wall)
+            chores.start_soon(_keep_files, society)
+            chores.start_soon(_keep_watch, society, until, watcher)
+            chores.start_soon(_stop_on_signals, society, chores.cancel_scope)
+            await clock.run(until)
+            chores.cancel_scope.cancel()
+        _put_away(society, until)
+    finally:
+        if watcher is not None:
+            watcher.refresh()
+            watcher.end(society.stop_reason or "it failed")
+    if society.failed:
+        raise Failure(
+            f"{society.stop_reason}\nNothing is lost. To go on: society run {society.home}"
+        )
+    if society.casualties:
+        raise Failure(society.casualties[-1])
+
+
+def _end_of(society: Society, limit: Limit) -> Instant | None:
+    now = society.clock.now()
+    if limit.duration is not None:
+        last = runs.last(society.store)
+        carries_on = society.virtual and last is not None and last.reached and last.until
+        return (carries_on or now) + limit.duration
+    return limit.until
+
+
+def _lift_blocks(txn: Txn, society: Society) -> None:
+    """Whatever paused an agent may have been mended since."""
+    for name in society.agents:
+        BLOCKED.set(txn, name, None)
+
+
+def _put_away(society: Society, until: Instant | None) -> None:
+    store, clock = society.store, society.clock
+    # These also record the time, at which a virtual clock will resume.
+    store.transact(calls.settle_abandoned)
+    for name in sorted(actions.awake(store)):
+        store.transact(actions.close_abandoned, name)
+    if society.virtual and clock.draining:
+        structlog.get_logger().warning(
+            "It did not stop at a quiet instant, so the history may differ from an unbroken run's."
+        )
+    if society.tree is not None and society.tree.failure is not None:
+        society.stop(society.casualties[-1], failed=True)
+    reached = until is not None and clock.now() >= until and not society.failed
+    society.stop_reason = society.stop_reason or f"it reached {iso(until or clock.now())}"
+    runs.end(store, society.wall.now(), reached, society.stop_reason)
+    homes.write_files(society)
+
+
+async def _keep_files(society: Society) -> None:
+    while True:
+        await society.wall.sleep(_FILES)
+        society.files.take_edits(EVERYONE)
+        homes.write_files(society)
+
+
+async def _keep_watch(society: Society, until: Instant | None, watcher: Watcher | None) -> None:
+    while True:
+        await society.wall.sleep(_WATCH)
+        if inputs.any_waiting(society.store):
+            society.nudge(desk.DESK)
+        if until is None and society.virtual and not any(a.alive for a in society.agents.values()):
+            society.stop("every agent has died")
+        if watcher is not None:
+            society.store.commit()  # Show nothing that a crash could take back.
+            watcher.refresh()
+
+
+async def _stop_on_signals(society: Society, run_scope: anyio.CancelScope) -> None:
+    """The first lets open wakes finish. The second does not wait."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+        async for _ in signals:
+            if society.stop_reason:
+                run_scope.cancel()
+            society.stop("it was asked to stop")

@@ -1,0 +1,5 @@
+from society.config.load import Config
+
+
+def cap_warnings(config: Config) -> list[str]:
+    return []

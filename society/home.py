@@ -1,0 +1,177 @@
+"""Opening a home: to read it, to write it, or to hand a command to whoever is writing it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from actors.clock import Clock
+from actors.real_clock import RealClock
+from actors.time import MILLISECOND, SECOND, Duration, Instant
+from actors.virtual_clock import VirtualClock
+from habitat import calls, inputs, schema, secrets
+from habitat.errors import BadInput, Failure
+from habitat.files.logs import LOGS
+from habitat.life import ROSTER
+from habitat.locks import home_lock
+from habitat.state import EVERYONE
+from habitat.store import FILE_NAME, Db, Outdated, Store
+from society import roster
+from society.config import load, problems, values
+from society.config.load import Config
+from society.context import Society
+from society.support.desk import apply_waiting
+
+if TYPE_CHECKING:
+    from society.capability import Capability
+
+DEFAULT_START = datetime(2026, 1, 1, 8)  # noqa: DTZ001 - in the society's own zone
+_RECEIPT_POLL = 50 * MILLISECOND
+
+
+def capabilities() -> "tuple[Capability, ...]":
+    from society.capabilities import CAPABILITIES  # Commands that only read need none of it.
+
+    return CAPABILITIES
+
+
+def load_config(home: Path) -> Config:
+    """society.toml, checked in full."""
+    config = load.load(home)
+    if found := [problem for each in capabilities() for problem in each.validate(config)]:
+        raise problems.refusal(str(home / load.FILE_NAME), found)
+    return config
+
+
+def find_secrets(config: Config) -> dict[str, str]:
+    return secrets.find(config.secret_names(), os.environ)
+
+
+def start_of(config: Config) -> Instant:
+    """Of a society on the virtual clock."""
+    society = config.file.society
+    return values.instant(society.start or DEFAULT_START, society.zone)
+
+
+def is_running(home: Path) -> bool:
+    if not (home / ".lock").exists():
+        return False
+    with home_lock(home, patience=20 * MILLISECOND) as is_free:
+        return not is_free
+
+
+def snapshot(home: Path) -> Db:
+    """The home as last committed. One that has never run reads as empty."""
+    if (home / FILE_NAME).is_file():
+        try:
+            return Db.snapshot(home)
+        except Outdated:
+            with home_lock(home, patience=5 * SECOND) as is_ours:
+                if is_ours:
+                    Store(home, RealClock()).close()
+            return Db.snapshot(home)
+    load.load(home)
+    blank = sqlite3.connect(":memory:", isolation_level=None)
+    schema.migrate(blank, home)
+    return Db(blank)
+
+
+def config_of(db: Db, home: Path) -> Config:
+    """The config in force, so that a slip in society.toml does not hide a living society."""
+    return roster.config_in_force(db) or load.load(home)
+
+
+@contextmanager
+def opened(
+    home: Path, config: Config, wall: RealClock, clock: RealClock | None = None
+) -> Iterator[Society]:
+    """The home for writing, as it was left. The caller holds its lock, and calls `bring_up`."""
+    store = Store(home, wall)
+    try:
+        roster.check_fit(store, config)
+        store.clock = _clock_for(store, config, clock)
+        yield Society(home, config, store, wall, find_secrets(config), capabilities())
+    finally:
+        store.close()
+
+
+def bring_up(society: Society) -> None:
+    """Settle what a crash left open, and take in the config and the files as they now are."""
+    store = society.store
+    store.transact(calls.settle_abandoned)
+    store.transact(roster.adopt, society)
+    for owner in (EVERYONE, *society.agents):
+        society.files.drop_removed_prompts(owner)
+        society.files.take_edits(owner)
+    write_files(society, repair=True)
+
+
+def write_files(society: Society, *, repair: bool = False) -> None:
+    society.files.write()
+    for log in LOGS:
+        log.write(society.store, ROSTER.get(society.store) if repair else ())
+
+
+@contextmanager
+def at_rest(home: Path) -> Iterator[Society | None]:
+    """The home for writing, with no actor running; or None if a daemon has it."""
+    if not (home / FILE_NAME).is_file():
+        load_config(home)  # Leave nothing behind in a folder that is no home.
+    with home_lock(home, patience=200 * MILLISECOND) as is_ours:
+        if not is_ours:
+            yield None
+            return
+        with opened(home, load_config(home), RealClock()) as society:
+            bring_up(society)
+            yield society
+            write_files(society)
+
+
+def submit(
+    home: Path, kind: str, payload: Mapping[str, Any], patience: Duration = 10 * SECOND
+) -> str:
+    """Have an input applied, by the daemon or else by this process, and say what came of it."""
+    wall, input_id = RealClock(), None
+    deadline = wall.now() + patience
+    while True:
+        with at_rest(home) as society:
+            if input_id is None and (society or _is_ready(home)):
+                if society is not None:
+                    society.store.commit()
+                input_id = inputs.append(home, kind, _scrubbed(home, payload))
+            if society is not None:
+                apply_waiting(society)
+        if input_id is not None:
+            with Db.snapshot(home) as db:
+                receipt = inputs.receipt(db, input_id)
+            if receipt is not None:
+                if receipt.refused:
+                    raise BadInput(receipt.outcome)
+                return receipt.outcome
+        if wall.now() > deadline:
+            if input_id is None:
+                raise Failure(f"Another process is still setting {home} up. Try again.")
+            return "The daemon is busy. This is stored, and will be applied as soon as it can be."
+        wall.block(_RECEIPT_POLL)
+
+
+def _is_ready(home: Path) -> bool:
+    try:
+        Db.snapshot(home).close()
+    except (Outdated, sqlite3.OperationalError):
+        return False
+    return True
+
+
+def _scrubbed(home: Path, payload: Mapping[str, Any]) -> Any:
+    with snapshot(home) as db:
+        return secrets.Scrubber(find_secrets(config_of(db, home)).values()).value(payload)
+
+
+def _clock_for(db: Db, config: Config, real: RealClock | None) -> Clock:
+    if config.file.society.clock == "real":
+        return real or RealClock()
+    return VirtualClock(db.last_time() or start_of(config))

@@ -1,0 +1,52 @@
+"""`society check`: everything that must be true of a home, even straight after a crash."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from habitat import calls, journal, ledger, sources
+from habitat.files import editable
+from habitat.files.logs import LOGS
+from habitat.life import RHYTHM, ROSTER
+from habitat.store import Db
+from society import home as homes
+
+
+def problems(home: Path) -> list[str]:
+    homes.load_config(home)
+    running = homes.is_running(home)
+    with homes.snapshot(home) as db:
+        if damage := [line for (line,) in db.execute("PRAGMA integrity_check") if line != "ok"]:
+            return [f"society.db is damaged: {line}" for line in damage]
+        return [
+            *ledger.verify(db),
+            *calls.verify(db),
+            *_doubled_payments(db),
+            *journal.verify(db),
+            *_missing_entries(db),
+            *_unfounded_dream_lines(db),
+            *editable.verify(db, home),
+            *(problem for log in LOGS for problem in log.verify(db, home, growing=running)),
+        ]
+
+
+def _doubled_payments(db: Db) -> Iterator[str]:
+    for account, kind, memo in db.execute(
+        "SELECT account, kind, memo FROM ledger WHERE kind IN ('seed', 'income') AND micro_usd > 0"
+        " GROUP BY account, kind, iif(kind = 'income', memo, '') HAVING count(*) > 1"
+    ):
+        yield f"the ledger paid {account} its {kind} more than once ({memo})"
+
+
+def _missing_entries(db: Db) -> Iterator[str]:
+    """A chain cannot show that its end was cut off."""
+    for name in ROSTER.get(db):
+        if (entries := journal.length(db, name)) < (wakes := RHYTHM.get(db, name).wakes):
+            yield f"the journal of {name} has {entries} entries for {wakes} wakes"
+
+
+def _unfounded_dream_lines(db: Db) -> Iterator[str]:
+    for dream, cited in db.execute("SELECT dream, sources FROM dream_lines"):
+        for source in sources.unpack(cited):
+            entry = sources.parse_entry_id(source)
+            if entry is None or journal.find(db, *entry) is None:
+                yield f"dream {dream} cites {source}, which is not in the journal"

@@ -1,0 +1,20 @@
+"""The few words that the baseline has."""
+
+import re
+from random import Random
+
+LABEL = "[rules]"
+
+_SMALL_TALK = ("patience", "weather", "silence", "memory", "money", "morning", "habit", "company")
+_TOPIC = re.compile(r"about (\w+)")
+_WORD = re.compile(r"\w{5,}")
+
+
+def topic_of(text: str, random: Random) -> str:
+    """What a text is about: the word after `about`, or any long one."""
+    text = text.replace(LABEL, "")
+    return str(random.choice(_TOPIC.findall(text) or _WORD.findall(text) or _SMALL_TALK)).lower()
+
+
+def fresh_topic(spine: str, random: Random) -> str:
+    return str(random.choice([*_WORD.findall(spine), *_SMALL_TALK])).lower()

@@ -1,0 +1,125 @@
+"""Bringing the store in line with society.toml: births, changes and retirements."""
+
+from functools import reduce
+
+from actors.time import MINUTE, SECOND, Duration
+from dreams.consolidate import NIGHT_DONE
+from habitat import documents, events, inputs, journal, ledger
+from habitat.errors import BadInput
+from habitat.life import LIFE, RHYTHM, ROSTER, Life, Rhythm
+from habitat.sources import OPERATOR
+from habitat.state import EVERYONE, Slot
+from habitat.store import Db, Txn
+from society.config.load import Config, fold, parse
+from society.config.schema import AgentConfig
+from society.context import OVERRIDES, STARTED, Agent, Society
+from society.support import metabolism, reader
+
+CLOCK = Slot[str | None]("clock", str | None, None)
+_CONFIG_TEXT = Slot[str | None]("config", str | None, None)
+
+_PERSONA = {documents.SOUL: "soul", documents.IDENTITY: "identity", documents.POLICY: "policy"}
+
+
+def config_in_force(db: Db) -> Config | None:
+    """As the home last took it in, whatever has been typed into society.toml since."""
+    text = _CONFIG_TEXT.get(db)
+    return None if text is None else parse(text)
+
+
+def check_fit(db: Db, config: Config) -> None:
+    """Refuse a config that cannot be this home's."""
+    clock = config.file.society.clock
+    if (fixed := CLOCK.get(db)) not in (None, clock):
+        raise BadInput(
+            f'society.clock = "{clock}" cannot be: this home has lived on the {fixed} clock. '
+            f'Set it back to "{fixed}", or make a new home.'
+        )
+    born = {fold(name): name for name in ROSTER.get(db)}
+    for name in config.agents:
+        if (known := born.get(fold(name), name)) != name:
+            raise BadInput(f'agents.name = "{name}" was born as "{known}". Spell it that way.')
+
+
+def adopt(txn: Txn, society: Society) -> None:
+    config = society.config
+    text = society.scrubber.text(config.text)
+    if text == _CONFIG_TEXT.get(txn):
+        return
+    before = config_in_force(txn)
+    source = inputs.record(txn, "config", {"text": text}).source
+    _CONFIG_TEXT.set(txn, EVERYONE, text)
+    if before is None:
+        CLOCK.set(txn, EVERYONE, config.file.society.clock)
+        STARTED.set(txn, EVERYONE, txn.time)
+        documents.write(txn, EVERYONE, documents.DOCTRINE, "", OPERATOR, [source])
+    elif before.file != config.file:
+        events.record(txn, "config", "society.toml has changed.", None, OPERATOR, [source])
+    for agent in society.agents.values():
+        if LIFE.get(txn, agent.name).born is None:
+            _bear(txn, agent, source)
+        else:
+            _update(txn, agent, before.agents.get(agent.name) if before else None, source)
+    roster = tuple(dict.fromkeys([*ROSTER.get(txn), *society.agents]))
+    ROSTER.set(txn, EVERYONE, roster)
+    for name in roster:
+        if name not in society.agents and not (life := LIFE.get(txn, name)).retired:
+            LIFE.set(txn, name, life._replace(retired=True))
+            told = f"{name} is no longer in society.toml. It rests, and keeps all that it has."
+            events.record(txn, "retirement", told, name, OPERATOR, [source])
+
+
+def retime(txn: Txn, agent: Agent, interval: Duration) -> None:
+    """Give it a new interval, within its bounds, counted from its last wake."""
+    rhythm, interval = RHYTHM.get(txn, agent.name), agent.settings.bounded(interval)
+    if interval != rhythm.interval:
+        last = rhythm.last_wake
+        next_wake = rhythm.next_wake if last is None else max(last + interval, txn.time)
+        RHYTHM.set(txn, agent.name, rhythm._replace(interval=interval, next_wake=next_wake))
+
+
+def _bear(txn: Txn, agent: Agent, source: str) -> None:
+    name, settings = agent.name, agent.settings
+    interval = settings.bounded(settings.heartbeat)
+    first_wake = txn.time + agent.stagger(MINUTE if agent.society.virtual else SECOND, interval)
+    LIFE.set(txn, name, Life(born=txn.time))
+    RHYTHM.set(txn, name, Rhythm(first_wake, interval))
+    reader.CURSOR.set(txn, name, journal.last_position(txn))
+    metabolism.SETTLED.set(txn, name, txn.time)
+    NIGHT_DONE.set(txn, name, txn.time)
+    ledger.move(txn, ledger.Kind.SEED, ledger.OPERATOR, name, settings.budget.seed, source)
+    for path in (*documents.SELF, documents.WORKING_MEMORY):
+        documents.write(txn, name, path, _persona(agent, path), OPERATOR, [source])
+    born = f"{name} is born, with {ledger.dollars(settings.budget.seed)}."
+    events.record(txn, "birth", born, name, OPERATOR, [source])
+
+
+def _update(txn: Txn, agent: Agent, before: AgentConfig | None, source: str) -> None:
+    """A key that the operator has changed wins over what the agent or an event made of it."""
+    name, after = agent.name, agent.society.config.agents[agent.name]
+    interval = RHYTHM.get(txn, name).interval
+    if before is None:
+        LIFE.set(txn, name, LIFE.get(txn, name)._replace(retired=False))
+        metabolism.SETTLED.set(txn, name, txn.time)
+        events.record(txn, "return", f"{name} is back in society.toml.", name, OPERATOR, [source])
+        retime(txn, agent, interval)
+        return
+
+    def changed(dotted: str) -> bool:
+        keys = dotted.replace("budget.daily_cap", "budget.agent_daily_cap").split(".")
+        return bool(reduce(getattr, keys, before) != reduce(getattr, keys, after))
+
+    kept = {key: value for key, value in OVERRIDES.get(txn, name).items() if not changed(key)}
+    OVERRIDES.set(txn, name, kept)
+    retime(txn, agent, after.heartbeat if changed("heartbeat") else interval)
+    for path, key in _PERSONA.items():
+        if changed(key):
+            documents.write(txn, name, path, _persona(agent, path), OPERATOR, [source])
+    if changed("budget.seed"):
+        told = f"{name}'s seed was paid at birth, so changing it does nothing. Use `society fund`."
+        events.record(txn, events.ALERT, told, name)
+
+
+def _persona(agent: Agent, path: str) -> str:
+    text = getattr(agent.settings, _PERSONA[path]) if path in _PERSONA else ""
+    return agent.society.scrubber.text(f"{text}\n") if text else ""

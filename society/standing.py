@@ -1,0 +1,101 @@
+"""How a society stands now, as `society status` and the live view show it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from actors.real_clock import system_time
+from actors.time import Instant, iso
+from habitat import actions, calls, events, ledger
+from habitat.caps import Caps
+from habitat.errors import BadInput, suggest
+from habitat.ledger import dollars
+from habitat.life import BLOCKED, LIFE, RHYTHM, ROSTER
+from habitat.store import Db
+from society.agent.mind import next_wake
+from society.config.load import Config, fold, traits_from
+from society.context import OVERRIDES
+from society.home import start_of
+from society.support.metabolism import VITALS
+
+_ALERTS_SHOWN = 5
+
+
+def names(db: Db, config: Config) -> list[str]:
+    return list(dict.fromkeys([*ROSTER.get(db), *config.agents]))
+
+
+def find_name(db: Db, config: Config, typed: str) -> str:
+    """An agent, living, dead or retired, by its name in any letter case."""
+    known = {fold(name): name for name in names(db, config)}
+    if fold(typed) not in known:
+        raise BadInput(f"There is no agent {typed!r}. {suggest(typed, known.values())}")
+    return known[fold(typed)]
+
+
+def of_society(db: Db, config: Config, *, running: bool, most: int | None = None) -> dict[str, Any]:
+    society, budget, wall_time = config.file.society, config.file.budget, system_time()
+    now = wall_time if society.clock == "real" else db.last_time() or start_of(config)
+    thinking = calls.open_processes(db) if running else {}
+    awake = actions.awake(db) if running else set()
+    return {
+        "time": iso(now),
+        "clock": society.clock,
+        "running": running,
+        "agents": [
+            _of_agent(db, config, name, now, "wake" if name in awake else thinking.get(name))
+            for name in names(db, config)[:most]
+        ],
+        "real_spend_micro_usd": calls.real_spend(db),
+        "real_spend_today_micro_usd": calls.real_spend(db, Caps(zone=society.zone).day(wall_time)),
+        "daily_cap_micro_usd": budget.daily_cap,
+        "total_cap_micro_usd": budget.total_cap,
+        "alerts": [
+            {"time": iso(alert.time), "kind": alert.kind, "text": alert.text}
+            for alert in events.latest_alerts(db, _ALERTS_SHOWN)
+        ],
+    }
+
+
+def days(agent: Mapping[str, Any]) -> str:
+    return "-" if agent["days_left"] is None else f"{agent['days_left']:,.1f}"
+
+
+def spend_line(standing: Mapping[str, Any]) -> str:
+    def against(spent: int, cap: int | None) -> str:
+        return dollars(spent) + ("" if cap is None else f" of {dollars(cap)}")
+
+    today = against(standing["real_spend_today_micro_usd"], standing["daily_cap_micro_usd"])
+    total = against(standing["real_spend_micro_usd"], standing["total_cap_micro_usd"])
+    return f"Real spend: {today} today, {total} in all."
+
+
+def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None) -> dict[str, Any]:
+    life, blocked = LIFE.get(db, name), BLOCKED.get(db, name)
+    settings = config.agents.get(name)
+    if settings and (overrides := OVERRIDES.get(db, name)):
+        settings = settings.overlaid(traits_from(overrides))
+    state = {None: "asleep", "wake": "awake", "dream": "dreaming"}.get(busy, "remembering")
+    if life.died is not None:
+        state = "dead"
+    elif settings is None:
+        state = "retired"
+    elif life.paused or blocked:
+        state = "paused"
+    is_living = state not in ("dead", "retired")
+    wakes_at = (
+        settings and state not in ("dead", "paused") and max(next_wake(db, name, settings), now)
+    )
+    unborn_seed = settings.budget.seed if settings and life.born is None else 0
+    return {
+        "name": name,
+        "alive": life.died is None,
+        "balance_micro_usd": ledger.balance(db, name) + unborn_seed,
+        "wakes": RHYTHM.get(db, name).wakes,
+        "next_wake": iso(wakes_at) if wakes_at else None,
+        "state": state,
+        "paused": state == "paused",
+        "why": blocked.why if blocked and is_living else None,
+        "model": settings.model if settings else "-",
+        "days_left": VITALS.get(db, name).days_left if is_living else None,
+        "died": life.died and iso(life.died),
+    }

@@ -1,0 +1,1 @@
+"""The actors around an agent's mind, and those that serve the whole society."""

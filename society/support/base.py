@@ -1,0 +1,108 @@
+"""What the actors that support one agent have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+from actors.time import HOUR, MINUTE, Instant
+from habitat import pulses
+from habitat.life import LIFE
+from habitat.meter import Unavailable
+from habitat.state import Slot
+from habitat.store import Txn
+from society.context import Agent
+
+SENSES = ("metabolism", "perception", "reader")
+
+_LONGEST_UNASKED = 6 * HOUR
+_NEVER = 2**62
+_LAST_SENSED = Slot[Instant]("sensed", int, 0)
+
+
+class Support(ABC):
+    """It has its own clock, and writes a pulse each time that it works."""
+
+    role: ClassVar[str]
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent = agent
+
+    @classmethod
+    def serves(cls, agent: Agent) -> bool:
+        """Whether this agent has such an actor at all."""
+        return True
+
+    @abstractmethod
+    def due(self) -> Instant | None: ...
+
+    @abstractmethod
+    async def act(self, requests: Sequence[object]) -> None: ...
+
+
+class Sense(Support):
+    """It calls no model. It works when the mind is about to wake, and on its own between wakes."""
+
+    @abstractmethod
+    def sense(self, txn: Txn) -> str:
+        """Do the work, and return a few words for the pulse."""
+
+    def needed_at(self) -> Instant | None:
+        """When it has work that cannot wait for its next round."""
+        return None
+
+    def due(self) -> Instant | None:
+        store, name = self.agent.store, self.agent.name
+        if not self.agent.alive:
+            return None
+        last = _LAST_SENSED.get(store, f"{name}/{self.role}") or LIFE.get(store, name).born or 0
+        needed = self.needed_at()
+        return min(last + _LONGEST_UNASKED, _NEVER if needed is None else needed)
+
+    async def act(self, requests: Sequence[object]) -> None:
+        self.agent.store.transact(self._sense)
+
+    def _sense(self, txn: Txn) -> None:
+        pulses.beat(txn, self.agent.name, self.role, self.sense(txn))
+        _LAST_SENSED.set(txn, f"{self.agent.name}/{self.role}", txn.time)
+
+
+class Thinker(Support):
+    """It calls a model on its agent's budget, so it rests while the agent is paused or dead."""
+
+    def __init__(self, agent: Agent) -> None:
+        super().__init__(agent)
+        self._not_before: Instant = 0
+
+    @property
+    def model(self) -> str | None:
+        """None for the agent's own."""
+        return None
+
+    @abstractmethod
+    def needed_at(self) -> Instant | None:
+        """When it next has work, going by the store alone."""
+
+    @abstractmethod
+    async def think(self) -> str:
+        """Do the work, and return a few words for the pulse. May raise Unavailable."""
+
+    def due(self) -> Instant | None:
+        needed = self.needed_at()
+        if needed is None or self._not_before == _NEVER:
+            return None
+        return self.agent.may_think_at(max(needed, self._not_before))
+
+    async def act(self, requests: Sequence[object]) -> None:
+        try:
+            pulse = await self.think()
+        except Unavailable as obstacle:
+            self._not_before = self.agent.retry_time(obstacle, self.model) or _NEVER
+        else:
+            self.agent.store.transact(pulses.beat, self.agent.name, self.role, pulse)
+
+
+async def ask_senses(agent: Agent) -> None:
+    """Have them bring their findings up to date. A wake goes ahead without one that is down."""
+    if (tree := agent.society.tree) is not None:
+        roles = [role for role in SENSES if role in agent.roles]
+        await tree.ask(map(agent.actor, roles), "the mind is waking", patience=MINUTE)

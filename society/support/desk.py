@@ -1,0 +1,59 @@
+"""The desk: it applies what other processes have left in the inputs table."""
+
+from collections.abc import Sequence
+
+from actors.time import MILLISECOND, Instant
+from habitat import inputs
+from habitat.errors import BadInput
+from habitat.inputs import Input, Receipt
+from habitat.life import LIFE
+from habitat.store import Txn
+from society.context import SOCIETY_ACTORS, Society
+
+DESK = f"{SOCIETY_ACTORS}/desk"
+POLL = 200 * MILLISECOND
+
+
+class Desk:
+    def __init__(self, society: Society) -> None:
+        self._society = society
+
+    def due(self) -> Instant | None:
+        return 0 if inputs.any_waiting(self._society.store) else None
+
+    async def act(self, requests: Sequence[object]) -> None:
+        society = self._society
+        apply_waiting(society)
+        # With everyone paused, weeks of virtual time would pass before the operator could resume.
+        while society.virtual and everyone_is_paused(society) and not society.clock.stopping:
+            await society.wall.sleep(POLL)
+            apply_waiting(society)
+
+
+def everyone_is_paused(society: Society) -> bool:
+    living = [name for name, agent in society.agents.items() if agent.alive]
+    return bool(living) and all(LIFE.get(society.store, name).paused for name in living)
+
+
+def apply_waiting(society: Society) -> None:
+    store = society.store
+    while (taken := inputs.next_waiting(store)) is not None:
+        if (payload := society.scrubber.value(taken.payload)) != taken.payload:
+            store.transact(inputs.replace_payload, taken := taken._replace(payload=payload))
+        try:
+            store.transact(_apply, society, taken)
+        except BadInput as refusal:
+            store.transact(inputs.close, taken, Receipt(True, str(refusal)))
+        except (KeyError, TypeError, ValueError) as fault:
+            # One malformed row must not stand for ever in the way of a `halt` behind it.
+            store.transact(
+                inputs.close, taken, Receipt(True, f"It could not be applied: {fault!r}")
+            )
+
+
+def _apply(txn: Txn, society: Society, taken: Input) -> None:
+    for capability in society.capabilities:
+        if handler := capability.inputs.get(taken.kind):
+            inputs.close(txn, taken, Receipt(False, handler(txn, society, taken)))
+            return
+    raise BadInput(f"This release knows no input of the kind {taken.kind!r}.")

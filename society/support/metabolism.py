@@ -1,0 +1,124 @@
+"""Metabolism: income and upkeep at each local midnight, the feeling of a budget, and death."""
+
+from datetime import time, tzinfo
+from functools import cache
+from typing import NamedTuple
+
+from actors.schedule import Cron
+from actors.time import DAY, SECOND, Instant, to_datetime
+from habitat import events, ledger, percepts
+from habitat.ledger import Kind, dollars
+from habitat.life import BLOCKED, LIFE, RHYTHM
+from habitat.state import Slot
+from habitat.store import Txn
+from society.context import Agent
+from society.support.base import Sense
+
+_POSTINGS_FELT = 40
+_WHILE_MONEY_IS_HELD = 10 * SECOND
+
+
+class Vitals(NamedTuple):
+    balance: int = 0
+    burn: int = 0
+    """A day's thinking and upkeep, at the recent rate."""
+    income: int = 0
+    days_left: float | None = None
+    """None if its income covers its burn."""
+
+
+VITALS = Slot[Vitals]("vitals", Vitals, Vitals())
+SETTLED = Slot[Instant]("settled", int, 0)
+"""Every midnight up to this has been paid and charged for."""
+
+
+@cache
+def midnights(zone: tzinfo) -> Cron:
+    return Cron.daily(time(), zone)
+
+
+class Metabolism(Sense):
+    role = "metabolism"
+
+    def needed_at(self) -> Instant | None:
+        agent = self.agent
+        is_starving = LIFE.get(agent.store, agent.name).starving is not None
+        if not is_starving and self._next_midnight() > agent.clock.now():
+            return self._next_midnight()
+        # Neither upkeep nor death is decided while part of the balance is only reserved.
+        return agent.clock.now() + _WHILE_MONEY_IS_HELD if self._is_in_doubt() else 0
+
+    def sense(self, txn: Txn) -> str:
+        if not self._is_in_doubt():
+            self._settle_days(txn)
+            self._judge_starvation(txn)
+        vitals = self._vitals(txn)
+        VITALS.set(txn, self.agent.name, vitals)
+        return dollars(vitals.balance) if self.agent.alive else "dead"
+
+    def _next_midnight(self) -> Instant:
+        agent = self.agent
+        return midnights(agent.society.zone).next_after(SETTLED.get(agent.store, agent.name))
+
+    def _is_in_doubt(self) -> bool:
+        store, name = self.agent.store, self.agent.name
+        owed = max(self.agent.settings.budget.daily_upkeep, LIFE.get(store, name).starving or 0)
+        return owed > 0 and ledger.held(store, name) > 0 and ledger.available(store, name) < owed
+
+    def _settle_days(self, txn: Txn) -> None:
+        """Each missed day brings its income, but time that it could not live costs no upkeep."""
+        name, budget = self.agent.name, self.agent.settings.budget
+        day = ""
+        while self.agent.alive and (midnight := self._next_midnight()) <= txn.time:
+            day = to_datetime(midnight, self.agent.society.zone).date().isoformat()
+            ledger.move(txn, Kind.INCOME, ledger.OPERATOR, name, budget.daily_income, day)
+            SETTLED.set(txn, name, midnight)
+        if day and not (LIFE.get(txn, name).paused or BLOCKED.get(txn, name)):
+            paid = min(budget.daily_upkeep, ledger.available(txn, name))
+            ledger.move(txn, Kind.FEE, name, ledger.WORLD, paid, f"upkeep {day}")
+            if paid < budget.daily_upkeep:
+                self._die(txn, f"it could not pay its upkeep of {dollars(budget.daily_upkeep)}")
+
+    def _judge_starvation(self, txn: Txn) -> None:
+        name = self.agent.name
+        life = LIFE.get(txn, name)
+        if life.starving is None:
+            return
+        if (balance := ledger.balance(txn, name)) < life.starving:
+            wake = dollars(life.starving)
+            self._die(txn, f"it had {dollars(balance)}, and its smallest wake may cost {wake}")
+        else:
+            LIFE.set(txn, name, life._replace(starving=None))
+            RHYTHM.set(txn, name, RHYTHM.get(txn, name)._replace(next_wake=txn.time))
+            self.agent.nudge()
+
+    def _die(self, txn: Txn, cause: str) -> None:
+        name = self.agent.name
+        LIFE.set(txn, name, LIFE.get(txn, name)._replace(died=txn.time, starving=None))
+        events.record(txn, "death", f"{name} died: {cause}.", name)
+        self.agent.nudge()
+
+    def _vitals(self, txn: Txn) -> Vitals:
+        name, budget = self.agent.name, self.agent.settings.budget
+        balance, burn = ledger.balance(txn, name), budget.daily_upkeep
+        if recent := ledger.recent_inference(txn, name, _POSTINGS_FELT):
+            spent, since = recent
+            burn += spent * DAY // max(txn.time - since, RHYTHM.get(txn, name).interval, 1)
+        loss = burn - budget.daily_income
+        days_left = round(balance / loss, 2) if loss > 0 else None
+        return Vitals(balance, burn, budget.daily_income, days_left)
+
+
+def starve(txn: Txn, agent: Agent, needed: int) -> None:
+    """The mind reports that it cannot pay for its smallest wake."""
+    LIFE.set(txn, agent.name, LIFE.get(txn, agent.name)._replace(starving=needed))
+    agent.nudge(Metabolism.role)
+
+
+def revive(txn: Txn, agent: Agent) -> None:
+    """The days that it was dead bring no income."""
+    name = agent.name
+    LIFE.set(txn, name, LIFE.get(txn, name)._replace(died=None))
+    SETTLED.set(txn, name, txn.time)
+    RHYTHM.set(txn, name, RHYTHM.get(txn, name)._replace(next_wake=txn.time, trigger="revival"))
+    percepts.notify(txn, name, "You had died for want of money. The operator has revived you.")

@@ -1,0 +1,77 @@
+"""The peer reader: it picks, from the journals that its agent reads, what the next wake sees."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from habitat import journal
+from habitat.state import Slot
+from habitat.store import Db, Txn
+from society.support.base import Sense
+
+_CANDIDATES = 100
+_PEERS_NAMED = 5
+_UNNAMED = "others"
+
+
+class Reading(NamedTuple):
+    """Of the entries between two positions, those that were picked and a count of the rest."""
+
+    after: int = 0
+    through: int = 0
+    positions: tuple[int, ...] = ()
+    left_out: Mapping[str, int] = {}
+
+
+CURSOR = Slot[int]("read through", int, 0)
+_READING = Slot[Reading]("reading", Reading, Reading())
+
+
+class PeerReader(Sense):
+    """Only a finished wake moves the cursor, so each entry is delivered once, or counted once."""
+
+    role = "reader"
+
+    def sense(self, txn: Txn) -> str:
+        name, peers = self.agent.name, self.agent.peers_read
+        if peers == ():
+            return "reads nobody"
+        after = CURSOR.get(txn, name)
+        newest, total = journal.unread(txn, name, peers, after, _CANDIDATES)
+        if not newest:
+            return "nothing new"
+        picked = pick(newest, self.agent.settings.wake.peer_entries)
+        rest = Counter(peer for position, peer in newest if position not in picked)
+        left_out = dict(rest.most_common(_PEERS_NAMED))
+        if unnamed := total - len(picked) - sum(left_out.values()):
+            left_out[_UNNAMED] = unnamed
+        _READING.set(txn, name, Reading(after, newest[0][0], picked, left_out))
+        return f"gathered {len(picked)}, left out {total - len(picked)}"
+
+
+def pick(newest_first: Sequence[tuple[int, str]], limit: int) -> tuple[int, ...]:
+    """Each peer's latest before anyone's second, so that a talkative one drowns nobody."""
+    seen: Counter[str] = Counter()
+    ranked = []
+    for position, peer in newest_first:
+        ranked.append((seen[peer], -position))
+        seen[peer] += 1
+    return tuple(-position for _, position in sorted(ranked)[:limit])
+
+
+def gathered(db: Db, agent: str) -> Reading:
+    reading = _READING.get(db, agent)
+    return reading if reading.after == CURSOR.get(db, agent) else Reading()
+
+
+def mark_read(txn: Txn, agent: str, reading: Reading) -> None:
+    CURSOR.set(txn, agent, reading.through)
+
+
+def describe_left_out(counts: Counter[str], briefly: bool) -> str:
+    if not counts:
+        return ""
+    if briefly:
+        return f"({counts.total()} more entries were left out.)"
+    by_peer = ", ".join(f"{count} by {peer}" for peer, count in counts.items())
+    return f"({counts.total()} more of your peers' entries were left out: {by_peer}.)"

@@ -1,0 +1,107 @@
+"""What the operator can do to a society, whether by a command or by a planned event."""
+
+from collections.abc import Sequence
+
+from habitat import events, ledger, messages, percepts
+from habitat.errors import BadInput, suggest
+from habitat.inputs import Input
+from habitat.ledger import dollars
+from habitat.life import LIFE, RHYTHM
+from habitat.sources import OPERATOR
+from habitat.store import Txn
+from habitat.text import clip, quote
+from society.config.load import fold
+from society.config.schema import EVERY_PEER
+from society.context import Agent, Society
+from society.support import metabolism
+from society.support.perception import Perception
+
+EVERYBODY = ("all", EVERY_PEER)
+
+
+def say(txn: Txn, agent: Agent, text: str, source: str) -> None:
+    messages.send(txn, OPERATOR, agent.name, text, [source])
+    _log(txn, "say", f"The operator wrote to {agent.name}: {quote(clip(text, 60))}", agent, source)
+    agent.nudge(Perception.role)
+
+
+def fund(txn: Txn, agent: Agent, micro_usd: int, source: str) -> None:
+    ledger.move(txn, ledger.Kind.GRANT, ledger.OPERATOR, agent.name, micro_usd, source)
+    percepts.notify(txn, agent.name, f"The operator gave you {dollars(micro_usd)}.", [source])
+    _log(txn, "fund", f"The operator gave {agent.name} {dollars(micro_usd)}.", agent, source)
+    if not agent.alive:
+        metabolism.revive(txn, agent)
+        _log(txn, "revival", f"The operator revived {agent.name}.", agent, source)
+    agent.nudge()
+
+
+def _on_say(txn: Txn, society: Society, command: Input) -> str:
+    agents = _addressed(society, command)
+    if not (living := [agent for agent in agents if agent.alive]):
+        raise BadInput(f"{_names(agents)} has died. `society fund` revives an agent.")
+    for agent in living:
+        say(txn, agent, command.payload["text"], command.source)
+    return f"The note is left for {_names(living)}."
+
+
+def _on_fund(txn: Txn, society: Society, command: Input) -> str:
+    agents = _addressed(society, command)
+    if len(agents) > 1:  # To be revived, an agent must be named.
+        agents = [agent for agent in agents if agent.alive]
+    if not agents:
+        raise BadInput("They have all died. Fund one by name to revive it.")
+    revived = " It is revived." if not agents[0].alive else ""
+    for agent in agents:
+        fund(txn, agent, command.payload["micro_usd"], command.source)
+    return f"Gave {dollars(command.payload['micro_usd'])} to {_names(agents)}.{revived}"
+
+
+def _on_pause_or_resume(txn: Txn, society: Society, command: Input) -> str:
+    agents, paused = _addressed(society, command), command.kind == "pause"
+    for agent in agents:
+        life, rhythm = LIFE.get(txn, agent.name), RHYTHM.get(txn, agent.name)
+        if life.paused != paused:
+            LIFE.set(txn, agent.name, life._replace(paused=paused))
+            RHYTHM.set(txn, agent.name, rhythm._replace(next_wake=max(rhythm.next_wake, txn.time)))
+            _log(
+                txn,
+                command.kind,
+                f"The operator {command.kind}d {agent.name}.",
+                agent,
+                command.source,
+            )
+            agent.nudge()
+    return f"{command.kind.capitalize()}d {_names(agents)}."
+
+
+def _on_halt(txn: Txn, society: Society, command: Input) -> str:
+    if society.tree is None or command.payload["sent"] < society.opened:
+        return "No daemon was running."
+    society.stop("the operator halted it")
+    return "Halting."
+
+
+def _addressed(society: Society, command: Input) -> list[Agent]:
+    config = society.config
+    names = [EVERY_PEER if fold(name) in EVERYBODY else name for name in command.payload["agents"]]
+    for name in names:
+        if name != EVERY_PEER and fold(name) not in config.groups:
+            raise BadInput(f"There is no agent {name!r}. {suggest(name, config.agents)}")
+    return [society.agents[name] for name in config.members(names)]
+
+
+def _names(agents: Sequence[Agent]) -> str:
+    return ", ".join(a.name for a in agents) if len(agents) <= 10 else f"{len(agents):,} agents"
+
+
+def _log(txn: Txn, kind: str, text: str, agent: Agent, source: str) -> None:
+    events.record(txn, kind, text, agent.name, OPERATOR, [source])
+
+
+HANDLERS = {
+    "say": _on_say,
+    "fund": _on_fund,
+    "pause": _on_pause_or_resume,
+    "resume": _on_pause_or_resume,
+    "halt": _on_halt,
+}

@@ -1,0 +1,109 @@
+"""Making homes, running them in this process or through the real command, and reading them."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+
+import anyio
+
+from habitat.model import Reply, ToolCall
+from habitat.price import Usage
+from society import daemon, exports
+from society import home as homes
+from society.config.values import duration
+
+
+def make_home(path, text):
+    path.mkdir(parents=True, exist_ok=True)
+    (path / "society.toml").write_text(textwrap.dedent(text), "utf-8")
+    return path
+
+
+def run(home, length, script=None):
+    """Run for a time. `script(request)` answers in place of each model, unless it returns None."""
+    anyio.run(run_async, home, length, script)
+
+
+async def run_async(home, length, script=None, now=None):
+    async with daemon.started(home, now=now) as society:
+        if script is not None:
+            society.engines = {
+                name: replace(engine, model=Scripted(script, engine.model))
+                for name, engine in society.engines.items()
+            }
+        await daemon.live(society, daemon.Limit(duration(length)))
+
+
+class Scripted:
+    def __init__(self, script, otherwise):
+        self._script = script
+        self._otherwise = otherwise
+
+    async def reply(self, request):
+        return self._script(request) or await self._otherwise.reply(request)
+
+
+def calling(*calls):
+    """A reply of tool calls, each a name and its arguments, as a dict or as raw text."""
+    made = (
+        ToolCall(f"call-{n}", name, given if isinstance(given, str) else json.dumps(given))
+        for n, (name, given) in enumerate(calls)
+    )
+    return Reply(calls=tuple(made), usage=Usage(100, 20))
+
+
+def sleep(journal="Nothing to do.", **rest):
+    return "sleep", {"journal": journal, **rest}
+
+
+def who(request):
+    return request.cache_key.partition("/")[0]
+
+
+def table(home, name, **where):
+    """The rows of an export that have these values."""
+    with homes.snapshot(home) as db:
+        rows = json.loads(json.dumps(list(exports.TABLES[name].rows(db))))
+    return [row for row in rows if all(row[key] == value for key, value in where.items())]
+
+
+def society(*arguments, env=None, stdin=None, status=0):
+    """The real command."""
+    done = subprocess.run(
+        [sys.executable, "-m", "society", *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        input=stdin,
+        env={**os.environ, **(env or {})},
+    )
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+@contextmanager
+def running(home, *arguments, env=None):
+    """A daemon in another process, whose log is in the home's parent folder."""
+    command = [sys.executable, "-m", "society", "run", str(home), *arguments]
+    with (home.parent / f"{home.name}.log").open("a") as log:
+        process = subprocess.Popen(
+            command, stdout=log, stderr=log, env={**os.environ, **(env or {})}
+        )
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
