@@ -11,6 +11,7 @@ from society.agent.tools import files, inward, social
 from society.capability import Capability
 from society.context import Agent, Society
 from society.embodiment.capability import EMBODIMENT
+from society.importing.capability import IMPORTING
 from society.mcp.capability import MCP
 from society.memory.capability import MEMORY
 from society.scripts.capability import SCRIPTS
@@ -41,4 +42,4 @@ LIFE = Capability(
     inputs=verbs.HANDLERS,
 )
 
-CAPABILITIES = (LIFE, EMBODIMENT, MEMORY, SCRIPTS, MCP)
+CAPABILITIES = (LIFE, EMBODIMENT, MEMORY, SCRIPTS, MCP, IMPORTING)

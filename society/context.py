@@ -104,6 +104,7 @@ class Agent:
         self.clock = society.clock
         self.roles: tuple[str, ...] = ()
         """Of its actors, once they run."""
+        self.followers: tuple[str, ...] = ()
         self._overrides: Mapping[str, Any] = {}
         self._settings = society.config.agents[name]
 

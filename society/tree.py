@@ -37,6 +37,7 @@ def _branch(agent: Agent) -> Branch:
     support = [kind for each in capabilities for kind in each.support if kind.serves(agent)]
     mind = next(filter(None, (each.mind(agent) for each in capabilities)), Mind)
     agent.roles = (MIND, *(kind.role for kind in support))
+    agent.followers = tuple(kind.role for kind in support if kind.follows_wakes)
 
     def child(role: str, make: Callable[[Agent], Actor]) -> Child:
         return Child(agent.actor(role), partial(make, agent))

@@ -44,6 +44,8 @@ async def wake(agent: Agent, trigger: str) -> None:
         store.transact(_fail, draft, failure.outcome, failure.detail)
     else:
         store.transact(_commit, draft, ending)
+    for role in agent.followers:
+        agent.nudge(role)
 
 
 async def _think(draft: Draft) -> Ending:

@@ -23,6 +23,8 @@ class Support(ABC):
     """It has its own clock, and writes a pulse each time that it works."""
 
     role: ClassVar[str]
+    follows_wakes: ClassVar[bool] = False
+    """A wake may have given it work, so it looks again at when it is due after each."""
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
