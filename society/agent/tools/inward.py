@@ -1,6 +1,6 @@
 """Tools that an agent turns on itself: sleep, its self, its goals."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Annotated, Literal
 
@@ -91,15 +91,17 @@ def _tools() -> tuple[Tool, Tool, Tool]:
 
 
 @cache
-def _sleep_within(shortest: Duration, usual: Duration, longest: Duration) -> Tool:
-    return _tools()[2].choosing(
-        "wake_in", list(dict.fromkeys(map(spell, (usual, shortest, longest))))
-    )
-
-
-def tools(agent: Agent) -> Iterator[Tool]:
+def _tools_for_small_models(*intervals: Duration) -> tuple[Tool, Tool, Tool]:
+    """They need choices to pick from, and a floor under what they write."""
     rewrite_self, goal, sleep = _tools()
-    if agent.engine().small:
-        shortest, longest = agent.settings.heartbeat_bounds
-        sleep = _sleep_within(shortest, agent.settings.bounded(agent.settings.heartbeat), longest)
-    yield from (rewrite_self, goal, sleep)
+    sleep = sleep.choosing("wake_in", list(dict.fromkeys(map(spell, intervals))))
+    journal = {"type": "string", "minLength": 60, "maxLength": 320}
+    sleep = sleep.narrowed(journal=journal, carry_forward={"type": "string", "maxLength": 100})
+    return rewrite_self, goal, sleep
+
+
+def tools(agent: Agent) -> Sequence[Tool]:
+    if not agent.engine().small:
+        return _tools()
+    settings = agent.settings
+    return _tools_for_small_models(settings.bounded(settings.heartbeat), *settings.heartbeat_bounds)
