@@ -1,7 +1,65 @@
-"""The importing commands."""
+"""Bringing in what an agent knew, or said, somewhere else."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from society.cli.common import AsJson, Home, printable, typed
+from society.importing.choices import DateOrder, Format
+
+_COLUMN_HELP = "A transcript's own name for id, time, speaker, text or conversation. Repeatable."
+
 
 def register(app: typer.Typer) -> None:
-    pass
+    app.command("import")(import_)
+
+
+def import_(
+    home: Home,
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help="Who takes it in.")],
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A file or a folder.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
+    format: Annotated[
+        Format | None, typer.Option(case_sensitive=False, help="Default: told from what is there.")
+    ] = None,
+    dates: Annotated[
+        DateOrder | None, typer.Option(case_sensitive=False, help="How to read 03/04/2026.")
+    ] = None,
+    timezone: Annotated[
+        str | None,
+        typer.Option(metavar="ZONE", help="For times that name none. Default: the society's."),
+    ] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=NAME", help=_COLUMN_HELP)
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="Files or folders to leave out. Repeatable."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take a transcript, notes or another system's workspace into an agent.
+
+    It reads JSON Lines, CSV, Markdown, and OpenClaw, Eko and generative_agents folders. It calls
+    no model, runs nothing that it reads, and adds nothing twice.
+    """
+    from habitat.errors import BadInput
+    from habitat.text import to_json
+    from society import home as homes
+    from society import standing
+    from society.importing import columns, command
+    from society.importing.items import Options
+
+    with homes.snapshot(home) as db:
+        config = command.config_for(db, home)
+        name = standing.find_name(db, config, agent)
+    if name not in config.agents:
+        raise BadInput(f"{name} is no longer in society.toml. Put it back to import into it.")
+    zone = typed("--timezone", timezone, command.zone_of) if timezone else config.file.society.zone
+    options = Options(name, zone, dates, columns.parse_choices(column or ()), tuple(exclude or ()))
+    report = command.run(home, config, path, options, format, dry_run=dry_run)
+    if as_json:
+        print(to_json(report.as_json(name, dry_run=dry_run)))
+    else:
+        print(printable("\n".join(report.lines(name, dry_run=dry_run))))

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from habitat import documents, workspace
+from habitat import documents, events, percepts, workspace
 from habitat.memory import graph, records
 from habitat.memory.graph import Cause, Shelved, Status
 from habitat.memory.records import Record
@@ -16,6 +16,8 @@ from habitat.state import Slot
 from habitat.store import Db, Txn
 from society.importing.items import Document
 
+INPUT_KIND = "import"
+APPLIED = "Imported."
 _IMPORTED = "imported"
 _LAST_IMPORTED = Slot[dict[str, str]]("imported_files", dict[str, str], {})
 
@@ -25,6 +27,8 @@ class Batch:
     agent: str
     records: list[Record] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
+    told: str = ""
+    """On the last batch: what the log and the agent are told of the whole import."""
 
     @staticmethod
     def of(payload: Mapping[str, Any]) -> "Batch":
@@ -57,6 +61,9 @@ def apply(txn: Txn, batch: Batch, source: str) -> None:
         documents.write(txn, agent, document.path, document.text, OPERATOR, [source])
         marks[document.path] = _mark(document)
     _LAST_IMPORTED.set(txn, agent, marks)
+    if batch.told:
+        events.record(txn, "import", batch.told, agent, OPERATOR, [source])
+        percepts.notify(txn, agent, batch.told, [source])
 
 
 def belief_to_revise(db: Db, agent: str, record: Record) -> graph.Memory | None:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from habitat.errors import BadInput
 from society.importing import eko, folder, generative_agents, notes, openclaw, transcript
+from society.importing.choices import Format
 from society.importing.folder import File
-from society.importing.items import Format, Item, Options, Skip, tidy
+from society.importing.items import Item, Options, Skip, tidy
 
 _SUFFIXES = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), Format.JSONL),

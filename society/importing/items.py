@@ -5,28 +5,14 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
-from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from habitat import sources
 from habitat.memory.records import Record
 from habitat.text import storable
+from society.importing.choices import DateOrder
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f\ufeff]")
-
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    CSV = "csv"
-    NOTES = "notes"
-    OPENCLAW = "openclaw"
-    EKO = "eko"
-    GENERATIVE_AGENTS = "generative-agents"
-
-
-class DateOrder(StrEnum):
-    DAY_FIRST = "day-first"
-    MONTH_FIRST = "month-first"
 
 
 @dataclass(frozen=True)

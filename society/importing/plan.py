@@ -9,28 +9,31 @@ from habitat.memory import graph
 from habitat.memory.records import Record
 from habitat.secrets import Scrubber
 from habitat.store import Db
+from habitat.text import estimate_tokens
 from society.importing import batch, limits
 from society.importing.batch import Batch
+from society.importing.choices import Format
 from society.importing.formats import Source
-from society.importing.items import Caveat, Document, Format, Skip
+from society.importing.items import Caveat, Document, Skip
 from society.importing.report import Report
 
 # A running daemon does nothing else while it applies a batch.
 BATCH_RECORDS = 1_000
 _BATCH_CHARACTERS = 500_000
+_LONG_SELF_TOKENS = 1_000
 
 
 class Plan:
-    """It only reads. `db` is None in a home that has no store yet."""
+    """It only reads."""
 
-    def __init__(self, source: Source, db: Db | None, agent: str, scrubber: Scrubber) -> None:
+    def __init__(self, source: Source, db: Db, agent: str, scrubber: Scrubber) -> None:
         self.report = Report(source.format)
         self._source = source
         self._db = db
         self._agent = agent
         self._scrubber = scrubber
         self._seen: set[bytes] = set()
-        self._workspace = {} if db is None else workspace.sizes(db, agent)
+        self._workspace = workspace.sizes(db, agent)
         self._batch = Batch(agent)
         self._number = 0
         self._characters = 0
@@ -86,7 +89,7 @@ class Plan:
         if (time := record.time) is not None:
             report.first_time = min(time, report.first_time or time)
             report.last_time = max(time, report.last_time or time)
-        if db is None or graph.find(db, self._agent, digest) is None:
+        if graph.find(db, self._agent, digest) is None:
             report.added += 1
         elif batch.belief_to_revise(db, self._agent, record):
             report.revised += 1
@@ -99,7 +102,7 @@ class Plan:
         if document.path in self.report.files or document.path in self.report.known_files:
             self._skip(document.file, f"another file has become {document.path}")
             return
-        if self._db is not None and batch.is_known(self._db, self._agent, document):
+        if batch.is_known(self._db, self._agent, document):
             self.report.known_files.append(document.path)
             return
         if document.path not in documents.SELF:
@@ -110,6 +113,9 @@ class Plan:
                 self._skip(document.file, str(problem))
                 return
             self._workspace[document.path] = size
+        elif estimate_tokens(document.text) > _LONG_SELF_TOKENS:
+            told = f"{document.path} is long. A prompt may have room for only its start."
+            self.report.caveats[told] = None
         self.report.files[document.path] = document.file
         self._batch.documents.append(document)
         self._characters += len(document.text)

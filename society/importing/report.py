@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from actors.time import Instant, iso
-from society.importing.items import Format, Skip
+from habitat import documents
+from society.importing.choices import Format
+from society.importing.items import Skip
 
 _WIDTH = 100
 
@@ -33,6 +35,14 @@ class Report:
     def found_anything(self) -> bool:
         return self.changes_anything or bool(self.known or self.known_files)
 
+    def changes(self) -> str:
+        """In a few words."""
+        selves = [path for path in self.files if path in documents.SELF]
+        others = len(self.files) - len(selves)
+        memories = self.added + self.revised
+        parts = [_count(memories, "memory", "memories")] if memories else []
+        return ", ".join(parts + selves + ([_count(others, "file", "files")] if others else []))
+
     def as_json(self, agent: str, *, dry_run: bool) -> dict[str, object]:
         return {
             "agent": agent,
@@ -50,7 +60,7 @@ class Report:
         }
 
     def lines(self, agent: str, *, dry_run: bool) -> Iterator[str]:
-        counts = [f"{self.added:,} new {'memory' if self.added == 1 else 'memories'}"]
+        counts = [_count(self.added, "new memory", "new memories")]
         for count, what in (
             (self.revised, "revised"),
             (self.known, "already there"),
@@ -70,6 +80,10 @@ class Report:
             yield f"Note: {caveat}"
         if dry_run:
             yield "This was a dry run: nothing has changed."
+
+
+def _count(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
 
 
 def skip_lines(skipped: list[Skip]) -> Iterator[str]:

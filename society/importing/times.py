@@ -10,7 +10,8 @@ from functools import cached_property
 from actors.time import Instant, to_instant
 from habitat.errors import BadInput
 from society.config import values
-from society.importing.items import Caveat, DateOrder, Options, excerpt
+from society.importing.choices import DateOrder
+from society.importing.items import Caveat, Options, excerpt
 
 _NUMBER = re.compile(r"\d{1,19}(?:[.,]\d{1,20})?")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")

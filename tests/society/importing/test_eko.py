@@ -1,7 +1,7 @@
 import pytest
 
 from habitat.memory.graph import Kind, Status
-from society.importing.items import Format
+from society.importing.choices import Format
 from tests.society.importing.reading import read, write
 
 STUB = "# SEMANTIC_MEMORY.md\n\n## <Topic>\n- *verified* what this tag is for\n- *fact* and this\n"

@@ -4,7 +4,7 @@ import pytest
 
 from habitat.errors import BadInput
 from habitat.memory.graph import Status
-from society.importing.items import Format
+from society.importing.choices import Format
 from tests.society.importing.reading import read, write
 
 SCRATCH = {

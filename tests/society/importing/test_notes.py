@@ -5,7 +5,7 @@ import pytest
 from habitat.errors import BadInput
 from habitat.memory.graph import Evidence
 from society.importing import limits
-from society.importing.items import Format
+from society.importing.choices import Format
 from tests.society.importing.reading import read, write
 
 GARDEN = """\

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from habitat.errors import BadInput
 from society.importing import limits
+from society.importing.choices import DateOrder, Format
 from society.importing.columns import parse_choices
-from society.importing.items import DateOrder, Format, tidy
+from society.importing.items import tidy
 from tests.society.importing.reading import read, write
 
 CSV = (

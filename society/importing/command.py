@@ -1,0 +1,97 @@
+"""One import, from the path to the store."""
+
+import json
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
+
+from actors.time import MINUTE
+from habitat import inputs
+from habitat.errors import BadInput, Failure
+from habitat.secrets import Scrubber
+from habitat.store import Db
+from habitat.text import quote, to_json
+from society import home as homes
+from society.config.load import Config
+from society.config.schema import SocietyTable
+from society.importing import batch
+from society.importing.batch import Batch
+from society.importing.choices import Format
+from society.importing.formats import open_source
+from society.importing.items import Options, tidy
+from society.importing.plan import Plan
+from society.importing.report import Report, skip_lines
+from society.support.desk import apply_waiting
+
+_SKIPS_IN_A_REFUSAL = 10
+_PATIENCE = 5 * MINUTE
+_HOW_TO_FINISH = "What was imported so far is kept. Run the same command again for the rest."
+
+
+def config_for(db: Db, home: Path) -> Config:
+    """The one that whoever applies the import will go by."""
+    return homes.config_of(db, home) if homes.is_running(home) else homes.load_config(home)
+
+
+def zone_of(name: str) -> ZoneInfo:
+    """Read as society.toml's `timezone` is."""
+    try:
+        return SocietyTable(timezone=name).zone
+    except ValidationError as refusal:
+        raise refusal.errors()[0]["ctx"]["error"] from None
+
+
+def run(
+    home: Path,
+    config: Config,
+    path: Path,
+    options: Options,
+    format: Format | None,
+    *,
+    dry_run: bool,
+) -> Report:
+    """All of it is read before any is stored, so a fault in the last line leaves no trace."""
+    scrubber = Scrubber(homes.find_secrets(config).values())
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
+        with homes.snapshot(home) as db:
+            plan = Plan(open_source(path, options, format), db, options.agent, scrubber)
+            for part in plan.batches():
+                if not dry_run:
+                    print(to_json(part.payload()), file=spool)
+        report = plan.report
+        if not report.found_anything:
+            raise _nothing_in(path, report)
+        if report.changes_anything and not dry_run:
+            told = f"The operator imported {quote(tidy(path.resolve().name))}: {report.changes()}."
+            print(to_json(Batch(options.agent, told=told).payload()), file=spool)
+            spool.seek(0)
+            _deliver(home, (scrubber.value(json.loads(line)) for line in spool))
+    return report
+
+
+def _nothing_in(path: Path, report: Report) -> BadInput:
+    lines = [f"{path} holds nothing to import, read as {report.format}."]
+    lines += skip_lines(report.skipped[:_SKIPS_IN_A_REFUSAL])
+    if (more := len(report.skipped) - _SKIPS_IN_A_REFUSAL) > 0:
+        lines.append(f"And {more:,} more.")
+    return BadInput("\n".join(lines))
+
+
+def _deliver(home: Path, payloads: Iterable[Mapping[str, Any]]) -> None:
+    with homes.at_rest(home) as society:
+        for payload in payloads:
+            if society is None:
+                outcome = homes.submit(home, batch.INPUT_KIND, payload, _PATIENCE)
+            else:
+                society.store.commit()
+                input_id = inputs.append(home, batch.INPUT_KIND, payload)
+                apply_waiting(society)
+                receipt = inputs.receipt(society.store, input_id)
+                assert receipt is not None
+                outcome = receipt.outcome
+            if outcome != batch.APPLIED:
+                raise Failure(f"{outcome}\n{_HOW_TO_FINISH}")
