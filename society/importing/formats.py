@@ -76,7 +76,8 @@ def _format_of(file: File) -> Format:
     named = _SUFFIXES.get(Path(file.key).suffix)
     if named is Format.NOTES:
         return named
-    start = file.start()
+    if not (start := file.start()):
+        raise BadInput(f"{file.name} is empty.")
     if start.startswith(("PK\x03\x04", "%PDF", "SQLite format", "\x1f\ufffd", "\ufffd\ufffd\x11")):
         raise BadInput(f"{file.name} is not text. Unpack it, or save it as CSV or JSON Lines.")
     return Format.JSONL if _JSON_START.match(start) else named or Format.CSV

@@ -61,6 +61,8 @@ def of_lines(file: File) -> Iterator[Value | Skip]:
         if problem := undecoded(line):
             yield Skip(place, f"{problem}. Save the file as UTF-8")
             continue
+        if line.endswith("}") and (body := line[:-1].rstrip()).endswith(","):
+            line = body[:-1] + "}"
         try:
             yield Value(place, parse(line))
         except json.JSONDecodeError as error:

@@ -50,7 +50,7 @@ def _read(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]
         turn = _Turn(
             **{field: _value(row, field) for field in _Turn._fields} | {"time": _time(row)}
         )
-        record = _record(turn, row.place, file, options, times)
+        record = _record(turn, row, file, options, times)
         if isinstance(record, Record):
             if not turn.id:
                 # Lines move, so it is known by its words. "Yes" twice is still two turns.
@@ -65,10 +65,12 @@ def _read(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]
         yield Caveat(f"{file.name} has no {field}. If it does, add --column {field}=NAME.")
 
 
-def _record(turn: _Turn, place: str, file: File, options: Options, times: Times) -> Record | Skip:
+def _record(turn: _Turn, row: Row, file: File, options: Options, times: Times) -> Record | Skip:
+    place = row.place
     shown = f"{place} (id {excerpt(turn.id)})" if turn.id else place
     if not turn.text:
-        return Skip(shown, "no text. If it has another name, add --column text=NAME")
+        hint = "" if "text" in row.fields else ". If it has another name, add --column text=NAME"
+        return Skip(shown, f"no text{hint}")
     if max(map(len, (turn.id, turn.speaker, turn.conversation))) > limits.LABEL_CHARACTERS:
         return Skip(
             shown, f"an id or name is over the limit of {limits.LABEL_CHARACTERS} characters"

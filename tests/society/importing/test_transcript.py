@@ -71,6 +71,7 @@ SPELLINGS = {
     "fenced.jsonl": f"```json\n{lines(*TURNS)}```\n",
     "numbers.jsonl": lines(TURNS[0] | {"id": 1}, TURNS[1] | {"id": 2.0, "time": 1779354000}),
     "capitals.ndjson": lines(*({key.upper(): v for key, v in turn.items()} for turn in TURNS)),
+    "commas.jsonl": lines(*TURNS).replace("}", ", },"),
     "array.json": json.dumps(TURNS),
     "pretty.jsonl": json.dumps(TURNS, indent=2),
     "conversation.json": json.dumps({"title": "Ours", "messages": TURNS}, indent=2),
@@ -97,7 +98,7 @@ def test_a_transcript_reads_the_same_however_it_was_saved(saved, name):
     assert (turns(found), found.skips) == (TURNS, {})
 
 
-@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@settings(max_examples=60)
 @given(st.lists(st.text().filter(tidy), min_size=1, max_size=4), st.sampled_from(",;\t|"))
 def test_any_text_survives_both_formats(tmp_path_factory, texts, delimiter):
     texts = [tidy(text) for text in texts]
@@ -209,8 +210,9 @@ def test_turns_with_no_id_keep_their_identity_when_lines_move(saved):
         ("a.json", '[\n{\n"text": "a"\n},\n]', "line \\d, column"),
         ("a.jsonl", "x" * (limits.LINE_CHARACTERS + 1), "line 1: longer than the limit"),
         ("nodes.json", "{}", "Name the workspace's folder"),
+        ("a.csv", "", "a.csv is empty"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(saved, name, content, message):
     with pytest.raises(BadInput, match=message):
