@@ -73,14 +73,16 @@ def _read_file(file: File, options: Options, newer: bool) -> Iterator[Item]:
 def _episodes(file: File, options: Options) -> Iterator[Item]:
     times = Times(replace(options, zone=UTC))
     episodes = []
-    for line in json_rows.of_lines(file):
+    for line in json_rows.of_file(file):
         if isinstance(line, Skip):
             yield line
             continue
         fields = line.value if isinstance(line.value, dict) else {}
         fields = {key.strip().casefold(): value for key, value in fields.items()}
         parts = (fields.get("summary"), fields.get("detail"))
-        text = tidy("\n".join(dict.fromkeys(part for part in parts if isinstance(part, str))))
+        text = "\n".join(
+            dict.fromkeys(tidy(part) for part in parts if isinstance(part, str))
+        ).strip()
         if not text:
             yield Skip(line.place, "neither a summary nor a detail")
             continue

@@ -39,6 +39,7 @@ _OPENCLAW_FILES = {
     "DREAMS.md",
 }
 _OPENCLAW_PATTERNS = ("memory/[12]???-??-??*.md", "skills/*/SKILL.md", ".agents/skills/*/SKILL.md")
+_PERSONA_FILES = (generative_agents.SCRATCH, "associative_memory")
 _PERSONA_PATTERNS = ("bootstrap_memory", "*/bootstrap_memory", "personas/*/bootstrap_memory")
 _JSON_START = re.compile(r"(?:\s*(?:```|//)[^\n]*\n)*\s*(?:\{|\[\s*[{\]])")
 
@@ -84,7 +85,7 @@ def _format_of(file: File) -> Format:
 
 
 def _open_folder(root: Path, options: Options, format: Format | None) -> Source:
-    names = {path.name for path in root.iterdir()}
+    names = {path.stem + path.suffix.lower() for path in root.iterdir()}
     if "openclaw.json" in names and not names & _OPENCLAW_FILES:
         raise BadInput(
             f"{root} is OpenClaw's own folder, which holds its credentials. "
@@ -113,7 +114,7 @@ def _format_of_folder(root: Path, names: set[str], options: Options) -> Format:
 
 
 def _personas(root: Path) -> list[Path]:
-    if (root / generative_agents.SCRATCH).exists() or (root / generative_agents.NODES).exists():
+    if any(path.name.casefold() in _PERSONA_FILES for path in root.iterdir()):
         return [root]
     found = (path for pattern in _PERSONA_PATTERNS for path in sorted(root.glob(pattern)))
     return [p for p in found if p.is_dir() and p.resolve().is_relative_to(root.resolve())]

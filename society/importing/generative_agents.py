@@ -67,6 +67,8 @@ def _object(file: File) -> dict[str, Any]:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:g}"
     return tidy(str(value)) if isinstance(value, str | int) else ""
 
 

@@ -57,7 +57,8 @@ Item: TypeAlias = Record | Document | Skip | Caveat
 def tidy(text: str) -> str:
     """The same text however it was saved, and safe to store and to print."""
     text = _TERMINAL_CODES.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", storable(text)).replace("\xa0", " ").strip()
+    text = unicodedata.normalize("NFC", storable(text)).replace("\xa0", " ")
+    return "\n".join(map(str.rstrip, text.split("\n"))).strip()
 
 
 def excerpt(value: object) -> str:

@@ -44,14 +44,14 @@ def whole(file: File) -> Any:
 
 def of_file(file: File) -> Iterator[Value | Skip]:
     if not _is_one_value(file):
-        yield from of_lines(file)
+        yield from _of_lines(file)
     elif isinstance(value := whole(file), list):
         yield from (Value(f"{file.name}[{at}]", item) for at, item in enumerate(value))
     else:
         yield Value(file.name, value)
 
 
-def of_lines(file: File) -> Iterator[Value | Skip]:
+def _of_lines(file: File) -> Iterator[Value | Skip]:
     for number, line in enumerate(file.lines(), 1):
         place = f"{file.name}:{number}"
         # Files that were joined end to end have a byte order mark at each seam.

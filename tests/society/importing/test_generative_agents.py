@@ -9,7 +9,7 @@ from tests.society.importing.reading import read, write
 
 SCRATCH = {
     "name": "Ada Reed",
-    "age": 41,
+    "age": 41.0,
     "innate": "patient, dry",
     "currently": "Status: mending nets",
     "curr_time": "February 14, 2023, 00:02:20",

@@ -39,7 +39,7 @@ water --all
 
 
 @pytest.mark.parametrize(
-    "content", [GARDEN, GARDEN.replace("\n", "\r\n").encode("utf-16")], ids=["clean", "windows"]
+    "content", [GARDEN, GARDEN.replace("\n", " \r\n").encode("utf-16")], ids=["clean", "windows"]
 )
 def test_each_passage_carries_its_headings_its_date_and_its_line(tmp_path, content):
     found = read(write(tmp_path, {"garden.md": content}))

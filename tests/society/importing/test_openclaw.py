@@ -22,7 +22,7 @@ def skill(name, extra=""):
 
 
 @pytest.mark.parametrize(
-    "name", ["SOUL.md", "MEMORY.md", "memory/2026-05-01.md", "skills/a/SKILL.md"]
+    "name", ["SOUL.md", "MEMORY.MD", "memory/2026-05-01.md", "skills/a/SKILL.md"]
 )
 def test_any_one_of_its_files_marks_a_workspace(tmp_path, name):
     assert read(write(tmp_path, {name: "Words."})).format is Format.OPENCLAW
