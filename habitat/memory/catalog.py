@@ -22,7 +22,8 @@ _PAUSE = 2 * HOUR
 """A longer silence starts a new conversation."""
 _COLUMNS = 11
 _TERMS_KEPT = 4_000
-_NOWHERE: Places = np.zeros(0, np.int64)
+_FEW = 200
+"""After more new memories than this, it is quicker to ask the keyword index again."""
 
 
 class Catalog:
@@ -36,7 +37,8 @@ class Catalog:
         self.cannots: dict[int, Instant] = {}
         """Each belief that something cannot be done, and when it last had evidence."""
         self._last_standing = 0
-        self._postings: dict[str, tuple[int, Places]] = {}
+        self._postings: dict[str, Places] = {}
+        """For the terms searched lately, the least recent first."""
         self._spread(np.zeros((_COLUMNS, 64), np.int64))
         self.hidden[0] = 1
         self.happened[0] = UNDATED
@@ -59,11 +61,11 @@ class Catalog:
 
     def holding(self, db: Db, term: str) -> Places:
         """The places of the memories that hold a term, rising."""
-        read_through, places = self._postings.pop(term, (0, _NOWHERE))
-        newest = int(self.ids[self.size])
-        if read_through < newest and (ids := keywords.holding(db, self.agent, term, read_through)):
-            places = np.concatenate([places, self.places(np.fromstring(ids, np.int64, sep=","))])
-        self._postings[term] = newest, places
+        places = self._postings.pop(term, None)
+        if places is None:
+            ids = keywords.holding(db, self.agent, term)
+            places = self.places(np.fromstring(ids, np.int64, sep=","))
+        self._postings[term] = places
         if len(self._postings) > _TERMS_KEPT:
             del self._postings[next(iter(self._postings))]
         return places
@@ -80,8 +82,9 @@ class Catalog:
         return int(self.ids[: self.size + 1].searchsorted(memory))
 
     def _read_memories(self, db: Db) -> None:
-        for memory, kind, speaker, happened, follows, terms, bits in db.execute(
-            "SELECT id, kind, speaker, coalesce(happened, ?), follows, terms, traits"
+        known = self.size
+        for memory, kind, speaker, happened, follows, terms, bits, text in db.execute(
+            "SELECT id, kind, speaker, coalesce(happened, ?), follows, terms, traits, text"
             " FROM memories WHERE agent = ? AND id > ? ORDER BY id",
             UNDATED,
             self.agent,
@@ -99,6 +102,10 @@ class Catalog:
             self._table[:9, place] = (*row, kind != Kind.ENTRY)
             self.size = place
             self.total_terms += terms
+            if place - known > _FEW:
+                self._postings.clear()
+            for term in self._postings.keys() & words.terms(text) if self._postings else ():
+                self._postings[term] = np.concatenate([self._postings[term], [place]])
 
     def _read_standings(self, db: Db) -> None:
         for row, time, memory, status, shelved, successor in db.execute(

@@ -17,6 +17,7 @@ Vectors: TypeAlias = NDArray[np.float32]
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MAX_TOKENS = 256
+NEEDS = f"needs tokenizer.json and one of {', '.join(_MODEL_FILES)}."
 
 
 class EmbedderFailure(Failure):
@@ -35,6 +36,8 @@ class OnnxEmbedder:
     def __init__(self, model: str | Path) -> None:
         self._model = model
         self._encoder: _Encoder | None = None
+        self._failure = ""
+        """It is loaded once in a process: a hub that cannot be reached would stall every wake."""
 
     async def identity(self) -> str:
         return (await self._loaded()).identity
@@ -45,15 +48,16 @@ class OnnxEmbedder:
         return await anyio.to_thread.run_sync(lambda: np.array(list(map(encoder.encode, texts))))
 
     async def _loaded(self) -> "_Encoder":
-        if self._encoder is None:
+        if self._encoder is None and not self._failure:
             try:
                 self._encoder = await anyio.to_thread.run_sync(_Encoder, self._model)
             except Exception as error:  # The hub and the two runtimes share no narrower type.
-                cause = str(error).strip().partition("\n")[0] or type(error).__name__
-                raise EmbedderFailure(
-                    f"Cannot load the embedder {self._model}: {cause}\n"
-                    'Under [memory], name a model that has an ONNX file, or set embedder = "none".'
-                ) from None
+                self._failure = str(error).strip().partition("\n")[0] or type(error).__name__
+        if self._encoder is None:
+            raise EmbedderFailure(
+                f"Cannot load the embedder {self._model}: {self._failure}\n"
+                'Under [memory], name a model that has an ONNX file, or set embedder = "none".'
+            )
         return self._encoder
 
 
@@ -64,9 +68,7 @@ class _Encoder:
 
         weights, vocabulary = _fetch(model, *_MODEL_FILES), _fetch(model, "tokenizer.json")
         if weights is None or vocabulary is None:
-            raise FileNotFoundError(
-                f"it needs tokenizer.json and one of {', '.join(_MODEL_FILES)}."
-            )
+            raise FileNotFoundError(f"it {NEEDS}")
         pooling = None if model == DEFAULT_MODEL else _fetch(model, "1_Pooling/config.json")
         self._first_token = bool(
             pooling and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
@@ -90,6 +92,14 @@ class _Encoder:
         if output.ndim == 2:
             output = output[0] if self._first_token else output.mean(0)
         return np.asarray(output, np.float32)
+
+
+def is_on_disk(model: str | Path) -> bool:
+    if isinstance(model, Path):
+        return bool(_fetch(model, *_MODEL_FILES) and _fetch(model, "tokenizer.json"))
+    from huggingface_hub import try_to_load_from_cache
+
+    return any(isinstance(try_to_load_from_cache(model, name), str) for name in _MODEL_FILES)
 
 
 def _fetch(model: str | Path, *names: str) -> Path | None:

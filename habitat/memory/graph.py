@@ -117,10 +117,16 @@ class Link(NamedTuple):
     def sources(self) -> tuple[str, ...]:
         return source_ids.unpack(self.packed_sources)
 
+    @property
+    def cause(self) -> Cause:
+        return Cause(self.origin, self.sources)
+
     def other(self, end: int) -> int:
         return self.head if end == self.tail else self.tail
 
 
+_SOURCES_KEPT = 16
+"""On a link's newest row. Earlier rows hold the rest."""
 _MEMORIES = (
     "SELECT m.id, m.agent, kind, text, speaker, m.time, happened, follows, file, m.origin,"
     " m.sources, coalesce(s.evidence, m.evidence), status, shelved, successor,"
@@ -128,6 +134,11 @@ _MEMORIES = (
     " FROM memories m LEFT JOIN standings s ON s.memory = m.id AND s.ended IS NULL"
 )
 _LINKS = "SELECT id, tail, head, kind, weight, origin, sources FROM links WHERE ended IS NULL"
+
+
+def is_outside(origin: str) -> bool:
+    """Whether it is beyond this home, and so not trusted."""
+    return ":" in origin
 
 
 def digest_of(*parts: object) -> bytes:
@@ -232,7 +243,7 @@ def link(
         return
     sources = cause.sources
     if old := between(txn, tail, head, kind):
-        sources = tuple(dict.fromkeys(old.sources + sources))
+        sources = tuple(dict.fromkeys(old.sources + sources))[-_SOURCES_KEPT:]
         if (old.weight, old.sources) == (weight, sources):
             return
         txn.end("links", old.id)

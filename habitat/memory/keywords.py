@@ -9,17 +9,14 @@ from habitat.store import Db, Txn
 _INSERT = "INSERT INTO memory_words (rowid, terms) VALUES (?, ?)"
 
 
-def add(txn: Txn, agent: str, memory: int, held: list[str]) -> None:
+def add(txn: Txn, agent: str, memory: int, held: tuple[str, ...]) -> None:
     txn.execute(_INSERT, memory, _document(agent, held))
 
 
-def holding(db: Db, agent: str, term: str, after: int) -> str:
-    """The ids above `after` of the memories that hold a term, rising, with commas between."""
-    ids: str | None = db.value(
-        "SELECT group_concat(rowid) FROM memory_words(?) WHERE rowid > ?",
-        f'"{_prefix(agent)}{term}"',
-        after,
-    )
+def holding(db: Db, agent: str, term: str) -> str:
+    """The ids of the memories that hold a term, rising, with commas between."""
+    phrase = f'"{_prefix(agent)}{term}"'
+    ids: str | None = db.value("SELECT group_concat(rowid) FROM memory_words(?)", phrase)
     return ids or ""
 
 
@@ -31,7 +28,7 @@ def rebuild(db: Db) -> None:
     db.connection.executemany(_INSERT, documents)
 
 
-def _document(agent: str, held: list[str]) -> str:
+def _document(agent: str, held: tuple[str, ...]) -> str:
     prefix = _prefix(agent)
     return " ".join(prefix + term for term in held)
 

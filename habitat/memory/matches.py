@@ -10,12 +10,13 @@ from habitat.store import Db
 
 
 class Matches:
-    """At most `budget` memories are scored: those with the rarest terms, then the newest."""
+    """Of the `most` rarest terms. About `budget` memories are scored, the rarest terms' first."""
 
-    def __init__(self, db: Db, catalog: Catalog, terms: list[str], budget: int) -> None:
+    def __init__(self, db: Db, catalog: Catalog, terms: list[str], most: int, budget: int) -> None:
         self._catalog = catalog
         lists = sorted(filter(len, (catalog.holding(db, term) for term in terms)), key=len)
         self.unknown = len(terms) - len(lists)
+        del lists[most:]
         # In a memory of a few entries no word is common yet, whatever share of them holds it.
         self.rarity = np.array([math.log((catalog.size + 20) / (len(p) + 0.5)) for p in lists])
         self._bits = 1 << np.arange(len(lists))

@@ -26,14 +26,18 @@ class Meaning:
         self, db: Db, agent: str, text: str, most: int | None = None
     ) -> VectorProbe | None:
         """None if there is nothing to search, or if over `most` memories had yet to be embedded."""
-        index = await self.catch_up(db, agent, most)
-        if index is None or not index.size:
+        if not Catalog.of(db, agent).size or not (index := await self.catch_up(db, agent, most)):
             return None
         cache = await self._cache()
         text = self._query_prefix + text[:_LONGEST_TEXT]
         vector = (cache.get([text]) or await self._embed(cache, agent, [text]))[text]
         _check_lengths(cache, index, [vector])
         return VectorProbe(index, vector)
+
+    async def backlog(self, db: Db, agent: str) -> int:
+        """At most this many memories have yet to be embedded."""
+        await self.catch_up(db, agent, most=0)
+        return Catalog.of(db, agent).size - int(db.cache[self, agent].size)
 
     async def catch_up(self, db: Db, agent: str, most: int | None = None) -> VectorIndex | None:
         """Embed what is new. Having embedded `most` texts with more to go, stop and return None."""

@@ -8,7 +8,7 @@ from actors.time import Instant
 from habitat.memory import dates, traits, words
 from habitat.memory.catalog import Catalog
 
-LONGEST = 2_000
+LONGEST = 10_000
 """Characters of a query that are read."""
 
 
@@ -27,7 +27,7 @@ class Query:
 
 def read(catalog: Catalog, text: str, now: Instant, zone: tzinfo = UTC) -> Query:
     text = text[:LONGEST]
-    terms = words.terms(text)
+    terms = list(words.terms(text))
     speakers, named = _speakers(catalog, text)
     names = [term for term in terms if term in words.terms(" ".join(named))] if named else []
     topic = text

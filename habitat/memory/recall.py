@@ -1,6 +1,7 @@
 """Recall and prediction: seeds from keywords and meaning, then a short walk over the graph."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -59,12 +60,11 @@ class Search:
     def __init__(self, db: Db, catalog: Catalog, query: Query, effort: Effort = THOROUGH) -> None:
         self._db, self._catalog, self._effort = db, catalog, effort
         self.query = query
-        terms = query.terms
-        if len(terms) > effort.terms:  # A long word is more often a rare one.
-            terms = sorted(terms, key=len, reverse=True)[: effort.terms]
-        self._matches = Matches(db, catalog, terms, effort.scored) if catalog.size else None
+        terms = query.terms[: 4 * effort.terms]
+        match = partial(Matches, db, catalog, most=effort.terms, budget=effort.scored)
+        self._matches = match(terms) if catalog.size else None
         if self._matches is not None and query.names and not len(self._matches.rarity):
-            self._matches = Matches(db, catalog, query.names[: effort.terms], effort.scored)
+            self._matches = match(query.names)
         self.unknown_share = self._matches.unknown / len(terms) if self._matches and terms else 0.0
         """Of the query's terms, those that no memory holds."""
 
@@ -77,6 +77,16 @@ class Search:
         memories = graph.several(self._db, best)
         hits = [Hit(memories[memory], scores[memory]) for memory in best]
         return [h for h in hits if h.memory.kind != Kind.ENTITY and not h.memory.shelved][:limit]
+
+    def beliefs(self, limit: int) -> list[int]:
+        """The ids of the beliefs and entities that share the most with the query's words."""
+        if self._matches is None:
+            return []
+        catalog, places = self._catalog, self._matches.places
+        scores = self._matches.scores * catalog.derived[places] * (1 - catalog.hidden[places])
+        best = np.argsort(scores.round(6), kind="stable")[::-1][:limit]
+        ids: list[int] = catalog.ids[places[best[scores[best] > 0]]].tolist()
+        return ids
 
     def predict(self, limit: int, probe: Probe | None = None) -> list[Prediction]:
         """Follow causal links forward from the memories that are like the query."""

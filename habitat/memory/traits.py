@@ -28,7 +28,7 @@ _CANNOT = re.compile(
     r"|не мо[гж]\w+|нельзя|невозможно)\b|できな|できません|不可能|不能|无法|無法|수 없"
 )
 _DENIES = re.compile(
-    r"\b(?:no|not|never|cannot|nor|nicht|kein\w*|pas|не|нет)\b|n['’]t\b|ない|ません|[不没沒无無없않]"
+    r"\b(?:no|not|never|cannot|nor|wrong|false|nicht|kein\w*|pas|не|нет)\b|n['’]t\b|ない|ません|[不没沒无無없않]"
 )
 
 

@@ -19,7 +19,7 @@ _OPTIONAL_MARKS = "[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u
 _STEMMERS = {"LATIN": "english", "CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic"}
 
 _FILLER = """
-a about after again all also am an and any are aren as at be because been before being both but by
+a about again all also am an and any are aren as at be because been being both but by
 can could couldn did didn do does doesn doing don during each for from had hadn has hasn have haven
 having he her here hers herself him himself his how i if in into is isn it its itself just me my
 myself no nor not of on or our ours she should so some such than that the their theirs them
@@ -41,9 +41,10 @@ write wrote written
 """
 
 
-def terms(text: str) -> list[str]:
+@lru_cache(maxsize=1_024)
+def terms(text: str) -> tuple[str, ...]:
     """The distinct terms that carry meaning, in order. If there are none, the filler words."""
-    return list(dict.fromkeys(map(_stem, meaningful(text) or split(text))))
+    return tuple(dict.fromkeys(map(_stem, meaningful(text) or split(text))))
 
 
 def meaningful(text: str) -> list[str]:

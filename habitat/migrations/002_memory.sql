@@ -12,6 +12,8 @@ CREATE TABLE memories (
     terms INTEGER NOT NULL, traits INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX memories_by_agent ON memories (agent, id);
+CREATE INDEX memories_lived ON memories (agent, id) WHERE kind = 'entry' AND file IS NULL;
+CREATE INDEX memories_distilled ON memories (agent, id) WHERE kind != 'entry';
 CREATE UNIQUE INDEX memories_by_digest ON memories (agent, digest);
 
 -- Each row holds from its own time until the next row for the same memory, which ends it.

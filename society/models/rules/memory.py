@@ -1,8 +1,76 @@
-"""The baseline's answers to the memory's requests."""
+"""The baseline's answers to the memory's requests. It goes by words, as it has no meaning."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from random import Random
+from typing import Any, cast
 
+from habitat.memory import keeper, night, words
+from habitat.memory.graph import Evidence, Memory
+from habitat.memory.operations import LONGEST_BELIEF
 from habitat.model import Reply, Request
+from habitat.text import to_json
+from society.models.rules.words import LABEL, topic_of
 
-ANSWERS: Mapping[str, Callable[[Request, Random], Reply]] = {}
+
+def _keep(request: Request, random: Random) -> Reply:
+    return Reply(
+        to_json({"operations": list(_operations(cast(keeper.Batch, request.facts), random))})
+    )
+
+
+def _operations(batch: keeper.Batch, random: Random) -> Iterator[Mapping[str, Any]]:
+    """Each entry's last sentence is a belief, which follows the one before in time."""
+    held = {_gist(belief): label for label, belief in batch.beliefs.items()}
+    previous = None
+    for label, entry in batch.entries.items():
+        gist = _gist(entry)
+        acted = entry.evidence == Evidence.OBSERVED
+        cited = {"entries": [label], "evidence": "observed" if acted else "thought"}
+        if gist in held:
+            yield {"op": "merge", "belief": held[gist], **cited}
+            continue
+        held[gist] = new = f"N{label}"
+        text, topic = f"{LABEL} {gist}"[:LONGEST_BELIEF], topic_of(gist, random)
+        entities = [topic] if topic in gist.lower() else []
+        yield {
+            "op": "add",
+            "id": new,
+            "text": text,
+            "kind": "episodic",
+            "entities": entities,
+            **cited,
+        }
+        if previous is not None:
+            yield {
+                "op": "link",
+                "tail": previous,
+                "head": new,
+                "relation": "temporal",
+                "weight": 0.3,
+            }
+        previous = new
+
+
+def _gist(memory: Memory) -> str:
+    return "".join(words.sentences(memory.text.replace(LABEL, ""))[-1:])
+
+
+def _weigh(request: Request, random: Random) -> Reply:
+    asked = cast(night.Questions, request.facts)
+    principles = []
+    for number, cluster in enumerate(asked.clusters, 1):
+        [(topic, _)] = Counter(topic_of(belief.text, random) for belief in cluster).most_common(1)
+        principles.append({"cluster": number, "text": f"{LABEL} Much comes back to {topic}."})
+    weights = [
+        {"link": number, "weight": round(words.overlap(_gist(tail), _gist(head)), 2)}
+        for number, (tail, _, head) in enumerate(asked.links, 1)
+    ]
+    same = [n for n, (old, new) in enumerate(asked.pairs, 1) if _gist(old) == _gist(new)]
+    return Reply(to_json({"principles": principles, "weights": weights, "same": same}))
+
+
+ANSWERS: Mapping[str, Callable[[Request, Random], Reply]] = {
+    keeper.PURPOSE: _keep,
+    night.PURPOSE: _weigh,
+}

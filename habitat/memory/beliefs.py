@@ -1,0 +1,270 @@
+"""How beliefs are formed, borne out and overturned. A model proposes; these rules decide."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from actors.time import Instant
+from habitat.memory import graph, words
+from habitat.memory.graph import (
+    Cause,
+    Evidence,
+    Kind,
+    Link,
+    Memory,
+    Relation,
+    Shelved,
+    Status,
+    is_outside,
+)
+from habitat.store import Db, Txn
+
+_GROUNDS_KEPT = 8
+_ENTITY_WEIGHT = 0.5
+
+
+class Claim(NamedTuple):
+    text: str
+    kind: Kind
+    evidence: Evidence | None
+    """What the model takes it to be. None for the agent's own thought."""
+    grounds: Sequence[Memory]
+    """The raw entries that say it; at least one."""
+
+
+def believe(txn: Txn, claim: Claim, call: str) -> Memory:
+    """Add a belief. If it is there in the same words, the claim is more evidence for it."""
+    first = claim.grounds[0]
+    digest = _digest(claim.text)
+    if (known := graph.find(txn, first.agent, digest)) is not None:
+        return corroborate(txn, graph.get(txn, known), claim, call)
+    # A belief is trusted no more than the least trusted of the words that it rests on.
+    author = max(
+        claim.grounds, key=lambda entry: (is_outside(entry.origin), entry.origin != entry.agent)
+    )
+    cited = dict.fromkeys(source for entry in claim.grounds for source in entry.sources)
+    evidence = _evidence(claim)
+    belief = graph.add(
+        *(txn, first.agent, claim.kind, claim.text, digest, Cause(author.origin, (*cited, call))),
+        speaker=author.speaker,
+        happened=first.happened,
+        evidence=evidence,
+    )
+    cause = _cause(claim, call)
+    _ground(txn, belief, claim.grounds, cause)
+    status = Status.VERIFIED if _was_witnessed(claim) else Status.HYPOTHESIS
+    graph.restate(txn, graph.get(txn, belief)._replace(status=status), "formed", cause)
+    return graph.get(txn, belief)
+
+
+def corroborate(txn: Txn, belief: Memory, claim: Claim, call: str) -> Memory:
+    """The agent's own thoughts add nothing: it may only be repeating what it recalled."""
+    if belief.shelved == Shelved.MERGED and belief.successor:
+        return corroborate(txn, graph.get(txn, belief.successor), claim, call)
+    witnessed, cause = _was_witnessed(claim), _cause(claim, call)
+    if belief.shelved == Shelved.FORGOTTEN or (
+        belief.shelved == Shelved.OVERTURNED and not witnessed
+    ):
+        return belief
+    known = grounds(txn, belief.id)
+    fresh = [entry for entry in claim.grounds if entry.evidence and entry not in known]
+    if not fresh:
+        return belief
+    _ground(txn, belief.id, fresh[: max(_GROUNDS_KEPT - len(known), 0)], cause)
+    if witnessed:
+        rivals = [link.other(belief.id) for link in _conflicts_of(txn, belief.id)]
+        rivals += [belief.successor] if belief.successor else []
+        seen = belief._replace(
+            status=Status.VERIFIED, evidence=Evidence.OBSERVED, shelved=None, successor=None
+        )
+        graph.restate(txn, seen, "observed", cause)
+        for rival in graph.several(txn, rivals).values():
+            if not rival.shelved:
+                overturn(txn, rival, seen, _fate(rival), "an observation went against it", cause)
+    elif belief.shelved:
+        graph.restate(txn, belief._replace(shelved=None), "heard again", cause)
+    return graph.get(txn, belief.id)
+
+
+def supersede(txn: Txn, old: Memory, new: Memory, fate: Status, cause: Cause) -> None:
+    """Weaker evidence cannot replace stronger. It only raises a conflict."""
+    if _rank(new) < _rank(old):
+        contradict(txn, new, old, 1.0, cause)
+    elif old.id != new.id and not old.shelved and not new.shelved:
+        overturn(txn, old, new, fate, "replaced", cause)
+
+
+def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Cause) -> None:
+    """A later observation settles the matter. Anything else leaves it for the agent to test."""
+    if one.id == other.id or one.shelved or other.shelved:
+        return
+    older, newer = sorted((one, other), key=lambda belief: belief.id)
+    if weight >= 0.5 and newer.evidence == Evidence.OBSERVED and _rank(newer) > _rank(older):
+        overturn(txn, older, newer, _fate(older), "an observation went against it", cause)
+    else:
+        graph.link(txn, one.agent, newer.id, older.id, Relation.CONTRADICTS, weight, cause)
+
+
+def overturn(txn: Txn, old: Memory, new: Memory, fate: Status, reason: str, cause: Cause) -> None:
+    """The entries that said it leave recall with it, or they would teach it again."""
+    gone = old._replace(status=fate, shelved=Shelved.OVERTURNED, successor=new.id)
+    shelve(txn, gone, reason, cause)
+    still_needed = {entry.id for entry in grounds(txn, new.id)}
+    for entry in grounds(txn, old.id):
+        if entry.id not in still_needed and not entry.shelved:
+            hidden = entry._replace(shelved=Shelved.OVERTURNED, successor=new.id)
+            graph.restate(txn, hidden, f"it said {old.name}", cause)
+    for link in graph.links(txn, "tail = ? AND kind = ?", old.id, Relation.SUPPORTS):
+        _doubt(txn, graph.get(txn, link.head), old, cause)
+
+
+def shelve(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
+    graph.restate(txn, memory, reason, cause)
+    for link in _conflicts_of(txn, memory.id):
+        txn.end("links", link.id)
+
+
+def merge(txn: Txn, one: Memory, other: Memory, cause: Cause) -> None:
+    """The better founded of two beliefs that say the same takes over the other's links."""
+    spare, kept = sorted((one, other), key=lambda belief: (_rank(belief), -belief.id))
+    for link in graph.around(txn, spare.id):
+        tail, head = (kept.id if end == spare.id else end for end in (link.tail, link.head))
+        graph.link(txn, kept.agent, tail, head, link.kind, link.weight, link.cause)
+        txn.end("links", link.id)
+    merged = spare._replace(shelved=Shelved.MERGED, successor=kept.id)
+    graph.restate(txn, merged, f"says the same as {kept.name}", cause)
+
+
+def conclude(
+    txn: Txn, kind: Kind, text: str, status: Status, premises: Sequence[Memory], cause: Cause
+) -> Memory | None:
+    """A belief that rests on other beliefs. None if it is there already."""
+    agent = premises[0].agent
+    if graph.find(txn, agent, digest := _digest(text)) is not None:
+        return None
+    origin = next((premise.origin for premise in premises if is_outside(premise.origin)), agent)
+    kinds = {premise.evidence for premise in premises}
+    weakest = next(
+        (e for e in (None, Evidence.TOLD, Evidence.READ) if e in kinds), Evidence.OBSERVED
+    )
+    cited = Cause(origin, (*(premise.name for premise in premises), *cause.sources))
+    belief = graph.add(txn, agent, kind, text, digest, cited, happened=txn.time, evidence=weakest)
+    graph.restate(txn, graph.get(txn, belief)._replace(status=status), "concluded", cause)
+    for premise in premises:
+        graph.link(txn, agent, premise.id, belief, Relation.SUPPORTS, 0.8, cause)
+    return graph.get(txn, belief)
+
+
+def mention(txn: Txn, belief: Memory, name: str, cause: Cause) -> None:
+    digest = graph.digest_of("entity", words.split(name))
+    entity = graph.find(txn, belief.agent, digest) or graph.add(
+        txn, belief.agent, Kind.ENTITY, name, digest, Cause(belief.origin, belief.sources)
+    )
+    if graph.between(txn, entity, belief.id, Relation.GROUNDING) is None:
+        graph.link(txn, belief.agent, entity, belief.id, Relation.GROUNDING, _ENTITY_WEIGHT, cause)
+
+
+def correct(txn: Txn, old: Memory, text: str, cause: Cause) -> Memory:
+    """The operator's correction, which stands until an observation goes against it."""
+    kind = Kind.SEMANTIC if old.kind in (Kind.ENTRY, Kind.ENTITY) else Kind(old.kind)
+    digest = graph.digest_of("correction", cause)
+    new = graph.get(
+        txn,
+        graph.add(txn, old.agent, kind, text, digest, cause, happened=txn.time, evidence="told"),
+    )
+    graph.restate(txn, new._replace(status=Status.VERIFIED), f"corrects {old.name}", cause)
+    overturn(txn, old, new, Status.MISTAKEN, "corrected by the operator", cause)
+    return new
+
+
+def forget(txn: Txn, memory: Memory, cause: Cause) -> list[Memory]:
+    """Take it out of recall, with the entries that said it and what was drawn from it."""
+    gone = {memory.id: memory} | {entry.id: entry for entry in grounds(txn, memory.id)}
+    waiting = [memory]
+    while waiting:
+        for link in graph.links(txn, "tail = ? ORDER BY id", (premise := waiting.pop()).id):
+            drawn = graph.get(txn, link.head)
+            said = link.kind == Relation.GROUNDING and premise.kind == Kind.ENTRY
+            if (said or premise.name in drawn.sources) and drawn.id not in gone:
+                gone[drawn.id] = drawn
+                waiting.append(drawn)
+    forgotten = [each for each in gone.values() if each.shelved != Shelved.FORGOTTEN]
+    for each in forgotten:
+        standing = each._replace(shelved=Shelved.FORGOTTEN, successor=None)
+        shelve(txn, standing, "forgotten at the operator's word", cause)
+    return forgotten
+
+
+def grounds(db: Db, belief: int) -> list[Memory]:
+    """The raw entries that say it, oldest first."""
+    return graph.select(
+        db,
+        "m.id IN (SELECT tail FROM links WHERE head = ? AND kind = ? AND ended IS NULL)"
+        " AND m.kind = ? ORDER BY m.id",
+        *(belief, Relation.GROUNDING, Kind.ENTRY),
+    )
+
+
+def occasions(entries: Iterable[Memory]) -> set[Instant]:
+    """All that one wake took in is stored at one time, and so is one occasion."""
+    return {entry.happened or entry.time if entry.file else entry.time for entry in entries}
+
+
+def conflicts(db: Db, agent: str, limit: int) -> list[tuple[Memory, Memory]]:
+    """The newest that are still open, each with the better founded belief first."""
+    newest = "agent = ? AND kind = ? AND weight >= 0.3 ORDER BY id DESC LIMIT ?"
+    pairs = []
+    for link in graph.links(db, newest, agent, Relation.CONTRADICTS, limit):
+        older, newer = graph.get(db, link.head), graph.get(db, link.tail)
+        pairs.append((newer, older) if _rank(newer) > _rank(older) else (older, newer))
+    return pairs
+
+
+def _rank(belief: Memory) -> int:
+    if belief.evidence == Evidence.OBSERVED:
+        return 3 if belief.status == Status.VERIFIED else 2
+    if belief.status == Status.VERIFIED:
+        return 2
+    return 0 if is_outside(belief.origin) and belief.evidence == Evidence.TOLD else 1
+
+
+def _fate(belief: Memory) -> Status:
+    """What was seen to be so has stopped being so. Anything else never was."""
+    seen = (belief.evidence, belief.status) == (Evidence.OBSERVED, Status.VERIFIED)
+    return Status.SUPERSEDED if seen else Status.MISTAKEN
+
+
+def _evidence(claim: Claim) -> Evidence | None:
+    """A model may say that an observation was only read, but never make one of hearsay."""
+    kinds = {entry.evidence for entry in claim.grounds}
+    if Evidence.OBSERVED not in kinds and kinds != {None}:
+        return Evidence.READ if Evidence.READ in kinds else Evidence.TOLD
+    return claim.evidence
+
+
+def _was_witnessed(claim: Claim) -> bool:
+    seen = any(entry.evidence == Evidence.OBSERVED for entry in claim.grounds)
+    return seen and claim.evidence == Evidence.OBSERVED
+
+
+def _doubt(txn: Txn, belief: Memory, premise: Memory, cause: Cause) -> None:
+    """A conclusion falls with a belief that it was drawn from."""
+    if premise.name in belief.sources and not belief.shelved:
+        fallen = belief._replace(status=Status.SUPERSEDED, shelved=Shelved.OVERTURNED)
+        shelve(txn, fallen, f"it rested on {premise.name}", cause)
+
+
+def _ground(txn: Txn, belief: int, entries: Iterable[Memory], cause: Cause) -> None:
+    for entry in entries:
+        graph.link(txn, entry.agent, entry.id, belief, Relation.GROUNDING, 1.0, cause)
+
+
+def _conflicts_of(db: Db, memory: int) -> list[Link]:
+    return [link for link in graph.around(db, memory) if link.kind == Relation.CONTRADICTS]
+
+
+def _cause(claim: Claim, call: str) -> Cause:
+    return Cause(claim.grounds[0].agent, (*(entry.name for entry in claim.grounds), call))
+
+
+def _digest(text: str) -> bytes:
+    return graph.digest_of("belief", words.split(text))

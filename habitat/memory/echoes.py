@@ -1,0 +1,83 @@
+"""Tells what is new from what only repeats the persona, a memory, or that nothing happened."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from habitat import documents
+from habitat.memory import graph, traits, words
+from habitat.memory.catalog import Catalog
+from habitat.state import EVERYONE
+from habitat.store import Db
+
+# What an agent says around a memory, and on a wake when nothing happens.
+_SMALL_TALK = """
+remember recall memory know note noted notice still already earlier once more remind yes ok
+okay well nothing anything new quiet calm idle tick heartbeat wake awake sleep rest wait back now
+happen change need worth report much thing go today time later next continue usual same spine self
+"""
+_NEWEST_COMPARED = 200
+_READ_IN_FULL = 4
+
+
+class Echoes:
+    def __init__(self, db: Db, agent: str, briefing: Iterable[str] = ()) -> None:
+        """`briefing` is what else stands in each of its prompts, beside the files of its self."""
+        self._db = db
+        self._catalog = Catalog.of(db, agent)
+        paths = (*documents.SELF, documents.WORKING_MEMORY)
+        texts = [documents.read(db, agent, path) for path in paths]
+        texts += [documents.read(db, EVERYONE, documents.DOCTRINE), *briefing]
+        self._persona = [line for text in texts if text for line in _statements(text)]
+        self._name = set(words.terms(agent))
+
+    def is_new(self, sentence: str) -> bool:
+        return not (self.is_empty_or_persona(sentence) or self._is_remembered(sentence))
+
+    def is_empty_or_persona(self, sentence: str) -> bool:
+        said = {term for term in _substance(sentence) if not term.isdecimal()} - self._name
+        if not said:
+            return not any(len(term) > 3 for term in _substance(sentence) if term.isdecimal())
+        denies = traits.denies(sentence)
+        return any(said <= terms and denies == denied for terms, denied in self._persona)
+
+    def _is_remembered(self, sentence: str) -> bool:
+        """Whether a memory in recall has the same words in the same order, and the same sense."""
+        catalog, said = self._catalog, _substance(sentence)
+        rarest, *others = sorted((catalog.holding(self._db, term) for term in said), key=len)
+        places = rarest[-_NEWEST_COMPARED:]
+        for holding in others:
+            if not len(places):
+                return False
+            places = places[holding.take(holding.searchsorted(places), mode="clip") == places]
+        ids = catalog.ids[places[catalog.hidden[places] == 0][-_READ_IN_FULL:]].tolist()
+        denies = traits.denies(sentence)
+        return any(
+            _in_order(said, words.terms(part)) and traits.denies(part) == denies
+            for memory in ids
+            for part in _parts(graph.get(self._db, memory).text)
+        )
+
+
+def _substance(sentence: str) -> list[str]:
+    if not words.meaningful(sentence):
+        return []
+    return [term for term in words.terms(sentence) if term not in _small_talk()]
+
+
+def _parts(text: str) -> list[str]:
+    return [text, *words.sentences(text)]
+
+
+def _in_order(some: Iterable[str], among: Iterable[str]) -> bool:
+    rest = iter(among)
+    return all(term in rest for term in some)
+
+
+@lru_cache(maxsize=4_096)
+def _statements(text: str) -> list[tuple[frozenset[str], bool]]:
+    return [(frozenset(words.terms(each)), traits.denies(each)) for each in words.sentences(text)]
+
+
+@cache
+def _small_talk() -> frozenset[str]:
+    return frozenset(words.terms(_SMALL_TALK))

@@ -1,0 +1,116 @@
+"""Raw text enters memory here, cut into passages, and can be recalled at once."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from actors.time import Instant
+from habitat import journal
+from habitat.journal import Entry
+from habitat.memory import graph, words
+from habitat.memory.echoes import Echoes
+from habitat.memory.graph import Cause, Evidence, Kind, Shelved
+from habitat.state import Slot
+from habitat.store import Db, Txn
+
+PASSAGE = 320
+"""Characters. About one thought, so that a prompt has room for several."""
+_MOST_PASSAGES = 200
+_READ_CHARACTERS = 4 * PASSAGE
+_REPEATS_KEPT = 3
+"""Of one observation: enough to corroborate it."""
+_ENTRIES_AT_ONCE = 200
+
+_TAKEN_THROUGH = Slot[int]("remembered through", int, 0)
+
+
+def is_behind(db: Db, agent: str) -> bool:
+    return journal.length(db, agent) > _TAKEN_THROUGH.get(db, agent)
+
+
+def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
+    """Take in new journal entries, with the notes and the results of acts that each cites."""
+    for entry in journal.after(txn, agent, _TAKEN_THROUGH.get(txn, agent), _ENTRIES_AT_ONCE):
+        acted = False
+        for source in entry.sources:
+            table, _, row = source.partition(":")
+            if table == "message":
+                _note(txn, agent, int(row), source)
+            elif table == "action":
+                acted |= _result(txn, agent, int(row), source)
+        _entry(txn, entry, Echoes(txn, agent, briefing), Evidence.OBSERVED if acted else None)
+        _TAKEN_THROUGH.set(txn, agent, entry.number)
+
+
+def _entry(txn: Txn, entry: Entry, echoes: Echoes, evidence: Evidence | None) -> None:
+    fresh = filter(echoes.is_new, dict.fromkeys(words.sentences(entry.text)))
+    _keep(txn, entry.agent, fresh, Cause(entry.agent, (entry.id,)), evidence, entry.time, "")
+
+
+def _note(txn: Txn, agent: str, message: int, source: str) -> None:
+    time, origin, text = txn.row("SELECT time, origin, text FROM messages WHERE id = ?", message)
+    if origin != agent:
+        told = Cause(origin, (source,))
+        _keep(txn, agent, words.sentences(text), told, Evidence.TOLD, time, speaker=origin)
+
+
+def _result(txn: Txn, agent: str, action: int, source: str) -> bool:
+    """Only its start is kept. What an outside tool returned was read, and not seen."""
+    time, tool, arguments, result, origin = txn.row(
+        "SELECT time, tool, substr(arguments, 1, ?1), substr(result, 1, ?2), origin"
+        " FROM actions WHERE id = ?3",
+        *(PASSAGE // 2, _READ_CHARACTERS, action),
+    )
+    if not result:
+        return False
+    if graph.is_outside(origin):
+        _keep(
+            txn, agent, words.sentences(result), Cause(origin, (source,)), Evidence.READ, time, ""
+        )
+        return True
+    text = f"{tool} {arguments} → {' '.join(result.split())[:PASSAGE]}"
+    for repeat in range(_REPEATS_KEPT):
+        if graph.find(txn, agent, digest := graph.digest_of("observed", text, repeat)) is None:
+            cause, seen = Cause(agent, (source,)), Evidence.OBSERVED
+            graph.add(txn, agent, Kind.ENTRY, text, digest, cause, happened=time, evidence=seen)
+            break
+    return True
+
+
+def _keep(
+    txn: Txn,
+    agent: str,
+    sentences: Iterable[str],
+    cause: Cause,
+    evidence: Evidence | None,
+    time: Instant,
+    speaker: str,
+) -> None:
+    follows = None
+    for text in _passages(sentences)[:_MOST_PASSAGES]:
+        digest = graph.digest_of("entry", cause.origin, text)
+        if (known := graph.find(txn, agent, digest)) is not None:
+            # What was overturned may be true again, but only a witness can say so.
+            overturned = graph.get(txn, known).shelved == Shelved.OVERTURNED
+            if not overturned or evidence is not Evidence.OBSERVED:
+                continue
+            digest = graph.digest_of("entry", cause, text)
+        if graph.find(txn, agent, digest) is None:
+            follows = graph.add(
+                *(txn, agent, Kind.ENTRY, text, digest, cause),
+                speaker=speaker,
+                happened=time,
+                evidence=evidence,
+                follows=follows,
+            )
+
+
+def _passages(sentences: Iterable[str]) -> list[str]:
+    passages: list[str] = []
+    for sentence in sentences:
+        if len(sentence) > 2 * PASSAGE:
+            passages += textwrap.wrap(sentence[: _MOST_PASSAGES * PASSAGE], PASSAGE)
+        elif passages and len(passages[-1]) + len(sentence) < PASSAGE:
+            passages[-1] += f" {sentence}"
+        else:
+            passages.append(sentence)
+    return passages

@@ -1,0 +1,181 @@
+"""The keeper distils raw entries into beliefs and links, a batch at a time."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from actors.time import Duration, Instant
+from habitat import events, replies
+from habitat.memory import gleaning, graph, operations, query, shapes, wording
+from habitat.memory.catalog import Catalog
+from habitat.memory.echoes import Echoes
+from habitat.memory.graph import Evidence, Kind, Memory
+from habitat.memory.operations import Operation
+from habitat.memory.recall import QUICK, Search
+from habitat.model import Block, Engine, Reply, Request, Schema
+from habitat.prompts import Prompt
+from habitat.replies import InvalidReply
+from habitat.state import Slot
+from habitat.store import Db, Txn
+from habitat.text import estimate_tokens
+
+PURPOSE = "memory"
+PROMPT = Prompt("habitat.memory", "keeper")
+
+_KEPT_THROUGH = Slot[int]("kept through", int, 0)
+_WAITING = "m.agent = ? AND m.id > ? AND m.kind = 'entry' AND m.file IS NULL ORDER BY m.id LIMIT ?"
+_BELIEFS_PER_ENTRY = 4
+_NEWEST_BELIEFS = 6
+_MOST_BELIEFS = 24
+_OUTPUT_TOKENS_PER_ENTRY = 100
+
+
+class Batch(NamedTuple):
+    entries: Mapping[str, Memory]
+    beliefs: Mapping[str, Memory]
+    """Those that the entries may bear on. Both are by label."""
+    through: int
+    small: bool
+
+
+class _Reply(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+    operations: list[dict[str, Any]] = Field(max_length=200)
+
+
+def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
+    """When a batch is full, or its oldest entry has waited long enough."""
+    waiting = f"SELECT time FROM memories m WHERE {_WAITING}"
+    times: list[Instant] = [
+        t for (t,) in db.execute(waiting, agent, _KEPT_THROUGH.get(db, agent), batch)
+    ]
+    if not times:
+        return None
+    return times[-1] if len(times) == batch else times[0] + wait
+
+
+@dataclass(frozen=True)
+class Keeper:
+    agent: str
+    batch: int
+    echoes: Echoes
+
+    def find(self, db: Db, engine: Engine) -> Batch | None:
+        most = min(self.batch, max(engine.max_output_tokens // _OUTPUT_TOKENS_PER_ENTRY, 8))
+        waiting = graph.select(db, _WAITING, self.agent, _KEPT_THROUGH.get(db, self.agent), most)
+        if not waiting:
+            return None
+        room = engine.prompt_tokens // 2
+        taken = waiting[:1]
+        for entry in waiting[1:]:
+            if (room := room - estimate_tokens(wording.line(entry))) > 0:
+                taken.append(entry)
+        entries = _labelled("E", [entry for entry in taken if not entry.shelved] or taken)
+        related = [] if engine.small else self._related(db, taken, engine.prompt_tokens // 4)
+        return Batch(entries, _labelled("B", related), taken[-1].id, engine.small)
+
+    def request(self, db: Db, batch: Batch, engine: Engine) -> Request:
+        if batch.small:
+            fresh, schema = gleaning.blocks(batch.entries), gleaning.schema(batch.entries)
+        else:
+            known = _lines(batch.beliefs) or ("(none)",)
+            fresh = (
+                Block("beliefs", ("# Beliefs held", *known)),
+                Block("entries", ("# New entries", *_lines(batch.entries))),
+            )
+            schema = _SCHEMA
+        return Request(
+            PURPOSE,
+            stable=(Block("keeper", (PROMPT.render(db, self.agent, small=batch.small),)),),
+            fresh=fresh,
+            max_output_tokens=engine.max_output_tokens,
+            schema=schema,
+            facts=batch,
+        )
+
+    def check(self, batch: Batch, reply: Reply) -> list[Operation]:
+        """One bad operation is dropped. Only a reply with nothing else is worth asking again."""
+        if batch.small:
+            written = gleaning.operations(batch.entries, reply)
+        else:
+            written = replies.parse(_Reply, reply).operations
+        known, sound, problems = set(batch.beliefs), [], []
+        for each in written:
+            try:
+                operation = replies.validate(Operation, each)
+                if problem := operation.problem(batch.entries, known):
+                    raise InvalidReply(problem)
+            except InvalidReply as refusal:
+                problems.append(str(refusal))
+                continue
+            if operation.makes_a_belief and self.echoes.is_empty_or_persona(operation.text):
+                continue
+            if operation.makes_a_belief and operation.id:
+                known.add(operation.id)
+            sound.append(operation)
+        if problems and not sound and not batch.small:
+            raise InvalidReply(problems[0])
+        return sound
+
+    def commit(self, txn: Txn, batch: Batch, sound: list[Operation], call: int) -> None:
+        operations.apply(txn, sound, {**batch.entries, **batch.beliefs}, f"call:{call}")
+        _KEPT_THROUGH.set(txn, self.agent, batch.through)
+
+    def give_up(self, txn: Txn, batch: Batch, why: str) -> None:
+        """The entries stay searchable as they are."""
+        _KEPT_THROUGH.set(txn, self.agent, batch.through)
+        told = f"{self.agent}'s keeper left {len(batch.entries)} entries as they were: {why}"
+        events.record(txn, "memory skipped", told, self.agent)
+
+    def _related(self, db: Db, entries: Sequence[Memory], tokens: int) -> list[Memory]:
+        """Beliefs that share words with the entries; then the newest, which may be their causes."""
+        catalog = Catalog.of(db, self.agent)
+        searches = (
+            Search(db, catalog, query.read(catalog, e.text, e.time), QUICK) for e in entries
+        )
+        by_rank = zip_longest(*(search.beliefs(_BELIEFS_PER_ENTRY) for search in searches))
+        ids = [belief for rank in by_rank for belief in rank if belief]
+        newest = "m.agent = ? AND m.kind != 'entry' ORDER BY m.id DESC LIMIT ?"
+        found = graph.several(db, ids)
+        related = {}
+        for belief in (
+            *map(found.__getitem__, ids),
+            *graph.select(db, newest, self.agent, _NEWEST_BELIEFS),
+        ):
+            if belief.kind != Kind.ENTITY and not belief.shelved and belief.id not in related:
+                if (tokens := tokens - estimate_tokens(wording.line(belief))) < 0:
+                    break
+                related[belief.id] = belief
+        return sorted(list(related.values())[:_MOST_BELIEFS])
+
+
+def _labelled(letter: str, memories: Sequence[Memory]) -> dict[str, Memory]:
+    return {f"{letter}{number}": memory for number, memory in enumerate(memories, 1)}
+
+
+def _lines(memories: Mapping[str, Memory]) -> tuple[str, ...]:
+    return tuple(f"{label} {wording.line(memory)}" for label, memory in memories.items())
+
+
+_LABEL = shapes.text(8)
+_FIELDS = {
+    "entries": shapes.list_of(_LABEL, 8),
+    "id": _LABEL,
+    "text": shapes.text(operations.LONGEST_BELIEF),
+    "kind": shapes.one_of(operations.KINDS),
+    "evidence": shapes.one_of([*Evidence, "thought"]),
+    "entities": shapes.list_of(shapes.text(60), 4),
+    "belief": _LABEL,
+    "was": shapes.one_of(["mistaken", "superseded"]),
+    "tail": _LABEL,
+    "head": _LABEL,
+    "relation": shapes.one_of(operations.RELATIONS),
+    "weight": shapes.WEIGHT,
+}
+_OPERATION = shapes.record(
+    op=shapes.one_of(["add", "merge", "supersede", "link", "ignore"]), **_FIELDS, optional=_FIELDS
+)
+_SCHEMA: Schema = shapes.record(operations=shapes.list_of(_OPERATION, 40))

@@ -1,0 +1,236 @@
+"""The night's work on the graph: prune and promote, then one call to weigh, merge and induce.
+
+It looks at the newest beliefs, their neighbours, and the next few in a slow sweep over all the
+rest. So a night costs the same whatever the graph's size.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from actors.time import Instant
+from habitat import events, replies
+from habitat.memory import beliefs, graph, operations, shapes, upkeep, wording, words
+from habitat.memory.echoes import Echoes
+from habitat.memory.graph import Cause, Kind, Link, Memory, Relation, Status
+from habitat.model import Block, Engine, Reply, Request, Schema
+from habitat.prompts import Prompt
+from habitat.state import Slot
+from habitat.store import Db, Txn
+from habitat.text import clip, estimate_tokens, quote
+
+PURPOSE = "memory night"
+PROMPT = Prompt("habitat.memory", "memory-night")
+
+NEWEST = 60
+NEIGHBOURS = 60
+SWEPT = 30
+_MOST_CLUSTERS = 4
+_MOST_LINKS = 12
+_MOST_PAIRS = 6
+_GROUNDED = 0.5
+_DISTILLED = "m.agent = ? AND m.kind != 'entry' AND m.id > ?"
+
+
+class Progress(NamedTuple):
+    dawn: Instant = 0
+    seen_through: int = 0
+    swept_through: int = 0
+
+
+PROGRESS = Slot[Progress]("memory night", Progress, Progress())
+
+
+class Questions(NamedTuple):
+    clusters: Sequence[Sequence[Memory]]
+    links: Sequence[tuple[Memory, Link, Memory]]
+    pairs: Sequence[tuple[Memory, Memory]]
+    small: bool
+
+
+class _Answer(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
+
+
+class _Principle(_Answer):
+    cluster: int = 1
+    text: str = Field(max_length=operations.LONGEST_BELIEF)
+
+
+class _Weight(_Answer):
+    link: int
+    weight: float = Field(ge=0, le=1)
+
+
+class Verdicts(_Answer):
+    principles: list[_Principle] = Field(default_factory=list)
+    weights: list[_Weight] = Field(default_factory=list)
+    same: list[int] = Field(default_factory=list)
+
+
+class Window(NamedTuple):
+    fresh: list[Memory]
+    beliefs: dict[int, Memory]
+    links: list[Link]
+    after: Progress
+
+
+@dataclass(frozen=True)
+class Night:
+    agent: str
+    dawn: Instant
+    echoes: Echoes
+
+    def tidy(self, txn: Txn) -> None:
+        """Comes first, and does no harm if a crash makes it come twice."""
+        window = self._window(txn)
+        upkeep.prune(txn, list(window.beliefs.values()), window.links)
+        upkeep.promote_causes(txn, window.links)
+
+    def finish(self, txn: Txn) -> None:
+        if PROGRESS.get(txn, self.agent).dawn < self.dawn:
+            PROGRESS.set(txn, self.agent, self._window(txn).after)
+
+    def find(self, db: Db, engine: Engine) -> Questions | None:
+        window = self._window(db)
+        if not window.fresh:
+            return None
+        held, small = window.beliefs, engine.small
+        clusters = islice(upkeep.clusters(db, held, window.links), 1 if small else _MOST_CLUSTERS)
+        fresh = {belief.id for belief in window.fresh}
+        # The keeper weighed today's links only just now. An older one may look different by now.
+        links = [
+            (held[link.tail], link, held[link.head])
+            for link in window.links
+            if link.kind not in (Relation.GROUNDING, Relation.CONTRADICTS)
+            and {link.tail, link.head} <= held.keys()
+            and not {link.tail, link.head} <= fresh
+            and held[link.head].name not in held[link.tail].sources
+            and held[link.tail].name not in held[link.head].sources
+        ][-_MOST_LINKS:]
+        pairs = islice(upkeep.look_alikes(window.fresh, sorted(held.values())), _MOST_PAIRS)
+        asked = Questions(
+            list(clusters), [] if small else links, [] if small else list(pairs), small
+        )
+        return _fitted(asked, engine.prompt_tokens * 3 // 4)
+
+    def request(self, db: Db, asked: Questions, engine: Engine) -> Request:
+        return Request(
+            PURPOSE,
+            stable=(Block("memory night", (PROMPT.render(db, self.agent, small=asked.small),)),),
+            fresh=(Block("questions", _lines(asked)),),
+            max_output_tokens=engine.max_output_tokens,
+            schema=_SMALL_SCHEMA if asked.small else _SCHEMA,
+            facts=asked,
+        )
+
+    def check(self, asked: Questions, reply: Reply) -> Verdicts:
+        return replies.parse(Verdicts, reply)
+
+    def commit(self, txn: Txn, asked: Questions, verdicts: Verdicts, call: int) -> None:
+        """A number that was not asked about is passed over, as is whatever has changed since."""
+        cause = Cause(self.agent, (f"call:{call}",))
+        weights = {verdict.link: verdict.weight for verdict in verdicts.weights}
+        for number, (tail, link, head) in enumerate(asked.links, 1):
+            if weights.get(number, link.weight) != link.weight and _in_recall(txn, tail, head):
+                graph.link(txn, self.agent, tail.id, head.id, link.kind, weights[number], cause)
+                if weights[number] < upkeep.FAINTEST_LINK:
+                    upkeep.prune(txn, [], graph.around(txn, tail.id))
+        principles = {principle.cluster: principle.text for principle in verdicts.principles}
+        for number, cluster in enumerate(asked.clusters, 1):
+            text = principles.get(number, "")
+            if self._is_worth_keeping(text, cluster, asked.small) and _in_recall(txn, *cluster):
+                beliefs.conclude(txn, Kind.PRINCIPLE, text, Status.HYPOTHESIS, cluster, cause)
+        for number, (old, new) in enumerate(asked.pairs, 1):
+            if number in verdicts.same and _in_recall(txn, old, new):
+                beliefs.merge(txn, graph.get(txn, old.id), graph.get(txn, new.id), cause)
+        self.finish(txn)
+
+    def give_up(self, txn: Txn, asked: Questions, why: str) -> None:
+        self.finish(txn)
+        told = f"{self.agent}'s memory was not weighed tonight: {why}"
+        events.record(txn, "memory skipped", told, self.agent)
+
+    def _is_worth_keeping(self, text: str, cluster: Sequence[Memory], small: bool) -> bool:
+        if self.echoes.is_empty_or_persona(text):
+            return False
+        if any(words.overlap(text, belief.text) == 1 for belief in cluster):
+            return False  # It only repeats one of them.
+        return not small or words.overlap(text, " ".join(b.text for b in cluster)) >= _GROUNDED
+
+    def _window(self, db: Db) -> Window:
+        agent, progress = self.agent, PROGRESS.get(db, self.agent)
+        newest = f"{_DISTILLED} ORDER BY m.id DESC LIMIT ?"
+        fresh = graph.select(db, newest, agent, progress.seen_through, NEWEST)[::-1]
+        onward = f"{_DISTILLED} ORDER BY m.id LIMIT ?"
+        swept = graph.select(db, onward, agent, progress.swept_through, SWEPT)
+        seen_through = fresh[-1].id if fresh else progress.seen_through
+        after = Progress(self.dawn, seen_through, swept[-1].id if len(swept) == SWEPT else 0)
+        held = {belief.id: belief for belief in (*fresh, *swept) if _is_held(belief)}
+        links = upkeep.links_of(db, list(held.values()))
+        near = _neighbours(db, [m for m in fresh if m.id in held], links, held)
+        held |= {belief.id: belief for belief in near}
+        links = sorted({*links, *upkeep.links_of(db, near)})
+        return Window([belief for belief in fresh if belief.id in held], held, links, after)
+
+
+def _neighbours(
+    db: Db, fresh: list[Memory], links: list[Link], held: dict[int, Memory]
+) -> list[Memory]:
+    """The beliefs that fresh ones are linked to, or share an entity with."""
+    ids = {belief.id for belief in fresh}
+    ends = {end for link in links if {link.tail, link.head} & ids for end in (link.tail, link.head)}
+    near = graph.several(db, ends - held.keys())
+    entities = [memory for memory in near.values() if memory.kind == Kind.ENTITY]
+    near |= graph.several(db, {link.head for link in upkeep.links_of(db, entities)} - held.keys())
+    return sorted(filter(_is_held, near.values()))[-NEIGHBOURS:]
+
+
+def _is_held(memory: Memory) -> bool:
+    return memory.kind not in (Kind.ENTRY, Kind.ENTITY) and not memory.shelved
+
+
+def _in_recall(db: Db, *memories: Memory) -> bool:
+    return not any(graph.get(db, memory.id).shelved for memory in memories)
+
+
+def _fitted(asked: Questions, tokens: int) -> Questions | None:
+    """Drop questions until the rest fit, the least valuable first."""
+    while asked.clusters or asked.links or asked.pairs:
+        if estimate_tokens("\n".join(_lines(asked))) <= tokens:
+            return asked
+        part = "links" if asked.links else "pairs" if asked.pairs else "clusters"
+        asked = asked._replace(**{part: getattr(asked, part)[:-1]})
+    return None
+
+
+def _lines(asked: Questions) -> tuple[str, ...]:
+    def short(belief: Memory) -> str:
+        return quote(clip(belief.text, 50)) if asked.small else wording.line(belief, 100)
+
+    lines = []
+    for number, cluster in enumerate(asked.clusters, 1):
+        lines += [f"Cluster {number}:", *(f"- {short(belief)}" for belief in cluster)]
+    for number, (tail, link, head) in enumerate(asked.links, 1):
+        lines.append(
+            f"Link {number}, {link.kind}, now {link.weight}: {short(tail)} → {short(head)}"
+        )
+    for number, (old, new) in enumerate(asked.pairs, 1):
+        lines.append(f"Pair {number}: {short(old)} and {short(new)}")
+    return tuple(lines)
+
+
+_NUMBER: dict[str, Any] = {"type": "integer"}
+_SCHEMA: Schema = shapes.record(
+    principles=shapes.list_of(
+        shapes.record(cluster=_NUMBER, text=shapes.text(operations.LONGEST_BELIEF)), _MOST_CLUSTERS
+    ),
+    weights=shapes.list_of(shapes.record(link=_NUMBER, weight=shapes.WEIGHT), _MOST_LINKS),
+    same=shapes.list_of(_NUMBER, _MOST_PAIRS),
+)
+_SMALL_SCHEMA: Schema = shapes.record(
+    principles=shapes.list_of(shapes.record(text=shapes.text(160, 30)), 1, fewest=1)
+)

@@ -1,0 +1,116 @@
+"""The five things that the keeper may do to the graph: add, merge, supersede, link, ignore.
+
+Entries go by the labels E1, E2, … and beliefs by B1, B2, …; a new belief by one that its
+operation gives it. So a reply can only touch what its own agent was shown.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from habitat.memory import beliefs, graph
+from habitat.memory.beliefs import Claim
+from habitat.memory.graph import Cause, Evidence, Kind, Memory, Relation, Status
+from habitat.store import Txn
+
+KINDS = (Kind.EPISODIC, Kind.SEMANTIC, Kind.PROCEDURAL, Kind.IDENTITY)
+RELATIONS = tuple(relation for relation in Relation if relation is not Relation.GROUNDING)
+LONGEST_BELIEF = 400
+_ENTITIES = 4
+_LONGEST_NAME = 60
+
+Label = Annotated[str, BeforeValidator(lambda label: str(label).strip().upper())]
+
+
+class Operation(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
+
+    op: Literal["add", "merge", "supersede", "link", "ignore"]
+    entries: list[Label] = []
+    id: Label = ""
+    text: str = Field("", max_length=LONGEST_BELIEF)
+    kind: Kind = Kind.SEMANTIC
+    evidence: Literal["observed", "read", "told", "thought"] = "thought"
+    entities: list[str] = []
+    belief: Label = ""
+    was: Literal["mistaken", "superseded"] = "superseded"
+    tail: Label = ""
+    head: Label = ""
+    relation: Relation = Relation.SUPPORTS
+    weight: float = Field(0.5, ge=0, le=1)
+
+    @property
+    def makes_a_belief(self) -> bool:
+        return self.op in ("add", "supersede")
+
+    def problem(self, entries: Mapping[str, Memory], known: set[str]) -> str | None:
+        """Why it cannot be applied, given the labels of the entries and of the beliefs so far."""
+        named = [self.tail, self.head] if self.op == "link" else [self.belief]
+        if self.op == "ignore":
+            return None
+        if unknown := [label for label in self.entries if label not in entries]:
+            return f"There is no entry {unknown[0][:20]}."
+        if self.op != "link" and not self.entries:
+            return f"{self.op} must cite its entries."
+        if self.op != "add" and (unknown := [label for label in named if label not in known]):
+            return f"There is no belief {unknown[0][:20]!r}."
+        if self.makes_a_belief and (not self.text or self.kind not in KINDS):
+            return f"{self.op} needs a text, and one of the kinds {', '.join(KINDS)}."
+        if self.makes_a_belief and self.id in known:
+            return f"The id {self.id} is taken."
+        if self.op == "link" and self.relation not in RELATIONS:
+            return f"A link's relation is one of {', '.join(RELATIONS)}."
+        return None
+
+
+def apply(
+    txn: Txn, operations: Sequence[Operation], shown: Mapping[str, Memory], call: str
+) -> None:
+    """Each memory is read afresh, as the operator may have acted while the model was asked."""
+    ids = {label: memory.id for label, memory in shown.items()}
+    for operation in operations:
+        cited = [graph.get(txn, ids[label]) for label in operation.entries if label in ids]
+        cited = [entry for entry in cited if not entry.shelved]
+        if operation.op == "link":
+            if operation.tail in ids and operation.head in ids:
+                tail, head = (
+                    graph.get(txn, ids[operation.tail]),
+                    graph.get(txn, ids[operation.head]),
+                )
+                _link(txn, operation, tail, head, cited, call)
+        elif (
+            operation.op != "ignore"
+            and cited
+            and (operation.op == "add" or operation.belief in ids)
+        ):
+            evidence = None if operation.evidence == "thought" else Evidence(operation.evidence)
+            claim = Claim(operation.text, operation.kind, evidence, cited)
+            old = None if operation.op == "add" else graph.get(txn, ids[operation.belief])
+            if old is not None and operation.op == "merge":
+                beliefs.corroborate(txn, old, claim, call)
+            else:
+                ids[operation.id] = _add(txn, operation, claim, old, call).id
+
+
+def _add(txn: Txn, operation: Operation, claim: Claim, old: Memory | None, call: str) -> Memory:
+    new = beliefs.believe(txn, claim, call)
+    cause = Cause(new.agent, (*(entry.name for entry in claim.grounds), call))
+    for name in operation.entities[:_ENTITIES]:
+        if 0 < len(name) <= _LONGEST_NAME and name.casefold() != new.agent.casefold():
+            beliefs.mention(txn, new, name, cause)
+    if old is not None:
+        beliefs.supersede(txn, graph.get(txn, old.id), new, Status(operation.was), cause)
+    return new
+
+
+def _link(
+    txn: Txn, operation: Operation, tail: Memory, head: Memory, cited: list[Memory], call: str
+) -> None:
+    """Unless it cites entries, a link rests on the last that said the belief at its head."""
+    cited = cited or beliefs.grounds(txn, head.id)[-1:]
+    cause = Cause(tail.agent, (*(entry.name for entry in cited), call))
+    if operation.relation is Relation.CONTRADICTS:
+        beliefs.contradict(txn, tail, head, operation.weight, cause)
+    elif not tail.shelved and not head.shelved:
+        graph.link(txn, tail.agent, tail.id, head.id, operation.relation, operation.weight, cause)

@@ -1,0 +1,124 @@
+"""The part of the night that needs no model. Each step looks at a bounded part of the graph."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from actors.time import DAY
+from habitat.memory import beliefs, graph, traits, words
+from habitat.memory.graph import Cause, Kind, Link, Memory, Relation, Shelved, Status
+from habitat.sources import SOCIETY
+from habitat.store import Db, Txn
+from habitat.text import to_json
+
+FAINTEST_LINK = 0.1
+PRINCIPLE_OCCASIONS = 3
+_CAUSE_OCCASIONS = 2
+_WEAKEST_CAUSE = 0.5
+_EPISODE_LIFE = 30 * DAY
+_LINKS_PER_BELIEF = 8
+_ALIKE = 0.6
+_DENSE = 0.5
+_LARGEST_CLUSTER = 8
+_SHARED_ENTITY_WEIGHT = 0.3
+_UPKEEP = Cause(SOCIETY)
+
+
+def links_of(db: Db, window: Sequence[Memory]) -> list[Link]:
+    found = {link.id: link for m in window for link in graph.around(db, m.id, _LINKS_PER_BELIEF)}
+    return sorted(found.values())
+
+
+def prune(txn: Txn, window: Sequence[Memory], links: Sequence[Link]) -> None:
+    """Faint links end. An old episode that led nowhere leaves recall, but its entries stay."""
+    tied = set()
+    for link in links:
+        if link.weight < FAINTEST_LINK:
+            txn.end("links", link.id)
+        elif link.kind not in (Relation.GROUNDING, Relation.TEMPORAL):
+            tied |= {link.tail, link.head}
+    for belief in window:
+        stale = belief.kind == Kind.EPISODIC and txn.time - belief.since > _EPISODE_LIFE
+        if stale and belief.id not in tied and len(beliefs.grounds(txn, belief.id)) == 1:
+            pruned = belief._replace(shelved=Shelved.PRUNED)
+            beliefs.shelve(txn, pruned, "nothing has come of it", _UPKEEP)
+
+
+def promote_causes(txn: Txn, links: Sequence[Link]) -> None:
+    """A cause that was seen at work on separate occasions becomes a belief of its own."""
+    for link in links:
+        if link.kind != Relation.CAUSAL or link.weight < _WEAKEST_CAUSE:
+            continue
+        seen = witnesses(txn, link)
+        cause, effect = graph.get(txn, link.tail), graph.get(txn, link.head)
+        if len(beliefs.occasions(seen)) >= _CAUSE_OCCASIONS and not (
+            cause.shelved or effect.shelved
+        ):
+            text = f"{cause.text.rstrip('.')} → {effect.text}"
+            grounds = Cause(SOCIETY, tuple(entry.name for entry in seen))
+            beliefs.conclude(txn, Kind.PROCEDURAL, text, Status.VERIFIED, [cause, effect], grounds)
+
+
+def witnesses(db: Db, link: Link) -> list[Memory]:
+    """The observations that a link cites."""
+    cited = [int(name[7:]) for name in link.sources if name.startswith("memory:")]
+    observed = "m.id IN (SELECT value FROM json_each(?)) AND m.evidence = 'observed' ORDER BY m.id"
+    return graph.select(db, observed, to_json(cited))
+
+
+def look_alikes(
+    fresh: Sequence[Memory], window: Sequence[Memory]
+) -> Iterator[tuple[Memory, Memory]]:
+    """Pairs that share most of their words. Only a model can tell whether they say the same."""
+    terms = {belief.id: set(words.terms(belief.text)) for belief in window}
+    for new in fresh:
+        for old in window:
+            if old.id < new.id:
+                one, other = terms[old.id], terms[new.id]
+                close = len(one & other) > _ALIKE * len(one | other)
+                if close and traits.denies(old.text) == traits.denies(new.text):
+                    yield old, new
+
+
+def clusters(db: Db, window: Mapping[int, Memory], links: Sequence[Link]) -> Iterator[list[Memory]]:
+    """Dense communities that have no principle yet and that span several occasions."""
+    ties = _ties(db, window, links)
+    if len(ties) < PRINCIPLE_OCCASIONS:
+        return
+    import networkx
+
+    web: networkx.Graph[int] = networkx.Graph()
+    web.add_weighted_edges_from((*pair, weight) for pair, weight in sorted(ties.items()))
+    summed_up = {
+        link.tail
+        for link in links
+        if link.kind == Relation.SUPPORTS and graph.get(db, link.head).kind == Kind.PRINCIPLE
+    }
+    for community in sorted(networkx.community.louvain_communities(web, seed=0), key=max)[::-1]:
+        degrees = dict(web.subgraph(community).degree(weight="weight"))
+        core = sorted(sorted(community, key=lambda m: (degrees[m], m))[-_LARGEST_CLUSTER:])
+        if len(core) < PRINCIPLE_OCCASIONS or 2 * len(summed_up.intersection(core)) >= len(core):
+            continue
+        entries = [entry for member in core for entry in beliefs.grounds(db, member)]
+        recurs = len(beliefs.occasions(entries)) >= PRINCIPLE_OCCASIONS
+        if recurs and networkx.density(web.subgraph(core)) >= _DENSE:
+            yield [window[member] for member in core]
+
+
+def _ties(
+    db: Db, window: Mapping[int, Memory], links: Sequence[Link]
+) -> dict[tuple[int, int], float]:
+    """Between beliefs: their links, and the entities that they share."""
+    members = {belief.id for belief in window.values() if belief.kind != Kind.PRINCIPLE}
+    ties: dict[tuple[int, int], float] = {}
+    about: dict[int, list[int]] = {}
+    for link in links:
+        if link.kind == Relation.GROUNDING and link.head in members:
+            about.setdefault(link.tail, []).append(link.head)
+        elif link.kind != Relation.CONTRADICTS and {link.tail, link.head} <= members:
+            pair = min(link.tail, link.head), max(link.tail, link.head)
+            ties[pair] = max(ties.get(pair, 0), link.weight)
+    shared = graph.several(db, (ground for ground, heads in about.items() if len(heads) > 1))
+    for entity in (ground for ground in shared.values() if ground.kind == Kind.ENTITY):
+        for pair in combinations(sorted(about[entity.id])[-_LARGEST_CLUSTER:], 2):
+            ties[pair] = ties.get(pair, 0) + _SHARED_ENTITY_WEIGHT
+    return {pair: weight for pair, weight in ties.items() if weight > 0}

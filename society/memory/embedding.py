@@ -1,0 +1,125 @@
+"""From `embedder = …` to the search by meaning that it stands for."""
+
+import re
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from actors.real_clock import RealClock
+from habitat.errors import suggest
+from habitat.memory.embedders import DEFAULT_MODEL, Embedder, OnnxEmbedder
+from habitat.memory.meaning import Meaning
+from habitat.meter import Tab
+from habitat.model import Reply, Request
+from society.config import problems
+from society.config.load import Config, fold
+from society.config.memory import MemoryConfig
+from society.config.models import ModelConfig
+from society.context import Society
+from society.models.engines import describe, key_for
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+
+Choice = str | Path | ModelConfig | None
+"""A hub repository, a folder, a server, or nothing."""
+
+
+def choose(name: str, config: Config, home: Path = Path()) -> Choice:
+    """Raises ValueError, whose message continues `embedder = …`."""
+    tables = {fold(known): table for known, table in config.file.models.items()}
+    if table := tables.get(fold(name)):
+        if table.provider not in ("openai-compatible", "openai"):
+            raise ValueError('names a table whose provider is not "openai-compatible" or "openai".')
+        if table.input_price is None:
+            raise ValueError('names a table that has no input_price. Give it one; "0" is valid.')
+        return table.model_copy(update={"output_price": 0, "latency": table.latency or 0})
+    if fold(name) in ("none", "local"):
+        return DEFAULT_MODEL if fold(name) == "local" else None
+    if name.startswith((".", "/", "~")):
+        return home / Path(name).expanduser()
+    if _HUB_NAME.fullmatch(name):
+        return name
+    known = ["local", "none", *config.file.models, "OWNER/NAME", "./FOLDER"]
+    raise ValueError(f"is not an embedder. {suggest(name, known)}")
+
+
+def in_use(config: Config) -> list[str]:
+    tables = (agent.memory for agent in config.agents.values())
+    return sorted({table.embedder for table in tables if table.enabled})
+
+
+def validate(config: Config) -> Iterator[str]:
+    uncapped = config.file.society.clock == "virtual" and config.file.budget.total_cap is None
+    for name in in_use(config):
+        said = problems.stated("memory.embedder", name)
+        try:
+            choice = choose(name, config)
+        except ValueError as error:
+            yield f"{said} {error}"
+        else:
+            if uncapped and isinstance(choice, ModelConfig) and choice.input_price:
+                yield f'{said} is paid, on the virtual clock. Under [budget], add total_cap = "20".'
+
+
+class Meanings:
+    """Agents with the same embedder share its model, though never each other's memories."""
+
+    def __init__(self, home: Path, embedders: Mapping[str, Embedder]) -> None:
+        self._home, self._embedders = home, embedders
+        self._made: dict[tuple[str, str, str], Meaning] = {}
+
+    def of(self, settings: MemoryConfig) -> Meaning | None:
+        key = settings.embedder, settings.query_prefix, settings.text_prefix
+        if key not in self._made and (embedder := self._embedders.get(settings.embedder)):
+            self._made[key] = Meaning(self._home, embedder, *key[1:])
+        return self._made.get(key)
+
+
+def service(society: Society) -> AbstractAsyncContextManager[Meanings]:
+    return opened(society.home, society.config, in_use(society.config), society.secrets, society)
+
+
+@asynccontextmanager
+async def opened(
+    home: Path,
+    config: Config,
+    names: Iterable[str],
+    keys: Mapping[str, str],
+    society: Society | None = None,
+) -> AsyncIterator[Meanings]:
+    """Without a society there is no meter, so a server that charges is left out."""
+    embedders: dict[str, Embedder] = {}
+    async with AsyncExitStack() as stack:
+        for name in names:
+            choice = choose(name, config, home)
+            if isinstance(choice, str | Path):
+                embedders[name] = OnnxEmbedder(choice)
+            elif choice is not None and (society is not None or not choice.input_price):
+                embedders[name] = await _endpoint(stack, name, choice, keys, society)
+        yield Meanings(home, embedders)
+
+
+async def _endpoint(
+    stack: AsyncExitStack,
+    name: str,
+    table: ModelConfig,
+    keys: Mapping[str, str],
+    society: Society | None,
+) -> Embedder:
+    from society.memory.endpoint import Embeddings, EndpointEmbedder
+
+    wall = RealClock() if society is None else society.wall
+    adapter = await stack.enter_async_context(Embeddings(table, key_for(name, table, keys), wall))
+    # An outage of the embedder must not pause agents whose minds are on the same server.
+    engine = describe(name, table, adapter)
+    engine = replace(engine, provider=f"embeddings at {engine.provider}", margin_tokens=200)
+
+    async def call(agent: str, request: Request) -> Reply:
+        if society is None:
+            with wall.deadline(engine.timeout):
+                return await adapter.reply(request)
+        tab = Tab(agent, engine, society.agents[agent].settings.budget.agent_daily_cap)
+        return (await society.meter.call(tab, request, lambda reply: reply)).value
+
+    return EndpointEmbedder(table, call)

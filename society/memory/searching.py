@@ -1,0 +1,38 @@
+"""A search on behalf of an agent that is awake."""
+
+from habitat import events
+from habitat.memory import query
+from habitat.memory.catalog import Catalog
+from habitat.memory.embedders import EmbedderFailure
+from habitat.memory.ranking import Probe
+from habitat.memory.recall import Effort, Search
+from society.context import Agent
+from society.memory.actors import take_in
+from society.memory.embedding import Meanings
+
+_EMBEDDED_IN_A_WAKE = 256
+"""On the real clock. Virtual time waits for them all, so that a history can be repeated."""
+
+
+def begin(agent: Agent, text: str, effort: Effort) -> Search:
+    take_in(agent)
+    catalog = Catalog.of(agent.store, agent.name)
+    reading = query.read(catalog, text, agent.clock.now(), agent.society.zone)
+    return Search(agent.store, catalog, reading, effort)
+
+
+async def probe(agent: Agent, search: Search) -> Probe | None:
+    """If the embedder fails, the operator is told once, and keywords do the work alone."""
+    society = agent.society
+    if (meaning := society.service(Meanings).of(agent.settings.memory)) is None:
+        return None
+    most = None if society.virtual else _EMBEDDED_IN_A_WAKE
+    incident = f"embedder/{agent.settings.memory.embedder}"
+    try:
+        found = await meaning.probe(agent.store, agent.name, search.query.topic, most)
+    except EmbedderFailure as failure:
+        told = society.scrubber.text(f"Recall goes by keywords alone. {failure}")
+        agent.store.transact(events.alert_once, incident, told)
+        return None
+    agent.store.transact(events.end_incident, incident, "The embedder works again.")
+    return found

@@ -1,0 +1,139 @@
+"""The memory's part of a wake's prompt: what is to be tested, and what bears on this wake."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from actors.time import Instant, spell
+from habitat.journal import Entry
+from habitat.memory import beliefs, graph, wording, words
+from habitat.memory.catalog import Catalog
+from habitat.memory.graph import Kind, Memory
+from habitat.memory.recall import QUICK, THOROUGH
+from habitat.percepts import Percept
+from habitat.sources import OPERATOR
+from habitat.state import Slot
+from habitat.store import Txn
+from habitat.text import estimate_tokens
+from society.agent.draft import Draft
+from society.agent.section import Content, Line, Place, Section
+from society.memory import searching
+
+HEADING = "What you remember (none of it is news)"
+
+_RETESTS_SHOWN = Slot[Mapping[int, Instant]]("retests shown", dict[int, int], {})
+_TOKENS_PER_MEMORY = 100
+_CUE_CHARACTERS = 400
+_CONFLICTS = 2
+_FALL_OFF = 5.0
+"""A memory that scores this far under the best is not worth its tokens."""
+_UNFAMILIAR = 0.5
+_SAME = 0.8
+
+
+class _Whole(Line):
+    def clipped(self, tokens: int) -> str:
+        """Half a memory may say the opposite of the whole."""
+        return ""
+
+
+async def gather(draft: Draft) -> Content | None:
+    settings, engine = draft.agent.settings, draft.engine
+    room = settings.memory.prompt_tokens
+    if room is None:
+        room = (settings.wake.prompt_tokens or engine.prompt_tokens) // 8
+    if not settings.memory.enabled or not room:
+        return None
+    recalled = await _recall(draft, max(room // _TOKENS_PER_MEMORY, 3))
+    to_test = [*_conflicts(draft, recalled), *_retests(draft)]
+    lines: list[Line] = []
+    shown: list[Memory] = []
+    for line, memories in (*to_test, *((_Whole(f"- {wording.line(m)}"), [m]) for m in recalled)):
+        cost = estimate_tokens(line.text) + 1
+        if cost <= room and not all(_is_among(memory, shown) for memory in memories):
+            lines.append(line)
+            shown += memories
+            room -= cost
+    return Content(HEADING, lines, shown) if lines else None
+
+
+async def _recall(draft: Draft, limit: int) -> list[Memory]:
+    """Embedding takes time, so it is done only when the cue has words that no memory holds."""
+    facts: Mapping[str, Any] = draft.facts
+    tail: Sequence[Entry] = facts.get("journal") or ()
+    news = [
+        item
+        for fact in facts.values()
+        if isinstance(fact, list)
+        for item in fact[:3]
+        if isinstance(item, Percept)
+    ]
+    asked = [p.text for p in news if p.origin == OPERATOR or graph.is_outside(p.origin)]
+    cues = asked or [
+        *(percept.text for percept in news),
+        *(entry.text for entry in tail[:1]),
+        facts.get("carry-forward") or "",
+        *(entry.text for entry in (facts.get("peers") or ())[:1]),
+        *(goal.title for goal in (facts.get("goals") or ())[:2]),
+    ]
+    cue = "\n".join(text[:_CUE_CHARACTERS] for text in cues).strip() or draft.agent.settings.spine
+    search = searching.begin(draft.agent, cue, THOROUGH if asked else QUICK)
+    unfamiliar = search.unknown_share > (0 if asked else _UNFAMILIAR)
+    probe = await searching.probe(draft.agent, search) if unfamiliar else None
+    in_sight = {entry.id for entry in tail}
+    hits = [
+        hit
+        for hit in search.recall(limit + len(tail), probe)
+        if hit.memory.kind != Kind.ENTRY or hit.memory.file or hit.memory.sources[0] not in in_sight
+    ]
+    return [hit.memory for hit in hits[:limit] if hit.score > hits[0].score - _FALL_OFF]
+
+
+def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[tuple[Line, list[Memory]]]:
+    """While they are new, and after that whenever either side is recalled."""
+    agent = draft.agent
+    new_since = agent.clock.now() - agent.settings.memory.retest_after
+    pairs = [
+        (first, second)
+        for first, second in beliefs.conflicts(agent.store, agent.name, 10 * _CONFLICTS)
+        if max(first.time, second.time) > new_since or first in recalled or second in recalled
+    ]
+    for first, second in pairs[:_CONFLICTS]:
+        both = f"{wording.line(first)} against {wording.line(second)}"
+        yield _Whole(f"- A conflict, to test for yourself: {both}"), [first, second]
+
+
+def _retests(draft: Draft) -> Iterator[tuple[Line, list[Memory]]]:
+    """The longest untested "cannot". Once shown, it rests for as long again."""
+    agent = draft.agent
+    now, rest = agent.clock.now(), agent.settings.memory.retest_after
+    cannots = Catalog.of(agent.store, agent.name).cannots
+    shown = _RETESTS_SHOWN.get(agent.store, agent.name)
+    oldest = min(((max(at, shown.get(id, 0)), id) for id, at in cannots.items()), default=None)
+    if oldest is not None and now - oldest[0] >= rest:
+        belief = graph.get(agent.store, oldest[1])
+        text = f"- Untested for {spell(now - belief.since)}; try it again: {wording.line(belief)}"
+        # It commits whether or not the line fits: one that never does must not block the others.
+        draft.effects.append(partial(_mark_shown, agent=agent.name, belief=belief.id))
+        yield _Whole(text), [belief]
+
+
+def _mark_shown(txn: Txn, agent: str, belief: int) -> None:
+    cannots = Catalog.of(txn, agent).cannots
+    earlier = {id: at for id, at in _RETESTS_SHOWN.get(txn, agent).items() if id in cannots}
+    _RETESTS_SHOWN.set(txn, agent, earlier | {belief: txn.time})
+
+
+def _is_among(memory: Memory, shown: Sequence[Memory]) -> bool:
+    """Itself, or the entry or belief of the same source that says nearly the same."""
+    return any(
+        other.id == memory.id
+        or (
+            other.sources[0] == memory.sources[0]
+            and words.overlap(memory.text, other.text) >= _SAME
+        )
+        for other in shown
+    )
+
+
+SECTION = Section("memory", Place.FRESH, 20, gather)
