@@ -156,6 +156,7 @@ class Dynamics:
             fixedTimeStep=1 / RATE,
             numSubSteps=SUBSTEPS,
             numSolverIterations=50,
+            warmStartingFactor=0.85,  # At pybullet's default, a tall tower sways until it falls.
             deterministicOverlappingPairs=1,
         )
         for terrain, slab in scene.solids:

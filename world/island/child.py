@@ -37,11 +37,13 @@ def _answers(requests: BinaryIO) -> Iterator[object]:
             engine.give_back(client)
             continue
         island, scene, state, until, inputs = request
-        simulation = moving.pop(island, None) or Simulation(engine, scene, state)
+        simulation = moving.pop(island, None)
+        if simulation is None:
+            simulation = Simulation(engine, pickle.loads(scene), pickle.loads(state))
         events, reels = simulation.run(until, inputs)
         if not simulation.state.at_rest:
             moving[island] = simulation
-        yield simulation.state, events, reels
+        yield pickle.dumps(simulation.state), events, reels
 
 
 if __name__ == "__main__":

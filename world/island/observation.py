@@ -1,12 +1,10 @@
 """An observation, in the paper's format."""
 
-import itertools
 import math
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from world.island.geometry import UNTURNED, UP, Box, Quaternion, Vector, add, matrix, scale, turn
+from world.island.geometry import UNTURNED, UP, Box, Quaternion, Vector, add, matrix, scale
 from world.island.scene import Scene
 from world.island.state import Player, State
 from world.protocol import player_id
@@ -84,10 +82,9 @@ def _body(
     position: Vector, size: Vector, rotation: Quaternion, color: tuple[int, int, int]
 ) -> dict[str, Any]:
     rows, half = matrix(rotation), scale(size, 0.5)
-    corners = [
-        add(position, turn((x, y, z), rotation))
-        for x, y, z in itertools.product(*((-extent, extent) for extent in half))
-    ]
+    corners = [position]
+    for axis, extent in zip(zip(*rows, strict=True), half, strict=True):
+        corners = [add(corner, axis, way) for corner in corners for way in (-extent, extent)]
     box = Box.around(position, size, rotation)
     return {
         "entity_type": "part",
@@ -100,9 +97,11 @@ def _body(
             "half_extents": list(half),
             "corners": [_rounded(corner) for corner in corners],
         },
-        "color": _rounded((part / 255 for part in color), 4),
+        "color": _rounded(scale(color, 1 / 255), 4),
     }
 
 
-def _rounded(numbers: Iterable[float], decimals: int = 2) -> list[float]:
-    return [round(number, decimals) + 0.0 for number in numbers]  # Adding turns -0.0 into 0.0.
+def _rounded(vector: Vector, decimals: int = 2) -> list[float]:
+    """Several times faster than `round(x, 2)`, and never gives -0.0."""
+    (x, y, z), unit = vector, 10**decimals
+    return [round(x * unit) / unit, round(y * unit) / unit, round(z * unit) / unit]

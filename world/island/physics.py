@@ -30,11 +30,14 @@ _PATIENCE = MINUTE
 
 
 class Run(NamedTuple):
-    """Answered with the new state, the events and the reels."""
+    """Answered with the new state, the events and the reels.
+
+    The scene and the state travel pickled, because the process seldom needs to open them.
+    """
 
     island: int
-    scene: Scene
-    state: State
+    scene: bytes
+    state: bytes
     until: int
     inputs: Sequence[Input]
 

@@ -1,6 +1,7 @@
 """The island as a World. It keeps the state, and has the physics process move it on."""
 
 import itertools
+import pickle
 from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
@@ -57,6 +58,7 @@ class Island:
         """Its time starts with its first input."""
         self.state = state or State(epoch=0, stirred=-1)
         self._tick = self.state.tick
+        self._pickled_scene, self._pickled_state = pickle.dumps(scene), b""
 
     @property
     def players(self) -> Sequence[str]:
@@ -112,8 +114,10 @@ class Island:
         return png
 
     async def _run(self, until: int, inputs: Sequence[Input], outcome: Outcome) -> None:
-        request = Run(self._number, self.scene, self.state, until, inputs)
-        self.state, events, reels = await self._physics.ask(request)
+        state = self._pickled_state or pickle.dumps(self.state)
+        request = Run(self._number, self._pickled_scene, state, until, inputs)
+        self._pickled_state, events, reels = await self._physics.ask(request)
+        self.state = pickle.loads(self._pickled_state)
         outcome.events += events
         outcome.reels += reels
 
