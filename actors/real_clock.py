@@ -68,7 +68,7 @@ class RealClock(Clock):
                         self._open_work += 1
                         tasks.start_soon(self._work, target, name=alarm.name)
                     continue
-                ahead = (until, alarm and alarm.when, now + _LONGEST_DOZE)
+                ahead = (until, alarm.when if alarm else None, now + _LONGEST_DOZE)
                 soonest = min(when for when in ahead if when is not None and when >= now)
                 with anyio.move_on_after((soonest - now + 1) / SECOND):
                     await self._until_stirred()

@@ -34,7 +34,7 @@ def spell(duration: Duration) -> str:
     """The two largest units of a duration, as people type them: `1h30m`."""
     if duration < SECOND:
         return f"{duration // MILLISECOND}ms" if duration >= MILLISECOND else "0s"
-    parts = []
+    parts: list[str] = []
     for unit, size in (("d", DAY), ("h", HOUR), ("m", MINUTE), ("s", SECOND)):
         count, duration = divmod(duration, size)
         if count or parts:

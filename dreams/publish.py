@@ -38,7 +38,7 @@ def publish(txn: Txn, dawn: Instant, night: str, models: Mapping[str, str]) -> N
     happenings = events.after(txn, last.event)
     parts = [
         f"# The morning of {night}",
-        f"Real spend since the last digest: {dollars(spend - last.real_spend)}. In all: {dollars(spend)}.",
+        f"Real spend: {dollars(spend - last.real_spend)} more, {dollars(spend)} in all.",
         *_listed("Alerts", [f"- {_plain(e.text)}" for e in happenings if e.kind == events.ALERT]),
         *_listed(
             "Notes to you", [f"- **{_plain(note.origin)}:** {_plain(note.text)}" for note in notes]
@@ -67,12 +67,13 @@ def _standing(db: Db, agent: str, model: str) -> str:
     life = LIFE.get(db, agent)
     state = ", dead" if life.died is not None else ", paused" if life.paused else ""
     money = dollars(ledger.balance(db, agent))
-    return f"- **{_plain(agent)}** ({_plain(model)}): {money}, {journal.length(db, agent)} entries{state}"
+    entries = journal.length(db, agent)
+    return f"- **{_plain(agent)}** ({_plain(model)}): {money}, {entries} entries{state}"
 
 
 def _dream(db: Db, dream: records.Dream) -> str:
     lines = [
-        f"  - {records.HEADINGS[line.part]}: {_plain(line.text)} ({_plain(', '.join(line.sources))})"
+        f"  - {records.HEADINGS[line.part]}: {_plain(line.text)} ({', '.join(line.sources)})"
         for line in records.lines_of(db, dream.id)[:10]
     ]
     return "\n".join([f"- **{_plain(dream.agent)}**{' (late)' * dream.late}", *lines])

@@ -55,7 +55,7 @@ def waiting(db: Db, agent: str, kind: str, limit: int) -> list[Percept]:
         " WHERE agent = ? AND kind = ? AND ended IS NULL ORDER BY id DESC LIMIT ?",
         *(agent, kind, limit),
     )
-    return [Percept(*row[:4], source_ids.unpack(row[4])) for row in rows]
+    return [Percept._make([*row, source_ids.unpack(packed)]) for *row, packed in rows]
 
 
 def count_waiting(db: Db, agent: str, kind: str) -> int:

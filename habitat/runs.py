@@ -19,7 +19,8 @@ def begin(store: Store, wall_time: Instant, until: Instant | None) -> None:
 
 def end(store: Store, wall_time: Instant, reached: bool, reason: str) -> None:
     store.note(
-        "UPDATE runs SET stopped = ?, reached = ?, reason = ? WHERE id = (SELECT max(id) FROM runs)",
+        "UPDATE runs SET stopped = ?, reached = ?, reason = ?"
+        " WHERE id = (SELECT max(id) FROM runs)",
         *(wall_time, reached, reason),
     )
 

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 from pathlib import Path
 
@@ -78,6 +79,10 @@ def clip(text: str, tokens: int) -> str:
     if estimate_tokens(text) <= tokens:
         return text
     return head(text, tokens - 3).rstrip() + "…"
+
+
+def common_start(one: str, other: str) -> str:
+    return os.path.commonprefix([one, other])  # noqa: RUF071 - by character is what is meant
 
 
 def head(text: str, tokens: int) -> str:

@@ -43,3 +43,5 @@ LIFE = Capability(
 )
 
 CAPABILITIES = (LIFE, EMBODIMENT, MEMORY, SCRIPTS, MCP, IMPORTING)
+REHEARSED = (LIFE, MEMORY)
+"""Those that a forecast can run, as they reach nothing outside its scratch home."""

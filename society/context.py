@@ -22,7 +22,7 @@ from habitat.meter import Meter, Tab, Unavailable
 from habitat.model import Engine
 from habitat.secrets import Scrubber
 from habitat.state import EVERYONE, Slot
-from habitat.store import Store
+from habitat.store import Db, Store
 from society.config.load import Config, fold, traits_from
 from society.config.schema import EVERY_PEER, AgentConfig
 
@@ -37,6 +37,11 @@ SOCIETY_ACTORS = "society"
 STARTED = Slot[Instant | None]("started", int | None, None)
 OVERRIDES = Slot[Mapping[str, Any]]("overrides", dict[str, Any], {})
 """What planned events have changed about an agent, by dotted key."""
+
+
+def settings_of(db: Db, configured: AgentConfig) -> AgentConfig:
+    overrides = OVERRIDES.get(db, configured.name)
+    return configured.overlaid(traits_from(overrides)) if overrides else configured
 
 
 @dataclass(eq=False)
@@ -112,7 +117,7 @@ class Agent:
     def settings(self) -> AgentConfig:
         if (overrides := OVERRIDES.get(self.store, self.name)) != self._overrides:
             self._overrides = overrides
-            self._settings = self.society.config.agents[self.name].overlaid(traits_from(overrides))
+            self._settings = settings_of(self.store, self.society.config.agents[self.name])
             self.__dict__.pop("_peers_read", None)
         return self._settings
 

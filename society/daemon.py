@@ -78,11 +78,15 @@ async def started(
         engines = open_engines(rooted, society.secrets, wall)
         society.engines = await stack.enter_async_context(engines)
         homes.bring_up(society)
-        for capability in society.capabilities:
-            if capability.service is not None:
-                service = await stack.enter_async_context(capability.service(society))
-                society.services[type(service)] = service
+        await open_services(society, stack)
         yield society
+
+
+async def open_services(society: Society, stack: AsyncExitStack) -> None:
+    for capability in society.capabilities:
+        if capability.service is not None:
+            service = await stack.enter_async_context(capability.service(society))
+            society.services[type(service)] = service
 
 
 async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -> None:

@@ -106,5 +106,6 @@ TABLES: Mapping[str, Table] = {
     "wakes": _selected((*_ROW, "trigger", "outcome", "micro_usd"), "wakes"),
     "goals": _selected((*_ROW, "title", "progress", "status", "sources"), "goals"),
     "files": _selected(_FILE, f"documents WHERE NOT {_IS_SELF}"),
+    "outside": _selected((*_ROW, "wake", "kind", "text", "origin"), "outside"),
     "pulses": _selected((*_ROW, "actor", "text"), "pulses"),
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from actors.clock import Clock
-from actors.real_clock import RealClock
+from actors.real_clock import RealClock, system_time
 from actors.time import MILLISECOND, SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
 from habitat import calls, inputs, schema, secrets
@@ -50,10 +50,12 @@ def find_secrets(config: Config) -> dict[str, str]:
     return secrets.find(config.secret_names(), os.environ)
 
 
-def start_of(config: Config) -> Instant:
-    """Of a society on the virtual clock."""
+def now_of(db: Db, config: Config) -> Instant:
+    """The time on the society's own clock, as seen from outside its daemon."""
     society = config.file.society
-    return values.instant(society.start or DEFAULT_START, society.zone)
+    if society.clock == "real":
+        return system_time()
+    return db.last_time() or values.instant(society.start or DEFAULT_START, society.zone)
 
 
 def is_running(home: Path) -> bool:
@@ -174,4 +176,4 @@ def _scrubbed(home: Path, payload: Mapping[str, Any]) -> Any:
 def _clock_for(db: Db, config: Config, real: RealClock | None) -> Clock:
     if config.file.society.clock == "real":
         return real or RealClock()
-    return VirtualClock(db.last_time() or start_of(config))
+    return VirtualClock(now_of(db, config))

@@ -12,9 +12,9 @@ from habitat.ledger import dollars
 from habitat.life import BLOCKED, LIFE, RHYTHM, ROSTER
 from habitat.store import Db
 from society.agent.mind import next_wake
-from society.config.load import Config, fold, traits_from
-from society.context import OVERRIDES
-from society.home import start_of
+from society.config.load import Config, fold
+from society.context import settings_of
+from society.home import now_of
 from society.support.metabolism import VITALS
 
 _ALERTS_SHOWN = 5
@@ -34,7 +34,7 @@ def find_name(db: Db, config: Config, typed: str) -> str:
 
 def of_society(db: Db, config: Config, *, running: bool, most: int | None = None) -> dict[str, Any]:
     society, budget, wall_time = config.file.society, config.file.budget, system_time()
-    now = wall_time if society.clock == "real" else db.last_time() or start_of(config)
+    now = now_of(db, config)
     thinking = calls.open_processes(db) if running else {}
     awake = actions.awake(db) if running else set()
     return {
@@ -66,14 +66,14 @@ def spend_line(standing: Mapping[str, Any]) -> str:
 
     today = against(standing["real_spend_today_micro_usd"], standing["daily_cap_micro_usd"])
     total = against(standing["real_spend_micro_usd"], standing["total_cap_micro_usd"])
-    return f"Real spend: {today} today, {total} in all."
+    outside = ", ".join(agent["name"] for agent in standing["agents"] if not agent["metered"])
+    uncounted = f" Not counted, being outside the meter: {outside}." if outside else ""
+    return f"Real spend: {today} today, {total} in all.{uncounted}"
 
 
 def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None) -> dict[str, Any]:
     life, blocked = LIFE.get(db, name), BLOCKED.get(db, name)
-    settings = config.agents.get(name)
-    if settings and (overrides := OVERRIDES.get(db, name)):
-        settings = settings.overlaid(traits_from(overrides))
+    settings = settings_of(db, config.agents[name]) if name in config.agents else None
     state = {None: "asleep", "wake": "awake", "dream": "dreaming"}.get(busy, "remembering")
     if life.died is not None:
         state = "dead"
@@ -95,7 +95,8 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "state": state,
         "paused": state == "paused",
         "why": blocked.why if blocked and is_living else None,
-        "model": settings.model if settings else "-",
+        "model": "-" if settings is None else "outside" if settings.outside else settings.model,
+        "metered": not (settings and settings.outside),
         "days_left": VITALS.get(db, name).days_left if is_living else None,
         "died": life.died and iso(life.died),
     }

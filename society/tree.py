@@ -44,8 +44,8 @@ def _branch(agent: Agent) -> Branch:
 
     vital = [child(kind.role, kind) for kind in support if issubclass(kind, Sense)]
     rest = [child(kind.role, kind) for kind in support if not issubclass(kind, Sense)]
-    branches = [child(MIND, mind), *vital, Branch(agent.actor("rest"), rest, _ON_ITS_OWN)]
-    return Branch(f"agents/{agent.name}", branches, _QUICKLY)
+    others = Branch(agent.actor("rest"), rest, _ON_ITS_OWN)
+    return Branch(f"agents/{agent.name}", [child(MIND, mind), *vital, others], _QUICKLY)
 
 
 def _report(society: Society, crash: Crash) -> None:

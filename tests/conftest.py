@@ -1,4 +1,5 @@
 import pytest
+import structlog
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -9,6 +10,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def usual_logging():
+    yield
+    structlog.reset_defaults()
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import anyio
 
 from habitat.model import Reply, ToolCall
 from habitat.price import Usage
-from society import daemon, exports
+from society import daemon, exports, standing
 from society import home as homes
 from society.config.values import duration
 
@@ -29,14 +29,14 @@ def run(home, length, script=None):
     anyio.run(run_async, home, length, script)
 
 
-async def run_async(home, length, script=None, now=None):
+async def run_async(home, length, script=None, now=None, watcher=None):
     async with daemon.started(home, now=now) as society:
         if script is not None:
             society.engines = {
                 name: replace(engine, model=Scripted(script, engine.model))
                 for name, engine in society.engines.items()
             }
-        await daemon.live(society, daemon.Limit(duration(length)))
+        await daemon.live(society, daemon.Limit(duration(length)), watcher)
 
 
 class Scripted:
@@ -107,3 +107,48 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return found
+
+
+def small_home(
+    path, *, agents=("Ada", "Bo"), each="", budget="", more="", clock="virtual", model="rules"
+):
+    """Agents that read each other, with no embedder. `each` goes into every agent's table."""
+    tables = "".join(f'[[agents]]\nname = "{name}"\n{each}\n' for name in agents)
+    if "reads" not in each:
+        tables = tables.replace("[[agents]]\n", '[[agents]]\nreads = "*"\n')
+    return make_home(
+        path,
+        f'[society]\nclock = "{clock}"\nmodel = "{model}"\n[budget]\n{budget}\n'
+        f'[memory]\nembedder = "none"\n{textwrap.dedent(more)}\n{tables}',
+    )
+
+
+def edit_config(home, old, new):
+    path = home / "society.toml"
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def on_wakes(script):
+    """For `run`: a script that answers wakes, and leaves other requests to the model."""
+    return lambda request: script(request) if request.purpose == "wake" else None
+
+
+def prompts(home, agent, process="wake"):
+    """The text of each request."""
+    return [
+        "\n\n".join(
+            block["text"] for block in (*row["request"]["system"], *row["request"]["prompt"])
+        )
+        for row in table(home, "transcripts", agent=agent, process=process)
+    ]
+
+
+def status(home):
+    with homes.snapshot(home) as db:
+        found = standing.of_society(db, homes.config_of(db, home), running=False)
+    return {agent["name"]: agent for agent in found["agents"]}
+
+
+def say(home, agent, text):
+    return homes.submit(home, "say", {"agents": [agent], "text": text})

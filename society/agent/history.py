@@ -19,10 +19,8 @@ def trim(turns: Sequence[Turn], tokens: int) -> tuple[Turn, ...]:
         return tuple(turns)
     kept: list[Turn] = []
     for turn in reversed(turns):
-        # Thinking is signed over what came before it, which is now changed.
-        turn = replace(turn, reply=replace(turn.reply, echo=None))
         if not kept and size(turn) > tokens:
-            turn = _with_results_clipped(turn, tokens)
+            turn = _shortened(turn, tokens)
         tokens -= size(turn)
         if tokens < 0:
             break
@@ -30,7 +28,8 @@ def trim(turns: Sequence[Turn], tokens: int) -> tuple[Turn, ...]:
     return tuple(reversed(kept))
 
 
-def _with_results_clipped(turn: Turn, tokens: int) -> Turn:
+def _shortened(turn: Turn, tokens: int) -> Turn:
+    turn = replace(turn, reply=replace(turn.reply, echo=None))
     bare = replace(turn, results=tuple(replace(result, text="") for result in turn.results))
     each = (tokens - size(bare)) // max(len(turn.results), 1) - 1
     return replace(turn, results=tuple(replace(r, text=clip(r.text, each)) for r in turn.results))

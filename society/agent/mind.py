@@ -57,7 +57,8 @@ class Mind:
         """However many heartbeats were missed, there is one wake, and not everyone's at once."""
         agent = self.agent
         rhythm = RHYTHM.get(txn, agent.name)
-        gap = f"{agent.name} was due at {iso(rhythm.next_wake)}, {spell(txn.time - rhythm.next_wake)} ago."
+        due = rhythm.next_wake
+        gap = f"{agent.name} was due at {iso(due)}, {spell(txn.time - due)} ago."
         events.record(txn, "gap", f"{gap} It wakes once to catch up.", agent.name)
         start = txn.time + agent.stagger(2 * SECOND, rhythm.interval)
         trigger = "catch-up" if rhythm.wakes else rhythm.trigger

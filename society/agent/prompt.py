@@ -1,7 +1,7 @@
 """Fitting the sections of a prompt under a hard cap."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,16 +48,18 @@ class _Cut(NamedTuple):
     remark: str
 
 
-async def gather(draft: Draft) -> list[Gathered]:
+async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> list[Gathered]:
+    """Every capability's sections, unless some are named."""
+    if sections is None:
+        sections = (s for each in draft.agent.society.capabilities for s in each.sections)
     gathered = []
-    for capability in draft.agent.society.capabilities:
-        for section in capability.sections:
-            content = section.gather(draft)
-            if inspect.isawaitable(content):
-                content = await content
-            if isinstance(content, Content):
-                draft.facts[section.name] = content.facts
-                gathered.append(Gathered.of(section, content))
+    for section in sections:
+        content = section.gather(draft)
+        if inspect.isawaitable(content):
+            content = await content
+        if isinstance(content, Content):
+            draft.facts[section.name] = content.facts
+            gathered.append(Gathered.of(section, content))
     return sorted(gathered, key=lambda part: part.section.place)
 
 

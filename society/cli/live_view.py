@@ -11,10 +11,11 @@ from rich.text import Text
 from actors.time import Instant, spell, to_datetime
 from habitat import events
 from habitat.ledger import dollars
-from society import forecast, standing
+from society import standing
 from society.cli.common import one_line, printable
 from society.cli.watchers import send_logs_to
 from society.context import Society
+from society.costs.warnings import cap_warnings
 from society.feed import Feed, Item
 
 _AGENTS_SHOWN = 12
@@ -35,7 +36,7 @@ class LiveView:
             colors=False, exception_formatter=structlog.dev.plain_traceback
         )
         send_logs_to(society, plain, lambda line: self._console.print(printable(line), style="red"))
-        for warning in forecast.cap_warnings(society.config):
+        for warning in cap_warnings(society.config):
             self._console.print(warning, style="yellow")
         self._live.start()
 

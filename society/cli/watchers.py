@@ -9,8 +9,8 @@ import structlog
 
 from actors.time import Instant, iso
 from habitat import events
-from society import forecast
 from society.context import Society
+from society.costs.warnings import cap_warnings
 from society.daemon import Watcher
 from society.feed import Feed
 
@@ -57,7 +57,7 @@ class JsonLog:
             models=list(society.engines),
             until=until and iso(until),
         )
-        for warning in forecast.cap_warnings(society.config):
+        for warning in cap_warnings(society.config):
             self._log.warning("budget", text=warning)
 
     def refresh(self) -> None:

@@ -15,7 +15,7 @@ from habitat.errors import BadInput, suggest
 from habitat.text import read_text
 from society.config import problems
 from society.config.models import VENDORS, ModelConfig, model_config
-from society.config.schema import EVERY_PEER, MAX_AGENTS, AgentConfig, ConfigFile, Traits
+from society.config.schema import EVERY_PEER, INHERITED, MAX_AGENTS, AgentConfig, ConfigFile, Traits
 
 FILE_NAME = "society.toml"
 MAX_BYTES = 4_000_000
@@ -134,7 +134,11 @@ def _fold_keys(value: Any, table: type[BaseModel]) -> Any:
 def _roster(
     file: ConfigFile,
 ) -> tuple[dict[str, AgentConfig], dict[str, tuple[str, ...]], list[str]]:
-    shared = AgentConfig(name="Ada", model=file.society.model).overlaid(file)
+    inherited = {key: getattr(file, key) for key in INHERITED}
+    blank = AgentConfig(name="Ada", model=file.society.model)
+    shared = blank.model_copy(
+        update={k: getattr(blank, k).overlaid(t) for k, t in inherited.items()}
+    )
     agents: dict[str, AgentConfig] = {}
     groups: dict[str, tuple[str, ...]] = {}
     clashes = []
@@ -194,7 +198,7 @@ def _crossed_heartbeats(file: ConfigFile) -> Iterator[str]:
             yield f"{said} is longer than heartbeat_max, {spell(longest)}. Swap them."
         elif "heartbeat" in agent.model_fields_set and not shortest <= agent.heartbeat <= longest:
             said = problems.stated(f"agents[{number}].heartbeat", spell(agent.heartbeat))
-            yield f"{said} is outside its bounds. Keep it from {spell(shortest)} to {spell(longest)}."
+            yield f"{said} is out of bounds. Keep it from {spell(shortest)} to {spell(longest)}."
 
 
 def _limits(config: Config) -> list[str]:

@@ -79,8 +79,7 @@ def _advice(root: type[BaseModel], place: tuple[int | str, ...]) -> str:
 
 
 def tables_in(annotation: Any) -> Iterator[type[BaseModel]]:
-    if isinstance(annotation, type) and not get_args(annotation):
-        if issubclass(annotation, BaseModel):
-            yield annotation
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
     for argument in get_args(annotation):
         yield from tables_in(argument)

@@ -20,6 +20,8 @@ from society.config.world import PlayConfig, WorldConfig, WorldName
 
 EVERY_PEER = "*"
 MAX_AGENTS = 100_000
+INHERITED = ("budget", "wake", "dreams", "memory", "scripts", "play")
+"""The tables that every agent takes from the society, and may override key by key."""
 _RESERVED_NAMES = frozenset({"operator", "society", "all", "self", "other"})
 _LONGEST_NAME = 40
 

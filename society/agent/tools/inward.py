@@ -25,7 +25,7 @@ def _is_duration(text: str) -> str:
 
 class Sleep(Arguments):
     journal: str = Field(
-        min_length=1, max_length=8_000, description="This wake's entry, in your own voice."
+        min_length=1, max_length=8_000, description="This wake's entry: a few sentences."
     )
     carry_forward: str | None = Field(
         None, max_length=4_000, description="Replaces the note for your next self. Omit to keep it."

@@ -93,8 +93,8 @@ def test_a_command_may_be_typed_as_one_line():
         ({}, "either a command or a url"),
         ({"command": 'python "pond'}, "not closed"),
         ({"command": " "}, "not a command"),
-        ({"command": "pond", "api_key_env": "KEY"}, "takes secrets"),
-        ({"url": "http://127.0.0.1/mcp", "secrets": ["KEY"]}, "takes api_key_env"),
+        ({"command": "pond", "api_key_env": "KEY"}, "takes secret_env"),
+        ({"url": "http://127.0.0.1/mcp", "secret_env": ["KEY"]}, "takes api_key_env"),
     ],
 )
 def test_an_incoherent_server_gets_advice(table, advice):

@@ -1,0 +1,1 @@
+"""What a society will cost, and what it has."""

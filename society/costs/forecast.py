@@ -1,0 +1,217 @@
+"""`society forecast`: the likely and the worst cost of a day, and how long each agent will live."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from actors.real_clock import system_time
+from actors.time import DAY, Instant
+from habitat import calls, ledger
+from habitat.life import LIFE, RHYTHM
+from habitat.model import Engine
+from habitat.process import ATTEMPTS
+from habitat.store import Db
+from society import home as homes
+from society.config.load import Config
+from society.config.schema import AgentConfig
+from society.context import STARTED, settings_of
+from society.costs import rehearsal
+from society.costs.warnings import cap_warnings
+from society.models.engines import describe
+from society.models.rules import Rules
+from society.support import planner
+
+_WAKES_FOR_A_RECORD = 20
+_RECENT_CALLS = 200
+_WARM_UP_CALLS = 4
+_BYTES_PER_ESTIMATED_TOKEN = 3
+_TOOL_BYTES = 12_000
+_NIGHT_JOBS = 8
+
+
+class Rate(NamedTuple):
+    """In micro-dollars. What is not real is nominal."""
+
+    wake: float
+    night: float
+    real_share: float
+    basis: str
+
+    def per_day(self, settings: AgentConfig, interval: int) -> float:
+        return self.wake * DAY / settings.bounded(interval) + self.night * settings.dreams.enabled
+
+
+def forecast(home: Path, reply_tokens: int) -> dict[str, Any]:
+    config = homes.load_config(home)
+    with homes.snapshot(home) as db:
+        agents = {
+            name: settings_of(db, base)
+            for name, base in config.agents.items()
+            if LIFE.get(db, name).died is None and base.outside is None
+        }
+        models = config.models_in_use(also=agents.values())
+        engines = {name: describe(name, model, Rules()) for name, model in models.items()}
+        rates = _rates(db, config, agents, engines, reply_tokens)
+        plan = planner.remaining(db, config, STARTED.get(db) or homes.now_of(db, config))
+        rows = [_of_agent(db, config, s, rates[name], engines, plan) for name, s in agents.items()]
+        return _summed(db, config, rows) | {"reply_tokens": reply_tokens}
+
+
+def _rates(
+    db: Db,
+    config: Config,
+    agents: Mapping[str, AgentConfig],
+    engines: Mapping[str, Engine],
+    reply_tokens: int,
+) -> dict[str, Rate]:
+    """From an agent's own record where it has one on its model, and otherwise from a rehearsal."""
+    rates = {}
+    for name, settings in agents.items():
+        has_record = RHYTHM.get(db, name).wakes >= _WAKES_FOR_A_RECORD
+        if has_record and (rate := _measured(db, settings, name, engines, "record")):
+            rates[name] = rate
+    if len(rates) < len(agents):
+        with rehearsal.rehearsed(config, agents, engines, reply_tokens) as scratch:
+            cast = rehearsal.cast_of(agents)
+            acted = {
+                n: _measured(scratch, agents[n], n, engines, "rehearsal") for n in {*cast.values()}
+            }
+        for name in agents.keys() - rates.keys():
+            if (rate := acted[cast[name]]) is None:
+                raise RuntimeError(f"{name} never woke in the rehearsal")
+            rates[name] = rate
+    return rates
+
+
+def _measured(
+    db: Db, settings: AgentConfig, name: str, engines: Mapping[str, Engine], basis: str
+) -> Rate | None:
+    recent = db.rows(
+        "SELECT process, wake, model, micro_usd FROM calls WHERE agent = ?"
+        " AND output_tokens IS NOT NULL ORDER BY id DESC LIMIT ?",
+        *(name, _RECENT_CALLS + _WARM_UP_CALLS),
+    )[:-_WARM_UP_CALLS]
+    wake_models = {model for _, wake, model, _ in recent if wake is not None}
+    if settings.model not in wake_models or not wake_models <= engines.keys():
+        return None
+    dreams = [cost for process, _, _, cost in recent if process == "dream"]
+    total = sum(cost for *_, cost in recent)
+    real = sum(cost for _, _, model, cost in recent if model in engines and engines[model].paid)
+    wakes = len({wake for _, wake, _, _ in recent} - {None})
+    night = sum(dreams) / len(dreams) if dreams else 0
+    return Rate((total - sum(dreams)) / wakes, night, real / (total or 1), basis)
+
+
+def _of_agent(
+    db: Db,
+    config: Config,
+    settings: AgentConfig,
+    rate: Rate,
+    engines: Mapping[str, Engine],
+    plan: list[planner.Planned],
+) -> dict[str, Any]:
+    name = settings.name
+    is_born = LIFE.get(db, name).born is not None
+    balance = ledger.balance(db, name) if is_born else settings.budget.seed
+    interval = RHYTHM.get(db, name).interval or settings.heartbeat
+    own_plan = [planned for planned in plan if name in planned.agents]
+    futures = [settings]
+    for planned in own_plan:
+        futures.append(
+            futures[-1].overlaid(planned.event.set) if planned.event.set else futures[-1]
+        )
+    now = homes.now_of(db, config)
+    return {
+        "name": name,
+        "model": settings.model,
+        "basis": rate.basis,
+        "balance_micro_usd": balance,
+        "likely_micro_usd_per_day": round(rate.per_day(settings, interval)),
+        "likely_real_micro_usd_per_day": round(rate.per_day(settings, interval) * rate.real_share),
+        "worst_real_micro_usd_per_day": max(_worst(future, engines) for future in futures),
+        "days_to_live": _days_to_live(balance, rate, interval, now, futures, own_plan),
+    }
+
+
+def _worst(settings: AgentConfig, engines: Mapping[str, Engine]) -> int:
+    """It wakes as often as it may, and takes every step, and each call costs its reservation."""
+    wake, budget = settings.wake, settings.budget
+
+    def dearest(model: str | None, prompt_multiple: int) -> int:
+        cost, engine = 0, engines[model or settings.model]
+        for _ in engines:
+            tokens = (wake.prompt_tokens or engine.prompt_tokens) * prompt_multiple
+            tokens = min(tokens + (wake.history_tokens or 0), engine.context_tokens)
+            size = tokens * _BYTES_PER_ESTIMATED_TOKEN + _TOOL_BYTES + engine.margin_tokens
+            price = engine.price_at(system_time())
+            cost = max(cost, price.worst_micro_usd(size, engine.max_output_tokens) * engine.paid)
+            engine = engines[engine.fallback or engine.name]
+        return cost
+
+    wakes = -(-DAY // settings.heartbeat_bounds[0])
+    per_wake = wake.steps * dearest(None, 3)
+    per_wake = per_wake if budget.wake_cap is None else min(per_wake, budget.wake_cap)
+    support = max(dearest(settings.dreams.model, 1), dearest(settings.memory.model, 1))
+    worst = wakes * per_wake + (wakes + _NIGHT_JOBS) * ATTEMPTS * support
+    return worst if budget.agent_daily_cap is None else min(worst, budget.agent_daily_cap)
+
+
+def _days_to_live(
+    balance: float,
+    rate: Rate,
+    interval: int,
+    now: Instant,
+    futures: list[AgentConfig],
+    plan: list[planner.Planned],
+) -> float | None:
+    """At the likely rate, with planned events. None if it never runs out."""
+    lived = 0.0
+    for settings, planned in zip(futures, [*plan, None], strict=True):
+        budget = settings.budget
+        loss = rate.per_day(settings, interval) + budget.daily_upkeep - budget.daily_income
+        days = max((planned.time - now) / DAY - lived, 0) if planned else math.inf
+        if loss > 0 and balance <= loss * days:
+            return round(lived + balance / loss, 1)
+        if planned is not None:
+            balance, lived = balance - loss * days + (planned.event.fund or 0), lived + days
+            if planned.event.set and "heartbeat" in planned.changes:
+                interval = planned.event.set.heartbeat
+    return None
+
+
+def _summed(db: Db, config: Config, rows: list[dict[str, Any]]) -> dict[str, Any]:
+    budget = config.file.budget
+    limits = {"the agents' pace": sum(row["worst_real_micro_usd_per_day"] for row in rows)}
+    if budget.daily_cap is not None:
+        limits["daily_cap"] = budget.daily_cap
+    if budget.total_cap is not None:
+        limits["total_cap"] = max(budget.total_cap - calls.real_spend(db), 0)
+    limit = min(limits, key=limits.__getitem__)
+    real = sum(row["likely_real_micro_usd_per_day"] for row in rows)
+    return {
+        "likely_real_micro_usd_per_day": real,
+        "likely_nominal_micro_usd_per_day": sum(r["likely_micro_usd_per_day"] for r in rows) - real,
+        "worst_real_micro_usd_per_day": limits[limit],
+        "worst_limited_by": limit,
+        "days_to_total_cap": round(limits["total_cap"] / real, 1)
+        if real and "total_cap" in limits
+        else None,
+        "agents": rows,
+        "warnings": cap_warnings(config) + _unrehearsed(config, rows),
+    }
+
+
+def _unrehearsed(config: Config, rows: list[dict[str, Any]]) -> list[str]:
+    agents = [config.agents[row["name"]] for row in rows if row["basis"] == "rehearsal"]
+    found = []
+    if agents and (
+        config.file.society.world != "none" or any(a.mcp or a.scripts.enabled for a in agents)
+    ):
+        found.append(
+            "The rehearsal has no world, scripts or outside tools. Each round of them is another "
+            f"call, so ask again once every agent has woken {_WAKES_FOR_A_RECORD} times."
+        )
+    if any(settings.outside for settings in config.agents.values()):
+        found.append("An outside mind spends outside our meter. No figure or cap here covers it.")
+    return found

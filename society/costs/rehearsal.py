@@ -1,0 +1,126 @@
+"""A dress rehearsal: the real prompts, at the real prices, answered for free by `rules`."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import AsyncExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import anyio
+
+from actors.clock import Clock
+from actors.real_clock import RealClock
+from actors.time import DAY, HOUR, MINUTE, Instant
+from habitat.model import Engine, Reply, Request
+from habitat.price import Usage
+from habitat.store import Db
+from habitat.text import common_start
+from society import daemon
+from society import home as homes
+from society.capabilities import REHEARSED
+from society.config.load import Config
+from society.config.schema import AgentConfig
+from society.models.rules import Rules
+
+DAYS = 3
+_MOST_AGENTS = 24
+_CACHE_LIFE = 5 * MINUTE
+_SMALLEST_CACHED_TOKENS = 1_024
+_BYTES_PER_TOKEN = 4
+
+
+def cast_of(agents: Mapping[str, AgentConfig]) -> dict[str, str]:
+    """Who stands for whom: of the agents that one `count` made, a few stand for all."""
+    troupes: dict[str, list[str]] = {}
+    for name, settings in agents.items():
+        troupes.setdefault(name.rpartition("-")[0] if settings.count else name, []).append(name)
+    each = max(_MOST_AGENTS // len(troupes), 1)
+    return {name: names[n % each] for names in troupes.values() for n, name in enumerate(names)}
+
+
+@contextmanager
+def rehearsed(
+    config: Config,
+    agents: Mapping[str, AgentConfig],
+    engines: Mapping[str, Engine],
+    reply_tokens: int,
+) -> Iterator[Db]:
+    """The store of a scratch society that has lived a few days."""
+    with tempfile.TemporaryDirectory(prefix="society-forecast-") as folder:
+        anyio.run(_rehearse, Path(folder), config, agents, engines, reply_tokens)
+        with Db.snapshot(Path(folder)) as db:
+            yield db
+
+
+async def _rehearse(
+    home: Path,
+    config: Config,
+    agents: Mapping[str, AgentConfig],
+    engines: Mapping[str, Engine],
+    reply_tokens: int,
+) -> None:
+    cast = set(cast_of(agents).values())
+    virtual = config.file.society.model_copy(update={"clock": "virtual"})
+    staged = replace(
+        config,
+        file=config.file.model_copy(update={"society": virtual, "events": ()}),
+        agents={name: _untroubled(settings) for name, settings in agents.items() if name in cast},
+        groups={key: tuple(n for n in names if n in cast) for key, names in config.groups.items()},
+        changes=(),
+    )
+    async with AsyncExitStack() as stack:
+        society = stack.enter_context(homes.opened(home, staged, RealClock()))
+        society.capabilities = REHEARSED
+        # On the virtual clock calls follow each other in moments, so a cache never goes cold.
+        pace = society.clock if config.file.society.clock == "real" else None
+        for name, engine in engines.items():
+            stand_in = _StandIn(config.model(name).provider, reply_tokens, pace)
+            society.engines = {**society.engines, name: replace(engine, model=stand_in, paid=False)}
+        homes.bring_up(society)
+        await daemon.open_services(society, stack)
+        await daemon.live(society, daemon.Limit(DAYS * DAY))
+
+
+def _untroubled(settings: AgentConfig) -> AgentConfig:
+    """Never short of money, and at a pace that gives enough wakes but not too many."""
+    pace = min(max(settings.bounded(settings.heartbeat), HOUR), 6 * HOUR)
+    return settings.model_copy(
+        update={
+            "budget": settings.budget.model_copy(update={"seed": 10**13, "daily_upkeep": 0}),
+            "memory": settings.memory.model_copy(update={"embedder": "none"}),
+            **dict.fromkeys(("heartbeat", "heartbeat_min", "heartbeat_max"), pace),
+        }
+    )
+
+
+class _StandIn:
+    """`rules`, reporting the usage that a provider with a prompt cache would."""
+
+    def __init__(self, provider: str, reply_tokens: int, pace: Clock | None) -> None:
+        self._rules = Rules()
+        self._provider = provider
+        self._reply_tokens = reply_tokens
+        self._pace = pace
+        self._last: dict[str, tuple[Instant, str]] = {}
+
+    async def reply(self, request: Request) -> Reply:
+        reply = await self._rules.reply(request)
+        if self._provider == "rules" or reply.usage is None:
+            return reply
+        stable = "".join(tool.json for tool in request.tools) + request.system
+        cacheable = stable if self._provider == "anthropic" else stable + request.opening
+        now = self._pace.now() if self._pace else 0
+        then, earlier = self._last.get(request.cache_key, (now, ""))
+        self._last[request.cache_key] = now, cacheable
+        shared = common_start(earlier, cacheable) if now - then < _CACHE_LIFE else ""
+        read = _cached_tokens(shared if len(shared) >= len(stable) else "")
+        written = _cached_tokens(stable) - read if self._provider == "anthropic" else 0
+        output = min(max(reply.usage.output, self._reply_tokens), request.max_output_tokens)
+        return replace(
+            reply, usage=Usage(reply.usage.input - read - written, output, read, written)
+        )
+
+
+def _cached_tokens(prefix: str) -> int:
+    tokens = len(prefix.encode()) // _BYTES_PER_TOKEN
+    return tokens if tokens >= _SMALLEST_CACHED_TOKENS else 0

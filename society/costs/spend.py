@@ -1,0 +1,36 @@
+"""`society spend`: where the real money went."""
+
+from typing import Any
+
+from habitat.store import Db
+
+SPLITS = ("agent", "process", "model", "day")
+
+_FIGURES = {
+    "calls": "count(*)",
+    "input_tokens": "total(input_tokens)",
+    "cached_tokens": "total(cached_tokens)",
+    "output_tokens": "total(output_tokens)",
+    "micro_usd": "total(micro_usd)",
+    "borne_by_society_micro_usd": "total(micro_usd - agent_micro_usd)",
+    "cache_saved_micro_usd": "total(saved_micro_usd)",
+}
+
+
+def spend(db: Db) -> dict[str, Any]:
+    """Days are real ones, as for the caps. Nominal spend is only totalled."""
+    select = f"SELECT {', '.join(_FIGURES.values())}"
+    settled = "FROM calls WHERE ended IS NOT NULL AND paid = ?"
+
+    def figures(values: list[float]) -> dict[str, int]:
+        return dict(zip(_FIGURES, map(int, values), strict=True))
+
+    def split(key: str) -> list[dict[str, Any]]:
+        rows = db.execute(f"{select}, {key} {settled} GROUP BY {key} ORDER BY {key}", True)
+        return [{key: value, **figures(values)} for *values, value in rows]
+
+    return {
+        "real": figures(db.row(f"{select} {settled}", True)),
+        "nominal": figures(db.row(f"{select} {settled}", False)),
+        **{f"by_{key}": split(key) for key in SPLITS},
+    }

@@ -1,0 +1,50 @@
+"""Budgets that promise agents more than the caps will let them spend."""
+
+from habitat.ledger import dollars
+from society.config.load import Config
+from society.config.schema import AgentConfig
+
+_DAYS_WORTH_A_WARNING = 90
+
+
+def cap_warnings(config: Config) -> list[str]:
+    budget = config.file.budget
+    paid = {name for name, model in config.models_in_use().items() if model.paid}
+    incomes: dict[str, int] = {}
+    found: list[str] = []
+    for name, futures in _futures(config).items():
+        if any({s.model, s.dreams.model, s.memory.model} & paid for s in futures):
+            incomes[name] = max(settings.budget.daily_income for settings in futures)
+            cap = futures[0].budget.agent_daily_cap
+            if cap is not None and incomes[name] > cap and not found:
+                found.append(
+                    f"{name}'s income of {dollars(incomes[name])} a day is more than its "
+                    f"agent_daily_cap of {dollars(cap)}, which may pause it."
+                )
+    income = sum(incomes.values())
+    if budget.daily_cap is not None and income > budget.daily_cap:
+        found.append(
+            f"Incomes alone come to {dollars(income)} a day, which would pass daily_cap of "
+            f"{dollars(budget.daily_cap)}. Agents with money in hand may be paused by it."
+        )
+    if budget.total_cap is not None and income * _DAYS_WORTH_A_WARNING > budget.total_cap:
+        found.append(
+            f"Incomes alone come to {dollars(income)} a day, which would pass total_cap of "
+            f"{dollars(budget.total_cap)} in {budget.total_cap / income:,.1f} days."
+        )
+    if paid and budget.daily_cap is None and budget.total_cap is None:
+        found.append(
+            "A paid model is in use with no cap, so only the agents' balances limit the bill. "
+            "Set daily_cap and total_cap under [budget]."
+        )
+    return found
+
+
+def _futures(config: Config) -> dict[str, list[AgentConfig]]:
+    """Each agent's settings now, and after each planned change."""
+    futures = {name: [settings] for name, settings in config.agents.items()}
+    for event in config.file.events:
+        if event.set is not None:
+            for name in config.members(event.agents):
+                futures[name].append(futures[name][-1].overlaid(event.set))
+    return futures

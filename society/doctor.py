@@ -1,0 +1,156 @@
+"""`society doctor`: whether a home can run here, and how to mend it if not."""
+
+import os
+import shutil
+import socket
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import anyio
+
+from actors.real_clock import system_time
+from habitat import secrets
+from habitat.errors import BadInput
+from habitat.ledger import dollars
+from habitat.meter import CallFailed, Tab, TooPoor, Unavailable
+from habitat.model import Block, Engine, Request, Stop
+from society import daemon, roster
+from society import home as homes
+from society.capability import Finding
+from society.config.load import Config
+from society.config.models import ModelConfig
+from society.context import Society
+from society.costs.warnings import cap_warnings
+from society.models.engines import describe, key_for
+from society.models.local import weights
+from society.models.rules import Rules
+
+_LOW_DISK, _NO_DISK = 2 * 10**9, 50 * 10**6
+_CONNECT_SECONDS = 3
+_USUAL_REQUEST_BYTES = 8_000
+
+
+def examine(home: Path, *, call: bool = False) -> list[Finding]:
+    try:
+        config = homes.load_config(home)
+        with homes.snapshot(home) as db:
+            roster.check_fit(db, config)
+    except BadInput as problem:
+        return [Finding("error", "config", line) for line in str(problem).splitlines()]
+    keys = homes.find_secrets(config)
+    clock = config.file.society.clock
+    findings = [Finding("ok", "config", f"{len(config.agents):,} agents on the {clock} clock.")]
+    for name, model in config.models_in_use().items():
+        findings += _model(name, model.rooted(home), config, keys)
+    findings += [Finding("warning", "budget", warning) for warning in cap_warnings(config)]
+    findings += _disk(home)
+    for capability in homes.capabilities():
+        findings += capability.diagnose(home, config, keys)
+    if call and not any(finding.level == "error" for finding in findings):
+        findings += anyio.run(_trial_calls, home)
+    scrubber = secrets.Scrubber(keys.values())
+    return [finding._replace(text=scrubber.text(finding.text)) for finding in findings]
+
+
+def _model(
+    name: str, model: ModelConfig, config: Config, keys: Mapping[str, str]
+) -> Iterator[Finding]:
+    try:
+        yield from _price(describe(name, model, Rules()), config)
+    except BadInput as problem:
+        yield Finding("error", "price", str(problem))
+    try:
+        if (key := key_for(name, model, keys)) and len(key) < secrets.SHORTEST:
+            short = (
+                f"{model.key_name} is too short to be told from other text, so it is not hidden."
+            )
+            yield Finding("warning", "key", short)
+        elif key:
+            yield Finding("ok", "key", f"{model.key_name} is set. --call would try it.")
+    except BadInput as problem:
+        yield Finding("error", "key", str(problem))
+    if model.provider == "local":
+        if path := weights.cached(model):
+            yield Finding("ok", "model", f"{name} is on disk: {path}")
+        elif (model.model or "").lower().endswith(".gguf"):
+            yield Finding("error", "model", f"{model.model} is not there. Mend its path.")
+        else:
+            yield Finding("warning", "model", f"{name} is not on disk. The first run downloads it.")
+    elif model.base_url is not None:
+        yield _server(name, model.address)
+
+
+def _price(engine: Engine, config: Config) -> Iterator[Finding]:
+    price = engine.price_at(system_time())
+    rates = (
+        f"{dollars(price.base.input)} in and {dollars(price.base.output)} out, per million tokens"
+    )
+    yield Finding("ok", "price", f"{engine.name}: {rates}{'' if engine.paid else ', nominal'}.")
+    held = price.worst_micro_usd(
+        _USUAL_REQUEST_BYTES + engine.margin_tokens, engine.max_output_tokens
+    )
+    budget = config.file.budget
+    users = [agent.budget for agent in config.agents.values() if agent.model == engine.name]
+    limits = {key: [getattr(own, key) for own in users] for key in ("wake_cap", "agent_daily_cap")}
+    limits |= {"daily_cap": [budget.daily_cap], "total_cap": [budget.total_cap]}
+    for key, values in {
+        "seed": [own.seed for own in users],
+        **(limits if engine.paid else {}),
+    }.items():
+        if any(value is not None and value < held for value in values):
+            told = f"One call to {engine.name} reserves about {dollars(held)}, more than {key}."
+            yield Finding("warning", "budget", f"{told} Raise that, or lower max_output_tokens.")
+
+
+def _server(name: str, address: str) -> Finding:
+    parts = urlsplit(address)
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    try:
+        socket.create_connection((parts.hostname, port), _CONNECT_SECONDS).close()
+    except OSError as error:
+        why = error.strerror or "no answer"
+        return Finding("error", "model", f"{name}: {address}: {why}. Start it, or mend base_url.")
+    return Finding("ok", "model", f"{name}: a server listens at {address}.")
+
+
+def _disk(home: Path) -> Iterator[Finding]:
+    free = shutil.disk_usage(home).free
+    if not os.access(home, os.W_OK):
+        yield Finding("error", "disk", f"You may not write to {home}. Mend its owner or its mode.")
+    elif free < _LOW_DISK:
+        told = f"Only {free / 10**6:,.0f} MB are free. Make room."
+        yield Finding("error" if free < _NO_DISK else "warning", "disk", told)
+    else:
+        yield Finding("ok", "disk", f"{free / 10**9:,.0f} GB are free.")
+
+
+async def _trial_calls(home: Path) -> list[Finding]:
+    """Through the meter like any other, at the cost of the first agent that is alive."""
+    findings = []
+    async with daemon.started(home) as society:
+
+        async def try_each() -> None:
+            for engine in society.engines.values():
+                if society.config.model(engine.name).provider != "rules":
+                    findings.append(await _trial(society, replace(engine, latency=0)))
+            society.clock.stop()
+
+        society.clock.at(society.clock.now(), "doctor", try_each)
+        await society.clock.run()
+    return findings
+
+
+async def _trial(society: Society, engine: Engine) -> Finding:
+    payer = next((name for name, agent in society.agents.items() if agent.alive), None)
+    if payer is None:
+        return Finding("error", "call", "No agent is alive to pay for a call. Fund one.")
+    tab = Tab(payer, engine)
+    greeting = (Block("doctor", ("Answer with one word: ready",)),)
+    try:
+        await society.meter.call(tab, Request("doctor", greeting, greeting, 300), lambda _: None)
+    except (CallFailed, TooPoor, Unavailable) as failure:
+        if not (isinstance(failure, CallFailed) and failure.outcome == Stop.CUT):
+            return Finding("error", "call", f"{engine.name}: {failure}")
+    return Finding("ok", "call", f"{engine.name} answered, for {dollars(tab.spent)}.")

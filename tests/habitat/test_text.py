@@ -1,0 +1,74 @@
+import base64
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from habitat import secrets, text, workspace
+from habitat.errors import BadInput
+from habitat.model import Reply, ToolCall
+from habitat.replies import scrub_reply
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
+    assert text.decode(f"Zoë{line_end}桜".encode(encoding), "file") == "Zoë\n桜"
+
+
+def test_a_legacy_encoding_is_named_and_not_guessed():
+    with pytest.raises(BadInput, match="file, line 2: byte 0xeb"):
+        text.decode("a\nZoë ".encode("cp1252"), "file")
+
+
+@given(st.text())
+def test_a_quotation_is_one_line_that_its_words_cannot_close(words):
+    assert len(text.quote(words).splitlines()) == 1
+    assert json.loads(text.quote(words)) == words
+
+
+@given(st.text(max_size=300), st.integers(4, 60))
+def test_clipped_text_fits(words, tokens):
+    clipped = text.clip(words, tokens)
+    assert text.estimate_tokens(clipped) <= tokens
+    assert words.startswith(clipped.removesuffix("…"))
+
+
+@pytest.mark.parametrize(
+    "name", ["../x", "/etc/x", "a//b", ".git/x", "a\\b", "a\nb", "x" * 300, ""]
+)
+def test_a_workspace_name_cannot_leave_the_workspace(name):
+    with pytest.raises(BadInput):
+        workspace.path_of(name)
+
+
+@pytest.mark.parametrize("other", ["Notes", "notes/inner.md"])
+def test_files_that_could_not_share_a_disk_are_refused(other):
+    with pytest.raises(BadInput, match="clashes"):
+        workspace.check_room({f"workspace/{other}": 1}, "workspace/notes", 1)
+
+
+def test_a_secret_is_removed_in_each_spelling():
+    secret = 'open "sesame"/now'
+    scrubber = secrets.Scrubber([secret, "short"])
+    spellings = [secret, "open%20%22sesame%22%2Fnow", base64.b64encode(secret.encode()).decode()]
+    assert [scrubber.text(each).rstrip("=") for each in spellings] == ["[secret]"] * 3
+    assert scrubber.text("short") == "short"
+
+
+def test_escapes_hide_neither_a_secret_nor_a_lone_surrogate():
+    arguments = r'{"text": "\u006fpen-sesame \ud800 \u0000"}'
+    reply = Reply(calls=(ToolCall("1", "note", arguments),), echo={"thought": "open-sesame"})
+    scrubbed = scrub_reply(reply, secrets.Scrubber(["open-sesame"]))
+    assert json.loads(scrubbed.calls[0].arguments) == {"text": "[secret] \ufffd \ufffd"}
+    assert scrubbed.echo is None
+
+
+def test_a_systemd_credential_wins_over_the_environment(tmp_path):
+    (tmp_path / "ONE").write_text("from-a-credential\n")
+    environment = {"CREDENTIALS_DIRECTORY": str(tmp_path), "ONE": "variable", "TWO": "variable"}
+    found = secrets.find(["ONE", "TWO", "THREE"], environment)
+    assert found == {"ONE": "from-a-credential", "TWO": "variable"}
