@@ -35,7 +35,7 @@ _FURNITURE = {
     "/run/bin/python": b'#!/bin/sh\nexec python3 "$@"\n',
 }
 _ENVIRONMENT = {
-    "PATH": f"/run/bin:{walls.SYSTEM_PATH}",
+    "PATH": walls.PATH,
     "HOME": HOME,
     "USER": "agent",
     "SHELL": "/bin/bash",

@@ -54,8 +54,8 @@ _SIGNS_OF_A_WALL = {
         "|Could not resolve|Failed to connect|ENETUNREACH|ECONNREFUSED|EAI_AGAIN"
     ),
     "Only your own workspace can be read here, and no one else's files.": (
-        r"No such file or directory: '(?!/workspace/|/tmp/)(/|\.\.)"
-        r"|(^|[ '])(?!/workspace/|/tmp/)(/|\.\.)[^:\n]{0,300}: No such file"
+        r"No such file or directory: '(?!/workspace/)(/|\.\.)"
+        r"|(^|[ '])(?!/workspace/)(/|\.\.)[^:\n]{0,300}: No such file"
     ),
     "Only your workspace and /tmp can be written.": "Read-only file system|Permission denied",
 }

@@ -21,5 +21,5 @@ async def obstacle(
     if output:
         return f"The sandbox could not run a command: {output.decode(errors='replace').strip()}"
     if box.status != 0:
-        return f"The sandbox has no program {program!r}. It sees only what is installed under /usr."
+        return f"The sandbox has no program {program!r}. It sees only /usr and what is shared."
     return None

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
+from habitat import secrets
 from habitat.sandbox.http import Exchange
 from habitat.text import to_json
 
@@ -14,14 +14,13 @@ if TYPE_CHECKING:
     import httpx2
 
 MAX_BODY = 32_000_000
-_MASK = b"[key]"
+_MASK = secrets.REDACTED.encode()
 # The key may also open files, batches and billing. A mind gets only the model.
+_REPLIES = ("/v1/messages", "/v1/responses", "/v1/chat/completions")
 _ROUTES = {
-    ("POST", "/v1/messages"),
+    *(("POST", path) for path in _REPLIES),
     ("POST", "/v1/messages/count_tokens"),
-    ("POST", "/v1/responses"),
     ("POST", "/v1/responses/compact"),
-    ("POST", "/v1/chat/completions"),
     ("GET", "/v1/models"),
 }
 _HEADERS_OUT = re.compile(
@@ -39,43 +38,50 @@ class Provider:
     base_url: str
     """With or without its /v1."""
     key: str | None = field(repr=False)
-    key_header: str = "authorization"
 
 
 class Proxy:
-    def __init__(self, provider: Provider, client: "httpx2.AsyncClient") -> None:
+    """`permit` is awaited before each request leaves, and may return a reason to refuse it."""
+
+    def __init__(
+        self,
+        provider: Provider,
+        client: "httpx2.AsyncClient",
+        permit: Callable[[Exchange], Awaitable[str | None]],
+    ) -> None:
+        self._permit = permit
         self._provider = provider
         self._client = client
-        self.requests = 0
         self.trouble: str | None = None
         """What went wrong with the latest request, if anything did."""
 
     async def answer(self, exchange: Exchange) -> None:
         import httpx2
 
-        if why := _objection(exchange):
+        if why := _objection(exchange) or await self._permit(exchange):
             await _refuse(exchange, 403, why)
             return
         provider = self._provider
         headers = {k: v for k, v in exchange.headers.items() if _passes(_HEADERS_OUT, k, v)}
-        if provider.key:
-            scheme = "Bearer " if provider.key_header == "authorization" else ""
-            headers[provider.key_header] = scheme + provider.key
+        if provider.key and "x-api-key" in exchange.headers:  # Wherever it put its placeholder.
+            headers["x-api-key"] = provider.key
+        elif provider.key:
+            headers["authorization"] = f"Bearer {provider.key}"
         url = provider.base_url.rstrip("/").removesuffix("/v1") + exchange.target
-        self.requests += 1
         begun = False
         try:
             async with self._client.stream(
                 exchange.method, url, headers=headers, content=exchange.body, follow_redirects=False
             ) as response:
                 status = response.status_code
-                self.trouble = None if status < 300 else f"the provider answered {status}"
+                if exchange.path in _REPLIES:  # A provider may well lack the other routes.
+                    self.trouble = None if status < 300 else f"the provider answered {status}"
                 if status == 401:  # Providers quote parts of a key that they reject.
                     await _refuse(exchange, 401, "The provider rejected the operator's key.")
                     return
                 begun = True
                 await self._relay(response, exchange)
-        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
             # Only the kind of error is told: its text may hold a header.
             self.trouble = f"the provider could not be reached ({type(error).__name__})"
             if not begun:  # Otherwise the reply is left unfinished, so that it reads as broken.
@@ -104,8 +110,8 @@ class Proxy:
 class Redactor:
     """Masks secrets in a stream, however it is cut. It holds back only what might begin one."""
 
-    def __init__(self, secrets: Iterable[bytes]) -> None:
-        self._secrets = sorted(secrets, key=len, reverse=True)
+    def __init__(self, hidden: Iterable[bytes]) -> None:
+        self._secrets = sorted(hidden, key=len, reverse=True)
         self._held = b""
 
     def feed(self, chunk: bytes) -> bytes:
@@ -135,10 +141,9 @@ def new_client() -> "httpx2.AsyncClient":
 
 
 def _spellings(key: str | None) -> set[bytes]:
-    if not key:
+    if key is None or len(key) < secrets.SHORTEST:
         return set()
-    in_json = json.dumps(key)[1:-1]
-    return {form.encode() for form in (key, in_json, in_json.replace("/", r"\/"), quote(key, ""))}
+    return {form.encode() for form in (*secrets.forms(key), key.replace("/", r"\/"))}
 
 
 def _passes(allowed: re.Pattern[str], name: str, value: str) -> bool:

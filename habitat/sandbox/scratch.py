@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -102,20 +102,20 @@ def compare(folder: int, given: Mapping[str, str]) -> Changes:
     return changes
 
 
-def take_back(
-    txn: Txn, agent: str, given: Mapping[str, str], changes: Changes, sources: Iterable[str] = ()
-) -> Changes:
-    """Write each change that the workspace's rules allow, and return what was done."""
-    done, sizes = Changes(refused=dict(changes.refused)), workspace.sizes(txn, agent)
+def admit(changes: Changes, given: Mapping[str, str], current: Mapping[str, str]) -> Changes:
+    """The changes that the workspace, as it is now, can take, in the order to make them."""
+    allowed = Changes(refused=dict(changes.refused))
+    sizes = {path_of(name): len(text.encode()) for name, text in current.items()}
 
     def what_makes_room_first(name: str) -> tuple[bool, bool, str]:
         return changes.texts[name] is not None, name not in given, name
 
     for name in sorted(changes.texts, key=what_makes_room_first):
-        text = changes.texts[name]
+        text, path = changes.texts[name], path_of(name)
         try:
-            path = _path_of(name, given)
-            if documents.read(txn, agent, path) not in (given.get(name), text):
+            if name not in given:
+                _check_name(name)
+            if current.get(name) not in (given.get(name), text):
                 raise BadInput("It was changed from outside meanwhile.")
             if text is None:
                 sizes.pop(path, None)
@@ -123,22 +123,29 @@ def take_back(
                 workspace.check_room(sizes, path, len(text.encode()))
                 sizes[path] = len(text.encode())
         except BadInput as why:
-            done.refused[name] = str(why)
+            allowed.refused[name] = str(why)
         else:
-            documents.write(txn, agent, path, text, agent, sources)
-            done.texts[name] = text
-    return done
+            allowed.texts[name] = text
+    return allowed
 
 
-def _path_of(name: str, given: Mapping[str, str]) -> str:
-    path = f"{workspace.FOLDER}/{name}"
-    if name in given:
-        return path
+def take_back(txn: Txn, agent: str, given: Mapping[str, str], changes: Changes) -> Changes:
+    """Write what can be admitted, and return that."""
+    allowed = admit(changes, given, copy_of(txn, agent))
+    for name, text in allowed.texts.items():
+        documents.write(txn, agent, path_of(name), text, agent)
+    return allowed
+
+
+def path_of(name: str) -> str:
+    return f"{workspace.FOLDER}/{name}"
+
+
+def _check_name(name: str) -> None:
     if any(part.startswith(".") for part in name.split("/")):
         raise BadInput("Hidden files cannot be saved.")
-    if workspace.path_of(path) != path:
+    if workspace.path_of(path_of(name)) != path_of(name):
         raise BadInput("Its name has a space at one end, or an accent apart from its letter.")
-    return path
 
 
 def _unlocked(handle: int, needed: int) -> Path:

@@ -21,7 +21,6 @@ from habitat.sandbox.limits import Limits, Stop, explain
 from habitat.sandbox.window import Answer, World, answer
 from habitat.text import storable
 
-MAX_COMMAND_BYTES = 100_000
 # On the virtual clock even a look takes time, or a loop that polls would never see a change.
 _TIME_TO_READ_THE_CLOCK = MILLISECOND
 _TIME_TO_ASK_THE_WORLD = 10 * MILLISECOND

@@ -16,7 +16,8 @@ from habitat.sandbox import syscalls
 
 WORKSPACE = "/workspace"
 HOME = "/home/agent"
-SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+_SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+PATH = f"/run/bin:{_SYSTEM_PATH}"
 
 _NOBODY = 65534
 _SHARED_MEMORY_BYTES = 4_000_000
@@ -87,7 +88,7 @@ def _programs() -> tuple[str, str]:
             "bubblewrap is not installed. Install it: `sudo apt install bubblewrap`, "
             "or `sudo dnf install bubblewrap`."
         )
-    if (python := shutil.which("python3", path=SYSTEM_PATH)) is None:
+    if (python := shutil.which("python3", path=_SYSTEM_PATH)) is None:
         raise Unavailable(
             "The sandbox runs the system's own Python, and /usr/bin has none. Install python3."
         )

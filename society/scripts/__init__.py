@@ -1,1 +1,1 @@
-"""The scripts capability."""
+"""Agents' programs and skills, and minds that are programs."""

@@ -1,3 +1,26 @@
-from society.capability import Capability
+"""Scripts, skills and outside minds."""
 
-SCRIPTS = Capability()
+from collections.abc import Callable
+
+from actors.actor import Actor
+from society.capability import Capability
+from society.context import Agent
+from society.scripts import checks, sandboxes, sections, tool
+
+
+def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
+    if agent.settings.outside is None:
+        return None
+    from society.scripts.outside.mind import Outsider
+
+    return Outsider
+
+
+SCRIPTS = Capability(
+    sections=sections.SECTIONS,
+    tools=tool.tools,
+    mind=_mind,
+    service=sandboxes.open_sandboxes,
+    validate=checks.validate,
+    diagnose=checks.diagnose,
+)

@@ -4,6 +4,7 @@ import os
 import shlex
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 
 import anyio
 import pytest
@@ -28,6 +29,16 @@ def _obstacle():
 def require_sandbox():
     if why := _obstacle():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(why)
+
+
+def is_running(marker):
+    def has_marker(path):
+        try:
+            return marker.encode() in path.read_bytes()
+        except OSError:
+            return False
+
+    return any(map(has_marker, Path("/proc").glob("[0-9]*/cmdline")))
 
 
 def python(source):

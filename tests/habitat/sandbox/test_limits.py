@@ -12,7 +12,7 @@ from actors.time import MILLISECOND, SECOND
 from habitat.sandbox.limits import MAX_FILES, MEGABYTE, Limits, Stop, explain
 from habitat.sandbox.script import Runner
 from habitat.sandbox.walls import View
-from tests.habitat.sandbox.running import python, require_sandbox, run
+from tests.habitat.sandbox.running import is_running, python, require_sandbox, run
 
 pytestmark = pytest.mark.anyio
 
@@ -28,16 +28,6 @@ try:
 finally:
     signal.pause()
 """)
-
-
-def is_running(marker):
-    def has_marker(path):
-        try:
-            return marker.encode() in path.read_bytes()
-        except OSError:
-            return False
-
-    return any(map(has_marker, Path("/proc").glob("[0-9]*/cmdline")))
 
 
 async def test_an_endless_loop_is_stopped():

@@ -18,7 +18,10 @@ KEY = "plum/orchard+seven"
 
 
 @asynccontextmanager
-async def through(base_url, key_header="authorization"):
+async def through(base_url):
+    async def permit(_):
+        return None
+
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         async with (
@@ -26,7 +29,7 @@ async def through(base_url, key_header="authorization"):
             httpx2.AsyncClient(base_url=address) as client,
             anyio.create_task_group() as tasks,
         ):
-            proxy = Proxy(Provider(base_url, KEY, key_header), upstream)
+            proxy = Proxy(Provider(base_url, KEY), upstream, permit)
             tasks.start_soon(Service(proxy.answer, MAX_BODY).serve, listener)
             yield client
             tasks.cancel_scope.cancel()
@@ -41,9 +44,9 @@ def ok(request):
     ("header", "value"), [("authorization", f"Bearer {KEY}"), ("x-api-key", KEY)]
 )
 async def test_the_key_is_added_and_the_minds_own_is_dropped(header, value):
-    theirs = {"authorization": "Bearer x", "x-api-key": "x", "cookie": "x", "host": "x.invalid"}
+    theirs = {"authorization": "x", header: "x", "cookie": "x", "host": "x.invalid"}
     with provider(ok) as (address, requests):
-        async with through(f"{address}/prefix/v1/", header) as client:
+        async with through(f"{address}/prefix/v1/") as client:
             headers = {**theirs, "anthropic-beta": "b"}
             await client.post("/v1/messages?beta=true", content=b'{"a": 1}', headers=headers)
     (seen,) = requests
@@ -148,4 +151,4 @@ async def test_a_reply_that_is_cut_short_does_not_look_whole():
 def test_a_secret_is_masked_however_the_stream_is_cut(chunks):
     redactor = Redactor([b"abab"])
     passed = b"".join(map(redactor.feed, chunks)) + redactor.rest()
-    assert passed == b"".join(chunks).replace(b"abab", b"[key]")
+    assert passed == b"".join(chunks).replace(b"abab", b"[secret]")

@@ -1,0 +1,1 @@
+"""An agent whose mind is an unmodified program, such as a coding assistant."""

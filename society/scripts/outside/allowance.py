@@ -1,0 +1,22 @@
+"""The one bound that we can put on an outside mind's spend: how many requests it makes in a day."""
+
+from datetime import datetime, time
+
+from actors.time import Instant, to_datetime, to_instant
+from habitat import outside
+from habitat.life import Blocked
+from society.config.scripts import OutsideMind
+from society.context import Agent
+from society.support.metabolism import midnights
+
+
+def used_up(agent: Agent, mind: OutsideMind) -> Blocked | None:
+    now, zone = agent.clock.now(), agent.society.zone
+    today: Instant = to_instant(datetime.combine(to_datetime(now, zone), time(), zone))
+    if (
+        not mind.daily_requests
+        or outside.requests(agent.store, agent.name, today) < mind.daily_requests
+    ):
+        return None
+    why = f"{agent.name} made its {mind.daily_requests:,} daily_requests. It rests till midnight."
+    return Blocked(why, midnights(zone).next_after(now))

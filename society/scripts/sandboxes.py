@@ -1,0 +1,48 @@
+"""The daemon's service for sandboxes: whether it can make one, and what one may see and reach."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import anyio
+
+from habitat import events
+from habitat.sandbox.walls import View
+from society.config.scripts import OutsideMind
+from society.context import Agent, Society
+
+if TYPE_CHECKING:
+    from habitat.sandbox.window import World
+
+MOST_SCRIPTS_AT_ONCE = 8
+_INCIDENT = "no sandbox"
+
+
+@dataclass(frozen=True, slots=True)
+class Sandboxes:
+    obstacle: str | None = None
+    """Why scripts are off, although they were granted."""
+    room: anyio.Semaphore = field(default_factory=lambda: anyio.Semaphore(MOST_SCRIPTS_AT_ONCE))
+
+
+@asynccontextmanager
+async def open_sandboxes(society: Society) -> AsyncIterator[Sandboxes]:
+    obstacle = None
+    if any(settings.scripts.enabled for settings in society.config.agents.values()):
+        from habitat.sandbox import probe
+
+        if obstacle := await probe.obstacle(view_from(society.home), society.wall):
+            society.store.transact(events.alert_once, _INCIDENT, f"Scripts are off. {obstacle}")
+        else:
+            society.store.transact(events.end_incident, _INCIDENT, "Scripts are on again.")
+    yield Sandboxes(obstacle)
+
+
+def view_from(home: Path, mind: OutsideMind | None = None) -> View:
+    return View(hidden=(home,), shared=mind.shared if mind else ())
+
+
+async def world_of(agent: Agent) -> "World | None":
+    return None
