@@ -45,7 +45,7 @@ class McpConfig(Table):
     command: Annotated[tuple[str, ...], BeforeValidator(_words)] | None = None
     """Run in the home, with no shell."""
     env: dict[Name, Annotated[str, BeforeValidator(_as_text)]] = Field(default_factory=dict)
-    secrets: Annotated[tuple[Name, ...], BeforeValidator(_listed)] = ()
+    secret_env: Annotated[tuple[Name, ...], BeforeValidator(_listed)] = ()
     """The variables, of the daemon's environment or credentials, that the command gets."""
     url: Address | None = None
     api_key_env: Variable | None = None
@@ -59,16 +59,16 @@ class McpConfig(Table):
 
     @property
     def key_names(self) -> tuple[str, ...]:
-        return (self.api_key_env,) if self.api_key_env else self.secrets
+        return (self.api_key_env,) if self.api_key_env else self.secret_env
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         if (self.command is None) == (self.url is None):
             raise ValueError("needs either a command or a url.")
-        if self.url and (self.env or self.secrets):
-            raise ValueError("has a url, which takes api_key_env and neither env nor secrets.")
+        if self.url and (self.env or self.secret_env):
+            raise ValueError("has a url, which takes api_key_env and neither env nor secret_env.")
         if self.command and self.api_key_env:
-            raise ValueError("has a command, which takes secrets and not api_key_env.")
+            raise ValueError("has a command, which takes secret_env and not api_key_env.")
         return self
 
 

@@ -111,6 +111,11 @@ class ModelConfig(Table):
         return self.tools == "json" or (self.tools is None and self.provider == "local")
 
     @property
+    def is_converted(self) -> bool:
+        """One of the SmolLM2 family, which knows only English, from the hub's safetensors."""
+        return self.provider == "local" and self.file is None and not is_gguf(self.model or "")
+
+    @property
     def address(self) -> str:
         """Of a paid model's server."""
         url = (self.base_url or VENDORS[self.provider][0]).rstrip("/")
@@ -159,7 +164,9 @@ class ModelConfig(Table):
 
     def _keys_of_other_providers(self) -> tuple[str, ...]:
         if self.paid:
-            return ("file",)
+            return (
+                ("file", "tools") if self.provider in VENDORS and self.emulates_tools else ("file",)
+            )
         if self.provider == "local":
             return ("base_url", "api_key_env")
         return ("base_url", "api_key_env", "model", "file", "tools", "thinking")

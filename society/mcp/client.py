@@ -13,10 +13,10 @@ from mcp import Client, MCPError, types
 
 from actors.real_clock import RealClock
 from actors.time import MINUTE, SECOND, Instant, spell
-from habitat.errors import BadInput
+from habitat.errors import BadInput, suggest
 from habitat.model import ToolSpec
 from habitat.text import storable, to_json
-from society.config.mcp import McpConfig
+from society.config.mcp import EVERY_TOOL, McpConfig
 from society.mcp.offers import Unofferable, offer
 from society.mcp.transport import Transport
 
@@ -71,6 +71,14 @@ class Server:
         self._line: _Line | None = None
         self._resting_until: Instant = 0
         self._turn = anyio.Lock()
+
+    def lacks(self, tool: str) -> str | None:
+        """Why it cannot offer the tool, if that is known."""
+        if self.tools is None or tool == EVERY_TOOL or tool in self.tools:
+            return None
+        if why := self.unofferable.get(tool):
+            return f"{why}."
+        return f"the server has no such tool. {suggest(tool, self.tools)}"
 
     async def reach(self) -> None:
         """Sets `tools`, or else `problem`."""
@@ -164,7 +172,7 @@ class Server:
         return data[:limit].decode(errors="ignore") + cut
 
 
-def check_keys(name: str, config: McpConfig, keys: Mapping[str, str]) -> None:
+def _check_keys(name: str, config: McpConfig, keys: Mapping[str, str]) -> None:
     for variable in config.key_names:
         if not keys.get(variable):
             raise BadInput(
@@ -183,7 +191,7 @@ async def open_servers(
 ) -> AsyncIterator[dict[str, Server]]:
     """Each has been tried once. One that failed has a `problem`, and is tried again later."""
     for name, config in configs.items():
-        check_keys(name, config, keys)
+        _check_keys(name, config, keys)
     raised = None
     async with anyio.create_task_group() as tasks:
         servers = {

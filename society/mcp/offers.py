@@ -26,6 +26,9 @@ def offer(server: str, tool: str, description: str, schema: Schema) -> ToolSpec:
     try:
         parameters = _inlined(schema, schema, (), iter(range(_MOST_PARTS)))
         size = len(to_json(parameters).encode())
+        required = parameters.get("required", [])
+        if not (isinstance(required, list) and all(isinstance(name, str) for name in required)):
+            raise TypeError(required)
     except (LookupError, TypeError, AttributeError, ValueError):
         raise Unofferable("its schema is malformed") from None
     if size > MAX_SCHEMA_BYTES:

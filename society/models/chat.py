@@ -38,6 +38,9 @@ def openai_effort(thinking: str | int) -> str:
 
 
 class Chat(Adapter["AsyncOpenAI"]):
+    _reasons = False
+    """A server that has sent its reasoning may refuse a tool call that comes back with none."""
+
     def connect(self, http: httpx2.AsyncClient) -> "AsyncOpenAI":
         sdk = openai_client(self.config.address, http)
         _ = sdk.chat.completions.with_raw_response  # Its modules load on first use.
@@ -92,6 +95,7 @@ class Chat(Adapter["AsyncOpenAI"]):
         stop = Stop.REFUSED if message.get("refusal") else _STOPS.get(reason, Stop.INVALID)
         calls = message.get("tool_calls") or []
         thoughts = {key: message[key] for key in _THOUGHTS if message.get(key)}
+        self._reasons |= "reasoning_content" in thoughts
         extras = [call.get("extra_content") for call in calls]
         return Reply(
             text=_text(message.get("content")),
@@ -119,7 +123,8 @@ class Chat(Adapter["AsyncOpenAI"]):
             call.update({"extra_content": extra} if extra else {})
         said = {"role": "assistant", "content": _defused(turn.reply.text)}
         if calls:
-            yield said | echo.get("thoughts", {}) | {"tool_calls": calls}
+            lost = {"reasoning_content": "(Left out.)"} if self._reasons else {}
+            yield said | lost | echo.get("thoughts", {}) | {"tool_calls": calls}
         elif turn.reply.text.strip():
             yield said
         for result in turn.results:

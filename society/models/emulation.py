@@ -1,8 +1,9 @@
 """Tool calls for a model that has none: one flat JSON object, held to a schema.
 
-    {"journal": "…", "act": {"note": {"to": "Bo", "text": "…"}}}
+    {"journal": "…", "act": "note", "with": {"to": "Bo", "text": "…"}}
 
-The closing tool's arguments are at the top, and `act` is "nothing" or one other tool.
+The closing tool's arguments are at the top, and `act` is "nothing" or one other tool. Each act is
+a plain word, since a small model that must open an object to act never does.
 """
 
 import json
@@ -14,7 +15,7 @@ from habitat.model import Block, Model, Reply, Request, Schema, Stop, ToolCall, 
 from habitat.text import clip, to_json
 from society.models.bounds import bounded, mended
 
-_ACT = "act"
+_ACT, _WITH = "act", "with"
 _NOTHING = "nothing"
 _GIST_TOKENS = 20
 _A_SENTENCE, _PROSE = 60, 120
@@ -22,20 +23,23 @@ _A_SENTENCE, _PROSE = 60, 120
 
 
 class Emulated:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, *, first_person: bool = False) -> None:
+        """With `first_person`, the grammar makes the journal begin as an English "I" sentence."""
         self._model = model
+        self._first_person = first_person
 
     async def reply(self, request: Request) -> Reply:
         shape = _shape(request.tools) if request.tools else request.schema
         schema = bounded(shape, request.max_output_tokens) if shape is not None else None
         guide = (_guide(request.tools),) if request.tools else ()
+        lead = _lead(request.tools) if self._first_person else None
         reply = await self._model.reply(
             replace(
                 request,
                 stable=request.stable + guide,
                 turns=tuple(_as_talk(turn, request.tools) for turn in request.turns),
                 tools=(),
-                schema=schema,
+                schema=_spoken_as_i(schema, lead) if schema and lead else schema,
             )
         )
         if schema is None or reply.stop is not Stop.DONE:
@@ -54,12 +58,14 @@ def _split(tools: tuple[ToolSpec, ...]) -> tuple[ToolSpec | None, list[ToolSpec]
     return closing, [tool for tool in tools if tool is not closing]
 
 
-def _lead(closing: ToolSpec | None) -> str | None:
-    """The closing tool's first required text, in which the agent speaks for itself."""
+def _lead(tools: tuple[ToolSpec, ...]) -> str | None:
+    """The closing tool's first required prose, in which the agent speaks for itself."""
+    closing, _ = _split(tools)
     parameters = closing.parameters if closing else {}
     for name in parameters.get("required", ()):
         inner = parameters["properties"][name]
-        if inner.get("type") == "string" and not inner.keys() & {"enum", "pattern"}:
+        is_free = inner.get("type") == "string" and not inner.keys() & {"enum", "pattern"}
+        if is_free and inner.get("maxLength", _PROSE) >= _PROSE:
             return str(name)
     return None
 
@@ -67,32 +73,39 @@ def _lead(closing: ToolSpec | None) -> str | None:
 def _shape(tools: tuple[ToolSpec, ...]) -> Schema:
     closing, others = _split(tools)
     top = closing.parameters if closing else {}
-    properties, required = dict(top.get("properties", {})), list(top.get("required", ()))
-    if (lead := _lead(closing)) and properties[lead].get("maxLength", _PROSE) >= _PROSE:
-        # Left free to, a small model ends the string after a heading or a word.
+    properties, required = dict(top.get("properties", {})), top.get("required", ())
+    if lead := _lead(tools):  # Left free to, a small model stops after a heading or a word.
         properties[lead] = {**properties[lead], "minLength": _A_SENTENCE}
-    if others:
-        acts = [
-            {"type": "object", "properties": {tool.name: tool.parameters}, "required": [tool.name]}
-            for tool in others
-        ]
-        properties[_ACT] = {"anyOf": [{"const": _NOTHING}, *acts]}
-        required.append(_ACT)
-    # A grammar writes what is required first, so the act follows from the journal.
-    ordered = sorted(properties.items(), key=lambda item: item[0] not in required)
-    return {"type": "object", "properties": dict(ordered), "required": required}
+
+    def reply(act: dict[str, Schema]) -> Schema:
+        first = {name: properties[name] for name in required} | act  # The act follows the journal.
+        return {"type": "object", "properties": first | properties, "required": list(first)}
+
+    if not others:
+        return reply({})
+    acts = [reply({_ACT: {"const": tool.name}, _WITH: tool.parameters}) for tool in others]
+    return {"type": "object", "anyOf": [reply({_ACT: {"const": _NOTHING}}), *acts]}
+
+
+def _spoken_as_i(schema: Schema, lead: str) -> Schema:
+    """Otherwise the smallest models fill a journal with dates, headings and their own prompt."""
+    if "anyOf" in schema:
+        return {**schema, "anyOf": [_spoken_as_i(option, lead) for option in schema["anyOf"]]}
+    text = schema["properties"][lead]
+    rest = rf'[^"\\\x00-\x1f#]{{{text["minLength"] - 3},{text["maxLength"] - 3}}}'
+    spoken = {"type": "string", "pattern": f"^I[ '][a-z]{rest}$"}
+    return {**schema, "properties": {**schema["properties"], lead: spoken}}
 
 
 def _guide(tools: tuple[ToolSpec, ...]) -> Block:
-    """Short, since the grammar enforces the details, and free of choices that may change."""
-    closing, others = _split(tools)
-    fields = [f'"{lead}": "I …"'] if (lead := _lead(closing)) else []
-    fields += [f'"{_ACT}": …'] if others else []
-    lines = [f"Answer in JSON: {{{', '.join(fields)}}}"]
-    if others:
-        lines.append(f'{_ACT} is "{_NOTHING}" or one of:')
-        lines += [f"{tool.name}: {_gist(tool.description)}" for tool in others]
-    return Block("tools", tuple(lines))
+    """Short, since the grammar enforces the details. It has no example, which would be copied."""
+    _, others = _split(tools)
+    parts = [f"your {lead}"] if (lead := _lead(tools)) else []
+    if not others:
+        return Block("tools", (", with ".join(["Answer in JSON", *parts]) + ".",))
+    acts = [f"{tool.name}: {_gist(tool.description)}" for tool in others]
+    ask = f"Answer in JSON, with {' and then '.join([*parts, f'one {_ACT}'])}:"
+    return Block("tools", (ask, *acts, f"{_NOTHING}: Do nothing."))
 
 
 def _gist(description: str) -> str:
@@ -103,10 +116,10 @@ def _calls(value: Any, request: Request) -> tuple[ToolCall, ...] | None:
     if not isinstance(value, dict):
         return None
     closing, others = _split(request.tools)
-    act = value.pop(_ACT, _NOTHING) if others else _NOTHING
-    made = [*act.items()] if isinstance(act, dict) else []
-    if act != _NOTHING and len(made) != 1:
+    act, arguments = (value.pop(_ACT, _NOTHING), value.pop(_WITH, {})) if others else (_NOTHING, {})
+    if not (isinstance(act, str) and isinstance(arguments, dict)):
         return None
+    made = [] if act == _NOTHING else [(act, arguments)]
     made += [(closing.name, value)] if closing else []
     return tuple(
         ToolCall(f"call_{len(request.turns)}_{place}", name, to_json(arguments))
@@ -118,14 +131,13 @@ def _as_talk(turn: Turn, tools: tuple[ToolSpec, ...]) -> Turn:
     """An earlier reply as the model would have written it, and its results as plain words."""
     closing, _ = _split(tools)
     top: dict[str, Any] = {}
-    acts = {}
+    act: dict[str, Any] = {_ACT: _NOTHING}
     for call in turn.reply.calls:
-        arguments = json.loads(call.arguments)
-        if closing and call.name == closing.name and isinstance(arguments, dict):
-            top = arguments
+        if closing and call.name == closing.name:
+            top = json.loads(call.arguments)
         else:
-            acts[call.name] = arguments
-    said = to_json({**top, _ACT: acts or _NOTHING}) if turn.reply.calls else turn.reply.text
+            act = {_ACT: call.name, _WITH: json.loads(call.arguments)}
+    said = to_json(top | act) if turn.reply.calls else turn.reply.text
     names = {call.id: call.name for call in turn.reply.calls}
     told = [f"{names[result.call_id]}: {result.text}" for result in turn.results if result.text]
     return Turn(Reply(said), remark="\n".join([*told, turn.remark]).strip() or "Go on.")

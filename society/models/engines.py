@@ -103,7 +103,9 @@ async def open_engines(
         else:
             adapter = _adapter(config, key_for(name, config, keys), wall)
             model = adapters.setdefault(_sharing(config), adapter)
-        engines[name] = describe(name, config, Emulated(model) if config.emulates_tools else model)
+        if config.emulates_tools:
+            model = Emulated(model, first_person=config.is_converted)
+        engines[name] = describe(name, config, model)
     async with AsyncExitStack() as stack:
         for adapter in adapters.values():
             await stack.enter_async_context(adapter)

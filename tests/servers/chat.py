@@ -80,10 +80,7 @@ class ChatServer(Server):
                     unanswered.add(call["id"])
                     prompt.add(call["function"])
                     if self.thinks and call["id"].startswith("chat:"):
-                        thought = sign(call["id"].split(":")[1])
-                        require(
-                            message.get("reasoning_content") == thought, "Reasoning is missing."
-                        )
+                        require(message.get("reasoning_content"), "reasoning_content is missing.")
 
     def render(self, prompt, answer, counts, serial):
         message = {"role": "assistant", "content": answer.text or None}

@@ -98,8 +98,7 @@ class GeminiServer(Server):
                 if self.thinks and not unanswered:
                     signature = part.get("thoughtSignature")
                     require(signature, "A function call is missing its thought_signature.")
-                    mine = call["id"].startswith("gem-")
-                    valid = _same_bytes(signature, sign(call["id"]) if mine else _UNSIGNED)
+                    valid = any(_same_bytes(signature, s) for s in (sign(call["id"]), _UNSIGNED))
                     require(valid, "Corrupted thought signature.")
                 unanswered.append((call["id"], call["name"]))
             prompt.add(call or part["text"])

@@ -16,7 +16,14 @@ from society.models.local.weights import fetch
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
-_SAMPLING = {"temperature": 0.7, "min_p": 0.05, "repeat_penalty": 1.1, "repeat_last_n": 128}
+_SAMPLING = {
+    "temperature": 0.7,
+    "min_p": 0.05,
+    "repeat_penalty": 1.05,
+    "dry_multiplier": 0.8,  # Penalises a run of tokens that has come before.
+    "dry_allowed_length": 3,
+}
+_OWN_WORDS, _WHOLE_PROMPT = 64, 1_024
 
 
 class Local(Chat):
@@ -48,7 +55,12 @@ class Local(Chat):
         await super().__aexit__()
 
     def sampling(self, request: Request) -> Json:
-        return {"seed": request.seed % 2**31, "extra_body": _SAMPLING}
+        """A wake that copies its last entry does so for ever, but a dream may need to quote."""
+        reach = _WHOLE_PROMPT if request.purpose == "wake" else _OWN_WORDS
+        return {
+            "seed": request.seed % 2**31,
+            "extra_body": _SAMPLING | {"dry_penalty_last_n": reach},
+        }
 
     async def send(self, sdk: "AsyncOpenAI", arguments: Json) -> bytes:
         sdk.base_url = f"{await self.server.address()}/v1"

@@ -68,7 +68,7 @@ def serving(port):
 
 async def test_a_commands_tools_are_listed_and_called(tmp_path, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "not for it")
-    table = {"secrets": "POND_TOKEN", "env": {"DEPTH": 3}, "max_result_bytes": 5_000}
+    table = {"secret_env": "POND_TOKEN", "env": {"DEPTH": 3}, "max_result_bytes": 5_000}
     async with opened(tmp_path, command=POND, **table) as server:
         assert server.tools["fish"].name == "pond__fish"
         assert "$ref" not in to_json(server.tools["moor"].parameters)
@@ -103,7 +103,9 @@ async def test_a_slow_call_is_given_up_and_a_dead_or_hung_server_is_replaced(tmp
 
 async def test_a_server_that_cannot_start_says_why_without_its_secret(tmp_path):
     dying = "import os; raise SystemExit('Bad token ' + os.environ['POND_TOKEN'])"
-    async with opened(tmp_path, command=[sys.executable, "-c", dying], secrets="POND_TOKEN") as it:
+    async with opened(
+        tmp_path, command=[sys.executable, "-c", dying], secret_env="POND_TOKEN"
+    ) as it:
         assert (it.tools, "Bad token [secret]" in it.problem) == (None, True)
         with pytest.raises(Unreachable):
             await it.call("fish", {})
@@ -138,7 +140,7 @@ async def test_a_server_that_comes_up_late_is_found(tmp_path, port, monkeypatch)
 
 async def test_a_missing_secret_is_bad_input(tmp_path):
     with pytest.raises(BadInput, match="needs LAKE_TOKEN"):
-        async with opened(tmp_path, command=POND, secrets=["LAKE_TOKEN"]):
+        async with opened(tmp_path, command=POND, secret_env=["LAKE_TOKEN"]):
             pass
 
 

@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import re
 import socket
 from dataclasses import replace
 
@@ -78,9 +79,10 @@ async def test_parallel_calls_and_their_thoughts_go_back(server, engine, thinks)
         stored = replace(reply, echo=json.loads(json.dumps(reply.echo)))
         request = after(request, stored, "Two steps are left.")
     assert server.prompts[-1].results == ["Did note."] * 4
-    signed = ("reasoning_content", "signature", "encrypted_content", "thoughtSignature")
-    if thinks:
-        assert sum(json.dumps(server.prompts[-1].body).count(f'"{key}"') for key in signed) == 2
+    sent = json.dumps(server.prompts[-1].body).translate(str.maketrans("-_", "+/"))
+    for turn in request.turns[:2] if thinks else ():
+        (signature,) = re.findall(r"[\w+/]{86}", json.dumps(turn.reply.echo))
+        assert signature in sent
 
 
 async def test_the_last_step_may_offer_only_the_closing_tool(server, engine):
@@ -99,6 +101,8 @@ async def test_a_history_trimmed_at_any_turn_is_accepted(server, engine):
     for start, end in itertools.combinations(range(4), 2):
         await engine.model.reply(replace(request, turns=request.turns[start:end]))
         assert server.prompts[-1].step == end - start
+        bare = [replace(t, reply=replace(t.reply, echo=None)) for t in request.turns[start:end]]
+        await engine.model.reply(replace(request, turns=tuple(bare)))
 
 
 async def test_a_conversation_can_move_to_any_other_provider(server, engine):
@@ -187,12 +191,9 @@ async def test_an_oversize_prompt_and_an_unknown_model_are_named(server, engine)
     assert (await failure(engine)).fault is Fault.NO_SUCH_MODEL
 
 
-async def test_a_malformed_history_is_rejected(server, engine):
-    reply = await engine.model.reply(WAKE)
-    call = reply.calls[0]
-    turns = (Turn(reply, (ToolResult(call.id, "Done."),)),)
-    twice = replace(turns[0], reply=replace(reply, calls=(call, call), echo=None))
-    assert (await failure(engine, replace(WAKE, turns=(twice,)))).fault is Fault.REJECTED
+async def test_a_malformed_request_is_rejected(server, engine):
+    assert (await failure(engine, replace(WAKE, tools=(SLEEP, SLEEP)))).fault is Fault.REJECTED
+    assert server.rejections == ["Tool names must be unique."]
 
 
 @pytest.mark.parametrize("body", ["", "[]", "{}", "null", "<html>", '{"error": {"code": 1}}'])
@@ -283,13 +284,6 @@ async def test_loopback_needs_no_key(server):
     async with engine_of(server) as engine:
         await engine.model.reply(WAKE)
     assert server.key_in(server.exchanges[0].headers) == ""
-
-
-async def test_any_provider_can_emulate_tools(server):
-    async with engine_of(server, tools="json") as engine:
-        reply = await engine.model.reply(WAKE)
-    assert [call.name for call in reply.calls] == ["sleep"]
-    assert not server.prompts[0].tools
 
 
 @pytest.mark.parametrize(

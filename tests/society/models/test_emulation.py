@@ -14,7 +14,7 @@ from tests.society.models.asking import DREAM, NOTE, SLEEP, WAKE, after, engine_
 
 pytestmark = pytest.mark.anyio
 
-WRITTEN = {"journal": "I will help.", "act": {"note": {"to": "Bo", "text": "Coming."}}}
+WRITTEN = {"journal": "I will help.", "act": "note", "with": {"to": "Bo", "text": "Coming."}}
 LEAVES = st.sampled_from(
     [
         {"type": "string"},
@@ -53,9 +53,12 @@ def made(reply):
 
 async def test_one_flat_object_becomes_the_act_and_then_the_closing_call(server, engine):
     reply = await engine.model.reply(WAKE)
-    assert made(reply) == [("note", WRITTEN["act"]["note"]), ("sleep", {"journal": "I will help."})]
+    assert made(reply) == [("note", WRITTEN["with"]), ("sleep", {"journal": "I will help."})]
     (prompt,) = server.prompts
-    assert list(prompt.schema["properties"]) == ["journal", "act", "carry_forward"]
+    assert [list(option["properties"]) for option in prompt.schema["anyOf"]] == [
+        ["journal", "act", "carry_forward"],
+        ["journal", "act", "with", "carry_forward"],
+    ]
     assert prompt.body["seed"] == 5
     assert len(prompt.system) - len(WAKE.system) < 120
 
@@ -76,7 +79,7 @@ async def test_without_a_closing_tool_there_is_only_the_act(server, engine):
     server.script = lambda _: Answer('{"act": "nothing"}')
     reply = await engine.model.reply(replace(WAKE, tools=(NOTE,)))
     assert (reply.stop, reply.calls) == (Stop.DONE, ())
-    assert list(server.prompts[0].schema["properties"]) == ["act"]
+    assert list(server.prompts[0].schema["anyOf"][0]["properties"]) == ["act"]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +88,7 @@ async def test_without_a_closing_tool_there_is_only_the_act(server, engine):
         (Answer('{"journal": "I', stop="cut"), Stop.CUT),
         (Answer("Sure!"), Stop.INVALID),
         (Answer("[]"), Stop.INVALID),
-        (Answer('{"journal": "I", "act": "note"}'), Stop.INVALID),
+        (Answer('{"journal": "I", "act": ["note"]}'), Stop.INVALID),
     ],
 )
 async def test_a_broken_reply_has_usage_and_no_calls(server, engine, answer, stop):

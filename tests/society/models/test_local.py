@@ -47,9 +47,9 @@ async def local(monkeypatch):
 @pytest.mark.embedded
 async def test_the_converted_model_knows_things_and_ends_a_wake(local):
     assert "Paris" in (await local.reply(QUESTION)).text
-    reply = await Emulated(local).reply(SHORT_WAKE)
+    reply = await Emulated(local, first_person=True).reply(SHORT_WAKE)
     assert reply.calls[-1].name == "sleep"
-    assert json.loads(reply.calls[-1].arguments)["journal"]
+    assert json.loads(reply.calls[-1].arguments)["journal"].startswith("I")
     assert reply.usage.input <= SHORT_WAKE.size_bytes
     dream = await Emulated(local).reply(replace(DREAM, max_output_tokens=200))
     jsonschema.validate(json.loads(dream.text), DREAM.schema)
