@@ -11,7 +11,10 @@ from society.agent.tools import files, inward, social
 from society.capability import Capability
 from society.context import Agent, Society
 from society.embodiment.capability import EMBODIMENT
+from society.governance.capability import GOVERNANCE
 from society.importing.capability import IMPORTING
+from society.judgement.capability import JUDGEMENT
+from society.learning.capability import LEARNING
 from society.mcp.capability import MCP
 from society.memory.capability import MEMORY
 from society.scripts.capability import SCRIPTS
@@ -42,6 +45,6 @@ LIFE = Capability(
     inputs=verbs.HANDLERS,
 )
 
-CAPABILITIES = (LIFE, EMBODIMENT, MEMORY, SCRIPTS, MCP, IMPORTING)
-REHEARSED = (LIFE, MEMORY)
+CAPABILITIES = (LIFE, EMBODIMENT, MEMORY, LEARNING, SCRIPTS, MCP, JUDGEMENT, GOVERNANCE, IMPORTING)
+REHEARSED = (LIFE, MEMORY, LEARNING)
 """Those that a forecast can run, as they reach nothing outside its scratch home."""

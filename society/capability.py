@@ -1,6 +1,6 @@
 """A capability is all that one feature adds to a society. society/capabilities.py lists them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 from actors.actor import Actor, Child
 from habitat.inputs import Input
 from habitat.store import Txn
+from society.agent.draft import Draft
 from society.agent.section import Section
-from society.agent.tool import Tool
+from society.agent.tool import Result, Step, Tool
 from society.config.load import Config
 from society.context import Agent, Society
 from society.support.base import Support
@@ -33,6 +34,8 @@ class Capability:
     sections: Sequence[Section] = ()
     tools: Callable[[Agent], Iterable[Tool]] = lambda _: ()
     """Those that the agent has now. Asked at every wake."""
+    guard: Callable[[Draft, Step], Awaitable[Result | None]] | None = None
+    """Sees each tool call before it runs. A result stands in for the call, which does not run."""
     support: Sequence[type[Support]] = ()
     """Each agent gets one actor of each."""
     mind: Callable[[Agent], Callable[[Agent], Actor] | None] = lambda _: None

@@ -1,6 +1,7 @@
 """The daemon: it opens a home, runs its actors until told to stop, and leaves it whole."""
 
 import signal
+import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -20,7 +21,7 @@ from habitat.locks import home_lock
 from habitat.state import EVERYONE
 from habitat.store import Txn
 from society import home as homes
-from society import tree
+from society import logs, tree
 from society.context import Society
 from society.models.engines import open_engines
 from society.support import desk
@@ -70,6 +71,7 @@ async def started(
         if not stack.enter_context(home_lock(home, patience=2 * SECOND)):
             raise Failure(f"A daemon is already running in {home}. Stop it: society halt {home}")
         society = stack.enter_context(homes.opened(home, config, wall, clock))
+        logs.send_to(lambda line: print(line, file=sys.stderr), society, as_json=True)
         try:
             models = config.models_in_use(also=[a.settings for a in society.agents.values()])
         except ValueError as error:

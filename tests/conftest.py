@@ -1,5 +1,4 @@
 import pytest
-import structlog
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -10,12 +9,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-@pytest.fixture(autouse=True)
-def usual_logging():
-    yield
-    structlog.reset_defaults()
 
 
 @pytest.fixture

@@ -52,7 +52,8 @@ def frontier(path, *, faults=None, heartbeat="4h", timeout="3s"):
             s.toml(name, timeout=timeout, patience="10s") for name, s in servers.items()
         )
         agents = "".join(
-            f'[[agents]]\nname = "Agent-{n}"\nmodel = "m{n % 4}"\nheartbeat = "{heartbeat}"\nreads = "*"\n'
+            f'[[agents]]\nname = "Agent-{n}"\nmodel = "m{n % 4}"\n'
+            f'heartbeat = "{heartbeat}"\nreads = "*"\n'
             for n in range(6)
         )
         home = make_home(

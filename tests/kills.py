@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections import Counter
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from society import integrity
 from tests.crashing import PLACES
@@ -58,7 +59,7 @@ def _assert_nothing_lost_or_doubled(home, days):
     for name in AGENTS:
         entries = table(home, "journal", agent=name)
         times = [datetime.fromisoformat(entry["time"]) for entry in entries]
-        gaps = [later - earlier for earlier, later in zip(times, times[1:], strict=False)]
+        gaps = [later - earlier for earlier, later in pairwise(times)]
         assert all(timedelta(hours=4) <= gap < timedelta(hours=4, minutes=5) for gap in gaps)
         assert len(table(home, "wakes", agent=name, outcome="ok")) == len(entries)
         assert len((home / "agents" / name / "journal.jsonl").read_text().splitlines()) == len(

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 from habitat import actions
 from habitat.errors import BadInput, suggest
@@ -15,17 +14,11 @@ from habitat.sources import SOCIETY
 from habitat.store import Txn
 from habitat.text import clip, estimate_tokens, head, quote
 from society.agent.draft import Draft
-from society.agent.tool import Effect, Result, Tool
+from society.agent.tool import Effect, Result, Step, Tool
 
 MAX_CALLS = 16
 MAX_RESULT_CHARACTERS = 500_000
 NEXT_PAGE = "read_page"
-
-
-class Step(NamedTuple):
-    call: ToolCall
-    tool: Tool
-    arguments: Any
 
 
 def offered(draft: Draft) -> dict[str, Tool]:
@@ -106,6 +99,9 @@ def _step(tools: Mapping[str, Tool], call: ToolCall) -> Step:
 
 async def _run(draft: Draft, step: Step) -> ToolResult:
     store, action = draft.agent.store, None
+    for capability in draft.agent.society.capabilities:
+        if capability.guard and (held := await capability.guard(draft, step)):
+            return ToolResult(step.call.id, _record(draft, step.call, held, None), held.failed)
     if step.tool.effect is Effect.IMMEDIATE:
         action = store.transact(actions.begin, _intent(draft, step.call))
         await store.durable()

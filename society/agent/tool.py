@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from habitat import replies
-from habitat.model import Schema, ToolSpec
+from habitat.model import Schema, ToolCall, ToolSpec
 from habitat.sources import SOCIETY
 from society.agent.draft import Draft
 
@@ -75,3 +75,11 @@ class Tool:
         properties = {**self.spec.parameters["properties"], **schemas}
         parameters = {**self.spec.parameters, "properties": properties}
         return replace(self, spec=replace(self.spec, parameters=parameters))
+
+
+class Step(NamedTuple):
+    """A call whose arguments its tool has accepted."""
+
+    call: ToolCall
+    tool: Tool
+    arguments: Any

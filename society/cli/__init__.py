@@ -7,7 +7,18 @@ import sys
 import typer
 
 from habitat.errors import BadInput, Failure
-from society.cli import importing, living, looking, memory, money, operating, world
+from society.cli import (
+    governance,
+    importing,
+    judgement,
+    learning,
+    living,
+    looking,
+    memory,
+    money,
+    operating,
+    world,
+)
 from society.cli.common import printable
 
 
@@ -20,7 +31,18 @@ def build() -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for module in (living, operating, looking, money, memory, importing, world):
+    for module in (
+        living,
+        operating,
+        looking,
+        money,
+        memory,
+        learning,
+        governance,
+        judgement,
+        importing,
+        world,
+    ):
         module.register(app)
     return app
 

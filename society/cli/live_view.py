@@ -1,6 +1,5 @@
 """The view on a terminal: the agents' words scroll by, above a table of how they stand."""
 
-import structlog
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.padding import Padding
@@ -11,9 +10,8 @@ from rich.text import Text
 from actors.time import Instant, spell, to_datetime
 from habitat import events
 from habitat.ledger import dollars
-from society import standing
+from society import logs, standing
 from society.cli.common import one_line, printable
-from society.cli.watchers import send_logs_to
 from society.context import Society
 from society.costs.warnings import cap_warnings
 from society.feed import Feed, Item
@@ -32,10 +30,7 @@ class LiveView:
         self._feed = Feed(society.store, society.last_event_when_opened)
         self._console = Console(highlight=False, markup=False, emoji=False)
         self._live = Live(console=self._console, auto_refresh=False)
-        plain = structlog.dev.ConsoleRenderer(
-            colors=False, exception_formatter=structlog.dev.plain_traceback
-        )
-        send_logs_to(society, plain, lambda line: self._console.print(printable(line), style="red"))
+        logs.send_to(lambda line: self._console.print(printable(line)), society, as_json=False)
         for warning in cap_warnings(society.config):
             self._console.print(warning, style="yellow")
         self._live.start()

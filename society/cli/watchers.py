@@ -2,13 +2,12 @@
 
 import os
 import sys
-from collections.abc import Callable, MutableMapping
-from typing import Any
 
 import structlog
 
 from actors.time import Instant, iso
 from habitat import events
+from society import logs
 from society.context import Society
 from society.costs.warnings import cap_warnings
 from society.daemon import Watcher
@@ -23,21 +22,6 @@ def choose(*, as_story: bool) -> Watcher:
     return JsonLog()
 
 
-def send_logs_to(
-    society: Society, render: Callable[..., Any], write: Callable[[str], None]
-) -> None:
-    def stamp(_: object, __: str, entry: MutableMapping[str, Any]) -> Any:
-        entry.setdefault("time", iso(society.clock.now()))
-        return society.scrubber.value(entry)
-
-    class Logger:
-        def __getattr__(self, level: str) -> Callable[[str], None]:
-            return write
-
-    processors = [structlog.processors.add_log_level, structlog.processors.format_exc_info]
-    structlog.configure(processors=[*processors, stamp, render], logger_factory=Logger)  # type: ignore[list-item]
-
-
 def write_line(line: str) -> None:
     try:
         print(line, flush=True)
@@ -47,7 +31,7 @@ def write_line(line: str) -> None:
 
 class JsonLog:
     def begin(self, society: Society, until: Instant | None) -> None:
-        send_logs_to(society, structlog.processors.JSONRenderer(), write_line)
+        logs.send_to(write_line, society, as_json=True)
         self._log = structlog.get_logger().bind()
         self._feed = Feed(society.store, society.last_event_when_opened)
         self._log.info(

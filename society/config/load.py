@@ -16,6 +16,7 @@ from habitat.text import read_text
 from society.config import problems
 from society.config.models import VENDORS, ModelConfig, model_config
 from society.config.schema import EVERY_PEER, INHERITED, MAX_AGENTS, AgentConfig, ConfigFile, Traits
+from society.config.table import Table
 
 FILE_NAME = "society.toml"
 MAX_BYTES = 4_000_000
@@ -44,7 +45,8 @@ class Config:
     def models_in_use(self, also: Iterable[Traits] = ()) -> dict[str, ModelConfig]:
         """Whatever an agent may call, now or after an event, with the fallbacks."""
         planned = (event.set for event in self.file.events if event.set is not None)
-        names = [name for t in (*self.agents.values(), *planned, *also) for _, name in _models(t)]
+        tables = (*self.agents.values(), *planned, *also, self.file.doctrine)
+        names = [name for table in tables for _, name in _models(table)]
         found: dict[str, ModelConfig] = {}
         while names:
             if (name := names.pop()) not in found:
@@ -55,6 +57,11 @@ class Config:
     def secret_names(self) -> set[str]:
         """Every variable that a key ending in `_env` names, and the vendors' usual ones."""
         return {variable for _, variable in VENDORS.values()} | set(_variables(self.file))
+
+
+def models_of(settings: AgentConfig) -> set[str]:
+    """Its own model, and those of the processes that it pays for."""
+    return {name for _, name in _models(settings)}
 
 
 def fold(name: str) -> str:
@@ -162,7 +169,7 @@ def _models(table: BaseModel, prefix: str = "") -> Iterator[tuple[str, str]]:
         value = getattr(table, key)
         if key == "model" and value:
             yield prefix + key, value
-        elif key in ("society", "dreams", "memory", "set") and value:
+        elif isinstance(value, Table) and key != "outside":
             yield from _models(value, f"{prefix}{key}.")
 
 

@@ -11,6 +11,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from actors.time import HOUR, MINUTE, Duration
 from habitat.errors import suggest
 from society.config import values
+from society.config.governance import ApprovalsConfig, DeveloperConfig, DoctrineConfig
+from society.config.judgement import GatesConfig
+from society.config.learning import LearningConfig
 from society.config.mcp import Grants, McpConfig
 from society.config.memory import MemoryConfig
 from society.config.models import ModelConfig, Word
@@ -20,7 +23,18 @@ from society.config.world import PlayConfig, WorldConfig, WorldName
 
 EVERY_PEER = "*"
 MAX_AGENTS = 100_000
-INHERITED = ("budget", "wake", "dreams", "memory", "scripts", "play")
+INHERITED = (
+    "budget",
+    "wake",
+    "dreams",
+    "memory",
+    "scripts",
+    "play",
+    "learning",
+    "approvals",
+    "developer",
+    "gates",
+)
 """The tables that every agent takes from the society, and may override key by key."""
 _RESERVED_NAMES = frozenset({"operator", "society", "all", "self", "other"})
 _LONGEST_NAME = 40
@@ -168,6 +182,10 @@ class AgentConfig(Traits):
     memory: MemoryConfig = Field(default_factory=MemoryConfig)
     scripts: ScriptsConfig = Field(default_factory=ScriptsConfig)
     play: PlayConfig = Field(default_factory=PlayConfig)
+    learning: LearningConfig = Field(default_factory=LearningConfig)
+    approvals: ApprovalsConfig = Field(default_factory=ApprovalsConfig)
+    developer: DeveloperConfig = Field(default_factory=DeveloperConfig)
+    gates: GatesConfig = Field(default_factory=GatesConfig)
     mcp: Grants = ()
     outside: OutsideMind | None = None
 
@@ -198,6 +216,11 @@ class ConfigFile(Table):
     scripts: ScriptsConfig = Field(default_factory=ScriptsConfig)
     world: WorldConfig = Field(default_factory=WorldConfig)
     play: PlayConfig = Field(default_factory=PlayConfig)
+    learning: LearningConfig = Field(default_factory=LearningConfig)
+    approvals: ApprovalsConfig = Field(default_factory=ApprovalsConfig)
+    developer: DeveloperConfig = Field(default_factory=DeveloperConfig)
+    gates: GatesConfig = Field(default_factory=GatesConfig)
+    doctrine: DoctrineConfig = Field(default_factory=DoctrineConfig)
     models: dict[str, ModelConfig] = Field(default_factory=dict)
     mcp: dict[str, McpConfig] = Field(default_factory=dict)
     agents: Annotated[tuple[AgentConfig, ...], Field(min_length=1)]

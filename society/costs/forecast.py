@@ -13,7 +13,7 @@ from habitat.model import Engine
 from habitat.process import ATTEMPTS
 from habitat.store import Db
 from society import home as homes
-from society.config.load import Config
+from society.config.load import Config, models_of
 from society.config.schema import AgentConfig
 from society.context import STARTED, settings_of
 from society.costs import rehearsal
@@ -27,7 +27,7 @@ _RECENT_CALLS = 200
 _WARM_UP_CALLS = 4
 _BYTES_PER_ESTIMATED_TOKEN = 3
 _TOOL_BYTES = 12_000
-_NIGHT_JOBS = 8
+_NIGHT_JOBS = 24
 
 
 class Rate(NamedTuple):
@@ -152,7 +152,7 @@ def _worst(settings: AgentConfig, engines: Mapping[str, Engine]) -> int:
     wakes = -(-DAY // settings.heartbeat_bounds[0])
     per_wake = wake.steps * dearest(None, 3)
     per_wake = per_wake if budget.wake_cap is None else min(per_wake, budget.wake_cap)
-    support = max(dearest(settings.dreams.model, 1), dearest(settings.memory.model, 1))
+    support = max(dearest(model, 1) for model in models_of(settings))
     worst = wakes * per_wake + (wakes + _NIGHT_JOBS) * ATTEMPTS * support
     return worst if budget.agent_daily_cap is None else min(worst, budget.agent_daily_cap)
 

@@ -1,5 +1,6 @@
 """A dress rehearsal: the real prompts, at the real prices, answered for free by `rules`."""
 
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager
@@ -15,7 +16,7 @@ from habitat.model import Engine, Reply, Request
 from habitat.price import Usage
 from habitat.store import Db
 from habitat.text import common_start
-from society import daemon
+from society import daemon, logs
 from society import home as homes
 from society.capabilities import REHEARSED
 from society.config.load import Config
@@ -71,6 +72,7 @@ async def _rehearse(
     async with AsyncExitStack() as stack:
         society = stack.enter_context(homes.opened(home, staged, RealClock()))
         society.capabilities = REHEARSED
+        logs.send_to(lambda line: print(line, file=sys.stderr), society, as_json=False)
         # On the virtual clock calls follow each other in moments, so a cache never goes cold.
         pace = society.clock if config.file.society.clock == "real" else None
         for name, engine in engines.items():

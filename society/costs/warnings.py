@@ -1,7 +1,7 @@
 """Budgets that promise agents more than the caps will let them spend."""
 
 from habitat.ledger import dollars
-from society.config.load import Config
+from society.config.load import Config, models_of
 from society.config.schema import AgentConfig
 
 _DAYS_WORTH_A_WARNING = 90
@@ -13,7 +13,7 @@ def cap_warnings(config: Config) -> list[str]:
     incomes: dict[str, int] = {}
     found: list[str] = []
     for name, futures in _futures(config).items():
-        if any({s.model, s.dreams.model, s.memory.model} & paid for s in futures):
+        if any(models_of(settings) & paid for settings in futures):
             incomes[name] = max(settings.budget.daily_income for settings in futures)
             cap = futures[0].budget.agent_daily_cap
             if cap is not None and incomes[name] > cap and not found:

@@ -9,7 +9,7 @@ from random import Random
 
 from habitat.model import Reply, Request
 from habitat.price import Usage
-from society.models.rules import dream, memory, wake, world
+from society.models.rules import dream, governance, judgement, learning, memory, wake, world
 
 _BYTES_PER_TOKEN = 4
 
@@ -21,6 +21,9 @@ class Rules:
             "dream": dream.answer,
             **memory.ANSWERS,
             **world.ANSWERS,
+            **learning.ANSWERS,
+            **governance.ANSWERS,
+            **judgement.ANSWERS,
         }
 
     async def reply(self, request: Request) -> Reply:

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from habitat.model import Reply, Request, ToolCall
 from habitat.text import to_json
-from society.models.rules import world
+from society.models.rules import governance, judgement, learning, world
 from society.models.rules.words import LABEL, fresh_topic, topic_of
 
 _MUSINGS = (
@@ -25,7 +25,12 @@ def answer(request: Request, random: Random) -> Reply:
     facts = cast(Mapping[str, Any], request.facts)
     offered = {spec.name for spec in request.tools}
     topic = fresh_topic(facts["frame"].spine, random)
-    wishes = [*world.acts(request, random), *(() if request.turns else _acts(facts, topic, random))]
+    wishes = [
+        act
+        for part in (world, learning, governance, judgement)
+        for act in part.acts(request, random)
+    ]
+    wishes += () if request.turns else _acts(facts, topic, random)
     wishes.append(("sleep", _sleep(facts, topic, random)))
     calls = [(name, arguments) for name, arguments in wishes if name in offered]
     step = len(request.turns)

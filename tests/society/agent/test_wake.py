@@ -168,7 +168,8 @@ def test_a_bad_reply_is_paid_for_recorded_and_harms_nothing(tmp_path, bad, outco
 
 
 def test_a_note_from_the_operator_wakes_an_agent_no_sooner_than_its_minimum(tmp_path):
-    events = '[[events]]\nat = "5m"\nagents = "Ada"\nsay = "One."\n[[events]]\nat = "1h"\nagents = "Ada"\nsay = "Two."'
+    events = '[[events]]\nat = "5m"\nagents = "Ada"\nsay = "One."\n'
+    events += '[[events]]\nat = "1h"\nagents = "Ada"\nsay = "Two."'
     home = small_home(tmp_path, more=events)
     run(home, "90m")
     assert [

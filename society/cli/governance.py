@@ -1,0 +1,7 @@
+"""The governance commands."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""The judgement commands."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""The learning commands."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

@@ -1,0 +1,3 @@
+from society.capability import Capability
+
+JUDGEMENT = Capability()

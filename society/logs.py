@@ -1,0 +1,33 @@
+"""The daemon's log. Every entry has the society's time, and none has a secret."""
+
+from collections.abc import Callable
+from typing import Any
+
+import structlog
+from structlog.typing import EventDict, Processor
+
+from actors.time import iso
+from society.context import Society
+
+
+def send_to(write: Callable[[str], None], society: Society, *, as_json: bool) -> None:
+    """structlog's own default would print each frame's variables, keys among them."""
+
+    def stamp_and_scrub(_: object, __: str, entry: EventDict) -> Any:
+        entry.setdefault("time", iso(society.clock.now()))
+        return society.scrubber.value(entry)
+
+    class Logger:
+        def __getattr__(self, level: str) -> Callable[[str], None]:
+            return write
+
+    plain = structlog.dev.ConsoleRenderer(
+        colors=False, exception_formatter=structlog.dev.plain_traceback
+    )
+    processors: list[Processor] = [
+        structlog.processors.add_log_level,
+        structlog.processors.format_exc_info,
+        stamp_and_scrub,
+        structlog.processors.JSONRenderer() if as_json else plain,
+    ]
+    structlog.configure(processors=processors, logger_factory=Logger)
