@@ -173,6 +173,10 @@ def correct(txn: Txn, old: Memory, text: str, cause: Cause) -> Memory:
     )
     graph.restate(txn, new._replace(status=Status.VERIFIED), f"corrects {old.name}", cause)
     overturn(txn, old, new, Status.MISTAKEN, "corrected by the operator", cause)
+    for link in graph.links(txn, "tail = ? AND kind = ?", old.id, Relation.GROUNDING):
+        drawn = graph.get(txn, link.head)
+        if not drawn.shelved and words.overlap(drawn.text, text):
+            overturn(txn, drawn, new, Status.MISTAKEN, f"it was drawn from {old.name}", cause)
     return new
 
 

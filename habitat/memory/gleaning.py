@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from habitat import replies
 from habitat.memory import shapes, traits, words
-from habitat.memory.graph import Evidence, Kind, Memory, Relation
+from habitat.memory.graph import Kind, Memory, Relation
 from habitat.model import Block, Reply, Schema
 from habitat.text import clip, quote
 
@@ -74,7 +74,6 @@ def operations(entries: Mapping[str, Memory], reply: Reply) -> list[dict[str, An
             previous = None
             continue
         entry, new = entries[label], f"N{number}"
-        seen = entry.evidence == Evidence.OBSERVED and entry.sources[0].startswith("action:")
         made.append(
             {
                 "op": "add",
@@ -82,7 +81,7 @@ def operations(entries: Mapping[str, Memory], reply: Reply) -> list[dict[str, An
                 "entries": [label],
                 "text": sentence,
                 "kind": _KINDS.get(fact.kind, Kind.SEMANTIC),
-                "evidence": "observed" if seen else "thought",
+                "evidence": "observed" if entry.is_an_act else "thought",
                 "entities": [fact.topic] if words.overlap(fact.topic, sentence) == 1 else [],
             }
         )

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from actors.time import Instant
@@ -90,7 +91,17 @@ class Memory(NamedTuple):
 
     @property
     def sources(self) -> tuple[str, ...]:
-        return source_ids.unpack(self.packed_sources)
+        return _unpacked(self.packed_sources)
+
+    @property
+    def first_source(self) -> str:
+        """For an entry, and for a belief drawn from one: where the words came from."""
+        return _unpacked(self.packed_sources)[0]
+
+    @property
+    def is_an_act(self) -> bool:
+        """Whether it is the machine's record of an act and its result."""
+        return self.evidence == Evidence.OBSERVED and self.first_source.startswith("action:")
 
 
 class Standing(NamedTuple):
@@ -134,6 +145,11 @@ _MEMORIES = (
     " FROM memories m LEFT JOIN standings s ON s.memory = m.id AND s.ended IS NULL"
 )
 _LINKS = "SELECT id, tail, head, kind, weight, origin, sources FROM links WHERE ended IS NULL"
+
+
+@lru_cache(maxsize=4_096)
+def _unpacked(sources: str) -> tuple[str, ...]:
+    return source_ids.unpack(sources)
 
 
 def is_outside(origin: str) -> bool:

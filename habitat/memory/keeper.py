@@ -9,12 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from actors.time import Duration, Instant
 from habitat import events, replies
-from habitat.memory import gleaning, graph, operations, query, shapes, wording
-from habitat.memory.catalog import Catalog
+from habitat.memory import gleaning, graph, operations, shapes, wording
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Evidence, Kind, Memory
 from habitat.memory.operations import Operation
-from habitat.memory.recall import QUICK, Search
+from habitat.memory.recall import beliefs_like
 from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
 from habitat.replies import InvalidReply
@@ -26,7 +25,10 @@ PURPOSE = "memory"
 PROMPT = Prompt("habitat.memory", "keeper")
 
 _KEPT_THROUGH = Slot[int]("kept through", int, 0)
-_WAITING = "m.agent = ? AND m.id > ? AND m.kind = 'entry' AND m.file IS NULL ORDER BY m.id LIMIT ?"
+_WAITING = (
+    "m.agent = ? AND m.id > ? AND m.kind = 'entry' AND m.file IS NULL"
+    " AND NOT EXISTS (SELECT 1 FROM standings WHERE memory = m.id) ORDER BY m.id LIMIT ?"
+)
 _BELIEFS_PER_ENTRY = 4
 _NEWEST_BELIEFS = 6
 _MOST_BELIEFS = 24
@@ -68,12 +70,13 @@ class Keeper:
         waiting = graph.select(db, _WAITING, self.agent, _KEPT_THROUGH.get(db, self.agent), most)
         if not waiting:
             return None
-        room = engine.prompt_tokens // 2
+        room = engine.prompt_tokens // 2 - estimate_tokens(wording.line(waiting[0]))
         taken = waiting[:1]
         for entry in waiting[1:]:
-            if (room := room - estimate_tokens(wording.line(entry))) > 0:
-                taken.append(entry)
-        entries = _labelled("E", [entry for entry in taken if not entry.shelved] or taken)
+            if (room := room - estimate_tokens(wording.line(entry))) <= 0:
+                break
+            taken.append(entry)
+        entries = _labelled("E", taken)
         related = [] if engine.small else self._related(db, taken, engine.prompt_tokens // 4)
         return Batch(entries, _labelled("B", related), taken[-1].id, engine.small)
 
@@ -132,11 +135,7 @@ class Keeper:
 
     def _related(self, db: Db, entries: Sequence[Memory], tokens: int) -> list[Memory]:
         """Beliefs that share words with the entries; then the newest, which may be their causes."""
-        catalog = Catalog.of(db, self.agent)
-        searches = (
-            Search(db, catalog, query.read(catalog, e.text, e.time), QUICK) for e in entries
-        )
-        by_rank = zip_longest(*(search.beliefs(_BELIEFS_PER_ENTRY) for search in searches))
+        by_rank = zip_longest(*(beliefs_like(db, entry, _BELIEFS_PER_ENTRY) for entry in entries))
         ids = [belief for rank in by_rank for belief in rank if belief]
         newest = "m.agent = ? AND m.kind != 'entry' ORDER BY m.id DESC LIMIT ?"
         found = graph.several(db, ids)

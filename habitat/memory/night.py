@@ -26,13 +26,12 @@ PURPOSE = "memory night"
 PROMPT = Prompt("habitat.memory", "memory-night")
 
 NEWEST = 60
-NEIGHBOURS = 60
+NEIGHBOURS = 40
 SWEPT = 30
 _MOST_CLUSTERS = 4
 _MOST_LINKS = 12
 _MOST_PAIRS = 6
 _GROUNDED = 0.5
-_DISTILLED = "m.agent = ? AND m.kind != 'entry' AND m.id > ?"
 
 
 class Progress(NamedTuple):
@@ -75,7 +74,6 @@ class Window(NamedTuple):
     fresh: list[Memory]
     beliefs: dict[int, Memory]
     links: list[Link]
-    after: Progress
 
 
 @dataclass(frozen=True)
@@ -86,18 +84,25 @@ class Night:
 
     def tidy(self, txn: Txn) -> None:
         """Comes first, and does no harm if a crash makes it come twice."""
-        window = self._window(txn)
-        upkeep.prune(txn, list(window.beliefs.values()), window.links)
-        upkeep.promote_causes(txn, window.links)
+        progress = PROGRESS.get(txn, self.agent)
+        swept = list(filter(_is_held, self._distilled(txn, progress.swept_through, SWEPT)))
+        upkeep.prune(txn, swept, upkeep.links_of(txn, swept))
+        newest = "agent = ? AND kind = ? ORDER BY id DESC LIMIT ?"
+        upkeep.promote_causes(txn, graph.links(txn, newest, self.agent, Relation.CAUSAL, NEWEST))
 
     def finish(self, txn: Txn) -> None:
-        if PROGRESS.get(txn, self.agent).dawn < self.dawn:
-            PROGRESS.set(txn, self.agent, self._window(txn).after)
+        progress = PROGRESS.get(txn, self.agent)
+        if progress.dawn < self.dawn:
+            newest = self._distilled(txn, progress.seen_through, 1, "DESC")
+            swept = self._distilled(txn, progress.swept_through, SWEPT)
+            seen_through = newest[0].id if newest else progress.seen_through
+            swept_through = swept[-1].id if len(swept) == SWEPT else 0
+            PROGRESS.set(txn, self.agent, Progress(self.dawn, seen_through, swept_through))
 
     def find(self, db: Db, engine: Engine) -> Questions | None:
-        window = self._window(db)
-        if not window.fresh:
+        if not self._distilled(db, PROGRESS.get(db, self.agent).seen_through, 1):
             return None
+        window = self._window(db)
         held, small = window.beliefs, engine.small
         clusters = islice(upkeep.clusters(db, held, window.links), 1 if small else _MOST_CLUSTERS)
         fresh = {belief.id for belief in window.fresh}
@@ -111,7 +116,7 @@ class Night:
             and held[link.head].name not in held[link.tail].sources
             and held[link.tail].name not in held[link.head].sources
         ][-_MOST_LINKS:]
-        pairs = islice(upkeep.look_alikes(window.fresh, sorted(held.values())), _MOST_PAIRS)
+        pairs = islice(upkeep.look_alikes(db, window.fresh), _MOST_PAIRS)
         asked = Questions(
             list(clusters), [] if small else links, [] if small else list(pairs), small
         )
@@ -161,20 +166,18 @@ class Night:
             return False  # It only repeats one of them.
         return not small or words.overlap(text, " ".join(b.text for b in cluster)) >= _GROUNDED
 
+    def _distilled(self, db: Db, after: int, limit: int, order: str = "ASC") -> list[Memory]:
+        distilled = f"m.agent = ? AND m.kind != 'entry' AND m.id > ? ORDER BY m.id {order} LIMIT ?"
+        return graph.select(db, distilled, self.agent, after, limit)
+
     def _window(self, db: Db) -> Window:
-        agent, progress = self.agent, PROGRESS.get(db, self.agent)
-        newest = f"{_DISTILLED} ORDER BY m.id DESC LIMIT ?"
-        fresh = graph.select(db, newest, agent, progress.seen_through, NEWEST)[::-1]
-        onward = f"{_DISTILLED} ORDER BY m.id LIMIT ?"
-        swept = graph.select(db, onward, agent, progress.swept_through, SWEPT)
-        seen_through = fresh[-1].id if fresh else progress.seen_through
-        after = Progress(self.dawn, seen_through, swept[-1].id if len(swept) == SWEPT else 0)
-        held = {belief.id: belief for belief in (*fresh, *swept) if _is_held(belief)}
+        fresh = self._distilled(db, PROGRESS.get(db, self.agent).seen_through, NEWEST, "DESC")[::-1]
+        held = {belief.id: belief for belief in fresh if _is_held(belief)}
         links = upkeep.links_of(db, list(held.values()))
         near = _neighbours(db, [m for m in fresh if m.id in held], links, held)
         held |= {belief.id: belief for belief in near}
         links = sorted({*links, *upkeep.links_of(db, near)})
-        return Window([belief for belief in fresh if belief.id in held], held, links, after)
+        return Window([belief for belief in fresh if belief.id in held], held, links)
 
 
 def _neighbours(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from habitat.memory import graph
+from habitat.memory import graph, words
 from habitat.memory.catalog import Catalog
 from habitat.memory.graph import Kind, Link, Memory, Relation
 from habitat.memory.matches import Matches
@@ -59,7 +59,7 @@ class Search:
 
     def __init__(self, db: Db, catalog: Catalog, query: Query, effort: Effort = THOROUGH) -> None:
         self._db, self._catalog, self._effort = db, catalog, effort
-        self.query = query
+        self.query, self.size = query, catalog.size
         terms = query.terms[: 4 * effort.terms]
         match = partial(Matches, db, catalog, most=effort.terms, budget=effort.scored)
         self._matches = match(terms) if catalog.size else None
@@ -77,16 +77,6 @@ class Search:
         memories = graph.several(self._db, best)
         hits = [Hit(memories[memory], scores[memory]) for memory in best]
         return [h for h in hits if h.memory.kind != Kind.ENTITY and not h.memory.shelved][:limit]
-
-    def beliefs(self, limit: int) -> list[int]:
-        """The ids of the beliefs and entities that share the most with the query's words."""
-        if self._matches is None:
-            return []
-        catalog, places = self._catalog, self._matches.places
-        scores = self._matches.scores * catalog.derived[places] * (1 - catalog.hidden[places])
-        best = np.argsort(scores.round(6), kind="stable")[::-1][:limit]
-        ids: list[int] = catalog.ids[places[best[scores[best] > 0]]].tolist()
-        return ids
 
     def predict(self, limit: int, probe: Probe | None = None) -> list[Prediction]:
         """Follow causal links forward from the memories that are like the query."""
@@ -146,6 +136,18 @@ class Search:
             frontier = [memory for memory in raised if not self._catalog.is_hidden(memory)]
             scores.update((memory, raised[memory]) for memory in frontier)
             frontier.sort(key=lambda memory: (-scores[memory], -memory))
+
+
+def beliefs_like(db: Db, memory: Memory, limit: int) -> list[int]:
+    """The ids of the beliefs and entities in recall that share the most with its words."""
+    catalog = Catalog.of(db, memory.agent)
+    terms = list(words.terms(memory.text)[: THOROUGH.terms])
+    matches = Matches(db, catalog, terms, THOROUGH.terms, THOROUGH.scored)
+    places = matches.places
+    scores = matches.scores * catalog.derived[places] * (1 - catalog.hidden[places])
+    best = np.argsort(scores.round(6), kind="stable")[::-1][:limit]
+    ids: list[int] = catalog.ids[places[best[scores[best] > 0]]].tolist()
+    return ids
 
 
 def _effects(db: Db, path: Prediction) -> list[Prediction]:

@@ -1,12 +1,12 @@
 """Takes records from another system into an agent's memory, with no model call."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from actors.time import Instant
 from habitat.memory import graph
 from habitat.memory.graph import Cause, Evidence, Kind, Relation, Shelved, Status
-from habitat.store import Db, Txn
+from habitat.store import Txn
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,18 +41,6 @@ class Record:
         if self.identity is not None:
             return graph.digest_of("import", self.identity)
         return graph.digest_of("import", self.id, self.time, self.speaker, self.text)
-
-
-def are_new(db: Db | None, agent: str, records: Iterable[Record]) -> list[bool]:
-    """For each record, whether `take` would add it. A home that has no store yet passes None."""
-    seen: set[bytes] = set()
-    verdicts = []
-    for record in records:
-        digest = record.digest
-        stored = db is not None and graph.find(db, agent, digest) is not None
-        verdicts.append(not stored and digest not in seen)
-        seen.add(digest)
-    return verdicts
 
 
 def take(txn: Txn, agent: str, records: Sequence[Record]) -> list[bool]:

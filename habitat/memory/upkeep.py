@@ -6,6 +6,7 @@ from itertools import combinations
 from actors.time import DAY
 from habitat.memory import beliefs, graph, traits, words
 from habitat.memory.graph import Cause, Kind, Link, Memory, Relation, Shelved, Status
+from habitat.memory.recall import beliefs_like
 from habitat.sources import SOCIETY
 from habitat.store import Db, Txn
 from habitat.text import to_json
@@ -17,6 +18,7 @@ _WEAKEST_CAUSE = 0.5
 _EPISODE_LIFE = 30 * DAY
 _LINKS_PER_BELIEF = 8
 _ALIKE = 0.6
+_COMPARED = 4
 _DENSE = 0.5
 _LARGEST_CLUSTER = 8
 _SHARED_ENTITY_WEIGHT = 0.3
@@ -65,18 +67,20 @@ def witnesses(db: Db, link: Link) -> list[Memory]:
     return graph.select(db, observed, to_json(cited))
 
 
-def look_alikes(
-    fresh: Sequence[Memory], window: Sequence[Memory]
-) -> Iterator[tuple[Memory, Memory]]:
+def look_alikes(db: Db, fresh: Sequence[Memory]) -> Iterator[tuple[Memory, Memory]]:
     """Pairs that share most of their words. Only a model can tell whether they say the same."""
-    terms = {belief.id: set(words.terms(belief.text)) for belief in window}
     for new in fresh:
-        for old in window:
-            if old.id < new.id:
-                one, other = terms[old.id], terms[new.id]
-                close = len(one & other) > _ALIKE * len(one | other)
-                if close and traits.denies(old.text) == traits.denies(new.text):
-                    yield old, new
+        terms = set(words.terms(new.text))
+        for old in graph.several(db, beliefs_like(db, new, _COMPARED)).values():
+            others = set(words.terms(old.text))
+            close = len(terms & others) > _ALIKE * len(terms | others)
+            if (
+                close
+                and old.id < new.id
+                and old.status
+                and traits.denies(old.text) == traits.denies(new.text)
+            ):
+                yield old, new
 
 
 def clusters(db: Db, window: Mapping[int, Memory], links: Sequence[Link]) -> Iterator[list[Memory]]:
@@ -88,20 +92,23 @@ def clusters(db: Db, window: Mapping[int, Memory], links: Sequence[Link]) -> Ite
 
     web: networkx.Graph[int] = networkx.Graph()
     web.add_weighted_edges_from((*pair, weight) for pair, weight in sorted(ties.items()))
-    summed_up = {
-        link.tail
-        for link in links
-        if link.kind == Relation.SUPPORTS and graph.get(db, link.head).kind == Kind.PRINCIPLE
-    }
+    supports = [link for link in links if link.kind == Relation.SUPPORTS]
+    heads = graph.several(db, {link.head for link in supports})
+    summed_up = {link.tail for link in supports if _is_live_principle(heads[link.head])}
     for community in sorted(networkx.community.louvain_communities(web, seed=0), key=max)[::-1]:
-        degrees = dict(web.subgraph(community).degree(weight="weight"))
-        core = sorted(sorted(community, key=lambda m: (degrees[m], m))[-_LARGEST_CLUSTER:])
+        inside = {member: len(community.intersection(web[member])) for member in community}
+        core = sorted(sorted(community, key=lambda m: (inside[m], m))[-_LARGEST_CLUSTER:])
         if len(core) < PRINCIPLE_OCCASIONS or 2 * len(summed_up.intersection(core)) >= len(core):
             continue
-        entries = [entry for member in core for entry in beliefs.grounds(db, member)]
-        recurs = len(beliefs.occasions(entries)) >= PRINCIPLE_OCCASIONS
-        if recurs and networkx.density(web.subgraph(core)) >= _DENSE:
-            yield [window[member] for member in core]
+        pairs = list(combinations(core, 2))
+        if sum(pair in ties for pair in pairs) >= _DENSE * len(pairs):
+            entries = [entry for member in core for entry in beliefs.grounds(db, member)]
+            if len(beliefs.occasions(entries)) >= PRINCIPLE_OCCASIONS:
+                yield [window[member] for member in core]
+
+
+def _is_live_principle(memory: Memory) -> bool:
+    return memory.kind == Kind.PRINCIPLE and memory.shelved != Shelved.OVERTURNED
 
 
 def _ties(

@@ -1,12 +1,15 @@
 """A memory as one line of a prompt. Its text is always quoted: no memory is an instruction."""
 
+from functools import lru_cache
+
 from actors.time import iso
-from habitat.memory.graph import Evidence, Kind, Memory
+from habitat.memory.graph import Kind, Memory
 from habitat.text import clip, quote
 
 LINE_TOKENS = 220
 
 
+@lru_cache(maxsize=4_096)
 def line(memory: Memory, tokens: int = LINE_TOKENS) -> str:
     return f"({label(memory)}) {quote(clip(memory.text, tokens))}"
 
@@ -23,6 +26,5 @@ def label(memory: Memory, who: str = "you") -> str:
         names = (quote(clip(name, 20)) for name in (speaker, memory.origin) if name)
         parts.append(f"from {' via '.join(names)}")
     elif not memory.status:
-        acted = memory.evidence == Evidence.OBSERVED and memory.sources[0].startswith("action:")
-        parts.append(f"{who} did" if acted else f"{who} wrote")
+        parts.append(f"{who} did" if memory.is_an_act else f"{who} wrote")
     return ", ".join(parts)

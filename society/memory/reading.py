@@ -27,7 +27,7 @@ Warn = Callable[[str], None]
 class Reader:
     def __init__(self, db: Db, config: Config, agent: str, meaning: Meaning | None, warn: Warn):
         self.db, self.agent, self.meaning = db, agent, meaning
-        self._now, self._zone = standing.now_of(db, config), config.file.society.zone
+        self._now, self._zone = homes.now_of(db, config), config.file.society.zone
         self._warn = warn
         self._is_ready = False
 

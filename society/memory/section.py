@@ -28,6 +28,8 @@ _CONFLICTS = 2
 _FALL_OFF = 5.0
 """A memory that scores this far under the best is not worth its tokens."""
 _UNFAMILIAR = 0.5
+_FEW = 40
+"""To a memory this small, nearly every word is unfamiliar."""
 _SAME = 0.8
 
 
@@ -78,13 +80,16 @@ async def _recall(draft: Draft, limit: int) -> list[Memory]:
     ]
     cue = "\n".join(text[:_CUE_CHARACTERS] for text in cues).strip() or draft.agent.settings.spine
     search = searching.begin(draft.agent, cue, THOROUGH if asked else QUICK)
-    unfamiliar = search.unknown_share > (0 if asked else _UNFAMILIAR)
+    is_grown = search.size > _FEW
+    unfamiliar = search.unknown_share > (0 if asked else _UNFAMILIAR if is_grown else 1)
     probe = await searching.probe(draft.agent, search) if unfamiliar else None
     in_sight = {entry.id for entry in tail}
     hits = [
         hit
         for hit in search.recall(limit + len(tail), probe)
-        if hit.memory.kind != Kind.ENTRY or hit.memory.file or hit.memory.sources[0] not in in_sight
+        if hit.memory.kind != Kind.ENTRY
+        or hit.memory.file
+        or hit.memory.first_source not in in_sight
     ]
     return [hit.memory for hit in hits[:limit] if hit.score > hits[0].score - _FALL_OFF]
 
@@ -126,14 +131,9 @@ def _mark_shown(txn: Txn, agent: str, belief: int) -> None:
 
 def _is_among(memory: Memory, shown: Sequence[Memory]) -> bool:
     """Itself, or the entry or belief of the same source that says nearly the same."""
-    return any(
-        other.id == memory.id
-        or (
-            other.sources[0] == memory.sources[0]
-            and words.overlap(memory.text, other.text) >= _SAME
-        )
-        for other in shown
-    )
+    source = memory.first_source
+    kin = (other for other in shown if other.first_source == source)
+    return memory in shown or any(words.overlap(memory.text, other.text) >= _SAME for other in kin)
 
 
 SECTION = Section("memory", Place.FRESH, 20, gather)

@@ -1,0 +1,116 @@
+from actors.time import DAY
+from habitat.memory import beliefs, graph, night
+from habitat.memory.graph import Cause
+from tests.habitat.memory.minds import add, link
+
+MISHAPS = ["Frost split the pipe.", "Frost killed the beans.", "Frost iced the road."]
+LESSON = "Prepare before a cold night."
+
+
+def induce(asked):
+    return {"principles": [{"cluster": 1, "text": LESSON}]}
+
+
+def live_through_frosts(mind):
+    for mishap in MISHAPS:
+        mind.wake(mishap)
+        mind.keep(add(mishap, entities=["frost"]))
+
+
+def test_a_principle_is_induced_over_a_dense_community_once(mind):
+    live_through_frosts(mind)
+    assert [belief.text for belief in mind.night(induce).clusters[0]] == MISHAPS
+    [principle] = mind.memories("principle")
+    assert principle.sources == (*(mind.belief(text).name for text in MISHAPS), "call:8")
+    assert LESSON in mind.recall("frost")
+    assert mind.night(induce) is None
+
+
+def test_a_one_off_never_becomes_a_principle(mind):
+    mind.wake(" ".join(MISHAPS), saw="cold")
+    mind.keep(*(add(mishap, entry="E2", entities=["frost"]) for mishap in MISHAPS))
+    assert mind.night(induce) is None
+    assert mind.memories("principle") == []
+
+
+def test_a_principle_falls_with_a_premise(mind):
+    live_through_frosts(mind)
+    mind.night(induce)
+    cause = Cause("operator", ("input:1",))
+    mind.store.transact(beliefs.correct, mind.belief(MISHAPS[0]), "Rust split the pipe.", cause)
+    assert mind.belief(LESSON).status == "superseded"
+
+
+def test_a_cause_is_promoted_only_when_seen_on_two_occasions(mind):
+    cause, effect = "Ringing the bell.", "The ferry comes."
+    mind.wake(saw="rang the bell; the ferry came")
+    seen = add(cause, "observed", id="N1"), add(effect, "observed", id="N2")
+    mind.keep(*seen, link("N1", "N2", "causal"))
+    mind.wake("Surely that bell is what summons the ferry.")
+    mind.keep(link(cause, effect, "causal", entries=["E1"]))
+    mind.night()
+    assert mind.memories("procedural") == []
+    mind.wake(saw="the ferry came at the bell again")
+    mind.keep(link(cause, effect, "causal", entries=["E1"]))
+    mind.night()
+    mind.night()
+    [promoted] = mind.memories("procedural")
+    assert (promoted.text, promoted.status) == ("Ringing the bell → The ferry comes.", "verified")
+
+
+def test_the_model_reweighs_links_and_merges_beliefs(mind):
+    old, new = "The old well is very deep.", "The old well is deep indeed."
+    mind.wake(f"{old} Ropes fray. Crows gather.")
+    mind.keep(add(old), add("Ropes fray."), add("Crows gather."))
+    mind.night()
+    mind.wake(new)
+    mind.keep(
+        add(new, id="N1"),
+        link("N1", "Ropes fray.", "causal"),
+        link("N1", "Crows gather.", "causal"),
+    )
+
+    def judge(asked):
+        weights = [
+            {"link": number, "weight": 0.4 if head.text == "Ropes fray." else 0}
+            for number, (_, _, head) in enumerate(asked.links, 1)
+        ]
+        return {"weights": [*weights, {"link": 99, "weight": 1}], "same": [1]}
+
+    mind.night(judge)
+    assert mind.belief(new).successor == mind.belief(old).id
+    [only] = mind.search("well").predict(5)
+    assert ([m.text for m in only.chain], only.strength) == ([old, "Ropes fray."], 0.4)
+    assert len(beliefs.grounds(mind.store, mind.belief(old).id)) == 2
+
+
+def test_pruning_leaves_the_entry_in_recall(mind):
+    mind.wake("A heron landed on the roof.")
+    mind.keep(add("A heron visited.", kind="episodic"), add("Herons like roofs."))
+    mind.clock.time += 31 * DAY
+    mind.night()
+    assert set(mind.recall("heron")) == {"A heron landed on the roof.", "Herons like roofs."}
+    assert mind.belief("A heron visited.").shelved == "pruned"
+
+
+def test_a_nights_work_does_not_grow_with_the_graph(mind):
+    def chain(txn, ids):
+        for tail in ids:
+            for step in (1, 2):
+                graph.link(txn, "Ada", tail, max(tail - step, 1), "causal", 0.6, Cause("Ada"))
+
+    def steps_in_a_night(first, last):
+        texts = (f"Belief number {n}" for n in range(first, last))
+        mind.take(*texts, kind="semantic", status="hypothesis")
+        mind.store.transact(chain, range(first + 1, last + 1))
+        steps = []
+        mind.store.connection.set_progress_handler(lambda: steps.append(1), 100)
+        assert mind.night() is not None
+        mind.store.connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    few = 3 * night.NEWEST
+    early = steps_in_a_night(0, few)
+    mind.take(*(f"Filler {n}" for n in range(2_000)), kind="semantic")
+    mind.recall("filler")
+    assert steps_in_a_night(few + 2_000, 2 * few + 2_000) < 1.3 * early
