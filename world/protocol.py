@@ -20,7 +20,7 @@ Detail: TypeAlias = Literal["brief", "near", "all"]
 RESULT = "result"
 """The kind of the event that answers an `Act`."""
 CHAT = "chat"
-"""The kind of the event that a `Say` makes."""
+"""The kind of the event that a `Say` makes. It is noticed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +157,7 @@ class WorldKind(Protocol):
 
     @property
     def introduction(self) -> str:
-        """What a prompt says of the world."""
+        """What a prompt says of the world. A small model is given the first line."""
 
     @property
     def manual(self) -> str:

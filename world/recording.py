@@ -12,8 +12,8 @@ from world.avatar import Message
 from world.errors import Halted, Refused
 from world.protocol import CHAT, Act, Input, Outcome, Reel, Say, Snapshot
 
-SHARED = ""
-"""The name of the world that all are in. A copy is named after its one player."""
+_ALONE = "island"
+"""The name of the one world in a file of its own."""
 
 # A society's store has the same tables, with the columns that stamp each of its rows.
 _SCHEMA = """
@@ -52,7 +52,7 @@ def rows(
 class Recording:
     """Reads one world. Playing back never simulates."""
 
-    def __init__(self, connection: sqlite3.Connection, world: str = SHARED) -> None:
+    def __init__(self, connection: sqlite3.Connection, world: str = _ALONE) -> None:
         self._connection = connection
         self._world = world
 
@@ -76,7 +76,7 @@ class Recording:
         """The newest, oldest first."""
         said = self._connection.execute(
             "SELECT row_number() OVER (ORDER BY id), at, player, text FROM world_events"
-            f" WHERE world = ? AND kind = '{CHAT}' ORDER BY id DESC LIMIT ?",
+            f" WHERE world = ? AND noticed AND kind = '{CHAT}' ORDER BY id DESC LIMIT ?",
             (self._world, limit),
         )
         return [Message._make(row) for row in said][::-1]
@@ -111,7 +111,7 @@ class LoneLog:
                     for table, row in rows(now, inputs, outcome):
                         names, marks = ", ".join(row), ", ?" * len(row)
                         sql = f"INSERT INTO {table} (world, {names}) VALUES (?{marks})"
-                        self._recording.execute(sql, (SHARED, *row.values()))
+                        self._recording.execute(sql, (_ALONE, *row.values()))
             except sqlite3.Error as error:
                 raise Halted(f"The recording cannot be written: {error}.") from error
         self._snapshot = outcome.snapshot

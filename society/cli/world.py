@@ -1,7 +1,157 @@
-"""The world commands."""
+"""Commands for the island and for copies: world serve, fork, goal."""
+
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from habitat.errors import BadInput, Failure, suggest
+from society.cli.common import AsJson, Home, printable, typed
+
+if TYPE_CHECKING:
+    import socket
+
+    from world.protocol import WorldKind
+    from world.stage import Log
+
+_ISLAND = "island"
+
 
 def register(app: typer.Typer) -> None:
-    pass
+    group = typer.Typer(help="The island on its own.", no_args_is_help=True, rich_markup_mode=None)
+    group.command()(serve)
+    app.add_typer(group, name="world")
+    app.command()(fork)
+    app.command()(goal)
+
+
+def serve(
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65_535, help="0 takes a free one.")
+    ] = 8080,
+    scene: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="In place of the paper's island.")
+    ] = None,
+    players: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Admit fewer than the scene does.")
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Record into a new SQLite file.")
+    ] = None,
+) -> None:
+    """Serve the island on loopback, to any HTTP client."""
+    import socket
+
+    import anyio
+
+    from society.config.world import WorldConfig
+    from society.embodiment.worlds import explained, load_kind
+    from world import recording
+
+    kind = load_kind(_ISLAND, WorldConfig(scene=None if scene is None else str(scene)), Path())
+    if players is not None and players > kind.capacity:
+        raise BadInput(f"--players {players} is more than the scene's {kind.capacity}.")
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        why = (error.strerror or "").partition(" (")[0]
+        raise Failure(f"Cannot listen on port {port}: {why}. Choose another with --port.") from None
+    with listener, explained(), contextlib.ExitStack() as stack:
+        file = stack.enter_context(contextlib.closing(recording.create(record))) if record else None
+        anyio.run(_serve, kind, recording.LoneLog(file), listener, players or kind.capacity)
+
+
+async def _serve(kind: "WorldKind", log: "Log", listener: "socket.socket", players: int) -> None:
+    import signal
+
+    import anyio
+
+    from actors.real_clock import RealClock
+    from world.server import serve_alone
+
+    clock = RealClock()
+    with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+
+        async def stop_on_a_signal() -> None:
+            await anext(signals)
+            clock.stop()
+
+        print(f"The island is at http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
+        print("Join with POST /join?name=NAME, then read GET /api.md. Ctrl-C stops.", flush=True)
+        async with contextlib.aclosing(kind), anyio.create_task_group() as tasks:
+            tasks.start_soon(stop_on_a_signal)
+            await serve_alone(kind, clock, log, listener, players)
+            tasks.cancel_scope.cancel()
+
+
+def fork(
+    home: Home, new: Annotated[Path, typer.Argument(metavar="NEW", help="The copy's folder.")]
+) -> None:
+    """Copy a society as it is now. Left unchanged, the copy goes on as the original does."""
+    from society import fork as forking
+
+    was_running = forking.fork(home, new)
+    print(f"Copied {home} to {new}. From here on, each counts its own spend toward the caps.")
+    if was_running:
+        print("The original is running, so any wake that was open is cut short in the copy.")
+
+
+def goal(
+    home: Home,
+    agent: Annotated[str, typer.Argument(metavar="AGENT")],
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="GOAL", help="many-5-towers, objects-on-spire, tallest-tower or throw-on-spire."
+        ),
+    ],
+    duration: Annotated[
+        str, typer.Option("--for", metavar="DURATION", help="On the society's own clock.")
+    ] = "1h",
+    keep: Annotated[
+        Path | None, typer.Option(metavar="NEW", help="Keep the copy in this folder.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Give a copy of an agent an hour on a fresh island, with a goal, and print its score."""
+    import sys
+    import tempfile
+
+    import anyio
+
+    from actors.time import SECOND, spell
+    from habitat.ledger import dollars
+    from habitat.text import to_json
+    from society import fork as forking
+    from society import home as homes
+    from society.config import values
+    from society.config.load import fold
+    from society.embodiment.referee import judge
+    from world.island.goals import GOALS
+
+    if (chosen := GOALS.get(fold(name).replace("_", "-"))) is None:
+        raise BadInput(f"There is no goal {name!r}. {suggest(name, GOALS)}")
+    if (length := typed("--for", duration, values.duration)) < SECOND:
+        raise BadInput("--for must be a second or more.")
+    config = homes.load_config(home)
+    if len(config.groups.get(fold(agent), ())) != 1:
+        raise BadInput(f"There is no agent {agent!r}. {suggest(agent, config.agents)}")
+    if config.file.society.world != _ISLAND:
+        raise BadInput(f'The goals are the island\'s. Under [society], set world = "{_ISLAND}".')
+    if config.file.society.clock == "real":
+        print(
+            f"This home is on the real clock, so the trial takes {spell(length)}.", file=sys.stderr
+        )
+    with tempfile.TemporaryDirectory(prefix="society-goal-") as scratch:
+        copy = keep or Path(scratch, "copy")
+        forking.fork(home, copy)
+        verdict = anyio.run(judge, copy, agent, chosen, length)
+    if as_json:
+        print(to_json({"goal": chosen.name, "unit": chosen.unit, **vars(verdict)}))
+        return
+    print(f"{verdict.agent} scored {verdict.score:g} on {chosen.name} ({chosen.unit}).")
+    spent = dollars(verdict.real_micro_usd)
+    print(f"It made {verdict.calls:,} model calls, for {spent} of real money.")
+    if verdict.hindrance:
+        print(printable(f"It could not use all of its time. {verdict.hindrance}"))

@@ -1,13 +1,28 @@
 """The `[world]` table, and the `[play]` table, which an agent may override."""
 
-from society.config.table import Table
+from typing import Any
 
-WorldName = str
+from pydantic import Field
+
+from actors.time import HOUR, MINUTE
+from society.config.models import Word
+from society.config.table import Delay, Span, Table
+
+WorldName = Word
+NO_WORLD = "none"
 
 
 class WorldConfig(Table):
-    pass
+    shared: bool = True
+    """False gives each agent a copy of its own."""
+    scene: Word | None = None
+    """A file, from the home."""
+    options: dict[str, Any] = Field(default_factory=dict)
+    """For a world that another package adds."""
 
 
 class PlayConfig(Table):
-    pass
+    enabled: bool = False
+    period: Span = HOUR
+    """From one reset to the next."""
+    warning: Delay = 5 * MINUTE

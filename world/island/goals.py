@@ -25,6 +25,8 @@ class Goal:
     unit: str
     score: Callable[[Scene, State, Duration], float]
     """Higher is better, and failure is 0. The duration is the trial's."""
+    is_race: bool = False
+    """The first score is final."""
 
 
 def columns(scene: Scene, state: State) -> list[list[Thing]]:
@@ -128,6 +130,7 @@ GOALS = {
             "onto a platform. The sooner, the better.",
             "seconds left",
             _throw_on_spire,
+            is_race=True,
         ),
     )
 }

@@ -1,0 +1,91 @@
+"""A world's place in the store: its snapshots, its recording and its charges."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from actors.time import Instant
+from habitat import ledger
+from habitat.store import Db, Store, Txn
+from world import recording
+from world.avatar import Message
+from world.protocol import Charge, Input, Outcome, Snapshot
+
+# It hops from key to key, and so never reads the versions between.
+_LATEST_PARTS = """
+WITH RECURSIVE keys (key) AS (
+    SELECT min(key) FROM world_parts WHERE world = ?1
+    UNION ALL
+    SELECT (SELECT min(key) FROM world_parts WHERE world = ?1 AND key > keys.key)
+    FROM keys WHERE key IS NOT NULL
+)
+SELECT key, (
+    SELECT value FROM world_parts WHERE world = ?1 AND key = keys.key ORDER BY txn DESC LIMIT 1
+) FROM keys
+"""
+
+
+class Noticed(NamedTuple):
+    id: int
+    at: Instant
+    kind: str
+    player: str | None
+    text: str
+
+
+def snapshot_of(db: Db, world: str) -> dict[str, str]:
+    return {key: value for key, value in db.execute(_LATEST_PARTS, world) if value is not None}
+
+
+def noticed(db: Db, world: str, agent: str, after: int, limit: int) -> list[Noticed]:
+    """What others have done in the agent's hearing, the newest first."""
+    rows = db.execute(
+        "SELECT id, at, kind, player, text FROM world_events"
+        " WHERE world = ? AND noticed AND id > ? AND player IS NOT ? ORDER BY id DESC LIMIT ?",
+        *(world, after, agent, limit),
+    )
+    return list(map(Noticed._make, rows))
+
+
+class StoreLog:
+    def __init__(self, store: Store, world: str) -> None:
+        self._store = store
+        self._world = world
+        self._parts: Snapshot = snapshot_of(store, world)
+
+    def snapshot(self) -> Snapshot | None:
+        return self._parts or None
+
+    def messages(self, limit: int) -> list[Message]:
+        return recording.Recording(self._store.connection, self._world).messages(limit)
+
+    def funds(self, player: str) -> int:
+        return ledger.available(self._store, player)
+
+    def commit(self, now: Instant, inputs: Sequence[Input], outcome: Outcome) -> None:
+        parts = dict(outcome.snapshot or self._parts)
+
+        def write(txn: Txn) -> None:
+            txn.execute_many(
+                "INSERT INTO world_parts VALUES (?, ?, ?, ?)",
+                (
+                    (self._world, key, txn.number, parts.get(key))
+                    for key in {**self._parts, **parts}
+                    if parts.get(key) != self._parts.get(key)
+                ),
+            )
+            for table, row in recording.rows(now, inputs, outcome):
+                txn.insert(table, world=self._world, **row)
+            for charge in outcome.charges:
+                _book(txn, charge)
+
+        self._store.transact(write)
+        self._parts = parts
+
+
+def _book(txn: Txn, charge: Charge) -> None:
+    kind = ledger.Kind(charge.kind)
+    if kind is ledger.Kind.EARNING:
+        ledger.move(txn, kind, ledger.WORLD, charge.player, charge.micro_usd, charge.memo)
+    else:
+        paid = min(charge.micro_usd, ledger.available(txn, charge.player))
+        ledger.move(txn, kind, charge.player, charge.to or ledger.WORLD, paid, charge.memo)

@@ -1,0 +1,65 @@
+"""Runs a trial in a home that was forked for it, and scores the world at its end."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from actors.time import SECOND, Duration
+from habitat.errors import Failure
+from habitat.life import BLOCKED, LIFE
+from society import daemon
+from society import home as homes
+from society.embodiment import trial
+from society.embodiment.worlds import explained, stage_of
+from world.island.goals import Goal
+from world.island.world import Island
+
+_LOOK_EVERY = 10 * SECOND
+
+
+@dataclass(frozen=True)
+class Verdict:
+    agent: str
+    score: float
+    calls: int
+    real_micro_usd: int
+    hindrance: str | None
+    """What kept the agent from using all of its time."""
+
+
+async def judge(copy: Path, name: str, goal: Goal, length: Duration) -> Verdict:
+    name = homes.submit(
+        copy, trial.INPUT, {"agent": name, "request": goal.request, "length": length}
+    )
+    async with daemon.started(copy) as society:
+        agent, clock, store = society.agent(name), society.clock, society.store
+        stage, ends = stage_of(agent), clock.now() + length
+        assert stage is not None
+        first_call = store.value("SELECT coalesce(max(id), 0) FROM calls")
+        final: list[float] = []
+
+        def score() -> float:
+            assert isinstance(stage.world, Island)
+            with explained():
+                return goal.score(stage.world.scene, stage.world.state, length)
+
+        async def look() -> None:
+            await stage.advance()
+            if clock.now() >= ends or (goal.is_race and score() > 0):
+                final.append(score())
+                store.transact(LIFE.set, name, LIFE.get(store, name)._replace(paused=True))
+                society.stop("the trial is over")
+            else:
+                clock.at(min(clock.now() + _LOOK_EVERY, ends), "society/referee", look)
+
+        score()  # A scene that does not suit the goal is refused before anything is spent.
+        clock.at(clock.now(), "society/referee", look)
+        await daemon.live(society, daemon.Limit(until=ends + _LOOK_EVERY))
+        if not final:
+            raise Failure(f"The trial has no score, since it ended early: {society.stop_reason}.")
+        calls, spent = store.row(
+            "SELECT count(*), total(micro_usd * paid) FROM calls WHERE id > ?", first_call
+        )
+        blocked, standing = BLOCKED.get(store, name), LIFE.get(store, name)
+        broke = standing.died is not None or standing.starving is not None
+        hindrance = f"{name} ran out of money." if broke else blocked.why if blocked else None
+        return Verdict(name, final[0], calls, int(spent), hindrance)

@@ -1,0 +1,102 @@
+"""Tools for being in a world: its own, and those to look, to wait and to speak."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from functools import cache, partial
+from typing import Any
+
+from pydantic import Field
+
+from actors.time import SECOND
+from habitat import ledger
+from habitat.errors import BadInput
+from habitat.model import ToolSpec
+from habitat.text import to_json
+from society.agent.draft import Draft
+from society.agent.tool import Arguments, Effect, Result, Tool
+from society.context import Agent
+from society.embodiment import sight
+from society.embodiment.worlds import stage_of
+from world.errors import WorldError
+from world.protocol import WorldTool
+from world.stage import MAX_CHAT_CHARACTERS, Stage
+
+_LONGEST_WAIT_SECONDS = 60
+
+
+class Look(Arguments):
+    raw: bool = Field(False, description="The whole observation as JSON. It is long.")
+
+
+class Wait(Arguments):
+    seconds: float = Field(gt=0, le=_LONGEST_WAIT_SECONDS)
+
+
+class Chat(Arguments):
+    text: str = Field(min_length=1, max_length=MAX_CHAT_CHARACTERS)
+
+
+async def _look(draft: Draft, stage: Stage, wish: Look) -> str:
+    await stage.advance()
+    if wish.raw:
+        return to_json(stage.world.observe(draft.agent.name))
+    return sight.report(draft, stage, "all")
+
+
+async def _wait(draft: Draft, stage: Stage, wish: Wait) -> str:
+    await stage.wait(round(wish.seconds * SECOND))
+    return sight.report(draft, stage)
+
+
+async def _chat(draft: Draft, stage: Stage, wish: Chat) -> str:
+    await stage.say(draft.agent.name, wish.text)
+    return "You said it aloud."
+
+
+async def _use(tool: WorldTool, draft: Draft, stage: Stage, arguments: dict[str, Any]) -> str:
+    name = draft.agent.name
+    await stage.advance()
+    results = await stage.perform(name, tool.plan(name, arguments))
+    return "\n".join([*results, sight.report(draft, stage)])
+
+
+async def _on_stage(
+    run: Callable[[Draft, Stage, Any], Awaitable[str]], draft: Draft, wish: Any
+) -> Result:
+    agent, stage = draft.agent, stage_of(draft.agent)
+    assert stage is not None
+    last_posting = agent.store.value("SELECT max(id) FROM ledger")
+    try:
+        await stage.join(agent.name)
+        text = await run(draft, stage, wish)
+    except WorldError as error:
+        raise BadInput(str(error)) from None
+    fees = "SELECT -sum(micro_usd) FROM ledger WHERE account = ? AND id > ? AND kind = ?"
+    fee = agent.store.value(fees, agent.name, last_posting, ledger.Kind.FEE.value)
+    return Result(text, fee_micro_usd=fee or 0)
+
+
+@cache
+def _tools() -> tuple[Tool, Tool, Tool]:
+    look = "See everything in the world."
+    wait = "Stay as you are for some seconds, then see what is near."
+    chat = "Say something aloud to everyone in the world."
+    return (
+        Tool.of("look", look, Effect.READING, Look, partial(_on_stage, _look)),
+        Tool.of("wait", wait, Effect.READING, Wait, partial(_on_stage, _wait)),
+        Tool.of("chat", chat, Effect.IMMEDIATE, Chat, partial(_on_stage, _chat)),
+    )
+
+
+def tools(agent: Agent) -> Iterator[Tool]:
+    stage = stage_of(agent)
+    if stage is None or agent.name not in stage.world.players:
+        return
+    small = agent.engine().small
+    for own in stage.world.tools(agent.name, brief=small):
+        spec = ToolSpec(own.name, own.description, own.parameters)
+        yield Tool(spec, Effect.IMMEDIATE, partial(_on_stage, partial(_use, own)))
+    look, wait, chat = _tools()
+    if not small:
+        yield from (look, wait)
+    if len(stage.world.players) > 1:
+        yield chat.narrowed(text={"type": "string", "maxLength": 120}) if small else chat
