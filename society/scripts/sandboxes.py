@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 import anyio
 
 from habitat import events
-from habitat.sandbox.walls import View
+from habitat.sandbox.walls import Unavailable, View
 from society.config.scripts import OutsideMind
 from society.context import Agent, Society
+from society.embodiment.worlds import avatar_of
+from world.errors import WorldError
 
 if TYPE_CHECKING:
     from habitat.sandbox.window import World
@@ -45,4 +47,13 @@ def view_from(home: Path, mind: OutsideMind | None = None) -> View:
 
 
 async def world_of(agent: Agent) -> "World | None":
-    return None
+    """The world's HTTP protocol, for this agent's avatar alone. Raises Unavailable."""
+    try:
+        avatar = await avatar_of(agent)
+    except WorldError as error:
+        raise Unavailable(f"The world cannot be reached: {error}") from None
+    if avatar is None:
+        return None
+    from world.http import avatar_app
+
+    return avatar_app(avatar)

@@ -7,6 +7,7 @@ from habitat import skills
 from habitat.prompts import Prompt
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
+from society.embodiment.worlds import stage_of
 from society.scripts import tool
 
 SCRIPTS = Prompt("society.scripts", "scripts")
@@ -19,7 +20,7 @@ def _scripts(draft: Draft) -> Content | None:
         return None
     limits = agent.settings.scripts
     prompts = [SCRIPTS]
-    if agent.society.config.file.society.world != "none" and not small:
+    if stage_of(agent) is not None and not small:
         prompts.append(SCRIPTS_IN_A_WORLD)
     values = {"time": spell(limits.time), "cpu": spell(limits.cpu)}
     texts = (prompt.render(agent.store, agent.name, small=small, **values) for prompt in prompts)

@@ -52,10 +52,10 @@ async def _run(draft: Draft, script: Script) -> Result:
 
     agent, society = draft.agent, draft.agent.society
     limits, given = agent.settings.scripts.limits, _files(draft)
-    world = await world_of(agent)
-    runner = Runner(agent.clock, society.wall, view_from(society.home), limits, world)
     seed = agent.store.transact(_next_seed, agent)
     try:
+        world = await world_of(agent)
+        runner = Runner(agent.clock, society.wall, view_from(society.home), limits, world)
         # On the virtual clock only one computes at a time, and to wait for room would stop time.
         async with nullcontext() if society.virtual else society.service(Sandboxes).room:
             outcome = await runner.run(society.scrubber.text(script.command), given, seed)

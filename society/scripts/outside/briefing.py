@@ -8,16 +8,18 @@ from habitat.prompts import Prompt
 from society.agent import prompt
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
+from society.embodiment import stretches
+from society.embodiment.worlds import stage_of
 
-FRAME = Prompt("society.scripts", "outside")
+SPINE = Prompt("society.scripts", "outside-spine")
+SETTING = Prompt("society.scripts", "outside")
 WORLD = Prompt("society.scripts", "outside-world")
 QUESTION = Prompt("society.scripts", "outside-question")
 
 _TOKENS = 30_000  # Linux takes 128 kB in one argument.
-_NEWS = frozenset({"peers", "notes", "operator", "notices", "queued"})
-_STANDING = frozenset(
-    {"soul", "identity", "doctrine", "working memory", "policy", "dream", "skills", "journal"}
-)
+_NEWS = ("peers", "notes", "operator", "notices", "queued")
+_SELF = ("soul", "identity", "doctrine", "working memory", "policy", "dream", "journal", "skills")
+_PLAY = ("play", "semantic memory", "episodes")
 
 
 class Briefing(NamedTuple):
@@ -25,28 +27,26 @@ class Briefing(NamedTuple):
     prompt: str
 
 
-async def compose(draft: Draft, cue: str, *, anew: bool) -> Briefing:
-    """What it shows is staged in the draft as read."""
-    wanted = (_STANDING | _NEWS) - (set() if anew else {"journal"})
+async def compose(draft: Draft, cue: str, instructions: str | None = None) -> Briefing:
+    """Given a conversation's instructions, it adds only news. What it shows is staged as read."""
+    wanted = _NEWS if instructions else (*_NEWS, *_SELF, *_PLAY)
+    capabilities = draft.agent.society.capabilities
     sections = [
+        *(section for each in capabilities for section in each.sections if section.name in wanted),
         Section("frame", Place.STABLE, 30, _frame),
-        *(
-            s
-            for each in draft.agent.society.capabilities
-            for s in each.sections
-            if s.name in wanted
-        ),
         Section("cue", Place.CLOSING, 80, lambda _: Content("", [Line(cue)])),
     ]
+    sections.sort(key=lambda section: (section.name != "play", section.name != "frame"))
     fitted = prompt.fit(await prompt.gather(draft, sections), _TOKENS, merged=True)
     draft.sources += [source for line in fitted.shown for source in line.sources]
     draft.effects += [line.on_read for line in fitted.shown if line.on_read]
-    return Briefing(_text(fitted.stable), _text(fitted.fresh))
+    return Briefing(instructions or _text(fitted.stable), _text(fitted.fresh))
 
 
 def _frame(draft: Draft) -> Content:
     agent = draft.agent
-    parts = [FRAME] if agent.society.config.file.society.world == "none" else [FRAME, WORLD]
+    parts = [SETTING] if stretches.is_playing(agent) else [SPINE, SETTING]  # Play has its own.
+    parts += [] if stage_of(agent) is None else [WORLD]
     texts = (part.render(agent.store, agent.name, spine=agent.settings.spine) for part in parts)
     return Content("", [Line("\n\n".join(texts))])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from actors.time import MINUTE
+from actors.time import MINUTE, Duration
 from habitat import actions, events, outside, percepts, pulses
 from habitat.life import BLOCKED, RHYTHM, Blocked
 from habitat.sandbox.walls import Unavailable
@@ -40,16 +40,22 @@ class Outsider(Mind):
         await ask_senses(agent)
         wake = agent.store.transact(actions.begin_wake, agent.name, trigger)
         draft = Draft(agent, wake, trigger, agent.tab())
-        told = await briefing.compose(
-            draft, briefing.QUESTION.render(agent.store, agent.name), anew=True
-        )
         try:
-            ending = await Turn(draft, self._mind).run(told, None, 2**62)
+            ending = await self._run(draft)
         except Unavailable as obstacle:
             ending = Ending(actions.FAILED, str(obstacle), None)
         agent.store.transact(self._close, draft, ending)
         for role in agent.followers:
             agent.nudge(role)
+
+    async def _run(self, draft: Draft) -> Ending:
+        question = briefing.QUESTION.render(self.agent.store, self.agent.name)
+        return await Turn(draft, self._mind).run(await briefing.compose(draft, question))
+
+    def _rest(self, failures: int) -> tuple[Duration, str]:
+        """How long until its next wake, and what that will be put down to."""
+        interval = RHYTHM.get(self.agent.store, self.agent.name).interval
+        return self.agent.settings.bounded(interval), "heartbeat"
 
     async def _obstacle(self) -> Blocked | None:
         if self._has_been_checked:
@@ -79,9 +85,10 @@ class Outsider(Mind):
         elif failures >= _FAILURES_BEFORE_AN_ALERT:
             told = f"{name}'s last {failures} wakes failed. {ending.detail}"
             events.alert_once(txn, f"failing/{name}", told, name)
+        rest, trigger = self._rest(failures)
         asleep = rhythm._replace(
-            next_wake=txn.time + self.agent.settings.bounded(rhythm.interval),
-            trigger="heartbeat",
+            next_wake=txn.time + rest,
+            trigger=trigger,
             last_wake=txn.time,
             wakes=rhythm.wakes + (not failures),
             failures=failures,

@@ -25,6 +25,7 @@ from society.scripts.sandboxes import view_from, world_of
 INTERRUPTED = "interrupted"
 _LOOK_EVERY = 250 * MILLISECOND
 _SAVE_EVERY = 30 * SECOND
+_NEVER = 2**62
 _MOST_ENTRIES = 100
 _LONGEST_ENTRY = 8_000
 
@@ -52,7 +53,9 @@ class Turn:
         self._entries = 0
         self._exhausted: str | None = None
 
-    async def run(self, told: Briefing, earlier: Conversation | None, until: Instant) -> Ending:
+    async def run(
+        self, told: Briefing, earlier: Conversation | None = None, until: Instant = _NEVER
+    ) -> Ending:
         """At `until` it is interrupted. Raises Unavailable."""
         if earlier is None:
             self._record(outside.INSTRUCTIONS, told.instructions)
@@ -210,7 +213,7 @@ class Turn:
                 files[f"{HOME}/{name}"] = content
                 if (room := room - len(content) - 4_096) < 0:
                     return None
-        return files
+        return files or None
 
     def _record(self, kind: str, text: str) -> None:
         text = self._society.scrubber.text(text)

@@ -1,6 +1,7 @@
 """Outside minds, with a stand-in program and a stand-in provider."""
 
 import json
+import re
 import tempfile
 import textwrap
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 import anyio
 import pytest
 
+from actors.real_clock import system_time
+from actors.time import MINUTE
 from habitat.errors import BadInput
 from society import daemon
 from society.config.load import parse
@@ -83,9 +86,12 @@ class Bench:
     def texts(self, kind):
         return [row["text"] for row in table(self.home, "outside", kind=kind)]
 
-    def run_until(self, condition):
+    def run_until(self, condition, now=None):
         async def watched():
-            async with daemon.started(self.home) as alive, anyio.create_task_group() as tasks:
+            async with (
+                daemon.started(self.home, now=now) as alive,
+                anyio.create_task_group() as tasks,
+            ):
                 tasks.start_soon(daemon.live, alive, daemon.Limit())
                 with anyio.fail_after(60):
                     while not condition():
@@ -250,3 +256,75 @@ def test_an_outside_mind_needs_the_real_clock(bench):
 def test_a_bad_table_names_its_fix(line, fix):
     with pytest.raises(BadInput, match=fix):
         parse(f'[[agents]]\nname = "E"\n[agents.outside]\nbase_url = "http://127.0.0.1"\n{line}')
+
+
+def test_at_play_it_is_urged_on_warned_and_reset(bench):
+    bench.make(
+        """
+        session = pathlib.Path.home() / ".stand-in/session"
+        session.parent.mkdir(exist_ok=True)
+        with session.open("a") as file: file.write("x")
+        pathlib.Path("SEMANTIC_MEMORY.md").write_text("Cubes stack.")
+        print(len(session.read_text()), sys.argv[2:])
+        if sys.argv[2:]: time.sleep(100)
+        """,
+        top=SOCIETY + "[play]\nenabled = true",
+    )
+    runs = 0
+
+    def has_run_four_times():
+        nonlocal runs
+        runs = len(bench.texts("output"))
+        return runs >= 4
+
+    bench.run_until(
+        has_run_four_times, lambda: system_time() + (0, 0, 56, 61)[min(runs, 3)] * MINUTE
+    )
+    outputs, prompts = bench.texts("output"), bench.texts("prompt")
+    assert outputs[:4] == ["1 []\n", "2 ['again']\n", "3 ['again']\n", "1 []\n"]
+    assert bench.texts("ending")[:2] == ["It finished.", "Its time was up."]
+    assert ["reset" in prompt for prompt in prompts[:3]] == [False, False, True]
+    assert ["Cubes stack." in text for text in bench.texts("instructions")] == [False, True]
+
+
+def test_it_has_a_body_on_the_island(bench):
+    pytest.importorskip("pybullet")
+    bench.make(
+        """
+        import world
+        world.act("MoveTo", position=[0, 0, 4])
+        while world.observe()["player"]["position"][2] < 3: world.wait(0.1)
+        print("arrived")
+        """,
+        top=SOCIETY.replace("[memory]", 'world = "island"\n[memory]'),
+    )
+    bench.run_wakes(1)
+    assert bench.texts("output") == ["arrived\n"]
+    assert "http://world:8080/api.md" in bench.texts("instructions")[0]
+
+
+RECIPES = dict(re.findall(r"### (.+)\n\n```toml\n([^`]*)```", DOCS.read_text("utf-8")))
+
+
+@pytest.mark.parametrize("name", ["Claude Code", "Codex", "Kimi Code"])
+def test_each_recipe_starts_and_resumes_a_stand_in(bench, monkeypatch, name):
+    monkeypatch.setenv(re.search(r'api_key_env = "(\w+)"', RECIPES[name])[1], KEY)
+    bench.install(
+        """
+        import re
+        (pathlib.Path.home() / "session").touch()
+        proxy = re.search("http://127.0.0.1:[0-9]+", str([sys.argv, os.environ]))[0]
+        resumed = "--continue" in sys.argv or "--last" in sys.argv
+        print(resumed, "Easily bored." in str(sys.argv), post(proxy + "/v1/responses"))
+        """,
+        name.split()[0].lower(),
+    )
+    local = f'base_url = "{bench.address}"\nshare = "{bench.programs}"'
+    recipe, swapped = re.subn(r'(?m)^base_url = ".*"', local, RECIPES[name])
+    assert swapped == 1
+    recipe = recipe.replace('name = "Eko"', 'name = "Eko"\nsoul = "Easily bored."')
+    make_home(bench.home, f"{SOCIETY}[play]\nenabled = true\n{recipe}")
+    bench.run_wakes(2)
+    first, second = bench.texts("output")[:2]
+    assert first == "False True you sent Bearer [secret]\n"
+    assert second.startswith("True")

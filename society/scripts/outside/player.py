@@ -1,0 +1,56 @@
+"""An outside mind at play: urged on whenever it stops, warned, and then reset."""
+
+from actors.time import MINUTE, SECOND, Duration, Instant
+from habitat.life import BLOCKED, RHYTHM
+from society.agent.draft import Draft
+from society.context import Agent
+from society.embodiment import stretches
+from society.scripts.outside import briefing
+from society.scripts.outside.mind import Outsider
+from society.scripts.outside.turn import Conversation, Ending, Turn
+
+_PLAY = "play"
+_BETWEEN_RUNS = SECOND
+_LONGEST_BACKOFF = 10 * MINUTE
+
+
+class OutsidePlayer(Outsider):
+    def __init__(self, agent: Agent) -> None:
+        super().__init__(agent)
+        self._stretch = 0
+        self._is_warned = False
+        self._instructions = ""
+        self._conversation: Conversation | None = None
+
+    def due(self) -> Instant | None:
+        agent = self.agent
+        if stretches.is_finished(agent):
+            return None
+        if RHYTHM.get(agent.store, agent.name).trigger == _PLAY:
+            return super().due()
+        blocked = BLOCKED.get(agent.store, agent.name)
+        return agent.may_think_at(blocked.until if blocked else 0)  # It has just turned to play.
+
+    async def _run(self, draft: Draft) -> Ending:
+        agent = self.agent
+        stretch = stretches.current(agent) or await stretches.begin(agent)
+        if stretch.number != self._stretch:
+            self._stretch, self._is_warned, self._conversation = stretch.number, False, None
+        if RHYTHM.get(agent.store, agent.name).failures > 1:  # What it resumes may be the cause.
+            self._conversation = None
+        is_new, until = self._conversation is None, stretch.ends
+        cues = [stretches.opening(agent)] if is_new else []
+        if stretch.warn_at is not None and not self._is_warned:
+            if agent.clock.now() < stretch.warn_at:
+                until = stretch.warn_at
+            else:
+                cues.append(stretches.warning(agent))
+                self._is_warned = True
+        cue = "\n".join(cues) or stretches.urging(agent)
+        told = await briefing.compose(draft, cue, None if is_new else self._instructions)
+        ending = await Turn(draft, self._mind).run(told, self._conversation, until)
+        self._instructions, self._conversation = told.instructions, ending.conversation
+        return ending
+
+    def _rest(self, failures: int) -> tuple[Duration, str]:
+        return min(_BETWEEN_RUNS << min(failures, 20), _LONGEST_BACKOFF), _PLAY
