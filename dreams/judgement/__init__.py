@@ -1,0 +1,1 @@
+"""Judging work before it goes out, and learning to foresee the judge."""
