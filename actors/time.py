@@ -1,6 +1,7 @@
 """Time as integer microseconds, so that sums are exact and histories compare equal."""
 
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import lru_cache
 from typing import TypeAlias
 
 Instant: TypeAlias = int
@@ -30,6 +31,7 @@ def iso(instant: Instant) -> str:
     return to_datetime(instant).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
+@lru_cache(maxsize=256)
 def spell(duration: Duration) -> str:
     """The two largest units of a duration, as people type them: `1h30m`."""
     if duration < SECOND:

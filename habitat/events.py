@@ -41,6 +41,10 @@ def alert_once(txn: Txn, incident: str, text: str, agent: str | None = None) -> 
         record(txn, ALERT, text, agent)
 
 
+def was_told(db: Db, incident: str) -> bool:
+    return _TOLD.get(db, incident)
+
+
 def end_incident(txn: Txn, incident: str, text: str, agent: str | None = None) -> None:
     if _TOLD.get(txn, incident):
         _TOLD.set(txn, incident, False)

@@ -13,7 +13,7 @@ import anyio
 import structlog
 
 from actors.real_clock import RealClock
-from actors.time import MILLISECOND, SECOND, Duration, Instant, iso
+from actors.time import HOUR, MILLISECOND, SECOND, Duration, Instant, iso
 from habitat import actions, calls, inputs, runs
 from habitat.errors import BadInput, Failure
 from habitat.life import BLOCKED
@@ -28,6 +28,8 @@ from society.support import desk
 
 _WATCH = 250 * MILLISECOND
 _FILES = SECOND
+_ALREADY_THERE = HOUR
+"""A run may end a little past its time, and running it again should then do nothing."""
 
 
 class Watcher(Protocol):
@@ -132,6 +134,8 @@ def _end_of(society: Society, limit: Limit) -> Instant | None:
         last = runs.last(society.store)
         carries_on = society.virtual and last is not None and last.reached and last.until
         return (carries_on or now) + limit.duration
+    if limit.until is not None and limit.until < now - _ALREADY_THERE:
+        raise BadInput(f"--until {iso(limit.until)} has already passed: it is {iso(now)} here.")
     return limit.until
 
 

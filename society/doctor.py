@@ -5,6 +5,7 @@ import shutil
 import socket
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -12,7 +13,7 @@ import anyio
 
 from actors.real_clock import system_time
 from habitat import secrets
-from habitat.errors import BadInput
+from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
 from habitat.meter import CallFailed, Tab, TooPoor, Unavailable
 from habitat.model import Block, Engine, Request, Stop
@@ -45,7 +46,7 @@ def examine(home: Path, *, call: bool = False) -> list[Finding]:
     for name, model in config.models_in_use().items():
         findings += _model(name, model.rooted(home), config, keys)
     findings += [Finding("warning", "budget", warning) for warning in cap_warnings(config)]
-    findings += _disk(home)
+    findings += [*_overrides(home), *_disk(home)]
     for capability in homes.capabilities():
         findings += capability.diagnose(home, config, keys)
     if call and not any(finding.level == "error" for finding in findings):
@@ -113,6 +114,16 @@ def _server(name: str, address: str) -> Finding:
         why = error.strerror or "no answer"
         return Finding("error", "model", f"{name}: {address}: {why}. Start it, or mend base_url.")
     return Finding("ok", "model", f"{name}: a server listens at {address}.")
+
+
+def _overrides(home: Path) -> Iterator[Finding]:
+    packages = (Path(str(files(package))) for package in ("society", "dreams", "habitat"))
+    shipped = [path.name for root in packages for path in root.glob("**/prompts/*.md")]
+    known = sorted(name for name in shipped if not name.endswith(".small.md"))
+    for path in sorted([*home.glob("prompts/[!.]*"), *home.glob("agents/*/prompts/[!.]*")]):
+        if path.name not in known:
+            told = f"{path.relative_to(home)} overrides nothing. {suggest(path.name, known)}"
+            yield Finding("warning", "prompts", told)
 
 
 def _disk(home: Path) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from dreams import records
 from habitat import journal, transcripts
 from habitat.store import Db
 from habitat.text import to_json
+from society.embodiment import exports as embodiment
 from society.memory import exports as memory
 
 Row = Mapping[str, Any]
@@ -70,6 +71,7 @@ def _dream_lines(db: Db, dream: Row) -> list[Row]:
 _ROW = ("id", "time", "agent")
 _TEXT = ("text", "origin", "sources")
 _FILE = ("id", "time", "nullif(agent, '') AS agent", "path AS file", "version", *_TEXT)
+_IN_WORLD = ("id", "at AS time", "world", "player AS agent", "kind")
 _IS_SELF = "path IN ('SOUL.md', 'IDENTITY.md', 'POLICY.md')"
 
 TABLES: Mapping[str, Table] = {
@@ -107,5 +109,8 @@ TABLES: Mapping[str, Table] = {
     "goals": _selected((*_ROW, "title", "progress", "status", "sources"), "goals"),
     "files": _selected(_FILE, f"documents WHERE NOT {_IS_SELF}"),
     "outside": _selected((*_ROW, "wake", "kind", "text", "origin"), "outside"),
+    "world_inputs": _selected((*_IN_WORLD, "data"), "world_inputs"),
+    "world_events": _selected((*_IN_WORLD, "text"), "world_events"),
+    "world_frames": Table(embodiment.FIELDS, embodiment.frames),
     "pulses": _selected((*_ROW, "actor", "text"), "pulses"),
 }

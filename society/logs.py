@@ -1,5 +1,6 @@
 """The daemon's log. Every entry has the society's time, and none has a secret."""
 
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -31,3 +32,11 @@ def send_to(write: Callable[[str], None], society: Society, *, as_json: bool) ->
         structlog.processors.JSONRenderer() if as_json else plain,
     ]
     structlog.configure(processors=processors, logger_factory=Logger)
+    logging.lastResort = _Libraries(logging.WARNING)
+
+
+class _Libraries(logging.Handler):
+    """What a library would otherwise print to standard error, unscrubbed."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        structlog.get_logger().warning("library", name=record.name, text=self.format(record))

@@ -1,10 +1,9 @@
 """The one dispatcher: it checks a reply's tool calls, runs them, and records and prices each."""
 
-import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from habitat import actions
+from habitat import actions, events
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
 from habitat.model import Reply, ToolCall, ToolResult, Turn
@@ -20,6 +19,9 @@ MAX_CALLS = 16
 MAX_RESULT_CHARACTERS = 500_000
 NEXT_PAGE = "read_page"
 
+# A small model picks its tools almost at random, and these two would undo it within a day.
+_BY_NAME_FOR_SMALL_MODELS = ("rewrite_self", "give")
+
 
 def offered(draft: Draft) -> dict[str, Tool]:
     """By name. Closing a wake and reading on in a result need no grant."""
@@ -27,8 +29,11 @@ def offered(draft: Draft) -> dict[str, Tool]:
     capabilities = draft.agent.society.capabilities
     tools = [tool for capability in capabilities for tool in capability.tools(draft.agent)]
     if granted is not None:
+        _point_out_unknown(draft, granted, [tool.spec.name for tool in tools])
         tools = [t for t in tools if t.spec.closing or t.spec.name in (*granted, NEXT_PAGE)]
-    if draft.engine.small and not draft.pages:  # It would be chosen at random.
+    elif draft.engine.small:
+        tools = [tool for tool in tools if tool.spec.name not in _BY_NAME_FOR_SMALL_MODELS]
+    if draft.engine.small and not draft.pages:
         tools = [tool for tool in tools if tool.spec.name != NEXT_PAGE]
     return {tool.spec.name: tool for tool in sorted(tools, key=lambda tool: tool.spec.closing)}
 
@@ -85,6 +90,16 @@ def page_of(draft: Draft, result: int, page: int) -> str:
     return f"{pages[page - 1]}\n[{place}]"
 
 
+def _point_out_unknown(draft: Draft, granted: Sequence[str], known: Sequence[str]) -> None:
+    """Which tools exist depends on worlds and servers, so the config alone cannot tell."""
+    store = draft.agent.store
+    for name in granted:
+        hint = "" if name in known else suggest(name, known)
+        if hint.startswith("Did") and not events.was_told(store, f"tool/{name}"):
+            told = f"wake.tools names {name!r}, which is not on offer. {hint}"
+            store.transact(events.alert_once, f"tool/{name}", told)
+
+
 def _step(tools: Mapping[str, Tool], call: ToolCall) -> Step:
     if call.name not in tools:
         raise InvalidReply(
@@ -107,9 +122,9 @@ async def _run(draft: Draft, step: Step) -> ToolResult:
         await store.durable()
     try:
         outcome = step.tool.run(draft, step.arguments)
-        if inspect.isawaitable(outcome):
+        if not isinstance(outcome, str | Result):
             outcome = await outcome
-        result = outcome if isinstance(outcome, Result) else Result(str(outcome))
+        result = Result(outcome) if isinstance(outcome, str) else outcome
     except BadInput as refusal:
         result = Result(str(refusal), failed=True)
     text = _record(draft, step.call, result, action, staged=step.tool.effect is Effect.STAGED)

@@ -1,6 +1,5 @@
 """Fitting the sections of a prompt under a hard cap."""
 
-import inspect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -55,9 +54,9 @@ async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> lis
     gathered = []
     for section in sections:
         content = section.gather(draft)
-        if inspect.isawaitable(content):
+        if not (content is None or isinstance(content, Content)):
             content = await content
-        if isinstance(content, Content):
+        if content is not None:
             draft.facts[section.name] = content.facts
             gathered.append(Gathered.of(section, content))
     return sorted(gathered, key=lambda part: part.section.place)

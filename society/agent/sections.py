@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import NamedTuple
+from datetime import tzinfo
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, cast
 
 from actors.time import Instant, spell, to_datetime
 from dreams import tonight
@@ -20,6 +21,8 @@ from society.support import metabolism, perception, reader
 FRAMES = {framing: Prompt("society.agent", framing) for framing in ("being", "assistant")}
 HOW = Prompt("society.agent", "how")
 QUESTION = Prompt("society.agent", "question")
+ANSWER = Prompt("society.agent", "answer")
+"""The question for a small model, which takes others' words for its own unless told whose."""
 
 _LABELS = {"self-other": ("Self", "Other"), "assistant-user": ("Assistant", "User")}
 _PERCEPTS_AT_ONCE = 20
@@ -37,11 +40,16 @@ def spoken(draft: Draft, origin: str, manner: str, time: Instant) -> str:
     is_mine = origin == draft.agent.name
     if draft.engine.small:
         return f"{mine} (you):" if is_mine else f"{theirs} ({origin}'s {manner}):"
-    when = f"{to_datetime(time, draft.agent.society.zone):%a %H:%M}"
+    when = _day_and_time(time, draft.agent.society.zone)
     return f"{mine}, {when}:" if is_mine else f"{theirs}, {origin}'s {manner}, {when}:"
 
 
-def _render(draft: Draft, prompt: Prompt) -> str:
+@lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
+def _day_and_time(time: Instant, zone: tzinfo) -> str:
+    return f"{to_datetime(time, zone):%a %H:%M}"
+
+
+def _render(draft: Draft, prompt: Prompt, **values: str) -> str:
     settings = draft.agent.settings
     shortest, longest = settings.heartbeat_bounds
     mine, theirs = _LABELS[settings.wake.labels]
@@ -54,6 +62,7 @@ def _render(draft: Draft, prompt: Prompt) -> str:
         longest=spell(longest),
         self_label=mine,
         other_label=theirs,
+        **values,
     )
 
 
@@ -183,7 +192,15 @@ def _now(draft: Draft) -> Content:
 
 
 def _question(draft: Draft) -> Content:
+    speakers = [note.origin for kind in ("operator", "notes") for note in _heard(draft, kind)]
+    speakers += [entry.agent for entry in _heard(draft, "peers")]
+    if draft.engine.small and speakers:
+        return Content("", [Line(_render(draft, ANSWER, other=speakers[0]))])
     return Content("", [Line(_render(draft, QUESTION))])
+
+
+def _heard(draft: Draft, section: str) -> Sequence[Any]:
+    return cast(Sequence[Any], draft.facts.get(section, ()))
 
 
 SECTIONS = (
