@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from actors.time import HOUR, Instant
-from habitat.memory import keywords, traits, words
-from habitat.memory.graph import Kind
+from habitat.memory import graph, keywords, traits, words
+from habitat.memory.graph import Kind, Memory
 from habitat.store import Db
 
 Places: TypeAlias = NDArray[np.int64]
@@ -21,6 +21,7 @@ UNDATED = -(2**62)
 _PAUSE = 2 * HOUR
 """A longer silence starts a new conversation."""
 _COLUMNS = 11
+_MEMORIES_KEPT = 300
 _TERMS_KEPT = 4_000
 _FEW = 200
 """After more new memories than this, it is quicker to ask the keyword index again."""
@@ -37,6 +38,7 @@ class Catalog:
         self.cannots: dict[int, Instant] = {}
         """Each belief that something cannot be done, and when it last had evidence."""
         self._last_standing = 0
+        self._memories: dict[int, Memory] = {}
         self._postings: dict[str, Places] = {}
         """For the terms searched lately, the least recent first."""
         self._spread(np.zeros((_COLUMNS, 64), np.int64))
@@ -48,13 +50,24 @@ class Catalog:
         catalog: Catalog | None = db.cache.get(("catalog", agent))
         if catalog is None:
             catalog = db.cache["catalog", agent] = Catalog(agent)
-        catalog._read_memories(db)
-        catalog._read_standings(db)
+        catalog.refresh(db)
         return catalog
+
+    def refresh(self, db: Db) -> None:
+        self._read_memories(db)
+        self._read_standings(db)
 
     def places(self, ids: Places) -> Places:
         """Of ids that are this agent's."""
         return np.searchsorted(self.ids[: self.size + 1], ids)
+
+    def memories(self, db: Db, ids: list[int]) -> list[Memory]:
+        """One wake recalls much of what the last did, so some are kept at hand."""
+        if len(self._memories) > _MEMORIES_KEPT:
+            self._memories.clear()
+        if missing := [memory for memory in ids if memory not in self._memories]:
+            self._memories |= graph.several(db, missing)
+        return [self._memories[memory] for memory in ids]
 
     def is_hidden(self, memory: int) -> bool:
         return bool(self.hidden[self._place(memory)])
@@ -115,6 +128,7 @@ class Catalog:
             self._last_standing,
         ):
             self._last_standing, place = row, self._place(memory)
+            self._memories.pop(memory, None)
             self.hidden[place] = shelved is not None
             self.successor[place] = self._place(successor) if successor else 0
             if status and not shelved and self.traits[place] & traits.CANNOT:

@@ -1,10 +1,11 @@
 """Tells what is new from what only repeats the persona, a memory, or that nothing happened."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from habitat import documents
-from habitat.memory import graph, traits, words
+from habitat.memory import traits, words
 from habitat.memory.catalog import Catalog
 from habitat.state import EVERYONE
 from habitat.store import Db
@@ -17,6 +18,8 @@ happen change need worth report much thing go today time later next continue usu
 """
 _NEWEST_COMPARED = 200
 _READ_IN_FULL = 4
+_PAIRS_KEPT = 0.7
+_TERMS_ACROSS_SENTENCES = 5
 
 
 class Echoes:
@@ -38,7 +41,10 @@ class Echoes:
         if not said:
             return not any(len(term) > 3 for term in _substance(sentence) if term.isdecimal())
         denies = traits.denies(sentence)
-        return any(said <= terms and denies == denied for terms, denied in self._persona)
+        return any(
+            said <= terms and denies == denied and len(said) >= least
+            for terms, denied, least in self._persona
+        )
 
     def _is_remembered(self, sentence: str) -> bool:
         """Whether a memory in recall has the same words in the same order, and the same sense."""
@@ -53,29 +59,39 @@ class Echoes:
         denies = traits.denies(sentence)
         return any(
             _in_order(said, words.terms(part)) and traits.denies(part) == denies
-            for memory in ids
-            for part in _parts(graph.get(self._db, memory).text)
+            for memory in catalog.memories(self._db, ids)
+            for part in _parts(memory.text)
         )
 
 
-def _substance(sentence: str) -> list[str]:
+@lru_cache(maxsize=1_024)
+def _substance(sentence: str) -> tuple[str, ...]:
     if not words.meaningful(sentence):
-        return []
-    return [term for term in words.terms(sentence) if term not in _small_talk()]
+        return ()
+    return tuple(term for term in words.terms(sentence) if term not in _small_talk())
 
 
+@lru_cache(maxsize=1_024)
 def _parts(text: str) -> list[str]:
     return [text, *words.sentences(text)]
 
 
-def _in_order(some: Iterable[str], among: Iterable[str]) -> bool:
+def _in_order(some: Sequence[str], among: Sequence[str]) -> bool:
+    """Clauses may change places, but not who did what to whom."""
     rest = iter(among)
-    return all(term in rest for term in some)
+    if all(term in rest for term in some):
+        return True
+    kept = [term for term in among if term in some]
+    pairs = set(pairwise(some)).intersection(pairwise(kept))
+    return len(kept) == len(some) and len(pairs) >= _PAIRS_KEPT * len(some)
 
 
 @lru_cache(maxsize=4_096)
-def _statements(text: str) -> list[tuple[frozenset[str], bool]]:
-    return [(frozenset(words.terms(each)), traits.denies(each)) for each in words.sentences(text)]
+def _statements(text: str) -> list[tuple[frozenset[str], bool, int]]:
+    """The terms of each sentence and paragraph, its sense, and how many of them make an echo."""
+    parts = [(each, 1) for each in words.sentences(text)]
+    parts += [(line, _TERMS_ACROSS_SENTENCES) for line in text.split("\n")]
+    return [(frozenset(words.terms(part)), traits.denies(part), least) for part, least in parts]
 
 
 @cache

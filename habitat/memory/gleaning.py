@@ -19,17 +19,12 @@ _MOST_FACTS = 3
 _LONGEST_FACT = 160
 _FEWEST_TERMS = 3
 _GROUNDED = 0.7
-_KINDS = {
-    "event": Kind.EPISODIC,
-    "fact": Kind.SEMANTIC,
-    "method": Kind.PROCEDURAL,
-    "about me": Kind.IDENTITY,
-}
+_REPEATS = 0.8
+_KINDS = {"event": Kind.EPISODIC, "fact": Kind.SEMANTIC, "habit": Kind.PROCEDURAL}
 _RELATIONS = {
     "unrelated": None,
     "later": Relation.TEMPORAL,
     "result": Relation.CAUSAL,
-    "agrees": Relation.SUPPORTS,
 }
 
 
@@ -70,7 +65,9 @@ def operations(entries: Mapping[str, Memory], reply: Reply) -> list[dict[str, An
     for number, fact in enumerate(replies.parse(_Facts, reply).facts[:_MOST_FACTS], 1):
         sentence = next(iter(words.sentences(fact.sentence)), "")
         label = _source(sentence, entries) if len(sentence) < _LONGEST_FACT - 2 else None
-        if label is None:
+        if label is None or any(
+            words.overlap(sentence, each.get("text", "")) > _REPEATS for each in made
+        ):
             previous = None
             continue
         entry, new = entries[label], f"N{number}"

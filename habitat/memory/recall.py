@@ -28,7 +28,7 @@ class Effort(NamedTuple):
 
 
 THOROUGH = Effort(terms=32, scored=1_500, seeds=50, hops=2, frontier=8)
-QUICK = Effort(terms=8, scored=150, seeds=12, hops=1, frontier=3)
+QUICK = Effort(terms=6, scored=100, seeds=12, hops=1, frontier=3)
 
 _FAN_OUT = 6
 _STEP_COST = 0.7
@@ -69,13 +69,14 @@ class Search:
         """Of the query's terms, those that no memory holds."""
 
     def recall(self, limit: int, probe: Probe | None = None) -> list[Hit]:
+        if probe is not None:  # It took time, in which a memory may have been forgotten.
+            self._catalog.refresh(self._db)
         room = limit + self._effort.frontier  # Entities are walked through, and then left out.
         scores = self._in_recall(self._rank(probe, limit), room)
         self._walk(scores, floor=min(scores.values()) if len(scores) == room else -math.inf)
         best = sorted(scores, key=lambda memory: (-round(scores[memory], 6), -memory))
         del best[room:]
-        memories = graph.several(self._db, best)
-        hits = [Hit(memories[memory], scores[memory]) for memory in best]
+        hits = [Hit(m, scores[m.id]) for m in self._catalog.memories(self._db, best)]
         return [h for h in hits if h.memory.kind != Kind.ENTITY and not h.memory.shelved][:limit]
 
     def predict(self, limit: int, probe: Probe | None = None) -> list[Prediction]:

@@ -41,15 +41,16 @@ write wrote written
 """
 
 
-@lru_cache(maxsize=1_024)
+@lru_cache(maxsize=4_096)
 def terms(text: str) -> tuple[str, ...]:
     """The distinct terms that carry meaning, in order. If there are none, the filler words."""
     return tuple(dict.fromkeys(map(_stem, meaningful(text) or split(text))))
 
 
-def meaningful(text: str) -> list[str]:
+@lru_cache(maxsize=16)
+def meaningful(text: str) -> tuple[str, ...]:
     filler = _filler()
-    return [word for word in split(text) if word not in filler]
+    return tuple([word for word in split(text) if word not in filler])
 
 
 def split(text: str) -> list[str]:

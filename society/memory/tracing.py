@@ -7,6 +7,7 @@ from itertools import islice
 
 from actors.time import iso
 from dreams import records
+from dreams.judgement import trail as judgement
 from habitat import journal, sources
 from habitat.errors import BadInput
 from habitat.ledger import dollars
@@ -72,6 +73,9 @@ class Tracer:
             return self._memory(found[number], depth)
         if kind == "call":
             return self._call(number)
+        if judged := judgement.find(self._db, kind, number):
+            grounds = self._all(judged.sources, depth)
+            return Node(reference, judged.about, iso(judged.time), judged.text, sources=grounds)
         if kind in _ROWS and (row := self._db.row(f"{_ROWS[kind]} WHERE id = ?", number)):
             return Node(reference, row[1], iso(row[0]), row[2])
         return None

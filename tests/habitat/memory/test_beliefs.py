@@ -91,6 +91,7 @@ def test_a_recalled_belief_in_other_words_is_no_evidence(mind):
         ("I value patience.", False),
         ("Heartbeat 41: nothing new, back to sleep.", False),
         ("...", False),
+        ("A quiet baker by night, I value tea and patience.", False),
         ("Bo gave Ada the brass key.", True),
         ("Ada never gave Bo the brass key.", True),
         ("Ada gave Bo the iron key.", True),
@@ -99,7 +100,13 @@ def test_a_recalled_belief_in_other_words_is_no_evidence(mind):
     ],
 )
 def test_echoes_are_left_out_but_near_misses_are_kept(mind, sentence, is_new):
-    mind.store.transact(documents.write, "Ada", "SOUL.md", "I value patience and tea.", "operator")
+    mind.store.transact(
+        documents.write,
+        "Ada",
+        "SOUL.md",
+        "I value patience and tea. I am a baker by night.",
+        "operator",
+    )
     mind.wake("Ada gave Bo the brass key.")
     mind.wake(sentence)
     assert len(mind.memories()) == 1 + is_new
