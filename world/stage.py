@@ -34,7 +34,7 @@ from world.ticks import span
 MAX_CHAT_CHARACTERS = 500
 MESSAGES_KEPT = 1_000
 _INPUT_TAKES = span(2)
-_GLANCE = span(6)
+_GLANCE = span(15)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 

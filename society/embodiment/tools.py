@@ -81,8 +81,8 @@ def _tools() -> tuple[Tool, Tool, Tool]:
     wait = "Stay as you are for some seconds, then see what is near."
     chat = "Say something aloud to everyone in the world."
     return (
-        Tool.of("look", look, Effect.READING, Look, partial(_on_stage, _look)),
-        Tool.of("wait", wait, Effect.READING, Wait, partial(_on_stage, _wait)),
+        Tool.of("look", look, Effect.IMMEDIATE, Look, partial(_on_stage, _look)),
+        Tool.of("wait", wait, Effect.IMMEDIATE, Wait, partial(_on_stage, _wait)),
         Tool.of("chat", chat, Effect.IMMEDIATE, Chat, partial(_on_stage, _chat)),
     )
 

@@ -102,6 +102,9 @@ async def open_worlds(society: Society) -> AsyncIterator[Worlds]:
             for stage in stages.values():
                 if retired := [name for name in stage.world.players if name not in society.agents]:
                     await stage.advance(*map(Leave, retired))
+            for agent in society.agents.values():  # So that the first to wake sees the others.
+                if agent.alive:
+                    await stages[world_name(agent)].join(agent.name)
         if isinstance(society.clock, VirtualClock):
             society.clock.rest_tests.append(lambda: all(s.world.at_rest() for s in stages.values()))
         yield Worlds(stages)

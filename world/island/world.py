@@ -1,6 +1,7 @@
 """The island as a World. It keeps the state, and has the physics process move it on."""
 
 import itertools
+import math
 import pickle
 from collections.abc import Sequence
 from importlib.resources import files
@@ -94,9 +95,12 @@ class Island:
 
     def busy(self, player: str) -> bool:
         me, things = self.state.players.get(player), self.state.things.values()
-        return me is not None and (
-            not me.still
-            or any(t.handler == player and not t.still and t.phase != "held" for t in things)
+        if me is None:
+            return False
+        # A walk that something has stopped is over, as far as anyone can see.
+        moves = me.footing is None or me.jump_by is not None or math.hypot(*me.velocity) > 0.1
+        return moves or any(
+            t.handler == player and not t.still and t.phase != "held" for t in things
         )
 
     def observe(self, player: str) -> dict[str, Any]:
