@@ -22,8 +22,8 @@ from society import home as homes
 from society.capability import Finding
 from society.config.load import Config
 from society.config.models import ModelConfig
+from society.config.warnings import warnings_about
 from society.context import Society
-from society.costs.warnings import cap_warnings
 from society.models.engines import describe, key_for
 from society.models.local import weights
 from society.models.rules import Rules
@@ -45,7 +45,7 @@ def examine(home: Path, *, call: bool = False) -> list[Finding]:
     findings = [Finding("ok", "config", f"{len(config.agents):,} agents on the {clock} clock.")]
     for name, model in config.models_in_use().items():
         findings += _model(name, model.rooted(home), config, keys)
-    findings += [Finding("warning", "budget", warning) for warning in cap_warnings(config)]
+    findings += [Finding("warning", "config", warning) for warning in warnings_about(config)]
     findings += [*_overrides(home), *_disk(home)]
     for capability in homes.capabilities():
         findings += capability.diagnose(home, config, keys)

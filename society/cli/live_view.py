@@ -12,8 +12,8 @@ from habitat import events
 from habitat.ledger import dollars
 from society import logs, standing
 from society.cli.common import one_line, printable
+from society.config.warnings import warnings_about
 from society.context import Society
-from society.costs.warnings import cap_warnings
 from society.feed import Feed, Item
 
 _AGENTS_SHOWN = 12
@@ -31,7 +31,7 @@ class LiveView:
         self._console = Console(highlight=False, markup=False, emoji=False)
         self._live = Live(console=self._console, auto_refresh=False)
         logs.send_to(lambda line: self._console.print(printable(line)), society, as_json=False)
-        for warning in cap_warnings(society.config):
+        for warning in warnings_about(society.config):
             self._console.print(warning, style="yellow")
         self._live.start()
 

@@ -8,8 +8,8 @@ import structlog
 from actors.time import Instant, iso
 from habitat import events
 from society import logs
+from society.config.warnings import warnings_about
 from society.context import Society
-from society.costs.warnings import cap_warnings
 from society.daemon import Watcher
 from society.feed import Feed
 
@@ -41,8 +41,8 @@ class JsonLog:
             models=list(society.engines),
             until=until and iso(until),
         )
-        for warning in cap_warnings(society.config):
-            self._log.warning("budget", text=warning)
+        for warning in warnings_about(society.config):
+            self._log.warning("config", text=warning)
 
     def refresh(self) -> None:
         for item in self._feed.take():

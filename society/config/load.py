@@ -39,6 +39,13 @@ class Config:
         found = (self.agents if n == EVERY_PEER else self.groups[fold(n)] for n in names)
         return list(dict.fromkeys(name for group in found for name in group))
 
+    def awaited_peers(self) -> list[str]:
+        """A lone agent may read peers who are yet to be added: there is no name to misspell."""
+        if len(self.agents) > 1:
+            return []
+        [lone] = self.agents.values()
+        return [name for name in lone.reads if name != EVERY_PEER and fold(name) not in self.groups]
+
     def model(self, name: str) -> ModelConfig:
         return model_config(name, self.file.models)
 
@@ -182,7 +189,8 @@ def _unknown_names(config: Config) -> Iterator[str]:
     peers = []
     for number, agent in enumerate(file.agents, 1):
         models += _models(agent, f"agents[{number}].")
-        peers += [(f"agents[{number}].reads", name) for name in agent.reads]
+        if not config.awaited_peers():
+            peers += [(f"agents[{number}].reads", name) for name in agent.reads]
     for number, event in enumerate(file.events, 1):
         models += _models(event, f"events[{number}].")
         peers += [(f"events[{number}].agents", name) for name in event.agents]

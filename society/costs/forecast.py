@@ -15,9 +15,9 @@ from habitat.store import Db
 from society import home as homes
 from society.config.load import Config, models_of
 from society.config.schema import AgentConfig
+from society.config.warnings import warnings_about
 from society.context import STARTED, settings_of
 from society.costs import rehearsal
-from society.costs.warnings import cap_warnings
 from society.models.engines import describe
 from society.models.rules import Rules
 from society.support import planner
@@ -198,7 +198,7 @@ def _summed(db: Db, config: Config, rows: list[dict[str, Any]]) -> dict[str, Any
         if real and "total_cap" in limits
         else None,
         "agents": rows,
-        "warnings": cap_warnings(config) + _unrehearsed(config, rows),
+        "warnings": warnings_about(config) + _unrehearsed(config, rows),
     }
 
 

@@ -10,6 +10,7 @@ from society import home as homes
 from society import presets
 from society.config import values
 from society.config.load import parse
+from society.config.warnings import warnings_about
 
 WHOLE = """
 [society]
@@ -180,3 +181,10 @@ def test_any_value_is_read_or_refused_with_a_sentence(typed):
         except ValueError as error:
             outcome = str(error)
         assert isinstance(outcome, int | time) or outcome.startswith(("is ", "could "))
+
+
+def test_a_lone_agent_may_name_peers_that_are_yet_to_be_added():
+    lone = '[[agents]]\nname = "Zara"\nreads = ["Deter", "Rowan"]\n'
+    [warning] = warnings_about(parse(lone))
+    assert "Deter or Rowan" in warning
+    assert "Rowan" in refusal(lone + '[[agents]]\nname = "Deter"')

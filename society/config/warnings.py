@@ -1,4 +1,4 @@
-"""Budgets that promise agents more than the caps will let them spend."""
+"""What is allowed in a config, and is probably not what was meant."""
 
 from habitat.ledger import dollars
 from society.config.load import Config, models_of
@@ -7,7 +7,15 @@ from society.config.schema import AgentConfig
 _DAYS_WORTH_A_WARNING = 90
 
 
-def cap_warnings(config: Config) -> list[str]:
+def warnings_about(config: Config) -> list[str]:
+    awaited = " or ".join(config.awaited_peers())
+    lonely = (
+        f"reads names {awaited}, but there is only one agent. It reads nobody until they are added."
+    )
+    return [*([lonely] if awaited else []), *_budgets(config)]
+
+
+def _budgets(config: Config) -> list[str]:
     budget = config.file.budget
     paid = {name for name, model in config.models_in_use().items() if model.paid}
     incomes: dict[str, int] = {}

@@ -1,0 +1,133 @@
+"""The forward model's store: a few rules about one judge, each with its record.
+
+They are called hunches here, to tell them from the rules of a POLICY and from the `rules` model.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from dreams.judgement.records import Judged
+from dreams.judgement.shapes import key_of, shape_of
+from habitat import sources as source_ids
+from habitat.store import Db, Txn
+from habitat.text import quote, to_json
+
+MOST_KEPT = 40
+MOST_MATCHED = 4
+TRIALS_REMEMBERED = 20
+
+
+class Hunch(NamedTuple):
+    id: int
+    cues: tuple[str, ...]
+    """Work matches if it shows them all. With none, it is about work that matches no other."""
+    passes: bool
+    reason: str
+    record: tuple[bool, ...]
+    """Whether its latest verdicts bore it out, the newest first."""
+    last_tried: int
+
+    @property
+    def source(self) -> str:
+        return f"hunch:{self.id}"
+
+    @property
+    def confidence(self) -> int:
+        """In percent, by Laplace's rule of succession."""
+        return round(100 * (sum(self.record) + 1) / (len(self.record) + 2))
+
+    def is_proven(self, proof: int) -> bool:
+        return len(self.record) >= proof and all(self.record[:proof])
+
+    def describe(self) -> str:
+        work = f"Work with {' + '.join(self.cues)}" if self.cues else "Work like this"
+        why = f" {quote(self.reason)}" if self.reason else ""
+        record = f"{sum(self.record)} of {len(self.record)} times"
+        return f"{work} was {'passed' if self.passes else 'rejected'} {record}.{why}"
+
+
+def about(db: Db, agent: str, judge: str) -> tuple[Hunch, ...]:
+    if (key := ("hunches", agent, judge)) not in db.cache:
+        select = "SELECT id, cues, passes, text FROM hunches WHERE agent = ? AND judge = ?"
+        rows = db.rows(f"{select} AND ended IS NULL ORDER BY id", agent, judge)
+        db.cache[key] = tuple(_with_record(db, *row) for row in rows)
+    kept: tuple[Hunch, ...] = db.cache[key]
+    return kept
+
+
+def matching(kept: Sequence[Hunch], text: str) -> list[Hunch]:
+    """The surest first. A rule gives way to a narrower one, which is an exception to it."""
+    shape = shape_of(text).keys()
+    fitting = [(hunch, keys) for hunch in kept if (keys := _keys(hunch.cues)) <= shape]
+    narrowest = [hunch for hunch, keys in fitting if not any(keys < more for _, more in fitting)]
+    return sorted(narrowest, key=lambda hunch: -hunch.confidence)[:MOST_MATCHED]
+
+
+def proven(matched: Sequence[Hunch], proof: int) -> Hunch | None:
+    """The rule that may answer with no call, unless another that matches says otherwise."""
+    if len({hunch.passes for hunch in matched}) != 1:
+        return None
+    return next((hunch for hunch in matched if hunch.is_proven(proof)), None)
+
+
+def try_out(txn: Txn, judged: Judged) -> None:
+    """Put a verdict on the record of each rule that spoke to it, and retire those that fail."""
+    for hunch in matching(about(txn, judged.work.agent, judged.work.judge), judged.work.text):
+        borne_out = hunch.passes == judged.passes
+        _add_trial(txn, hunch.id, judged, borne_out)
+        if not borne_out and _is_refuted(hunch, (False, *hunch.record)):
+            txn.end("hunches", hunch.id, outcome="refuted")
+
+
+def add(
+    txn: Txn, judged: Judged, cues: Sequence[str], reason: str, origin: str, sources: Iterable[str]
+) -> None:
+    """The verdict that prompted it is its first trial."""
+    agent, judge = judged.work.agent, judged.work.judge
+    kept = about(txn, agent, judge)
+    if same := next((hunch for hunch in kept if _keys(hunch.cues) == _keys(cues)), None):
+        if same.passes == judged.passes or not cues:
+            return
+        txn.end("hunches", same.id, outcome="reversed")
+    elif len(kept) >= MOST_KEPT:
+        idlest = min((hunch for hunch in kept if hunch.cues), key=lambda hunch: hunch.last_tried)
+        txn.end("hunches", idlest.id, outcome="unused")
+    hunch = txn.insert(
+        "hunches",
+        agent=agent,
+        judge=judge,
+        cues=to_json(list(cues)),
+        passes=judged.passes,
+        text=reason,
+        origin=origin,
+        sources=source_ids.pack([f"opinion:{judged.verdict}", *sources]),
+    )
+    _add_trial(txn, hunch, judged, True)
+
+
+def _is_refuted(hunch: Hunch, record: Sequence[bool]) -> bool:
+    """What no other rule explains may well come in runs, so the rule for the rest gets longer."""
+    wrong = record.count(False)
+    if not hunch.cues:
+        return 2 * wrong > len(record)
+    return not record[1] or 3 * wrong > len(record)
+
+
+def _add_trial(txn: Txn, hunch: int, judged: Judged, borne_out: bool) -> None:
+    agent = judged.work.agent
+    txn.insert(
+        "hunch_trials", agent=agent, hunch=hunch, verdict=judged.verdict, borne_out=borne_out
+    )
+    txn.cache.pop(("hunches", agent, judged.work.judge), None)
+
+
+def _with_record(db: Db, hunch: int, cues: str, passes: int, reason: str) -> Hunch:
+    latest = "SELECT borne_out, verdict FROM hunch_trials WHERE hunch = ? ORDER BY id DESC LIMIT ?"
+    trials = db.rows(latest, hunch, TRIALS_REMEMBERED)
+    record = tuple(bool(borne_out) for borne_out, _ in trials)
+    return Hunch(hunch, tuple(json.loads(cues)), bool(passes), reason, record, trials[0][1])
+
+
+def _keys(cues: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(key_of, cues))

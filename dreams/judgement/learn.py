@@ -1,0 +1,163 @@
+"""Learning from a verdict. Only one that no rule foresaw is worth a call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import NamedTuple
+
+from pydantic import Field
+
+from dreams.judgement import asking, hunches, records
+from dreams.judgement.asking import Answer
+from dreams.judgement.hunches import Hunch
+from dreams.judgement.predict import title_of
+from dreams.judgement.records import Judged
+from dreams.judgement.shapes import key_of, shape_of
+from habitat import events, replies
+from habitat.meter import Meter, Tab
+from habitat.model import Block, Engine, Reply, Request
+from habitat.process import run_once
+from habitat.replies import InvalidReply
+from habitat.sources import SOCIETY
+from habitat.state import Slot
+from habitat.store import Db, Store, Txn
+from habitat.text import quote
+
+LEARN = "foresight"
+LEARNED_THROUGH = Slot[int]("verdicts learned", int, 0)
+
+_VERDICTS_RECALLED = 120
+_SIGHTINGS_COUNTED = 8
+_MOST_CUES = 3
+_REASON_TOKENS = 30
+
+
+class Suspect(NamedTuple):
+    """A cue of the work, and how the latest earlier work that showed it fared."""
+
+    cue: str
+    alike: int
+    """How often it met the same verdict."""
+    unlike: int
+    run: int
+    """How many of the very latest, in a row, met the same verdict."""
+    named: bool
+    """In the judge's reason."""
+
+    @property
+    def weight(self) -> float:
+        return (self.alike + 1) / (self.alike + self.unlike + 2) + self.run / 4 + self.named / 2
+
+    def describe(self) -> str:
+        if not self.alike + self.unlike:
+            return f"- {self.cue}: new"
+        return f"- {self.cue}: {self.alike} of {self.alike + self.unlike}, last {self.run}"
+
+
+class Surprise(NamedTuple):
+    judged: Judged
+    suspects: Sequence[Suspect]
+
+
+class _Rule(Answer):
+    cues: list[str] = Field(max_length=_MOST_CUES)
+    reason: str = ""
+
+
+async def learn_next(store: Store, meter: Meter, tab: Tab) -> str:
+    """Take in the agent's oldest verdict that it has not learned from. Raises Unavailable."""
+    if (judged := unlearned(store, tab.agent)) is None:
+        return "nothing new"
+    kept = hunches.about(store, tab.agent, judged.work.judge)
+    matched = hunches.matching(kept, judged.work.text)
+    is_foreseen = any(h.passes == judged.passes for h in matched) if matched else judged.passes
+    if is_foreseen or not (suspects := _suspects(store, judged, kept)):
+        store.transact(_take_in, judged)
+        return "no new rule"
+    return await run_once(_Revise(Surprise(judged, suspects)), store, meter, tab)
+
+
+def unlearned(db: Db, agent: str) -> Judged | None:
+    return records.next_judged(db, agent, LEARNED_THROUGH.get(db, agent))
+
+
+@dataclass(frozen=True)
+class _Revise:
+    surprise: Surprise
+
+    def find(self, db: Db, engine: Engine) -> Surprise:
+        return self.surprise._replace(suspects=self.surprise.suspects[: 3 if engine.small else 8])
+
+    def request(self, db: Db, surprise: Surprise, engine: Engine) -> Request:
+        judged, suspects = surprise
+        work, went = judged.work, "passed" if judged.passes else "rejected"
+        verdict = f"It was {went}. {quote(asking.tidy(judged.reason)) if judged.reason else ''}"
+        counted = (f"- {s.cue}" if engine.small else s.describe() for s in suspects)
+        cue = {"type": "string", "enum": [suspect.cue for suspect in suspects]}
+        fewest, most = (1, 1) if engine.small else (0, _MOST_CUES)
+        return Request(
+            LEARN,
+            stable=(asking.instruction(db, LEARN, work.agent, engine, judge=title_of(work.judge)),),
+            fresh=(
+                asking.shown(work, engine.prompt_tokens // 2),
+                Block("verdict", ("# The verdict", verdict.strip())),
+                Block("cues", ("# Cues", *counted)),
+            ),
+            max_output_tokens=engine.max_output_tokens,
+            schema=asking.object_of(
+                cues={"type": "array", "items": cue, "minItems": fewest, "maxItems": most},
+                **({} if engine.small else {"reason": {"type": "string", "maxLength": 90}}),
+            ),
+            facts=surprise,
+        )
+
+    def check(self, surprise: Surprise, reply: Reply) -> _Rule:
+        rule, shape = replies.parse(_Rule, reply), shape_of(surprise.judged.work.text)
+        if absent := [cue for cue in rule.cues if key_of(cue) not in shape]:
+            raise InvalidReply(f"{quote(absent[0][:40])} is not a cue of this work.")
+        cues = dict.fromkeys(shape[key_of(cue)] for cue in rule.cues)
+        reason = asking.tidy(rule.reason or surprise.judged.reason, _REASON_TOKENS)
+        return _Rule(cues=list(cues), reason=reason)
+
+    def commit(self, txn: Txn, surprise: Surprise, rule: _Rule, call: int) -> None:
+        judged = surprise.judged
+        _take_in(txn, judged)
+        if rule.cues:
+            hunches.add(txn, judged, rule.cues, rule.reason, judged.work.agent, [f"call:{call}"])
+
+    def give_up(self, txn: Txn, surprise: Surprise, why: str) -> None:
+        judged = surprise.judged
+        _take_in(txn, judged)
+        told = f"{judged.work.agent} drew no rule from a verdict: {why}"
+        events.record(txn, "foresight", told, judged.work.agent, sources=[judged.work.source])
+
+
+def _take_in(txn: Txn, judged: Judged) -> None:
+    work = judged.work
+    if hunches.matching(hunches.about(txn, work.agent, work.judge), work.text):
+        hunches.try_out(txn, judged)
+    else:
+        hunches.add(txn, judged, (), "", SOCIETY, ())
+    LEARNED_THROUGH.set(txn, work.agent, judged.verdict)
+
+
+def _suspects(db: Db, judged: Judged, kept: Sequence[Hunch]) -> list[Suspect]:
+    """The likeliest first. A verdict that a rule already explains counts for no other cue."""
+    work = judged.work
+    explaining = [h for h in kept if h.cues and h.passes == judged.passes]
+    earlier = [
+        (shape_of(past.work.text), past.passes == judged.passes)
+        for past in records.lately_judged(
+            db, work.agent, work.judge, _VERDICTS_RECALLED, judged.verdict
+        )
+        if past.passes != judged.passes or not hunches.matching(explaining, past.work.text)
+    ]
+    named = shape_of(judged.reason)
+    suspects = []
+    for key, cue in shape_of(work.text).items():
+        fates = [alike for shape, alike in earlier if key in shape][:_SIGHTINGS_COUNTED]
+        run = len(list(takewhile(bool, fates)))
+        is_named = key in named and not key.startswith("[")
+        if run or is_named or not fates:
+            suspects.append(Suspect(cue, sum(fates), fates.count(False), run, is_named))
+    return sorted(suspects, key=lambda suspect: -suspect.weight)

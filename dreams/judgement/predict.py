@@ -1,0 +1,78 @@
+"""Foreseeing a verdict: from a proven rule with no call, or by asking with the rules that match."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from dreams.judgement import asking, hunches, records
+from dreams.judgement.asking import Answer, Question
+from dreams.judgement.hunches import Hunch
+from dreams.judgement.records import Kind, Opinion, Submission
+from habitat import replies
+from habitat.meter import Meter, Tab
+from habitat.model import Block, Engine, Reply, Request
+from habitat.sources import SOCIETY
+from habitat.store import Db, Store
+
+PREDICT = "predict"
+
+
+class _Prediction(Answer):
+    verdict: Annotated[Literal["pass", "reject"], BeforeValidator(lambda v: str(v).lower())]
+    confidence: int = Field(ge=50, le=100)
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Predict(Question):
+    kind = Kind.PREDICTION
+    matched: Sequence[Hunch]
+
+    def request(self, db: Db, work: Submission, engine: Engine) -> Request:
+        matched = self.matched[:1] if engine.small else self.matched
+        told = [(h._replace(reason="") if engine.small else h).describe() for h in matched]
+        learned = [Block("rules", ("# What you have learned", *told))] if told else []
+        confidence = {"type": "integer", "enum": [50, 60, 70, 80, 90, 95]}
+        return Request(
+            PREDICT,
+            stable=(
+                asking.instruction(db, PREDICT, work.agent, engine, judge=title_of(work.judge)),
+                *(() if engine.small else asking.character(db, work.agent, engine)),
+            ),
+            fresh=(asking.shown(work, engine.prompt_tokens // 2), *learned),
+            max_output_tokens=engine.max_output_tokens,
+            schema=asking.object_of(
+                **({} if engine.small else {"reason": asking.sentence(engine)}),
+                verdict={"type": "string", "enum": ["pass", "reject"]},
+                confidence=confidence,
+            ),
+            facts=matched,
+        )
+
+    def check(self, work: Submission, reply: Reply) -> Opinion:
+        said = replies.parse(_Prediction, reply)
+        shown = tuple(hunch.source for hunch in self.matched)
+        reason = asking.tidy(said.reason)
+        return Opinion(said.verdict == "pass", said.confidence, reason, work.agent, shown)
+
+
+async def predict(
+    store: Store, meter: Meter, tab: Tab, work: Submission, kept: Sequence[Hunch], proof: int | None
+) -> Opinion:
+    """With no `proof`, every prediction is a call. Raises NoOpinion or Unavailable."""
+    matched = hunches.matching(kept, work.text)
+    if proof is None or (rule := hunches.proven(matched, proof)) is None:
+        return await Predict(work, matched).ask(store, meter, tab)
+    opinion = Opinion(rule.passes, rule.confidence, rule.reason, SOCIETY, (rule.source,))
+    store.transact(records.opine, work, Kind.PREDICTION, opinion)
+    return opinion
+
+
+def is_compiled(prediction: Opinion) -> bool:
+    return prediction.origin == SOCIETY
+
+
+def title_of(judge: str) -> str:
+    return f"the {judge}" if judge in ("grader", "operator", "judge") else judge

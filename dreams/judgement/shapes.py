@@ -1,0 +1,50 @@
+"""The shape of a piece of work: the cues, words and traits of form, by which rules are found."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from habitat.memory import words
+from habitat.text import to_json
+
+_LETTERS_READ = 8_000
+_SHORT, _LONG = 8, 150
+_LONGEST_CUE = 30
+_TRAITS = {
+    "[question]": re.compile(r"[?？؟]"),
+    "[exclamation]": re.compile(r"[!！]"),
+    "[number]": re.compile(r"\d"),
+    "[link]": re.compile(r"https?://|www\."),
+    "[capitals]": re.compile(r"\b[A-Z]{4,}\b"),
+    "[list]": re.compile(r"^ *(?:[-*•]|\d+[.)]) ", re.MULTILINE),
+}
+
+
+def as_text(value: object) -> str:
+    """A tool's arguments, or a case's input, with one field to a line."""
+    if isinstance(value, Mapping):
+        return "\n".join(f"{key}: {as_text(v)}" for key, v in value.items() if v not in (None, ""))
+    return value if isinstance(value, str) else to_json(value)
+
+
+@lru_cache(maxsize=1_024)
+def shape_of(text: str) -> Mapping[str, str]:
+    """Each cue as it is first written, by its key."""
+    cues: dict[str, str] = {}
+    for cue in _cues(text[:_LETTERS_READ]):
+        cues.setdefault(key_of(cue), cue)
+    return cues
+
+
+@lru_cache(maxsize=20_000)
+def key_of(cue: str) -> str:
+    """The same for `Gradients` and `gradient`."""
+    return cue if cue.startswith("[") else next(iter(words.terms(cue)), cue)
+
+
+def _cues(text: str) -> Iterator[str]:
+    yield from (word for word in words.meaningful(text) if len(word) <= _LONGEST_CUE)
+    yield from (trait for trait, pattern in _TRAITS.items() if pattern.search(text))
+    length = len(words.split(text))
+    if not _SHORT <= length <= _LONG:
+        yield "[short]" if length < _SHORT else "[long]"
