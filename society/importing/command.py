@@ -2,14 +2,15 @@
 
 import json
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
-from actors.time import MINUTE
+from actors.real_clock import RealClock
+from actors.time import MILLISECOND, MINUTE
 from habitat import inputs
 from habitat.errors import BadInput, Failure
 from habitat.secrets import Scrubber
@@ -69,7 +70,7 @@ def run(
             told = f"The operator imported {quote(tidy(path.resolve().name))}: {report.changes()}."
             print(to_json(Batch(options.agent, told=told).payload()), file=spool)
             spool.seek(0)
-            _deliver(home, (scrubber.value(json.loads(line)) for line in spool))
+            _deliver(home, (_payload(line, scrubber) for line in spool))
     return report
 
 
@@ -81,17 +82,44 @@ def _nothing_in(path: Path, report: Report) -> BadInput:
     return BadInput("\n".join(lines))
 
 
-def _deliver(home: Path, payloads: Iterable[Mapping[str, Any]]) -> None:
+def _payload(line: str, scrubber: Scrubber) -> Any:
+    """The plan scrubs text. A secret could also be in an id, a name or a path."""
+    payload = json.loads(line)
+    return scrubber.value(payload) if scrubber.finds(line) else payload
+
+
+def _deliver(home: Path, payloads: Iterator[Mapping[str, Any]]) -> None:
+    """One batch at a time, so that a daemon's agents get a turn between them."""
+    # The first sees the store made, whoever makes it. The rest need not open the home anew.
+    _check(homes.submit(home, batch.INPUT_KIND, next(payloads), _PATIENCE))
     with homes.at_rest(home) as society:
         for payload in payloads:
             if society is None:
-                outcome = homes.submit(home, batch.INPUT_KIND, payload, _PATIENCE)
+                _check(_outcome(home, inputs.append(home, batch.INPUT_KIND, payload)))
             else:
                 society.store.commit()
                 input_id = inputs.append(home, batch.INPUT_KIND, payload)
                 apply_waiting(society)
-                receipt = inputs.receipt(society.store, input_id)
-                assert receipt is not None
-                outcome = receipt.outcome
-            if outcome != batch.APPLIED:
-                raise Failure(f"{outcome}\n{_HOW_TO_FINISH}")
+                society.store.commit()
+                _check(_outcome(home, input_id))
+
+
+def _outcome(home: Path, input_id: int) -> str:
+    wall = RealClock()
+    deadline = wall.now() + _PATIENCE
+    while wall.now() < deadline:
+        with Db.snapshot(home) as db:
+            if receipt := inputs.receipt(db, input_id):
+                return receipt.outcome
+        if homes.is_running(home):
+            wall.block(10 * MILLISECOND)
+            continue
+        with homes.at_rest(home) as society:  # Whoever had the home has left.
+            if society is not None:
+                apply_waiting(society)
+    return "The daemon does not answer."
+
+
+def _check(outcome: str) -> None:
+    if outcome != batch.APPLIED:
+        raise Failure(f"{outcome}\n{_HOW_TO_FINISH}")

@@ -9,7 +9,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 from habitat.errors import BadInput
-from society.importing import columns, limits
+from society.importing import columns
 from society.importing.columns import Row
 from society.importing.folder import File, undecoded
 from society.importing.items import Skip, excerpt
@@ -111,7 +111,7 @@ def _split(file: File, header: _Header) -> Iterator[tuple[int, list[str] | str]]
             if "field limit" in str(error):
                 raise BadInput(
                     f"{file.name}:{number}: a cell is longer than the limit of "
-                    f"{limits.RECORD_CHARACTERS:,} characters, or its quote is never closed."
+                    f"{csv.field_size_limit():,} characters, or its quote is never closed."
                 ) from None
             # A stray quote must not swallow the rows after it.
             again.extendleft(reversed(taken[1:]))

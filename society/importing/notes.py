@@ -17,7 +17,7 @@ from society.importing.markdown import Passage
 from society.importing.times import Times
 
 DREAM = "a dream, which is never taken as fact"
-_PASSAGE_CHARACTERS = 2_000
+_PASSAGE_CHARACTERS = 1_000
 _TOPIC_CHARACTERS = 120
 _SHORTEST_STATEMENT = 4
 """A heading of this many words says something, even with nothing under it."""

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -211,3 +212,16 @@ def test_a_running_daemon_takes_the_import_in(tmp_path, source):
         assert [memory.text for memory in memories(home)] == ["Rain."]
         wait_until(lambda: (home / "agents/Ada/SOUL.md").read_text() == "Bold.\n")
         assert (report.added, daemon.poll()) == (1, None)
+
+
+def test_an_import_outlives_the_daemon_that_began_it(tmp_path, source, monkeypatch):
+    monkeypatch.setattr(plan, "BATCH_RECORDS", 1)
+    home = make_home(tmp_path / "home", CONFIG.format("real"))
+    talk = source({"talk.csv": "text\n" + "".join(f"Turn {n}\n" for n in range(12))}) / "talk.csv"
+    with ThreadPoolExecutor() as pool, running(home) as daemon:
+        wait_until(lambda: (home / "agents/Ada/SOUL.md").exists())
+        importing = pool.submit(take, home, talk)
+        wait_until(lambda: len(memories(home)) >= 2)
+        daemon.kill()
+        assert importing.result().added == 12
+    assert [memory.text for memory in memories(home)] == [f"Turn {n}" for n in range(12)]

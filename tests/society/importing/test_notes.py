@@ -69,7 +69,7 @@ def test_a_long_passage_is_cut_between_sentences_and_loses_nothing(tmp_path):
     text = " ".join(f"Sentence number {n} is here." for n in range(300))
     found = read(write(tmp_path, {"2026-01-02.md": text}))
     assert " ".join(found.texts) == text
-    assert all(len(piece) <= 2_000 and piece.endswith(".") for piece in found.texts)
+    assert all(len(piece) <= 1_000 and piece.endswith(".") for piece in found.texts)
 
 
 def test_a_note_about_sleep_is_no_dream(tmp_path):
