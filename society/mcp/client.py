@@ -1,5 +1,6 @@
 """One MCP server, which may be dead, hung or wordy without harm to the society."""
 
+import logging
 import math
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
@@ -10,6 +11,7 @@ from typing import Any
 import anyio
 from anyio.abc import TaskGroup, TaskStatus
 from mcp import Client, MCPError, types
+from pydantic import ValidationError
 
 from actors.real_clock import RealClock
 from actors.time import MINUTE, SECOND, Instant, spell
@@ -192,6 +194,9 @@ async def open_servers(
     """Each has been tried once. One that failed has a `problem`, and is tried again later."""
     for name, config in configs.items():
         _check_keys(name, config, keys)
+    # The SDK logs what it cannot parse with the middle left out, which hides a secret from `scrub`.
+    for logger in ("mcp", "client"):  # The second is its session's.
+        logging.getLogger(logger).setLevel(logging.CRITICAL + 1)
     raised = None
     async with anyio.create_task_group() as tasks:
         servers = {
@@ -228,6 +233,8 @@ def _text(result: types.CallToolResult) -> str:
 def _words(error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
+    if isinstance(error, ValidationError):  # Its text holds pieces of the input.
+        return "Its answer does not follow the protocol"
     if isinstance(error, TimeoutError):
         return "No answer came in time"
     return str(error).strip().rstrip(".") or type(error).__name__

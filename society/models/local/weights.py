@@ -100,7 +100,7 @@ def _explained(source: str) -> Iterator[None]:
         reason = str(error).strip().partition("\n")[0][:200] or type(error).__name__
         raise Failure(
             f"Could not fetch {source}: {reason}\n"
-            "Check the network and the free disk space, then run again."
+            "Check its spelling, the network and the free disk space, then run again."
         ) from None
 
 

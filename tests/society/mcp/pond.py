@@ -2,7 +2,6 @@
 
 import os
 import signal
-import sys
 
 import anyio
 from mcp.server.mcpserver import Image, MCPServer
@@ -57,5 +56,5 @@ def pond():
 
 
 if __name__ == "__main__":
-    print("The pond is open.", file=sys.stderr)
+    print("Stray output, with", os.environ.get("POND_TOKEN"), flush=True)
     pond().run()

@@ -66,7 +66,7 @@ def serving(port):
         thread.join()
 
 
-async def test_a_commands_tools_are_listed_and_called(tmp_path, monkeypatch):
+async def test_a_commands_tools_are_listed_and_called(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "not for it")
     table = {"secret_env": "POND_TOKEN", "env": {"DEPTH": 3}, "max_result_bytes": 5_000}
     async with opened(tmp_path, command=POND, **table) as server:
@@ -86,6 +86,7 @@ async def test_a_commands_tools_are_listed_and_called(tmp_path, monkeypatch):
         assert long.text == "橋" * 1_666 + "\n[Cut at 5,000 of 300,000 bytes.]"
         straddling = await server.call("echo", {"text": "x" * 4_990 + TOKEN})
         assert TOKEN[:5] not in straddling.text
+    assert "Stray output" not in caplog.text
 
 
 async def test_a_slow_call_is_given_up_and_a_dead_or_hung_server_is_replaced(tmp_path, monkeypatch):
