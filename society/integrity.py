@@ -6,7 +6,6 @@ from pathlib import Path
 from habitat import calls, journal, ledger, sources
 from habitat.files import editable
 from habitat.files.logs import LOGS
-from habitat.life import RHYTHM, ROSTER
 from habitat.store import Db
 from society import home as homes
 
@@ -39,8 +38,12 @@ def _doubled_payments(db: Db) -> Iterator[str]:
 
 def _missing_entries(db: Db) -> Iterator[str]:
     """A chain cannot show that its end was cut off."""
-    for name in ROSTER.get(db):
-        if (entries := journal.length(db, name)) < (wakes := RHYTHM.get(db, name).wakes):
+    for name, wakes in db.execute(
+        # A step of play, and the unmetered wake of an outside mind, need not write an entry.
+        "SELECT agent, count(*) FROM wakes WHERE outcome = 'ok' AND trigger != 'play'"
+        " AND micro_usd IS NOT NULL GROUP BY agent"
+    ):
+        if (entries := journal.length(db, name)) < wakes:
             yield f"the journal of {name} has {entries} entries for {wakes} wakes"
 
 

@@ -41,7 +41,7 @@ class Hunch(NamedTuple):
         return len(self.record) >= proof and all(self.record[:proof])
 
     def describe(self) -> str:
-        work = f"Work with {' + '.join(self.cues)}" if self.cues else "Work like this"
+        work = f"Work with {' + '.join(self.cues)}" if self.cues else "Work that fits no other rule"
         why = f" {quote(self.reason)}" if self.reason else ""
         record = f"{sum(self.record)} of {len(self.record)} times"
         return f"{work} was {'passed' if self.passes else 'rejected'} {record}.{why}"
@@ -54,6 +54,11 @@ def about(db: Db, agent: str, judge: str) -> tuple[Hunch, ...]:
         db.cache[key] = tuple(_with_record(db, *row) for row in rows)
     kept: tuple[Hunch, ...] = db.cache[key]
     return kept
+
+
+def judges(db: Db, agent: str) -> list[str]:
+    select = "SELECT DISTINCT judge FROM hunches WHERE agent = ? AND ended IS NULL ORDER BY judge"
+    return [judge for (judge,) in db.execute(select, agent)]
 
 
 def matching(kept: Sequence[Hunch], text: str) -> list[Hunch]:

@@ -29,6 +29,7 @@ LEARNED_THROUGH = Slot[int]("verdicts learned", int, 0)
 _VERDICTS_RECALLED = 120
 _SIGHTINGS_COUNTED = 8
 _MOST_CUES = 3
+_ALMOST_ALWAYS = 80
 _REASON_TOKENS = 30
 
 
@@ -69,9 +70,7 @@ async def learn_next(store: Store, meter: Meter, tab: Tab) -> str:
     if (judged := unlearned(store, tab.agent)) is None:
         return "nothing new"
     kept = hunches.about(store, tab.agent, judged.work.judge)
-    matched = hunches.matching(kept, judged.work.text)
-    is_foreseen = any(h.passes == judged.passes for h in matched) if matched else judged.passes
-    if is_foreseen or not (suspects := _suspects(store, judged, kept)):
+    if _is_explained(judged, kept) or not (suspects := _suspects(store, judged, kept)):
         store.transact(_take_in, judged)
         return "no new rule"
     return await run_once(_Revise(Surprise(judged, suspects)), store, meter, tab)
@@ -130,6 +129,16 @@ class _Revise:
         _take_in(txn, judged)
         told = f"{judged.work.agent} drew no rule from a verdict: {why}"
         events.record(txn, "foresight", told, judged.work.agent, sources=[judged.work.source])
+
+
+def _is_explained(judged: Judged, kept: Sequence[Hunch]) -> bool:
+    """A pass needs no cue where passing is usual. A rejection does, unless little else happens."""
+    if any(h.cues and h.passes == judged.passes for h in hunches.matching(kept, judged.work.text)):
+        return True
+    usual = next((hunch for hunch in kept if not hunch.cues), None)
+    if judged.passes:
+        return usual is None or usual.passes
+    return usual is not None and not usual.passes and usual.confidence >= _ALMOST_ALWAYS
 
 
 def _take_in(txn: Txn, judged: Judged) -> None:

@@ -1,0 +1,1 @@
+"""Shared rules, which a curator draws from what recurs across journals."""

@@ -1,0 +1,1 @@
+"""Learning from experience: the critic, the upkeep of POLICY, insight and self-observation."""

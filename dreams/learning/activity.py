@@ -1,0 +1,122 @@
+"""What an agent has lately done, wake by wake."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from habitat import actions, journal, sources
+from habitat.journal import Entry
+from habitat.memory import traits, words
+from habitat.memory.graph import is_outside
+from habitat.store import Db
+from habitat.text import to_json
+
+_READ_CHARACTERS = 600
+_ALIKE = 0.7
+_ACTS_PER_WAKE = 40
+_NO_ACTS = ("sleep", "read_page")
+
+
+class Act(NamedTuple):
+    id: int
+    tool: str
+    arguments: str
+    outcome: str
+    result: str
+    origin: str
+
+    @property
+    def name(self) -> str:
+        return f"action:{self.id}"
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome != actions.OK
+
+
+class Wake(NamedTuple):
+    """One that finished."""
+
+    entry: Entry
+    acts: Sequence[Act]
+    micro_usd: int
+    shown: Sequence[str]
+    """The sources of its entry."""
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return terms_of(self.entry.text)
+
+    @property
+    def notes(self) -> list[str]:
+        return [source for source in self.shown if source.startswith("message:")]
+
+    @property
+    def read(self) -> list[tuple[str, int]]:
+        """The author and number of each peer's entry."""
+        return [entry for source in self.shown if (entry := sources.parse_entry_id(source))]
+
+
+def after(db: Db, agent: str, number: int, limit: int) -> list[Wake]:
+    entries = journal.after(db, agent, number, limit)
+    if not entries:
+        return []
+    # A wake ends in the transaction that writes its entry, which cites the wake's last call.
+    shown = [entry.sources for entry in entries]
+    calls = [int(each[0][5:]) if each and each[0].startswith("call:") else 0 for each in shown]
+    wakes = {
+        call: (wake, spent or 0)
+        for call, wake, spent in db.execute(
+            "SELECT c.id, w.id, w.micro_usd FROM calls c JOIN wakes w ON w.id = c.wake"
+            " WHERE c.id IN (SELECT value FROM json_each(?))",
+            to_json(calls),
+        )
+    }
+    acts = _acts_since(db, agent, min(wakes.values())[0]) if wakes else {}
+    found = []
+    for entry, call, cited in zip(entries, calls, shown, strict=True):
+        wake, spent = wakes.get(call, (0, 0))
+        found.append(Wake(entry, acts.get(wake, [])[::-1][:_ACTS_PER_WAKE], spent, cited))
+    return found
+
+
+def latest(db: Db, agent: str, count: int) -> list[Wake]:
+    return after(db, agent, max(journal.length(db, agent) - count, 0), count)
+
+
+def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[Act]]:
+    """By wake, the newest first."""
+    acts = defaultdict(list)
+    for wake, *act in db.execute(
+        "SELECT wake, id, tool, substr(arguments, 1, ?1), coalesce(outcome, ''),"
+        " substr(coalesce(result, ''), 1, ?1), coalesce(origin, '')"
+        " FROM actions WHERE agent = ?2 ORDER BY id DESC",
+        *(_READ_CHARACTERS, agent),
+    ):
+        if wake < first_wake:
+            break
+        if act[1] not in _NO_ACTS:
+            acts[wake].append(Act._make(act))
+    return acts
+
+
+def least_trusted(agent: str, origins: Iterable[str]) -> str:
+    """What rests on words from outside the home is trusted no more than they are."""
+    return next(filter(is_outside, origins), agent)
+
+
+@lru_cache(maxsize=4_096)
+def terms_of(text: str) -> frozenset[str]:
+    return frozenset(words.terms(text[:_READ_CHARACTERS]))
+
+
+def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    shared = len(one & other)
+    return shared / (len(one) + len(other) - shared) if shared else 0.0
+
+
+def say_the_same(one: str, other: str) -> bool:
+    """Going by their words, and by whether they deny."""
+    close = likeness(terms_of(one), terms_of(other)) >= _ALIKE
+    return close and traits.denies(one) == traits.denies(other)

@@ -1,0 +1,141 @@
+"""Affordance offers a few things that are possible now, and that the agent has never tried."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic import Field
+
+from actors.time import DAY, Instant
+from dreams.learning import asking, remarks
+from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from habitat import actions, goals, journal, replies
+from habitat.journal import Entry
+from habitat.memory import shapes
+from habitat.model import Engine, Reply, Request, Schema
+from habitat.replies import InvalidReply
+from habitat.state import Slot
+from habitat.store import Db, Txn
+from habitat.text import clip, quote
+
+PURPOSE = "affordance"
+NOTE = "note"
+
+_MOST_OFFERS = 3
+_MOST_CANDIDATES = 8
+_REST = 30 * DAY
+"""Before the same thing is considered again."""
+
+
+class Tried(NamedTuple):
+    through: int = 0
+    names: tuple[str, ...] = ()
+
+
+_TRIED = Slot[Tried]("tried", Tried, Tried())
+_CONSIDERED = Slot[Mapping[str, Instant]]("affordances considered", dict[str, int], {})
+
+
+class Openings(NamedTuple):
+    untried: Mapping[str, str]
+    entries: Sequence[Entry]
+    small: bool
+
+
+class _Offer(Answer):
+    option: str = ""
+    idea: Words
+
+
+class _Offers(Answer):
+    offers: list[_Offer] = Field(max_length=10)
+
+
+def note_to(peer: str) -> str:
+    return f"{NOTE} to {peer}"
+
+
+def catch_up(txn: Txn, agent: str) -> None:
+    """A tool that was called has been tried, whatever came of it."""
+    through, names = _TRIED.get(txn, agent)
+    tried = {name.casefold() for name in names}
+    for action, tool, arguments in txn.execute(
+        "SELECT id, tool, iif(tool = ? AND outcome = ?, arguments, NULL) FROM actions"
+        " WHERE agent = ? AND id > ? ORDER BY id",
+        *(NOTE, actions.OK, agent, through),
+    ):
+        through = action
+        tried.add(tool[:64].casefold())
+        if arguments:
+            tried.add(note_to(str(json.loads(arguments).get("to")).strip()).casefold())
+    _TRIED.set(txn, agent, Tried(through, tuple(sorted(tried))))
+
+
+@dataclass(frozen=True)
+class Affordance:
+    agent: str
+    spine: str
+    now: Instant
+    possible: Mapping[str, str]
+    """What each thing that it can do now is for, by name."""
+
+    def find(self, db: Db, engine: Engine) -> Openings | None:
+        tried, considered = set(_TRIED.get(db, self.agent).names), self._resting(db)
+        names = [n for n in self.possible if n.casefold() not in tried and n not in considered]
+        untried = {n: self.possible[n] for n in names[: 1 if engine.small else _MOST_CANDIDATES]}
+        entries = journal.tail(db, self.agent, 1 if engine.small else 3)
+        return Openings(untried, entries, engine.small) if untried else None
+
+    def request(self, db: Db, openings: Openings, engine: Engine) -> Request:
+        open_goals = [] if openings.small else goals.current(db, self.agent)
+        room = min(engine.prompt_tokens // 25, 60)
+        page: dict[str, Sequence[str]] = {
+            "Latest entries": [quote(clip(entry.text, 60)) for entry in openings.entries],
+            "Open goals": [quote(goal.title) for goal in open_goals],
+            "Never tried": [
+                f"{n}: {quote(clip(use, room))}" for n, use in openings.untried.items()
+            ],
+        }
+        spine, schema = clip(self.spine, engine.prompt_tokens // 20), _schema(openings)
+        return asking.request(PURPOSE, db, self.agent, engine, page, schema, openings, spine=spine)
+
+    def check(self, openings: Openings, reply: Reply) -> dict[str, str]:
+        if openings.small:
+            ideas = dict.fromkeys(openings.untried, replies.parse(_Offer, reply).idea)
+        else:
+            ideas = {offer.option: offer.idea for offer in replies.parse(_Offers, reply).offers}
+        if unknown := sorted(ideas.keys() - openings.untried.keys()):
+            raise InvalidReply(f"{clip(unknown[0], 20)!r} is not among the things never tried.")
+        return {
+            name: "" if remarks.gives_an_order(idea) else clip(idea, 80)
+            for name, idea in list(ideas.items())[:_MOST_OFFERS]
+        }
+
+    def commit(self, txn: Txn, openings: Openings, ideas: dict[str, str], call: int) -> None:
+        cited = [*(entry.id for entry in openings.entries), f"call:{call}"]
+        for name, idea in ideas.items():
+            text = f"Possible, and never tried: {name}.{f' {quote(idea)}' if idea else ''}"
+            remarks.tell(txn, self.agent, PURPOSE, name, text, cited)
+        self._rest(txn, openings)
+
+    def give_up(self, txn: Txn, openings: Openings, why: str) -> None:
+        self._rest(txn, openings)
+        asking.record_skip(txn, self.agent, PURPOSE, why)
+
+    def _resting(self, db: Db) -> dict[str, Instant]:
+        considered = _CONSIDERED.get(db, self.agent)
+        return {name: time for name, time in considered.items() if self.now - time < _REST}
+
+    def _rest(self, txn: Txn, openings: Openings) -> None:
+        resting = self._resting(txn) | dict.fromkeys(openings.untried, txn.time)
+        _CONSIDERED.set(txn, self.agent, resting)
+
+
+def _schema(openings: Openings) -> Schema:
+    if openings.small:
+        return shapes.record(idea=shapes.text(120, 20))
+    offer = shapes.record(
+        option=shapes.one_of(openings.untried), idea=shapes.text(LONGEST_SENTENCE)
+    )
+    return shapes.record(offers=shapes.list_of(offer, _MOST_OFFERS))

@@ -1,0 +1,55 @@
+"""What the requests and replies of the learning processes have in common."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from habitat import events
+from habitat.model import Block, Engine, Request, Schema
+from habitat.prompts import Prompt
+from habitat.store import Db, Txn
+from habitat.text import estimate_tokens
+
+LONGEST_SENTENCE = 200
+
+Words = Annotated[str, Field(max_length=1_000), AfterValidator(lambda text: " ".join(text.split()))]
+"""One line. More is accepted than a schema asks for: a reply that runs a little long is paid for."""
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+def request(
+    purpose: str,
+    db: Db,
+    agent: str,
+    engine: Engine,
+    page: dict[str, Sequence[str]],
+    schema: Schema,
+    facts: object,
+    **values: object,
+) -> Request:
+    """`page` holds lines by heading. A small model only heeds what it is asked last."""
+    prompt = Prompt("dreams.learning", purpose).render(db, agent, small=engine.small, **values)
+    blocks = [Block(title, (f"# {title}", *lines)) for title, lines in page.items() if lines]
+    if engine.small:
+        prompt, _, question = prompt.partition("\n\n")
+        blocks += [Block("question", (question,))] if question else []
+    stable = (Block(purpose, (prompt,)),)
+    return Request(
+        purpose, stable, tuple(blocks), engine.max_output_tokens, schema=schema, facts=facts
+    )
+
+
+def fitting(lines: Sequence[str], tokens: int) -> int:
+    """How many of the first lines fit."""
+    for count, line in enumerate(lines):
+        if (tokens := tokens - estimate_tokens(line) - 1) < 0:
+            return count
+    return len(lines)
+
+
+def record_skip(txn: Txn, agent: str, purpose: str, why: str) -> None:
+    events.record(txn, "learning skipped", f"{agent}'s {purpose} process gave up: {why}", agent)

@@ -1,0 +1,84 @@
+"""Four drives, each computed from the record, from 0 (wanting) to 100 (sated)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from actors.time import DAY, Instant
+from dreams.learning import activity, rulebook, ruts
+from dreams.learning.activity import Wake
+from habitat import sources
+from habitat.store import Db, Txn
+
+_NEW_WAKES = 3
+_HALF_ENERGY_DAYS = 7
+_FULL_NOVELTY = 0.6
+"""No writer's words are all new."""
+_HALF_LIFE_OF_COMPANY = DAY
+_WORTH_OF_READING = 0.25
+"""Of a peer's journal, beside a note."""
+_HALF_COHERENCE_FRICTION = 4
+_FRICTION_LASTS = 3 * DAY
+
+
+class Drives(NamedTuple):
+    energy: int
+    novelty: int
+    company: int
+    coherence: int
+
+
+class Reading(NamedTuple):
+    id: int
+    time: Instant
+    drives: Drives
+
+
+def energy(days_left: float | None) -> float:
+    return 1.0 if days_left is None else days_left / (days_left + _HALF_ENERGY_DAYS)
+
+
+def novelty(wakes: Sequence[Wake]) -> float:
+    return min(ruts.novelty(wakes[-_NEW_WAKES:], wakes[:-_NEW_WAKES]) / _FULL_NOVELTY, 1.0)
+
+
+def company(wakes: Sequence[Wake], now: Instant) -> float:
+    """Each contact halves what is missing, and fades with time."""
+    contact = 0.0
+    for wake in wakes:
+        notes = len(wake.notes) + sum(act.tool == "note" and not act.failed for act in wake.acts)
+        fading = 0.5 ** ((now - wake.entry.time) / _HALF_LIFE_OF_COMPANY)
+        contact += fading * (notes + _WORTH_OF_READING * bool(wake.read))
+    return float(1 - 0.5**contact)
+
+
+def frictions(db: Db, agent: str, wakes: Sequence[Wake], now: Instant) -> list[str]:
+    """Where what it means to do and what it does have come apart."""
+    failed = [next((act.name for act in wake.acts if act.failed), "") for wake in wakes]
+    stalled = [f"goal:{goal.id}" for goal in ruts.stalled_goals(db, wakes, now)]
+    broken = [f"episode:{e}" for e in rulebook.breaches(db, agent, now - _FRICTION_LASTS)]
+    return [*filter(None, failed), *stalled, *broken]
+
+
+def take_reading(txn: Txn, agent: str, days_left: float | None) -> Drives:
+    wakes = activity.latest(txn, agent, ruts.WINDOW)
+    friction = frictions(txn, agent, wakes, txn.time)
+    coherence = _HALF_COHERENCE_FRICTION / (_HALF_COHERENCE_FRICTION + len(friction))
+    levels = energy(days_left), novelty(wakes), company(wakes, txn.time), coherence
+    drives = Drives._make(round(100 * level) for level in levels)
+    cited = sources.pack([*(wake.entry.id for wake in wakes), *friction])
+    txn.insert("drives", agent=agent, **drives._asdict(), origin=sources.SOCIETY, sources=cited)
+    txn.cache.pop(("drives", agent), None)
+    return drives
+
+
+def last_two(db: Db, agent: str) -> list[Reading]:
+    """The newest first."""
+    if (key := ("drives", agent)) not in db.cache:
+        rows = db.execute(
+            f"SELECT id, time, {', '.join(Drives._fields)} FROM drives"
+            " WHERE agent = ? ORDER BY id DESC LIMIT 2",
+            agent,
+        )
+        db.cache[key] = [Reading(id, time, Drives._make(levels)) for id, time, *levels in rows]
+    readings: list[Reading] = db.cache[key]
+    return readings

@@ -1,0 +1,128 @@
+"""Episodes and their lessons, in the store and in the memory graph."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from dreams.learning import activity
+from dreams.learning.activity import Wake
+from habitat import sources
+from habitat.memory import graph, words
+from habitat.memory.graph import Cause, Kind, Relation, Status
+from habitat.store import Db, Txn
+from habitat.text import to_json
+
+_IN_MIND = 100
+"""Episodes. A lesson older than these is recognised only by its exact words."""
+_CAUSAL_WEIGHT = 0.6
+
+
+class Lesson(NamedTuple):
+    id: int
+    text: str
+
+    @property
+    def name(self) -> str:
+        return f"lesson:{self.id}"
+
+
+class Episode(NamedTuple):
+    wakes: Sequence[Wake]
+    act: str
+    outcome: str
+    appraisal: Mapping[str, str]
+    lesson: str
+    marks: Mapping[str, str]
+    """By the rule's label."""
+
+    @property
+    def origin(self) -> str:
+        origins = (act.origin for wake in self.wakes for act in wake.acts)
+        return activity.least_trusted(self.wakes[0].entry.agent, origins)
+
+
+class Told(NamedTuple):
+    """A stored episode, as evidence."""
+
+    id: int
+    act: str
+    outcome: str
+    origin: str
+
+    @property
+    def name(self) -> str:
+        return f"episode:{self.id}"
+
+
+def add(txn: Txn, agent: str, episode: Episode, lesson: int | None, call: str) -> int:
+    entries = [wake.entry.id for wake in episode.wakes]
+    acts = [act.name for wake in episode.wakes for act in wake.acts[:4]]
+    return txn.insert(
+        "episodes",
+        agent=agent,
+        act=episode.act,
+        outcome=episode.outcome,
+        appraisal=to_json(episode.appraisal),
+        lesson=lesson,
+        origin=episode.origin,
+        sources=sources.pack([*entries, *acts, call]),
+    )
+
+
+def remember(txn: Txn, agent: str, episode: Episode, name: str) -> None:
+    """Two memories and a causal link, which `recall` and `predict` then find."""
+    cause, last = Cause(episode.origin, (name,)), episode.wakes[-1].entry
+    ends = []
+    for text in (episode.act, episode.outcome):
+        digest = graph.digest_of("episode", words.split(text))
+        if (memory := graph.find(txn, agent, digest)) is None:
+            grounds = Cause(episode.origin, (last.id, name))
+            memory = graph.add(txn, agent, Kind.EPISODIC, text, digest, grounds, happened=last.time)
+            formed = graph.get(txn, memory)._replace(status=Status.HYPOTHESIS)
+            graph.restate(txn, formed, "appraised", cause)
+        ends.append(memory)
+    graph.link(txn, agent, ends[0], ends[1], Relation.CAUSAL, _CAUSAL_WEIGHT, cause)
+
+
+def lesson_for(txn: Txn, agent: str, episode: Episode, known: list[Lesson], call: str) -> int:
+    """The lesson that says this already, or a new one, which is added to `known`."""
+    text = episode.lesson
+    digest = graph.digest_of(words.split(text))
+    same = txn.value("SELECT id FROM lessons WHERE agent = ? AND digest = ?", agent, digest)
+    alike = (lesson.id for lesson in known if activity.say_the_same(lesson.text, text))
+    if found := same or next(alike, None):
+        return int(found)
+    cited = sources.pack([call])
+    lesson = txn.insert(
+        "lessons", agent=agent, text=text, digest=digest, origin=episode.origin, sources=cited
+    )
+    known.append(Lesson(lesson, text))
+    return lesson
+
+
+def recent_lessons(db: Db, agent: str) -> list[Lesson]:
+    """The last to have come up first."""
+    rows = db.execute(
+        "SELECT l.id, l.text FROM"
+        " (SELECT id, lesson FROM episodes WHERE agent = ? ORDER BY id DESC LIMIT ?) e"
+        " JOIN lessons l ON l.id = e.lesson GROUP BY l.id ORDER BY max(e.id) DESC",
+        *(agent, _IN_MIND),
+    )
+    return list(map(Lesson._make, rows))
+
+
+def teaching(db: Db, lesson: int, after_txn: int = 0) -> list[Told]:
+    """The newest first."""
+    return _told(db, "lesson = ? AND txn > ? ORDER BY id DESC LIMIT ?", lesson, after_txn, _IN_MIND)
+
+
+def several(db: Db, ids: Sequence[int]) -> list[Told]:
+    return _told(db, "id IN (SELECT value FROM json_each(?)) ORDER BY id DESC", to_json(ids))
+
+
+def last_id(db: Db, agent: str) -> int:
+    return db.value("SELECT max(id) FROM episodes WHERE agent = ?", agent) or 0
+
+
+def _told(db: Db, condition: str, *values: object) -> list[Told]:
+    rows = db.execute(f"SELECT id, act, outcome, origin FROM episodes WHERE {condition}", *values)
+    return list(map(Told._make, rows))

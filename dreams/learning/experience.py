@@ -1,0 +1,200 @@
+"""The critic cuts recent wakes into episodes, and appraises each in words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from dreams.learning import activity, asking, episodes, remarks, rulebook
+from dreams.learning.activity import Wake
+from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.episodes import Episode, Lesson
+from dreams.learning.rulebook import Rule
+from habitat import journal, replies
+from habitat.ledger import dollars
+from habitat.memory import shapes
+from habitat.model import Engine, Reply, Request, Schema
+from habitat.replies import InvalidReply
+from habitat.state import Slot
+from habitat.store import Db, Txn
+from habitat.text import clip, estimate_tokens, quote
+
+PURPOSE = "experience"
+DIMENSIONS = ("purpose", "cost", "others", "surprise")
+
+APPRAISED_THROUGH = Slot[int]("appraised through", int, 0)
+_MOST_EPISODES = 4
+_LESSONS_SHOWN = 12
+_ACTS_SHOWN = 4
+_BACKLOG = 3
+"""Batches. What is older, as after the process was off for a time, is let go."""
+_FULLEST_WAKE_TOKENS = 240
+_BAREST_WAKE_TOKENS = 60
+
+
+class Stretch(NamedTuple):
+    wakes: Mapping[int, Wake]
+    """By the number of the entry."""
+    rules: Mapping[str, Rule]
+    lessons: Mapping[str, Lesson]
+    through: int
+    small: bool
+
+
+class _Appraisal(Answer):
+    purpose: Words
+    cost: Words
+    others: Words
+    surprise: Words
+
+
+class _Episode(_Appraisal):
+    entries: list[int] = Field(default_factory=list, max_length=100)
+    act: Words
+    outcome: Words
+    lesson: Words = ""
+    followed: list[str] = Field(default_factory=list)
+    broken: list[str] = Field(default_factory=list)
+    contradicted: list[str] = Field(default_factory=list)
+
+
+class _Episodes(Answer):
+    episodes: list[_Episode] = Field(max_length=20)
+
+
+@dataclass(frozen=True)
+class Critic:
+    agent: str
+    spine: str
+    batch: int
+    remembers: bool
+
+    def find(self, db: Db, engine: Engine) -> Stretch | None:
+        oldest = journal.length(db, self.agent) - _BACKLOG * self.batch
+        first = max(APPRAISED_THROUGH.get(db, self.agent), oldest)
+        if not (wakes := activity.after(db, self.agent, first, self.batch)):
+            return None
+        room = engine.prompt_tokens // 2 // _BAREST_WAKE_TOKENS
+        shown = sorted(wakes, key=_eventfulness)[-(1 if engine.small else max(room, 1)) :]
+        by_number = {wake.entry.number: wake for wake in wakes if wake in shown}
+        if engine.small:  # It would use the labels of rules and lessons at random.
+            return Stretch(by_number, {}, {}, wakes[-1].entry.number, small=True)
+        rules = rulebook.held(db, self.agent)
+        rules = rules[: asking.fitting([r.text for r in rules], engine.prompt_tokens // 5)]
+        known = episodes.recent_lessons(db, self.agent)[:_LESSONS_SHOWN]
+        known = known[: asking.fitting([each.text for each in known], engine.prompt_tokens // 10)]
+        lessons = {f"L{number}": lesson for number, lesson in enumerate(known, 1)}
+        return Stretch(by_number, rulebook.labelled(rules), lessons, wakes[-1].entry.number, False)
+
+    def request(self, db: Db, stretch: Stretch, engine: Engine) -> Request:
+        each = min(engine.prompt_tokens // 2 // len(stretch.wakes), _FULLEST_WAKE_TOKENS)
+        wakes = [_describe(wake, each, stretch.small) for wake in stretch.wakes.values()]
+        page: dict[str, Sequence[str]] = {
+            "POLICY": [f"{label} {quote(rule.text)}" for label, rule in stretch.rules.items()],
+            "Lessons so far": [f"{label} {quote(x.text)}" for label, x in stretch.lessons.items()],
+            "What happened" if stretch.small else "Wakes": wakes,
+        }
+        schema = _SMALL_SCHEMA if stretch.small else _SCHEMA
+        spine = clip(self.spine, engine.prompt_tokens // 20)
+        return asking.request(PURPOSE, db, self.agent, engine, page, schema, stretch, spine=spine)
+
+    def check(self, stretch: Stretch, reply: Reply) -> list[Episode]:
+        if stretch.small:
+            only = replies.parse(_Episode, reply)
+            return [_checked(stretch, only.model_copy(update={"entries": list(stretch.wakes)}))]
+        return [_checked(stretch, each) for each in replies.parse(_Episodes, reply).episodes]
+
+    def commit(self, txn: Txn, stretch: Stretch, found: list[Episode], call: int) -> None:
+        source, known = f"call:{call}", episodes.recent_lessons(txn, self.agent)
+        counted: set[tuple[object, int]] = set()
+
+        def is_first(subject: object, episode: Episode) -> bool:
+            """One wake told twice is no recurrence."""
+            occasions = {(subject, wake.entry.number) for wake in episode.wakes}
+            is_new = counted.isdisjoint(occasions)
+            counted.update(occasions)
+            return is_new
+
+        broken: dict[Rule, tuple[int, Episode]] = {}
+        for episode in found:
+            lesson = None
+            if episode.lesson:
+                lesson = episodes.lesson_for(txn, self.agent, episode, known, source)
+            lesson = lesson if is_first(lesson, episode) else None
+            stored = episodes.add(txn, self.agent, episode, lesson, source)
+            if self.remembers:
+                episodes.remember(txn, self.agent, episode, f"episode:{stored}")
+            for label, mark in episode.marks.items():
+                if is_first(label, episode):
+                    rulebook.mark(txn, stretch.rules[label], stored, mark)
+                    if mark == rulebook.BROKEN:
+                        broken[stretch.rules[label]] = stored, episode
+        for rule, (stored, episode) in broken.items():
+            text = f"You broke your rule {quote(clip(rule.text, 70))}: {quote(episode.act)}"
+            cited = (rule.name, f"episode:{stored}")
+            remarks.tell(txn, self.agent, PURPOSE, "broken rule", text, cited, episode.origin)
+        APPRAISED_THROUGH.set(txn, self.agent, stretch.through)
+
+    def give_up(self, txn: Txn, stretch: Stretch, why: str) -> None:
+        APPRAISED_THROUGH.set(txn, self.agent, stretch.through)
+        asking.record_skip(txn, self.agent, PURPOSE, why)
+
+
+def _eventfulness(wake: Wake) -> tuple[bool, bool, bool, int]:
+    failed = any(act.failed for act in wake.acts)
+    return failed, bool(wake.acts), bool(wake.notes), wake.entry.number
+
+
+def _describe(wake: Wake, tokens: int, small: bool) -> str:
+    acts = sorted(sorted(wake.acts, key=lambda act: not act.failed)[:_ACTS_SHOWN])
+    acts = acts[: max(tokens // _BAREST_WAKE_TOKENS, 1)]
+    part = tokens // (2 * len(acts) + 2) - 8
+    lines = [
+        f"  {'Failed' if act.failed else 'Did'}: {act.tool} {quote(clip(act.arguments, part))}"
+        f" → {quote(clip(act.result, part))}"
+        for act in acts
+    ]
+    if len(wake.acts) > len(acts) and not small:
+        lines.append(f"  …and {len(wake.acts) - len(acts)} more acts")
+    words = quote(clip(wake.entry.text, tokens - estimate_tokens("".join(lines)) - 10))
+    lead = "Journal" if small else f"Entry {wake.entry.number}, {dollars(wake.micro_usd)}"
+    return "\n".join([f"{lead}: {words}", *lines])
+
+
+def _checked(stretch: Stretch, told: _Episode) -> Episode:
+    if not told.entries or not set(told.entries) <= stretch.wakes.keys():
+        raise InvalidReply("Each episode must cite entries that are on this page.")
+    appraisal = {dimension: getattr(told, dimension) for dimension in DIMENSIONS}
+    for field, text in {"act": told.act, "outcome": told.outcome, **appraisal}.items():
+        if not any(letter.isalpha() for letter in text):
+            raise InvalidReply(f"Give {field} in words, never as a number.")
+    marks = {label: mark for mark in rulebook.MARKS for label in getattr(told, mark)}
+    if unknown := sorted(marks.keys() - stretch.rules.keys()):
+        raise InvalidReply(f"There is no rule {clip(unknown[0], 10)} on this page.")
+    known = stretch.lessons.get(told.lesson.partition(" ")[0].rstrip(".:").upper())
+    is_a_stray_label = told.lesson[:1] in "Ll" and told.lesson[1:].isdecimal()
+    if is_a_stray_label and not known:
+        raise InvalidReply(f"There is no lesson {clip(told.lesson, 10)} on this page.")
+    lesson = known.text if known else rulebook.rule_in(told.lesson)
+    wakes = [stretch.wakes[number] for number in sorted(set(told.entries))]
+    return Episode(wakes, told.act, told.outcome, appraisal, lesson, marks)
+
+
+def _fields(longest: int, shortest: int) -> dict[str, Any]:
+    return dict.fromkeys(("act", "outcome", *DIMENSIONS), shapes.text(longest, shortest))
+
+
+_SMALL_SCHEMA: Schema = shapes.record(**_fields(110, 15), lesson=shapes.text(110, 20))
+_SCHEMA: Schema = shapes.record(
+    episodes=shapes.list_of(
+        shapes.record(
+            entries=shapes.list_of({"type": "integer"}, 8, 1),
+            **_fields(LONGEST_SENTENCE, 1),
+            lesson={"type": "string", "maxLength": LONGEST_SENTENCE},
+            **dict.fromkeys(rulebook.MARKS, shapes.list_of({"type": "string"}, 8)),
+            optional=("lesson", *rulebook.MARKS),
+        ),
+        _MOST_EPISODES,
+    )
+)

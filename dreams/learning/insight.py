@@ -1,0 +1,164 @@
+"""Insight holds the journal up to SOUL and IDENTITY, and proposes edits with their evidence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from actors.time import Instant
+from dreams.consolidate import sample
+from dreams.learning import activity, asking, suggestions
+from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.suggestions import Change, Kind, Outcome
+from habitat import documents, journal, replies
+from habitat.journal import Entry
+from habitat.memory import shapes
+from habitat.model import Engine, Reply, Request, Schema
+from habitat.replies import InvalidReply
+from habitat.state import Slot
+from habitat.store import Db, Txn
+from habitat.text import clip, quote
+
+PURPOSE = "insight"
+FILES = (documents.SOUL, documents.IDENTITY)
+FEWEST_ENTRIES = 2
+
+_MOST_EDITS = 2
+_ENTRIES_CONSIDERED = 500
+_MOST_JOURNAL_TOKENS = 1_500
+_LONGEST_EDIT = 400
+_DECLINED_SHOWN = 3
+
+
+class Progress(NamedTuple):
+    time: Instant = 0
+    through: int = 0
+
+
+PROGRESS = Slot[Progress]("insight", Progress, Progress())
+
+
+class Mirror(NamedTuple):
+    files: Mapping[str, str]
+    entries: Mapping[int, Entry]
+    declined: Sequence[Change]
+    small: bool
+
+
+class Edit(NamedTuple):
+    change: Change
+    reason: str
+    evidence: Sequence[Entry]
+
+
+class _Edit(Answer):
+    file: str = ""
+    old: str = Field("", max_length=2 * _LONGEST_EDIT)
+    new: Words = ""
+    reason: Words = ""
+    entries: list[int] = Field(default_factory=list, max_length=30)
+
+
+class _Edits(Answer):
+    edits: list[_Edit] = Field(max_length=2 * _MOST_EDITS)
+
+
+@dataclass(frozen=True)
+class Insight:
+    agent: str
+    files: Sequence[str]
+    """Those that are not locked."""
+    limit: int
+
+    def find(self, db: Db, engine: Engine) -> Mirror | None:
+        oldest = journal.length(db, self.agent) - _ENTRIES_CONSIDERED
+        entries = journal.after(db, self.agent, max(PROGRESS.get(db, self.agent).through, oldest))
+        shown = sample(entries, min(engine.prompt_tokens * 2 // 5, _MOST_JOURNAL_TOKENS))
+        if len(shown) < FEWEST_ENTRIES or not self.files:
+            return None
+        files = self.files[-1:] if engine.small else self.files
+        declined = [
+            each.change
+            for file in files
+            for each in suggestions.about(db, self.agent, file, _DECLINED_SHOWN)
+            if each.outcome != Outcome.ADOPTED
+        ]
+        texts = {file: documents.read(db, self.agent, file) or "" for file in files}
+        return Mirror(texts, {entry.number: entry for entry in shown}, declined, engine.small)
+
+    def request(self, db: Db, mirror: Mirror, engine: Engine) -> Request:
+        page: dict[str, Sequence[str]] = {}
+        if not mirror.small:  # It would only copy them.
+            for file, text in mirror.files.items():
+                page[file] = [clip(text.strip(), engine.prompt_tokens // 5) or "(empty)"]
+            declined = (change.new or change.old[0] for change in mirror.declined)
+            page["Proposed before, and not taken up"] = [quote(clip(x, 40)) for x in declined]
+        page["Journal"] = [
+            quote(entry.text) if mirror.small else f"Entry {number}: {quote(entry.text)}"
+            for number, entry in mirror.entries.items()
+        ]
+        return asking.request(PURPOSE, db, self.agent, engine, page, _schema(mirror), mirror)
+
+    def check(self, mirror: Mirror, reply: Reply) -> list[Edit]:
+        if mirror.small:
+            edits = _borne_out(mirror, replies.parse(_Edit, reply).new)
+        else:
+            edits = [_checked(mirror, each) for each in replies.parse(_Edits, reply).edits]
+        return [edit for edit in edits if self._is_worth_putting(mirror, edit.change)][:_MOST_EDITS]
+
+    def commit(self, txn: Txn, mirror: Mirror, edits: list[Edit], call: int) -> None:
+        for change, reason, evidence in edits:
+            quoted = "; ".join(quote(clip(entry.text, 30)) for entry in evidence[-2:])
+            why = f"{reason} {len(evidence)} of your entries bear on it, such as {quoted}".strip()
+            cited = [*(entry.id for entry in evidence), f"call:{call}"]
+            suggestions.add(txn, self.agent, change.file, change, why, self.agent, cited)
+        PROGRESS.set(txn, self.agent, Progress(txn.time, max(mirror.entries)))
+
+    def give_up(self, txn: Txn, mirror: Mirror, why: str) -> None:
+        asking.record_skip(txn, self.agent, PURPOSE, why)
+
+    def _is_worth_putting(self, mirror: Mirror, change: Change) -> bool:
+        before = mirror.files[change.file]
+        after = change.applied_to(before) or ""
+        is_new = not change.is_made_in(before) and not any(
+            activity.say_the_same(change.new, other.new) for other in mirror.declined
+        )
+        return is_new and len(after) <= max(self.limit, len(before))
+
+
+def _checked(mirror: Mirror, edit: _Edit) -> Edit:
+    file, old = f"{edit.file.upper().removesuffix('.MD')}.md", edit.old.strip()
+    if file not in mirror.files:
+        raise InvalidReply(f"Only {' and '.join(mirror.files)} can be edited.")
+    if old and mirror.files[file].count(old) != 1:
+        raise InvalidReply(f"`old` must be a passage that {file} holds once, letter for letter.")
+    if not (old or edit.new):
+        raise InvalidReply("An edit needs `old`, `new` or both.")
+    cited = sorted(set(edit.entries))
+    if len(cited) < FEWEST_ENTRIES or not mirror.entries.keys() >= set(cited):
+        raise InvalidReply(f"An edit must cite {FEWEST_ENTRIES} or more entries on this page.")
+    change = Change(file, Kind.EDIT, [old] if old else [], edit.new)
+    return Edit(change, edit.reason, [mirror.entries[number] for number in cited])
+
+
+def _borne_out(mirror: Mirror, sentence: str) -> list[Edit]:
+    """A small model cites at random, so its evidence is found by the words that it shares."""
+    terms = activity.terms_of(sentence)
+    evidence = [e for e in mirror.entries.values() if len(terms & activity.terms_of(e.text)) > 1]
+    change = Change(next(iter(mirror.files)), Kind.EDIT, [], sentence)
+    return [Edit(change, "", evidence)] if len(evidence) >= FEWEST_ENTRIES else []
+
+
+def _schema(mirror: Mirror) -> Schema:
+    if mirror.small:
+        return shapes.record(new=shapes.text(140, 30))
+    passage: dict[str, Any] = {"type": "string", "maxLength": _LONGEST_EDIT}
+    edit = shapes.record(
+        file=shapes.one_of(mirror.files),
+        old=passage,
+        new=passage,
+        reason=shapes.text(LONGEST_SENTENCE),
+        entries=shapes.list_of({"type": "integer"}, 6, FEWEST_ENTRIES),
+    )
+    return shapes.record(edits=shapes.list_of(edit, _MOST_EDITS))

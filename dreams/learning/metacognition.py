@@ -1,0 +1,121 @@
+"""Metacognition asks a model about a rut only once counting has found one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic import Field
+
+from actors.time import Instant
+from dreams.learning import activity, asking, remarks, ruts
+from dreams.learning.activity import Wake
+from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.ruts import Rut
+from habitat import replies
+from habitat.memory import shapes
+from habitat.model import Engine, Reply, Request, Schema
+from habitat.replies import InvalidReply
+from habitat.state import Slot
+from habitat.store import Db, Txn
+from habitat.text import clip, quote
+
+PURPOSE = "metacognition"
+
+_RAISED = Slot[Mapping[str, int]]("ruts raised", dict[str, int], {})
+"""By kind, the entry after which it was last raised."""
+_MOST_RUTS = 2
+_ENTRY_TOKENS = 60
+
+
+class Worry(NamedTuple):
+    ruts: Sequence[Rut]
+    wakes: Sequence[Wake]
+    small: bool
+
+
+class _Verdict(Answer):
+    sign: int = 1
+    matters: bool = True
+    remark: Words = ""
+
+
+class _Verdicts(Answer):
+    signs: list[_Verdict] = Field(max_length=10)
+
+
+@dataclass(frozen=True)
+class Metacognition:
+    agent: str
+    now: Instant
+    rest: int
+    """Wakes before the same kind of rut is raised again."""
+
+    def find(self, db: Db, engine: Engine) -> Worry | None:
+        wakes = activity.latest(db, self.agent, ruts.WINDOW)
+        if not wakes:
+            return None
+        rested_since, raised = wakes[-1].entry.number - self.rest, _RAISED.get(db, self.agent)
+        found = [
+            rut
+            for kind, look in ruts.SIGNS.items()
+            if kind not in raised or raised[kind] <= rested_since
+            for rut in look(db, wakes, self.now)
+        ]
+        most = 1 if engine.small else _MOST_RUTS
+        return Worry(found[:most], wakes, engine.small) if found else None
+
+    def request(self, db: Db, worry: Worry, engine: Engine) -> Request:
+        shown = worry.wakes[-2 if worry.small else -5 :]
+        room = min(engine.prompt_tokens // 2 // len(shown), _ENTRY_TOKENS)
+        page: dict[str, Sequence[str]] = {
+            "Latest entries": [quote(clip(wake.entry.text, room)) for wake in shown],
+            "Signs": [f"{n}. {rut.fact}" for n, rut in enumerate(worry.ruts, 1)],
+        }
+        if worry.small:
+            del page["Signs"]
+        schema = _SMALL_SCHEMA if worry.small else _SCHEMA
+        return asking.request(PURPOSE, db, self.agent, engine, page, schema, worry)
+
+    def check(self, worry: Worry, reply: Reply) -> dict[int, str]:
+        """By sign, what to add to its fact. A sign that does not matter is left out."""
+        if worry.small:
+            verdicts = [_Verdict(remark=replies.parse(_Verdict, reply).remark)]
+        else:
+            verdicts = replies.parse(_Verdicts, reply).signs
+        if {verdict.sign for verdict in verdicts} != set(range(1, len(worry.ruts) + 1)):
+            raise InvalidReply("Answer for each sign on this page, and for no other.")
+        return {
+            each.sign: "" if remarks.gives_an_order(each.remark) else clip(each.remark, 80)
+            for each in verdicts
+            if each.matters
+        }
+
+    def commit(self, txn: Txn, worry: Worry, added: dict[int, str], call: int) -> None:
+        self._tell(txn, worry, added, [f"call:{call}"])
+
+    def give_up(self, txn: Txn, worry: Worry, why: str) -> None:
+        """The facts cost nothing, and an agent too poor for the call needs them most."""
+        self._tell(txn, worry, {n + 1: "" for n in range(len(worry.ruts))}, [])
+        asking.record_skip(txn, self.agent, PURPOSE, why)
+
+    def _tell(self, txn: Txn, worry: Worry, added: Mapping[int, str], calls: list[str]) -> None:
+        for number, rut in enumerate(worry.ruts, 1):
+            if number in added:
+                text = f"{rut.fact} {quote(added[number])}" if added[number] else rut.fact
+                remarks.tell(txn, self.agent, PURPOSE, rut.kind, text, [*rut.sources, *calls])
+        raised = {rut.kind: worry.wakes[-1].entry.number for rut in worry.ruts}
+        _RAISED.set(txn, self.agent, {**_RAISED.get(txn, self.agent), **raised})
+
+
+_SMALL_SCHEMA: Schema = shapes.record(remark=shapes.text(120, 20))
+_SCHEMA: Schema = shapes.record(
+    signs=shapes.list_of(
+        shapes.record(
+            sign={"type": "integer"},
+            matters={"type": "boolean"},
+            remark={"type": "string", "maxLength": LONGEST_SENTENCE},
+        ),
+        _MOST_RUTS,
+        1,
+    )
+)

@@ -1,0 +1,219 @@
+"""The night's work on POLICY: each item of the agenda becomes a suggestion that fits its size."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from pydantic import Field
+
+from actors.time import Duration, Instant, spell
+from dreams.learning import activity, agenda, asking, rulebook, suggestions
+from dreams.learning.agenda import Ground, Item
+from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.rulebook import Rule
+from dreams.learning.suggestions import Change, Kind, Outcome
+from habitat import documents, replies
+from habitat.documents import POLICY
+from habitat.memory import shapes
+from habitat.model import Engine, Reply, Request, Schema
+from habitat.replies import InvalidReply
+from habitat.store import Db, Txn
+from habitat.text import clip, quote
+
+PURPOSE = "policy"
+
+_MOST_ITEMS = 3
+_EVIDENCE_SHOWN = 3
+_EVIDENCE_CITED = 8
+_ASKED = {
+    Ground.RECURS: "A lesson that recurs",
+    Ground.BROKEN: "A rule that was broken",
+    Ground.ALIKE: "Rules that are alike",
+}
+
+
+class Questions(NamedTuple):
+    items: Sequence[Item]
+    rules: Mapping[str, Rule]
+    small: bool
+
+
+class Wording(Answer):
+    item: int = 1
+    rule: Words
+    absorbs: list[str] = Field(default_factory=list, max_length=10)
+
+
+class _Wordings(Answer):
+    rules: list[Wording] = Field(max_length=10)
+
+
+@dataclass(frozen=True)
+class Revision:
+    agent: str
+    now: Instant
+    limit: int
+    recurrence: int
+    retire_after: Duration
+
+    def find(self, db: Db, engine: Engine) -> Questions | None:
+        items = [item for item in self._items(db, engine) if item.needs_words]
+        if not items:
+            return None
+        own = [] if engine.small else rulebook.held(db, self.agent)
+        own = own[: asking.fitting([rule.text for rule in own], engine.prompt_tokens // 3)]
+        return Questions(items, rulebook.labelled(own), engine.small)
+
+    def request(self, db: Db, asked: Questions, engine: Engine) -> Request:
+        page: dict[str, Sequence[str]] = {
+            "POLICY": [
+                f"{label} {quote(rule.text)}{' (fixed)' * rule.is_a_persons}"
+                for label, rule in asked.rules.items()
+            ]
+        }
+        for number, item in enumerate(asked.items, 1):
+            texts = [rule.text for rule in item.rules] or [item.text]
+            seen = [] if asked.small else item.evidence[:_EVIDENCE_SHOWN]
+            page[
+                _ASKED[item.ground] if asked.small else f"Item {number}. {_ASKED[item.ground]}"
+            ] = [
+                *(quote(clip(text, 100)) for text in texts),
+                *(f"- {quote(clip(e.act, 50))} → {quote(clip(e.outcome, 50))}" for e in seen),
+            ]
+        schema = _SMALL_SCHEMA if asked.small else _SCHEMA
+        return asking.request(PURPOSE, db, self.agent, engine, page, schema, asked)
+
+    def check(self, asked: Questions, reply: Reply) -> dict[int, Wording]:
+        if asked.small:
+            return {1: _faithful(asked.items[0], replies.parse(Wording, reply))}
+        wordings = {each.item: each for each in replies.parse(_Wordings, reply).rules}
+        for number, wording in wordings.items():
+            if not 1 <= number <= len(asked.items):
+                raise InvalidReply(f"There is no item {number} on this page.")
+            if not rulebook.rule_in(wording.rule):
+                raise InvalidReply("A rule must be a sentence. Leave out an item that needs none.")
+            for label in wording.absorbs:
+                if label not in asked.rules or asked.rules[label].is_a_persons:
+                    raise InvalidReply(f"{clip(label, 10)} is no rule that can be absorbed.")
+        return wordings
+
+    def commit(self, txn: Txn, asked: Questions, wordings: dict[int, Wording], call: int) -> None:
+        for number, item in enumerate(asked.items, 1):
+            if (wording := wordings.get(number)) is None:
+                self._withhold(txn, item, "The model saw no rule in it.", [f"call:{call}"])
+                continue
+            absorbed = [asked.rules[label] for label in wording.absorbs]
+            self._suggest(txn, item, rulebook.rule_in(wording.rule), absorbed, [f"call:{call}"])
+
+    def give_up(self, txn: Txn, asked: Questions, why: str) -> None:
+        """The items wait until there is news of the agent again."""
+        asking.record_skip(txn, self.agent, PURPOSE, why)
+
+    def suggest_what_needs_no_words(self, txn: Txn, engine: Engine) -> None:
+        for item in self._items(txn, engine):
+            if not item.needs_words:
+                self._suggest(txn, item, item.text if item.ground is Ground.BROKEN else "", [], [])
+
+    def _items(self, db: Db, engine: Engine) -> list[Item]:
+        """A small model's critic marks no rule as used, so none can be called unused."""
+        waiting = [s for s in suggestions.waiting(db, self.agent) if s.change.file == POLICY]
+        room = max((1 if engine.small else _MOST_ITEMS) - len(waiting), 0)
+        retire_after = None if engine.small else self.retire_after
+        items = agenda.items(db, self.agent, self.now, self.recurrence, retire_after)
+        spoken_for = {old for each in waiting for old in each.change.old}
+        free = (item for item in items if spoken_for.isdisjoint(r.text for r in item.rules))
+        return list(islice(free, room))
+
+    def _suggest(
+        self, txn: Txn, item: Item, new: str, absorbed: Sequence[Rule], calls: Sequence[str]
+    ) -> None:
+        """It must fit even if those before it are adopted too."""
+        policy = documents.read(txn, self.agent, POLICY) or ""
+        for earlier in suggestions.waiting(txn, self.agent):
+            if earlier.change.file == POLICY:
+                policy = earlier.change.applied_to(policy) or policy
+        going = list(dict.fromkeys([*item.rules, *absorbed]))
+        kind = _kind(item, going)
+        spare = [
+            rule
+            for rule in rulebook.held(txn, self.agent)
+            if not rule.is_a_persons and rule not in going and rule.text in policy
+        ]
+        spare.sort(key=lambda rule: agenda.last_use(txn, rule), reverse=True)
+        reason = self._reason(item)
+        while True:
+            change = Change(POLICY, kind, [rule.text for rule in going], new)
+            if (text := change.applied_to(policy)) is None or text.strip() == policy.strip():
+                return self._withhold(txn, item, "It would change nothing.", calls)
+            if may_become(policy, text, self.limit):
+                break
+            if not spare:
+                return self._withhold(txn, item, "POLICY has no room for it.", calls)
+            going.append(spare.pop())
+            kind = Kind.REPLACE if kind is Kind.ADD else kind
+            reason = f"{self._reason(item)} POLICY is full, so the least used makes room."
+        origin = activity.least_trusted(self.agent, (told.origin for told in item.evidence))
+        cited = list(dict.fromkeys([*_grounds(item), *(rule.name for rule in going), *calls]))
+        suggestions.add(txn, self.agent, item.subject, change, reason, origin, cited)
+        return None
+
+    def _withhold(self, txn: Txn, item: Item, why: str, calls: Sequence[str]) -> None:
+        change = Change(POLICY, _kind(item, item.rules), [r.text for r in item.rules], item.text)
+        cited = [*_grounds(item), *calls]
+        added = suggestions.add(txn, self.agent, item.subject, change, why, self.agent, cited)
+        suggestions.close(txn, added, Outcome.WITHHELD)
+
+    def _reason(self, item: Item) -> str:
+        count = len(item.evidence)
+        times = {1: "once", 2: "twice"}.get(count, f"{count} times")
+        last = "".join(
+            f", last: {quote(clip(told.act, 40))} → {quote(clip(told.outcome, 40))}"
+            for told in item.evidence[:1]
+        )
+        return {
+            Ground.RECURS: f"This lesson came up {times}{last}.",
+            Ground.BROKEN: f"You broke this rule {times}{last}.",
+            Ground.CONTRADICTED: f"What happened went against this rule {times}{last}.",
+            Ground.ALIKE: "These rules say much the same.",
+            Ground.UNUSED: f"This rule has not come into play for {spell(self.retire_after)}.",
+        }[item.ground]
+
+
+def may_become(policy: str, text: str, limit: int) -> bool:
+    """A person may have written more than fits. Such a POLICY stays, but cannot grow."""
+    return rulebook.size(text) <= max(limit, rulebook.size(policy))
+
+
+def _kind(item: Item, going: Sequence[Rule]) -> Kind:
+    if item.ground in (Ground.CONTRADICTED, Ground.UNUSED):
+        return Kind.RETIRE
+    if item.ground is Ground.BROKEN:
+        return Kind.STRENGTHEN
+    return Kind.MERGE if going else Kind.ADD
+
+
+def _grounds(item: Item) -> list[str]:
+    return [*item.subject.split(), *(told.name for told in item.evidence[:_EVIDENCE_CITED])]
+
+
+def _faithful(item: Item, wording: Wording) -> Wording:
+    """A small model may wander off, and then the lesson's own words are the better rule."""
+    kept = activity.terms_of(item.text) & activity.terms_of(wording.rule)
+    is_faithful = 2 * len(kept) >= len(activity.terms_of(item.text))
+    return Wording(
+        rule=wording.rule if is_faithful and rulebook.rule_in(wording.rule) else item.text
+    )
+
+
+_SMALL_SCHEMA: Schema = shapes.record(rule=shapes.text(120, 20))
+_SCHEMA: Schema = shapes.record(
+    rules=shapes.list_of(
+        shapes.record(
+            item={"type": "integer"},
+            rule=shapes.text(LONGEST_SENTENCE),
+            absorbs=shapes.list_of({"type": "string"}, 3),
+        ),
+        _MOST_ITEMS,
+    )
+)
