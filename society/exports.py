@@ -21,6 +21,8 @@ _DECODERS: Mapping[str, Callable[[Any], Any]] = {
     "sources": json.loads,
     "paid": bool,
     "late": bool,
+    "yes": bool,
+    "decided_by": lambda packed: json.loads(packed or "[]"),
 }
 
 
@@ -112,5 +114,18 @@ TABLES: Mapping[str, Table] = {
     "world_inputs": _selected((*_IN_WORLD, "data"), "world_inputs"),
     "world_events": _selected((*_IN_WORLD, "text"), "world_events"),
     "world_frames": Table(embodiment.FIELDS, embodiment.frames),
+    "inbox": _selected(
+        (
+            *(*_ROW, "kind", "subject", "text", "reason"),
+            *("coalesce(outcome, 'waiting') AS outcome", "answer", "sources", "decided_by"),
+        ),
+        "petitions",
+    ),
+    "votes": _selected(
+        ("id", "time", "origin AS agent", "petition", "yes", "text", "sources"), "votes"
+    ),
+    "wishes": _selected(
+        (*_ROW, "text", "coalesce(outcome, 'open') AS outcome", "sources"), "wishes"
+    ),
     "pulses": _selected((*_ROW, "actor", "text"), "pulses"),
 }
