@@ -19,34 +19,51 @@ ALIASES = {
 }
 
 
+class Layout(NamedTuple):
+    """The fields of one kind of file."""
+
+    aliases: Mapping[str, str]
+    needed: str
+    """The field by which a header row is known."""
+    header: str
+    """One to suggest."""
+
+
+TRANSCRIPT = Layout(ALIASES, "text", "id,time,speaker,text")
+
+
 class Row(NamedTuple):
     place: str
     fields: Mapping[str, list[object]]
     """Each field's candidates, best first."""
 
 
-def parse_choices(choices: Iterable[str]) -> dict[str, str]:
+def parse_choices(choices: Iterable[str], layout: Layout = TRANSCRIPT) -> dict[str, str]:
     """Read the command's `--column FIELD=NAME`."""
     chosen = {}
     for choice in choices:
         field, equals, name = choice.partition("=")
         field = field.strip().casefold()
         if not equals:
-            raise BadInput(f"--column {excerpt(choice)} needs a field and a name: text=Remark.")
-        if field not in ALIASES:
             raise BadInput(
-                f"--column: there is no field {excerpt(field)}. {suggest(field, ALIASES)}"
+                f"--column {excerpt(choice)} needs a field and a name: {layout.needed}=Remark."
+            )
+        if field not in layout.aliases:
+            raise BadInput(
+                f"--column: there is no field {excerpt(field)}. {suggest(field, layout.aliases)}"
             )
         chosen[field] = name.strip()
     return chosen
 
 
-def locate(names: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
+def locate(
+    names: Sequence[str], chosen: Mapping[str, str], layout: Layout = TRANSCRIPT
+) -> dict[str, list[int]]:
     """For each field that is there, the positions that may hold it, best first."""
     keys = [key_of(name) for name in names]
     taken = {key_of(name) for name in chosen.values()}
     found = {}
-    for field, aliases in ALIASES.items():
+    for field, aliases in layout.aliases.items():
         if field in chosen:
             wanted = [key_of(chosen[field])] if chosen[field] else []
         else:

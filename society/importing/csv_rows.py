@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from habitat.errors import BadInput
 from society.importing import columns
-from society.importing.columns import Row
+from society.importing.columns import TRANSCRIPT, Layout, Row
 from society.importing.folder import File, undecoded
 from society.importing.items import Skip, excerpt
 
@@ -26,8 +26,10 @@ class _Header(NamedTuple):
     positions: dict[str, list[int]]
 
 
-def of_file(file: File, chosen: Mapping[str, str]) -> Iterator[Row | Skip]:
-    header = _find_header(file, chosen)
+def of_file(
+    file: File, chosen: Mapping[str, str], layout: Layout = TRANSCRIPT
+) -> Iterator[Row | Skip]:
+    header = _find_header(file, chosen, layout)
     for number, cells in _split(file, header):
         place = f"{file.name}:{number}"
         if isinstance(cells, str):
@@ -51,21 +53,22 @@ def _fields(cells: list[str], header: _Header) -> dict[str, list[object]]:
     return {field: [cells[at] for at in places] for field, places in header.positions.items()}
 
 
-def _find_header(file: File, chosen: Mapping[str, str]) -> _Header:
+def _find_header(file: File, chosen: Mapping[str, str], layout: Layout) -> _Header:
     """Of the first lines, under any delimiter, the one that names the most fields."""
     with closing(_lines(file)) as lines:
         start = [line[:10_000] for _, line in itertools.islice(lines, _LINES_ABOVE_HEADER + 1)]
     candidates = []
     for (number, line), delimiter in itertools.product(enumerate(start, 1), _DELIMITERS):
         names = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-        if "text" in (positions := columns.locate(names, chosen)):
+        if layout.needed in (positions := columns.locate(names, chosen, layout)):
             candidates.append(_Header(number, delimiter, names, positions))
     if not candidates:
         first = next((line.strip() for line in start if line.strip()), "")
+        needed = chosen.get(layout.needed, layout.needed)
         raise BadInput(
-            f"{file.name} has no header row with a column named {chosen.get('text', 'text')!r}; "
-            f"it begins {excerpt(first)}. Add the row id,time,speaker,text, "
-            "or name the column with --column text=NAME."
+            f"{file.name} has no header row with a column named {needed!r}; "
+            f"it begins {excerpt(first)}. Add the row {layout.header}, "
+            f"or name the column with --column {layout.needed}=NAME."
         )
     header = max(candidates, key=lambda candidate: len(candidate.positions))
     for places in header.positions.values():

@@ -37,7 +37,7 @@ def read_csv(file: File, options: Options) -> Iterator[Item]:
 
 
 def _read(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]) -> Iterator[Item]:
-    times = Times(options, lambda: (_time(row) for row in rows() if isinstance(row, Row)))
+    times = Times(options, lambda: (time_of(row) for row in rows() if isinstance(row, Row)))
     occurrences: Counter[bytes] = Counter()
     missing = {field for field in ("time", "speaker") if field not in options.columns}
     missing |= {field for field, name in options.columns.items() if name}
@@ -48,7 +48,7 @@ def _read(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]
             continue
         missing -= row.fields.keys()
         turn = _Turn(
-            **{field: _value(row, field) for field in _Turn._fields} | {"time": _time(row)}
+            **{field: value_of(row, field) for field in _Turn._fields} | {"time": time_of(row)}
         )
         record = _record(turn, row, file, options, times)
         if isinstance(record, Record):
@@ -89,7 +89,7 @@ def _record(turn: _Turn, row: Row, file: File, options: Options, times: Times) -
     )
 
 
-def _time(row: Row) -> str:
+def time_of(row: Row) -> str:
     """A time of day is joined to the date in the column beside it."""
     found = list(filter(None, (_words(value, "time") for value in row.fields.get("time", ()))))
     if len(found) > 1 and _TIME_OF_DAY.match(found[0]) and len(found[0]) < 16:
@@ -97,7 +97,7 @@ def _time(row: Row) -> str:
     return found[0] if found else ""
 
 
-def _value(row: Row, field: str) -> str:
+def value_of(row: Row, field: str) -> str:
     return next(filter(None, (_words(value, field) for value in row.fields.get(field, ()))), "")
 
 
