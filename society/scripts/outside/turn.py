@@ -51,6 +51,7 @@ class Turn:
         self._unrecorded = self._last_words = ""
         self._world: window.World | None = None
         self._entries = 0
+        self._has_asked = False
         self._exhausted: str | None = None
 
     async def run(
@@ -75,6 +76,17 @@ class Turn:
                 self._record_output(whole=True)
                 await self._save_files(box, is_last=True)
                 conversation = await anyio.to_thread.run_sync(self._conversation_in, box)
+        if box.status != 0 and not self._has_asked:  # No model has seen its news, so that waits.
+            self.draft.effects.clear()
+        return self._ending(box, interruption, way_out, conversation)
+
+    def _ending(
+        self,
+        box: Box,
+        interruption: str | None,
+        way_out: proxy.Proxy,
+        conversation: Conversation | None,
+    ) -> Ending:
         if box.stopped:
             why = box.stopped.reason(self.mind.limits)
             self._notify(f"You were stopped, because {why}.")
@@ -147,6 +159,7 @@ class Turn:
         self._record(
             outside.REQUEST, f"{exchange.method} {exchange.path}, {len(exchange.body):,} bytes"
         )
+        self._has_asked = True
         await self._agent.store.durable()
         return None
 

@@ -155,6 +155,7 @@ def test_the_operator_can_pause_resume_and_halt_it(bench):
         """,
         heartbeat="200ms",
     )
+    society("say", bench.home, "Eko", "Are you there?")
     with running(bench.home) as process:
         wait_until(lambda: bench.texts("output"))
         society("pause", bench.home, "Eko")
@@ -166,6 +167,7 @@ def test_the_operator_can_pause_resume_and_halt_it(bench):
         society("halt", bench.home)
         assert process.wait(30) == 0
     assert bench.texts("ending") == ["It was paused.", "The society stopped."]
+    assert "Are you there?" in bench.texts("prompt")[1]  # It never reached a model the first time.
     assert (bench.home / "agents/Eko/workspace/runs").read_text() == "xx"
 
 
