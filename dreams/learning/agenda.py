@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import combinations
 from typing import NamedTuple
 
-from actors.time import Duration, Instant
+from actors.time import DAY, Duration, Instant
 from dreams.learning import activity, episodes, rulebook, suggestions
 from dreams.learning.episodes import Told
 from dreams.learning.rulebook import Rule
@@ -13,6 +13,7 @@ from dreams.learning.suggestions import Outcome
 from habitat.store import Db
 
 _CONTRADICTIONS = 2
+_OPERATORS_TURN = 30 * DAY
 _CHANCES_TO_BE_USED = 12
 """Episodes. A rule is not unused just because its agent has been asleep."""
 
@@ -34,9 +35,7 @@ class Item(NamedTuple):
 
     @property
     def needs_words(self) -> bool:
-        """A person's rule is never reworded."""
-        retires = self.ground in (Ground.CONTRADICTED, Ground.UNUSED)
-        return not retires and not any(rule.is_a_persons for rule in self.rules)
+        return self.ground not in (Ground.CONTRADICTED, Ground.UNUSED)
 
 
 def items(
@@ -47,7 +46,7 @@ def items(
     taken: set[Rule] = set()
     for item in (
         *_judged(db, agent, rules),
-        *_recurring(db, agent, rules, recurrence),
+        *_recurring(db, agent, rules, now, recurrence),
         *_alike(db, agent, rules),
         *(_unused(db, agent, rules, now - retire_after) if retire_after else ()),
     ):
@@ -78,11 +77,15 @@ def _judged(db: Db, agent: str, rules: Sequence[Rule]) -> Iterator[Item]:
             yield Item(Ground.BROKEN, rule.name, rule.text, [rule], episodes.several(db, broken))
 
 
-def _recurring(db: Db, agent: str, rules: Sequence[Rule], recurrence: int) -> list[Item]:
+def _recurring(
+    db: Db, agent: str, rules: Sequence[Rule], now: Instant, recurrence: int
+) -> list[Item]:
     held, found = {rule.text for rule in rules}, []
     for lesson in episodes.recent_lessons(db, agent):
         last = next(iter(suggestions.about(db, agent, lesson.name)), None)
         if last and last.outcome == Outcome.ADOPTED and last.change.new in held:
+            continue
+        if last and last.outcome == Outcome.HELD and now - last.time < _OPERATORS_TURN:
             continue
         evidence = episodes.teaching(db, lesson.id, last.txn if last else 0)
         if len(evidence) >= recurrence and not any(
@@ -103,6 +106,7 @@ def _unused(db: Db, agent: str, rules: Sequence[Rule], before: Instant) -> Itera
     since = "SELECT time FROM episodes WHERE agent = ? ORDER BY id DESC LIMIT 1 OFFSET ?"
     before = min(before, db.value(since, agent, _CHANCES_TO_BE_USED - 1) or 0)
     for rule in rules:
-        if not rule.is_a_persons and rule.time < before and last_use(db, rule) < before:
-            if all(last.time < before for last in suggestions.about(db, agent, rule.name)):
-                yield Item(Ground.UNUSED, rule.name, rule.text, [rule])
+        if rule.is_a_persons or rule.time >= before or last_use(db, rule) >= before:
+            continue
+        if all(last.time < before for last in suggestions.about(db, agent, rule.name)):
+            yield Item(Ground.UNUSED, rule.name, rule.text, [rule])

@@ -14,7 +14,7 @@ from habitat.text import estimate_tokens
 LONGEST_SENTENCE = 200
 
 Words = Annotated[str, Field(max_length=1_000), AfterValidator(lambda text: " ".join(text.split()))]
-"""One line. More is accepted than a schema asks for: a reply that runs a little long is paid for."""
+"""One line. More is accepted than a schema asks for: a slightly long reply is paid for."""
 
 
 class Answer(BaseModel):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from actors.time import Instant
 from dreams.learning import activity
 from dreams.learning.activity import Wake
 from habitat import sources
@@ -117,6 +118,12 @@ def teaching(db: Db, lesson: int, after_txn: int = 0) -> list[Told]:
 
 def several(db: Db, ids: Sequence[int]) -> list[Told]:
     return _told(db, "id IN (SELECT value FROM json_each(?)) ORDER BY id DESC", to_json(ids))
+
+
+def first_time_after(db: Db, agent: str, episode: int) -> Instant | None:
+    first = "SELECT time FROM episodes WHERE agent = ? AND id > ? ORDER BY id LIMIT 1"
+    time: Instant | None = db.value(first, agent, episode)
+    return time
 
 
 def last_id(db: Db, agent: str) -> int:

@@ -110,10 +110,10 @@ class Revision:
         """The items wait until there is news of the agent again."""
         asking.record_skip(txn, self.agent, PURPOSE, why)
 
-    def suggest_what_needs_no_words(self, txn: Txn, engine: Engine) -> None:
+    def suggest_retirements(self, txn: Txn, engine: Engine) -> None:
         for item in self._items(txn, engine):
             if not item.needs_words:
-                self._suggest(txn, item, item.text if item.ground is Ground.BROKEN else "", [], [])
+                self._suggest(txn, item, "", [], [])
 
     def _items(self, db: Db, engine: Engine) -> list[Item]:
         """A small model's critic marks no rule as used, so none can be called unused."""
@@ -133,7 +133,8 @@ class Revision:
         for earlier in suggestions.waiting(txn, self.agent):
             if earlier.change.file == POLICY:
                 policy = earlier.change.applied_to(policy) or policy
-        going = list(dict.fromkeys([*item.rules, *absorbed]))
+        # A person's rule stays as it is, and is strengthened by another beside it.
+        going = [rule for rule in dict.fromkeys([*item.rules, *absorbed]) if not rule.is_a_persons]
         kind = _kind(item, going)
         spare = [
             rule
@@ -173,7 +174,7 @@ class Revision:
         )
         return {
             Ground.RECURS: f"This lesson came up {times}{last}.",
-            Ground.BROKEN: f"You broke this rule {times}{last}.",
+            Ground.BROKEN: f"You broke {quote(clip(item.text, 40))} {times}{last}.",
             Ground.CONTRADICTED: f"What happened went against this rule {times}{last}.",
             Ground.ALIKE: "These rules say much the same.",
             Ground.UNUSED: f"This rule has not come into play for {spell(self.retire_after)}.",
@@ -186,7 +187,7 @@ def may_become(policy: str, text: str, limit: int) -> bool:
 
 
 def _kind(item: Item, going: Sequence[Rule]) -> Kind:
-    if item.ground in (Ground.CONTRADICTED, Ground.UNUSED):
+    if not item.needs_words:
         return Kind.RETIRE
     if item.ground is Ground.BROKEN:
         return Kind.STRENGTHEN

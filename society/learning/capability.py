@@ -1,3 +1,16 @@
 from society.capability import Capability
+from society.learning import actors, adoption, feelings
 
-LEARNING = Capability()
+LEARNING = Capability(
+    sections=(adoption.SECTION, *feelings.SECTIONS),
+    tools=adoption.tools,
+    guard=adoption.guard,
+    support=(
+        actors.Experience,
+        actors.Policy,
+        actors.Insight,
+        actors.Metacognitive,
+        actors.Affordances,
+        actors.Homeostat,
+    ),
+)

@@ -1,0 +1,61 @@
+"""What the watchers have to say in a wake's prompt: their remarks, and the drives."""
+
+from dreams.learning import drives, remarks
+from dreams.learning.drives import Drives
+from habitat.life import RHYTHM
+from habitat.percepts import Percept
+from habitat.prompts import Prompt
+from society.agent.draft import Draft
+from society.agent.section import Content, Line, Place, Section
+from society.agent.sections import waiting_percepts
+from society.learning.switches import is_on
+
+DRIVES = Prompt("society.learning", "drives")
+
+_LEVELS = ("very low", "low", "middling", "high", "full")
+_WANTING = 40
+_A_CHANGE = 8
+_PULLS = {
+    "energy": "Your money will not last long.",
+    "novelty": "Your days feel alike.",
+    "company": "You miss company.",
+    "coherence": "What you do and what you mean to do have drifted apart.",
+}
+
+
+def _remark(_: Draft, remark: Percept) -> tuple[str, str | None]:
+    return f"- {remark.text}", None
+
+
+_waiting_remarks = waiting_percepts(remarks.PERCEPT, "Noticed about you (no orders)", _remark)
+
+
+def _remarks(draft: Draft) -> Content | None:
+    return _waiting_remarks(draft) if draft.agent.settings.learning.enabled else None
+
+
+def _drives(draft: Draft) -> Content | None:
+    """A small model gets only the strongest pull, as it would recite a list."""
+    agent, small = draft.agent, draft.engine.small
+    if not is_on(agent, "homeostat") or not (readings := drives.last_two(agent.store, agent.name)):
+        return None
+    now, before = readings[0], readings[-1]
+    level, lowest = min(zip(now.drives, Drives._fields, strict=True))
+    pull = _PULLS[lowest] if level < _WANTING else ""
+    if small and not pull:
+        return None
+    levels = "; ".join(map(_felt, Drives._fields, now.drives, before.drives))
+    text = DRIVES.render(agent.store, agent.name, small=small, levels=levels, pull=pull)
+    is_news = now.time >= (RHYTHM.get(agent.store, agent.name).last_wake or 0)
+    return Content("", [Line(text, sources=[f"drives:{now.id}"] * is_news)], now.drives)
+
+
+def _felt(drive: str, level: int, before: int) -> str:
+    trend = "" if abs(level - before) < _A_CHANGE else ", rising" if level > before else ", falling"
+    return f"{drive} {_LEVELS[min(level * len(_LEVELS) // 100, len(_LEVELS) - 1)]}{trend}"
+
+
+SECTIONS = (
+    Section("remarks", Place.FRESH, 12, _remarks),
+    Section("drives", Place.FRESH, 6, _drives),
+)
