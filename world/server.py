@@ -60,6 +60,8 @@ async def serve_alone(
     kind: WorldKind, clock: RealClock, log: Log, listener: socket.socket, capacity: int
 ) -> None:
     """Run one world for whoever joins it, until the clock is stopped. Raises Halted."""
+    # asyncio sets this only on sockets of its own making. Without it, an answer can be 40 ms late.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     stage = Stage(kind, clock, log, lambda: tree.nudge("world"))
     tree = Tree(Branch("root", [Child("world", lambda: stage)]), clock, lambda _: None)
     async with anyio.create_task_group() as tasks:

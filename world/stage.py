@@ -162,9 +162,10 @@ class Seat:
 
     async def input(self, type: str, data: object) -> dict[str, Any]:
         self._world()
-        funds = self._stage.log.funds(self._player)
-        await self._stage.advance(Act(self._player, type, data, funds=funds))
-        await self._stage.wait(_INPUT_TAKES)
+        stage = self._stage
+        answer_at = stage.clock.now() + _INPUT_TAKES
+        await stage.advance(Act(self._player, type, data, funds=stage.log.funds(self._player)))
+        await stage.wait(max(answer_at - stage.clock.now(), 0))
         return self._world().observe(self._player)
 
     async def chat(self, content: str) -> Message:

@@ -11,7 +11,7 @@ from actors.time import MINUTE, SECOND, Instant
 from habitat import actions, events, percepts, pulses
 from habitat.life import BLOCKED, RHYTHM
 from habitat.meter import UNANSWERED, CallFailed, TooPoor, Unavailable
-from habitat.model import Fault, Reply, Stop, Turn
+from habitat.model import Fault, Reply, Request, Stop, Turn
 from habitat.sources import OPERATOR
 from habitat.store import Txn
 from habitat.text import quote
@@ -92,7 +92,7 @@ class Player(Mind):
         try:
             answer = await agent.society.meter.call(
                 draft.tab,
-                request.continued(draft, first, turns, tools),
+                _dropping_in_blocks(request.continued(draft, first, turns, tools), len(turns)),
                 lambda reply: dispatch.plan(tools, reply) if reply.calls else [],
             )
         except CallFailed as failure:
@@ -145,6 +145,13 @@ class Player(Mind):
 
 def _tools(draft: Draft) -> dict[str, Tool]:
     return {name: tool for name, tool in dispatch.offered(draft).items() if not tool.spec.closing}
+
+
+def _dropping_in_blocks(fitted: Request, turns: int) -> Request:
+    """If a full window lost one turn a step, every step would miss the provider's cache."""
+    block = 1 << max(len(fitted.turns).bit_length() - 2, 0)
+    dropped = turns - len(fitted.turns)
+    return replace(fitted, turns=fitted.turns[-dropped % block :])
 
 
 def _in_words(reply: Reply) -> Reply:

@@ -8,6 +8,7 @@ from habitat.errors import Failure
 from habitat.life import BLOCKED, LIFE
 from society import daemon
 from society import home as homes
+from society.context import Agent
 from society.embodiment import trial
 from society.embodiment.worlds import explained, stage_of
 from world.island.goals import Goal
@@ -20,8 +21,9 @@ _LOOK_EVERY = 10 * SECOND
 class Verdict:
     agent: str
     score: float
-    calls: int
-    real_micro_usd: int
+    calls: int | None
+    real_micro_usd: int | None
+    """These two are unknown for an outside mind."""
     hindrance: str | None
     """What kept the agent from using all of its time."""
 
@@ -56,10 +58,22 @@ async def judge(copy: Path, name: str, goal: Goal, length: Duration) -> Verdict:
         await daemon.live(society, daemon.Limit(until=ends + _LOOK_EVERY))
         if not final:
             raise Failure(f"The trial has no score, since it ended early: {society.stop_reason}.")
-        calls, spent = store.row(
-            "SELECT count(*), total(micro_usd * paid) FROM calls WHERE id > ?", first_call
-        )
-        blocked, standing = BLOCKED.get(store, name), LIFE.get(store, name)
-        broke = standing.died is not None or standing.starving is not None
-        hindrance = f"{name} ran out of money." if broke else blocked.why if blocked else None
-        return Verdict(name, final[0], calls, int(spent), hindrance)
+        return _verdict(agent, final[0], first_call)
+
+
+def _verdict(agent: Agent, score: float, first_call: int) -> Verdict:
+    store, name = agent.store, agent.name
+    blocked, standing = BLOCKED.get(store, name), LIFE.get(store, name)
+    broke = standing.died is not None or standing.starving is not None
+    hindrance = f"{name} ran out of money." if broke else blocked.why if blocked else None
+    if agent.settings.outside is not None:
+        return Verdict(name, score, None, None, hindrance)
+    made, answered, spent, last_words = store.row(
+        "SELECT count(*), total(outcome = 'ok'), total(micro_usd * paid), max(detail)"
+        " FROM calls WHERE id > ?",
+        first_call,
+    )
+    if not answered:
+        why = hindrance or last_words or "No model call finished."
+        raise Failure(f"The trial has no score, since {name} never got to act. {why}")
+    return Verdict(name, score, made, int(spent), hindrance)

@@ -10,6 +10,7 @@ from actors.actor import Child
 from actors.real_clock import RealClock
 from actors.time import Instant
 from actors.virtual_clock import VirtualClock
+from habitat import actions
 from habitat.errors import BadInput, Failure
 from habitat.text import read_text
 from society.config.load import Config
@@ -124,13 +125,17 @@ class Body(Support):
     """It keeps the agent in the world for as long as it lives."""
 
     role = "body"
+    follows_wakes = True
 
     @classmethod
     def serves(cls, agent: Agent) -> bool:
         return stage_of(agent) is not None
 
     def due(self) -> Instant | None:
-        return 0 if self.agent.alive != (self.agent.name in self._stage.world.players) else None
+        agent = self.agent
+        if agent.alive == (agent.name in self._stage.world.players):
+            return None
+        return None if actions.has_open_wake(agent.store, agent.name) else 0
 
     async def act(self, requests: Sequence[object]) -> None:
         if self.agent.alive:

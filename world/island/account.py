@@ -8,38 +8,61 @@ from world.island.scene import GROUND, Scene, Slab
 from world.island.state import Player, State, Thing
 from world.protocol import Detail
 
-_LISTED = {"brief": (2, 2, 1), "near": (8, 6, 3), "all": (8, 1_000, 1_000)}
+_LISTED = {"near": (8, 6, 3), "all": (8, 1_000, 1_000)}
 """How many changes, objects or others, and landmarks."""
 
 
 def account(scene: Scene, state: State, name: str, since: int | None, detail: Detail) -> str:
     me = state.players[name]
+    if detail == "brief":
+        return _in_plain_words(scene, state, me)
     changes, things, slabs = _LISTED[detail]
     lines = [_myself(me)]
     if since is not None and since < state.began:
         lines.append("The island has been put back as it first was.")
     elif since is not None:
         lines.append(_line("Changed", list(_changes(state, me, since)), changes))
-    near = [_thing(scene, thing, me, detail) for thing in nearest_things(state, me)]
+    near = [_thing(scene, thing, me, detail) for thing in _nearest_things(state, me)]
     lines.append(_line("Objects", near, things))
-    others = [_other(other, me, detail) for other in nearest_players(state, me)]
+    others = [_other(other, me) for other in _nearest_players(state, me)]
     lines.append(_line("Others", others, things))
-    marks = [_slab(slab, me, detail) for slab in landmarks(scene, me, ground=detail == "all")]
+    marks = [_slab(slab) for slab in _landmarks(scene, me, ground=detail == "all")]
     lines.append(_line("Land", marks, slabs))
     return "\n".join(filter(None, lines))
 
 
-def nearest_things(state: State, me: Player) -> list[Thing]:
+def in_view(scene: Scene, state: State, me: Player) -> tuple[list[Thing], list[Player], list[Slab]]:
+    """The few that a small model is told of: the nearest object of each kind, and so on."""
+    things: dict[str, Thing] = {}
+    for thing in _nearest_things(state, me):
+        things.setdefault(thing.kind, thing)
+    return list(things.values())[:3], _nearest_players(state, me)[:2], _landmarks(scene, me)[:1]
+
+
+def _in_plain_words(scene: Scene, state: State, me: Player) -> str:
+    def away(position: Vector) -> str:
+        return f"{math.dist(position[::2], me.position[::2]):.0f} steps away"
+
+    things, others, land = in_view(scene, state, me)
+    lines = [f"You hold {me.holding or 'nothing'}."]
+    lines += [f"You see a {thing.kind}, {thing.name}, {away(thing.position)}." for thing in things]
+    for other in others:
+        holding = f", holding {other.holding}" if other.holding else ""
+        lines.append(f"You see {other.name} {away(other.position)}{holding}.")
+    return "\n".join([*lines, *(f"You see {slab.name}, {away(slab.position)}." for slab in land)])
+
+
+def _nearest_things(state: State, me: Player) -> list[Thing]:
     free = (thing for thing in state.things.values() if thing.phase != "held")
     return sorted(free, key=lambda thing: math.dist(thing.position, me.position))
 
 
-def nearest_players(state: State, me: Player) -> list[Player]:
+def _nearest_players(state: State, me: Player) -> list[Player]:
     others = (other for other in state.players.values() if other is not me)
     return sorted(others, key=lambda other: math.dist(other.position, me.position))
 
 
-def landmarks(scene: Scene, me: Player, *, ground: bool = False) -> list[Slab]:
+def _landmarks(scene: Scene, me: Player, *, ground: bool = False) -> list[Slab]:
     seen = (
         slab
         for terrain, slab in scene.slabs
@@ -57,29 +80,23 @@ def _myself(me: Player) -> str:
 
 def _changes(state: State, me: Player, since: int) -> Iterator[str]:
     yield from (f"{name} is gone" for tick, name in state.lost if tick > since)
-    for thing in nearest_things(state, me):
+    for thing in _nearest_things(state, me):
         if thing.moved > since:
             verb = "is new, at" if thing.made > since else "is now at"
             yield f"{thing.name} {verb} {_point(thing.position)}{_motion(thing)}"
 
 
 def _thing(scene: Scene, thing: Thing, me: Player, detail: Detail) -> str:
-    if detail == "brief":
-        return f"{thing.name}, {math.dist(thing.position, me.position):.0f} away"
     size = f", size {_point(scene.kinds[thing.kind].size)}" if detail == "all" else ""
     return f"{thing.name} {_place(thing.position, me)}{size}{_motion(thing)}"
 
 
-def _other(other: Player, me: Player, detail: Detail) -> str:
+def _other(other: Player, me: Player) -> str:
     holding = "" if other.holding is None else f", holding {other.holding}"
-    if detail == "brief":
-        return f"{other.name}, {math.dist(other.position, me.position):.0f} away{holding}"
     return f"{other.name} {_place(other.position, me)}{holding}"
 
 
-def _slab(slab: Slab, me: Player, detail: Detail) -> str:
-    if detail == "brief":
-        return f"{slab.name}, {slab.box.distance_to(me.position):.0f} away"
+def _slab(slab: Slab) -> str:
     return f"{slab.name} from {_point(slab.box.low)} to {_point(slab.box.high)}"
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from actors.time import SECOND
 from world.errors import Refused
-from world.island import account
-from world.island.geometry import UP, Box, add
+from world.island.account import in_view
+from world.island.geometry import Box, add, scale
 from world.island.scene import Scene
 from world.island.state import State
 from world.protocol import Act, Plan, WorldTool
@@ -78,43 +78,44 @@ TOOLS = (
 )
 
 
-def by_name(scene: Scene, state: Callable[[], State], player: str) -> WorldTool:
-    """For a small model, which cannot work with coordinates: it names what it acts on."""
+def by_name(scene: Scene, state: Callable[[], State], player: str) -> list[WorldTool]:
+    """For a small model, which cannot work with coordinates: plain verbs, and things by name."""
     me = state().players[player]
-    things = account.nearest_things(state(), me)
-    one_of_each = {thing.kind: thing for thing in reversed(things)}.values()
-    others, land = account.nearest_players(state(), me), account.landmarks(scene, me)
-    names = [one.name for group in (things[:2], one_of_each, others[:3], land[:2]) for one in group]
-    actions = ["MoveTo", "Jump", *(["Pickup"] if me.holding is None else ["Place", "Throw"])]
-    choices = {
-        "action": {"type": "string", "enum": actions},
-        "target": {"type": "string", "enum": list(dict.fromkeys(names)) or [player]},
-    }
+    things, others, land = ([one.name for one in seen] for seen in in_view(scene, state(), me))
 
-    def plan(player: str, arguments: Mapping[str, Any]) -> Plan:
-        now, action = state(), arguments.get("action")
-        me, box = now.players[player], _box_of(scene, now, arguments.get("target"))
-        centre = add(box.low, add(box.high, box.low, -1), 0.5)
-        step: dict[str, Any] = {"action": action}
-        if action == "Throw":
-            step["direction"] = list(add(centre, me.position, -1))
-        elif action == "Place" and me.holding is not None:
-            held = now.things[me.holding].box(scene)
-            lift = box.high[1] - centre[1] + (held.high[1] - held.low[1]) / 2
-            step["position"] = list(add(centre, UP, lift))
-        elif action != "Jump":
-            step["position"] = list(centre)
-        return _plan_one(player, step)
+    def tool(name: str, description: str, action: str, targets: list[str]) -> WorldTool:
+        def plan(player: str, arguments: Mapping[str, Any]) -> Plan:
+            data = (
+                _aimed(scene, state(), player, action, arguments.get("target")) if targets else {}
+            )
+            return _plan_one(player, {"action": action, **data})
 
-    return WorldTool("act", "Do one thing with your body.", _object(choices, *choices), plan)
+        choice = {"target": {"type": "string", "enum": targets}} if targets else {}
+        return WorldTool(name, description, _object(choice, *choice), plan)
+
+    everything = [*things, *others, *land]
+    verbs = [("walk_to", "Walk to something you see.", "MoveTo", everything)]
+    if me.holding is None:
+        verbs.append(("pick_up", "Pick up something you see.", "Pickup", things))
+    else:
+        verbs.append(("put_on", "Put what you hold on something.", "Place", [*things, *land]))
+        verbs.append(("throw_at", "Throw what you hold.", "Throw", everything))
+    return [*(tool(*verb) for verb in verbs if verb[-1]), tool("jump", "Jump.", "Jump", [])]
 
 
-def _box_of(scene: Scene, state: State, name: object) -> Box:
+def _aimed(scene: Scene, state: State, player: str, action: str, target: object) -> dict[str, Any]:
     boxes = {
         **{one.name: Box(one.position, one.position) for one in state.players.values()},
         **{slab.name: slab.box for _, slab in scene.slabs},
         **{thing.name: thing.box(scene) for thing in state.things.values()},
     }
-    if not isinstance(name, str) or name not in boxes:
+    if not isinstance(target, str) or target not in boxes:
         raise Refused("There is nothing here by that name.")
-    return boxes[name]
+    me, (low, high) = state.players[player], boxes[target]
+    centre = scale(add(low, high), 0.5)
+    if action == "Throw":
+        return {"direction": add(centre, me.position, -1)}
+    if action == "Place" and me.holding is not None:
+        held = boxes[me.holding]
+        return {"position": (centre[0], high[1] + (held.high[1] - held.low[1]) / 2, centre[2])}
+    return {"position": centre}

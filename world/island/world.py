@@ -111,7 +111,7 @@ class Island:
         return account(self.scene, self.state, player, tick, detail)
 
     def tools(self, player: str, *, brief: bool) -> Sequence[WorldTool]:
-        return [tools.by_name(self.scene, lambda: self.state, player)] if brief else tools.TOOLS
+        return tools.by_name(self.scene, lambda: self.state, player) if brief else tools.TOOLS
 
     async def image(self, player: str) -> bytes:
         png: bytes = await self._physics.ask(Photograph(self.scene, self.state, player))

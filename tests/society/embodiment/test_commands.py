@@ -12,7 +12,7 @@ import httpx2
 import pytest
 
 from actors.time import HOUR, MINUTE
-from habitat.errors import BadInput
+from habitat.errors import BadInput, Failure
 from society import integrity
 from society.embodiment.referee import judge
 from society.fork import fork
@@ -104,6 +104,12 @@ def test_a_race_ends_when_it_is_won(tmp_path, monkeypatch):
     verdict = anyio.run(judge, home, "Ada", GOALS["throw-on-spire"], HOUR)
     assert 3560 < verdict.score < 3590
     assert verdict.calls < 5
+
+
+def test_an_agent_that_never_got_to_act_has_no_score(tmp_path):
+    home = island_home(tmp_path, budget="seed = 0")
+    with pytest.raises(Failure, match=r"never got to act\. Ada ran out of money"):
+        anyio.run(judge, home, "Ada", GOALS["tallest-tower"], MINUTE)
 
 
 def test_the_goal_command(tmp_path):

@@ -13,6 +13,7 @@ from society.embodiment import exports
 from tests.homes import Scripted, calling, edit_config, prompts, run, sleep, small_home, table
 from tests.society.embodiment.homes import act, history, in_turn, island_home, results, rows
 from tests.world.scenes import flat
+from world.recording import Recording
 
 TAKE = act("Pickup", position=[3, 0.4, 0])
 
@@ -84,8 +85,8 @@ def test_nothing_in_a_prompt_gives_away_what_is_to_be_discovered(tmp_path):
 
 def test_a_small_model_acts_by_name(tmp_path):
     home = island_home(tmp_path, agents=["Ada"], scene=flat((12, 0.375, 0), (12, 0.375, 2)))
-    moves = ("MoveTo", "C1"), ("Pickup", "C1"), ("Place", "C2"), ("Jump", "Nessie")
-    script = in_turn(*(calling(act(action, target=target)) for action, target in moves))
+    moves = ("walk_to", "C1"), ("pick_up", "C1"), ("put_on", "C2"), ("walk_to", "Nessie")
+    script = in_turn(*(calling((verb, {"target": target})) for verb, target in moves))
 
     async def live():
         async with daemon.started(home) as society:
@@ -94,7 +95,10 @@ def test_a_small_model_acts_by_name(tmp_path):
             await daemon.live(society, daemon.Limit(HOUR))
 
     anyio.run(live)
-    assert "C1 is now at (12, 1.12, 2)" in results(home)[2]
+    assert "You see a cube, C1, 12 steps away." in prompts(home, "Ada")[0]
+    with homes.snapshot(home) as db:
+        poses = Recording(db.connection).frame_at(2**62)
+    assert poses["cube/C1"][:3] == pytest.approx((12, 1.125, 2), abs=0.01)
     assert "nothing here by that name" in results(home)[3]
 
 

@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 from habitat.model import Reply, Stop
 from habitat.price import Usage
@@ -74,6 +75,16 @@ def test_a_note_a_long_result_and_failures_all_reach_it_within_a_stretch(tmp_pat
     assert "not on offer" in refused["results"][0]["text"]
     assert "ran too long" in cut["remark"]
     assert empty["reply"]["text"] == "…"
+
+
+def test_a_full_window_loses_its_oldest_steps_in_blocks(tmp_path):
+    home = play_home(tmp_path, play="")
+    edit_config(home, "history_tokens = 100000", "history_tokens = 400")
+    run(home, "11m", in_turn(then=SILENCE))
+    kept = [len(request["turns"]) for request in requests(home)]
+    extended = sum(later == earlier + 1 for earlier, later in pairwise(kept[30:]))
+    assert max(kept) < 30 < len(kept)
+    assert extended > 0.8 * len(kept[31:])
 
 
 def test_steps_that_keep_failing_slow_down_and_alert(tmp_path):
