@@ -6,7 +6,7 @@ It reads entries and nothing else, so a dream stays with its dreamer.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -14,10 +14,10 @@ from actors.time import Instant
 from dreams.consolidate import sample
 from dreams.doctrine import rules
 from dreams.doctrine.rules import Operation, Verb
-from dreams.shapes import closed, list_of, words
 from habitat import documents, events, journal, replies
 from habitat.errors import BadInput
 from habitat.journal import Entry
+from habitat.memory.shapes import list_of, one_of, record, text
 from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
 from habitat.replies import InvalidReply
@@ -89,8 +89,8 @@ class Curate:
 
     def request(self, db: Db, reading: Reading, engine: Engine) -> Request:
         def render(prompt: Prompt) -> tuple[str]:
-            text = prompt.render(db, self.curator, small=engine.small, max_rules=self.max_rules)
-            return (clip(text, engine.prompt_tokens // 4),)
+            said = prompt.render(db, self.curator, small=engine.small, max_rules=self.max_rules)
+            return (clip(said, engine.prompt_tokens // 4),)
 
         entries = (f"{entry.id}: {quote(entry.text)}" for entry in reading.entries)
         blocks = (*self._context(reading, engine), Block("journals", ("# Journals", *entries)))
@@ -168,14 +168,14 @@ def _gist(operation: Operation) -> tuple[str, frozenset[str]]:
 
 def _operation(proposed: _Proposed, listed: Sequence[str]) -> Operation:
     numbers = [] if proposed.op == "add" else sorted(set(proposed.replaces))
-    text = "" if proposed.op == "retire" else proposed.rule
+    rule = "" if proposed.op == "retire" else proposed.rule
     if unknown := [number for number in numbers if not 1 <= number <= len(listed)]:
         raise InvalidReply(f"There is no rule {unknown[0]}.")
     if proposed.op != "add" and not numbers:
         raise InvalidReply(f'To {proposed.op} rules, give their numbers in "replaces".')
-    if proposed.op != "retire" and not rules.gist(text):
+    if proposed.op != "retire" and not rules.gist(rule):
         raise InvalidReply(f'To {proposed.op}, give the new rule in "rule".')
-    return Operation(proposed.op, text, tuple(listed[number - 1] for number in numbers))
+    return Operation(proposed.op, rule, tuple(listed[number - 1] for number in numbers))
 
 
 def _fair_sample(entries: Sequence[Entry], tokens: int) -> list[Entry]:
@@ -189,21 +189,20 @@ def _fair_sample(entries: Sequence[Entry], tokens: int) -> list[Entry]:
 
 
 def _schema(reading: Reading, small: bool) -> Schema:
-    cited = {"type": "string", "enum": [entry.id for entry in reading.entries]}
+    cited = one_of(entry.id for entry in reading.entries)
     number = {"type": "integer", "enum": list(range(1, len(reading.rules) + 1)) or [0]}
     if not small:
-        operation = closed(
-            op={"type": "string", "enum": ["add", "merge", "retire"]},
-            why=words(1, 300),
-            entries=list_of(cited, 0, 6),
-            replaces=list_of(number, 0, 4),
-            rule=words(0, 240),
+        operation = record(
+            op=one_of(get_args(Verb)),
+            why=text(300),
+            entries=list_of(cited, 6),
+            replaces=list_of(number, 4),
+            rule=text(240, 0),
         )
-        return closed(operations=list_of(operation, 0, MOST_AT_ONCE))
+        return record(operations=list_of(operation, MOST_AT_ONCE))
     # A small model picks an operation at random, so it is given the one that there is room for.
     if len(reading.rules) < reading.max_rules:
-        operation = closed(entries=list_of(cited, 3, 3), rule=words(30, 140))
+        operation = record(entries=list_of(cited, 3, 3), rule=text(140, 30))
     else:
-        merge = {"type": "string", "enum": ["merge"]}
-        operation = closed(op=merge, replaces=list_of(number, 2, 2), rule=words(30, 140))
-    return closed(operations=list_of(operation, 1, 1))
+        operation = record(op=one_of(["merge"]), replaces=list_of(number, 2, 2), rule=text(140, 30))
+    return record(operations=list_of(operation, 1, 1))

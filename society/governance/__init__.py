@@ -1,1 +1,1 @@
-"""The governance capability."""
+"""What needs a yes: acts, edits of a self, requests and doctrine. And the developer."""

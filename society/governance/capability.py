@@ -1,3 +1,55 @@
-from society.capability import Capability
+"""Approvals, locks, requests, doctrine and the developer."""
 
-GOVERNANCE = Capability()
+from collections.abc import Iterator
+from functools import partial
+
+from actors.actor import Child
+from habitat.errors import BadInput
+from society.agent.draft import Draft
+from society.agent.tool import Result, Step, Tool
+from society.capability import Capability
+from society.context import Agent, Society
+from society.governance import (
+    acts,
+    answers,
+    curator,
+    developer,
+    doctrine,
+    filing,
+    requests,
+    sections,
+    selves,
+)
+
+
+def _tools(agent: Agent) -> Iterator[Tool]:
+    for module in (requests, developer, doctrine):
+        yield from module.tools(agent)
+
+
+async def _guard(draft: Draft, step: Step) -> Result | None:
+    try:
+        if step.call.name == selves.REWRITE:
+            path = f"{step.arguments.file}.md"
+            if selves.access(draft.agent, path) is not selves.Access.FREE:
+                return Result(selves.stage(draft, path, f"{step.arguments.text}\n"))
+        elif not step.tool.spec.closing and acts.needs_yes(draft.agent, step.call.name):
+            return Result(acts.hold(draft, step))
+    except BadInput as refusal:
+        return Result(str(refusal), failed=True)
+    return None
+
+
+def _hosts(society: Society) -> Iterator[Child]:
+    yield Child(filing.CLERK, partial(filing.Clerk, society))
+
+
+GOVERNANCE = Capability(
+    sections=sections.SECTIONS,
+    tools=_tools,
+    guard=_guard,
+    support=(curator.Curator, developer.Developer),
+    hosts=_hosts,
+    inputs={"answer": answers.on_answer, "revoke": answers.on_revoke, "revert": selves.on_revert},
+    validate=curator.validate,
+)

@@ -1,0 +1,1 @@
+"""The developer: from a wish to a skill that has passed its tests."""

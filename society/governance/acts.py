@@ -1,0 +1,147 @@
+"""Tool calls that need the operator's yes: held when they are made, and carried out after it.
+
+What runs is the stored call, never one that the model writes again.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import partial
+
+from habitat import events, percepts
+from habitat.errors import BadInput, suggest
+from habitat.model import ToolCall
+from habitat.replies import InvalidReply, parse_object
+from habitat.store import Txn
+from habitat.text import clip, to_json
+from society.agent import dispatch
+from society.agent.draft import Draft
+from society.agent.section import Content, Line
+from society.agent.tool import Effect, Step
+from society.agent.tools import files
+from society.config.governance import ApprovalsConfig
+from society.context import Agent
+from society.governance import filing, permits, petitions
+from society.governance.permits import Permit
+from society.governance.petitions import Kind, Petition, Plea
+from society.mcp.offers import offered_name
+from society.scripts import tool as scripts
+
+_NEVER_HELD = ("sleep", dispatch.NEXT_PAGE, "request", "withdraw")
+
+
+def is_listed(approvals: ApprovalsConfig, tool: str) -> bool:
+    return tool not in _NEVER_HELD and any(matches(entry, tool) for entry in approvals.tools)
+
+
+def needs_yes(agent: Agent, tool: str) -> bool:
+    listed = is_listed(agent.settings.approvals, tool)
+    return listed and not permits.stands(agent.store, agent.name, tool)
+
+
+def matches(entry: str, tool: str) -> bool:
+    """An MCP server's tools are named as in a grant: `mail` for them all, or `mail.send`."""
+    server, dot, name = entry.partition(".")
+    patterns = (f"{server}__{name}", offered_name(server, name)) if dot else (entry, f"{entry}__*")
+    return any(fnmatchcase(tool.casefold(), pattern.casefold()) for pattern in patterns)
+
+
+def warn_of_idle_entries(draft: Draft) -> None:
+    """A misspelt name would guard nothing, and tools are known only once the society runs."""
+    agent, offered = draft.agent, dispatch.offered(draft)
+    for entry in agent.settings.approvals.tools:
+        incident = f"approvals/{agent.name}/{entry}"
+        if events.was_told(agent.store, incident):
+            continue
+        if not any(matches(entry, tool) for tool in offered if tool not in _NEVER_HELD):
+            hint = suggest(entry, (tool for tool in offered if tool not in _NEVER_HELD))
+            told = f"approvals.tools has {entry!r}, which holds no tool that {agent.name} has now."
+            agent.store.transact(events.alert_once, incident, f"{told} {hint}", agent.name)
+
+
+def canonical(arguments: str) -> str:
+    """One spelling for each call, with no key given twice."""
+    return json.dumps(parse_object(arguments), ensure_ascii=False, sort_keys=True)
+
+
+def hold(draft: Draft, step: Step) -> str:
+    """Raises BadInput."""
+    tool, arguments = step.call.name, canonical(step.call.arguments)
+    try:
+        parse_object(arguments)
+    except InvalidReply:
+        raise BadInput("The arguments hold a number too large for JSON.") from None
+    basis = _basis(draft, tool)
+    plea = Plea(Kind.ACT, tool, arguments, "", basis, draft.call, (draft.call_source,))
+    filing.stage(draft, plea)
+    told = f"Not done yet: {tool} needs the operator's yes. If it comes, this call is made for you."
+    return f"{told} Leave your files as they are until then." if basis else told
+
+
+def _basis(draft: Draft, tool: str) -> str:
+    """What `python3 x.py` does is in the files, so a yes to it is a yes to those."""
+    if tool != scripts.NAME:
+        return ""
+    texts = [(path, draft.read(path)) for path in sorted(files.sizes(draft))]
+    return hashlib.sha256(to_json(texts).encode()).hexdigest()
+
+
+async def carry_out(draft: Draft) -> Content | None:
+    """Make the calls that were approved since the last wake, and show what came of them."""
+    lines = []
+    for permit, petition in _approved(draft.agent):
+        if permit in permits.in_force(draft.agent.store, permit.agent):  # The last took time.
+            told = await _make(draft, permit, petition)
+            lines.append(Line(f"- No. {petition.id}, {petition.subject}: {told}"))
+            draft.sources.append(petition.source)
+    return Content("Approved calls, made just now. Do not repeat them", lines) if lines else None
+
+
+def _approved(agent: Agent) -> Iterator[tuple[Permit, Petition]]:
+    for permit in permits.in_force(agent.store, agent.name):
+        if not permit.standing and (petition := petitions.find(agent.store, permit.petition)):
+            yield permit, petition
+
+
+async def _make(draft: Draft, permit: Permit, petition: Petition) -> str:
+    store = draft.agent.store
+    try:
+        step = _step(draft, petition)
+    except InvalidReply as obstacle:
+        draft.effects.append(partial(_lapse, permit, petition, str(obstacle)))
+        return f"It was not made. {obstacle}"
+    acts_at_once = step.tool.effect is Effect.IMMEDIATE
+    if acts_at_once:  # This reaches the disk with the intent, so a crash cannot repeat the act.
+        store.transact(permits.end, permit, permits.USED)
+    else:
+        draft.effects.append(lambda txn: permits.end(txn, permit, permits.USED))
+    present, draft.call = draft.call, petition.call or 0
+    try:
+        result = await dispatch.perform(draft, step)
+    finally:
+        draft.call = present
+    if acts_at_once:
+        draft.records.append(partial(_tell_if_unseen, petition, result.text))
+    return result.text
+
+
+def _step(draft: Draft, petition: Petition) -> Step:
+    if (tool := dispatch.offered(draft).get(petition.subject)) is None:
+        raise InvalidReply("The tool is no longer on offer.")
+    if _basis(draft, petition.subject) != petition.basis:
+        raise InvalidReply("The files that it would run among have changed since it was asked.")
+    call = ToolCall(petition.source, petition.subject, petition.text)
+    return Step(call, tool, tool.parse(parse_object(petition.text)))
+
+
+def _lapse(permit: Permit, petition: Petition, why: str, txn: Txn) -> None:
+    permits.end(txn, permit, permits.LAPSED)
+    told = f"The yes to {petition.agent}'s {filing.named(petition)}, has lapsed. {why}"
+    events.record(txn, "lapse", told, petition.agent, sources=[petition.source])
+
+
+def _tell_if_unseen(petition: Petition, result: str, txn: Txn, finished: bool) -> None:
+    if not finished:
+        told = f"Your approved call of {petition.subject} was made. {clip(result, 200)}"
+        percepts.notify(txn, petition.agent, told, [petition.source])

@@ -1,0 +1,50 @@
+"""What a wake is shown of locks, of what waits for the operator, and of their answers."""
+
+from habitat import documents
+from society.agent import dispatch
+from society.agent.draft import Draft
+from society.agent.section import Content, Line, Place, Section
+from society.agent.sections import waiting_percepts
+from society.governance import acts, doctrine, filing, petitions, selves
+from society.governance.petitions import Kind
+from society.governance.selves import Access
+
+
+def _limits(draft: Draft) -> Content | None:
+    agent, settings = draft.agent, draft.agent.settings.approvals
+    if not (settings.tools or settings.files or settings.locked):
+        return None
+    held = []
+    if settings.tools:
+        acts.warn_of_idle_entries(draft)
+        tools = (tool for tool in dispatch.offered(draft) if tool != selves.REWRITE)
+        held = [tool for tool in tools if acts.needs_yes(agent, tool)]
+    access = {path.removesuffix(".md"): selves.access(agent, path) for path in documents.SELF}
+    held += [f"an edit of {name}" for name in access if access[name] is Access.ASK]
+    lines = []
+    if locked := [name for name in access if access[name] is Access.LOCKED]:
+        lines.append(Line(f"You cannot change your {' or '.join(locked)}."))
+    if held:
+        lines.append(Line(f"These need the operator's yes: {', '.join(held)}."))
+        if not draft.engine.small:
+            lines.append(Line("To ask, use one as usual. It happens after a yes, in a later wake."))
+    return Content("The operator's limits", lines) if lines else None
+
+
+def _waiting(draft: Draft) -> Content | None:
+    mine = petitions.waiting(draft.agent.store, draft.agent.name)
+    if not (waiting := [petition for petition in mine if petition.kind != Kind.DOCTRINE]):
+        return None
+    lines = [Line(f"- {filing.named(petition)}") for petition in waiting]
+    return Content("Not done yet: waiting for the operator", lines, waiting)
+
+
+_answers = waiting_percepts(filing.ANSWER, "Answers", lambda _, answer: (f"- {answer.text}", None))
+
+SECTIONS = (
+    Section("limits", Place.STABLE, 10, _limits),
+    Section("answers", Place.FRESH, 30, _answers),
+    Section("approved", Place.FRESH, 60, acts.carry_out),
+    Section("waiting", Place.FRESH, 8, _waiting),
+    Section("ballot", Place.FRESH, 20, doctrine.ballot),
+)
