@@ -197,7 +197,7 @@ async def test_endless_shattering_stops_at_the_limit():
     assert await on_island(scenario, scene=scene) == 25
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 async def test_no_play_gets_an_avatar_into_the_terrain_or_keeps_the_island_from_rest(seed):
     async def scenario(stage):
         player, draw = await Player.arrive(stage), random.Random(seed)

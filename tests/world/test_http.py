@@ -140,6 +140,18 @@ async def private(stage):
     return httpx2.AsyncClient(transport=transport, base_url="http://world")
 
 
+async def test_a_halted_world_answers_503(monkeypatch):
+    async def scenario(stage):
+        async with await private(stage) as client:
+            await stage.kind.aclose()
+            monkeypatch.setattr("sys.executable", "/bin/false")
+            return answer(await client.post("/input", json={"type": "Jump"}))
+
+    status, text = await on_island(scenario, scene=ONE_CUBE)
+    assert status == 503
+    assert text.startswith("Game halted: ")
+
+
 async def test_chat():
     async def scenario(stage):
         async with await private(stage) as client:

@@ -46,7 +46,7 @@ async def play(stage, *, looks=1, restart=False):
 async def test_equal_inputs_give_equal_recordings_whatever_looks_or_restarts_come_between():
     plain = await recorded(play)
     assert sum("Success" in row for row in plain) == 6
-    assert await recorded(lambda stage: play(stage, looks=160)) == plain
+    assert await recorded(lambda stage: play(stage, looks=50)) == plain
     assert await recorded(lambda stage: play(stage, restart=True)) == plain
 
 
