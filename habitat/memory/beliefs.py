@@ -17,6 +17,7 @@ from habitat.memory.graph import (
     is_outside,
 )
 from habitat.store import Db, Txn
+from habitat.text import to_json
 
 _GROUNDS_KEPT = 8
 _ENTITY_WEIGHT = 0.5
@@ -198,13 +199,13 @@ def forget(txn: Txn, memory: Memory, cause: Cause) -> list[Memory]:
     return forgotten
 
 
-def grounds(db: Db, belief: int) -> list[Memory]:
-    """The raw entries that say it, oldest first."""
+def grounds(db: Db, *held: int) -> list[Memory]:
+    """The raw entries that say these beliefs, oldest first."""
     return graph.select(
         db,
-        "m.id IN (SELECT tail FROM links WHERE head = ? AND kind = ? AND ended IS NULL)"
-        " AND m.kind = ? ORDER BY m.id",
-        *(belief, Relation.GROUNDING, Kind.ENTRY),
+        "m.id IN (SELECT tail FROM json_each(?) belief, links"
+        " WHERE head = belief.value AND kind = ? AND ended IS NULL) AND m.kind = ? ORDER BY m.id",
+        *(to_json(held), Relation.GROUNDING, Kind.ENTRY),
     )
 
 

@@ -75,6 +75,17 @@ def rank(
     return Ranked(places[order], scores[order], match[order])
 
 
+def rank_by_words(catalog: Catalog, matches: Matches, count: int) -> Ranked:
+    """As `rank` for a memory that stands alone, and far quicker."""
+    places, peak = matches.places, max(matches.scores.max(), 1e-9)
+    weight = sum(WEIGHTS[name] for name in ("words", "words nearby", "words in its best turn"))
+    scores = weight * (8 * peak) ** -0.5 * matches.scores + _DISTILLED * catalog.derived[places]
+    order = np.argsort(scores.round(6), kind="stable")[::-1]
+    in_play = (catalog.hidden[places] == 0) | (catalog.successor[places] > 0)
+    order = order[in_play[order]][: 2 * count]
+    return Ranked(places[order], scores[order], matches.scores[order] / peak)
+
+
 def measure(
     catalog: Catalog, query: Query, matches: Matches, probe: Probe | None, places: Places
 ) -> tuple[dict[str, Scores | Places], Scores]:

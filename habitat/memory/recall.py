@@ -11,7 +11,7 @@ from habitat.memory.catalog import Catalog
 from habitat.memory.graph import Kind, Link, Memory, Relation
 from habitat.memory.matches import Matches
 from habitat.memory.query import Query
-from habitat.memory.ranking import Probe, Ranked, rank
+from habitat.memory.ranking import Probe, Ranked, rank, rank_by_words
 from habitat.store import Db
 
 
@@ -25,10 +25,12 @@ class Effort(NamedTuple):
     hops: int
     frontier: int
     """Memories whose links are followed at each hop."""
+    in_context: bool
+    """Whether a memory is scored in the light of its conversation, or on its own words."""
 
 
-THOROUGH = Effort(terms=32, scored=1_500, seeds=50, hops=2, frontier=8)
-QUICK = Effort(terms=6, scored=100, seeds=12, hops=1, frontier=3)
+THOROUGH = Effort(terms=32, scored=1_500, seeds=50, hops=2, frontier=8, in_context=True)
+QUICK = Effort(terms=6, scored=100, seeds=12, hops=1, frontier=2, in_context=False)
 
 _FAN_OUT = 6
 _STEP_COST = 0.7
@@ -104,7 +106,10 @@ class Search:
     def _rank(self, probe: Probe | None, limit: int) -> Ranked:
         if self._matches is None:
             return Ranked(np.zeros(0, np.int64), np.zeros(0), np.zeros(0))
-        return rank(self._catalog, self.query, self._matches, probe, max(self._effort.seeds, limit))
+        seeds = max(self._effort.seeds, limit)
+        if probe is None and not self._effort.in_context:
+            return rank_by_words(self._catalog, self._matches, seeds)
+        return rank(self._catalog, self.query, self._matches, probe, seeds)
 
     def _in_recall(self, ranked: Ranked, count: int) -> dict[int, float]:
         """Scores by id. What was corrected or merged gives its place to what replaced it."""

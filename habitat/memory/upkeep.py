@@ -101,10 +101,9 @@ def clusters(db: Db, window: Mapping[int, Memory], links: Sequence[Link]) -> Ite
         if len(core) < PRINCIPLE_OCCASIONS or 2 * len(summed_up.intersection(core)) >= len(core):
             continue
         pairs = list(combinations(core, 2))
-        if sum(pair in ties for pair in pairs) >= _DENSE * len(pairs):
-            entries = [entry for member in core for entry in beliefs.grounds(db, member)]
-            if len(beliefs.occasions(entries)) >= PRINCIPLE_OCCASIONS:
-                yield [window[member] for member in core]
+        dense = sum(pair in ties for pair in pairs) >= _DENSE * len(pairs)
+        if dense and len(beliefs.occasions(beliefs.grounds(db, *core))) >= PRINCIPLE_OCCASIONS:
+            yield [window[member] for member in core]
 
 
 def _is_live_principle(memory: Memory) -> bool:

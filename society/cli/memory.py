@@ -78,8 +78,8 @@ def why(
         list[str],
         typer.Argument(
             metavar="ID | AGENT [WORDS]",
-            help="A memory (12), a dream line (dream:3.2) or an entry (Zara#4). Or an agent, and "
-            "words from a belief or dream line; with no words, its last dream.",
+            help="A memory (12), a dream line (dream:3.2), a rule (policy:7) or an entry (Zara#4). "
+            "Or an agent, and words from one; with no words, its last dream.",
         ),
     ],
     as_json: AsJson = False,

@@ -20,7 +20,7 @@ class MemoryConfig(Table):
     wait: Delay = 12 * HOUR
     """How long an entry waits for a batch to fill."""
     prompt_tokens: Annotated[int, Field(ge=0, le=100_000)] | None = None
-    """By default an eighth of the prompt."""
+    """By default a twentieth of the prompt, or a sixth when the agent has been asked something."""
     retest_after: Span = 7 * DAY
     embedder: Word = "local"
     """Or "none", a hub repository, a folder, or the name of a [models.NAME] table."""

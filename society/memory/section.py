@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from actors.time import Instant, spell
 from habitat.journal import Entry
@@ -40,13 +40,14 @@ class _Whole(Line):
 
 
 async def gather(draft: Draft) -> Content | None:
-    settings, engine = draft.agent.settings, draft.engine
-    room = settings.memory.prompt_tokens
-    if room is None:
-        room = (settings.wake.prompt_tokens or engine.prompt_tokens) // 8
-    if not settings.memory.enabled or not room:
+    if not draft.agent.settings.memory.enabled:
         return None
-    recalled = await _recall(draft, max(room // _TOKENS_PER_MEMORY, 3))
+    news = _news(draft)
+    asked = [p.text for p in news if p.origin == OPERATOR or graph.is_outside(p.origin)]
+    if not (room := _room(draft, is_asked=bool(asked))):
+        return None
+    cues = asked or _routine_cues(draft, news)
+    recalled = await _recall(draft, cues, max(room // _TOKENS_PER_MEMORY, 3), is_asked=bool(asked))
     to_test = [*_conflicts(draft, recalled), *_retests(draft)]
     lines: list[Line] = []
     shown: list[Memory] = []
@@ -59,29 +60,38 @@ async def gather(draft: Draft) -> Content | None:
     return Content(HEADING, lines, shown) if lines else None
 
 
-async def _recall(draft: Draft, limit: int) -> list[Memory]:
-    """Embedding takes time, so it is done only when the cue has words that no memory holds."""
+def _room(draft: Draft, *, is_asked: bool) -> int:
+    """No provider can cache this section, so it is kept short unless someone wants an answer."""
+    settings = draft.agent.settings
+    if settings.memory.prompt_tokens is not None:
+        return settings.memory.prompt_tokens
+    prompt = settings.wake.prompt_tokens or draft.engine.prompt_tokens
+    return prompt // 6 if is_asked else max(prompt // 20, min(prompt // 8, _TOKENS_PER_MEMORY))
+
+
+def _news(draft: Draft) -> list[Percept]:
+    lists = (fact for fact in draft.facts.values() if isinstance(fact, list))
+    return [item for items in lists for item in items[:3] if isinstance(item, Percept)]
+
+
+def _routine_cues(draft: Draft, news: Sequence[Percept]) -> list[str]:
     facts: Mapping[str, Any] = draft.facts
-    tail: Sequence[Entry] = facts.get("journal") or ()
-    news = [
-        item
-        for fact in facts.values()
-        if isinstance(fact, list)
-        for item in fact[:3]
-        if isinstance(item, Percept)
-    ]
-    asked = [p.text for p in news if p.origin == OPERATOR or graph.is_outside(p.origin)]
-    cues = asked or [
+    return [
         *(percept.text for percept in news),
-        *(entry.text for entry in tail[:1]),
+        *(entry.text for entry in (facts.get("journal") or ())[:1]),
         facts.get("carry-forward") or "",
         *(entry.text for entry in (facts.get("peers") or ())[:1]),
         *(goal.title for goal in (facts.get("goals") or ())[:2]),
     ]
+
+
+async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bool) -> list[Memory]:
+    """Embedding takes time, so it is done only when the cue has words that no memory holds."""
+    tail = cast(Sequence[Entry], draft.facts.get("journal") or ())
     cue = "\n".join(text[:_CUE_CHARACTERS] for text in cues).strip() or draft.agent.settings.spine
-    search = searching.begin(draft.agent, cue, THOROUGH if asked else QUICK)
+    search = searching.begin(draft.agent, cue, THOROUGH if is_asked else QUICK)
     is_grown = search.size > _FEW
-    unfamiliar = search.unknown_share > (0 if asked else _UNFAMILIAR if is_grown else 1)
+    unfamiliar = search.unknown_share > (0 if is_asked else _UNFAMILIAR if is_grown else 1)
     probe = await searching.probe(draft.agent, search) if unfamiliar else None
     in_sight = {entry.id for entry in tail}
     hits = [

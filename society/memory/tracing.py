@@ -8,6 +8,7 @@ from itertools import islice
 from actors.time import iso
 from dreams import records
 from dreams.judgement import trail as judgement
+from dreams.learning import trail as learning
 from habitat import journal, sources
 from habitat.errors import BadInput
 from habitat.ledger import dollars
@@ -20,11 +21,23 @@ REFERENCE = re.compile(r"(?:([a-z]+):)?(\d{1,18})(?:\.(\d{1,4}))?")
 
 _DEEPEST = 6
 _MOST_FOUND = 3
+# Each selects a time, a few words about the row, its text and its sources.
 _ROWS = {
-    "message": "SELECT time, 'from ' || origin || ' to ' || recipient, text FROM messages",
+    "message": "SELECT time, 'from ' || origin || ' to ' || recipient, text, '[]' FROM messages",
     "action": "SELECT time, tool || ', ' || coalesce(outcome, 'open'),"
-    " arguments || ' → ' || coalesce(substr(result, 1, 500), '') FROM actions",
-    "input": "SELECT coalesce(time, received), kind, substr(payload, 1, 500) FROM inputs",
+    " arguments || ' → ' || coalesce(substr(result, 1, 500), ''), '[]' FROM actions",
+    "input": "SELECT coalesce(time, received), kind, substr(payload, 1, 500), '[]' FROM inputs",
+    "document": "SELECT time, trim(agent || ' ' || path) || ', version ' || version || ', by '"
+    " || origin, substr(text, 1, 500), sources FROM documents",
+    "petition": "SELECT time, agent || '''s ' || kind || ', ' || subject || ', '"
+    " || coalesce(outcome, 'waiting'), substr(text, 1, 500), (SELECT json_group_array(value) FROM"
+    " (SELECT value FROM json_each(sources)"
+    " UNION ALL SELECT value FROM json_each(coalesce(decided_by, '[]')))) FROM petitions",
+    "vote": "SELECT time, origin || ' voted ' || iif(yes, 'yes', 'no'), text, sources FROM votes",
+    "wish": "SELECT time, agent || '''s wish, ' || coalesce(outcome, 'open'), text, sources"
+    " FROM wishes",
+    "build": "SELECT time, 'a try at the skill ' || name || ', ' || coalesce(outcome, 'untested'),"
+    " report, sources FROM builds",
 }
 
 
@@ -76,8 +89,13 @@ class Tracer:
         if judged := judgement.find(self._db, kind, number):
             grounds = self._all(judged.sources, depth)
             return Node(reference, judged.about, iso(judged.time), judged.text, sources=grounds)
+        if learnt := learning.find(self._db, kind, number):
+            grounds = self._all(learnt.sources, depth)
+            told = learnt.about, iso(learnt.time), learnt.text, learnt.history
+            return Node(reference, *told, sources=grounds)
         if kind in _ROWS and (row := self._db.row(f"{_ROWS[kind]} WHERE id = ?", number)):
-            return Node(reference, row[1], iso(row[0]), row[2])
+            grounds = self._all(sources.unpack(row[3]), depth)
+            return Node(reference, row[1], iso(row[0]), row[2], sources=grounds)
         return None
 
     def _memory(self, memory: Memory, depth: int) -> Node:
@@ -114,11 +132,12 @@ class Tracer:
         if number >= 2**63 or (entry := journal.find(self._db, agent, number)) is None:
             return None
         node = Node(entry.id, f"journal entry, on {entry.trigger}", iso(entry.time), entry.text)
-        for source in entry.sources:  # A peer's entry has sources too, and so on for ever.
-            peers = depth > 0 and sources.parse_entry_id(source)
-            node.sources += (
-                [Node(source, "read in that wake")] if peers else self._all([source], depth)
-            )
+        for source in entry.sources:  # What a wake read rests on earlier wakes, and so on for ever.
+            was_read = sources.parse_entry_id(source) or source.startswith(learning.TOLD_TO_A_WAKE)
+            if depth > 0 and was_read:
+                node.sources.append(Node(source, "read in that wake"))
+            else:
+                node.sources += self._all([source], depth)
         return node
 
     def _dream(self, dream: int, line: int | None, depth: int) -> Node | None:
@@ -143,13 +162,14 @@ class Tracer:
 
 
 def saying(db: Db, agent: str, text: str) -> list[str]:
-    """The newest beliefs and dream lines that hold all these words; failing those, entries."""
+    """The newest rules, beliefs and dream lines with all these words; failing those, entries."""
     wanted = words.terms(text[: query.LONGEST])
     catalog = Catalog.of(db, agent)
     holding = [set(catalog.holding(db, term).tolist()) for term in wanted]
     places = sorted(set.intersection(*holding), reverse=True) if holding else []
     distilled = (graph.get(db, int(catalog.ids[p])) for p in places if catalog.derived[p])
-    found = [*islice((m.name for m in distilled if m.kind != Kind.ENTITY), _MOST_FOUND)]
+    found = [*learning.saying(db, agent, text[: query.LONGEST])]
+    found += [*islice((m.name for m in distilled if m.kind != Kind.ENTITY), _MOST_FOUND)]
     found += islice(_dream_lines(db, agent, set(wanted)), _MOST_FOUND)
     return found or [f"memory:{catalog.ids[place]}" for place in places[:_MOST_FOUND]]
 

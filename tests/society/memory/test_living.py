@@ -145,7 +145,7 @@ def test_f9_idle_wakes_that_repeat_a_memory_and_the_persona_add_nothing(tmp_path
     before = table(home, "beliefs")
     run(home, "210h", script)
     assert len(sections) > 100
-    assert all(fact in lines[0] for lines in sections[1:])
+    assert all(fact in "".join(lines) for lines in sections[1:])
     assert len(table(home, "dreams")) > 1
     assert table(home, "beliefs") == before
     assert [(row["kind"], row["text"]) for row in before] == [("entry", fact), ("semantic", fact)]
@@ -206,7 +206,7 @@ def test_memory_is_the_same_with_or_without_stops_and_takes_little_of_the_budget
 def test_memory_that_is_switched_off_leaves_no_trace(tmp_path):
     home, asked = home_of(tmp_path, "enabled = false"), []
     run(home, "2d", asked.append)
-    assert {request.purpose for request in asked} == {"wake", "dream"}
+    assert not {"memory", "memory night"} & {request.purpose for request in asked}
     assert not any(remembered(request) for request in asked)
     assert not {"recall", "predict"} & {tool.name for tool in asked[0].tools}
     assert table(home, "beliefs") == []
