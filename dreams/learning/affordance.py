@@ -57,16 +57,16 @@ def note_to(peer: str) -> str:
 
 
 def catch_up(txn: Txn, agent: str) -> None:
-    """A tool that was called has been tried, whatever came of it."""
+    """A tool that ran has been tried, whatever came of it."""
     through, names = _TRIED.get(txn, agent)
     tried = {name.casefold() for name in names}
     for action, tool, arguments in txn.execute(
         "SELECT id, tool, iif(tool = ? AND outcome = ?, arguments, NULL) FROM actions"
-        " WHERE agent = ? AND id > ? ORDER BY id",
+        " WHERE agent = ? AND id > ? AND coalesce(result, '') NOT LIKE 'Not run%' ORDER BY id",
         *(NOTE, actions.OK, agent, through),
     ):
         through = action
-        tried.add(tool[:64].casefold())
+        tried.add(tool.casefold())
         if arguments:
             tried.add(note_to(str(json.loads(arguments).get("to")).strip()).casefold())
     _TRIED.set(txn, agent, Tried(through, tuple(sorted(tried))))

@@ -72,7 +72,7 @@ def add(txn: Txn, agent: str, episode: Episode, lesson: int | None, call: str) -
 def remember(txn: Txn, agent: str, episode: Episode, name: str) -> None:
     """Two memories and a causal link, which `recall` and `predict` then find."""
     cause, last = Cause(episode.origin, (name,)), episode.wakes[-1].entry
-    ends = []
+    ends, entries = [], None
     for text in (episode.act, episode.outcome):
         digest = graph.digest_of("episode", words.split(text))
         if (memory := graph.find(txn, agent, digest)) is None:
@@ -80,8 +80,24 @@ def remember(txn: Txn, agent: str, episode: Episode, name: str) -> None:
             memory = graph.add(txn, agent, Kind.EPISODIC, text, digest, grounds, happened=last.time)
             formed = graph.get(txn, memory)._replace(status=Status.HYPOTHESIS)
             graph.restate(txn, formed, "appraised", cause)
+            entries = entries or _raw_entries(txn, agent, episode)
+            for entry in entries:  # So that to forget an entry is to forget this too.
+                graph.link(txn, agent, entry, memory, Relation.GROUNDING, 1.0, cause)
         ends.append(memory)
     graph.link(txn, agent, ends[0], ends[1], Relation.CAUSAL, _CAUSAL_WEIGHT, cause)
+
+
+def _raw_entries(db: Db, agent: str, episode: Episode) -> list[int]:
+    cited, found = {wake.entry.id for wake in episode.wakes}, []
+    for memory, time, source in db.execute(
+        "SELECT id, time, json_extract(sources, '$[0]') FROM memories"
+        " WHERE agent = ? AND kind = 'entry' AND file IS NULL ORDER BY id DESC",
+        agent,
+    ):
+        if time < episode.wakes[0].entry.time:
+            break
+        found += [memory] * (source in cited)
+    return found
 
 
 def lesson_for(txn: Txn, agent: str, episode: Episode, known: list[Lesson], call: str) -> int:

@@ -35,18 +35,18 @@ def _remarks(draft: Draft) -> Content | None:
 
 
 def _drives(draft: Draft) -> Content | None:
-    """A small model gets only the strongest pull, as it would recite a list."""
+    """A small model gets only the strongest pull, and once, as it recites what it is told."""
     agent, small = draft.agent, draft.engine.small
     if not is_on(agent, "homeostat") or not (readings := drives.last_two(agent.store, agent.name)):
         return None
     now, before = readings[0], readings[-1]
     level, lowest = min(zip(now.drives, Drives._fields, strict=True))
     pull = _PULLS[lowest] if level < _WANTING else ""
-    if small and not pull:
+    is_news = now.time >= (RHYTHM.get(agent.store, agent.name).last_wake or 0)
+    if small and not (pull and is_news):
         return None
     levels = "; ".join(map(_felt, Drives._fields, now.drives, before.drives))
     text = DRIVES.render(agent.store, agent.name, small=small, levels=levels, pull=pull)
-    is_news = now.time >= (RHYTHM.get(agent.store, agent.name).last_wake or 0)
     return Content("", [Line(text, sources=[f"drives:{now.id}"] * is_news)], now.drives)
 
 

@@ -55,6 +55,15 @@ def test_an_episode_is_kept_in_the_graph_where_predict_finds_it(tmp_path):
     assert "episode:1" in effect["sources"]
 
 
+def test_to_forget_an_entry_is_to_forget_its_episode(tmp_path):
+    wake = lambda _: [sleep("The bell hangs in the quince tree.")]  # noqa: E731
+    run(home := learner(tmp_path), "7h", answering(experience=teaching(LESSON), wake=wake))
+    society("memory", "forget", home, "1")
+    assert [each["shelved"] for each in table(home, "beliefs", kind="episodic")] == [
+        "forgotten"
+    ] * 2
+
+
 def test_a_lesson_seen_once_is_never_promoted(tmp_path):
     """Not even if the critic tells the same wake several times."""
     subjects = iter(["goats", "wells", "ropes", "kites", "ovens", "sails", "bees", "maps", "nets"])
