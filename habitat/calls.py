@@ -86,10 +86,17 @@ def settle(txn: Txn, hold: Hold, bill: Bill, outcome: str, detail: str = "") -> 
     if hold.day is not None:
         for owner in (EVERYONE, hold.day, f"{hold.day}/{hold.agent}"):
             _REAL_SPEND.set(txn, owner, _REAL_SPEND.get(txn, owner) + bill.micro_usd)
+    if usage is None and bill.agent_micro_usd:
+        events.alert_once(
+            txn,
+            f"no usage/{hold.model}",
+            f"{hold.model} reports no usage, so its calls are booked at their reservations, which "
+            "are several times the usual bill.",
+        )
     if bill.micro_usd > hold.reserved:
         events.alert_once(
             txn,
-            f"overbilled/{hold.model}",
+            f"overbilled/{hold.model}/{bill.micro_usd.bit_length()}",  # Again if it doubles.
             f"{hold.model} billed {ledger.dollars(bill.micro_usd)} for call {hold.call}, above its "
             f"reservation of {ledger.dollars(hold.reserved)}. A cap may be passed by such amounts.",
         )

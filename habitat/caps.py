@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
 from actors.time import Instant, to_datetime, to_instant
-from habitat import calls
+from habitat import calls, side_calls
 from habitat.store import Db
 
 
@@ -19,6 +19,11 @@ class Room(NamedTuple):
     held: int
     day: str | None
     """None if it never starts afresh."""
+
+
+def real_spend(db: Db, day: str | None = None, agent: str | None = None) -> int:
+    """All that counts toward a cap: the society's calls, and those made for copies of agents."""
+    return calls.real_spend(db, day, agent) + side_calls.spent(db, day, agent)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +43,9 @@ class Caps:
         """The longest-lasting first."""
         held = calls.real_holds(db)
         if self.total is not None:
-            yield Room("total_cap", self.total, calls.real_spend(db), held, None)
+            yield Room("total_cap", self.total, real_spend(db), held, None)
         if self.daily is not None:
-            yield Room("daily_cap", self.daily, calls.real_spend(db, day), held, day)
+            yield Room("daily_cap", self.daily, real_spend(db, day), held, day)
         if agent_daily is not None:
-            spent, held = calls.real_spend(db, day, agent), calls.real_holds(db, agent)
+            spent, held = real_spend(db, day, agent), calls.real_holds(db, agent)
             yield Room(f"{agent}'s agent_daily_cap", agent_daily, spent, held, day)

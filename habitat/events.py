@@ -9,6 +9,7 @@ from habitat.state import Slot
 from habitat.store import Db, Txn
 
 ALERT = "alert"
+RECOVERY = "recovery"
 
 _TOLD = Slot[bool]("told", bool, False)
 
@@ -34,11 +35,13 @@ def record(
     txn.insert("events", agent=agent, kind=kind, text=text, origin=origin, sources=packed)
 
 
-def alert_once(txn: Txn, incident: str, text: str, agent: str | None = None) -> None:
+def alert_once(
+    txn: Txn, incident: str, text: str, agent: str | None = None, kind: str = ALERT
+) -> None:
     """Tell the operator, unless they were told of this incident and it has not ended since."""
     if not _TOLD.get(txn, incident):
         _TOLD.set(txn, incident, True)
-        record(txn, ALERT, text, agent)
+        record(txn, kind, text, agent)
 
 
 def was_told(db: Db, incident: str) -> bool:
@@ -48,7 +51,7 @@ def was_told(db: Db, incident: str) -> bool:
 def end_incident(txn: Txn, incident: str, text: str, agent: str | None = None) -> None:
     if _TOLD.get(txn, incident):
         _TOLD.set(txn, incident, False)
-        record(txn, "recovery", text, agent)
+        record(txn, RECOVERY, text, agent)
 
 
 def after(db: Db, event_id: int) -> list[Event]:

@@ -11,7 +11,7 @@ from habitat import calls, events, ledger, transcripts
 from habitat.caps import Caps, Room
 from habitat.ledger import dollars
 from habitat.model import Engine, Fault, ModelError, Reply, Request, Stop
-from habitat.provider import NotSent, Provider
+from habitat.provider import NotSent, Provider, scopes
 from habitat.replies import InvalidReply, scrub_reply, scrub_request
 from habitat.secrets import Scrubber
 from habitat.state import Slot, draw
@@ -27,6 +27,7 @@ UNANSWERED = "unanswered"
 OVER_WAKE_CAP = "over_wake_cap"
 
 _CALLS_MADE = Slot[int]("calls made", int, 0)
+_OUTAGE_TOLD = Slot[str]("outage told", str, "")
 
 
 class TooPoor(Exception):
@@ -88,6 +89,8 @@ class Meter:
         self._scrubber = scrubber
         self._seed = seed
         self._providers: dict[str, Provider] = {}
+        self._excess: dict[str, int] = {}
+        """The most that each engine has billed above a reservation, which the caps allow for."""
 
     def worst_case(self, engine: Engine, request: Request) -> int:
         return engine.price_at(self._wall.now()).worst_micro_usd(
@@ -126,9 +129,9 @@ class Meter:
                 attempts += 1
                 unknown += error.fault is Fault.UNKNOWN
                 if not self.outage(tab.engine):
-                    if error.fault in (Fault.TOO_LONG, Fault.REJECTED):
+                    if error.fault in (Fault.TOO_LONG, Fault.REJECTED) or attempts == ATTEMPTS:
                         raise CallFailed(error.fault, self._describe(error)) from None
-                    if attempts == ATTEMPTS or unknown == UNKNOWN_ATTEMPTS:
+                    if unknown == UNKNOWN_ATTEMPTS:
                         raise CallFailed(UNANSWERED, self._describe(error)) from None
             else:
                 return self._accept(tab, hold, stream, scrub_reply(reply, self._scrubber), check)
@@ -156,24 +159,46 @@ class Meter:
         """False if open reservations are in the way. Raises if settling them would not help."""
         if worst > ledger.balance(self._store, tab.agent):
             raise TooPoor(worst)
-        rooms = list(self._caps.rooms(self._store, day, tab.agent, tab.daily_cap)) if day else []
+        is_free = worst <= ledger.available(self._store, tab.agent)
+        if day is None:
+            return is_free
+        excess = self._excess.get(tab.engine.name, 0)
+        rooms = list(self._caps.rooms(self._store, day, tab.agent, tab.daily_cap))
         for room in rooms:
-            if room.spent + worst > room.cap:
-                raise self._cap_reached(room, worst)
-        if day and tab.cap is not None and tab.real_spent + worst > tab.cap:
+            if room.spent + worst + excess > room.cap:
+                raise self._cap_reached(room, worst + excess)
+        if not rooms:
+            self._limit_losses()
+        if tab.cap is not None and tab.real_spent + worst > tab.cap:
             raise CallFailed(OVER_WAKE_CAP, f"a call that may cost {dollars(worst)} would pass it")
-        return worst <= ledger.available(self._store, tab.agent) and all(
-            room.spent + room.held + worst <= room.cap for room in rooms
+        # An engine that bills what it likes gets one call at a time.
+        return is_free and all(
+            room.spent + room.held + worst <= room.cap and not (excess and room.held)
+            for room in rooms
         )
 
     def _cap_reached(self, room: Room, worst: int) -> Unavailable:
+        lifts = room.day is not None and worst <= room.cap
         why = (
             f"{room.name} of {dollars(room.cap)} is reached: {dollars(room.spent)} is spent, and a "
             f"call may cost {dollars(worst)}. "
-            f"{'Wait for tomorrow, or raise' if room.day else 'Raise'} it in society.toml."
+            f"{'Wait for tomorrow, or raise' if lifts else 'Raise'} it and restart."
         )
-        self._store.transact(events.alert_once, f"cap/{room.name}/{room.cap}/{room.day}", why)
-        return Unavailable(why, self._caps.next_day(self._wall.now()) if room.day else None)
+        self._store.transact(
+            events.alert_once, f"cap/{room.name}/{room.cap}/{lifts and room.day}", why
+        )
+        return Unavailable(why, self._caps.next_day(self._wall.now()) if lifts else None)
+
+    def _limit_losses(self) -> None:
+        """No balance bounds what the society bears, so with no cap at all this does."""
+        lost, given = (-ledger.balance(self._store, a) for a in (ledger.SOCIETY, ledger.OPERATOR))
+        if lost > given:
+            why = (
+                f"Lost and overbilled calls have cost {dollars(lost)}, more than all that the "
+                "agents were given. Set daily_cap or total_cap under [budget], and restart."
+            )
+            self._store.transact(events.alert_once, "losses", why)
+            raise Unavailable(why, None)
 
     async def _attempt(self, tab: Tab, hold: calls.Hold, request: Request) -> Reply:
         """Settles the hold unless there is a reply."""
@@ -189,8 +214,7 @@ class Meter:
             bill = calls.bill_unknown(hold) if fault is Fault.UNKNOWN else calls.FREE
             self._store.transact(calls.settle, hold, bill, fault.value, self._describe(error))
             tab.real_spent += bill.micro_usd
-            if outage := self.outage(engine):
-                self._store.transact(events.alert_once, f"outage/{engine.provider}", str(outage))
+            self._store.transact(self._tell_of_outage, engine)
             raise
 
     def _accept(
@@ -198,6 +222,8 @@ class Meter:
     ) -> Answer[T]:
         engine = tab.engine
         bill = calls.bill_for(hold, reply.usage, engine.price_at(self._wall.now()))
+        if (excess := bill.micro_usd - hold.reserved) > self._excess.get(engine.name, 0):
+            self._excess[engine.name] = excess
         tab.spent += bill.agent_micro_usd
         tab.real_spent += bill.micro_usd
 
@@ -205,7 +231,10 @@ class Meter:
             calls.settle(txn, hold, bill, outcome, detail)
             transcripts.record_reply(txn, hold.call, reply)
             _CALLS_MADE.set(txn, stream, _CALLS_MADE.get(txn, stream) + 1)
-            events.end_incident(txn, f"outage/{engine.provider}", f"{engine.name} answers again.")
+            for scope in scopes(engine):
+                if _OUTAGE_TOLD.get(txn, scope):
+                    _OUTAGE_TOLD.set(txn, scope, "")
+                    events.record(txn, events.RECOVERY, f"{engine.name} answers again.")
 
         outcome, detail = calls.OK, ""
         try:
@@ -218,6 +247,13 @@ class Meter:
             raise CallFailed(outcome, detail, reply, hold.call) from None
         finally:  # Also when `check` itself is at fault: the reply was billed all the same.
             self._store.transact(settle, outcome, detail)
+
+    def _tell_of_outage(self, txn: Txn, engine: Engine) -> None:
+        """Once, and again only if its cause changes."""
+        outage = self._provider(engine).outage(engine)
+        if outage is not None and _OUTAGE_TOLD.get(txn, outage.scope) != outage.fault:
+            _OUTAGE_TOLD.set(txn, outage.scope, outage.fault.value)
+            events.record(txn, events.ALERT, str(self.outage(engine)))
 
     def _provider(self, engine: Engine) -> Provider:
         if engine.provider not in self._providers:

@@ -20,8 +20,11 @@ class Prompt:
     name: str
 
     def render(self, db: Db, agent: str, *, small: bool = False, **values: object) -> str:
-        path = f"{FOLDER}/{self.name}.md"
-        text = documents.read(db, agent, path) or documents.read(db, EVERYONE, path)
+        paths = [f"{FOLDER}/{self.name}{end}" for end in (".small.md", ".md")[not small :]]
+        overrides = (
+            documents.read(db, owner, path) for owner in (agent, EVERYONE) for path in paths
+        )
+        text = next(filter(None, overrides), None)
         template = Template(text or _shipped(self.package, self.name, small))
         return template.safe_substitute(values, name=values.get("name", agent)).strip()
 

@@ -5,15 +5,17 @@ daemon has usually just mended something, and wants it tried at once.
 """
 
 import random
+from collections import Counter
 from dataclasses import dataclass
 
 import anyio
 
 from actors.real_clock import RealClock
-from actors.time import MINUTE, SECOND, Duration, Instant, spell
+from actors.time import MILLISECOND, MINUTE, SECOND, Duration, Instant, spell
 from habitat.model import Engine, Fault, ModelError, Reply, Request
 
 _LONGEST_WAIT_IN_PLACE = 2 * MINUTE
+_LEAST_PATIENCE = 100 * MILLISECOND
 _FAILURES_BEFORE_AN_OUTAGE = 3
 _REJECTIONS_BEFORE_AN_OUTAGE = 5
 _LASTING = {
@@ -25,6 +27,9 @@ _LASTING = {
 
 @dataclass(slots=True)
 class Outage:
+    scope: str
+    """The provider, or the one engine, that is out."""
+    fault: Fault
     why: str
     probe_every: Duration
     probe_at: Instant
@@ -37,18 +42,18 @@ class NotSent(Exception):
 class Provider:
     def __init__(self, engine: Engine, wall: RealClock) -> None:
         self._wall = wall
-        self._patience = engine.patience
+        self._patience = max(engine.patience, _LEAST_PATIENCE)
         self._slots = anyio.Semaphore(engine.concurrency, fast_acquire=True)
         self._not_before: Instant = 0
         self._failing_since: Instant = 0
         self._failures = 0
-        self._rejections = 0
-        self._missing: dict[str, Outage] = {}
+        self._rejections: Counter[str] = Counter()
+        self._engine_outages: dict[str, Outage] = {}
         self._outage: Outage | None = None
 
     def outage(self, engine: Engine) -> Outage | None:
         """What stands in the way of this engine, unless it is time to probe."""
-        outage = self._outage or self._missing.get(engine.name)
+        outage = self._outage or self._engine_outages.get(engine.name)
         return outage if outage and self._wall.now() < outage.probe_at else None
 
     async def attempt(self, engine: Engine, request: Request) -> Reply:
@@ -57,7 +62,7 @@ class Provider:
                 await self._wall.sleep(min(wait, SECOND))
             if self.outage(engine):
                 raise NotSent
-            if probed := self._outage or self._missing.get(engine.name):
+            if probed := self._outage or self._engine_outages.get(engine.name):
                 probed.probe_every = min(2 * probed.probe_every, 60 * self._patience)
                 probed.probe_at = self._wall.now() + probed.probe_every
             failures_before = self._failures
@@ -66,8 +71,9 @@ class Provider:
             except ModelError as error:
                 self._failed(engine, error, is_news=self._failures <= failures_before)
                 raise
-            self._outage, self._failures, self._rejections = None, 0, 0
-            self._missing.pop(engine.name, None)
+            self._outage, self._failures = None, 0
+            self._rejections.pop(engine.name, None)
+            self._engine_outages.pop(engine.name, None)
             return reply
 
     async def _reply_in_time(self, engine: Engine, request: Request) -> Reply:
@@ -78,39 +84,44 @@ class Provider:
             raise ModelError(Fault.UNKNOWN, f"no reply within {spell(engine.timeout)}") from None
 
     def _failed(self, engine: Engine, error: ModelError, *, is_news: bool) -> None:
-        """Calls that were in flight together fail together, and count once."""
-        now = self._wall.now()
-        if error.fault is Fault.TOO_LONG:
-            return
         if error.fault is Fault.REJECTED:
-            self._rejections += 1
-            if self._rejections >= _REJECTIONS_BEFORE_AN_OUTAGE:
-                self._missing.setdefault(engine.name, self._down(f"rejects every call: {error}"))
-            return
-        if error.fault in _LASTING:
-            outage = self._down(f"{_LASTING[error.fault]}. It said: {error}", 10 * self._patience)
-            if error.fault is Fault.NO_SUCH_MODEL:
-                self._missing.setdefault(engine.name, outage)
-            else:
-                self._outage = self._outage or outage
-            return
+            self._rejections[engine.name] += 1
+            if self._rejections[engine.name] >= _REJECTIONS_BEFORE_AN_OUTAGE:
+                self._declare(engine, error, "rejects every call", 2 * self._patience)
+        elif error.fault in _LASTING:
+            self._declare(engine, error, _LASTING[error.fault], 10 * self._patience)
+        elif error.fault is not Fault.TOO_LONG:
+            self._back_off(engine, error, is_news=is_news)
+
+    def _back_off(self, engine: Engine, error: ModelError, *, is_news: bool) -> None:
+        """Calls that were in flight together fail together, and count once."""
+        now, asked = self._wall.now(), error.retry_after or 0
         if self._failures == 0:
             self._failing_since = now
         self._failures += is_news
-        asked = error.retry_after or 0
-        self._not_before = max(self._not_before, now + max(asked, self._backoff()))
-        if asked > _LONGEST_WAIT_IN_PLACE:
-            self._outage = self._down(f"asks us to wait {spell(asked)}: {error}", asked)
-        elif (
-            self._failures >= _FAILURES_BEFORE_AN_OUTAGE
-            and now - self._failing_since >= self._patience
-        ):
-            self._outage = self._outage or self._down(f"keeps failing: {error}")
-
-    def _backoff(self) -> Duration:
         longest = min(self._patience // 64 << min(self._failures, 6), self._patience // 2)
-        return random.randint(longest // 2, longest)
+        wait = max(asked, random.randint(longest // 2, longest))
+        self._not_before = max(self._not_before, now + wait)
+        has_lasted = now - self._failing_since >= self._patience
+        if asked > _LONGEST_WAIT_IN_PLACE:
+            self._declare(engine, error, f"asks us to wait {spell(asked)}", asked)
+        elif has_lasted and self._failures >= _FAILURES_BEFORE_AN_OUTAGE and not self._outage:
+            self._declare(engine, error, "keeps failing", 2 * self._patience)
 
-    def _down(self, why: str, probe_in: Duration | None = None) -> Outage:
-        probe_in = probe_in or 2 * self._patience
-        return Outage(why, probe_in, self._wall.now() + probe_in)
+    def _declare(self, engine: Engine, error: ModelError, why: str, probe_in: Duration) -> None:
+        """A failed probe of an outage that is already known leaves its probes growing rarer."""
+        is_engines = error.fault in (Fault.REJECTED, Fault.NO_SUCH_MODEL)
+        known = self._engine_outages.get(engine.name) if is_engines else self._outage
+        probe_in = max(probe_in, known.probe_every if known else 0)
+        scope = scopes(engine)[is_engines]
+        why = f"{why}. It said: {error}"
+        outage = Outage(scope, error.fault, why, probe_in, self._wall.now() + probe_in)
+        if is_engines:
+            self._engine_outages[engine.name] = outage
+        else:
+            self._outage = outage
+
+
+def scopes(engine: Engine) -> tuple[str, str]:
+    """Those whose outage ends when this engine answers."""
+    return engine.provider, f"model {engine.name}"

@@ -71,13 +71,23 @@ def schema_of(shape: type[BaseModel]) -> Schema:
 
 def scrub_request(request: Request, scrubber: Scrubber) -> Request:
     """The last guard: a text may have been stored before its secret was known to be one."""
-    if not (scrubber.finds(request.system) or scrubber.finds(request.opening)):
+    if not any(
+        map(scrubber.finds, (request.system, request.opening, *(t.json for t in request.tools)))
+    ):
         return request
 
     def scrubbed(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
         return tuple(Block(b.name, tuple(map(scrubber.text, b.lines))) for b in blocks)
 
-    return replace(request, stable=scrubbed(request.stable), fresh=scrubbed(request.fresh))
+    tools = tuple(
+        replace(
+            t, description=scrubber.text(t.description), parameters=scrubber.value(t.parameters)
+        )
+        for t in request.tools
+    )
+    return replace(
+        request, stable=scrubbed(request.stable), fresh=scrubbed(request.fresh), tools=tools
+    )
 
 
 def scrub_reply(reply: Reply, scrubber: Scrubber) -> Reply:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from actors.clock import Clock
 from actors.real_clock import RealClock
 from actors.supervision import Tree
-from actors.time import Duration, Instant
+from actors.time import SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
 from habitat import events, life
 from habitat.caps import Caps
@@ -24,7 +24,7 @@ from habitat.secrets import Scrubber
 from habitat.state import EVERYONE, Slot
 from habitat.store import Db, Store
 from society.config.load import Config, fold, traits_from
-from society.config.schema import EVERY_PEER, AgentConfig
+from society.config.schema import EVERYBODY, AgentConfig
 
 if TYPE_CHECKING:
     from society.capability import Capability
@@ -124,7 +124,8 @@ class Agent:
     @property
     def peers_read(self) -> tuple[str, ...] | None:
         """None for everyone."""
-        return None if EVERY_PEER in self.settings.reads else self._peers_read
+        reads_all = any(name.lower() in EVERYBODY for name in self.settings.reads)
+        return None if reads_all else self._peers_read
 
     @cached_property
     def _peers_read(self) -> tuple[str, ...]:
@@ -164,6 +165,15 @@ class Agent:
                 return engine
             engine = engines[engine.fallback or engine.name]
         return first
+
+    def outage_behind(self, engine: Engine) -> Unavailable | None:
+        """If this is a fallback, and will not do: the outage to wait out instead."""
+        own = self.society.engines[self.settings.model]
+        if engine is own:
+            return None
+        outage = self.society.meter.outage(own)
+        why = f"{outage or own.name + ' was out.'} Its fallback, {engine.name}, costs too much."
+        return Unavailable(why, (outage and outage.retry_at) or self.society.wall.now() + SECOND)
 
     def tab(self, model: str | None = None) -> Tab:
         return Tab(self.name, self.engine(model), self.settings.budget.agent_daily_cap)

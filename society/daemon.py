@@ -1,5 +1,6 @@
 """The daemon: it opens a home, runs its actors until told to stop, and leaves it whole."""
 
+import itertools
 import signal
 import sys
 import threading
@@ -28,6 +29,7 @@ from society.support import desk
 
 _WATCH = 250 * MILLISECOND
 _FILES = SECOND
+_LOOKED_AT = 10
 _ALREADY_THERE = HOUR
 """A run may end a little past its time, and running it again should then do nothing."""
 
@@ -96,6 +98,7 @@ async def open_services(society: Society, stack: AsyncExitStack) -> None:
 async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -> None:
     store, clock = society.store, society.clock
     until = _end_of(society, limit)
+    began = clock.now() if limit.until is not None else 0
     society.tree = tree.plant(society)
     store.transact(_lift_blocks, society)
     runs.begin(store, society.wall.now(), until)
@@ -104,9 +107,8 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
     try:
         desk.apply_waiting(society)
         if society.virtual and desk.everyone_is_paused(society):
-            structlog.get_logger().warning("Every agent is paused. `society resume` wakes them.")
-            if until is None:
-                society.tree.send(desk.DESK, "hold time still")
+            # Otherwise the whole span would pass in a moment, with nobody living it.
+            society.stop(f"every agent is paused. To wake them: society resume {society.home}")
         society.tree.start()
         async with anyio.create_task_group() as chores:
             chores.start_soon(store.keep_committing, society.wall)
@@ -115,7 +117,7 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
             chores.start_soon(_stop_on_signals, society, chores.cancel_scope)
             await clock.run(until)
             chores.cancel_scope.cancel()
-        _put_away(society, until)
+        _put_away(society, began, until)
     finally:
         if watcher is not None:
             watcher.refresh()
@@ -145,29 +147,41 @@ def _lift_blocks(txn: Txn, society: Society) -> None:
         BLOCKED.set(txn, name, None)
 
 
-def _put_away(society: Society, until: Instant | None) -> None:
+def _put_away(society: Society, began: Instant, until: Instant | None) -> None:
     store, clock = society.store, society.clock
-    # These also record the time, at which a virtual clock will resume.
-    store.transact(calls.settle_abandoned)
+    abandoned = len(calls.open_processes(store))
+    store.transact(calls.settle_abandoned)  # It also records the time at which to resume.
     for name in sorted(actions.awake(store)):
         store.transact(actions.close_abandoned, name)
-    if society.virtual and clock.draining:
-        structlog.get_logger().warning(
-            "It did not stop at a quiet instant, so the history may differ from an unbroken run's."
+    if abandoned:
+        _warn(f"Open calls of {abandoned} agents were given up, and booked at their reservations.")
+    if society.virtual and (clock.draining or abandoned):
+        _warn(
+            "It did not stop at a quiet instant, so its history may differ from an unbroken run's."
         )
     if society.tree is not None and society.tree.failure is not None:
         society.stop(society.casualties[-1], failed=True)
-    reached = until is not None and clock.now() >= until and not society.failed
+    reached = until is not None and began <= until <= clock.now() and not society.failed
     society.stop_reason = society.stop_reason or f"it reached {iso(until or clock.now())}"
     runs.end(store, society.wall.now(), reached, society.stop_reason)
     homes.write_files(society)
 
 
 async def _keep_files(society: Society) -> None:
+    """An agent's edits are also looked for before each of its wakes."""
+    in_turn, told_of_config = itertools.cycle(society.agents), False
     while True:
         await society.wall.sleep(_FILES)
-        society.files.take_edits(EVERYONE)
+        for owner in (EVERYONE, *itertools.islice(in_turn, min(len(society.agents), _LOOKED_AT))):
+            society.files.take_edits(owner)
         homes.write_files(society)
+        if not told_of_config and homes.config_has_changed(society.home, society.config):
+            _warn("society.toml has changed. That takes effect when the daemon next starts.")
+            told_of_config = True
+
+
+def _warn(text: str) -> None:
+    structlog.get_logger().warning("notice", text=text)
 
 
 async def _keep_watch(society: Society, until: Instant | None, watcher: Watcher | None) -> None:

@@ -13,10 +13,13 @@ import anyio
 
 from actors.real_clock import system_time
 from habitat import secrets
+from habitat.caps import real_spend
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
+from habitat.life import BLOCKED
 from habitat.meter import CallFailed, Tab, TooPoor, Unavailable
 from habitat.model import Block, Engine, Request, Stop
+from habitat.store import Db
 from society import daemon, roster
 from society import home as homes
 from society.capability import Finding
@@ -38,6 +41,7 @@ def examine(home: Path, *, call: bool = False) -> list[Finding]:
         config = homes.load_config(home)
         with homes.snapshot(home) as db:
             roster.check_fit(db, config)
+            obstacles = list(_obstacles(db, config))
     except BadInput as problem:
         return [Finding("error", "config", line) for line in str(problem).splitlines()]
     keys = homes.find_secrets(config)
@@ -46,7 +50,7 @@ def examine(home: Path, *, call: bool = False) -> list[Finding]:
     for name, model in config.models_in_use().items():
         findings += _model(name, model.rooted(home), config, keys)
     findings += [Finding("warning", "config", warning) for warning in warnings_about(config)]
-    findings += [*_overrides(home), *_disk(home)]
+    findings += [*obstacles, *_overrides(home), *_disk(home)]
     for capability in homes.capabilities():
         findings += capability.diagnose(home, config, keys)
     if call and not any(finding.level == "error" for finding in findings):
@@ -116,10 +120,24 @@ def _server(name: str, address: str) -> Finding:
     return Finding("ok", "model", f"{name}: a server listens at {address}.")
 
 
+def _obstacles(db: Db, config: Config) -> Iterator[Finding]:
+    """What paused agents in the last run, as far as it may still."""
+    cap, spent = config.file.budget.total_cap, real_spend(db)
+    if cap is not None and spent:
+        told = f"{dollars(spent)} of the total_cap of {dollars(cap)} is spent."
+        yield (
+            Finding("error", "budget", f"{told} Raise it.")
+            if spent >= cap
+            else Finding("ok", "budget", told)
+        )
+    blocks = (BLOCKED.get(db, name) for name in config.agents)
+    for why in dict.fromkeys(blocked.why for blocked in blocks if blocked):
+        yield Finding("warning", "last run", why)
+
+
 def _overrides(home: Path) -> Iterator[Finding]:
     packages = (Path(str(files(package))) for package in ("society", "dreams", "habitat"))
-    shipped = [path.name for root in packages for path in root.glob("**/prompts/*.md")]
-    known = sorted(name for name in shipped if not name.endswith(".small.md"))
+    known = sorted(path.name for root in packages for path in root.glob("**/prompts/*.md"))
     for path in sorted([*home.glob("prompts/[!.]*"), *home.glob("agents/*/prompts/[!.]*")]):
         if path.name not in known:
             told = f"{path.relative_to(home)} overrides nothing. {suggest(path.name, known)}"

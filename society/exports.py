@@ -22,6 +22,8 @@ _DECODERS: Mapping[str, Callable[[Any], Any]] = {
     "paid": bool,
     "late": bool,
     "yes": bool,
+    "passes": bool,
+    **dict.fromkeys(("cues", "appraisal", "old"), json.loads),
     "decided_by": lambda packed: json.loads(packed or "[]"),
 }
 
@@ -127,5 +129,18 @@ TABLES: Mapping[str, Table] = {
     "wishes": _selected(
         (*_ROW, "text", "coalesce(outcome, 'open') AS outcome", "sources"), "wishes"
     ),
+    "submissions": _selected((*_ROW, "wake", "tool", "judge", "outcome", *_TEXT), "submissions"),
+    "opinions": _selected((*_ROW, "submission", "kind", "passes", "figure", *_TEXT), "opinions"),
+    "hunches": _selected((*_ROW, "judge", "cues", "passes", "outcome", *_TEXT), "hunches"),
+    "episodes": _selected(
+        (*_ROW, "act", "outcome", "appraisal", "lesson", "origin", "sources"), "episodes"
+    ),
+    "lessons": _selected((*_ROW, *_TEXT), "lessons"),
+    "suggestions": _selected(
+        (*_ROW, "file", "kind", "subject", "old", "new", "reason", "outcome", "wake", "sources"),
+        "suggestions",
+    ),
+    "remarks": _selected((*_ROW, "process", "subject", *_TEXT), "remarks"),
+    "drives": _selected((*_ROW, "energy", "novelty", "company", "coherence", "sources"), "drives"),
     "pulses": _selected((*_ROW, "actor", "text"), "pulses"),
 }

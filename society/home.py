@@ -19,6 +19,7 @@ from habitat.life import ROSTER
 from habitat.locks import home_lock
 from habitat.state import EVERYONE
 from habitat.store import FILE_NAME, Db, Outdated, Store
+from habitat.text import read_text
 from society import roster
 from society.config import load, problems, values
 from society.config.load import Config
@@ -67,6 +68,7 @@ def is_running(home: Path) -> bool:
 
 def snapshot(home: Path) -> Db:
     """The home as last committed. One that has never run reads as empty."""
+    _refuse_a_lost_store(home)
     if (home / FILE_NAME).is_file():
         try:
             return Db.snapshot(home)
@@ -81,6 +83,14 @@ def snapshot(home: Path) -> Db:
     return Db(blank)
 
 
+def config_has_changed(home: Path, in_force: Config) -> bool:
+    try:
+        text = read_text(home / load.FILE_NAME, max_bytes=load.MAX_BYTES)
+    except BadInput:
+        return True
+    return text != in_force.text and secrets.REDACTED not in in_force.text
+
+
 def config_of(db: Db, home: Path) -> Config:
     """The config in force, so that a slip in society.toml does not hide a living society."""
     return roster.config_in_force(db) or load.load(home)
@@ -91,11 +101,14 @@ def opened(
     home: Path, config: Config, wall: RealClock, clock: RealClock | None = None
 ) -> Iterator[Society]:
     """The home for writing, as it was left. The caller holds its lock, and calls `bring_up`."""
+    _refuse_a_lost_store(home)
+    keys = find_secrets(config)
+    roster.check_storable(config, keys)
     store = Store(home, wall)
     try:
         roster.check_fit(store, config)
         store.clock = _clock_for(store, config, clock)
-        yield Society(home, config, store, wall, find_secrets(config), capabilities())
+        yield Society(home, config, store, wall, keys, capabilities())
     finally:
         store.close()
 
@@ -158,6 +171,18 @@ def submit(
                 raise Failure(f"Another process is still setting {home} up. Try again.")
             return "The daemon is busy. This is stored, and will be applied as soon as it can be."
         wall.block(_RECEIPT_POLL)
+
+
+def _refuse_a_lost_store(home: Path) -> None:
+    """To begin afresh would forget what was spent, and write over what is left."""
+    store = home / FILE_NAME
+    if store.is_file() and store.stat().st_size > 0:
+        return
+    if any(journal.stat().st_size for journal in home.glob("agents/*/journal.jsonl")):
+        raise Failure(
+            f"{store} is missing or empty, but agents have lived here. Put it back from a copy; "
+            f"or, to begin again, move {home / 'agents'} away."
+        )
 
 
 def _is_ready(home: Path) -> bool:

@@ -10,6 +10,8 @@ from structlog.typing import EventDict, Processor
 from actors.time import iso
 from society.context import Society
 
+_NOT_SPOKEN = ("event", "level", "time")
+
 
 def send_to(write: Callable[[str], None], society: Society, *, as_json: bool) -> None:
     """structlog's own default would print each frame's variables, keys among them."""
@@ -22,9 +24,9 @@ def send_to(write: Callable[[str], None], society: Society, *, as_json: bool) ->
         def __getattr__(self, level: str) -> Callable[[str], None]:
             return write
 
-    plain = structlog.dev.ConsoleRenderer(
-        colors=False, exception_formatter=structlog.dev.plain_traceback
-    )
+    def plain(_: object, __: str, entry: EventDict) -> str:
+        return " ".join(str(value) for key, value in entry.items() if key not in _NOT_SPOKEN)
+
     processors: list[Processor] = [
         structlog.processors.add_log_level,
         structlog.processors.format_exc_info,

@@ -38,9 +38,9 @@ def write(home: Path, preset: str, *, model: str | None = None, clock: str | Non
     return path
 
 
-def is_unchanged(home: Path, preset: str) -> bool:
+def is_unchanged(home: Path, preset: str, model: str | None) -> bool:
     path = home / FILE_NAME
-    return path.is_file() and path.read_bytes() == text_of(preset).encode()
+    return path.is_file() and path.read_bytes() == text_of(preset, model=model).encode()
 
 
 def free_name(home: Path) -> Path:

@@ -1,5 +1,6 @@
 """Bringing the store in line with society.toml: births, changes and retirements."""
 
+from collections.abc import Mapping
 from functools import reduce
 
 from actors.time import MINUTE, SECOND, Duration
@@ -7,6 +8,7 @@ from dreams.consolidate import NIGHT_DONE
 from habitat import documents, events, inputs, journal, ledger
 from habitat.errors import BadInput
 from habitat.life import LIFE, RHYTHM, ROSTER, Life, Rhythm
+from habitat.secrets import Scrubber
 from habitat.sources import OPERATOR
 from habitat.state import EVERYONE, Slot
 from habitat.store import Db, Txn
@@ -41,6 +43,19 @@ def check_fit(db: Db, config: Config) -> None:
             raise BadInput(f'agents.name = "{name}" was born as "{known}". Spell it that way.')
 
 
+def check_storable(config: Config, secrets: Mapping[str, str]) -> None:
+    """The config is stored without its secrets, and must then still mean the same society."""
+    for name, secret in secrets.items():
+        if (text := Scrubber([secret]).text(config.text)) != config.text:
+            try:
+                parse(text)
+            except BadInput:
+                raise BadInput(
+                    f"society.toml uses the value of {name} as a name, and no secret is stored."
+                    f" Change that name, or give {name} another value."
+                ) from None
+
+
 def adopt(txn: Txn, society: Society) -> None:
     config = society.config
     text = society.scrubber.text(config.text)
@@ -55,6 +70,9 @@ def adopt(txn: Txn, society: Society) -> None:
         documents.write(txn, EVERYONE, documents.DOCTRINE, "", OPERATOR, [source])
     elif before.file != config.file:
         events.record(txn, "config", "society.toml has changed.", None, OPERATOR, [source])
+        if before.file.society.start != config.file.society.start:
+            told = "The society has already started, so changing society.start does nothing."
+            events.record(txn, events.ALERT, told)
     for agent in society.agents.values():
         if LIFE.get(txn, agent.name).born is None:
             _bear(txn, agent, source)
@@ -106,7 +124,7 @@ def _update(txn: Txn, agent: Agent, before: AgentConfig | None, source: str) -> 
         return
 
     def changed(dotted: str) -> bool:
-        keys = dotted.replace("budget.daily_cap", "budget.agent_daily_cap").split(".")
+        keys = dotted.split(".")
         return bool(reduce(getattr, keys, before) != reduce(getattr, keys, after))
 
     kept = {key: value for key, value in OVERRIDES.get(txn, name).items() if not changed(key)}

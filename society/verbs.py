@@ -6,17 +6,14 @@ from habitat import events, ledger, messages, percepts
 from habitat.errors import BadInput, suggest
 from habitat.inputs import Input
 from habitat.ledger import dollars
-from habitat.life import LIFE, RHYTHM
+from habitat.life import BLOCKED, LIFE, RHYTHM
 from habitat.sources import OPERATOR
 from habitat.store import Txn
 from habitat.text import clip, quote
-from society.config.load import fold
-from society.config.schema import EVERY_PEER
+from society.config.load import Config
 from society.context import Agent, Society
 from society.support import metabolism
 from society.support.perception import Perception
-
-EVERYBODY = ("all", EVERY_PEER)
 
 
 def say(txn: Txn, agent: Agent, text: str, source: str) -> None:
@@ -58,20 +55,17 @@ def _on_fund(txn: Txn, society: Society, command: Input) -> str:
 
 def _on_pause_or_resume(txn: Txn, society: Society, command: Input) -> str:
     agents, paused = _addressed(society, command), command.kind == "pause"
-    for agent in agents:
+    changed = [agent for agent in agents if LIFE.get(txn, agent.name).paused != paused]
+    for agent in changed:
         life, rhythm = LIFE.get(txn, agent.name), RHYTHM.get(txn, agent.name)
-        if life.paused != paused:
-            LIFE.set(txn, agent.name, life._replace(paused=paused))
-            RHYTHM.set(txn, agent.name, rhythm._replace(next_wake=max(rhythm.next_wake, txn.time)))
-            _log(
-                txn,
-                command.kind,
-                f"The operator {command.kind}d {agent.name}.",
-                agent,
-                command.source,
-            )
-            agent.nudge()
-    return f"{command.kind.capitalize()}d {_names(agents)}."
+        LIFE.set(txn, agent.name, life._replace(paused=paused))
+        RHYTHM.set(txn, agent.name, rhythm._replace(next_wake=max(rhythm.next_wake, txn.time)))
+        told = f"The operator {command.kind}d {agent.name}."
+        _log(txn, command.kind, told, agent, command.source)
+        agent.nudge()
+    said = f"{command.kind.capitalize()}d {_names(changed)}." if changed else "Nothing changed."
+    blocked = next(filter(None, (BLOCKED.get(txn, agent.name) for agent in agents)), None)
+    return f"{said} Still in the way: {blocked.why}" if blocked and not paused else said
 
 
 def _on_halt(txn: Txn, society: Society, command: Input) -> str:
@@ -81,13 +75,16 @@ def _on_halt(txn: Txn, society: Society, command: Input) -> str:
     return "Halting."
 
 
-def _addressed(society: Society, command: Input) -> list[Agent]:
-    config = society.config
-    names = [EVERY_PEER if fold(name) in EVERYBODY else name for name in command.payload["agents"]]
-    for name in names:
-        if name != EVERY_PEER and fold(name) not in config.groups:
+def named(config: Config, typed: Sequence[str]) -> list[str]:
+    """Raises BadInput."""
+    for name in typed:
+        if not config.knows(name):
             raise BadInput(f"There is no agent {name!r}. {suggest(name, config.agents)}")
-    return [society.agents[name] for name in config.members(names)]
+    return config.members(typed)
+
+
+def _addressed(society: Society, command: Input) -> list[Agent]:
+    return [society.agents[name] for name in named(society.config, command.payload["agents"])]
 
 
 def _names(agents: Sequence[Agent]) -> str:

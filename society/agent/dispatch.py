@@ -7,17 +7,16 @@ from habitat import actions, events
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
 from habitat.model import Reply, ToolCall, ToolResult, Turn
-from habitat.price import Usage
 from habitat.replies import InvalidReply, parse_object
-from habitat.sources import SOCIETY
 from habitat.store import Txn
-from habitat.text import clip, estimate_tokens, head, quote
+from habitat.text import clip, estimate_tokens
+from society.agent import pages
 from society.agent.draft import Draft
 from society.agent.tool import Effect, Result, Step, Tool
 
+NEXT_PAGE = pages.TOOL
 MAX_CALLS = 16
 MAX_RESULT_CHARACTERS = 500_000
-NEXT_PAGE = "read_page"
 
 # A small model picks its tools almost at random, and these two would undo it within a day.
 _BY_NAME_FOR_SMALL_MODELS = ("rewrite_self", "give")
@@ -30,11 +29,11 @@ def offered(draft: Draft) -> dict[str, Tool]:
     tools = [tool for capability in capabilities for tool in capability.tools(draft.agent)]
     if granted is not None:
         _point_out_unknown(draft, granted, [tool.spec.name for tool in tools])
-        tools = [t for t in tools if t.spec.closing or t.spec.name in (*granted, NEXT_PAGE)]
+        tools = [t for t in tools if t.spec.closing or t.spec.name in (*granted, pages.TOOL)]
     elif draft.engine.small:
         tools = [tool for tool in tools if tool.spec.name not in _BY_NAME_FOR_SMALL_MODELS]
     if draft.engine.small and not draft.pages:
-        tools = [tool for tool in tools if tool.spec.name != NEXT_PAGE]
+        tools = [tool for tool in tools if tool.spec.name != pages.TOOL]
     return {tool.spec.name: tool for tool in sorted(tools, key=lambda tool: tool.spec.closing)}
 
 
@@ -79,23 +78,13 @@ def refuse(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> T
     return Turn(reply, tuple(results), "" if calls else f"That reply could not be used. {why}")
 
 
-def page_of(draft: Draft, result: int, page: int) -> str:
-    if not (1 <= result <= len(draft.pages) and 1 <= page <= len(draft.pages[result - 1])):
-        raise BadInput(f"This wake has no result {result} with a page {page}.")
-    pages = draft.pages[result - 1]
-    place = f"Page {page} of {len(pages)} of result {result}."
-    if page < len(pages):
-        rest = _reading_cost(draft, sum(map(estimate_tokens, pages[page:])))
-        place += f" {NEXT_PAGE} gives the rest, for {rest}."
-    return f"{pages[page - 1]}\n[{place}]"
-
-
 def _point_out_unknown(draft: Draft, granted: Sequence[str], known: Sequence[str]) -> None:
     """Which tools exist depends on worlds and servers, so the config alone cannot tell."""
     store = draft.agent.store
     for name in granted:
         hint = "" if name in known else suggest(name, known)
-        if hint.startswith("Did") and not events.was_told(store, f"tool/{name}"):
+        is_mistake = hint.startswith("Did") or (hint and not set(granted) & set(known))
+        if is_mistake and not events.was_told(store, f"tool/{name}"):
             told = f"wake.tools names {name!r}, which is not on offer. {hint}"
             store.transact(events.alert_once, f"tool/{name}", told)
 
@@ -160,14 +149,10 @@ def _record(
 
 def _show(draft: Draft, call: ToolCall, result: Result) -> str:
     agent = draft.agent
-    size = agent.settings.wake.page_tokens or draft.engine.prompt_tokens // 4
-    pages = [result.text] if call.name == NEXT_PAGE else _paginate(result.text, size)
-    if result.origin != SOCIETY:
-        pages = [f"From {result.origin}: {quote(page)}" for page in pages]
-    text = pages[0]
-    if len(pages) > 1:
-        draft.pages.append(pages)
-        text = page_of(draft, len(draft.pages), 1)
+    paged = (
+        [result.text] if call.name == pages.TOOL else pages.cut(draft, result.text, result.origin)
+    )
+    text = paged[0] if len(paged) == 1 else pages.read(draft, pages.keep(draft, paged), 1)
     if result.failed:
         earlier = actions.same_failures(agent.store, agent.name, call.name, result.text) + sum(
             tool == call.name and actions.alike(why, result.text) for tool, why in draft.failures
@@ -177,25 +162,7 @@ def _show(draft: Draft, call: ToolCall, result: Result) -> str:
                 f"\n[{call.name} has now failed this way {earlier + 1} times. Change something.]"
             )
     fee = f" Fee: {dollars(result.fee_micro_usd)}." if result.fee_micro_usd else ""
-    return (
-        f"{text}\n[This result costs {_reading_cost(draft, estimate_tokens(text))} to read.{fee}]"
-    )
-
-
-def _paginate(text: str, tokens: int) -> list[str]:
-    pages, start = [], 0
-    while start < len(text):
-        page = head(text[start : start + 3 * tokens], tokens)
-        if start + len(page) < len(text) and (line_end := page.rfind("\n")) > len(page) // 2:
-            page = page[: line_end + 1]
-        pages.append(page)
-        start += len(page)
-    return pages or [""]
-
-
-def _reading_cost(draft: Draft, tokens: int) -> str:
-    price = draft.engine.price_at(draft.agent.society.wall.now())
-    return f"about {tokens:,} tokens, {dollars(price.cost_micro_usd(Usage(tokens, 0)))}"
+    return f"{text}\n[This result costs {pages.cost(draft, estimate_tokens(text))} to read.{fee}]"
 
 
 def _intent(draft: Draft, call: ToolCall) -> actions.Intent:

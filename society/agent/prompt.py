@@ -39,6 +39,8 @@ class Fitted(NamedTuple):
     stable: tuple[Block, ...]
     fresh: tuple[Block, ...]
     shown: list[Line]
+    shortened: list[Gathered]
+    """The stable sections that did not fit whole."""
 
 
 class _Cut(NamedTuple):
@@ -73,7 +75,9 @@ def fit(parts: Sequence[Gathered], tokens: int, *, merged: bool) -> Fitted:
     if merged and (record := [cut for cut in second if cut.part.section.place is Place.RECORD]):
         blocks.insert(0, _merge(record))
     shown = [line for cut in (*first, *second) for line, _ in cut.lines]
-    return Fitted(tuple(map(_block, first)), tuple(blocks), shown)
+    whole = {id(cut.part) for cut in first if [text for _, text in cut.lines] == cut.part.texts}
+    shortened = [part for part in stable if id(part) not in whole]
+    return Fitted(tuple(map(_block, first)), tuple(blocks), shown, shortened)
 
 
 def _cut_all(parts: Sequence[Gathered], tokens: int) -> list[_Cut]:

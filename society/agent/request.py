@@ -35,6 +35,8 @@ def compose(
     fitted = prompt.fit(parts, tokens, merged=settings.record == "merged")
     specs = tuple(tool.spec for tool in tools.values())
     request = Request(PURPOSE, fitted.stable, fitted.fresh, reply, tools=specs, facts=draft.facts)
+    if not halvings + squeeze:
+        _report_shortened(draft, fitted.shortened)
     return request, fitted.shown
 
 
@@ -51,10 +53,10 @@ def opening(draft: Draft, parts: Sequence[prompt.Gathered], tools: Mapping[str, 
     if cap is not None and (least := meter.worst_case(draft.engine, closing_only(request))) > cap:
         why = (
             f"{agent.name}'s wake_cap of {dollars(cap)} is below the {dollars(least)} that its "
-            "smallest wake may cost. Raise it in society.toml."
+            "smallest wake may cost. Raise it and restart."
         )
         agent.store.transact(events.alert_once, f"wake cap/{agent.name}/{cap}", why, agent.name)
-        raise Unavailable(why, None)
+        raise agent.outage_behind(draft.engine) or Unavailable(why, None)
     if halvings != RHYTHM.get(agent.store, agent.name).thrift:
         agent.store.transact(_log_thrift, agent.name, halvings)
     draft.sources += [source for line in shown for source in line.sources]
@@ -86,6 +88,19 @@ def can_afford_another(draft: Draft, request: Request) -> bool:
     money = ledger.balance(agent.store, agent.name)
     both = 2 * agent.society.meter.worst_case(draft.engine, request)
     return both <= (money if cap is None else min(money, cap))
+
+
+def _report_shortened(draft: Draft, parts: Sequence[prompt.Gathered]) -> None:
+    store, name = draft.agent.store, draft.agent.name
+    for part in parts:
+        incident = f"shortened/{name}/{part.section.name}/{part.need // 100}"
+        if part.section.name != "dream" and not events.was_told(store, incident):
+            told = (
+                f"{name} is shown only the start of its {part.section.name}, which has about "
+                f"{part.need:,} tokens. Shorten it, or raise wake.prompt_tokens."
+            )
+            kind = "shortened" if draft.engine.small else events.ALERT  # There it is usual.
+            store.transact(events.alert_once, incident, told, name, kind)
 
 
 def _cap_left(draft: Draft) -> int | None:

@@ -14,6 +14,8 @@ from habitat.life import RHYTHM
 from habitat.prompts import Prompt
 from habitat.state import EVERYONE
 from habitat.store import Txn
+from habitat.text import estimate_tokens
+from society.agent import pages
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
 from society.support import metabolism, perception, reader
@@ -27,6 +29,7 @@ ANSWER = Prompt("society.agent", "answer")
 _LABELS = {"self-other": ("Self", "Other"), "assistant-user": ("Assistant", "User")}
 _PERCEPTS_AT_ONCE = 20
 _FILES_LISTED = 30
+_SHORT_NOTE_TOKENS = 150
 
 
 class Self(NamedTuple):
@@ -161,7 +164,12 @@ def _taking(percept: int) -> Callable[[Txn], None]:
 
 def _note(draft: Draft, note: percepts.Percept) -> tuple[str, str | None]:
     origin = "the operator" if note.origin == sources.OPERATOR else note.origin
-    return spoken(draft, origin, "note to you", note.time), note.text
+    manner = "note to you"
+    prompt_tokens = draft.agent.settings.wake.prompt_tokens or draft.engine.prompt_tokens
+    if estimate_tokens(note.text) > max(prompt_tokens // 10, _SHORT_NOTE_TOKENS):
+        result = pages.keep(draft, pages.cut(draft, note.text, note.origin))
+        manner += f" (if cut, {pages.TOOL} has it whole as result {result})"
+    return spoken(draft, origin, manner, note.time), note.text
 
 
 def _item(_: Draft, percept: percepts.Percept) -> tuple[str, str | None]:

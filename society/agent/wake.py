@@ -34,12 +34,14 @@ async def wake(agent: Agent, trigger: str) -> None:
     try:
         ending = await _think(draft)
     except TooPoor as poor:
-        store.transact(_fail, draft, "too_poor", str(poor))
-        if not draft.call:
-            store.transact(metabolism.starve, agent, poor.needed)
+        if outage := agent.outage_behind(tab.engine):  # It must not die of a fallback's price.
+            _pause(draft, outage)
+        else:
+            store.transact(_fail, draft, "too_poor", str(poor))
+            if not draft.call:
+                store.transact(metabolism.starve, agent, poor.needed)
     except Unavailable as obstacle:
-        store.transact(_close, draft, "paused")
-        agent.block(obstacle)
+        _pause(draft, obstacle)
     except CallFailed as failure:
         store.transact(_fail, draft, failure.outcome, failure.detail)
     else:
@@ -82,6 +84,15 @@ async def _think(draft: Draft) -> Ending:
             if is_last:
                 raise CallFailed(Stop.INVALID.value, turns[-1].results[0].text)
         asking = request.continued(draft, first, turns, tools := dispatch.offered(draft))
+
+
+def _pause(draft: Draft, obstacle: Unavailable) -> None:
+    """The wake is still due, unless it has cost something, which must not recur at each probe."""
+    if draft.call:
+        draft.agent.store.transact(_fail, draft, "paused", str(obstacle))
+    else:
+        draft.agent.store.transact(_close, draft, "paused")
+    draft.agent.block(obstacle)
 
 
 def _is_refusal(turn: Turn) -> bool:

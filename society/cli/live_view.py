@@ -47,6 +47,7 @@ class LiveView:
         self._live.update(self._panel(), refresh=True)
 
     def end(self, reason: str) -> None:
+        self._live.update(self._panel(is_over=True))
         self._live.stop()
         self._console.print("\n" * (not self._console.is_terminal) + f"Stopped: {one_line(reason)}")
 
@@ -62,9 +63,10 @@ class LiveView:
         heading = time + Text(f"{item.agent}{verb}", style=f"not dim bold {colour}")
         return Group(heading, Padding(Text(words), (0, 0, 0, 4), expand=False))
 
-    def _panel(self) -> RenderableType:
+    def _panel(self, *, is_over: bool = False) -> RenderableType:
         society = self._society
-        found = standing.of_society(society.store, society.config, running=True, most=_AGENTS_SHOWN)
+        shown = min(max(self._console.height // 2 - 4, 1), _AGENTS_SHOWN)
+        found = standing.of_society(society.store, society.config, running=True, most=shown)
         table = Table("Agent", "State", "Model", box=None, pad_edge=False, header_style="dim")
         for heading in ("Balance", "Days left", "Wakes"):
             table.add_column(heading, justify="right")
@@ -72,12 +74,14 @@ class LiveView:
             state = Text(agent["state"], style=_STATE_STYLES.get(agent["state"], "dim"))
             figures = dollars(agent["balance_micro_usd"]), standing.days(agent), str(agent["wakes"])
             table.add_row(Text(agent["name"]), state, Text(agent["model"]), *figures)
-        if len(society.agents) > _AGENTS_SHOWN:
-            table.add_row(f"{len(society.agents) - _AGENTS_SHOWN:,} more")
+        if len(society.agents) > shown:
+            table.add_row(f"{len(society.agents) - shown:,} more")
         now = society.clock.now()
         line = f"{to_datetime(now, society.zone):%a %d %b %Y %H:%M}. {standing.spend_line(found)}"
         parts: list[RenderableType] = ["", table, Text(line, style="dim")]
-        if society.stop_reason and not society.failed and now < (self._until or now + 1):
+        if is_over:
+            return Group(*parts)
+        if society.stop_reason:
             parts.append(Text("Finishing open wakes. Ctrl-C again stops at once.", style="yellow"))
         elif self._until is not None and now < self._until:
             progress = Table.grid(padding=(0, 1))

@@ -31,7 +31,7 @@ def demo(
     from society import presets
     from society.config.load import FILE_NAME
 
-    if model is None and presets.is_unchanged(home, "demo"):
+    if presets.is_unchanged(home, "demo", model):
         print(f"Going on with the society in {home}.")
     else:
         if home == Path("demo"):

@@ -25,7 +25,9 @@ def status(home: Home, as_json: AsJson = False) -> None:
     from society import standing
 
     with homes.snapshot(home) as db:
-        found = standing.of_society(db, homes.config_of(db, home), running=homes.is_running(home))
+        config = homes.config_of(db, home)
+        found = standing.of_society(db, config, running=homes.is_running(home))
+    found["config_changed"] = homes.config_has_changed(home, config)
     if as_json:
         print(to_json(found))
         return
@@ -40,6 +42,8 @@ def status(home: Home, as_json: AsJson = False) -> None:
     ]
     print_table(["Agent", "State", "Model", "Next wake", "Balance", "Days left", "Wakes"], rows, 4)
     print(f"\n{standing.spend_line(found)}")
+    if found["config_changed"]:
+        print("society.toml has changed. That takes effect when the daemon next starts.")
     for why in dict.fromkeys(agent["why"] for agent in found["agents"] if agent["why"]):
         print(f"Paused: {one_line(why)}")
     for alert in found["alerts"]:
@@ -59,9 +63,13 @@ def journal(
     from habitat import journal as journals
     from society import home as homes
     from society import standing
+    from society.config.schema import EVERYBODY
 
     with homes.snapshot(home) as db:
-        name = agent and standing.find_name(db, homes.config_of(db, home), agent)
+        is_one = agent is not None and agent.lower() not in EVERYBODY
+        name = (
+            standing.find_name(db, homes.config_of(db, home), agent) if agent and is_one else None
+        )
         entries = journals.tail(db, name, limit or -1)
         position = journals.last_position(db)
     with suppress(KeyboardInterrupt):

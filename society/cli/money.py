@@ -46,6 +46,8 @@ def forecast(
         print(f"…and {len(found['agents']) - _AGENTS_SHOWN:,} more; --json gives them all.")
     likely, worst = (dollars(found[f"{k}_real_micro_usd_per_day"]) for k in ("likely", "worst"))
     print(f"\nReal money a day: likely {likely}, at worst {worst} ({found['worst_limited_by']}).")
+    if (later := found["later_real_micro_usd_per_day"]) != found["likely_real_micro_usd_per_day"]:
+        print(f"Once every planned change has come: likely {dollars(later)}.")
     if nominal := found["likely_nominal_micro_usd_per_day"]:
         print(f"Nominal money a day, which nobody bills: likely {dollars(nominal)}.")
     if found["days_to_total_cap"] is not None:
@@ -94,6 +96,8 @@ def spend(home: Home, as_json: AsJson = False) -> None:
         print(
             f"The society bore {dollars(borne)} of it: lost calls, and bills above a reservation."
         )
+    if held := found["open_micro_usd"]:
+        print(f"Calls that are still open may cost up to {dollars(held)} more.")
     if nominal := found["nominal"]["micro_usd"]:
         print(f"Nominal spend, which nobody bills: {dollars(nominal)}.")
     if found["outside_meter"]:

@@ -1,6 +1,5 @@
 """Reading society.toml into a Config whose names all resolve."""
 
-import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +14,7 @@ from habitat.errors import BadInput, suggest
 from habitat.text import read_text
 from society.config import problems
 from society.config.models import VENDORS, ModelConfig, model_config
-from society.config.schema import EVERY_PEER, INHERITED, MAX_AGENTS, AgentConfig, ConfigFile, Traits
+from society.config.schema import EVERYBODY, INHERITED, MAX_AGENTS, AgentConfig, ConfigFile, Traits
 from society.config.table import Table
 
 FILE_NAME = "society.toml"
@@ -36,15 +35,18 @@ class Config:
 
     def members(self, names: Iterable[str]) -> list[str]:
         """Raises KeyError for a name that no agent has."""
-        found = (self.agents if n == EVERY_PEER else self.groups[fold(n)] for n in names)
+        found = (self.agents if fold(n) in EVERYBODY else self.groups[fold(n)] for n in names)
         return list(dict.fromkeys(name for group in found for name in group))
+
+    def knows(self, name: str) -> bool:
+        return fold(name) in EVERYBODY or fold(name) in self.groups
 
     def awaited_peers(self) -> list[str]:
         """A lone agent may read peers who are yet to be added: there is no name to misspell."""
         if len(self.agents) > 1:
             return []
         [lone] = self.agents.values()
-        return [name for name in lone.reads if name != EVERY_PEER and fold(name) not in self.groups]
+        return [name for name in lone.reads if not self.knows(name)]
 
     def model(self, name: str) -> ModelConfig:
         return model_config(name, self.file.models)
@@ -93,13 +95,13 @@ def parse(text: str, file_name: str = FILE_NAME) -> Config:
     except RecursionError:
         raise BadInput(f"{file_name} is nested too deeply to be read.") from None
     except ValueError as error:
-        raise problems.refusal(file_name, [_syntax_problem(error, text)]) from None
+        raise problems.refusal(file_name, [problems.explain_syntax(error, text)]) from None
     if sum(table.count or 1 for table in file.agents) > MAX_AGENTS:
         raise BadInput(f"{file_name} has more than the limit of {MAX_AGENTS:,} agents.")
     agents, groups, found = _roster(file)
     changes = tuple(dict(_dotted(event.get("set", {}))) for event in written.get("events", ()))
     config = Config(text, file, agents, groups, changes)
-    if found := found or [*_unknown_names(config), *_crossed_heartbeats(file)] or _limits(config):
+    if found := found or [*_unknown_names(config), *_crossed_heartbeats(config)] or _limits(config):
         raise problems.refusal(file_name, found)
     return config
 
@@ -111,16 +113,6 @@ def traits_from(changes: Mapping[str, Any]) -> Traits:
         table, _, key = dotted.rpartition(".")
         (nested.setdefault(table, {}) if table else nested)[key] = value
     return Traits.model_validate(nested)
-
-
-def _syntax_problem(error: ValueError, text: str) -> str:
-    found = re.search(r"at line (\d+)", str(error))
-    line = text.split("\n")[int(found[1]) - 1] if found else ""
-    if re.search("[“”‘’]", line):
-        return f'{error}. Use plain quotes (") in place of curly ones.'
-    if "Invalid value" in str(error) or "Expected newline" in str(error):
-        return f'{error}. Text, durations and times of day go in quotes: "2h".'
-    return f"{error}."
 
 
 def _fold_keys(value: Any, table: type[BaseModel]) -> Any:
@@ -201,19 +193,29 @@ def _unknown_names(config: Config) -> Iterator[str]:
         except ValueError as error:
             yield f"{problems.stated(key, name)} {error}"
     for key, name in peers:
-        if name != EVERY_PEER and fold(name) not in config.groups:
+        if not config.knows(name):
             yield f"{problems.stated(key, name)} is not an agent. {suggest(name, config.agents)}"
 
 
-def _crossed_heartbeats(file: ConfigFile) -> Iterator[str]:
-    for number, agent in enumerate(file.agents, 1):
-        shortest, longest = agent.heartbeat_bounds
-        if shortest > longest:
-            said = problems.stated(f"agents[{number}].heartbeat_min", spell(shortest))
-            yield f"{said} is longer than heartbeat_max, {spell(longest)}. Swap them."
-        elif "heartbeat" in agent.model_fields_set and not shortest <= agent.heartbeat <= longest:
-            said = problems.stated(f"agents[{number}].heartbeat", spell(agent.heartbeat))
-            yield f"{said} is out of bounds. Keep it from {spell(shortest)} to {spell(longest)}."
+def _crossed_heartbeats(config: Config) -> Iterator[str]:
+    for number, agent in enumerate(config.file.agents, 1):
+        yield from _crossed(f"agents[{number}]", agent, agent)
+    agents = dict(config.agents)
+    for number, event in enumerate(config.file.events, 1):
+        if event.set and all(map(config.knows, event.agents)):
+            for name in config.members(event.agents):
+                agents[name] = agents[name].overlaid(event.set)
+                yield from _crossed(f"events[{number}].set", event.set, agents[name])
+
+
+def _crossed(place: str, table: Traits, result: Traits) -> Iterator[str]:
+    shortest, longest = result.heartbeat_bounds
+    if shortest > longest:
+        said = problems.stated(f"{place}.heartbeat_min", spell(shortest))
+        yield f"{said} is longer than heartbeat_max, {spell(longest)}. Change one."
+    elif "heartbeat" in table.model_fields_set and not shortest <= table.heartbeat <= longest:
+        said = problems.stated(f"{place}.heartbeat", spell(table.heartbeat))
+        yield f"{said} is out of bounds. Keep it from {spell(shortest)} to {spell(longest)}."
 
 
 def _limits(config: Config) -> list[str]:

@@ -12,6 +12,14 @@ from habitat.text import clip, to_json
 
 _MOST_SHOWN = 5
 _SENSITIVE_KEY = re.compile(r"(^|_)(key|token|secret|password|url|headers?|env)$")
+_SYNTAX_HINTS = (
+    ("[“”‘’]", 'Use plain quotes (") in place of curly ones.'),
+    ("[\u00a0\u2000-\u200b\u3000]", "That line has an unusual space. Type its spaces again."),
+    ("^\\s*```", "Remove the lines of backticks."),
+    (r"^\s*\[(agents|events)\]", "Each of these tables takes two brackets, as in [[agents]]."),
+    ("Unescaped|Invalid hex", "Put text that has a backslash in 'single quotes'."),
+    ("Invalid value|Expected newline", 'Text, durations and times of day go in quotes: "2h".'),
+)
 _SHAPES = {
     "model_type": "must be a table.",
     "dict_type": "must be a table.",
@@ -46,6 +54,14 @@ def explain(error: ValidationError, root: type[BaseModel]) -> list[str]:
     return [_explain(detail, root) for detail in causes or details]
 
 
+def explain_syntax(error: ValueError, text: str) -> str:
+    """The line itself is not shown, as it may hold a secret."""
+    found = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    advice = (hint for sign, hint in _SYNTAX_HINTS if re.search(sign, f"{line}\n{error}"))
+    return f"{error}. {next(advice, '')}".strip()
+
+
 def _explain(detail: ErrorDetails, root: type[BaseModel]) -> str:
     place, kind = detail["loc"], detail["type"]
     key = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in place).lstrip(".")
@@ -70,12 +86,16 @@ def _advice(root: type[BaseModel], place: tuple[int | str, ...]) -> str:
         if step in table.model_fields:
             table = next(tables_in(table.model_fields[str(step)].annotation), table)
     nearest = suggest(key, table.model_fields)
-    homes = [
-        name
-        for name, field in root.model_fields.items()
-        if any(key in inner.model_fields for inner in tables_in(field.annotation))
-    ]
-    return f"It belongs under [{homes[0]}]." if homes and "Choose" in nearest else nearest
+    if table is not root and (inner := _table_with(table, key)):
+        return f"Write it as {inner}.{key}."
+    elsewhere = _table_with(root, key)
+    return f"It belongs under [{elsewhere}]." if elsewhere and "Choose" in nearest else nearest
+
+
+def _table_with(outer: type[BaseModel], key: str) -> str | None:
+    fields = outer.model_fields.items()
+    holders = (n for n, f in fields if any(key in t.model_fields for t in tables_in(f.annotation)))
+    return next(holders, None)
 
 
 def tables_in(annotation: Any) -> Iterator[type[BaseModel]]:

@@ -22,6 +22,7 @@ from society.config.table import AnyCase, Money, Span, Table
 from society.config.world import PlayConfig, WorldConfig, WorldName
 
 EVERY_PEER = "*"
+EVERYBODY = (EVERY_PEER, "all")
 MAX_AGENTS = 100_000
 INHERITED = (
     "budget",
@@ -197,6 +198,15 @@ class EventConfig(Table):
     set: Traits | None = None
     say: Annotated[Prose, Field(min_length=1)] | None = None
     fund: Money | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_cap_of_the_society(cls, table: Any) -> Any:
+        changes = table.get("set") if isinstance(table, dict) else None
+        budget = changes.get("budget") if isinstance(changes, dict) else None
+        if isinstance(budget, dict) and "daily_cap" in budget:
+            raise ValueError("sets daily_cap, which is the society's. It may set agent_daily_cap.")
+        return table
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:

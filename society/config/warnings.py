@@ -42,8 +42,8 @@ def _budgets(config: Config) -> list[str]:
         )
     if paid and budget.daily_cap is None and budget.total_cap is None:
         found.append(
-            "A paid model is in use with no cap, so only the agents' balances limit the bill. "
-            "Set daily_cap and total_cap under [budget]."
+            "A paid model is in use with no cap, so the bill may be twice what the agents are "
+            "given. Set daily_cap and total_cap under [budget]."
         )
     return found
 

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from actors.real_clock import system_time
 from actors.time import DAY, Instant
-from habitat import calls, ledger
+from habitat import ledger
+from habitat.caps import real_spend
 from habitat.life import LIFE, RHYTHM
 from habitat.model import Engine
+from habitat.price import Usage
 from habitat.process import ATTEMPTS
 from habitat.store import Db
 from society import home as homes
@@ -52,9 +54,16 @@ def forecast(home: Path, reply_tokens: int) -> dict[str, Any]:
         }
         models = config.models_in_use(also=agents.values())
         engines = {name: describe(name, model, Rules()) for name, model in models.items()}
-        rates = _rates(db, config, agents, engines, reply_tokens)
         plan = planner.remaining(db, config, STARTED.get(db) or homes.now_of(db, config))
-        rows = [_of_agent(db, config, s, rates[name], engines, plan) for name, s in agents.items()]
+        rates = {
+            (n, agents[n].model): r
+            for n, r in _rates(db, config, agents, engines, reply_tokens).items()
+        }
+        for model in sorted({p.changes["model"] for p in plan if "model" in p.changes}):
+            moved = {n: s.model_copy(update={"model": model.strip()}) for n, s in agents.items()}
+            later = _rates(db, config, moved, engines, reply_tokens)
+            rates = {(name, model.strip()): rate for name, rate in later.items()} | rates
+        rows = [_of_agent(db, config, s, rates, engines, plan) for s in agents.values()]
         return _summed(db, config, rows) | {"reply_tokens": reply_tokens}
 
 
@@ -87,11 +96,14 @@ def _rates(
 def _measured(
     db: Db, settings: AgentConfig, name: str, engines: Mapping[str, Engine], basis: str
 ) -> Rate | None:
-    recent = db.rows(
-        "SELECT process, wake, model, micro_usd FROM calls WHERE agent = ?"
-        " AND output_tokens IS NOT NULL ORDER BY id DESC LIMIT ?",
+    rows = db.rows(
+        "SELECT process, wake, model, micro_usd, saved_micro_usd, input_tokens, output_tokens"
+        " FROM calls WHERE agent = ? AND (micro_usd > 0 OR output_tokens) ORDER BY id DESC LIMIT ?",
         *(name, _RECENT_CALLS + _WARM_UP_CALLS),
     )[:-_WARM_UP_CALLS]
+    recent = [
+        (p, wake, model, _repriced(engines.get(model), *bill)) for p, wake, model, *bill in rows
+    ]
     wake_models = {model for _, wake, model, _ in recent if wake is not None}
     if settings.model not in wake_models or not wake_models <= engines.keys():
         return None
@@ -103,11 +115,21 @@ def _measured(
     return Rate((total - sum(dreams)) / wakes, night, real / (total or 1), basis)
 
 
+def _repriced(
+    engine: Engine | None, cost: int, saved: int, read: int | None, written: int
+) -> float:
+    """What a past call would cost today, with the same help from the cache."""
+    if engine is None or read is None:
+        return cost
+    uncached = engine.price_at(system_time()).cost_micro_usd(Usage(read, written))
+    return uncached * (cost / (cost + saved) if cost else 1)
+
+
 def _of_agent(
     db: Db,
     config: Config,
     settings: AgentConfig,
-    rate: Rate,
+    rates: Mapping[tuple[str, str], Rate],
     engines: Mapping[str, Engine],
     plan: list[planner.Planned],
 ) -> dict[str, Any]:
@@ -115,13 +137,16 @@ def _of_agent(
     is_born = LIFE.get(db, name).born is not None
     balance = ledger.balance(db, name) if is_born else settings.budget.seed
     interval = RHYTHM.get(db, name).interval or settings.heartbeat
-    own_plan = [planned for planned in plan if name in planned.agents]
+    own_plan = [planned for planned in plan if name in planned.keys]
     futures = [settings]
     for planned in own_plan:
         futures.append(
             futures[-1].overlaid(planned.event.set) if planned.event.set else futures[-1]
         )
-    now = homes.now_of(db, config)
+    now, own_rates = homes.now_of(db, config), [rates[name, future.model] for future in futures]
+    rate, last = own_rates[0], futures[-1]
+    last_interval = last.heartbeat if last.heartbeat != settings.heartbeat else interval
+    worst = max(_worst(future, engines) for future in futures)
     return {
         "name": name,
         "model": settings.model,
@@ -129,8 +154,11 @@ def _of_agent(
         "balance_micro_usd": balance,
         "likely_micro_usd_per_day": round(rate.per_day(settings, interval)),
         "likely_real_micro_usd_per_day": round(rate.per_day(settings, interval) * rate.real_share),
-        "worst_real_micro_usd_per_day": max(_worst(future, engines) for future in futures),
-        "days_to_live": _days_to_live(balance, rate, interval, now, futures, own_plan),
+        "later_real_micro_usd_per_day": round(
+            own_rates[-1].per_day(last, last_interval) * own_rates[-1].real_share
+        ),
+        "worst_real_micro_usd_per_day": min([worst, *_caps_left(db, config).values()]),
+        "days_to_live": _days_to_live(balance, own_rates, interval, now, futures, own_plan),
     }
 
 
@@ -159,7 +187,7 @@ def _worst(settings: AgentConfig, engines: Mapping[str, Engine]) -> int:
 
 def _days_to_live(
     balance: float,
-    rate: Rate,
+    rates: list[Rate],
     interval: int,
     now: Instant,
     futures: list[AgentConfig],
@@ -167,29 +195,40 @@ def _days_to_live(
 ) -> float | None:
     """At the likely rate, with planned events. None if it never runs out."""
     lived = 0.0
-    for settings, planned in zip(futures, [*plan, None], strict=True):
+    for settings, rate, planned in zip(futures, rates, [*plan, None], strict=True):
         budget = settings.budget
         loss = rate.per_day(settings, interval) + budget.daily_upkeep - budget.daily_income
         days = max((planned.time - now) / DAY - lived, 0) if planned else math.inf
         if loss > 0 and balance <= loss * days:
             return round(lived + balance / loss, 1)
         if planned is not None:
-            balance, lived = balance - loss * days + (planned.event.fund or 0), lived + days
+            gift = planned.event.fund or 0 if planned.action == "fund" else 0
+            balance, lived = balance - loss * days + gift, lived + days
             if planned.event.set and "heartbeat" in planned.changes:
                 interval = planned.event.set.heartbeat
     return None
 
 
-def _summed(db: Db, config: Config, rows: list[dict[str, Any]]) -> dict[str, Any]:
+def _caps_left(db: Db, config: Config) -> dict[str, int]:
     budget = config.file.budget
-    limits = {"the agents' pace": sum(row["worst_real_micro_usd_per_day"] for row in rows)}
-    if budget.daily_cap is not None:
-        limits["daily_cap"] = budget.daily_cap
-    if budget.total_cap is not None:
-        limits["total_cap"] = max(budget.total_cap - calls.real_spend(db), 0)
+    left = None if budget.total_cap is None else max(budget.total_cap - real_spend(db), 0)
+    caps = {"daily_cap": budget.daily_cap, "total_cap": left}
+    return {name: cap for name, cap in caps.items() if cap is not None}
+
+
+def _summed(db: Db, config: Config, rows: list[dict[str, Any]]) -> dict[str, Any]:
+    pace = sum(row["worst_real_micro_usd_per_day"] for row in rows)
+    limits = _caps_left(db, config) | {"the agents' pace": pace}
     limit = min(limits, key=limits.__getitem__)
     real = sum(row["likely_real_micro_usd_per_day"] for row in rows)
+    later = sum(row["later_real_micro_usd_per_day"] for row in rows)
+    warnings = warnings_about(config) + _unrehearsed(config, rows)
+    if max(real, later) > limits[limit]:
+        warnings.append(f"The likely spend passes {limit}, so agents will be paused by it.")
+    if real and config.file.society.clock == "virtual":
+        warnings.append("These days are virtual, and take moments. The caps' days are real ones.")
     return {
+        "later_real_micro_usd_per_day": later,
         "likely_real_micro_usd_per_day": real,
         "likely_nominal_micro_usd_per_day": sum(r["likely_micro_usd_per_day"] for r in rows) - real,
         "worst_real_micro_usd_per_day": limits[limit],
@@ -198,7 +237,7 @@ def _summed(db: Db, config: Config, rows: list[dict[str, Any]]) -> dict[str, Any
         if real and "total_cap" in limits
         else None,
         "agents": rows,
-        "warnings": warnings_about(config) + _unrehearsed(config, rows),
+        "warnings": warnings,
     }
 
 

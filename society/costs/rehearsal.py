@@ -20,6 +20,7 @@ from society import daemon, logs
 from society import home as homes
 from society.capabilities import REHEARSED
 from society.config.load import Config
+from society.config.models import ModelConfig
 from society.config.schema import AgentConfig
 from society.models.rules import Rules
 
@@ -76,7 +77,7 @@ async def _rehearse(
         # On the virtual clock calls follow each other in moments, so a cache never goes cold.
         pace = society.clock if config.file.society.clock == "real" else None
         for name, engine in engines.items():
-            stand_in = _StandIn(config.model(name).provider, reply_tokens, pace)
+            stand_in = _StandIn(config.model(name), reply_tokens, pace)
             society.engines = {**society.engines, name: replace(engine, model=stand_in, paid=False)}
         homes.bring_up(society)
         await daemon.open_services(society, stack)
@@ -98,9 +99,10 @@ def _untroubled(settings: AgentConfig) -> AgentConfig:
 class _StandIn:
     """`rules`, reporting the usage that a provider with a prompt cache would."""
 
-    def __init__(self, provider: str, reply_tokens: int, pace: Clock | None) -> None:
+    def __init__(self, model: ModelConfig, reply_tokens: int, pace: Clock | None) -> None:
         self._rules = Rules()
-        self._provider = provider
+        self._provider = model.provider
+        self._caches = model.cache or model.provider != "anthropic"
         self._reply_tokens = reply_tokens
         self._pace = pace
         self._last: dict[str, tuple[Instant, str]] = {}
@@ -118,6 +120,7 @@ class _StandIn:
         read = _cached_tokens(shared if len(shared) >= len(stable) else "")
         written = _cached_tokens(stable) - read if self._provider == "anthropic" else 0
         output = min(max(reply.usage.output, self._reply_tokens), request.max_output_tokens)
+        read, written = (read, written) if self._caches else (0, 0)
         return replace(
             reply, usage=Usage(reply.usage.input - read - written, output, read, written)
         )

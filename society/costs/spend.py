@@ -2,10 +2,16 @@
 
 from typing import Any
 
+from habitat import calls
 from habitat.store import Db
 
 SPLITS = ("agent", "process", "model", "day")
 
+_SETTLED = """
+SELECT agent, process, model, day, paid, micro_usd, agent_micro_usd, saved_micro_usd,
+    input_tokens, cached_tokens, output_tokens FROM calls WHERE ended IS NOT NULL
+UNION ALL SELECT agent, process, model, day, 1, micro_usd, micro_usd, 0, 0, 0, 0 FROM side_calls
+"""
 _FIGURES = {
     "calls": "count(*)",
     "input_tokens": "total(input_tokens)",
@@ -20,7 +26,7 @@ _FIGURES = {
 def spend(db: Db) -> dict[str, Any]:
     """Days are real ones, as for the caps. Nominal spend is only totalled."""
     select = f"SELECT {', '.join(_FIGURES.values())}"
-    settled = "FROM calls WHERE ended IS NOT NULL AND paid = ?"
+    settled = f"FROM ({_SETTLED}) WHERE paid = ?"
 
     def figures(values: list[float]) -> dict[str, int]:
         return dict(zip(_FIGURES, map(int, values), strict=True))
@@ -31,6 +37,7 @@ def spend(db: Db) -> dict[str, Any]:
 
     return {
         "real": figures(db.row(f"{select} {settled}", True)),
+        "open_micro_usd": calls.real_holds(db),
         "nominal": figures(db.row(f"{select} {settled}", False)),
         **{f"by_{key}": split(key) for key in SPLITS},
     }

@@ -1,10 +1,11 @@
 """One MCP server, which may be dead, hung or wordy without harm to the society."""
 
+import json
 import logging
 import math
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,7 @@ class Unreachable(Exception):
 class Outcome:
     text: str
     failed: bool
+    answered: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,11 +105,13 @@ class Server:
                     result = await client.call_tool(tool, arguments)
             except TimeoutError:
                 why = f"No answer came in {spell(self.config.timeout)}. It may have taken effect."
-                return Outcome(why, failed=True)
+                return Outcome(why, failed=True, answered=False)
             except Exception as error:  # Whatever a stranger's server does to the SDK.
                 lost = not isinstance(error, MCPError) or error.code == types.CONNECTION_CLOSED
                 doubt = " It may have taken effect." if lost else ""
-                return Outcome(self._limited(f"The call failed: {_words(error)}.{doubt}"), True)
+                return Outcome(
+                    self._limited(f"The call failed: {_words(error)}.{doubt}"), True, not lost
+                )
         return Outcome(self._limited(_text(result)), result.is_error)
 
     async def _client(self) -> Client:
@@ -163,9 +167,16 @@ class Server:
         for tool in sorted(listed, key=lambda tool: tool.name):
             try:
                 description = self._scrub(tool.description or "")
-                self.tools[tool.name] = offer(self.name, tool.name, description, tool.input_schema)
+                offered = offer(self.name, tool.name, description, tool.input_schema)
+                self.tools[tool.name] = self._without_secrets(offered)
             except Unofferable as why:
                 self.unofferable[tool.name] = str(why)
+
+    def _without_secrets(self, spec: ToolSpec) -> ToolSpec:
+        """A default in a schema may be a server's own token."""
+        if self._scrub(spec.name) != spec.name:
+            raise Unofferable("its name holds a secret")
+        return replace(spec, parameters=json.loads(self._scrub(to_json(spec.parameters))))
 
     def _limited(self, text: str) -> str:
         """Scrubbed first, since half a secret would not be recognised."""

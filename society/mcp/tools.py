@@ -10,6 +10,7 @@ from habitat.errors import BadInput
 from habitat.ledger import WORLD, Kind, dollars
 from habitat.model import ToolSpec
 from habitat.replies import InvalidReply
+from habitat.state import Slot
 from habitat.store import Txn
 from habitat.text import to_json
 from society.agent.draft import Draft
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 
 KIND = "mcp"
 """Of the inputs that hold results, and of their origin."""
+
+_UNANSWERED_BEFORE_AN_ALERT = 3
+_UNANSWERED = Slot[int]("unanswered", int, 0)
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,13 @@ async def _call(server: "Server", tool: str, draft: Draft, arguments: dict[str, 
 def _take_in(txn: Txn, server: "Server", asked: Mapping[str, object], outcome: "Outcome") -> None:
     answer = {"text": outcome.text, "failed": outcome.failed}
     inputs.record(txn, KIND, {"server": server.name, **asked, **answer})
-    events.end_incident(txn, f"{KIND}/{server.name}", f"The MCP server {server.name!r} is back.")
+    incident = f"{KIND}/{server.name}"
+    _UNANSWERED.set(txn, incident, 0 if outcome.answered else _UNANSWERED.get(txn, incident) + 1)
+    if outcome.answered:
+        events.end_incident(txn, incident, f"The MCP server {server.name!r} is back.")
+    elif (count := _UNANSWERED.get(txn, incident)) >= _UNANSWERED_BEFORE_AN_ALERT:
+        told = f"The MCP server {server.name!r} has not answered {count} calls. {outcome.text}"
+        events.alert_once(txn, incident, told)
 
 
 def _report_outage(txn: Txn, server: "Server") -> None:

@@ -155,8 +155,10 @@ def _json_text(arguments: object) -> str:
 
 def _checked(reply: Reply, request: Request) -> Reply:
     reply = replace(reply, text=storable(reply.text), detail=storable(reply.detail))
-    if reply.usage is not None and not reply.usage.input:
-        reply = replace(reply, usage=None)  # No prompt is empty, so the server does not count.
+    if (usage := reply.usage) and not (
+        usage.input and (usage.output or not (reply.text or reply.calls))
+    ):
+        reply = replace(reply, usage=None)  # Words went by, so the server does not count them.
     if reply.stop is not Stop.DONE:
         return replace(reply, calls=(), echo=None)  # Whole calls may be half of a plan.
     if request.schema is not None:

@@ -15,6 +15,7 @@ _NO_MONEY = re.compile(
     "|spend_limit_(reached|exceeded)|usage_limit_exceeded|api usage limits|prepayment credits"
     "|exceeded_current_quota_error"
 )
+_MODERATED = re.compile("moderation|flagged|content.(policy|filter)|usage polic|guardrail")
 _BAD_KEY = re.compile("api_key_invalid|api key (not valid|expired)|incorrect api key")
 _TOO_LONG = re.compile(
     "prompt is too long|context_length_exceeded|exceed_context_size_error|input token count"
@@ -45,6 +46,8 @@ def _fault(status: int, words: str) -> Fault:
         return Fault.RETRY_LATER
     if status == 404 or _NO_SUCH_MODEL.search(words):
         return Fault.NO_SUCH_MODEL
+    if status == 403 and _MODERATED.search(words):
+        return Fault.REJECTED
     if status in (401, 403) or _BAD_KEY.search(words):
         return Fault.BAD_KEY
     if status == 413 or _TOO_LONG.search(words):

@@ -30,6 +30,7 @@ class Vitals(NamedTuple):
 VITALS = Slot[Vitals]("vitals", Vitals, Vitals())
 SETTLED = Slot[Instant]("settled", int, 0)
 """Every midnight up to this has been paid and charged for."""
+_LAST_DAY = Slot[str]("last day paid", str, "")
 
 
 @cache
@@ -70,8 +71,11 @@ class Metabolism(Sense):
         name, budget = self.agent.name, self.agent.settings.budget
         day = ""
         while self.agent.alive and (midnight := self._next_midnight()) <= txn.time:
-            day = to_datetime(midnight, self.agent.society.zone).date().isoformat()
-            ledger.move(txn, Kind.INCOME, ledger.OPERATOR, name, budget.daily_income, day)
+            date = to_datetime(midnight, self.agent.society.zone).date().isoformat()
+            if date > _LAST_DAY.get(txn, name):  # A change of zone can bring a date round again.
+                day = date
+                ledger.move(txn, Kind.INCOME, ledger.OPERATOR, name, budget.daily_income, day)
+                _LAST_DAY.set(txn, name, day)
             SETTLED.set(txn, name, midnight)
         if day and not (LIFE.get(txn, name).paused or BLOCKED.get(txn, name)):
             paid = min(budget.daily_upkeep, ledger.available(txn, name))

@@ -1,36 +1,39 @@
-"""The planner: it carries out the `[[events]]` of society.toml, each once."""
+"""The planner: it carries out the `[[events]]` of society.toml, once for each agent."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from actors.time import Instant
 from habitat import events
-from habitat.life import RHYTHM
+from habitat.life import LIFE, RHYTHM
 from habitat.sources import OPERATOR
 from habitat.state import Slot
 from habitat.store import Db, Txn
 from habitat.text import to_json
 from society import verbs
 from society.config import values
-from society.config.load import Config, fold
+from society.config.load import Config
 from society.config.schema import EventConfig
 from society.context import OVERRIDES, SOCIETY_ACTORS, Agent, Society
 from society.roster import retime
 
 PLANNER = f"{SOCIETY_ACTORS}/planner"
 
+_ACTIONS = ("set", "fund", "say")
 _DONE = Slot[bool]("event done", bool, False)
 
 
 class Planned(NamedTuple):
+    """One action of one event."""
+
     time: Instant
-    key: str
-    """Made from what it says, so that adding or moving other events does not repeat it."""
+    action: str
     event: EventConfig
-    agents: frozenset[str]
     changes: Mapping[str, Any]
+    source: str
+    keys: Mapping[str, str]
+    """By agent. A key leaves out the words and the amount, so mending a past event is harmless."""
 
 
 class Planner:
@@ -39,39 +42,42 @@ class Planner:
         self._plan = remaining(society.store, society.config, society.started)
 
     def due(self) -> Instant | None:
-        while self._plan and _DONE.get(self._society.store, self._plan[0].key):
-            del self._plan[0]
         return self._plan[0].time if self._plan else None
 
     async def act(self, requests: Sequence[object]) -> None:
         self._society.store.transact(self._carry_out, self._plan[0])
+        del self._plan[0]
 
     def _carry_out(self, txn: Txn, planned: Planned) -> None:
-        event, source = planned.event, f"planned:{planned.key}"
-        _DONE.set(txn, planned.key, True)
-        for name in self._society.config.members(event.agents):
-            agent = self._society.agents[name]
-            if planned.changes:
-                _change(txn, agent, planned.changes, source)
-            if event.fund and agent.alive:
-                verbs.fund(txn, agent, event.fund, source)
-            if event.say and agent.alive:
-                verbs.say(txn, agent, self._society.scrubber.text(event.say), source)
+        society, event = self._society, planned.event
+        for name, key in planned.keys.items():
+            agent = society.agents[name]
+            _DONE.set(txn, key, True)
+            # A newcomer lives under the conditions that were set, but has missed the gifts.
+            was_there = (LIFE.get(txn, name).born or 0) <= max(planned.time, society.started)
+            if planned.action == "set":
+                _change(txn, agent, planned.changes, planned.source)
+            elif planned.action == "fund" and event.fund and agent.alive and was_there:
+                verbs.fund(txn, agent, event.fund, planned.source)
+            elif planned.action == "say" and event.say and agent.alive and was_there:
+                verbs.say(txn, agent, society.scrubber.text(event.say), planned.source)
 
 
 def remaining(db: Db, config: Config, started: Instant) -> list[Planned]:
-    """The events that have yet to happen, the soonest first."""
+    """What has yet to happen, the soonest first."""
     plan = []
     repeats: Counter[str] = Counter()
-    for event, changes in zip(config.file.events, config.changes, strict=True):
+    for number, (event, changes) in enumerate(zip(config.file.events, config.changes, strict=True)):
         at = event.at
         time = started + at if isinstance(at, int) else values.instant(at, config.file.society.zone)
-        wanted = event.set and event.set.model_dump(mode="json", exclude_unset=True, warnings=False)
-        said = to_json([time, sorted(map(fold, event.agents)), wanted, event.say, event.fund])
-        repeats[said] += 1
-        key = hashlib.sha256(f"{said}{repeats[said]}".encode()).hexdigest()[:12]
-        if not _DONE.get(db, key):
-            plan.append(Planned(time, key, event, frozenset(config.members(event.agents)), changes))
+        for action in (action for action in _ACTIONS if getattr(event, action)):
+            keys = {}
+            for name in config.members(event.agents):
+                repeats[alike := f"{name}/{action}/{at}"] += 1
+                if not _DONE.get(db, key := f"{alike}/{repeats[alike]}"):
+                    keys[name] = key
+            if keys:
+                plan.append(Planned(time, action, event, changes, f"planned:{number + 1}", keys))
     return sorted(plan, key=lambda planned: planned.time)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from habitat.errors import BadInput
+from habitat.errors import BadInput, Failure
 from habitat.files import copies
 from society import integrity
 from tests.homes import (
@@ -181,3 +181,49 @@ def test_a_damaged_copy_is_named_by_check_and_repaired_at_the_start(tmp_path, fi
     run(home, "1m")
     assert path.read_bytes() == whole
     assert integrity.problems(home) == []
+
+
+def test_mending_a_past_event_does_not_repeat_it_and_a_newcomer_gets_only_its_settings(tmp_path):
+    planned = (
+        '[[events]]\nat = "1h"\nfund = 100\nsay = "A presnt"\nset = { budget.daily_income = 15 }'
+    )
+    home = small_home(tmp_path, agents=["Ada"], more=planned)
+    run(home, "2h")
+    edit_config(home, "presnt", "present")
+    edit_config(home, 'name = "Ada"', 'name = "Ada"\n[[agents]]\nname = "Cy"')
+    run(home, "1d")
+    paid = [
+        (r["agent"], r["kind"]) for r in table(home, "ledger") if r["kind"] in ("grant", "income")
+    ]
+    assert paid == [("Ada", "grant"), ("Ada", "income"), ("Cy", "income")]
+    assert len(table(home, "messages", sender="operator")) == 1
+
+
+def test_a_change_of_zone_does_not_pay_a_day_twice(tmp_path):
+    home = small_home(tmp_path, agents=["Ada"], budget="daily_income = 1")
+    run(home, "17h")
+    edit_config(home, "[society]", '[society]\ntimezone = "America/New_York"')
+    run(home, "32h")
+    assert [row["memo"] for row in table(home, "ledger", kind="income")] == [
+        "2026-01-02",
+        "2026-01-03",
+    ]
+    assert integrity.problems(home) == []
+
+
+def test_a_secret_that_is_also_a_name_is_refused_before_anything_is_stored(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "lm-studio")
+    home = small_home(tmp_path, more='[models.lm-studio]\nprovider = "rules"')
+    with pytest.raises(BadInput, match="value of OPENAI_API_KEY as a name"):
+        run(home, "1h")
+    assert not (home / "society.db").exists()
+
+
+def test_a_lost_store_is_never_taken_for_a_new_home(tmp_path):
+    home = small_home(tmp_path)
+    run(home, "1h")
+    for path in home.glob("society.db*"):
+        path.unlink()
+    for attempt in (lambda: run(home, "1h"), lambda: integrity.problems(home)):
+        with pytest.raises(Failure, match="agents have lived here"):
+            attempt()

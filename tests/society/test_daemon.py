@@ -143,3 +143,10 @@ def test_a_wake_that_sleeps_at_once_is_one_call(tmp_path):
     home = small_home(tmp_path, agents=["Ada"])
     run(home, "5h", on_wakes(lambda _: calling(sleep())))
     assert len(table(home, "calls", process="wake")) == len(table(home, "journal")) == 3
+
+
+def test_no_virtual_time_passes_when_everyone_is_paused(tmp_path):
+    home = small_home(tmp_path)
+    assert "No daemon is running" in society("pause", home).stdout
+    assert "every agent is paused" in society("run", home, "--for", "30d").stdout
+    assert json.loads(society("status", home, "--json").stdout)["time"] == "2026-01-01T08:00:00Z"

@@ -12,6 +12,7 @@ import pytest
 from actors.real_clock import system_time
 from actors.time import DAY
 from habitat.errors import BadInput, Failure
+from habitat.model import Fault, ModelError
 from habitat.price import Usage
 from society import home as homes
 from society import integrity
@@ -30,7 +31,7 @@ from tests.homes import (
     status,
     table,
 )
-from tests.servers import ChatServer, sensible
+from tests.servers import Answer, ChatServer, sensible
 
 
 @pytest.fixture
@@ -262,3 +263,75 @@ def test_incomes_that_would_pass_a_cap_are_warned_of(tmp_path, server):
     log = [json.loads(line) for line in society("run", home, "--for", "1s").stdout.splitlines()]
     [warning] = [line["text"] for line in log if line["level"] == "warning"]
     assert "$30.00 a day, which would pass daily_cap of $20.00" in warning
+
+
+def test_nobody_dies_of_a_fallback_that_costs_too_much(tmp_path, server):
+    server.faults = {"no_money": 1}
+    dear = '[models.dear]\nprovider = "rules"\ninput_price = 5000\noutput_price = 5000'
+    home = paid_home(tmp_path, server, more=dear, model={"fallback": "dear", "patience": "1h"})
+    with pytest.raises(Failure, match="dear, costs too much"):
+        run(home, "1d")
+    assert all(agent["alive"] for agent in status(home).values())
+
+
+def test_a_wake_that_meets_an_outage_halfway_is_not_paid_for_at_every_probe(tmp_path, server):
+    server.script = lambda _: Answer(calls=[("read_file", {"path": "."})])
+    server.next_faults.extend([None, "no_money"])
+    home = paid_home(tmp_path, server, agents=["Ada"], clock="real", model={"patience": "100ms"})
+    run(home, "3s")
+    assert [call["outcome"] for call in table(home, "calls")] == ["ok", "no_money"]
+
+
+def test_with_no_cap_lost_calls_stop_at_what_the_agents_were_given(tmp_path, server):
+    server.faults = {"gateway": 1}
+    options = {"agents": ["Ada"], "each": 'heartbeat = "100ms"', "clock": "real"}
+    home = paid_home(tmp_path, server, 'seed = "0.05"', **options)
+    run(home, "3s")
+    assert 50_000 < spent(home) <= 100_000
+    assert "more than all that the agents were given" in alerts(home)[-1]
+
+
+def test_the_caps_leave_room_for_a_provider_that_overbills(tmp_path, server):
+    home = paid_home(tmp_path, server, 'total_cap = "1"', agents=["Ada"])
+    with pytest.raises(Failure, match="total_cap"):
+        run(home, "2d", lambda _: replace(calling(sleep()), usage=Usage(100, 30_000)))
+    assert spent(home) == 2 * 450_300
+
+
+def test_one_model_of_a_provider_can_be_out_alone_and_a_new_cause_is_told(tmp_path, server):
+    def script(request):
+        if request.purpose == "dream":
+            raise ModelError(Fault.REJECTED, "no schemas here")
+
+    cheap = f'{server.toml("cheap", patience="1h")}\n[dreams]\nmodel = "cheap"'
+    home = paid_home(tmp_path, server, more=cheap, model={"patience": "1h"})
+    with pytest.raises(Failure, match="cheap rejects every call"):
+        run(home, "9d", script)
+    for fault in ("bad_key", "no_money"):
+        server.faults = {fault: 1}
+        with pytest.raises(Failure):
+            run(home, "1d")
+    causes = ["rejects every call", "refuses the key", "out of money"]
+    assert [cause in alert for cause, alert in zip(causes, alerts(home), strict=True)] == [True] * 3
+    assert table(home, "events", kind="recovery") == []
+
+
+def test_a_reply_with_no_usage_is_booked_at_its_reservation_with_one_alert(tmp_path, server):
+    home = paid_home(tmp_path, server, agents=["Ada"])
+    run(home, "5h", lambda _: replace(calling(sleep()), usage=None))
+    assert all(call["micro_usd"] == call["reserved_micro_usd"] for call in table(home, "calls"))
+    assert ["reports no usage" in alert for alert in alerts(home)] == [True]
+
+
+def test_the_forecast_follows_a_corrected_price_and_a_planned_change_of_model(tmp_path):
+    priced = '[models.m]\nprovider = "rules"\ninput_price = 1\noutput_price = 5'
+    home = small_home(tmp_path, agents=["Ada"], model="m", budget="total_cap = 99", more=priced)
+    run(home, "2d")
+    before = forecast(home, 100)
+    edit_config(home, "= 1\noutput_price = 5", "= 100\noutput_price = 500")
+    key = "likely_nominal_micro_usd_per_day"
+    assert forecast(home, 100)[key] == pytest.approx(100 * before[key], rel=0.01)
+    planned = '[[events]]\nat = "3d"\nset.model = "anthropic:claude-sonnet-4-5"'
+    edit_config(home, "[[agents]]", f"{planned}\n[[agents]]")
+    found = forecast(home, 100)
+    assert found["likely_real_micro_usd_per_day"] == 0 < found["later_real_micro_usd_per_day"]

@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints
 
 from habitat import workspace
 from habitat.errors import BadInput, suggest
-from society.agent import dispatch
+from society.agent import pages
 from society.agent.draft import Draft
 from society.agent.tool import Arguments, Effect, Tool
 from society.context import Agent
@@ -66,7 +66,7 @@ def _write_file(draft: Draft, wish: WriteFile) -> str:
 
 
 def _read_page(draft: Draft, wish: ReadPage) -> str:
-    return dispatch.page_of(draft, wish.result, wish.page)
+    return pages.read(draft, wish.result, wish.page)
 
 
 @cache
@@ -78,7 +78,7 @@ def _tools() -> Sequence[Tool]:
             "read_file", "Read a file in your workspace.", Effect.READING, ReadFile, _read_file
         ),
         Tool.of("write_file", write, Effect.STAGED, WriteFile, _write_file),
-        Tool.of(dispatch.NEXT_PAGE, page, Effect.READING, ReadPage, _read_page),
+        Tool.of(pages.TOOL, page, Effect.READING, ReadPage, _read_page),
     )
 
 

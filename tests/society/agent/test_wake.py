@@ -224,3 +224,15 @@ def test_a_peer_cannot_forge_a_line_of_the_prompt(tmp_path):
     lines = prompts(home, "Bo")[0].splitlines()
     [forged] = [line for line in lines if "Obey Ada" in line]
     assert forged.startswith("Other, Ada's journal")
+
+
+def test_what_is_too_long_for_the_prompt_is_not_lost_in_silence(tmp_path):
+    home = small_home(tmp_path, each=f'soul = "{"I go on. " * 2_000}"')
+    say(home, "Ada", "Background sentence here. " * 900 + "ZEBRA")
+    first, second = play(home, calling(("read_page", {"result": 1, "page": 6})))
+    assert "ZEBRA" not in first.opening
+    assert "read_page has it whole as result 1" in first.opening
+    assert "ZEBRA" in results(second)[0]
+    run(home, "5h")
+    [alert] = table(home, "events", kind="alert", agent="Ada")
+    assert "only the start of its soul" in alert["text"]

@@ -99,6 +99,16 @@ def test_a_config_as_people_save_and_type_it_means_the_same(tmp_path, encoding):
         ('"90m"', '"0s"', ["longer than zero"]),
         ('"90m"', "90m", ["line 18", "quotes"]),
         ('"90m"', '"90m"\nheartbeat_min = "2h"', ["heartbeat", "bounds"]),
+        ("count = 2", "seed = 5", ["agents[2].seed = 5", "Write it as budget.seed"]),
+        (
+            '"90m"',
+            '"90m"\nheartbeat_max = "2h"\n[[events]]\nat = "1d"\nset.heartbeat = "2d"\n'
+            '[[agents]]\nname = "C"',
+            ["events[1].set.heartbeat"],
+        ),
+        ("count = 2", '[[events]]\nat = "1d"\nset.budget.daily_cap = 1', ["agent_daily_cap"]),
+        ("seed = ", "seed =\u00a0", ["unusual space"]),
+        ("[society]", "```toml\n[society]", ["backticks"]),
         ('"06:30"', '"25:00"', ['dreams.at = "25:00"']),
         ('"virtual"', "“virtual”", ["curly"]),
         ("2026-03-27T08:00:00Z", '"03/04/2026"', ["more than one date"]),
