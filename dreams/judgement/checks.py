@@ -37,6 +37,8 @@ class SelfCheck(Question):
     def request(self, db: Db, work: Submission, engine: Engine) -> Request:
         listed = (f"- {name}: {meaning}" for name, meaning in self.anti_patterns.items())
         fault = {"type": "string", "enum": [NO_FAULT, *self.anti_patterns]}
+        # Asked for a reason, a small model recites the first fault, and then finds it.
+        reason = {} if engine.small else {"reason": asking.sentence(engine)}
         request = Request(
             SELF_CHECK,
             stable=(
@@ -45,7 +47,7 @@ class SelfCheck(Question):
             ),
             fresh=(asking.shown(work),),
             max_output_tokens=engine.max_output_tokens,
-            schema=asking.object_of(reason=asking.sentence(engine), fault=fault),
+            schema=asking.object_of(**reason, fault=fault),
             facts=self,
         )
         return asking.whole(request, engine)
@@ -55,7 +57,9 @@ class SelfCheck(Question):
         names = {name.casefold(): name for name in (NO_FAULT, *self.anti_patterns)}
         if (fault := names.get(finding.fault.casefold())) is None:
             raise InvalidReply(f"The fault must be one of: {', '.join(names.values())}.")
-        reason = finding.reason if fault == NO_FAULT else f"{fault}: {finding.reason}"
+        reason = finding.reason
+        if fault != NO_FAULT:
+            reason = f"{fault}: {reason or self.anti_patterns[fault]}"
         return Opinion(fault == NO_FAULT, None, asking.tidy(reason), work.agent)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dreams.judgement.records import Judged
-from dreams.judgement.shapes import key_of, shape_of
+from dreams.judgement.shapes import is_trait, key_of, shape_of
 from habitat import sources as source_ids
 from habitat.store import Db, Txn
 from habitat.text import quote, to_json
@@ -37,6 +37,15 @@ class Hunch(NamedTuple):
         """In percent, by Laplace's rule of succession."""
         return round(100 * (sum(self.record) + 1) / (len(self.record) + 2))
 
+    @property
+    def is_about_words(self) -> bool:
+        """Rather than about form, which shows only once the work is written."""
+        return bool(self.cues) and not any(map(is_trait, self.cues))
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return not self.record[0]
+
     def is_proven(self, proof: int) -> bool:
         return len(self.record) >= proof and all(self.record[:proof])
 
@@ -44,6 +53,7 @@ class Hunch(NamedTuple):
         work = f"Work with {' + '.join(self.cues)}" if self.cues else "Work that fits no other rule"
         why = f" {quote(self.reason)}" if self.reason else ""
         record = f"{sum(self.record)} of {len(self.record)} times"
+        record += ", but not the last" * self.is_in_doubt
         return f"{work} was {'passed' if self.passes else 'rejected'} {record}.{why}"
 
 

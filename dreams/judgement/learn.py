@@ -12,7 +12,7 @@ from dreams.judgement.asking import Answer
 from dreams.judgement.hunches import Hunch
 from dreams.judgement.predict import title_of
 from dreams.judgement.records import Judged
-from dreams.judgement.shapes import key_of, shape_of
+from dreams.judgement.shapes import is_trait, key_of, shape_of
 from habitat import events, replies
 from habitat.meter import Meter, Tab
 from habitat.model import Block, Engine, Reply, Request
@@ -166,7 +166,7 @@ def _suspects(db: Db, judged: Judged, kept: Sequence[Hunch]) -> list[Suspect]:
     for key, cue in shape_of(work.text).items():
         fates = [alike for shape, alike in earlier if key in shape][:_SIGHTINGS_COUNTED]
         run = len(list(takewhile(bool, fates)))
-        is_named = key in named and not key.startswith("[")
+        is_named = key in named and not is_trait(key)
         if run or is_named or not fates:
             suspects.append(Suspect(cue, sum(fates), fates.count(False), run, is_named))
     return sorted(suspects, key=lambda suspect: -suspect.weight)

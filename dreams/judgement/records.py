@@ -19,6 +19,8 @@ class Outcome(StrEnum):
     SENT_BACK = "sent back"
     FORESEEN = "held back"
     """By the agent's own prediction, so the judge never saw it."""
+    REFERRED = "referred"
+    """To the operator, whose verdict may come later."""
     DROPPED = "dropped"
     UNCHECKED = "unchecked"
     """A check could not be made, so the work did not go out."""
@@ -86,9 +88,13 @@ def opinion_of(db: Db, work: Submission, kind: Kind) -> Opinion | None:
     return row and Opinion(bool(row[0]), row[1], row[2], row[3], source_ids.unpack(row[4]))
 
 
-def waiting(db: Db, agent: str) -> list[Submission]:
-    select = f"SELECT {_SUBMISSION} FROM submissions s WHERE agent = ? AND ended IS NULL"
-    return sorted(map(Submission._make, db.execute(select, agent)))
+def referred(db: Db, agent: str, tool: str, call: str) -> list[Submission]:
+    """What one model call put to the operator."""
+    select = (
+        f"SELECT {_SUBMISSION} FROM submissions s"
+        " WHERE agent = ? AND sources = ? AND tool = ? AND outcome = 'referred' ORDER BY id"
+    )
+    return list(map(Submission._make, db.execute(select, agent, source_ids.pack([call]), tool)))
 
 
 def next_judged(db: Db, agent: str, after_verdict: int) -> Judged | None:

@@ -10,6 +10,7 @@ from habitat.text import to_json
 _LETTERS_READ = 8_000
 _SHORT, _LONG = 8, 150
 _LONGEST_CUE = 30
+_FIELD_NAME = re.compile(r"^\w+: ", re.MULTILINE)
 _TRAITS = {
     "[question]": re.compile(r"[?？؟]"),
     "[exclamation]": re.compile(r"[!！]"),
@@ -31,7 +32,7 @@ def as_text(value: object) -> str:
 def shape_of(text: str) -> Mapping[str, str]:
     """Each cue as it is first written, by its key."""
     cues: dict[str, str] = {}
-    for cue in _cues(text[:_LETTERS_READ]):
+    for cue in _cues(_FIELD_NAME.sub("", text[:_LETTERS_READ])):
         cues.setdefault(key_of(cue), cue)
     return cues
 
@@ -39,7 +40,11 @@ def shape_of(text: str) -> Mapping[str, str]:
 @lru_cache(maxsize=20_000)
 def key_of(cue: str) -> str:
     """The same for `Gradients` and `gradient`."""
-    return cue if cue.startswith("[") else next(iter(words.terms(cue)), cue)
+    return cue if is_trait(cue) else next(iter(words.terms(cue)), cue)
+
+
+def is_trait(cue: str) -> bool:
+    return cue.startswith("[")
 
 
 def _cues(text: str) -> Iterator[str]:

@@ -29,7 +29,7 @@ def _submission(db: Db, number: int) -> Found | None:
     time, agent, tool, outcome, text, packed = row
     said = db.execute("SELECT id FROM opinions WHERE submission = ? ORDER BY id", number)
     sources = (*source_ids.unpack(packed), *(f"opinion:{opinion}" for (opinion,) in said))
-    return Found(time, f"{agent}'s {tool} at the gate, {outcome or 'waiting'}", text, sources)
+    return Found(time, f"{agent}'s {tool} at the gate, {outcome or 'unfinished'}", text, sources)
 
 
 def _opinion(db: Db, number: int) -> Found | None:

@@ -1,12 +1,11 @@
--- Work that an agent put before a gate. It is open while it waits for its judge.
+-- Work that an agent put before a gate. It is open while it is being checked.
 CREATE TABLE submissions (
     id INTEGER PRIMARY KEY, txn INTEGER NOT NULL, time INTEGER NOT NULL,
     agent TEXT NOT NULL, wake INTEGER, tool TEXT NOT NULL, judge TEXT NOT NULL,
     text TEXT NOT NULL, origin TEXT NOT NULL, sources TEXT NOT NULL,
     ended INTEGER, outcome TEXT
 ) STRICT;
-CREATE INDEX submissions_by_agent ON submissions (agent, id);
-CREATE INDEX submissions_open ON submissions (agent) WHERE ended IS NULL;
+CREATE INDEX submissions_referred ON submissions (agent, sources) WHERE outcome = 'referred';
 
 -- What was said of a submission: a self-check, a prediction or the judge's verdict.
 -- `figure` is a prediction's confidence in percent, or a grader's score out of ten.

@@ -1,7 +1,55 @@
-"""Tables of society.toml."""
+"""The `[gates]` table, which an agent may override."""
 
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+
+from society.config.models import Word
 from society.config.table import Table
+
+_Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
+_Meaning = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+
+
+def _none_is_no_name(anti_patterns: dict[str, str]) -> dict[str, str]:
+    if "none" in map(str.casefold, anti_patterns):
+        raise ValueError('has one named "none", which is how a check reports no fault. Rename it.')
+    return anti_patterns
+
+
+class Foresight(Table):
+    enabled: bool = True
+    model: Word | None = None
+    hold_at: Annotated[int, Field(ge=50, le=100)] = 75
+    """How sure of a rejection, in percent, the agent must be to hold its work back."""
+    compile: bool = True
+    proof: Annotated[int, Field(ge=2, le=20)] = 4
+    """How often in a row a rule must be right before it answers with no call."""
+    spot_check: Annotated[int, Field(ge=2, le=100)] = 4
+    """Of the pieces that would be held back, one in this many goes to the judge all the same."""
+
+    @property
+    def proof_needed(self) -> int | None:
+        return self.proof if self.compile else None
 
 
 class GatesConfig(Table):
-    pass
+    enabled: bool = True
+    tools: Annotated[
+        tuple[Word, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)
+    ] = ()
+    anti_patterns: Annotated[
+        dict[_Name, _Meaning], Field(max_length=20), AfterValidator(_none_is_no_name)
+    ] = Field(default_factory=dict)
+    judge: _Name = "grader"
+    """Or a peer's name, "operator" or "none"."""
+    model: Word | None = None
+    """The grader's. By default a peer grades on its own, and the grader on the author's."""
+    rubric: Annotated[str, StringConstraints(strip_whitespace=True, max_length=8_000)] = ""
+    pass_mark: Annotated[int, Field(ge=1, le=10)] = 6
+    revisions: Annotated[int, Field(ge=0, le=10)] = 2
+    foresight: Foresight = Field(default_factory=Foresight)
+
+    @property
+    def is_on(self) -> bool:
+        return self.enabled and bool(self.tools)

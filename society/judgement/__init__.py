@@ -1,1 +1,1 @@
-"""The judgement capability."""
+"""Gates, the forward model, and the experiment that tests it."""

@@ -1,3 +1,9 @@
-from society.capability import Capability
+"""Gates before outward acts, and the forward model that learns to foresee them."""
 
-JUDGEMENT = Capability()
+from society.capability import Capability
+from society.judgement import gate, judges, sections
+from society.judgement.foresight import Foresight
+
+JUDGEMENT = Capability(
+    sections=sections.SECTIONS, guard=gate.guard, support=(Foresight,), validate=judges.validate
+)

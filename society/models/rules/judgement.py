@@ -1,13 +1,83 @@
-"""The baseline's answers to the requests of judgement."""
+"""The baseline's answers to the requests of judgement. It reads nothing that a prompt omits.
 
-from collections.abc import Callable, Iterable, Mapping
+It understands a rubric or an anti-pattern only as far as that puts words to avoid in quotes.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
+from typing import Any, cast
 
+from dreams.judgement import checks, learn, predict
+from dreams.judgement.hunches import Hunch
 from habitat.model import Reply, Request
+from habitat.text import to_json
+from society.models.rules.words import LABEL
 
-ANSWERS: Mapping[str, Callable[[Request, Random], Reply]] = {}
+_QUOTED = re.compile(r'["“`]([^"“”`\n]{2,60})["”`]')
+_FORBIDS = re.compile(r"\b(no|not|never|nothing|avoids?|without)\b", re.IGNORECASE)
+
+
+def _says(**fields: object) -> Reply:
+    return Reply(to_json(fields))
+
+
+def _found(standard: str, work: str) -> list[str]:
+    return [phrase for phrase in _QUOTED.findall(standard) if phrase.casefold() in work.casefold()]
+
+
+def _self_check(request: Request, _: Random) -> Reply:
+    check = cast(checks.SelfCheck, request.facts)
+    for name, meaning in check.anti_patterns.items():
+        if found := _found(meaning, check.work.text):
+            return _says(reason=f"{LABEL} It says `{found[0]}`.", fault=name)
+    return _says(reason=f"{LABEL} It has none of the quoted words.", fault=checks.NO_FAULT)
+
+
+def _grade(request: Request, _: Random) -> Reply:
+    grade = cast(checks.Grade, request.facts)
+    bans = "\n".join(filter(_FORBIDS.search, grade.rubric.splitlines()))
+    if found := _found(bans, grade.work.text):
+        return _says(reason=f"{LABEL} It says `{found[0]}`.", score=max(5 - 2 * len(found), 0))
+    return _says(reason=f"{LABEL} It has none of the quoted words.", score=8)
+
+
+def _predict(request: Request, _: Random) -> Reply:
+    matched = cast(Sequence[Hunch], request.facts)
+    if not matched:
+        return _says(reason=f"{LABEL} A guess.", verdict="pass", confidence=50)
+    surest = matched[0]
+    return _says(
+        reason=f"{LABEL} As before.",
+        verdict="pass" if surest.passes else "reject",
+        confidence=min(max(round(surest.confidence, -1), 50), 95),
+    )
+
+
+def _learn(request: Request, _: Random) -> Reply:
+    """It blames a cue that the judge named, or that has met this verdict before."""
+    judged, suspects = cast(learn.Surprise, request.facts)
+    likely = [s.cue for s in suspects if s.named or s.run > 1 or s.alike > s.unlike]
+    return _says(cues=likely[:1], reason=f"{LABEL} {judged.reason.replace(LABEL, '')[:80]}")
+
+
+ANSWERS: Mapping[str, Callable[[Request, Random], Reply]] = {
+    checks.SELF_CHECK: _self_check,
+    checks.GRADE: _grade,
+    predict.PREDICT: _predict,
+    learn.LEARN: _learn,
+}
 
 
 def acts(request: Request, random: Random) -> Iterable[tuple[str, Mapping[str, object]]]:
-    """Tool calls for this step of a wake."""
-    return ()
+    """Offers again what a gate has just sent back, less the words that were blamed."""
+    for returned in cast(Mapping[str, Any], request.facts).get("sent back", ()):
+        blamed = [*returned.objection.cues, *_QUOTED.findall(returned.objection.reason)]
+        if not (blamed and request.turns and returned.call in request.turns[-1].reply.calls):
+            continue
+        pattern = re.compile("|".join(map(re.escape, blamed)), re.IGNORECASE)
+        revised = {
+            name: pattern.sub("…", value) if isinstance(value, str) and " " in value else value
+            for name, value in returned.arguments.items()
+        }
+        yield returned.call.name, revised

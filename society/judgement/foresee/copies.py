@@ -1,0 +1,87 @@
+"""A copy of one agent, in a scratch store: its self, its prompts and its rules about judges."""
+
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from actors.real_clock import RealClock
+from dreams.judgement.learn import LEARNED_THROUGH
+from habitat import documents, ledger, prompts, workspace
+from habitat.caps import Caps
+from habitat.errors import BadInput
+from habitat.files.copies import place
+from habitat.life import LIFE
+from habitat.meter import Meter, Tab
+from habitat.secrets import Scrubber
+from habitat.sources import OPERATOR
+from habitat.state import EVERYONE
+from habitat.store import Db, Store, Txn
+from habitat.text import read_text
+from society import home as homes
+from society.config.load import Config
+from society.config.schema import AgentConfig
+from society.judgement.foresee.purse import Purse
+from society.models.engines import open_engines
+
+_TABLES = ("submissions", "opinions", "hunches", "hunch_trials")
+_PLENTY = 10**15
+
+
+@dataclass(frozen=True)
+class Copy:
+    store: Store
+    meter: Meter
+    tab: Tab
+    scrubber: Scrubber
+    purse: Purse | None
+    """None on a model that nobody bills."""
+
+
+@asynccontextmanager
+async def copy_of(
+    home: Path, config: Config, settings: AgentConfig, model: str
+) -> AsyncIterator[Copy]:
+    name, wall, secrets = settings.name, RealClock(), homes.find_secrets(config)
+    try:
+        chosen = config.model(model).rooted(home)
+    except ValueError as error:
+        raise BadInput(f"--model {model!r} {error}") from None
+    async with AsyncExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="society-foresee-"))
+        store = stack.enter_context(closing(Store(Path(folder), wall)))
+        with homes.snapshot(home) as db:
+            store.transact(_copy, db, home, settings)
+            is_born = LIFE.get(db, name).born is not None
+            balance = ledger.balance(db, name) if is_born else settings.budget.seed
+        engines = await stack.enter_async_context(open_engines({model: chosen}, secrets, wall))
+        engine, purse = engines[model], None
+        if engine.paid:
+            budget = config.file.budget
+            caps = Caps(budget.daily_cap, budget.total_cap, config.file.society.zone)
+            purse = Purse(home, name, engine, wall, caps, settings.budget.agent_daily_cap, balance)
+            engine = replace(
+                engine, model=purse, paid=False
+            )  # The books that count are the home's.
+        scrubber = Scrubber(secrets.values())
+        meter = Meter(store, wall, Caps(), scrubber, config.file.society.seed)
+        yield Copy(store, meter, Tab(name, engine), scrubber, purse)
+
+
+def _copy(txn: Txn, db: Db, home: Path, settings: AgentConfig) -> None:
+    name = settings.name
+    ledger.move(txn, ledger.Kind.SEED, ledger.OPERATOR, name, _PLENTY)
+    for path in documents.SELF:
+        born_with = getattr(settings, path.removesuffix(".md").lower())
+        version = documents.latest(db, name, path)
+        documents.write(txn, name, path, version.text if version else born_with, OPERATOR)
+    for owner in (EVERYONE, name):  # From the files, so that a prompt can be tried before a run.
+        for file in sorted((home / place(owner, prompts.FOLDER)).glob("*.md")):
+            text = read_text(file, max_bytes=workspace.MAX_FILE_BYTES)
+            documents.write(txn, owner, f"{prompts.FOLDER}/{file.name}", text, OPERATOR)
+    for table in _TABLES:
+        rows = db.execute(f"SELECT * FROM {table} WHERE agent = ?", name)
+        marks = ", ".join("?" * len(rows.description))
+        txn.execute_many(f"INSERT INTO {table} VALUES ({marks})", rows)
+    LEARNED_THROUGH.set(txn, name, txn.value("SELECT max(id) FROM opinions") or 0)
