@@ -175,6 +175,6 @@ _FIELDS = {
     "weight": shapes.WEIGHT,
 }
 _OPERATION = shapes.record(
-    op=shapes.one_of(["add", "merge", "supersede", "link", "ignore"]), **_FIELDS, optional=_FIELDS
+    op=shapes.one_of(["ignore", "add", "merge", "supersede", "link"]), **_FIELDS, optional=_FIELDS
 )
 _SCHEMA: Schema = shapes.record(operations=shapes.list_of(_OPERATION, 40))

@@ -9,6 +9,7 @@ from habitat.text import estimate_tokens
 from society import home as homes
 from tests.habitat.memory.minds import add, link
 from tests.homes import calling, run, sleep, society, table, who
+from tests.servers import SERVERS, Answer, sensible
 from tests.society.memory.lives import home_of, keeping, live, remembered
 
 AT_ONCE = 'embedder = "none"\nwait = "0s"'
@@ -210,3 +211,31 @@ def test_memory_that_is_switched_off_leaves_no_trace(tmp_path):
     assert not any(remembered(request) for request in asked)
     assert not {"recall", "predict"} & {tool.name for tool in asked[0].tools}
     assert table(home, "beliefs") == []
+
+
+@pytest.mark.parametrize("kind", SERVERS)
+def test_every_vendors_protocol_carries_the_keeper_and_the_night(tmp_path, monkeypatch, kind):
+    mishaps = iter(["Frost split the pipe.", "Frost killed the beans.", "Frost iced the road."])
+    said = iter(["Pipes burst.", "Beans died.", "Roads froze."])
+
+    def script(prompt):
+        asked = (prompt.schema or {}).get("properties", {})
+        if "operations" in asked:
+            return Answer(json.dumps({"operations": [add(next(mishaps), entities=["frost"])]}))
+        if "principles" in asked:
+            principles = [{"cluster": 1, "text": "Prepare for cold."}]
+            return Answer(json.dumps({"principles": principles, "weights": [], "same": []}))
+        return sensible(prompt)
+
+    def wakes(request):
+        return calling(sleep(next(said, "Nothing."))) if request.purpose == "wake" else None
+
+    with kind(script=script) as server:
+        for name, key in server.env.items():
+            monkeypatch.setenv(name, key)
+        home = home_of(tmp_path, f'{AT_ONCE}\nmodel = "house"', more=server.toml("house"))
+        run(home, "23h", wakes)
+    assert server.rejections == []
+    assert [row["text"] for row in table(home, "beliefs", kind="principle")] == [
+        "Prepare for cold."
+    ]
