@@ -1,7 +1,5 @@
 """Paid calls made for a copy of an agent: outside the home's history, but inside its caps."""
 
-from typing import Any
-
 from habitat.store import Db
 
 
@@ -12,14 +10,6 @@ def spent(db: Db, day: str | None = None, agent: str | None = None) -> int:
         " WHERE day = coalesce(?, day) AND agent = coalesce(?, agent)"
     )
     return db.value(select, day, agent) or 0
-
-
-def totals(db: Db) -> list[dict[str, Any]]:
-    keys = ("day", "agent", "process", "model")
-    split = ", ".join(keys)
-    select = f"SELECT {split}, count(*), sum(micro_usd) FROM side_calls GROUP BY {split}"
-    rows = db.execute(f"{select} ORDER BY {split}")
-    return [dict(zip((*keys, "calls", "micro_usd"), row, strict=True)) for row in rows]
 
 
 def reserve(db: Db, day: str, agent: str, process: str, model: str, worst: int) -> int:

@@ -7,13 +7,13 @@ from actors.time import Instant
 from habitat import sources as source_ids
 from habitat.store import Db
 
-_TRIALS_FOLLOWED = 5
+_TRIALS_NAMED = 3
 
 
 class Found(NamedTuple):
     time: Instant
     about: str
-    text: str
+    text: str | None
     sources: tuple[str, ...]
 
 
@@ -40,7 +40,8 @@ def _opinion(db: Db, number: int) -> Found | None:
     about = f"{origin}'s {kind}: {'pass' if passes else 'reject'}"
     if figure is not None:
         about += f", {figure}% sure" if kind == "prediction" else f", {figure} of 10"
-    return Found(time, about, text, (*source_ids.unpack(packed), f"submission:{submission}"))
+    sources = (*source_ids.unpack(packed), f"submission:{submission}")
+    return Found(time, about, text or None, sources)
 
 
 def _hunch(db: Db, number: int) -> Found | None:
@@ -56,5 +57,5 @@ def _hunch(db: Db, number: int) -> Found | None:
         f"{agent}'s rule that {judge} {'passes' if passes else 'rejects'} {work}, right "
         f"{sum(right for _, right in trials)} of {len(trials)} times, {outcome or 'in use'}"
     )
-    latest = (f"opinion:{verdict}" for verdict, _ in trials[-_TRIALS_FOLLOWED:])
-    return Found(time, about, text, (*source_ids.unpack(packed), *latest))
+    latest = " ".join(f"opinion:{verdict}" for verdict, _ in trials[-_TRIALS_NAMED:])
+    return Found(time, f"{about}, last tried on {latest}", text or None, source_ids.unpack(packed))

@@ -178,7 +178,8 @@ def test_real_spend_is_held_to_the_homes_cap_and_shown_there(tmp_path, server):
     assert 0 < report["cases"] < 100
     assert report["real_micro_usd"] == server.billed_micro_usd <= 80_000
     spend = json.loads(society("spend", home, "--json").stdout)
-    assert [row["micro_usd"] for row in spend["on_copies"]] == [server.billed_micro_usd]
+    [row] = spend["by_process"]
+    assert (row["process"], row["micro_usd"]) == ("foresee", server.billed_micro_usd)
 
     assert "total_cap" in foresee(home, synthetic(5))["stopped"]
     with pytest.raises(Failure, match="total_cap"):
