@@ -141,6 +141,7 @@ class Meter:
         worst = self.worst_case(engine, request)
         while True:
             day = self._caps.day(self._wall.now()) if engine.paid else None
+            store.open_batch()  # Or a copy in another process could take the same room.
             if self._has_room(tab, worst, day):
                 break
             await store.clock.sleep(SECOND)  # The money is only held: most of it will come back.

@@ -139,7 +139,7 @@ class Store(Db):
         self, work: Callable[Concatenate[Txn, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run `work` whole, or, if it raises, not at all."""
-        self._open_batch()
+        self.open_batch()
         # A clock that is set back must not put the history out of order.
         txn = Txn(self, self._number + 1, max(self.clock.now(), self._time or 0))
         self.connection.execute("SAVEPOINT txn")
@@ -158,7 +158,7 @@ class Store(Db):
 
     def note(self, sql: str, *values: object) -> sqlite3.Cursor:
         """Write to a table that is no part of the history, in the same batch."""
-        self._open_batch()
+        self.open_batch()
         return self.connection.execute(sql, values)
 
     def commit(self) -> None:
@@ -190,7 +190,8 @@ class Store(Db):
             self._turnstile.close()
             super().close()
 
-    def _open_batch(self) -> None:
+    def open_batch(self) -> None:
+        """Take the write lock, so that nothing read from here to the next await can change."""
         if self.connection.in_transaction:
             return
         if self._turnstile.acquire(patience=SECOND):

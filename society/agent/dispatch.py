@@ -102,10 +102,15 @@ def _step(tools: Mapping[str, Tool], call: ToolCall) -> Step:
 
 
 async def _run(draft: Draft, step: Step) -> ToolResult:
-    store, action = draft.agent.store, None
     for capability in draft.agent.society.capabilities:
         if capability.guard and (held := await capability.guard(draft, step)):
             return ToolResult(step.call.id, _record(draft, step.call, held, None), held.failed)
+    return await perform(draft, step)
+
+
+async def perform(draft: Draft, step: Step) -> ToolResult:
+    """Run and record a call that is past the guards."""
+    store, action = draft.agent.store, None
     if step.tool.effect is Effect.IMMEDIATE:
         action = store.transact(actions.begin, _intent(draft, step.call))
         await store.durable()

@@ -1,6 +1,6 @@
 """A wake in progress: what it has been shown, and what it will write if it finishes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from actors.time import Duration
@@ -58,7 +58,7 @@ class Draft:
             return self.files[path]
         return documents.read(self.agent.store, self.agent.name, path)
 
-    def write(self, path: str, text: str | None) -> None:
+    def write(self, path: str, text: str | None, sources: Sequence[str] = ()) -> None:
         """Stage a new version. If the operator edits the file meanwhile, theirs ends on top."""
         name, source = self.agent.name, self.call_source
         seen = self.agent.store.value("SELECT txn FROM wakes WHERE id = ?", self.id)
@@ -66,7 +66,7 @@ class Draft:
 
         def write(txn: Txn) -> None:
             edit = documents.written_since(txn, name, path, seen, OPERATOR)
-            documents.write(txn, name, path, text, name, [source])
+            documents.write(txn, name, path, text, name, [source, *sources])
             if edit is not None:
                 documents.write(txn, name, path, edit.text, OPERATOR, [f"document:{edit.id}"])
 

@@ -2,7 +2,6 @@
 
 from rich.console import Console, Group, RenderableType
 from rich.live import Live
-from rich.padding import Padding
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
@@ -61,7 +60,8 @@ class LiveView:
         colour = _COLOURS[agent.index % len(_COLOURS)] if agent else "white"
         words = printable(item.text.strip()).replace("\n\n", "\n").replace("## ", "")
         heading = time + Text(f"{item.agent}{verb}", style=f"not dim bold {colour}")
-        return Group(heading, Padding(Text(words), (0, 0, 0, 4), expand=False))
+        lines = Text(words).wrap(self._console, max(self._console.width - 4, 20))
+        return Group(heading, *(Text(f"    {line.plain}".rstrip()) for line in lines))
 
     def _panel(self, *, is_over: bool = False) -> RenderableType:
         society = self._society

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -22,7 +22,7 @@ from society.config.schema import SocietyTable
 from society.importing import batch
 from society.importing.batch import Batch
 from society.importing.choices import Format
-from society.importing.formats import open_source
+from society.importing.formats import Source, open_source
 from society.importing.items import Options, tidy
 from society.importing.plan import Plan
 from society.importing.report import Report, skip_lines
@@ -54,12 +54,13 @@ def run(
     format: Format | None,
     *,
     dry_run: bool,
+    read: Callable[[Path, Options, Format | None], Source] = open_source,
 ) -> Report:
     """All of it is read before any is stored, so a fault in the last line leaves no trace."""
     scrubber = Scrubber(homes.find_secrets(config).values())
     with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
         with homes.snapshot(home) as db:
-            plan = Plan(open_source(path, options, format), db, options.agent, scrubber)
+            plan = Plan(read(path, options, format), db, options.agent, scrubber)
             for part in plan.batches():
                 if not dry_run:
                     print(to_json(part.payload()), file=spool)
