@@ -102,7 +102,7 @@ class Affordance:
 
     def check(self, openings: Openings, reply: Reply) -> dict[str, str]:
         if openings.small:
-            ideas = dict.fromkeys(openings.untried, replies.parse(_Offer, reply).idea)
+            ideas = dict.fromkeys(openings.untried, asking.parse_small(_Offer, reply).idea)
         else:
             ideas = {offer.option: offer.idea for offer in replies.parse(_Offers, reply).offers}
         if unknown := sorted(ideas.keys() - openings.untried.keys()):
@@ -134,7 +134,7 @@ class Affordance:
 
 def _schema(openings: Openings) -> Schema:
     if openings.small:
-        return shapes.record(idea=shapes.text(120, 20))
+        return shapes.record(idea=asking.beginning("You could"))
     offer = shapes.record(
         option=shapes.one_of(openings.untried), idea=shapes.text(LONGEST_SENTENCE)
     )

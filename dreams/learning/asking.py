@@ -1,12 +1,13 @@
 """What the requests and replies of the learning processes have in common."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from habitat import events
-from habitat.model import Block, Engine, Request, Schema
+from habitat import events, replies
+from habitat.memory import words
+from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
 from habitat.store import Db, Txn
 from habitat.text import estimate_tokens
@@ -19,6 +20,9 @@ Words = Annotated[str, Field(max_length=1_000), AfterValidator(lambda text: " ".
 
 class Answer(BaseModel):
     model_config = ConfigDict(defer_build=True)
+
+
+A = TypeVar("A", bound=Answer)
 
 
 def request(
@@ -41,6 +45,20 @@ def request(
     return Request(
         purpose, stable, tuple(blocks), engine.max_output_tokens, schema=schema, facts=facts
     )
+
+
+def beginning(start: str, most: int = 90) -> dict[str, str]:
+    """The schema of a small model's sentence. Only a grammar can make it begin as it is told."""
+    return {"type": "string", "pattern": f"^{start} [ ,-9A-Za-z]{{6,{most}}}$"}
+
+
+def parse_small(shape: type[A], reply: Reply) -> A:
+    """Only the first sentence of each field is kept, as a small model runs on until it is cut."""
+    fields = replies.parse(shape, reply).model_dump(exclude_unset=True)
+    for name, value in fields.items():
+        if isinstance(value, str) and value:
+            fields[name] = words.sentences(value)[0].rstrip(", ")
+    return replies.validate(shape, fields)
 
 
 def fitting(lines: Sequence[str], tokens: int) -> int:

@@ -71,6 +71,8 @@ def add(txn: Txn, agent: str, episode: Episode, lesson: int | None, call: str) -
 
 def remember(txn: Txn, agent: str, episode: Episode, name: str) -> None:
     """Two memories and a causal link, which `recall` and `predict` then find."""
+    if not any(wake.acts for wake in episode.wakes):
+        return  # Idle wakes would crowd out of recall what did happen.
     cause, last = Cause(episode.origin, (name,)), episode.wakes[-1].entry
     ends, entries = [], None
     for text in (episode.act, episode.outcome):

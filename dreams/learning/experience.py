@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -13,7 +13,7 @@ from dreams.learning.episodes import Episode, Lesson
 from dreams.learning.rulebook import Rule
 from habitat import journal, replies
 from habitat.ledger import dollars
-from habitat.memory import shapes
+from habitat.memory import shapes, words
 from habitat.model import Engine, Reply, Request, Schema
 from habitat.replies import InvalidReply
 from habitat.state import Slot
@@ -43,6 +43,8 @@ class Stretch(NamedTuple):
 
 
 class _Appraisal(Answer):
+    outcome: Words
+    lesson: Words = ""
     purpose: Words
     cost: Words
     others: Words
@@ -52,8 +54,6 @@ class _Appraisal(Answer):
 class _Episode(_Appraisal):
     entries: list[int] = Field(default_factory=list, max_length=100)
     act: Words
-    outcome: Words
-    lesson: Words = ""
     followed: list[str] = Field(default_factory=list)
     broken: list[str] = Field(default_factory=list)
     contradicted: list[str] = Field(default_factory=list)
@@ -101,8 +101,9 @@ class Critic:
 
     def check(self, stretch: Stretch, reply: Reply) -> list[Episode]:
         if stretch.small:
-            only = replies.parse(_Episode, reply)
-            return [_checked(stretch, only.model_copy(update={"entries": list(stretch.wakes)}))]
+            [(number, wake)] = stretch.wakes.items()
+            said = asking.parse_small(_Appraisal, reply).model_dump()
+            return [_checked(stretch, _Episode(entries=[number], act=_act_of(wake), **said))]
         return [_checked(stretch, each) for each in replies.parse(_Episodes, reply).episodes]
 
     def commit(self, txn: Txn, stretch: Stretch, found: list[Episode], call: int) -> None:
@@ -146,6 +147,13 @@ def _eventfulness(wake: Wake) -> tuple[bool, bool, bool, int]:
     return failed, bool(wake.acts), bool(wake.notes), wake.entry.number
 
 
+def _act_of(wake: Wake) -> str:
+    """From the record, since a small model would make one up."""
+    tools = ", ".join(dict.fromkeys(act.tool for act in wake.acts))
+    first = clip("".join(words.sentences(wake.entry.text)[:1]), _BAREST_WAKE_TOKENS)
+    return f"{first} (I used {tools}.)" if tools else first
+
+
 def _describe(wake: Wake, tokens: int, small: bool) -> str:
     acts = sorted(sorted(wake.acts, key=lambda act: not act.failed)[:_ACTS_SHOWN])
     acts = acts[: max(tokens // _BAREST_WAKE_TOKENS, 1)]
@@ -181,16 +189,19 @@ def _checked(stretch: Stretch, told: _Episode) -> Episode:
     return Episode(wakes, told.act, told.outcome, appraisal, lesson, marks)
 
 
-def _fields(longest: int, shortest: int) -> dict[str, Any]:
-    return dict.fromkeys(("act", "outcome", *DIMENSIONS), shapes.text(longest, shortest))
-
-
-_SMALL_SCHEMA: Schema = shapes.record(**_fields(110, 15), lesson=shapes.text(110, 20))
+_SMALL_SCHEMA: Schema = shapes.record(
+    outcome=asking.beginning("Then"),
+    purpose=asking.beginning("It was", 60),
+    cost=asking.beginning("It cost me", 60),
+    others=asking.beginning("The others", 60),
+    surprise=asking.beginning("I did not expect", 60),
+    lesson=asking.beginning("Next time I will"),
+)
 _SCHEMA: Schema = shapes.record(
     episodes=shapes.list_of(
         shapes.record(
             entries=shapes.list_of({"type": "integer"}, 8, 1),
-            **_fields(LONGEST_SENTENCE, 1),
+            **dict.fromkeys(("act", "outcome", *DIMENSIONS), shapes.text(LONGEST_SENTENCE)),
             lesson={"type": "string", "maxLength": LONGEST_SENTENCE},
             **dict.fromkeys(rulebook.MARKS, shapes.list_of({"type": "string"}, 8)),
             optional=("lesson", *rulebook.MARKS),

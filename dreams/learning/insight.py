@@ -102,7 +102,7 @@ class Insight:
 
     def check(self, mirror: Mirror, reply: Reply) -> list[Edit]:
         if mirror.small:
-            edits = _borne_out(mirror, replies.parse(_Edit, reply).new)
+            edits = _borne_out(mirror, asking.parse_small(_Edit, reply).new)
         else:
             edits = [_checked(mirror, each) for each in replies.parse(_Edits, reply).edits]
         return [edit for edit in edits if self._is_worth_putting(mirror, edit.change)][:_MOST_EDITS]
@@ -152,7 +152,7 @@ def _borne_out(mirror: Mirror, sentence: str) -> list[Edit]:
 
 def _schema(mirror: Mirror) -> Schema:
     if mirror.small:
-        return shapes.record(new=shapes.text(140, 30))
+        return shapes.record(new=asking.beginning("I care about"))
     passage: dict[str, Any] = {"type": "string", "maxLength": _LONGEST_EDIT}
     edit = shapes.record(
         file=shapes.one_of(mirror.files),

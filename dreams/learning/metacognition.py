@@ -79,7 +79,7 @@ class Metacognition:
     def check(self, worry: Worry, reply: Reply) -> dict[int, str]:
         """By sign, what to add to its fact. A sign that does not matter is left out."""
         if worry.small:
-            verdicts = [_Verdict(remark=replies.parse(_Verdict, reply).remark)]
+            verdicts = [_Verdict(remark=asking.parse_small(_Verdict, reply).remark)]
         else:
             verdicts = replies.parse(_Verdicts, reply).signs
         if {verdict.sign for verdict in verdicts} != set(range(1, len(worry.ruts) + 1)):
@@ -107,7 +107,7 @@ class Metacognition:
         _RAISED.set(txn, self.agent, {**_RAISED.get(txn, self.agent), **raised})
 
 
-_SMALL_SCHEMA: Schema = shapes.record(remark=shapes.text(120, 20))
+_SMALL_SCHEMA: Schema = shapes.record(remark=asking.beginning("You keep writing about", 60))
 _SCHEMA: Schema = shapes.record(
     signs=shapes.list_of(
         shapes.record(

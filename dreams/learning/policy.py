@@ -86,7 +86,7 @@ class Revision:
 
     def check(self, asked: Questions, reply: Reply) -> dict[int, Wording]:
         if asked.small:
-            return {1: _faithful(asked.items[0], replies.parse(Wording, reply))}
+            return {1: _faithful(asked.items[0], asking.parse_small(Wording, reply))}
         wordings = {each.item: each for each in replies.parse(_Wordings, reply).rules}
         for number, wording in wordings.items():
             if not 1 <= number <= len(asked.items):
@@ -200,14 +200,14 @@ def _grounds(item: Item) -> list[str]:
 
 def _faithful(item: Item, wording: Wording) -> Wording:
     """A small model may wander off, and then the lesson's own words are the better rule."""
-    kept = activity.terms_of(item.text) & activity.terms_of(wording.rule)
-    is_faithful = 2 * len(kept) >= len(activity.terms_of(item.text))
+    adds_nothing = activity.terms_of(wording.rule) <= activity.terms_of(item.text)
+    is_faithful = adds_nothing and activity.say_the_same(item.text, wording.rule)
     return Wording(
         rule=wording.rule if is_faithful and rulebook.rule_in(wording.rule) else item.text
     )
 
 
-_SMALL_SCHEMA: Schema = shapes.record(rule=shapes.text(120, 20))
+_SMALL_SCHEMA: Schema = shapes.record(rule=asking.beginning("I will"))
 _SCHEMA: Schema = shapes.record(
     rules=shapes.list_of(
         shapes.record(

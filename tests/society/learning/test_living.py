@@ -54,7 +54,7 @@ def test_stops_on_the_way_change_nothing(tmp_path):
     run(whole, "6d")
     for length in ("31h", "23h", "1d", "66h"):
         run(broken, length)
-    for name in ("journal", "calls", "pulses", "selves", "transcripts"):
+    for name in ("journal", "calls", "pulses", "selves", "transcripts", "suggestions", "drives"):
         assert table(whole, name) == table(broken, name), name
     for name in LEARNT:
         select = f"SELECT id, time FROM {name}"

@@ -18,6 +18,8 @@ from tests.society.learning.lives import (
 
 LESSON = "Ring the bell before dusk."
 LEARNER = answering(experience=teaching(LESSON), policy=as_they_are, wake=adopting)
+RING = "write_file", {"path": "log.md", "text": "Dong."}
+RINGER = answering(experience=teaching(LESSON), wake=lambda _: [RING, sleep("Quinces are ripe.")])
 
 
 def learner(path, **settings):
@@ -49,15 +51,20 @@ def test_why_follows_a_rule_to_its_episodes_entries_and_calls(tmp_path):
 
 
 def test_an_episode_is_kept_in_the_graph_where_predict_finds_it(tmp_path):
-    run(home := learner(tmp_path), "1d", LEARNER)
+    run(home := learner(tmp_path), "1d", RINGER)
     [effect] = json.loads(society("predict", home, "Ada", "ring bell", "--json").stdout)["effects"]
     assert effect["text"] == "The goats came home."
     assert "episode:1" in effect["sources"]
 
 
+def test_idle_wakes_leave_no_episode_in_the_graph(tmp_path):
+    run(home := learner(tmp_path), "1d", LEARNER)
+    assert len(table(home, "episodes")) == 3
+    assert table(home, "beliefs", kind="episodic") == []
+
+
 def test_to_forget_an_entry_is_to_forget_its_episode(tmp_path):
-    wake = lambda _: [sleep("The bell hangs in the quince tree.")]  # noqa: E731
-    run(home := learner(tmp_path), "7h", answering(experience=teaching(LESSON), wake=wake))
+    run(home := learner(tmp_path), "7h", RINGER)
     society("memory", "forget", home, "1")
     assert [each["shelved"] for each in table(home, "beliefs", kind="episodic")] == [
         "forgotten"
