@@ -1,5 +1,6 @@
 """Bringing in what an agent knew, or said, somewhere else."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -37,6 +38,12 @@ def import_(
         list[str] | None,
         typer.Option(metavar="PATTERN", help="Files or folders to leave out. Repeatable."),
     ] = None,
+    as_self: Annotated[
+        bool, typer.Option("--as-self", help="Seed SOUL and IDENTITY with one speaker's own words.")
+    ] = False,
+    speaker: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For --as-self. Default: who speaks most.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Take a transcript, notes or another system's workspace into an agent.
@@ -49,8 +56,12 @@ def import_(
     from society import home as homes
     from society import standing
     from society.importing import columns, command
+    from society.importing.formats import open_source
     from society.importing.items import Options
+    from society.seeding.source import open_as_self
 
+    if speaker is not None and not as_self:
+        raise BadInput("--speaker says whose words seed the self. Add --as-self.")
     with homes.snapshot(home) as db:
         config = command.config_for(db, home)
         name = standing.find_name(db, config, agent)
@@ -58,7 +69,8 @@ def import_(
         raise BadInput(f"{name} is no longer in society.toml. Put it back to import into it.")
     zone = typed("--timezone", timezone, command.zone_of) if timezone else config.file.society.zone
     options = Options(name, zone, dates, columns.parse_choices(column or ()), tuple(exclude or ()))
-    report = command.run(home, config, path, options, format, dry_run=dry_run)
+    read = partial(open_as_self, speaker) if as_self else open_source
+    report = command.run(home, config, path, options, format, dry_run=dry_run, read=read)
     if as_json:
         print(to_json(report.as_json(name, dry_run=dry_run)))
     else:
