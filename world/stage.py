@@ -178,7 +178,7 @@ class Seat:
         return [one for one in said if after is None or one.at - one.at % SECOND > after][-limit:]
 
     async def wait(self, duration: Duration) -> None:
-        await self._stage.wait(duration)
+        await self._stage.clock.sleep(duration)  # The next request brings the world up to date.
 
     async def image(self) -> bytes:
         await self._round_trip()

@@ -41,7 +41,8 @@ def in_view(scene: Scene, state: State, me: Player) -> tuple[list[Thing], list[P
 
 def _in_plain_words(scene: Scene, state: State, me: Player) -> str:
     def away(position: Vector) -> str:
-        return f"{math.dist(position[::2], me.position[::2]):.0f} steps away"
+        steps = round(math.dist(position[::2], me.position[::2]))
+        return f"{steps} steps away" if steps > 1 else "beside you"
 
     things, others, land = in_view(scene, state, me)
     lines = [f"You hold {me.holding or 'nothing'}."]

@@ -1,5 +1,6 @@
 """The physics process. It ends when its input does, which the kernel sees to if its parent dies."""
 
+import gc
 import os
 import pickle
 import sys
@@ -28,6 +29,7 @@ def _answers(requests: BinaryIO) -> Iterator[object]:
     from world.island.simulation import Simulation
 
     engine = Engine()
+    gc.freeze()  # Or every collection would walk through numpy.
     moving: dict[int, Simulation] = {}
     while header := requests.read(LENGTH.size):
         request: Run | Photograph = pickle.loads(requests.read(*LENGTH.unpack(header)))
