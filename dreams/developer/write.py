@@ -1,5 +1,6 @@
 """One try at a wish: a skill with its tests, or word that a script cannot do it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
@@ -11,7 +12,7 @@ from dreams.developer import records
 from dreams.developer.records import Build, Wish
 from dreams.developer.skill import Skill
 from habitat import percepts, replies, skills, workspace
-from habitat.memory.shapes import list_of, one_of, record, text
+from habitat.memory.shapes import list_of, record, text
 from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
 from habitat.replies import InvalidReply
@@ -21,7 +22,11 @@ from habitat.text import clip, quote
 PURPOSE = "developer"
 PROMPT = Prompt("dreams.developer", "developer")
 ASK = Prompt("dreams.developer", "developer-question")
-NOTHING = "nothing"
+
+_NO_NEED = ("", "nothing", "none")
+_GOES_ONLINE = re.compile(
+    r"^\s*(?:import|from)\s+(?:requests|httpx|urllib\.request|http\.client|smtplib)\b", re.MULTILINE
+)
 
 
 class _Answer(Skill):
@@ -66,8 +71,10 @@ class Write:
 
     def check(self, task: Task, reply: Reply) -> Skill | str:
         answer = replies.parse(_Answer, reply)
-        if (needs := " ".join(answer.needs.split())).casefold().strip(".") not in ("", NOTHING):
+        if (needs := " ".join(answer.needs.split())).casefold().strip(".") not in _NO_NEED:
             return needs
+        if _GOES_ONLINE.search(answer.script):
+            return "the internet"
         if not answer.script.strip():
             raise InvalidReply('Give the program in "script", or say in "needs" what it lacks.')
         if len({tuple(case.prints.split()) for case in answer.tests}) < 2:
@@ -106,9 +113,8 @@ def _free_name(db: Db, agent: str, wanted: str) -> str:
 
 
 def _schema(small: bool) -> Schema:
-    if small:
+    if small:  # Asked what a wish needs, it always says the internet. Its imports tell better.
         return record(
-            needs=one_of([NOTHING, "the internet"]),
             name=text(20, 3),
             script=text(400, 20),
             tests=list_of(record(arguments=text(20), prints=text(20)), 2, 2),

@@ -64,11 +64,15 @@ def test_a_skill_never_replaces_the_agents_own(home):
     assert (home / "agents/Ada/workspace/skills/word-count/SKILL.md").read_text() == "Mine."
 
 
-def test_more_than_a_script_becomes_a_request(home):
-    run(home, "3h", doing(WISH, developer=[{"needs": "a weather service"}]))
+@pytest.mark.parametrize(
+    ("answer", "need"),
+    [({"needs": "a scanner"}, "a scanner"), (skill("import requests"), "the internet")],
+)
+def test_more_than_a_script_becomes_a_request(home, answer, need):
+    run(home, "3h", doing(WISH, developer=[answer]))
     [item] = inbox(home)
     assert (item["kind"], item["text"]) == ("request", WISH[1]["skill"])
-    assert item["subject"].startswith("a weather service")
+    assert item["subject"].startswith(need)
     assert installed(home) == []
 
 
