@@ -61,7 +61,7 @@ def schema(entries: Mapping[str, Memory]) -> Schema:
 
 def operations(entries: Mapping[str, Memory], reply: Reply) -> list[dict[str, Any]]:
     made: list[dict[str, Any]] = []
-    previous = None
+    previous = previous_entry = None
     for number, fact in enumerate(replies.parse(_Facts, reply).facts[:_MOST_FACTS], 1):
         sentence = next(iter(words.sentences(fact.sentence)), "")
         label = _source(sentence, entries) if len(sentence) < _LONGEST_FACT - 2 else None
@@ -82,10 +82,12 @@ def operations(entries: Mapping[str, Memory], reply: Reply) -> list[dict[str, An
                 "entities": [fact.topic] if words.overlap(fact.topic, sentence) == 1 else [],
             }
         )
-        if previous and (relation := _RELATIONS.get(fact.relation)):
+        relation = _RELATIONS.get(fact.relation)
+        # Its word alone is not enough to tie a cause in one entry to an effect in another.
+        if previous and relation and (relation != Relation.CAUSAL or label == previous_entry):
             ends = {"tail": previous, "head": new}
             made.append({"op": "link", **ends, "relation": relation, "weight": fact.strength})
-        previous = new
+        previous, previous_entry = new, label
     return made
 
 

@@ -44,7 +44,8 @@ class Embeddings(Adapter["AsyncOpenAI"]):
         if vectors.shape[:-1] != (len(sent["input"]),) or not np.isfinite(vectors).all():
             raise ValueError("these are not the vectors that were asked for")
         text = "\n".join(base64.b64encode(vector).decode() for vector in quantise(vectors))
-        return Reply(text, usage=Usage(count(answer.get("usage"), "prompt_tokens"), 0))
+        # Each vector is one unit of output, which is free. Zero would mean that nobody counted.
+        return Reply(text, usage=Usage(count(answer.get("usage"), "prompt_tokens"), len(vectors)))
 
 
 class EndpointEmbedder:
