@@ -14,7 +14,6 @@ from actors.supervision import Tree
 from actors.time import SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
 from habitat import events, life
-from habitat.caps import Caps
 from habitat.errors import BadInput, suggest
 from habitat.files.editable import EditableFiles
 from habitat.life import BLOCKED, LIFE, Blocked
@@ -71,8 +70,9 @@ class Society:
         self.zone = file.society.zone
         self.scrubber = Scrubber(self.secrets.values())
         self.files = EditableFiles(self.store, self.scrubber)
-        caps = Caps(file.budget.daily_cap, file.budget.total_cap, self.zone)
-        self.meter = Meter(self.store, self.wall, caps, self.scrubber, file.society.seed)
+        self.meter = Meter(
+            self.store, self.wall, self.config.caps, self.scrubber, file.society.seed
+        )
         self.agents = {name: Agent(name, i, self) for i, name in enumerate(self.config.agents)}
 
     @property

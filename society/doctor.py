@@ -4,35 +4,34 @@ import os
 import shutil
 import socket
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import anyio
 
-from actors.real_clock import system_time
+from actors.real_clock import RealClock, system_time
 from habitat import secrets
 from habitat.caps import real_spend
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
 from habitat.life import BLOCKED
-from habitat.meter import CallFailed, Tab, TooPoor, Unavailable
-from habitat.model import Block, Engine, Request, Stop
+from habitat.model import Block, Engine, ModelError, Request
 from habitat.store import Db
-from society import daemon, roster
 from society import home as homes
+from society import roster
 from society.capability import Finding
-from society.config.load import Config
+from society.config.load import Config, models_of
 from society.config.models import ModelConfig
 from society.config.warnings import warnings_about
-from society.context import Society
-from society.models.engines import describe, key_for
+from society.costs.purse import OutOfMoney, Purse
+from society.models.engines import describe, key_for, open_engines
 from society.models.local import weights
 from society.models.rules import Rules
 
 _LOW_DISK, _NO_DISK = 2 * 10**9, 50 * 10**6
 _CONNECT_SECONDS = 3
+_TRIAL_TOKENS = 300
 _USUAL_REQUEST_BYTES = 8_000
 
 
@@ -54,7 +53,7 @@ def examine(home: Path, *, call: bool = False) -> list[Finding]:
     for capability in homes.capabilities():
         findings += capability.diagnose(home, config, keys)
     if call and not any(finding.level == "error" for finding in findings):
-        findings += anyio.run(_trial_calls, home)
+        findings += anyio.run(_trial_calls, home, config, keys)
     scrubber = secrets.Scrubber(keys.values())
     return [finding._replace(text=scrubber.text(finding.text)) for finding in findings]
 
@@ -155,31 +154,25 @@ def _disk(home: Path) -> Iterator[Finding]:
         yield Finding("ok", "disk", f"{free / 10**9:,.0f} GB are free.")
 
 
-async def _trial_calls(home: Path) -> list[Finding]:
-    """Through the meter like any other, at the cost of the first agent that is alive."""
-    findings = []
-    async with daemon.started(home) as society:
-
-        async def try_each() -> None:
-            for engine in society.engines.values():
-                if society.config.model(engine.name).provider != "rules":
-                    findings.append(await _trial(society, replace(engine, latency=0)))
-            society.clock.stop()
-
-        society.clock.at(society.clock.now(), "doctor", try_each)
-        await society.clock.run()
-    return findings
+async def _trial_calls(home: Path, config: Config, keys: Mapping[str, str]) -> list[Finding]:
+    """They count toward the caps, and leave the society's history alone."""
+    in_use = config.models_in_use().items()
+    models = {name: model.rooted(home) for name, model in in_use if model.provider != "rules"}
+    async with open_engines(models, keys, RealClock()) as engines:
+        return [await _trial(home, config, engine) for engine in engines.values()]
 
 
-async def _trial(society: Society, engine: Engine) -> Finding:
-    payer = next((name for name, agent in society.agents.items() if agent.alive), None)
-    if payer is None:
-        return Finding("error", "call", "No agent is alive to pay for a call. Fund one.")
-    tab = Tab(payer, engine)
+async def _trial(home: Path, config: Config, engine: Engine) -> Finding:
+    users = (name for name, agent in config.agents.items() if engine.name in models_of(agent))
+    purse = Purse.of(home, config, next(users, next(iter(config.agents))), "doctor", engine)
     greeting = (Block("doctor", ("Answer with one word: ready",)),)
     try:
-        await society.meter.call(tab, Request("doctor", greeting, greeting, 300), lambda _: None)
-    except (CallFailed, TooPoor, Unavailable) as failure:
-        if not (isinstance(failure, CallFailed) and failure.outcome == Stop.CUT):
-            return Finding("error", "call", f"{engine.name}: {failure}")
-    return Finding("ok", "call", f"{engine.name} answered, for {dollars(tab.spent)}.")
+        with purse.wall.deadline(engine.timeout):
+            model = purse if engine.paid else engine.model
+            reply = await model.reply(Request("doctor", greeting, greeting, _TRIAL_TOKENS))
+    except (ModelError, OutOfMoney, TimeoutError) as failure:
+        return Finding("error", "call", f"{engine.name}: {str(failure) or 'no reply in time'}")
+    if reply.usage is None:
+        told = f"{engine.name} reports no usage, so each call is booked at its reservation."
+        return Finding("warning", "call", told)
+    return Finding("ok", "call", f"{engine.name} answered, for {dollars(purse.spent)}.")

@@ -6,7 +6,7 @@ from typing import Any
 from actors.real_clock import system_time
 from actors.time import Instant, iso
 from habitat import actions, calls, events, ledger
-from habitat.caps import Caps, real_spend
+from habitat.caps import real_spend
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
 from habitat.life import BLOCKED, LIFE, RHYTHM, ROSTER
@@ -46,7 +46,7 @@ def of_society(db: Db, config: Config, *, running: bool, most: int | None = None
             for name in names(db, config)[:most]
         ],
         "real_spend_micro_usd": real_spend(db),
-        "real_spend_today_micro_usd": real_spend(db, Caps(zone=society.zone).day(wall_time)),
+        "real_spend_today_micro_usd": real_spend(db, config.caps.day(wall_time)),
         "daily_cap_micro_usd": budget.daily_cap,
         "total_cap_micro_usd": budget.total_cap,
         "alerts": [

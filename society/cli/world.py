@@ -146,7 +146,7 @@ def goal(
     with tempfile.TemporaryDirectory(prefix="society-goal-") as scratch:
         copy = keep or Path(scratch, "copy")
         forking.fork(home, copy)
-        verdict = anyio.run(judge, copy, agent, chosen, length)
+        verdict = anyio.run(judge, home, copy, agent, chosen, length)
     if as_json:
         print(to_json({"goal": chosen.name, "unit": chosen.unit, **vars(verdict)}))
         return

@@ -10,6 +10,7 @@ from typing import Any, get_origin
 from pydantic import BaseModel, ValidationError
 
 from actors.time import spell
+from habitat.caps import Caps
 from habitat.errors import BadInput, suggest
 from habitat.text import read_text
 from society.config import problems
@@ -32,6 +33,10 @@ class Config:
     """The agents that a folded name stands for: one, or all that a `count` made."""
     changes: tuple[Mapping[str, Any], ...]
     """Each event's `set`, as written, by dotted key."""
+
+    @property
+    def caps(self) -> Caps:
+        return Caps(self.file.budget.daily_cap, self.file.budget.total_cap, self.file.society.zone)
 
     def members(self, names: Iterable[str]) -> list[str]:
         """Raises KeyError for a name that no agent has."""

@@ -1,14 +1,16 @@
 """Runs a trial in a home that was forked for it, and scores the world at its end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from actors.time import SECOND, Duration
 from habitat.errors import Failure
 from habitat.life import BLOCKED, LIFE
+from habitat.model import Fault, ModelError, Reply, Request
 from society import daemon
 from society import home as homes
-from society.context import Agent
+from society.context import Agent, Society
+from society.costs.purse import OutOfMoney, Purse
 from society.embodiment import trial
 from society.embodiment.worlds import explained, stage_of
 from world.island.goals import Goal
@@ -28,11 +30,27 @@ class Verdict:
     """What kept the agent from using all of its time."""
 
 
-async def judge(copy: Path, name: str, goal: Goal, length: Duration) -> Verdict:
+@dataclass(frozen=True)
+class _OnTheHomesBooks:
+    purse: Purse
+    copy: Society
+
+    async def reply(self, request: Request) -> Reply:
+        try:
+            return await self.purse.reply(request)
+        except OutOfMoney as refusal:
+            self.copy.stop(str(refusal), failed=True)
+            raise ModelError(Fault.REJECTED, str(refusal)) from None
+
+
+async def judge(home: Path, copy: Path, name: str, goal: Goal, length: Duration) -> Verdict:
     name = homes.submit(
         copy, trial.INPUT, {"agent": name, "request": goal.request, "length": length}
     )
     async with daemon.started(copy) as society:
+        for engine in [engine for engine in society.engines.values() if engine.paid]:
+            model = _OnTheHomesBooks(Purse.of(home, society.config, name, "goal", engine), society)
+            society.engines = {**society.engines, engine.name: replace(engine, model=model)}
         agent, clock, store = society.agent(name), society.clock, society.store
         stage, ends = stage_of(agent), clock.now() + length
         assert stage is not None

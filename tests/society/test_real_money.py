@@ -335,3 +335,15 @@ def test_the_forecast_follows_a_corrected_price_and_a_planned_change_of_model(tm
     edit_config(home, "[[agents]]", f"{planned}\n[[agents]]")
     found = forecast(home, 100)
     assert found["likely_real_micro_usd_per_day"] == 0 < found["later_real_micro_usd_per_day"]
+
+
+def test_a_trials_paid_calls_count_toward_the_homes_caps(tmp_path, server):
+    pytest.importorskip("pybullet")
+    server.script = lambda _: Answer("I look around.")
+    home = paid_home(tmp_path, server, 'total_cap = "0.12"', agents=["Ada"])
+    edit_config(home, "[society]", '[society]\nworld = "island"')
+    society("goal", home, "Ada", "tallest-tower", "--for", "30s")
+    first = server.billed_micro_usd
+    assert json.loads(society("spend", home, "--json").stdout)["real"]["micro_usd"] == first > 0
+    assert "total_cap" in society("goal", home, "Ada", "tallest-tower", status=1).stderr
+    assert first < server.billed_micro_usd <= 120_000

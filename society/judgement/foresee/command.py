@@ -10,11 +10,11 @@ from dreams.judgement.hunches import Hunch
 from habitat.meter import Unavailable
 from society.config.load import Config
 from society.config.schema import AgentConfig
+from society.costs.purse import OutOfMoney
 from society.judgement.foresee import experiment, plot, scores
 from society.judgement.foresee.cases import Case
 from society.judgement.foresee.copies import copy_of
 from society.judgement.foresee.experiment import Trial
-from society.judgement.foresee.purse import OutOfMoney
 
 _NEW_JUDGE = "judge"
 

@@ -12,7 +12,6 @@ from habitat import documents, ledger, prompts, workspace
 from habitat.caps import Caps
 from habitat.errors import BadInput
 from habitat.files.copies import place
-from habitat.life import LIFE
 from habitat.meter import Meter, Tab
 from habitat.secrets import Scrubber
 from habitat.sources import OPERATOR
@@ -22,7 +21,7 @@ from habitat.text import read_text
 from society import home as homes
 from society.config.load import Config
 from society.config.schema import AgentConfig
-from society.judgement.foresee.purse import Purse
+from society.costs.purse import Purse
 from society.models.engines import open_engines
 
 _TABLES = ("submissions", "opinions", "hunches", "hunch_trials")
@@ -53,17 +52,11 @@ async def copy_of(
         store = stack.enter_context(closing(Store(Path(folder), wall)))
         with homes.snapshot(home) as db:
             store.transact(_copy, db, home, settings)
-            is_born = LIFE.get(db, name).born is not None
-            balance = ledger.balance(db, name) if is_born else settings.budget.seed
         engines = await stack.enter_async_context(open_engines({model: chosen}, secrets, wall))
         engine, purse = engines[model], None
         if engine.paid:
-            budget = config.file.budget
-            caps = Caps(budget.daily_cap, budget.total_cap, config.file.society.zone)
-            purse = Purse(home, name, engine, wall, caps, settings.budget.agent_daily_cap, balance)
-            engine = replace(
-                engine, model=purse, paid=False
-            )  # The books that count are the home's.
+            purse = Purse.of(home, config, name, "foresee", engine)
+            engine = replace(engine, model=purse, paid=False)  # The home's books are what count.
         scrubber = Scrubber(secrets.values())
         meter = Meter(store, wall, Caps(), scrubber, config.file.society.seed)
         yield Copy(store, meter, Tab(name, engine), scrubber, purse)

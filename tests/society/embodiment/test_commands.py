@@ -79,7 +79,7 @@ def test_a_trial_scores_a_copy_in_a_fresh_world(tmp_path, monkeypatch):
     fork(home, copy := tmp_path / "copy")
     stack = calling(take, act("Place", position=[3, 1.13, 2]))
     answering(monkeypatch, in_turn(stack, then=calling(("wait", {"seconds": 60}))))
-    verdict = anyio.run(judge, copy, "ada", GOALS["tallest-tower"], 3 * MINUTE)
+    verdict = anyio.run(judge, copy, copy, "ada", GOALS["tallest-tower"], 3 * MINUTE)
     assert (verdict.agent, verdict.score, verdict.calls, verdict.hindrance) == ("Ada", 2, 4, None)
     opening = prompts(copy, "Ada", "play")[0]
     assert opening.endswith(f"for which you have 3m: {GOALS['tallest-tower'].request}")
@@ -101,7 +101,7 @@ def test_a_race_ends_when_it_is_won(tmp_path, monkeypatch):
         ("sequence", {"steps": [{"action": "Jump", "wait": 14 / 60}, throw]}),
     )
     answering(monkeypatch, in_turn(play, then=calling(("wait", {"seconds": 5}))))
-    verdict = anyio.run(judge, home, "Ada", GOALS["throw-on-spire"], HOUR)
+    verdict = anyio.run(judge, home, home, "Ada", GOALS["throw-on-spire"], HOUR)
     assert 3560 < verdict.score < 3590
     assert verdict.calls < 5
 
@@ -109,7 +109,7 @@ def test_a_race_ends_when_it_is_won(tmp_path, monkeypatch):
 def test_an_agent_that_never_got_to_act_has_no_score(tmp_path):
     home = island_home(tmp_path, budget="seed = 0")
     with pytest.raises(Failure, match=r"never got to act\. Ada ran out of money"):
-        anyio.run(judge, home, "Ada", GOALS["tallest-tower"], MINUTE)
+        anyio.run(judge, home, home, "Ada", GOALS["tallest-tower"], MINUTE)
 
 
 def test_the_goal_command(tmp_path):
