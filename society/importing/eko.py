@@ -14,6 +14,7 @@ from society.importing import folder, json_rows, limits, markdown, notes, own_fi
 from society.importing.folder import File
 from society.importing.items import Caveat, Item, Options, Skip, excerpt, tidy
 from society.importing.markdown import Passage
+from society.importing.note_dates import date_in
 from society.importing.notes import Note
 from society.importing.times import Times
 
@@ -109,7 +110,7 @@ def _sessions(file: File, options: Options) -> Iterator[Item]:
             yield Skip(f"{file.name}:{passage.line}", _TEMPLATE)
         else:
             inner = tuple(heading for heading in passage.headings if heading.level > top.level)
-            dated = replace(note, time=notes.date_in(passage.text[:30], options))
+            dated = replace(note, time=date_in(passage.text[:30], options))
             for record in dated.records(passage._replace(headings=inner)):
                 yield replace(record, kind=Kind.EPISODIC, evidence=Evidence.OBSERVED)
 

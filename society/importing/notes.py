@@ -9,21 +9,19 @@ from actors.time import Instant
 from habitat import sources
 from habitat.memory.graph import Evidence
 from habitat.memory.records import Record
-from society.config import values
 from society.importing import folder, limits, markdown
 from society.importing.folder import File
 from society.importing.items import Caveat, Item, Options, Skip, excerpt
 from society.importing.markdown import Passage
+from society.importing.note_dates import date_in, doubts, without_date
 from society.importing.times import Times
 
 DREAM = "a dream, which is never taken as fact"
+_A_TRANSCRIPT = "not Markdown. Import the folder again with --format jsonl for its transcripts"
 _PASSAGE_CHARACTERS = 1_000
 _TOPIC_CHARACTERS = 120
 _SHORTEST_STATEMENT = 4
 """A heading of this many words says something, even with nothing under it."""
-_DATE = re.compile(
-    r"(?<!\d)(\d{4}-\d\d-\d\d)(?:[-T _]([01]\d|2[0-3]):?([0-5]\d)(?::\d\d)?(Z| UTC)?)?(?!\d)"
-)
 _FILE_TITLE = re.compile(r"\S+\.md\b", re.IGNORECASE)
 _DREAM_MARKER = re.compile(r"\s*openclaw:dreaming:[\w-]+:(start|end)\s*", re.IGNORECASE)
 _DREAM_HEADINGS = ("light sleep", "rem sleep", "deep sleep")
@@ -58,7 +56,9 @@ class Note:
         if not passage.headings or passage.headings[0].level > 1:
             titles.insert(0, self.title)
         told = (
-            _DATE.sub("", title).strip(" -–—:_") for title in titles if not _FILE_TITLE.match(title)
+            without_date(title, self.options).strip(" -–—:_,")
+            for title in titles
+            if not _FILE_TITLE.match(title)
         )
         return " / ".join(filter(None, told))[-_TOPIC_CHARACTERS:]
 
@@ -68,7 +68,8 @@ def read_folder(root: Path, options: Options) -> Iterator[Item]:
         if isinstance(file, Skip):
             yield file
         elif not file.key.endswith(folder.MARKDOWN):
-            yield Skip(file.name, "not Markdown")
+            is_transcript = file.key.endswith((".jsonl", ".ndjson", ".csv", ".tsv"))
+            yield Skip(file.name, _A_TRANSCRIPT if is_transcript else "not Markdown")
         elif file.is_link:
             yield Skip(file.name, "a link to a file that is in the folder under its own name")
         else:
@@ -82,16 +83,20 @@ def read_file(file: File, options: Options) -> Iterator[Item]:
 
 def read_note(file: File, options: Options, origin: str) -> Iterator[Item]:
     fields, text = markdown.front_matter(file.read(limits.MARKDOWN_BYTES))
-    stem = PurePosixPath(file.name).stem
-    time = date_in(stem, options)
+    path = PurePosixPath(file.name)
+    stem = path.stem
+    time = date_in(stem, options) or date_in(str(path.with_suffix("")), options)
     if written := fields.get("date") or fields.get("created"):
         try:
             time = Times(options).read(written, file.name)
         except ValueError as error:
             yield Caveat(f"{file.name}: its date was not used. {excerpt(written)} {error}")
-    title = fields.get("title", stem)[: markdown.LONGEST_TITLE]
-    note = Note(file.name, origin, options, title, time)
-    for passage in waking(file, markdown.passages(text)):
+    title = fields.get("title", "" if time and stem.isdecimal() else stem)
+    note = Note(file.name, origin, options, title[: markdown.LONGEST_TITLE], time)
+    passages = list(markdown.passages(text))
+    for name in dict.fromkeys((stem, *(h.text for each in passages for h in each.headings))):
+        yield from doubts(name, file.name, options)
+    for passage in waking(file, passages):
         yield from [passage] if isinstance(passage, Skip) else note.records(passage)
 
 
@@ -120,19 +125,6 @@ def waking(file: File, passages: Iterable[Passage]) -> Iterator[Passage | Skip]:
             dreaming, woke_under = False, heading
     if empty:
         yield Skip(file.name, "empty")
-
-
-def date_in(text: str, options: Options) -> Instant | None:
-    """The date in a heading or a file's name, such as `2026-05-27` or `2026-05-27-0930`."""
-    if (found := _DATE.search(text)) is None:
-        return None
-    day, hour, minute, utc = found.groups()
-    try:
-        return values.instant(
-            f"{day}T{hour or '00'}:{minute or '00'}{'Z' if utc else ''}", options.zone
-        )
-    except ValueError:
-        return None
 
 
 def _pieces(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from society.importing import folder, limits, markdown, notes, own_files, skills
 from society.importing.folder import File
 from society.importing.items import Caveat, Document, Item, Options, Skip, excerpt
 from society.importing.markdown import Passage
+from society.importing.note_dates import date_in
 from society.importing.notes import Note
 
 _NOT_IMPORTED = {
@@ -163,7 +164,7 @@ def _is_advice(passage: Passage, templated: bool) -> bool:
 def _about_user(
     file: File, passage: Passage, mark: re.Match[str] | None, options: Options
 ) -> Iterator[Item]:
-    time = notes.date_in(mark[1], options) if mark else None
+    time = date_in(mark[1], options) if mark else None
     over = mark is not None and (mark[2] or "").casefold() == "superseded"
     status = Status.SUPERSEDED if over else Status.VERIFIED if mark else None
     headings = tuple(heading for heading in passage.headings if heading.level > 1)
@@ -187,7 +188,7 @@ def _long_term(file: File, options: Options) -> Iterator[Item]:
             yield Skip(f"{file.name}:{passage.line}", notes.DREAM)
             continue
         promoted = [h for h in passage.headings if h.text.casefold().startswith(_PROMOTED)]
-        time = notes.date_in(promoted[0].text, options) if promoted else None
+        time = date_in(promoted[0].text, options) if promoted else None
         headings = tuple(heading for heading in passage.headings if heading not in promoted)
         said = _SOURCE.sub("", passage.text).rstrip(" \n-")
         note = Note(file.name, options.agent, options, time=time)

@@ -5,7 +5,7 @@ import pytest
 from habitat.errors import BadInput
 from habitat.memory.graph import Evidence
 from society.importing import limits
-from society.importing.choices import Format
+from society.importing.choices import DateOrder, Format
 from tests.society.importing.reading import read, write
 
 GARDEN = """\
@@ -110,3 +110,45 @@ def test_too_many_files_are_refused(tmp_path, monkeypatch):
     assert len(read(write(tmp_path, {"a.md": "A", "b.md": "B"})).records) == 2
     with pytest.raises(BadInput, match="limit of 2 files"):
         read(write(tmp_path, {"c.md": "C"}))
+
+
+@pytest.mark.parametrize(
+    "date",
+    [
+        *("2026-5-27", "2026_05_27", "2026.05.27", "20260527", "2026年5月27日", "27.05.2026"),
+        *("05-27-2026", "May 27th, 2026", "27 MAY 2026", "27. May 2026", "may-27-2026"),
+    ],
+)
+def test_a_date_in_any_spelling_dates_a_note(tmp_path, date):
+    found = read(write(tmp_path, {f"{date}.md": "Snow.", "log.md": f"# {date}: Yard\nRain."}))
+    assert sorted(found.texts) == ["Snow.", "Yard: Rain."]
+    assert found.times == ["2026-05-27T00:00:00Z"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "time"),
+    [
+        ("2026/05/27.md", "Snow.", "2026-05-27T00:00:00Z"),
+        ("2026-05-27/Yard.md", "Yard: Snow.", "2026-05-27T00:00:00Z"),
+        ("202605270930 Yard.md", "Yard: Snow.", "2026-05-27T09:30:00Z"),
+        ("2026-05-27 09:30 PM.md", "Snow.", "2026-05-27T21:30:00Z"),
+        ("Part 2026-45-01.md", "Part 2026-45-01: Snow.", None),
+    ],
+)
+def test_a_path_dates_a_note(tmp_path, name, text, time):
+    found = read(write(tmp_path, {name: "Snow."}))
+    assert (found.texts, found.times) == ([text], [time])
+
+
+def test_a_date_that_could_be_either_of_two_days_is_not_guessed(tmp_path):
+    write(tmp_path, {"03.04.2026.md": "Snow."})
+    found = read(tmp_path)
+    assert (found.texts, found.times) == (["03.04.2026: Snow."], [None])
+    assert "--dates day-first" in found.caveats
+    assert read(tmp_path, dates=DateOrder.DAY_FIRST).times == ["2026-04-03T00:00:00Z"]
+
+
+def test_transcripts_beside_a_readme_are_pointed_out(tmp_path):
+    write(tmp_path, {"README.md": "Our talks.", "a.jsonl": '{"text": "Hello"}'})
+    assert "--format jsonl" in read(tmp_path).skips["a.jsonl"]
+    assert read(tmp_path, Format.JSONL).texts == ["Hello"]
