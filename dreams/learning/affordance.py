@@ -84,7 +84,7 @@ class Affordance:
         tried, considered = set(_TRIED.get(db, self.agent).names), self._resting(db)
         names = [n for n in self.possible if n.casefold() not in tried and n not in considered]
         untried = {n: self.possible[n] for n in names[: 1 if engine.small else _MOST_CANDIDATES]}
-        entries = journal.tail(db, self.agent, 1 if engine.small else 3)
+        entries = [] if engine.small else journal.tail(db, self.agent, 3)
         return Openings(untried, entries, engine.small) if untried else None
 
     def request(self, db: Db, openings: Openings, engine: Engine) -> Request:
@@ -134,7 +134,7 @@ class Affordance:
 
 def _schema(openings: Openings) -> Schema:
     if openings.small:
-        return shapes.record(idea=asking.beginning("You could"))
+        return shapes.record(idea=asking.beginning("It could help you"))
     offer = shapes.record(
         option=shapes.one_of(openings.untried), idea=shapes.text(LONGEST_SENTENCE)
     )

@@ -1,5 +1,6 @@
 """What the requests and replies of the learning processes have in common."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, TypeVar
 
@@ -13,6 +14,8 @@ from habitat.store import Db, Txn
 from habitat.text import estimate_tokens
 
 LONGEST_SENTENCE = 200
+
+_UNFINISHED_CLAUSE = re.compile(r"(?:,| because\b| so that\b)[^,.!?]*$")
 
 Words = Annotated[str, Field(max_length=1_000), AfterValidator(lambda text: " ".join(text.split()))]
 """One line. More is accepted than a schema asks for: a slightly long reply is paid for."""
@@ -57,7 +60,7 @@ def parse_small(shape: type[A], reply: Reply) -> A:
     fields = replies.parse(shape, reply).model_dump(exclude_unset=True)
     for name, value in fields.items():
         if isinstance(value, str) and value:
-            fields[name] = words.sentences(value)[0].rstrip(", ")
+            fields[name] = _UNFINISHED_CLAUSE.sub(".", words.sentences(value)[0])
     return replies.validate(shape, fields)
 
 

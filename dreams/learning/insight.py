@@ -152,7 +152,7 @@ def _borne_out(mirror: Mirror, sentence: str) -> list[Edit]:
 
 def _schema(mirror: Mirror) -> Schema:
     if mirror.small:
-        return shapes.record(new=asking.beginning("I care about"))
+        return shapes.record(new=asking.beginning("I often"))
     passage: dict[str, Any] = {"type": "string", "maxLength": _LONGEST_EDIT}
     edit = shapes.record(
         file=shapes.one_of(mirror.files),
