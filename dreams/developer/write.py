@@ -23,7 +23,7 @@ PURPOSE = "developer"
 PROMPT = Prompt("dreams.developer", "developer")
 ASK = Prompt("dreams.developer", "developer-question")
 
-_NO_NEED = ("", "nothing", "none")
+_NO_NEED = ("", "-", "nothing", "none", "no", "n/a", "na", "null", "empty", "not applicable")
 _GOES_ONLINE = re.compile(
     r"^\s*(?:import|from)\s+(?:requests|httpx|urllib\.request|http\.client|smtplib)\b", re.MULTILINE
 )

@@ -28,11 +28,17 @@ from society.governance.petitions import Kind, Petition, Plea
 from society.mcp.offers import offered_name
 from society.scripts import tool as scripts
 
-_NEVER_HELD = ("sleep", dispatch.NEXT_PAGE, "request", "withdraw")
+EDITORS = ("rewrite_self", "adopt")
+"""To list one is to ask to see each edit of the self, as a difference and not as a call."""
+_NEVER_HELD = ("sleep", dispatch.NEXT_PAGE, "request", "withdraw", *EDITORS)
 
 
 def is_listed(approvals: ApprovalsConfig, tool: str) -> bool:
     return tool not in _NEVER_HELD and any(matches(entry, tool) for entry in approvals.tools)
+
+
+def lists_edits(approvals: ApprovalsConfig) -> bool:
+    return any(matches(entry, tool) for entry in approvals.tools for tool in EDITORS)
 
 
 def needs_yes(agent: Agent, tool: str) -> bool:
@@ -49,13 +55,14 @@ def matches(entry: str, tool: str) -> bool:
 
 def warn_of_idle_entries(draft: Draft) -> None:
     """A misspelt name would guard nothing, and tools are known only once the society runs."""
-    agent, offered = draft.agent, dispatch.offered(draft)
+    agent = draft.agent
+    holdable = [*EDITORS, *(tool for tool in dispatch.offered(draft) if tool not in _NEVER_HELD)]
     for entry in agent.settings.approvals.tools:
         incident = f"approvals/{agent.name}/{entry}"
         if events.was_told(agent.store, incident):
             continue
-        if not any(matches(entry, tool) for tool in offered if tool not in _NEVER_HELD):
-            hint = suggest(entry, (tool for tool in offered if tool not in _NEVER_HELD))
+        if not any(matches(entry, tool) for tool in holdable):
+            hint = suggest(entry, holdable)
             told = f"approvals.tools has {entry!r}, which holds no tool that {agent.name} has now."
             agent.store.transact(events.alert_once, incident, f"{told} {hint}", agent.name)
 

@@ -17,8 +17,7 @@ def _limits(draft: Draft) -> Content | None:
     held = []
     if settings.tools:
         acts.warn_of_idle_entries(draft)
-        tools = (tool for tool in dispatch.offered(draft) if tool != selves.REWRITE)
-        held = [tool for tool in tools if acts.needs_yes(agent, tool)]
+        held = [tool for tool in dispatch.offered(draft) if acts.needs_yes(agent, tool)]
     access = {path.removesuffix(".md"): selves.access(agent, path) for path in documents.SELF}
     held += [f"an edit of {name}" for name in access if access[name] is Access.ASK]
     lines = []

@@ -32,7 +32,7 @@ def access_under(db: Db, settings: AgentConfig, path: str) -> Access:
     approvals = settings.approvals
     if path in approvals.locked:
         return Access.LOCKED
-    is_listed = path in approvals.files or acts.is_listed(approvals, REWRITE)
+    is_listed = path in approvals.files or acts.lists_edits(approvals)
     return Access.ASK if is_listed and not permits.stands(db, settings.name, path) else Access.FREE
 
 

@@ -28,7 +28,7 @@ def installed(home):
 
 
 def test_a_skill_is_mended_installed_and_then_works(home):
-    run(home, "1h", doing(WISH, developer=[skill("print(2)"), skill(RIGHT)]))
+    run(home, "1h", doing(WISH, developer=[skill("print(2)"), skill(RIGHT) | {"needs": "N/A"}]))
     assert 'printed "2\\n", and not "0"' in prompts(home, "Ada", "developer")[1]
     command = "echo a b c > t; python3 skills/word-count/scripts/run.py t"
     run(home, "2h", doing(("run_script", {"command": command})))

@@ -5,7 +5,7 @@ import pytest
 from habitat.errors import BadInput
 from society import home as homes
 from society.config.load import parse
-from society.governance import selves
+from society.governance import acts, selves
 from tests.homes import edit_config, prompts, run, running, small_home, society, table, wait_until
 from tests.society.governance.asking import answer, doing, inbox, outcomes
 
@@ -96,3 +96,11 @@ def test_any_version_can_be_seen_compared_and_restored(home):
 def test_a_misspelt_file_is_refused():
     with pytest.raises(BadInput, match="SOUL, IDENTITY, POLICY"):
         parse('[approvals]\nlocked = ["SUOL"]\n[[agents]]\nname = "Ada"')
+
+
+@pytest.mark.parametrize("entry", ["*", "adopt"])
+def test_an_adoption_is_held_as_an_edit_and_never_as_a_call(home, entry):
+    edit_config(home, "[approvals]", f'[approvals]\ntools = "{entry}"')
+    with homes.at_rest(home) as opened:
+        assert not acts.needs_yes(opened.agents["Ada"], "adopt")
+        assert selves.access(opened.agents["Ada"], "POLICY.md") == "ask"
