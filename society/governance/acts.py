@@ -22,6 +22,7 @@ from society.agent.tool import Effect, Step
 from society.agent.tools import files
 from society.config.governance import ApprovalsConfig
 from society.context import Agent
+from society.embodiment.trial import trial_of
 from society.governance import filing, permits, petitions
 from society.governance.permits import Permit
 from society.governance.petitions import Kind, Petition, Plea
@@ -106,6 +107,8 @@ async def carry_out(draft: Draft) -> Content | None:
 
 
 def _approved(agent: Agent) -> Iterator[tuple[Permit, Petition]]:
+    if trial_of(agent) is not None:  # The yes was given in the home that this one is a copy of.
+        return
     for permit in permits.in_force(agent.store, agent.name):
         if not permit.standing and (petition := petitions.find(agent.store, permit.petition)):
             yield permit, petition

@@ -2,9 +2,12 @@ import json
 
 import pytest
 
+from actors.time import HOUR
 from habitat.errors import BadInput
 from habitat.model import Reply
 from society import home as homes
+from society.embodiment import trial
+from society.fork import fork
 from society.governance import petitions
 from tests.habitat.sandbox.running import require_sandbox
 from tests.homes import (
@@ -199,3 +202,15 @@ def test_a_running_daemon_takes_the_answer(tmp_path):
 )
 def test_a_muddled_command_is_refused(home, flags, message):
     assert message in society("inbox", home, *flags, status=2).stderr
+
+
+def test_a_trial_does_not_use_a_yes_that_its_original_will(tmp_path):
+    home = small_home(tmp_path / "home", more='[approvals]\ntools = ["give"]')
+    run(home, "30m", doing(GIFT))
+    answer(home, "yes", 1)
+    fork(home, copy := tmp_path / "copy")
+    homes.submit(copy, trial.INPUT, {"agent": "Ada", "request": "Build.", "length": HOUR})
+    for each in (home, copy):
+        run(each, "30m", doing())
+        assert len(table(each, "wakes", agent="Ada")) > 1
+    assert (len(gifts(home)) > 0, gifts(copy)) == (True, [])
