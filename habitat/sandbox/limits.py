@@ -1,6 +1,7 @@
 """What a sandbox may use, and how to tell an agent that it met a limit or a wall."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -29,6 +30,7 @@ class Stop(Enum):
     PROCESSES = auto()
     DISK = auto()
     OUTPUT = auto()
+    OPERATOR = auto()
 
     def reason(self, limits: Limits) -> str:
         return {
@@ -39,6 +41,7 @@ class Stop(Enum):
             Stop.DISK: f"it filled its disk, which holds {_size(limits.disk)} "
             f"and {MAX_FILES:,} files",
             Stop.OUTPUT: f"it printed more than the limit of {_size(limits.output)}",
+            Stop.OPERATOR: "the operator paused you, or stopped the society",
         }[self]
 
 
@@ -61,9 +64,14 @@ _SIGNS_OF_A_WALL = {
 }
 
 
-def explain(output: str, limits: Limits) -> list[str]:
-    """A sentence for each limit or wall that the end of a program's output shows it met."""
-    end = output[-2_000:]
+def explain(output: str, limits: Limits, files: Collection[str]) -> list[str]:
+    """A sentence for each limit or wall that the end of a program's output shows it met.
+
+    A line of one of its files shows nothing: it may be a note on an error of long ago.
+    """
+    quoted = {line.strip() for text in files for line in text.splitlines()}
+    lines = [line for line in output[-20_000:].splitlines() if line.strip() not in quoted]
+    end = "\n".join(lines)[-2_000:]
     signs = {
         f"Something was refused because {stop.reason(limits)}.": sign
         for stop, sign in _SIGNS_OF_A_LIMIT.items()

@@ -5,7 +5,7 @@ computes. So all that takes time is a request, which the caller's own task serve
 """
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import anyio
@@ -24,6 +24,9 @@ from habitat.text import storable
 # On the virtual clock even a look takes time, or a loop that polls would never see a change.
 _TIME_TO_READ_THE_CLOCK = MILLISECOND
 _TIME_TO_ASK_THE_WORLD = 10 * MILLISECOND
+_QUICK_READINGS = 200
+"""In a row. Later ones take longer, or a loop that watches the clock would outlast real time."""
+_LOOK_EVERY = 250 * MILLISECOND
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +36,15 @@ class Outcome:
     stopped: Stop | None
     changes: scratch.Changes
     """Empty if it was stopped: its files may be half written."""
+    obstacles: list[str]
+    """The limits and walls that its output shows it met."""
 
     def verdict(self, limits: Limits) -> list[str]:
         """In sentences for the agent."""
         if self.stopped:
             return [f"Stopped: {self.stopped.reason(limits)}. Your files are as they were."]
         ending = "Finished." if self.status == 0 else f"Failed, with exit status {self.status}."
-        return [ending, *explain(self.output, limits)]
+        return [ending, *self.obstacles]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,8 @@ class Runner:
     view: walls.View
     limits: Limits
     world: World | None = None
+    is_called_off: Callable[[], bool] = lambda: False
+    """Heeded on the real clock only: a virtual history must not depend on when it was stopped."""
 
     async def run(self, command: str, given: Mapping[str, str], seed: int) -> Outcome:
         """Run a shell command among the given files. Raises Unavailable."""
@@ -56,13 +63,15 @@ class Runner:
         ends = self.clock.now() + self.limits.time
         plan = self._plan(command, given, seed, Service(queue.join))
         async with running(plan, self.wall, output.extend) as box:
-            await self._attend(box, queue, ends)
+            await (self._attend if self._is_virtual else self._attend_live)(box, queue, ends)
             box.kill(Stop.TIME)
             await box.ended.wait()
             changes = scratch.Changes()
             if box.stopped is None:
                 changes = await anyio.to_thread.run_sync(scratch.compare, box.workspace, given)
-        return Outcome(storable(output.decode(errors="replace")), box.status, box.stopped, changes)
+        printed = storable(output.decode(errors="replace"))
+        obstacles = explain(printed, self.limits, given.values())
+        return Outcome(printed, box.status, box.stopped, changes, obstacles)
 
     @property
     def _is_virtual(self) -> bool:
@@ -86,9 +95,25 @@ class Runner:
             repeatable=self._is_virtual,
         )
 
+    async def _attend_live(self, box: Box, queue: "_Queue", ends: Instant) -> None:
+        """A real wait can be cut short, so neither a dead script nor the operator sits one out."""
+
+        async def watch() -> None:
+            while not box.ended.is_set():
+                await self.wall.sleep(_LOOK_EVERY)
+                if self.is_called_off():
+                    box.kill(Stop.OPERATOR)
+            watchers.cancel_scope.cancel()
+
+        async with anyio.create_task_group() as watchers:
+            watchers.start_soon(watch)
+            await self._attend(box, queue, ends)
+            watchers.cancel_scope.cancel()
+
     async def _attend(self, box: Box, queue: "_Queue", ends: Instant) -> None:
         """Serve requests until the script ends or its time is up."""
         patience = self.limits.time  # In real time, for a script that hangs while time is still.
+        readings = 0
         while not box.ended.is_set():
             since = self.wall.now()
             try:
@@ -99,17 +124,19 @@ class Runner:
             patience -= max(self.wall.now() - since, 0)
             if not box.ended.is_set():
                 request = queue.take()
-                request.answer = await self._answer(request.exchange, ends - self.clock.now())
+                readings = readings + 1 if request.exchange.path == "/time" else 0
+                is_quick = 0 < readings <= _QUICK_READINGS
+                least = _TIME_TO_READ_THE_CLOCK if is_quick else _TIME_TO_ASK_THE_WORLD
+                request.answer = await self._answer(request.exchange, least, ends)
                 if self.clock.now() >= ends:
                     return
                 request.answered.set()
 
-    async def _answer(self, exchange: Exchange, time_left: Duration) -> Answer:
+    async def _answer(self, exchange: Exchange, least: Duration, ends: Instant) -> Answer:
         before = self.clock.now()
-        found = await answer(exchange, self.clock, self.world, time_left)
+        found = await answer(exchange, self.clock, self.world, ends - before)
         if self._is_virtual and self.clock.now() == before:
-            is_time = exchange.path == "/time"
-            await self.clock.sleep(_TIME_TO_READ_THE_CLOCK if is_time else _TIME_TO_ASK_THE_WORLD)
+            await self.clock.sleep(least)
         return found
 
 

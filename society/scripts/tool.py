@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, partial
 
 from pydantic import Field
 
 from habitat import workspace
 from habitat.errors import BadInput
+from habitat.life import LIFE
 from habitat.sandbox import scratch
 from habitat.sandbox.walls import Unavailable
 from habitat.state import Slot, draw
@@ -55,7 +56,8 @@ async def _run(draft: Draft, script: Script) -> Result:
     seed = agent.store.transact(_next_seed, agent)
     try:
         world = await world_of(agent)
-        runner = Runner(agent.clock, society.wall, view_from(society.home), limits, world)
+        view, is_called_off = view_from(society.home), partial(_is_called_off, agent)
+        runner = Runner(agent.clock, society.wall, view, limits, world, is_called_off)
         # On the virtual clock only one computes at a time, and to wait for room would stop time.
         async with nullcontext() if society.virtual else society.service(Sandboxes).room:
             outcome = await runner.run(society.scrubber.text(script.command), given, seed)
@@ -67,6 +69,10 @@ async def _run(draft: Draft, script: Script) -> Result:
     printed = f"It printed: {quote(outcome.output)}" if outcome.output else "It printed nothing."
     told = [" ".join(outcome.verdict(limits)), *changes.account(), printed]
     return Result("\n".join(told), failed=bool(outcome.stopped or outcome.status))
+
+
+def _is_called_off(agent: Agent) -> bool:
+    return agent.clock.stopping or LIFE.get(agent.store, agent.name).paused
 
 
 def _files(draft: Draft) -> dict[str, str]:

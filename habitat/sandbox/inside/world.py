@@ -22,9 +22,9 @@ def observe() -> Any:
     return json.loads(request("GET", "/observe"))
 
 
-def act(type: str, **data: Any) -> Any:
-    """Send one action. Returns the observation that follows it."""
-    return json.loads(request("POST", "/input", {"type": type, "data": data}))
+def act(type: str, data: Any = None, **fields: Any) -> Any:
+    """Send one action, with its data as a dict or as keywords. Returns the next observation."""
+    return json.loads(request("POST", "/input", {"type": type, "data": {**(data or {}), **fields}}))
 
 
 def say(content: str) -> Any:

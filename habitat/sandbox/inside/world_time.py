@@ -26,14 +26,21 @@ def _replace(name: str, ours: Callable[..., Any]) -> None:
 def _follow_time() -> None:
     world = __import__("world")
     del sys.modules["world"]  # A script may have a module of that name.
-    gmtime, strftime, ctime = time.gmtime, time.strftime, time.ctime
-    _replace("sleep", world.wait)
+    gmtime, strftime, ctime, asctime = time.gmtime, time.strftime, time.ctime, time.asctime
+
+    def sleep(seconds: float) -> None:
+        if not seconds >= 0:
+            raise ValueError("sleep length must be non-negative")
+        world.wait(float(seconds))
+
+    _replace("sleep", sleep)
     for name in ("time", "monotonic", "perf_counter"):
         _replace(name, world.now)
         _replace(f"{name}_ns", lambda: round(world.now() * 1e6) * 1_000)
     for name in ("gmtime", "localtime"):  # A sandbox's zone is UTC.
         _replace(name, lambda at=None: gmtime(world.now() if at is None else at))
     _replace("ctime", lambda at=None: ctime(world.now() if at is None else at))
+    _replace("asctime", lambda at=None: asctime(at or gmtime(world.now())))
     _replace("strftime", lambda form, at=None: strftime(form, at or gmtime(world.now())))
     real = datetime.datetime
 

@@ -130,4 +130,12 @@ async def test_nothing_outlives_a_cancelled_run():
     ],
 )
 def test_a_typo_is_not_taken_for_a_wall(output, is_told):
-    assert bool(explain(output, Limits())) is is_told
+    assert bool(explain(output, Limits(), ())) is is_told
+
+
+async def test_a_note_about_an_old_error_is_not_taken_for_a_new_one():
+    notes = {"notes.md": "- A big list ends in MemoryError.\n- Port 80: Connection refused\n"}
+    _, verdict = await run("cat notes.md", notes)
+    assert verdict == "Finished."
+    _, verdict = await run("cat notes.md; touch /usr/bin/x", notes)
+    assert verdict.endswith("status 1. Only your workspace and /tmp can be written.")

@@ -57,6 +57,37 @@ async def test_a_loop_that_watches_the_clock_ends():
     assert outcome.status == 0
 
 
+async def test_a_long_watch_of_the_clock_takes_few_requests():
+    source = """
+import time
+end, readings = time.time() + 2, 0
+while time.time() < end: readings += 1
+print(readings)"""
+    outcome, _ = await run(python(source))
+    assert 200 < int(outcome.output) < 400
+
+
+async def test_pythons_time_keeps_its_manners():
+    source = """
+import fractions, time
+time.sleep(fractions.Fraction(3, 2))
+print(time.asctime())
+time.sleep(-1)"""
+    outcome, _ = await run(python(source))
+    first, *_, last = outcome.output.splitlines()
+    assert first == "Fri Jan 15 08:00:01 2027"
+    assert last.startswith("ValueError")
+
+
+async def test_a_script_that_dies_in_a_real_wait_is_not_waited_for():
+    source = "import signal, world; signal.alarm(1); world.wait(3000)"
+    clock = RealClock()
+    began = clock.now()
+    outcome, _ = await run(python(source), clock=clock, time=MINUTE)
+    assert (outcome.status, outcome.stopped) == (142, None)
+    assert clock.now() < began + MINUTE
+
+
 async def test_waiting_for_a_child_process_takes_no_virtual_time():
     clock = VirtualClock(START)
     source = "import subprocess; subprocess.run(['/bin/sleep', '0.1'], timeout=20)"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.habitat.sandbox.running import python
 from tests.homes import make_home, table
 from tests.society.scripts.test_scripts import CONFIG, live, script, told, write
 
@@ -50,3 +51,20 @@ print([said["agent_name"] for said in world.messages(limit=5)], "MoveTo" in worl
 """
     requests = live(make_home(tmp_path, ISLAND), write("a.py", source), script("python3 a.py"))
     assert "\"True ['Ada'] True\"" in told(requests["Ada"][1])[1]
+
+
+def test_a_script_cannot_reset_the_island(tmp_path):
+    command = python("import world; world.request('POST', '/reset')")
+    requests = live(make_home(tmp_path, ISLAND), script(command))
+    assert "WorldError: Not Found" in told(requests["Ada"][1])[0]
+
+
+def test_an_action_takes_its_data_as_a_dict_too(tmp_path):
+    source = """
+import world
+far, odd = {"position": [50, 0, 0]}, {"position": 1}
+for result in world.act("Pickup", far), world.act("Pickup", data=odd):
+    print(result["player"]["attributes"]["lastActionResult"], end=" ")
+"""
+    requests = live(make_home(tmp_path, ISLAND), write("a.py", source), script("python3 a.py"))
+    assert "PickupFailed:OutOfRange PickupFailed:InvalidPosition" in told(requests["Ada"][1])[1]

@@ -3,12 +3,13 @@ import socket
 import tempfile
 from pathlib import Path
 
+import anyio
 import pytest
 
 from habitat.errors import BadInput
 from society.config.load import parse
 from tests.habitat.sandbox.running import python, require_sandbox
-from tests.homes import calling, make_home, run, sleep, society, table, who
+from tests.homes import calling, make_home, run, run_async, sleep, society, table, wait_until, who
 
 CONFIG = """
 [society]
@@ -174,3 +175,30 @@ def test_sizes_are_read_as_people_type_them(typed, size):
 def test_a_bad_limit_names_its_fix(line, fix):
     with pytest.raises(BadInput, match=fix):
         parse(f'[scripts]\n{line}\n[[agents]]\nname = "Ada"')
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("verb", ["pause", "halt"])
+async def test_the_operator_can_stop_a_script(tmp_path, verb):
+    require_sandbox()
+    config = CONFIG.replace('"virtual"\nstart = 2026-03-27T08:00:00Z', '"real"')
+    home = make_home(tmp_path, config.replace('cpu = "0.5s"', 'time = "50s"'))
+    asked = anyio.Event()
+
+    def reply(request):
+        if request.purpose == "wake" and who(request) == "Ada" and not request.turns:
+            asked.set()
+            return calling(script(python("import world; world.wait(50)")))
+        return None
+
+    def results():
+        return [row["result"] for row in table(home, "actions", tool="run_script") if row["result"]]
+
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(run_async, home, "1m", reply)
+        await asked.wait()
+        if verb == "pause":
+            await anyio.to_thread.run_sync(society, "pause", home, "Ada")
+            await anyio.to_thread.run_sync(wait_until, results)
+        await anyio.to_thread.run_sync(society, "halt", home)
+    assert results()[0].startswith("Stopped: the operator paused you, or stopped the society.")
