@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import anyio
 import uvicorn
 from starlette.exceptions import HTTPException
-from starlette.responses import PlainTextResponse
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from actors.actor import Child
@@ -20,7 +21,7 @@ from actors.time import SECOND, Instant
 from world.avatar import Avatar
 from world.errors import Refused
 from world.http import lobby_app
-from world.protocol import WorldKind
+from world.protocol import Reset, WorldKind
 from world.stage import Log, Stage
 
 REQUESTS_PER_SECOND = 200
@@ -65,12 +66,26 @@ async def serve_alone(
     stage = Stage(kind, clock, log, lambda: tree.nudge("world"))
     tree = Tree(Branch("root", [Child("world", lambda: stage)]), clock, lambda _: None)
     async with anyio.create_task_group() as tasks:
-        tasks.start_soon(serve, _for_programs(lobby_app(PublicLobby(stage, capacity))), listener)
+        tasks.start_soon(serve, _for_programs(_public_app(stage, capacity)), listener)
         tree.start()
         await clock.run()
         tasks.cancel_scope.cancel()
     if tree.failure is not None:
         raise tree.failure.error
+
+
+def _public_app(stage: Stage, capacity: int) -> ASGIApp:
+    """Only here can a client reset the world. In a society that is not up to an agent."""
+    lobby = PublicLobby(stage, capacity)
+
+    async def reset(request: Request) -> Response:
+        avatar = lobby.find(request.headers.get("x-session"))
+        await stage.advance(Reset())
+        return JSONResponse(await avatar.observe())
+
+    app = lobby_app(lobby)
+    app.add_route("/reset", reset, methods=["POST"])
+    return app
 
 
 class _Server(uvicorn.Server):

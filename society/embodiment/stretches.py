@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from actors.schedule import Interval
-from actors.time import Instant, spell
+from actors.time import SECOND, Instant, spell
 from habitat import events
 from habitat.prompts import Prompt
 from habitat.state import Slot
@@ -13,8 +13,9 @@ from society.embodiment.trial import trial_of
 from society.embodiment.worlds import stage_of, world_name
 from world.protocol import Reset
 
-_BEGIN, _GOAL, _URGE, _WARNING = (
-    Prompt("society.embodiment", f"play-{name}") for name in ("begin", "goal", "urge", "warning")
+_BEGIN, _GOAL, _URGE, _GOAL_URGE, _WARNING = (
+    Prompt("society.embodiment", f"play-{name}")
+    for name in ("begin", "goal", "urge", "goal-urge", "warning")
 )
 
 
@@ -75,13 +76,20 @@ def opening(agent: Agent) -> str:
 
 
 def urging(agent: Agent) -> str:
-    return _URGE.render(agent.store, agent.name)
+    """In a trial it is toward the goal: free play's urging would call the agent away from it."""
+    if (trial := trial_of(agent)) is None:
+        return _URGE.render(agent.store, agent.name)
+    return _GOAL_URGE.render(agent.store, agent.name, goal=trial.request, time=_time_left(agent))
 
 
 def warning(agent: Agent) -> str:
+    return _WARNING.render(agent.store, agent.name, time=_time_left(agent))
+
+
+def _time_left(agent: Agent) -> str:
     stretch = current(agent)
     left = 0 if stretch is None else stretch.ends - agent.clock.now()
-    return _WARNING.render(agent.store, agent.name, time=spell(left))
+    return spell(left - left % SECOND)
 
 
 def _latest(agent: Agent) -> Stretch | None:

@@ -61,6 +61,18 @@ async def test_sessions():
         assert answer(await client.post("/join?name=Third")) == (400, "Instance is full")
 
 
+async def test_a_reset_restores_the_island_and_keeps_the_session():
+    async with served() as client:
+        take = {"type": "Pickup", "data": {"position": [3, 0.4, 0]}}
+        await client.post("/wait", json={"seconds": 0.3})
+        held = (await client.post("/input", json=take)).json()
+        assert held["player"]["attributes"]["lastActionResult"] == "PickupSuccess"
+        assert (await client.post("/reset", headers={"X-Session": "stale"})).status_code == 401
+        fresh = (await client.post("/reset")).json()
+        assert fresh["player"]["attributes"]["lastActionResult"] == "Ready"
+        assert fresh["world"]["entities"][-1]["position"] == pytest.approx([3, 0.375, 0], abs=0.01)
+
+
 async def test_an_observation_has_the_papers_shape():
     async with served(scene=None) as client:
         seen = (await client.post("/input", json={"type": "Pickup"})).json()

@@ -13,11 +13,23 @@ import pytest
 
 from actors.time import HOUR, MINUTE
 from habitat.errors import BadInput, Failure
+from habitat.model import Reply
+from habitat.price import Usage
 from society import integrity
 from society.embodiment.referee import judge
 from society.fork import fork
 from society.models.rules import Rules
-from tests.homes import calling, prompts, run, running, small_home, society, table, wait_until
+from tests.homes import (
+    calling,
+    edit_config,
+    prompts,
+    run,
+    running,
+    small_home,
+    society,
+    table,
+    wait_until,
+)
 from tests.society.embodiment.homes import act, history, in_turn, island_home
 from tests.world.scenes import flat
 from world.island.goals import GOALS
@@ -63,6 +75,34 @@ def test_a_fork_overwrites_nothing(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["home", "other"]
 
 
+@pytest.mark.parametrize("linked", ["agents", "agents/Ada", "agents/Ada/workspace"])
+def test_a_fork_never_writes_through_a_link_into_its_parent(tmp_path, linked):
+    home, copy, disk = small_home(tmp_path / "home"), tmp_path / "copy", tmp_path / "disk"
+    disk.mkdir()
+    (home / linked).parent.mkdir(parents=True, exist_ok=True)
+    (home / linked).symlink_to(disk)
+    run(home, "1m")
+    before = {path: path.read_bytes() for path in disk.rglob("*") if path.is_file()}
+    fork(home, copy)
+    run(copy, "3h", in_turn(calling(("write_file", {"path": "new.md", "text": "A copy's."}))))
+    assert (copy / "agents/Ada/workspace/new.md").exists()
+    assert {path: path.read_bytes() for path in disk.rglob("*") if path.is_file()} == before
+
+
+def test_a_fork_keeps_its_scene_or_says_why_it_cannot(tmp_path):
+    home, far = island_home(tmp_path / "home"), tmp_path / "far/away"
+    (home / "scene.toml").rename(tmp_path / "scene.toml")
+    (home / "scene.toml").symlink_to("../scene.toml")
+    (home / "alias").symlink_to(home / "society.toml")
+    fork(home, far / "linked")
+    assert (far / "linked/scene.toml").samefile(tmp_path / "scene.toml")
+    assert (far / "linked/alias").samefile(far / "linked/society.toml")
+    edit_config(home, '"scene.toml"', '"../scene.toml"')
+    fork(home, tmp_path / "beside")
+    with pytest.raises(BadInput, match="would not find the scene"):
+        fork(home, far / "lost")
+
+
 def answering(monkeypatch, script):
     async def reply(self, request):
         return script(request)
@@ -86,6 +126,14 @@ def test_a_trial_scores_a_copy_in_a_fresh_world(tmp_path, monkeypatch):
     assert "Cubes stack." in opening
     assert "Others" not in opening
     assert history(home) == before
+
+
+def test_in_a_trial_it_is_urged_toward_the_goal(tmp_path, monkeypatch):
+    home, goal = island_home(tmp_path), GOALS["tallest-tower"]
+    answering(monkeypatch, in_turn(then=Reply("Done.", usage=Usage(100, 5))))
+    anyio.run(judge, home, home, "Ada", goal, MINUTE)
+    first, *_ = table(home, "transcripts", process="play")[-1]["request"]["turns"]
+    assert first["remark"] == f"You have 50s left for your goal: {goal.request}"
 
 
 def test_a_race_ends_when_it_is_won(tmp_path, monkeypatch):
