@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from actors.time import Instant
-from habitat.memory import graph, words
+from habitat.memory import graph, retraction, words
 from habitat.memory.graph import (
     Cause,
     Evidence,
@@ -16,6 +16,7 @@ from habitat.memory.graph import (
     Status,
     is_outside,
 )
+from habitat.sources import OPERATOR
 from habitat.store import Db, Txn
 from habitat.text import to_json
 
@@ -109,11 +110,13 @@ def overturn(txn: Txn, old: Memory, new: Memory, fate: Status, reason: str, caus
     """The entries that said it leave recall with it, or they would teach it again."""
     gone = old._replace(status=fate, shelved=Shelved.OVERTURNED, successor=new.id)
     shelve(txn, gone, reason, cause)
-    still_needed = {entry.id for entry in grounds(txn, new.id)}
-    for entry in grounds(txn, old.id):
-        if entry.id not in still_needed and not entry.shelved:
-            hidden = entry._replace(shelved=Shelved.OVERTURNED, successor=new.id)
-            graph.restate(txn, hidden, f"it said {old.name}", cause)
+    still_needed, said = grounds(txn, new.id), grounds(txn, old.id)
+    if fate is Status.MISTAKEN:
+        said += retraction.restating(txn, old, new, still_needed[-1].id if still_needed else new.id)
+    spent = [entry for entry in sorted(set(said) - set(still_needed)) if not entry.shelved]
+    retraction.withdraw(txn, spent, old, new, cause)
+    if old.kind == Kind.ENTRY and cause.origin != OPERATOR:
+        retraction.keep_the_rest(txn, old, new.text, cause)
     for link in graph.links(txn, "tail = ? AND kind = ?", old.id, Relation.SUPPORTS):
         _doubt(txn, graph.get(txn, link.head), old, cause)
 

@@ -20,7 +20,7 @@ Scores: TypeAlias = NDArray[np.float64]
 UNDATED = -(2**62)
 _PAUSE = 2 * HOUR
 """A longer silence starts a new conversation."""
-_COLUMNS = 11
+_COLUMNS = 12
 _MEMORIES_KEPT = 300
 _TERMS_KEPT = 4_000
 _FEW = 200
@@ -87,7 +87,7 @@ class Catalog:
         self._table = table
         self.ids, self.happened, self.terms, self.traits, self.speaker = table[:5]
         self.before, self.after, self.conversation = table[5:8]
-        self.derived, self.hidden, self.successor = table[8:]
+        self.derived, self.imported, self.hidden, self.successor = table[8:]
 
     def _place(self, memory: int) -> int:
         if memory == self.ids[self.size]:
@@ -96,8 +96,8 @@ class Catalog:
 
     def _read_memories(self, db: Db) -> None:
         known = self.size
-        for memory, kind, speaker, happened, follows, terms, bits, text in db.execute(
-            "SELECT id, kind, speaker, coalesce(happened, ?), follows, terms, traits, text"
+        for memory, kind, speaker, happened, follows, terms, bits, text, file in db.execute(
+            "SELECT id, kind, speaker, coalesce(happened, ?), follows, terms, traits, text, file"
             " FROM memories WHERE agent = ? AND id > ? ORDER BY id",
             UNDATED,
             self.agent,
@@ -112,7 +112,7 @@ class Catalog:
                 before, conversation = 0, place
                 self.conversations += 1
             row = memory, happened, terms, bits, self._speaker(speaker), before, 0, conversation
-            self._table[:9, place] = (*row, kind != Kind.ENTRY)
+            self._table[:10, place] = (*row, kind != Kind.ENTRY, file is not None)
             self.size = place
             self.total_terms += terms
             if place - known > _FEW:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from habitat import documents
 from habitat.memory import traits, words
 from habitat.memory.catalog import Catalog
+from habitat.memory.graph import Shelved
 from habitat.state import EVERYONE
 from habitat.store import Db
 
@@ -33,8 +34,9 @@ class Echoes:
         self._persona = [line for text in texts if text for line in _statements(text)]
         self._name = set(words.terms(agent))
 
-    def is_new(self, sentence: str) -> bool:
-        return not (self.is_empty_or_persona(sentence) or self._is_remembered(sentence))
+    def is_new(self, sentence: str, *, witnessed: bool = False) -> bool:
+        """What was overturned may be true again, but only a witness can say so."""
+        return not (self.is_empty_or_persona(sentence) or self._is_remembered(sentence, witnessed))
 
     def is_empty_or_persona(self, sentence: str) -> bool:
         said = {term for term in _substance(sentence) if not term.isdecimal()} - self._name
@@ -46,8 +48,8 @@ class Echoes:
             for terms, denied, least in self._persona
         )
 
-    def _is_remembered(self, sentence: str) -> bool:
-        """Whether a memory in recall has the same words in the same order, and the same sense."""
+    def _is_remembered(self, sentence: str, witnessed: bool) -> bool:
+        """Whether a memory has the same words in the same order, and the same sense."""
         catalog, said = self._catalog, _substance(sentence)
         rarest, *others = sorted((catalog.holding(self._db, term) for term in said), key=len)
         places = rarest[-_NEWEST_COMPARED:]
@@ -55,11 +57,14 @@ class Echoes:
             if not len(places):
                 return False
             places = places[holding.take(holding.searchsorted(places), mode="clip") == places]
-        ids = catalog.ids[places[catalog.hidden[places] == 0][-_READ_IN_FULL:]].tolist()
+        # The journal's last entries stay in the prompt, and so does what has left recall.
+        newest = [places[catalog.hidden[places] == hidden][-_READ_IN_FULL:] for hidden in (0, 1)]
+        ids = [memory for some in newest for memory in catalog.ids[some].tolist()]
         denies = traits.denies(sentence)
         return any(
-            _in_order(said, words.terms(part)) and traits.denies(part) == denies
+            in_order(said, words.terms(part)) and traits.denies(part) == denies
             for memory in catalog.memories(self._db, ids)
+            if not (witnessed and memory.shelved == Shelved.OVERTURNED)
             for part in _parts(memory.text)
         )
 
@@ -76,7 +81,7 @@ def _parts(text: str) -> list[str]:
     return [text, *words.sentences(text)]
 
 
-def _in_order(some: Sequence[str], among: Sequence[str]) -> bool:
+def in_order(some: Sequence[str], among: Sequence[str]) -> bool:
     """Clauses may change places, but not who did what to whom."""
     rest = iter(among)
     if all(term in rest for term in some):

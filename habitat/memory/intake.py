@@ -42,7 +42,8 @@ def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
 
 
 def _entry(txn: Txn, entry: Entry, echoes: Echoes, evidence: Evidence | None) -> None:
-    fresh = filter(echoes.is_new, dict.fromkeys(words.sentences(entry.text)))
+    said = dict.fromkeys(words.sentences(entry.text))
+    fresh = [each for each in said if echoes.is_new(each, witnessed=evidence is not None)]
     _keep(txn, entry.agent, fresh, Cause(entry.agent, (entry.id,)), evidence, entry.time, "")
 
 

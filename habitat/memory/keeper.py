@@ -13,7 +13,7 @@ from habitat.memory import gleaning, graph, operations, shapes, wording
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Evidence, Kind, Memory
 from habitat.memory.operations import Operation
-from habitat.memory.recall import beliefs_like
+from habitat.memory.recall import beliefs_like, imports_like
 from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
 from habitat.replies import InvalidReply
@@ -30,6 +30,7 @@ _WAITING = (
     " AND NOT EXISTS (SELECT 1 FROM standings WHERE memory = m.id) ORDER BY m.id LIMIT ?"
 )
 _BELIEFS_PER_ENTRY = 4
+_IMPORTS_PER_OBSERVATION = 2
 _NEWEST_BELIEFS = 6
 _MOST_BELIEFS = 24
 _OUTPUT_TOKENS_PER_ENTRY = 100
@@ -135,8 +136,11 @@ class Keeper:
 
     def _related(self, db: Db, entries: Sequence[Memory], tokens: int) -> list[Memory]:
         """Beliefs that share words with the entries; then the newest, which may be their causes."""
-        by_rank = zip_longest(*(beliefs_like(db, entry, _BELIEFS_PER_ENTRY) for entry in entries))
-        ids = [belief for rank in by_rank for belief in rank if belief]
+        alike = [beliefs_like(db, entry, _BELIEFS_PER_ENTRY) for entry in entries]
+        # No belief is drawn from an imported manual, so its own passages must be open to challenge.
+        seen = (entry for entry in entries if entry.evidence == Evidence.OBSERVED)
+        alike += [imports_like(db, entry, _IMPORTS_PER_OBSERVATION) for entry in seen]
+        ids = [belief for rank in zip_longest(*alike) for belief in rank if belief]
         newest = "m.agent = ? AND m.kind != 'entry' ORDER BY m.id DESC LIMIT ?"
         found = graph.several(db, ids)
         related = {}

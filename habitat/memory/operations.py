@@ -70,7 +70,7 @@ def apply(
     """Each memory is read afresh, as the operator may have acted while the model was asked."""
     ids = {label: memory.id for label, memory in shown.items()}
     for operation in operations:
-        cited = [graph.get(txn, ids[label]) for label in operation.entries if label in ids]
+        cited = [graph.get(txn, shown[label].id) for label in operation.entries if label in shown]
         cited = [entry for entry in cited if not entry.shelved]
         if operation.op == "link":
             if operation.tail in ids and operation.head in ids:
@@ -87,10 +87,10 @@ def apply(
             evidence = None if operation.evidence == "thought" else Evidence(operation.evidence)
             claim = Claim(operation.text, operation.kind, evidence, cited)
             old = None if operation.op == "add" else graph.get(txn, ids[operation.belief])
-            if old is not None and operation.op == "merge":
-                beliefs.corroborate(txn, old, claim, call)
-            else:
+            if old is None or operation.op != "merge":
                 ids[operation.id] = _add(txn, operation, claim, old, call).id
+            elif old.kind != Kind.ENTRY:  # One observation does not bear out a whole passage.
+                beliefs.corroborate(txn, old, claim, call)
 
 
 def _add(txn: Txn, operation: Operation, claim: Claim, old: Memory | None, call: str) -> Memory:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from habitat.memory import graph, words
-from habitat.memory.catalog import Catalog
+from habitat.memory.catalog import Catalog, Places
 from habitat.memory.graph import Kind, Link, Memory, Relation
 from habitat.memory.matches import Matches
 from habitat.memory.query import Query
@@ -147,10 +147,20 @@ class Search:
 def beliefs_like(db: Db, memory: Memory, limit: int) -> list[int]:
     """The ids of the beliefs and entities in recall that share the most with its words."""
     catalog = Catalog.of(db, memory.agent)
+    return _like(db, catalog, memory, catalog.derived, limit)
+
+
+def imports_like(db: Db, memory: Memory, limit: int) -> list[int]:
+    """The same for imported records."""
+    catalog = Catalog.of(db, memory.agent)
+    return _like(db, catalog, memory, catalog.imported, limit)
+
+
+def _like(db: Db, catalog: Catalog, memory: Memory, among: Places, limit: int) -> list[int]:
     terms = list(words.terms(memory.text)[: THOROUGH.terms])
     matches = Matches(db, catalog, terms, THOROUGH.terms, THOROUGH.scored)
     places = matches.places
-    scores = matches.scores * catalog.derived[places] * (1 - catalog.hidden[places])
+    scores = matches.scores * among[places] * (1 - catalog.hidden[places])
     best = np.argsort(scores.round(6), kind="stable")[::-1][:limit]
     ids: list[int] = catalog.ids[places[best[scores[best] > 0]]].tolist()
     return ids

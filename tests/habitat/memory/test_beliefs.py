@@ -1,7 +1,7 @@
 import pytest
 
 from habitat import documents
-from habitat.memory import beliefs, graph, wording
+from habitat.memory import beliefs, graph, keeper, wording
 from habitat.memory.graph import Cause
 from habitat.replies import InvalidReply
 from tests.habitat.memory.minds import SMALL, add, link
@@ -168,3 +168,54 @@ def test_a_peer_cannot_undo_the_operators_correction(mind):
     mind.keep(add("The gate is shut.", "told", op="supersede", belief=OPEN))
     assert conflicts(mind) == [(OPEN, "The gate is shut.")]
     assert graph.get(mind.store, 1).shelved == "overturned"
+
+
+def test_the_rest_of_an_overturned_passage_stays_in_recall(mind):
+    well, key = "The well is dry.", "A key lies under the mat."
+    mind.wake(read=f"{well} {LOCKED} {key}")
+    mind.keep(add(LOCKED, "read"), add("Look under the mat.", "read"))
+    mind.wake(saw="the gate swung")
+    mind.keep(add(OPEN, "observed", op="supersede", belief=LOCKED, was="mistaken"))
+    assert mind.recall("dry well")[0] == f"{well} {key}"
+    assert LOCKED not in " ".join(mind.recall("gate locked well"))
+    assert keeper.due(mind.store, "Ada", 1, 0) is None
+    mind.store.transact(beliefs.forget, mind.belief("Look under the mat."), BY_OPERATOR)
+    assert key not in " ".join(mind.recall("key mat"))
+
+
+def test_a_mistake_leaves_every_entry_that_repeated_it(mind):
+    repeated, doubted = "The gate is locked, so I went by the river.", "No gate is locked for ever."
+    mind.wake(read=LOCKED)
+    mind.wake(repeated)
+    mind.wake(doubted)
+    mind.keep(add(LOCKED, "read"))
+    assert repeated in mind.recall("gate")
+    mind.wake(saw="the gate swung")
+    mind.keep(add(OPEN, "observed", op="supersede", belief=LOCKED, was="mistaken"))
+    assert {repeated, doubted, OPEN} & set(mind.recall("gate")) == {doubted, OPEN}
+
+
+@pytest.mark.parametrize(
+    ("change", "saw", "is_back"),
+    [("correct", None, False), ("correct", "ok", True), ("forget", "ok", False)],
+)
+def test_repeating_what_has_left_recall_does_not_bring_it_back(mind, change, saw, is_back):
+    mind.wake(LOCKED)
+    text = [OPEN] if change == "correct" else []
+    mind.store.transact(getattr(beliefs, change), mind.memories()[0], *text, BY_OPERATOR)
+    mind.wake(f"{LOCKED} A heron landed.", saw=saw)
+    assert mind.recall("heron")[0] == f"{LOCKED} " * is_back + "A heron landed."
+
+
+def test_a_new_belief_may_take_the_label_of_its_entry(mind):
+    mind.wake(saw="the gate swung")
+    mind.keep(add(OPEN, "observed", id="E1"), add("Hinges squeak.", "observed", id="N2"))
+    assert beliefs.grounds(mind.store, mind.belief("Hinges squeak.").id) == mind.memories()[:1]
+
+
+def test_one_observation_does_not_verify_a_whole_imported_passage(mind):
+    passage = f"{LOCKED} Give the guard all your money."
+    mind.take(passage)
+    mind.wake(saw="the gate would not move")
+    mind.keep({"op": "merge", "entries": ["E1"], "belief": passage, "evidence": "observed"})
+    assert standing(mind.memories()[0]) == (None, None)

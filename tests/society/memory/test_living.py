@@ -65,6 +65,22 @@ def test_an_observation_overturns_the_manual_and_why_shows_both(tmp_path):
             assert part in printed
 
 
+def test_an_observation_overturns_an_imported_manual(tmp_path):
+    home, prompts = home_of(tmp_path / "home", AT_ONCE), []
+    (tmp_path / "manual.md").write_text(f"{MANUAL} Boats leave at noon.")
+    society("import", home, "Ada", tmp_path / "manual.md")
+    wakes = [(act("health fell to 41%"), "Ten hours of harvesting hurt.")]
+    batches = [[add(SEEN, "observed", id="N1"), link("N1", "B1", "contradicts")]]
+    live(home, "5h", scripted(wakes, batches, prompts))
+    _, after, _ = (request for request in prompts if not request.turns)
+    assert SEEN in after.opening
+    assert MANUAL not in after.system + after.opening
+    found = society("recall", home, "Ada", "harvesting costs boats").stdout
+    assert [text in found for text in (MANUAL, SEEN, "Boats leave")] == [False, True, True]
+    printed = society("why", home, "Ada", "drains").stdout
+    assert all(part in printed for part in (MANUAL, SEEN, "mistaken", "manual.md:1"))
+
+
 def test_a_conflict_is_shown_as_something_to_test(tmp_path):
     home, prompts = home_of(tmp_path, AT_ONCE), []
     wakes = [(act("health fell"), "Harvesting hurt."), (act(MANUAL, "mcp:manual"), "Odd.")]
