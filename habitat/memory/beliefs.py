@@ -99,7 +99,7 @@ def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Cause
     """A later observation settles the matter. Anything else leaves it for the agent to test."""
     if one.id == other.id or one.shelved or other.shelved:
         return
-    older, newer = sorted((one, other), key=lambda belief: belief.id)
+    older, newer = sorted((one, other), key=lambda b: (b.happened or b.time, b.id))
     if weight >= 0.5 and newer.evidence == Evidence.OBSERVED and _rank(newer) > _rank(older):
         overturn(txn, older, newer, _fate(older), "an observation went against it", cause)
     else:

@@ -53,7 +53,9 @@ class Operation(BaseModel):
             return f"There is no entry {unknown[0][:20]}."
         if self.op != "link" and not self.entries:
             return f"{self.op} must cite its entries."
-        if self.op != "add" and (unknown := [label for label in named if label not in known]):
+        # A manual and the act that disproves it may arrive in one batch.
+        nameable = known | set(entries) if self.op == "supersede" else known
+        if self.op != "add" and (unknown := [label for label in named if label not in nameable]):
             return f"There is no belief {unknown[0][:20]!r}."
         if self.makes_a_belief and (not self.text or self.kind not in KINDS):
             return f"{self.op} needs a text, and one of the kinds {', '.join(KINDS)}."

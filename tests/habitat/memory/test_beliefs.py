@@ -219,3 +219,24 @@ def test_one_observation_does_not_verify_a_whole_imported_passage(mind):
     mind.wake(saw="the gate would not move")
     mind.keep({"op": "merge", "entries": ["E1"], "belief": passage, "evidence": "observed"})
     assert standing(mind.memories()[0]) == (None, None)
+
+
+@pytest.mark.parametrize(
+    "operations",
+    [
+        [add(OPEN, "observed", "E2", op="supersede", belief="E1", was="mistaken")],
+        [
+            add(OPEN, "observed", "E2", id="N1"),
+            add(LOCKED, "read", id="N2"),
+            link("N1", "N2", "contradicts"),
+        ],
+    ],
+    ids=["as an entry", "listed last"],
+)
+def test_a_manual_is_overturned_within_its_own_batch(mind, operations):
+    mind.wake(read=LOCKED)
+    mind.wake(saw="the gate swung")
+    mind.keep(*operations)
+    assert mind.belief(LOCKED).status == "mistaken"
+    assert mind.recall("locked")[0] == OPEN
+    assert conflicts(mind) == []
