@@ -1,11 +1,11 @@
 """The shape of a piece of work: the cues, words and traits of form, by which rules are found."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from habitat.memory import words
-from habitat.text import to_json
 
 _LETTERS_READ = 8_000
 _SHORT, _LONG = 8, 150
@@ -19,13 +19,15 @@ _TRAITS = {
     "[capitals]": re.compile(r"\b[A-Z]{4,}\b"),
     "[list]": re.compile(r"^ *(?:[-*•]|\d+[.)]) ", re.MULTILINE),
 }
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+"""Unlike what is stored, this may hold NaN or Infinity."""
 
 
 def as_text(value: object) -> str:
     """A tool's arguments, or a case's input, with one field to a line."""
     if isinstance(value, Mapping):
         return "\n".join(f"{key}: {as_text(v)}" for key, v in value.items() if v not in (None, ""))
-    return value if isinstance(value, str) else to_json(value)
+    return value if isinstance(value, str) else _as_json(value)
 
 
 @lru_cache(maxsize=1_024)

@@ -130,6 +130,7 @@ def _check_writable(plot: Path) -> None:
 
 def _print(report: "Report", plot: Path) -> None:
     from habitat.ledger import dollars
+    from society.judgement.foresee.scores import CONTROLS
 
     def show(value: float | None, style: str) -> str:
         return "-" if value is None else format(value, style)
@@ -150,7 +151,7 @@ def _print(report: "Report", plot: Path) -> None:
             halves(found[arm]["brier_by_half"], ".3f"),
             show(found[arm].get("p_value") if found["claim"] else None, ".2g"),
         ]
-        for arm in ("learning", "no_learning", "majority")
+        for arm in ("learning", *CONTROLS)
     ]
     print()
     print_table(["", "Accuracy", "By half", "F1, reject", "Brier by half", "p"], rows)

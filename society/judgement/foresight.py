@@ -1,20 +1,26 @@
 """The actor that learns from verdicts, after the wake in which they were given."""
 
+import json
+
 from actors.time import Instant
 from dreams.judgement import learn, records
 from dreams.judgement.asking import tidy
 from dreams.judgement.records import Kind, Opinion
 from dreams.judgement.shapes import as_text
-from habitat.replies import parse_object
 from habitat.sources import OPERATOR
 from habitat.state import Slot
 from habitat.store import Db, Txn
 from society.context import Agent
-from society.governance import petitions
+from society.governance import acts, petitions
 from society.governance.petitions import Petition
 from society.support.base import Thinker
 
 _ANSWERS_HEARD = Slot[int]("answers heard", int, 0)
+
+
+def text_of_act(arguments: str) -> str:
+    """The same at the gate as in the inbox, so that an answer finds the work that it is about."""
+    return as_text(json.loads(acts.canonical(arguments)))
 
 
 class Foresight(Thinker):
@@ -45,9 +51,8 @@ class Foresight(Thinker):
     def _hear_operator(self, txn: Txn) -> None:
         name = self.agent.name
         for act in self._answers(txn):
-            fields = sorted(as_text(parse_object(act.text)).splitlines())
             for work in records.referred(txn, name, act.subject, f"call:{act.call}"):
-                if sorted(work.text.splitlines()) == fields:
+                if work.text == text_of_act(act.text):
                     reason = tidy(act.answer or "")
                     verdict = Opinion(act.approved, None, reason, OPERATOR, (act.source,))
                     records.opine(txn, work, Kind.VERDICT, verdict)

@@ -27,6 +27,7 @@ from society.agent.draft import Draft
 from society.agent.tool import Result, Step
 from society.governance import acts
 from society.judgement import judges
+from society.judgement.foresight import text_of_act
 
 SENT_BACK = "sent back"
 
@@ -61,9 +62,13 @@ async def guard(draft: Draft, step: Step) -> Result | None:
     revisions_left = gates.revisions - len({each.round for each in earlier} - {draft.call})
     if revisions_left < 0:
         return Result(f"Not done. The gate takes no more of {tool} in this wake.", failed=True)
+    if sum(each.round == draft.call for each in earlier) > gates.revisions:
+        # Or one reply could hold a dozen spellings of the same work, until one slipped through.
+        return Result(f"Not done. Too many of this reply's calls of {tool} came back.", failed=True)
 
     arguments, judge = parse_object(step.call.arguments), judges.judge_of(agent)
-    about = (agent.name, draft.id, tool, judge, as_text(arguments), [draft.call_source])
+    text = text_of_act(step.call.arguments) if judge == OPERATOR else as_text(arguments)
+    about = (agent.name, draft.id, tool, judge, text, [draft.call_source])
     work = agent.store.transact(records.submit, *about)
     draft.sources.append(work.source)
     before = next((e.objection for e in reversed(earlier) if e.arguments == arguments), None)

@@ -11,6 +11,7 @@ from society.agent.tool import Tool
 from society.config import problems
 from society.config.judgement import GatesConfig
 from society.config.load import Config, fold
+from society.config.schema import AgentConfig
 from society.context import Agent
 from society.governance import acts
 
@@ -54,10 +55,23 @@ def validate(config: Config) -> Iterator[str]:
         if "sleep" in map(fold, gates.tools):
             yield f"{problems.stated(f'{key}.tools', 'sleep')} ends a wake, and cannot be gated."
     for name, settings in config.agents.items():
-        gates = settings.gates
-        if gates.is_on and fold(gates.judge) == OPERATOR and not settings.approvals.tools:
+        if unheld := _unseen_by_the_operator(settings):
             yield (
-                f'gates.judge = "operator" for {name}, but no tool needs the operator\'s yes. '
-                "Name the gated tools under [approvals] too."
+                f'gates.judge = "operator" for {name}, but {unheld[0]!r} does not need the '
+                "operator's yes, and would go out unjudged. Name it under [approvals] tools too."
             )
             return
+
+
+def _unseen_by_the_operator(settings: AgentConfig) -> list[str]:
+    """The operator judges only what the inbox holds. A pattern needs one that covers it."""
+    gates = settings.gates
+    if not gates.is_on or fold(gates.judge) != OPERATOR:
+        return []
+    edits = acts.EDITORS if acts.lists_edits(settings.approvals) else ()
+    return [
+        entry
+        for entry in gates.tools
+        if fold(entry) not in edits
+        and not acts.is_listed(settings.approvals, entry.replace(".", "__", 1))
+    ]

@@ -1,6 +1,7 @@
 """Reading cases. A row that cannot be read stops the experiment, since a gap would bias it."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,9 @@ LAYOUT = Layout(
 )
 _PASSES = "pass passed ship shipped accept accepted approve approved yes y true 1 ok"
 _REJECTS = "reject rejected kill killed fail failed deny denied decline declined no n false 0"
+_VERDICT_NAMES = LAYOUT.aliases["verdict"].split()
+_JSON_FIELD = re.compile(r'"(\w{1,20})" ?: ?(?="?([^",{}]{0,40}))')
+"""At any depth, and also where a cell holds JSON as text."""
 _PROBLEMS_SHOWN = 5
 
 
@@ -147,9 +151,15 @@ def _case(row: Row, position: str, times: Times, meanings: Mapping[str, bool]) -
 
 def _input(row: Row) -> str:
     given = next(iter(row.fields.get("input", ())), None)
-    if isinstance(given, dict) and "verdict" in map(key_of, given):
-        raise ValueError("the input holds a verdict, which would give the answer away")
-    return tidy(as_text(given)) if isinstance(given, dict | list) else value_of(row, "input")
+    is_json = isinstance(given, dict | list)
+    text = tidy(as_text(given)) if is_json else value_of(row, "input")
+    verdict = _spelling(value_of(row, "verdict"))
+    written = json.dumps(given, ensure_ascii=False) if is_json else text
+    for key, value in _JSON_FIELD.findall(written):
+        is_the_same = key_of(key) in _VERDICT_NAMES and _spelling(value) == verdict
+        if key_of(key) == "verdict" or is_the_same:
+            raise ValueError(f"the input holds {excerpt(key)}, which would give the answer away")
+    return text
 
 
 def _spelling(verdict: str) -> str:

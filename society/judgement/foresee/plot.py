@@ -17,6 +17,7 @@ _ARMS = {
     "learning": _BLUE,
     "no_learning": 'stroke="#d55e00" stroke-width="1.5" stroke-dasharray="6 3"',
     "majority": 'stroke="#c8c8c8" stroke-width="5"',  # Wide, as the controls often coincide.
+    "last_verdict": 'stroke="#8a8a8a" stroke-width="1" stroke-dasharray="2 3"',
 }
 
 

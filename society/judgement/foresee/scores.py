@@ -1,6 +1,6 @@
 """The experiment's figures, and what may be claimed from them. Rejection is the positive class."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import comb
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ from society.judgement.foresee.experiment import Trial
 
 FEWEST_FOR_A_CLAIM = 30
 SIGNIFICANCE = 0.05
+CONTROLS = ("no_learning", "majority", "last_verdict")
 
 
 class Guess(NamedTuple):
@@ -41,16 +42,26 @@ def arms(trials: Sequence[Trial]) -> dict[str, list[Guess]]:
         "learning": [_guess(t, t.prediction) for t in trials if t.prediction],
         "no_learning": [_guess(t, t.control) for t in trials if t.control],
         "majority": [Guess(not t.case.passes, rate > 0.5, rate) for t in trials],
+        "last_verdict": list(_last_verdicts(trials)),
     }
+
+
+def _last_verdicts(trials: Sequence[Trial]) -> Iterator[Guess]:
+    """Where verdicts come in runs, as in a file sorted by them, the order gives each away."""
+    last, repeats = False, 0
+    for count, trial in enumerate(trials):
+        rejected, again = not trial.case.passes, (repeats + 1) / (count + 2)
+        yield Guess(rejected, last, again if last else 1 - again)
+        last, repeats = rejected, repeats + (rejected == last)
 
 
 def summary(trials: Sequence[Trial]) -> dict[str, Any]:
     scored = answered(trials)
     guesses = arms(scored)
     figures = {arm: _figures(made) for arm, made in guesses.items()}
-    for control in ("no_learning", "majority"):
+    for control in CONTROLS:
         figures[control]["p_value"] = sign_test(guesses["learning"], guesses[control])
-    gain = all(figures[arm]["p_value"] < SIGNIFICANCE for arm in ("no_learning", "majority"))
+    gain = all(figures[arm]["p_value"] < SIGNIFICANCE for arm in CONTROLS)
     with_no_call = [bool(t.prediction and is_compiled(t.prediction)) for t in scored]
     return {
         "cases": len(trials),

@@ -79,6 +79,9 @@ def test_an_input_may_have_fields(tmp_path):
         (CSV.replace("2026-03-14", "03/04/2026"), "--dates day-first"),
         (LINES + "{broken\n", "cases.txt:3: not JSON"),
         ('{"input": {"plan": "x", "Verdict": "kill"}, "verdict": "kill"}', "give the answer away"),
+        ('{"input": {"review": {"verdict": "kill"}}, "verdict": "kill"}', "give the answer away"),
+        ('{"input": {"plan": "x", "label": "kill"}, "label": "Kill"}', "give the answer away"),
+        ('input,verdict\n"{""plan"": ""x"", ""verdict"": 0}",0', "give the answer away"),
         (CSV.replace("霧の港", "x").encode("cp1252"), "UTF-8"),
         ("input,verdict\n" + "x,pass\n" * 10_001, "limit of 10,000 cases"),
     ],
@@ -87,3 +90,8 @@ def test_an_input_may_have_fields(tmp_path):
 def test_a_row_that_cannot_be_read_stops_the_experiment(tmp_path, data, message):
     with pytest.raises(BadInput, match=message):
         read(tmp_path, data)
+
+
+def test_an_input_may_have_a_label_of_its_own_and_a_missing_number(tmp_path):
+    [case] = read(tmp_path, '{"input": {"label": "Moths", "size": NaN}, "verdict": "ship"}')
+    assert case.input == "label: Moths\nsize: NaN"

@@ -70,7 +70,7 @@ def test_it_learns_gets_cheaper_and_recovers_from_a_shift_of_taste(home):
     found = foresee(home, synthetic(300))
     learning, trials = found["learning"], found["trials"]
     assert found["claim"] == "gain"
-    for control in ("majority", "no_learning"):
+    for control in scores.CONTROLS:
         assert learning["accuracy"] > found[control]["accuracy"] + 0.2
     assert learning["brier_by_half"][1] < learning["brier_by_half"][0]
     assert found["tokens_per_case_by_half"][1] < 0.8 * found["tokens_per_case_by_half"][0]
@@ -82,6 +82,14 @@ def test_shuffled_verdicts_show_no_gain(home):
     found = foresee(home, shuffled(synthetic(300), seed=1))
     assert found["claim"] == "no gain"
     assert found["learning"]["accuracy"] < found["majority"]["accuracy"] + 0.05
+
+
+def test_a_file_sorted_by_verdict_shows_no_gain(home):
+    nothing_to_learn = shuffled(synthetic(80), seed=1)
+    found = foresee(home, sorted(nothing_to_learn, key=lambda case: not case.passes))
+    assert found["learning"]["accuracy"] > found["majority"]["accuracy"] + 0.2
+    assert found["last_verdict"]["accuracy"] == 79 / 80
+    assert found["claim"] == "no gain"
 
 
 @pytest.mark.parametrize("cue_passes", [True, False])
@@ -155,7 +163,7 @@ def test_the_command_reports_and_plots_and_leaves_the_home_as_it_was(tmp_path, h
     assert history(home) == before
     drawn = ElementTree.parse(plot).getroot()
     lines = drawn.findall("{http://www.w3.org/2000/svg}polyline")
-    assert [len(line.get("points").split()) for line in lines] == [20] * 9
+    assert [len(line.get("points").split()) for line in lines] == [20] * 11
     assert "href" not in plot.read_text()
 
 

@@ -6,8 +6,11 @@ from habitat.errors import BadInput
 from habitat.model import Reply
 from habitat.price import Usage
 from society import home as homes
+from society.governance.acts import canonical
+from society.judgement.foresight import text_of_act
 from society.memory.tracing import Tracer
 from tests.homes import calling, edit_config, prompts, run, sleep, small_home, society, table, who
+from tests.society.governance.asking import doing
 
 GATE = """
 [gates]
@@ -15,6 +18,7 @@ tools = ["note"]
 rubric = '- Never says "neon".'
 """
 META = """anti_patterns = { meta = 'It is about itself: "this note".' }\n"""
+BY_THE_OPERATOR = '[gates]\njudge = "operator"\ntools = '
 NO_FORESIGHT = "foresight = { enabled = false }\n"
 GOOD, BAD = "The ferry poster is printed in linen.", "The ferry poster is printed in neon."
 
@@ -75,6 +79,14 @@ def test_revisions_are_bounded_and_rejected_work_never_goes_out(tmp_path):
     assert len(calls(home, "grade")) == 3
     assert "takes no more" in results(home)[-1]
     assert table(home, "wakes", agent="Ada")[0]["outcome"] == "ok"
+
+
+def test_many_drafts_in_one_reply_are_bounded_too(tmp_path):
+    drafts = [("note", {"to": "operator", "text": f"{BAD} Take {n}."}) for n in range(12)]
+    home = gated(tmp_path)
+    run(home, "30m", doing(*drafts))
+    assert len(calls(home, "grade")) == 3
+    assert "Too many" in results(home)[-1]
 
 
 def test_rejected_work_offered_unchanged_is_not_graded_again(tmp_path):
@@ -212,6 +224,19 @@ def test_the_operators_answers_teach_the_forward_model(tmp_path):
     assert calls(home, "grade") == []
 
 
+def test_an_answer_finds_its_work_in_whatever_order_the_keys_were_written():
+    written = '{"to": "Bo", "mail": {"subject": "Moths", "body": "See.", "cc": [{"z": 1, "a": 2}]}}'
+    assert text_of_act(written) == text_of_act(canonical(written))
+
+
+@pytest.mark.parametrize(
+    ("gate", "held"), [("mail.send", "mail"), ("no*", "*"), ("Note", "note"), ("rewrite_self", "*")]
+)
+def test_the_operator_may_judge_what_a_wider_approval_holds(tmp_path, gate, held):
+    home = gated(tmp_path, f'{BY_THE_OPERATOR}"{gate}"\n[approvals]\ntools = "{held}"')
+    assert homes.load_config(home).agents["Ada"].gates.is_on
+
+
 def test_why_follows_an_entry_to_the_verdict_and_a_rule_to_its_calls(tmp_path):
     home = gated(tmp_path)
     run(home, "3h", offering(BAD))
@@ -245,6 +270,9 @@ def test_a_misspelt_tool_is_pointed_out(tmp_path):
     [
         (GATE + 'judge = "Boo"', "Did you mean 'Bo'"),
         (GATE + 'judge = "operator"', r"under \[approvals\]"),
+        (GATE + 'judge = "operator"\n[approvals]\ntools = "give"', "'note' does not need"),
+        (f'{BY_THE_OPERATOR}"mail"\n[approvals]\ntools = "mail.send"', "'mail' does not need"),
+        (f'{BY_THE_OPERATOR}"request"\n[approvals]\ntools = "*"', "'request' does not need"),
         (GATE + 'anti_patterns = { None = "x" }', "Rename it"),
         ('[gates]\ntools = "sleep"', "cannot be gated"),
     ],
