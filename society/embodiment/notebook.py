@@ -20,6 +20,7 @@ from society.embodiment import stretches
 SEMANTIC = f"{workspace.FOLDER}/SEMANTIC_MEMORY.md"
 EPISODIC = f"{workspace.FOLDER}/EPISODIC_MEMORY.jsonl"
 _FRAME = Prompt("society.embodiment", "play")
+_SPINE = Prompt("society.embodiment", "play-spine")
 
 
 class Episode(Arguments):
@@ -33,7 +34,10 @@ def _frame(draft: Draft) -> Content | None:
         return None
     period = spell(agent.settings.play.period)
     text = _FRAME.render(agent.store, agent.name, small=draft.engine.small, period=period)
-    return Content("", [Line(text)])
+    lines, spine = [Line(text)], agent.settings.spine
+    if spine != type(agent.settings).model_fields["spine"].default:  # That one would be a task.
+        lines.append(Line(_SPINE.render(agent.store, agent.name, spine=spine)))
+    return Content("", lines)
 
 
 def _file(draft: Draft, path: str) -> str:

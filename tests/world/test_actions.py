@@ -142,6 +142,20 @@ async def test_a_stack_falls_when_its_base_is_taken(meanwhile):
     assert await on_island(scenario, scene=scene) == [0.37, 1.12, 1.87]
 
 
+@pytest.mark.parametrize("detail", ["brief", "near"])
+async def test_an_avatar_is_told_once_that_it_fell(detail):
+    async def scenario(stage):
+        player = await Player.arrive(stage)
+        before = stage.clock.now()
+        await player.do("MoveTo", position=[-100, 0, 0])
+        await player.wait(6)
+        return [stage.world.account("Eko", since, detail) for since in (before, stage.clock.now())]
+
+    first, later = await on_island(scenario, scene=flat(NEAR))
+    assert first.startswith("You fell a long way")
+    assert "fell" not in later
+
+
 async def test_what_falls_off_is_gone_until_a_reset_but_an_avatar_comes_back():
     async def scenario(stage):
         player = await Player.arrive(stage)

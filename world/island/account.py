@@ -14,10 +14,12 @@ _LISTED = {"near": (8, 6, 3), "all": (8, 1_000, 1_000)}
 
 def account(scene: Scene, state: State, name: str, since: int | None, detail: Detail) -> str:
     me = state.players[name]
+    has_fallen = since is not None and me.fell is not None and me.fell > since
+    lines = ["You fell a long way, and are back at the start."] if has_fallen else []
     if detail == "brief":
-        return _in_plain_words(scene, state, me)
+        return "\n".join([*lines, _in_plain_words(scene, state, me)])
     changes, things, slabs = _LISTED[detail]
-    lines = [_myself(me)]
+    lines.append(_myself(me))
     if since is not None and since < state.began:
         lines.append("The island has been put back as it first was.")
     elif since is not None:

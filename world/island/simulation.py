@@ -79,7 +79,7 @@ class Simulation:
                     state.firsts.setdefault(stood_on(mesa.name), state.tick)
         if player.position[1] < BOTTOM:
             player.position = spawn_point(self._scene, player.seat)
-            player.velocity, player.target = ZERO, None
+            player.velocity, player.target, player.fell = ZERO, None, state.tick
             self._tell("fall", f"{player.name} fell, and is back at the start.", player.name)
 
     def _take(self, one: Input) -> None:

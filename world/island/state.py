@@ -65,6 +65,8 @@ class Player:
     jump_by: int | None = None
     holding: str | None = None
     result: str = "Ready"
+    fell: int | None = None
+    """The tick at which it last came back from a fall."""
 
     @property
     def still(self) -> bool:

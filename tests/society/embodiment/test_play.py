@@ -41,6 +41,14 @@ def test_it_is_urged_on_warned_and_reset_and_keeps_only_its_files(tmp_path):
     assert integrity.problems(home) == []
 
 
+def test_it_is_told_its_spine_only_if_it_was_given_one(tmp_path):
+    home = play_home(tmp_path, agents=["Ada", "Bo"])
+    edit_config(home, 'name = "Ada"', 'name = "Ada"\nspine = "Build high."')
+    run(home, "1m", in_turn(then=SILENCE))
+    assert "What you care about: Build high." in prompts(home, "Ada", "play")[0]
+    assert "care about" not in prompts(home, "Bo", "play")[0]
+
+
 def test_a_shared_island_is_reset_once_for_all(tmp_path):
     home = play_home(tmp_path, agents=["Ada", "Bo"], play='period = "2m"\nwarning = "0s"')
     run(home, "270s", in_turn(then=SILENCE))
