@@ -102,8 +102,8 @@ class Critic:
     def check(self, stretch: Stretch, reply: Reply) -> list[Episode]:
         if stretch.small:
             [(number, wake)] = stretch.wakes.items()
-            said = asking.parse_small(_Appraisal, reply).model_dump()
-            return [_checked(stretch, _Episode(entries=[number], act=_act_of(wake), **said))]
+            said = asking.parse_small(_Appraisal, reply).model_dump() | _as_recorded(wake)
+            return [_checked(stretch, _Episode(entries=[number], **said))]
         return [_checked(stretch, each) for each in replies.parse(_Episodes, reply).episodes]
 
     def commit(self, txn: Txn, stretch: Stretch, found: list[Episode], call: int) -> None:
@@ -147,11 +147,14 @@ def _eventfulness(wake: Wake) -> tuple[bool, bool, bool, int]:
     return failed, bool(wake.acts), bool(wake.notes), wake.entry.number
 
 
-def _act_of(wake: Wake) -> str:
-    """From the record, since a small model would make one up."""
-    tools = ", ".join(dict.fromkeys(act.tool for act in wake.acts))
-    first = clip("".join(words.sentences(wake.entry.text)[:1]), _BAREST_WAKE_TOKENS)
-    return f"{first} (I used {tools}.)" if tools else first
+def _as_recorded(wake: Wake) -> dict[str, str]:
+    """The act and, if the record has it, the outcome: a small model would make them up."""
+    first, *rest = words.sentences(wake.entry.text) or [""]
+    told = {"act": clip(first, _BAREST_WAKE_TOKENS), "outcome": " ".join(rest)}
+    if act := max(wake.acts, key=lambda act: act.failed, default=None):
+        told = {"act": f"{told['act']} (I used {act.tool}.)", "outcome": act.result}
+    outcome = clip(" ".join(told.pop("outcome").split()), _BAREST_WAKE_TOKENS)
+    return told | {"outcome": outcome} if outcome else told
 
 
 def _describe(wake: Wake, tokens: int, small: bool) -> str:

@@ -107,7 +107,7 @@ class Metacognition:
         _RAISED.set(txn, self.agent, {**_RAISED.get(txn, self.agent), **raised})
 
 
-_SMALL_SCHEMA: Schema = shapes.record(remark=asking.beginning("You keep writing about", 60))
+_SMALL_SCHEMA: Schema = shapes.record(remark=asking.beginning("You keep writing about the", 60))
 _SCHEMA: Schema = shapes.record(
     signs=shapes.list_of(
         shapes.record(

@@ -34,5 +34,5 @@ def live(path, model="local"):
         asked.append(request.purpose)
         return None if asked.count("experience") > 3 and asked[-1] != "wake" else scripted(request)
 
-    run(home, "31h", script)
+    run(home, "36h", script)
     return home

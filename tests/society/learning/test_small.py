@@ -54,6 +54,7 @@ def test_a_small_model_is_asked_little_and_its_wanderings_are_not_kept(tmp_path)
     assert file_of(home).read_text() == f"- {goatherd.LESSON}\n"
     assert file_of(home, "IDENTITY.md").read_text() == "I care about the goats on the hill.\n"
     assert set(offered) == {(True, True), (False, False)}
+    assert table(home, "episodes")[0]["outcome"].startswith("I watched the goats")
     for process in PROCESSES[:-1]:
         assert max(map(estimate_tokens, prompts(home, "Ada", process))) <= PROMPT_TOKENS
 
