@@ -103,7 +103,7 @@ class Critic:
         if stretch.small:
             [(number, wake)] = stretch.wakes.items()
             said = asking.parse_small(_Appraisal, reply).model_dump() | _as_recorded(wake)
-            return [_checked(stretch, _Episode(entries=[number], **said))]
+            return [_checked(stretch, replies.validate(_Episode, said | {"entries": [number]}))]
         return [_checked(stretch, each) for each in replies.parse(_Episodes, reply).episodes]
 
     def commit(self, txn: Txn, stretch: Stretch, found: list[Episode], call: int) -> None:
