@@ -75,6 +75,13 @@ def written_since(db: Db, agent: str, path: str, txn: int, origin: str) -> Versi
     return version if db.value("SELECT txn FROM documents WHERE id = ?", version.id) > txn else None
 
 
+def first_saying(db: Db, agent: str, path: str, words: str) -> Version | None:
+    """The version that brought these words into a file, in any letter case."""
+    rows = db.execute(f"{_SELECT} WHERE agent = ? AND path = ? ORDER BY version", agent, path)
+    versions = map(Version._make, rows)
+    return next((v for v in versions if words.casefold() in (v.text or "").casefold()), None)
+
+
 def sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
     """The size in bytes of each file under a folder, by path."""
     rows = db.execute(

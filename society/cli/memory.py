@@ -100,7 +100,9 @@ def why(
 
 def _references(home: Path, db: "Db", words: list[str]) -> list[str]:
     from dreams import records
-    from habitat.sources import entry_id, parse_entry_id
+    from habitat import documents
+    from habitat.sources import SOCIETY, entry_id, parse_entry_id
+    from habitat.state import EVERYONE
     from society import home as homes
     from society import standing
     from society.memory import tracing
@@ -111,6 +113,10 @@ def _references(home: Path, db: "Db", words: list[str]) -> list[str]:
         return [first.lower()]
     if not text and (entry := parse_entry_id(first)):
         return [entry_id(standing.find_name(db, config, entry[0]), entry[1])]
+    if text and first.lower() == SOCIETY:
+        if (version := documents.first_saying(db, EVERYONE, documents.DOCTRINE, text)) is None:
+            raise BadInput("No version of DOCTRINE.md has those words, in that order.")
+        return [f"document:{version.id}"]
     name = standing.find_name(db, config, first)
     if not text:
         if (dream := records.latest(db, name)) is None:

@@ -42,8 +42,8 @@ class Report:
         level = f"p < {scores.SIGNIFICANCE}"
         return {
             None: f"No claim: fewer than {scores.FEWEST_FOR_A_CLAIM} cases were scored.",
-            "gain": f"It learned: it was right more often than both controls ({level}).",
-            "no gain": f"No gain is shown: it did not beat both controls at {level}.",
+            "gain": f"It learned: it was right more often than every control ({level}).",
+            "no gain": f"No gain is shown: it did not beat every control at {level}.",
         }[scores.summary(self.trials)["claim"]]
 
     def as_json(self) -> dict[str, Any]:

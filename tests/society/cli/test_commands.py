@@ -171,3 +171,14 @@ def test_the_forecast_knows_of_a_planned_income(tmp_path):
     assert [agent["days_to_live"] for agent in found["agents"]] == [3.0, None]
     assert found["likely_real_micro_usd_per_day"] == found["worst_real_micro_usd_per_day"] == 0
     assert "for ever" in society("forecast", home).stdout
+
+
+def test_why_finds_the_version_that_brought_a_rule_into_the_doctrine(tmp_path):
+    home = small_home(tmp_path)
+    for text in ("- Be brief.", "- Be brief.\n- Return what you borrow."):
+        (home / "DOCTRINE.md").write_text(text)
+        run(home, "1m")
+    brought = table(home, "files", file="DOCTRINE.md")[1]
+    assert society("why", home, "society", "be brief").stdout.startswith(
+        f"document:{brought['id']} "
+    )
