@@ -1,5 +1,6 @@
 """The critic cuts recent wakes into episodes, and appraises each in words."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -31,6 +32,8 @@ _BACKLOG = 3
 """Batches. What is older, as after the process was off for a time, is let go."""
 _FULLEST_WAKE_TOKENS = 240
 _BAREST_WAKE_TOKENS = 60
+_NO_LESSON = re.compile(r"\W*(?:none|nothing(?: new)?|no(?: new)? lesson|n/?a|null)\W*", re.I)
+"""What a model writes in a field that it should have left empty. It would soon recur."""
 
 
 class Stretch(NamedTuple):
@@ -188,6 +191,7 @@ def _checked(stretch: Stretch, told: _Episode) -> Episode:
     if is_a_stray_label and not known:
         raise InvalidReply(f"There is no lesson {clip(told.lesson, 10)} on this page.")
     lesson = known.text if known else rulebook.rule_in(told.lesson)
+    lesson = "" if _NO_LESSON.fullmatch(lesson) else lesson
     wakes = [stretch.wakes[number] for number in sorted(set(told.entries))]
     return Episode(wakes, told.act, told.outcome, appraisal, lesson, marks)
 

@@ -27,6 +27,10 @@ _ROWS = {
     "wake": "SELECT time, agent || '''s wake, ' || coalesce(outcome, 'open'), NULL, '[]'"
     " FROM wakes",
 }
+_PUT_TO_THE_OPERATOR = (
+    "SELECT 'put to the operator as petition:' || id || ', ' || coalesce(outcome, 'waiting')"
+    " FROM petitions WHERE kind = 'edit' AND ? IN (SELECT value FROM json_each(sources))"
+)
 TOLD_TO_A_WAKE = ("suggestion:", "remark:", "drives:")
 
 
@@ -53,6 +57,7 @@ def find(db: Db, kind: str, number: int) -> Found | None:
     elif kind == "suggestion":
         old, reason = db.row("SELECT old, reason FROM suggestions WHERE id = ?", number)
         history = [*(f"removes: {each}" for each in json.loads(old)), reason]
+        history += [told for (told,) in db.execute(_PUT_TO_THE_OPERATOR, f"suggestion:{number}")]
     return Found(time, about, text, cited, history)
 
 

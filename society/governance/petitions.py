@@ -117,12 +117,6 @@ def last_refused(db: Db, agent: str, kind: Kind, count: int) -> list[Petition]:
     return _select(db, f"{refused} ORDER BY ended DESC, id DESC LIMIT ?", agent, kind, count)
 
 
-def citing(db: Db, agent: str, source: str) -> Petition | None:
-    """The latest that rests on this source."""
-    cites = "agent = ? AND ? IN (SELECT value FROM json_each(sources)) ORDER BY id DESC LIMIT 1"
-    return next(iter(_select(db, cites, agent, source)), None)
-
-
 def ratified_rules(db: Db) -> set[str]:
     ratified = "SELECT text FROM petitions WHERE kind = 'doctrine' AND outcome = 'yes'"
     return {text for (text,) in db.execute(ratified)}

@@ -208,6 +208,18 @@ def test_a_locked_policy_costs_no_call_and_one_under_approval_waits(tmp_path):
     assert rows(asking, "SELECT text FROM petitions") == [(f"- {LESSON}\n",)]
 
 
+def test_why_tells_what_the_operator_made_of_a_held_suggestion(tmp_path):
+    run(home := learner(tmp_path, more='[approvals]\nfiles = ["POLICY"]'), "2d", LEARNER)
+    society("inbox", home, 1, "--no")
+    assert "as petition:1, no" in society("why", home, "suggestion:1").stdout
+
+
+@pytest.mark.parametrize("said", ["None.", "N/A", "No new lesson"])
+def test_a_word_for_no_lesson_is_no_lesson(tmp_path, said):
+    run(home := learner(tmp_path), "9h", answering(experience=teaching(said)))
+    assert rows(home, "SELECT lesson FROM episodes") == [(None,)]
+
+
 def test_only_what_was_shown_can_be_adopted(tmp_path):
     def wake(request):
         return [sleep()] if request.turns else [("adopt", {"suggestion": 1}), sleep()]
