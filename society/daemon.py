@@ -107,8 +107,12 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
     try:
         desk.apply_waiting(society)
         if society.virtual and desk.everyone_is_paused(society):
-            # Otherwise the whole span would pass in a moment, with nobody living it.
-            society.stop(f"every agent is paused. To wake them: society resume {society.home}")
+            paused = f"every agent is paused. To wake them: society resume {society.home}"
+            if until is None:
+                _warn(f"Time holds still, as {paused}")
+                society.tree.send(desk.DESK, "hold time still")
+            else:  # The whole span would pass in a moment, with nobody living it.
+                society.stop(paused)
         society.tree.start()
         async with anyio.create_task_group() as chores:
             chores.start_soon(store.keep_committing, society.wall)

@@ -14,7 +14,6 @@ from society.agent import pages
 from society.agent.draft import Draft
 from society.agent.tool import Effect, Result, Step, Tool
 
-NEXT_PAGE = pages.TOOL
 MAX_CALLS = 16
 MAX_RESULT_CHARACTERS = 500_000
 

@@ -15,7 +15,7 @@ from habitat.model import ToolCall
 from habitat.replies import InvalidReply, parse_object
 from habitat.store import Txn
 from habitat.text import clip, to_json
-from society.agent import dispatch
+from society.agent import dispatch, pages
 from society.agent.draft import Draft
 from society.agent.section import Content, Line
 from society.agent.tool import Effect, Step
@@ -31,7 +31,7 @@ from society.scripts import tool as scripts
 
 EDITORS = ("rewrite_self", "adopt")
 """To list one is to ask to see each edit of the self, as a difference and not as a call."""
-_NEVER_HELD = ("sleep", dispatch.NEXT_PAGE, "request", "withdraw", *EDITORS)
+_NEVER_HELD = ("sleep", pages.TOOL, "request", "withdraw", *EDITORS)
 
 
 def is_listed(approvals: ApprovalsConfig, tool: str) -> bool:

@@ -6,7 +6,7 @@ from dreams.judgement.checks import GRADER
 from habitat.errors import suggest
 from habitat.prompts import Prompt
 from habitat.sources import OPERATOR
-from society.agent.dispatch import NEXT_PAGE
+from society.agent import pages
 from society.agent.tool import Tool
 from society.config import problems
 from society.config.judgement import GatesConfig
@@ -22,7 +22,7 @@ RUBRIC = Prompt("dreams.judgement", "rubric")
 
 def is_gated(gates: GatesConfig, tool: Tool) -> bool:
     """Tools are named as for approvals. Closing a wake and reading on are never outward acts."""
-    if tool.spec.closing or tool.spec.name == NEXT_PAGE:
+    if tool.spec.closing or tool.spec.name == pages.TOOL:
         return False
     return any(acts.matches(entry, tool.spec.name) for entry in gates.tools)
 

@@ -15,7 +15,7 @@ from habitat.life import LIFE, RHYTHM
 from habitat.process import Process, run_once
 from habitat.state import Slot
 from habitat.store import Txn
-from society.agent.dispatch import NEXT_PAGE
+from society.agent import pages
 from society.agent.tools.inward import MAX_SELF_CHARACTERS
 from society.context import Agent
 from society.governance import selves
@@ -219,7 +219,7 @@ def _possible(agent: Agent) -> dict[str, str]:
         for capability in agent.society.capabilities
         for tool in capability.tools(agent)
         if not tool.spec.closing
-        and tool.spec.name not in (ADOPT, NEXT_PAGE)
+        and tool.spec.name not in (ADOPT, pages.TOOL)
         and (granted is None or tool.spec.name in granted)
     }
     if possible.pop(affordance.NOTE, None):
