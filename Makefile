@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PACKAGES := actors habitat world dreams society
 
 .PHONY: demo install test lint format
 
@@ -28,9 +29,11 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing into .venv; this takes a minute or two."
 	$(BIN)/pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q $(PACKAGES)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	@echo "Installing into .venv; this takes a minute or two."
 	$(BIN)/pip install --quiet --editable '.[dev]'
+	@$(BIN)/python -m compileall -q $(PACKAGES)
 	@touch .venv/installed $@

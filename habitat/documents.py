@@ -64,6 +64,8 @@ def write(
         sources=source_ids.pack(sources),
     )
     txn.cache.pop(("document", agent, path), None)
+    if "/" in path:
+        txn.cache.pop(("folders", agent), None)
     return latest(txn, agent, path)
 
 
@@ -84,6 +86,13 @@ def first_saying(db: Db, agent: str, path: str, words: str) -> Version | None:
 
 def sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
     """The size in bytes of each file under a folder, by path."""
+    folders = db.cache.setdefault(("folders", agent), {})
+    if folder not in folders:
+        folders[folder] = _sizes(db, agent, folder)
+    return dict(folders[folder])
+
+
+def _sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
     rows = db.execute(
         "SELECT path, length(CAST(text AS BLOB)) FROM documents WHERE id IN"
         " (SELECT max(id) FROM documents WHERE agent = ? AND path > ? AND path < ? GROUP BY path)"

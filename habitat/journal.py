@@ -61,6 +61,7 @@ def append(txn: Txn, agent: str, text: str, trigger: str, sources: Iterable[str]
         digest=digest,
         link=link,
     )
+    txn.cache["journal length", agent] = number
     return Entry(position, agent, number, txn.time, trigger, text, packed, link)
 
 
@@ -110,7 +111,9 @@ def last_position(db: Db) -> int:
 
 
 def length(db: Db, agent: str) -> int:
-    number: int = db.value("SELECT coalesce(max(number), 0) FROM journal WHERE agent = ?", agent)
+    if (key := ("journal length", agent)) not in db.cache:
+        db.cache[key] = db.value("SELECT max(number) FROM journal WHERE agent = ?", agent) or 0
+    number: int = db.cache[key]
     return number
 
 

@@ -33,6 +33,7 @@ def add(
     time: Instant | None = None,
 ) -> None:
     """An urgent one wakes the agent early, once its actor is nudged."""
+    txn.cache.pop(("no percepts", agent), None)
     txn.execute(
         "INSERT INTO percepts (txn, time, agent, kind, urgent, text, origin, sources)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -50,11 +51,15 @@ def notify(txn: Txn, agent: str, text: str, sources: Iterable[str] = ()) -> None
 
 def waiting(db: Db, agent: str, kind: str, limit: int) -> list[Percept]:
     """The newest first."""
-    rows = db.execute(
+    if kind in (empty := db.cache.setdefault(("no percepts", agent), set())):
+        return []
+    rows = db.rows(
         "SELECT id, time, text, origin, sources FROM percepts"
         " WHERE agent = ? AND kind = ? AND ended IS NULL ORDER BY id DESC LIMIT ?",
         *(agent, kind, limit),
     )
+    if limit and not rows:
+        empty.add(kind)
     return [Percept._make([*row, source_ids.unpack(packed)]) for *row, packed in rows]
 
 

@@ -1,7 +1,7 @@
 """Prompts are text files beside the code that uses them. A home or one agent may override any."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from string import Template
 
@@ -20,13 +20,19 @@ class Prompt:
     name: str
 
     def render(self, db: Db, agent: str, *, small: bool = False, **values: object) -> str:
-        paths = [f"{FOLDER}/{self.name}{end}" for end in (".small.md", ".md")[not small :]]
+        path = f"{FOLDER}/{self.name}"
+        paths = (f"{path}.small.md", f"{path}.md") if small else (f"{path}.md",)
         overrides = (
             documents.read(db, owner, path) for owner in (agent, EVERYONE) for path in paths
         )
         text = next(filter(None, overrides), None)
-        template = Template(text or _shipped(self.package, self.name, small))
-        return template.safe_substitute(values, name=values.get("name", agent)).strip()
+        filling = (("name", agent), *((key, str(value)) for key, value in values.items()))
+        return _filled(text or _shipped(self.package, self.name, small), filling)
+
+
+@lru_cache(maxsize=1_024)
+def _filled(template: str, values: tuple[tuple[str, str], ...]) -> str:
+    return Template(template).safe_substitute(dict(values)).strip()
 
 
 @cache

@@ -19,7 +19,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 FILE_NAME = "society.db"
-_BATCH_AGE = 100 * MILLISECOND
+_BATCH_AGE = 250 * MILLISECOND
 _BUSY_SECONDS = 30
 
 
@@ -125,6 +125,7 @@ class Store(Db):
             self.execute("PRAGMA synchronous = FULL")
             self.execute("PRAGMA cache_size = -32000")
             self.execute("PRAGMA temp_store = MEMORY")
+            self.execute("PRAGMA wal_autocheckpoint = 4000")
         except BaseException:
             self.connection.close()
             raise
@@ -133,6 +134,7 @@ class Store(Db):
         self._turnstile = turnstile(home)
         self._number: int = self.value("SELECT max(txn) FROM moments") or 0
         self._time = self.last_time()
+        self._batches = 0
         self._batch_opened: anyio.Event | None = None
 
     def transact(
@@ -180,8 +182,10 @@ class Store(Db):
             if not self.connection.in_transaction:
                 self._batch_opened = anyio.Event()
                 await self._batch_opened.wait()
+            batch = self._batches
             await wall.sleep(_BATCH_AGE)
-            self.commit()
+            if batch == self._batches:  # Or else someone committed it meanwhile.
+                self.commit()
 
     def close(self) -> None:
         try:
@@ -197,6 +201,7 @@ class Store(Db):
         if self._turnstile.acquire(patience=SECOND):
             self._turnstile.release()
         self.connection.execute("BEGIN IMMEDIATE")
+        self._batches += 1
         if self._batch_opened is not None:
             self._batch_opened.set()
 

@@ -4,6 +4,7 @@ import codecs
 import json
 import os
 import re
+from json.encoder import encode_basestring
 from pathlib import Path
 
 from habitat.errors import BadInput
@@ -55,7 +56,7 @@ def storable(text: str) -> str:
 
 def to_json(value: object) -> str:
     """Compact JSON that stays on one line however lines are split."""
-    text = _encode(value)
+    text = encode_basestring(value) if isinstance(value, str) else _encode(value)
     if text.isascii():
         return text
     return _LINE_BREAKS_THAT_JSON_ALLOWS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

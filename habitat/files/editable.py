@@ -26,8 +26,9 @@ class EditableFiles:
         """Look at one agent's files, or with no name at the society's."""
         for path in documents.AGENT_FILES if agent else (documents.DOCTRINE,):
             self._take_edit(agent, path)
+        root = f"{self._home}/{copies.place(agent, '')}"
         for folder in (prompts.FOLDER, workspace.FOLDER) if agent else (prompts.FOLDER,):
-            for path in _files_under(f"{self._home}/{copies.place(agent, '')}", folder):
+            for path in _files_under(root, folder) if os.access(root + folder, os.F_OK) else ():
                 self._take_edit(agent, path)
 
     def drop_removed_prompts(self, agent: str) -> None:

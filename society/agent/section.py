@@ -19,7 +19,7 @@ class Place(IntEnum):
     CLOSING = 3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Line:
     text: str
     quoted: str | None = None
@@ -45,7 +45,7 @@ class Line:
         return ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Content:
     heading: str
     lines: Sequence[Line]

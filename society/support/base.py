@@ -65,7 +65,11 @@ class Sense(Support):
 
     def _sense(self, txn: Txn) -> None:
         pulses.beat(txn, self.agent.name, self.role, self.sense(txn))
-        _LAST_SENSED.set(txn, f"{self.agent.name}/{self.role}", txn.time)
+        key = f"{self.agent.name}/{self.role}"
+        if (
+            txn.time - _LAST_SENSED.get(txn, key) >= _LONGEST_UNASKED // 2
+        ):  # Near enough, and rarer.
+            _LAST_SENSED.set(txn, key, txn.time)
 
 
 class Thinker(Support):
