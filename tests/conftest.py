@@ -1,5 +1,10 @@
+import os
+from importlib.util import find_spec
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+_NEEDING_PYBULLET = ("tests/world/", "tests/society/embodiment/")
 
 settings.register_profile(
     "seeded",
@@ -9,6 +14,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    if find_spec("pybullet") or os.environ.get("CI") == "true":
+        return
+    skip = pytest.mark.skip(reason="pybullet is not installed; it is the `island` extra")
+    for item in items:
+        if item.nodeid.startswith(_NEEDING_PYBULLET) or item.get_closest_marker("island"):
+            item.add_marker(skip)
 
 
 @pytest.fixture

@@ -337,8 +337,8 @@ def test_the_forecast_follows_a_corrected_price_and_a_planned_change_of_model(tm
     assert found["likely_real_micro_usd_per_day"] == 0 < found["later_real_micro_usd_per_day"]
 
 
+@pytest.mark.island
 def test_a_trials_paid_calls_count_toward_the_homes_caps(tmp_path, server):
-    pytest.importorskip("pybullet")
     server.script = lambda _: Answer("I look around.")
     home = paid_home(tmp_path, server, 'total_cap = "0.12"', agents=["Ada"])
     edit_config(home, "[society]", '[society]\nworld = "island"')

@@ -6,7 +6,7 @@ from tests.habitat.sandbox.running import python
 from tests.homes import make_home, table
 from tests.society.scripts.test_scripts import CONFIG, live, script, told, write
 
-pytest.importorskip("pybullet")
+pytestmark = pytest.mark.island
 
 ISLAND = CONFIG.replace("[memory]", 'world = "island"\n[memory]').replace('cpu = "0.5s"', "")
 JUMP_THROW = """

@@ -289,8 +289,8 @@ def test_at_play_it_is_urged_on_warned_and_reset(bench):
     assert ["Cubes stack." in text for text in bench.texts("instructions")] == [False, True]
 
 
+@pytest.mark.island
 def test_it_has_a_body_on_the_island(bench):
-    pytest.importorskip("pybullet")
     bench.make(
         """
         import world
