@@ -56,6 +56,8 @@ class Society:
     engines: Mapping[str, Engine] = field(default_factory=dict)
     services: dict[type, object] = field(default_factory=dict)
     tree: Tree | None = None
+    until: Instant | None = None
+    """When this run is to end."""
     stop_reason: str = ""
     failed: bool = False
     casualties: list[str] = field(default_factory=list)
@@ -93,6 +95,11 @@ class Society:
     def nudge(self, actor: str) -> None:
         if self.tree is not None:
             self.tree.nudge(actor)
+
+    def stop_if_extinct(self) -> None:
+        """A virtual run with no end would otherwise race through empty years."""
+        if self.virtual and self.until is None and not any(a.alive for a in self.agents.values()):
+            self.stop("every agent has died")
 
     def stop(self, reason: str, *, failed: bool = False) -> None:
         if not self.stop_reason or (failed and not self.failed):

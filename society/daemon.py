@@ -97,7 +97,7 @@ async def open_services(society: Society, stack: AsyncExitStack) -> None:
 
 async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -> None:
     store, clock = society.store, society.clock
-    until = _end_of(society, limit)
+    until = society.until = _end_of(society, limit)
     began = clock.now() if limit.until is not None else 0
     society.tree = tree.plant(society)
     store.transact(_lift_blocks, society)
@@ -113,11 +113,12 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
                 society.tree.send(desk.DESK, "hold time still")
             else:  # The whole span would pass in a moment, with nobody living it.
                 society.stop(paused)
+        society.stop_if_extinct()
         society.tree.start()
         async with anyio.create_task_group() as chores:
             chores.start_soon(store.keep_committing, society.wall)
             chores.start_soon(_keep_files, society)
-            chores.start_soon(_keep_watch, society, until, watcher)
+            chores.start_soon(_keep_watch, society, watcher)
             chores.start_soon(_stop_on_signals, society, chores.cancel_scope)
             await clock.run(until)
             chores.cancel_scope.cancel()
@@ -188,13 +189,11 @@ def _warn(text: str) -> None:
     structlog.get_logger().warning("notice", text=text)
 
 
-async def _keep_watch(society: Society, until: Instant | None, watcher: Watcher | None) -> None:
+async def _keep_watch(society: Society, watcher: Watcher | None) -> None:
     while True:
         await society.wall.sleep(_WATCH)
         if inputs.any_waiting(society.store):
             society.nudge(desk.DESK)
-        if until is None and society.virtual and not any(a.alive for a in society.agents.values()):
-            society.stop("every agent has died")
         if watcher is not None:
             society.store.commit()  # Show nothing that a crash could take back.
             watcher.refresh()

@@ -101,6 +101,7 @@ class Metabolism(Sense):
         LIFE.set(txn, name, LIFE.get(txn, name)._replace(died=txn.time, starving=None))
         events.record(txn, "death", f"{name} died: {cause}.", name)
         self.agent.nudge()
+        self.agent.society.stop_if_extinct()
 
     def _vitals(self, txn: Txn) -> Vitals:
         name, budget = self.agent.name, self.agent.settings.budget

@@ -136,7 +136,10 @@ def test_a_busy_virtual_society_takes_commands_and_stops_cleanly_on_ctrl_c(tmp_p
 
 def test_a_run_with_no_end_stops_when_everyone_has_died(tmp_path):
     home = small_home(tmp_path, budget='seed = "0.02"')
-    assert "every agent has died" in society("run", home).stdout
+    for _ in range(2):
+        assert "every agent has died" in society("run", home).stdout
+    ended = json.loads(society("status", home, "--json").stdout)["time"]
+    assert ended == table(home, "events", kind="death")[-1]["time"]
 
 
 def test_a_wake_that_sleeps_at_once_is_one_call(tmp_path):
