@@ -9,8 +9,10 @@ demo: install
 
 install: .venv/installed
 
+# llama.cpp slows many times over when it shares its cores, so its tests run alone.
 test: lint
-	$(BIN)/pytest -n 2 -q
+	$(BIN)/pytest -q -n 2 -m "not embedded"
+	$(BIN)/pytest -q -m embedded
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
