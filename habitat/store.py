@@ -14,6 +14,7 @@ from actors.time import MILLISECOND, SECOND, Instant
 from habitat import schema
 from habitat.errors import Failure
 from habitat.locks import turnstile
+from habitat.undo import Undo
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -100,11 +101,15 @@ class Txn(Db):
         self.cache = store.cache
         self.number = number
         self.time = time
+        self._execute = store.undo.execute
+
+    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+        return self._execute(sql, values)
 
     def insert(self, table: str, **columns: object) -> int:
         """Add a row stamped with this transaction's number and time, and return its id."""
         sql = _insert_sql(table, *columns)
-        row_id = self.connection.execute(sql, (self.number, self.time, *columns.values())).lastrowid
+        row_id = self._execute(sql, (self.number, self.time, *columns.values())).lastrowid
         assert row_id is not None
         if kept := self.cache.get(table):
             kept.pop(columns["agent"], None)
@@ -112,8 +117,7 @@ class Txn(Db):
 
     def end(self, table: str, row_id: int, **outcome: object) -> None:
         """Close a row, and fill in the columns that were unknown while it was open."""
-        values = (self.number, *outcome.values(), row_id)
-        self.connection.execute(_end_sql(table, *outcome), values)
+        self._execute(_end_sql(table, *outcome), (self.number, *outcome.values(), row_id))
         if kept := self.cache.get(table):
             kept.pop(self.value(f"SELECT agent FROM {table} WHERE id = ?", row_id), None)
 
@@ -149,6 +153,7 @@ class Store(Db):
             raise
         self.home = home
         self.clock = clock
+        self.undo = Undo(self.connection)
         self._turnstile = turnstile(home)
         self._number: int = self.value("SELECT max(txn) FROM moments") or 0
         self._time = self.last_time()
@@ -163,21 +168,19 @@ class Store(Db):
     ) -> T:
         """Run `work` whole, or, if it raises, not at all."""
         self.open_batch()
+        self._or_give_up(self.undo.begin_transaction)
         # A clock that is set back must not put the history out of order.
         txn = Txn(self, self._number + 1, max(self.clock.now(), self._time or 0))
-        self._write("SAVEPOINT txn")
         try:
-            self.connection.execute("INSERT INTO moments VALUES (?, ?)", (txn.number, txn.time))
+            txn.execute("INSERT INTO moments VALUES (?, ?)", txn.number, txn.time)
             result = work(txn, *args, **kwargs)
         except BaseException as error:
             self.cache.clear()
             if is_machines_fault(error) or not self.connection.in_transaction:
                 self._give_up(error)
             else:
-                self._write("ROLLBACK TO txn")
-                self._write("RELEASE txn")
+                self._or_give_up(self.undo.undo_transaction)
             raise
-        self._write("RELEASE txn")
         self._number, self._time = txn.number, txn.time
         return result
 
@@ -234,6 +237,7 @@ class Store(Db):
         if self._turnstile.acquire(patience=SECOND):
             self._turnstile.release()
         self._write("BEGIN IMMEDIATE")
+        self._or_give_up(self.undo.begin_batch)
         self._is_open = True
         self._batches += 1
         if self._batch_opened is not None:
@@ -241,10 +245,18 @@ class Store(Db):
 
     def _write(self, sql: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
         try:
-            return self.connection.execute(sql, values)
+            return self.undo.execute(sql, values)
         except sqlite3.Error as error:
             if is_machines_fault(error):
                 self._give_up(error)
+            raise
+
+    def _or_give_up(self, step: Callable[[], None]) -> None:
+        """For a step that, left half done, would leave the batch in doubt."""
+        try:
+            step()
+        except BaseException as error:
+            self._give_up(error)
             raise
 
     def _give_up(self, error: BaseException) -> None:

@@ -1,0 +1,50 @@
+"""Undoing one transaction of a batch, at no cost to those that succeed.
+
+A savepoint for each transaction would copy every page that it touches, and flush the keyword
+index. So many share one. When one fails, all are rolled back, and the others' writes are repeated.
+"""
+
+import sqlite3
+from collections.abc import Sequence
+
+MOST_REPEATED = 2_000
+
+
+class Undo:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._writes: list[tuple[str, Sequence[object]]] = []
+        """Since the savepoint."""
+        self._earlier = 0
+        """How many of them are not the current transaction's."""
+        self._changes = 0
+        """What SQLite's count of changes is, unless a row was written that is not among them."""
+
+    def begin_batch(self) -> None:
+        self._connection.execute("SAVEPOINT shared")
+        self._writes.clear()
+        self._changes = self._connection.total_changes
+
+    def begin_transaction(self) -> None:
+        """A write that cannot be repeated is made safe, by moving the savepoint past it."""
+        if self._changes != self._connection.total_changes or len(self._writes) > MOST_REPEATED:
+            self._move_savepoint()
+        self._earlier = len(self._writes)
+
+    def execute(self, sql: str, values: Sequence[object]) -> sqlite3.Cursor:
+        """What a statement writes must follow from its values and the rows alone."""
+        cursor = self._connection.execute(sql, values)
+        if (changed := cursor.rowcount) > 0:
+            self._writes.append((sql, values))
+            self._changes += changed
+        return cursor
+
+    def undo_transaction(self) -> None:
+        self._connection.execute("ROLLBACK TO shared")
+        for sql, values in self._writes[: self._earlier]:
+            self._connection.execute(sql, values)
+        self._move_savepoint()
+
+    def _move_savepoint(self) -> None:
+        self._connection.execute("RELEASE shared")
+        self.begin_batch()
