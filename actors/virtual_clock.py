@@ -4,8 +4,9 @@ Work runs in the order of (time, name), until it ends or waits on this clock. Wh
 anything else (a socket, a thread, the wall clock), virtual time holds still.
 
 There is no scheduler task. Whichever task has the turn drives the clock, running work inline.
-When that work sleeps, it starts a new driver; when a driver wakes a sleeper, it retires, and the
-sleeper drives on once its work is done. So work that never sleeps costs no task switch.
+When that work sleeps, a spare driver takes over; when a driver wakes a sleeper, it becomes a
+spare, and the sleeper drives on once its work is done.
+So work that never sleeps costs no task switch.
 
 A wait on this clock must not be cancelled on its own, since two tasks would then have the turn.
 End its nap instead.
@@ -36,6 +37,8 @@ class VirtualClock(Clock):
         self._turn = ""
         self._turns = 0
         self._sleepers = 0
+        self._spares: list[anyio.Event] = []
+        self._is_over = False
         self.rest_tests: list[Callable[[], bool]] = []
         """A clean stop also waits until each of these is true."""
 
@@ -70,18 +73,24 @@ class VirtualClock(Clock):
 
     async def run(self, until: Instant | None = None) -> None:
         """Stop at the first instant with no work open. Past the grace period, drain to make one."""
-        self._until = until
+        self._until, self._is_over = until, False
+        self._spares.clear()
         async with anyio.create_task_group() as self._tasks:
             self._tasks.start_soon(self._drive)
 
     async def _drive(self) -> None:
-        while (alarm := await self._next_turn()) is not None:
+        while not self._is_over and (alarm := await self._next_turn()) is not None:
             self._now, self._turn = alarm.when, alarm.name
             if isinstance(alarm.target, anyio.Event):
                 alarm.target.set()
-                return
-            await alarm.target()
-            await self._share_the_loop()
+                self._spares.append(needed := anyio.Event())
+                await needed.wait()
+            else:
+                await alarm.target()
+                await self._share_the_loop()
+        self._is_over = True
+        while self._spares:
+            self._spares.pop().set()
 
     async def _share_the_loop(self) -> None:
         self._turns += 1
@@ -124,7 +133,10 @@ class VirtualClock(Clock):
         if self._tasks is None:
             raise RuntimeError("only work that a virtual clock started can wait on it")
         self._sleepers += 1
-        self._tasks.start_soon(self._drive)
+        if self._spares:
+            self._spares.pop().set()
+        else:
+            self._tasks.start_soon(self._drive)
         try:
             await woken.wait()
         finally:
