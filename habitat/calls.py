@@ -39,7 +39,9 @@ def bill_for(hold: Hold, usage: Usage | None, price: Price) -> Bill:
     if usage is None:  # It was answered, so the thought is the agent's to pay for.
         return Bill(hold.reserved, hold.reserved)
     cost = price.cost_micro_usd(usage)
-    uncached = price.cost_micro_usd(Usage(fresh=usage.input, output=usage.output))
+    uncached = cost
+    if usage.input > usage.fresh:
+        uncached = price.cost_micro_usd(Usage(fresh=usage.input, output=usage.output))
     return Bill(cost, min(cost, hold.reserved), usage, uncached - cost)
 
 
@@ -52,6 +54,7 @@ def reserve(
 ) -> Hold:
     if worst > ledger.available(txn, agent):
         raise ledger.Overdrawn(f"{agent} cannot reserve {ledger.dollars(worst)}.")
+    ledger.hold(txn, agent, worst)
     call = txn.insert(
         "calls",
         agent=agent,
@@ -67,6 +70,7 @@ def reserve(
 
 def settle(txn: Txn, hold: Hold, bill: Bill, outcome: str, detail: str = "") -> None:
     usage = bill.usage
+    ledger.hold(txn, hold.agent, -hold.reserved)
     txn.end(
         "calls",
         hold.call,

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from actors.time import Instant
 from habitat.errors import BadInput
-from habitat.store import Db, Txn, until_changed
+from habitat.store import Db, Txn
 
 OPERATOR = "@operator"
 """Where seeds, incomes and grants come from."""
@@ -14,6 +14,11 @@ SOCIETY = "@society"
 PROVIDERS = "@providers"
 WORLD = "@world"
 """Takes fees and pays earnings."""
+
+DEALINGS = "dealings"
+"""For `until_changed`: an account's postings, apart from those for inference."""
+
+_RECENT_POSTINGS = 40
 
 
 class Kind(StrEnum):
@@ -41,23 +46,54 @@ def dollars(micro_usd: int) -> str:
     return f"{'-' * (micro_usd < 0)}${size / 1_000_000:,.{places}f}"
 
 
+class _Account:
+    """What is asked of an account at every wake, kept up to date as it is written."""
+
+    __slots__ = ("balance", "held", "inference", "times")
+
+    def __init__(self, db: Db, name: str) -> None:
+        newest = "SELECT balance, -micro_usd * (kind = 'inference'), time FROM ledger"
+        rows = db.rows(
+            f"{newest} WHERE account = ? ORDER BY id DESC LIMIT ?", name, _RECENT_POSTINGS
+        )
+        reserved = "SELECT sum(reserved) FROM calls WHERE agent = ? AND ended IS NULL"
+        self.balance: int = rows[0][0] if rows else 0
+        self.held: int = db.value(reserved, name) or 0
+        self.inference: list[int] = [row[1] for row in rows[::-1]]
+        self.times: list[Instant] = [row[2] for row in rows[::-1]]
+
+    def post(self, kind: Kind, micro_usd: int, time: Instant) -> None:
+        self.balance += micro_usd
+        self.inference.append(-micro_usd if kind is Kind.INFERENCE else 0)
+        self.times.append(time)
+        del self.inference[:-_RECENT_POSTINGS], self.times[:-_RECENT_POSTINGS]
+
+
+def _account(db: Db, name: str) -> _Account:
+    try:
+        account: _Account = db.cache[_Account, name]
+    except KeyError:
+        account = db.cache[_Account, name] = _Account(db, name)
+    return account
+
+
 def balance(db: Db, account: str) -> int:
-    key = ("balance", account)
-    if key not in db.cache:
-        last = "SELECT balance FROM ledger WHERE account = ? ORDER BY id DESC LIMIT 1"
-        db.cache[key] = db.value(last, account) or 0
-    micro_usd: int = db.cache[key]
-    return micro_usd
+    return _account(db, account).balance
 
 
-@until_changed("calls")
 def held(db: Db, agent: str) -> int:
     """What the agent's open calls have reserved."""
-    return db.value("SELECT sum(reserved) FROM calls WHERE agent = ? AND ended IS NULL", agent) or 0
+    return _account(db, agent).held
+
+
+def hold(txn: Txn, agent: str, micro_usd: int) -> None:
+    """Just before a call's row is opened; and with the opposite sign, before it is ended."""
+    _account(txn, agent).held += micro_usd
 
 
 def available(db: Db, agent: str) -> int:
-    return balance(db, agent) - held(db, agent)
+    account = _account(db, agent)
+    return account.balance - account.held
 
 
 def move(txn: Txn, kind: Kind, source: str, target: str, micro_usd: int, memo: str = "") -> None:
@@ -69,28 +105,27 @@ def move(txn: Txn, kind: Kind, source: str, target: str, micro_usd: int, memo: s
         raise Overdrawn(f"{source} has {dollars(free)} to spend, not {dollars(micro_usd)}.")
     newest = "SELECT movement FROM ledger ORDER BY id DESC LIMIT 1"
     txn.cache["movement"] = movement = (txn.cache.get("movement") or txn.value(newest) or 0) + 1
-    for account, change in ((source, -micro_usd), (target, micro_usd)):
-        txn.cache["balance", account] = after = balance(txn, account) + change
+    for name, change in ((source, -micro_usd), (target, micro_usd)):
+        account = _account(txn, name)
+        account.post(kind, change, txn.time)
         txn.insert(
             "ledger",
             movement=movement,
-            account=account,
+            account=name,
             kind=kind.value,
             micro_usd=change,
-            balance=after,
+            balance=account.balance,
             memo=memo,
         )
+        if kind is not Kind.INFERENCE:
+            txn.changed(DEALINGS, name)
 
 
-def recent_inference(db: Db, agent: str, postings: int) -> tuple[int, Instant] | None:
+def recent_inference(db: Db, agent: str) -> tuple[int, Instant] | None:
     """What the agent spent on thought over its last postings, and since when."""
-    spent, since = db.row(
-        "SELECT -total(micro_usd * (kind = 'inference')), min(time) FROM"
-        " (SELECT micro_usd, kind, time FROM ledger WHERE account = ? ORDER BY id DESC LIMIT ?)",
-        agent,
-        postings,
-    )
-    return (int(spent), since) if spent else None
+    account = _account(db, agent)
+    spent = sum(account.inference)
+    return (spent, min(account.times)) if spent else None
 
 
 def verify(db: Db) -> Iterator[str]:

@@ -34,6 +34,10 @@ class Rates:
     def flat(cls, input: int, output: int) -> "Rates":
         return cls(input, output, cache_read=input, cache_write=input, cache_write_long=input)
 
+    def worst_micro_usd(self, input_tokens: int, output_tokens: int) -> int:
+        dearest = max(self.input, self.cache_read, self.cache_write)
+        return _round_up(input_tokens * dearest + output_tokens * self.output)
+
 
 @dataclass(frozen=True, slots=True)
 class Price:
@@ -42,7 +46,7 @@ class Price:
     """Rising thresholds. A call with more input tokens than one is billed whole at its rates."""
 
     def cost_micro_usd(self, usage: Usage) -> int:
-        rates = self._reachable(usage.input)[-1]
+        rates = self._reachable(usage.input)[-1] if self.tiers else self.base
         return _round_up(
             usage.fresh * rates.input
             + usage.cache_read * rates.cache_read
@@ -53,13 +57,10 @@ class Price:
 
     def worst_micro_usd(self, input_tokens: int, output_tokens: int) -> int:
         """The most that a call within these counts can cost. We never ask for a long cache."""
-        return max(
-            _round_up(
-                input_tokens * max(rates.input, rates.cache_read, rates.cache_write)
-                + output_tokens * rates.output
-            )
-            for rates in self._reachable(input_tokens)
-        )
+        if not self.tiers:
+            return self.base.worst_micro_usd(input_tokens, output_tokens)
+        reachable = self._reachable(input_tokens)
+        return max(rates.worst_micro_usd(input_tokens, output_tokens) for rates in reachable)
 
     def _reachable(self, input_tokens: int) -> list[Rates]:
         return [self.base, *(rates for start, rates in self.tiers if input_tokens > start)]

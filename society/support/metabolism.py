@@ -15,7 +15,6 @@ from society.context import Agent
 from society.earning import takings
 from society.support.base import Sense
 
-_POSTINGS_FELT = 40
 _DEALINGS_FELT = 7 * DAY
 _WHILE_MONEY_IS_HELD = 10 * SECOND
 
@@ -48,8 +47,8 @@ class Metabolism(Sense):
     def needed_at(self) -> Instant | None:
         agent = self.agent
         is_starving = LIFE.get(agent.store, agent.name).starving is not None
-        if not is_starving and self._next_midnight() > agent.clock.now():
-            return self._next_midnight()
+        if not is_starving and (midnight := self._next_midnight()) > agent.clock.now():
+            return midnight
         # Neither upkeep nor death is decided while part of the balance is only reserved.
         return agent.clock.now() + _WHILE_MONEY_IS_HELD if self._is_in_doubt() else 0
 
@@ -111,7 +110,7 @@ class Metabolism(Sense):
     def _vitals(self, txn: Txn) -> Vitals:
         name, budget = self.agent.name, self.agent.settings.budget
         balance, burn = ledger.balance(txn, name), budget.daily_upkeep
-        if recent := ledger.recent_inference(txn, name, _POSTINGS_FELT):
+        if recent := ledger.recent_inference(txn, name):
             spent, since = recent
             burn += spent * DAY // max(txn.time - since, RHYTHM.get(txn, name).interval, 1)
         # Sales are rare and large, so one in the first hour is still spread over a day.
