@@ -17,10 +17,11 @@ from habitat.memory.graph import (
     is_outside,
 )
 from habitat.sources import OPERATOR
-from habitat.store import Db, Txn
+from habitat.store import Db, Txn, until_changed
 
 _GROUNDS_KEPT = 8
 _ENTITY_WEIGHT = 0.5
+_CONFLICTS_KEPT = 20
 
 
 class Claim(NamedTuple):
@@ -213,14 +214,19 @@ def occasions(entries: Iterable[Memory]) -> set[Instant]:
     return {entry.happened or entry.time if entry.file else entry.time for entry in entries}
 
 
-def conflicts(db: Db, agent: str, limit: int) -> list[tuple[Memory, Memory]]:
+def conflicts(db: Db, agent: str) -> list[tuple[Memory, Memory]]:
     """The newest that are still open, each with the better founded belief first."""
-    newest = "agent = ? AND kind = ? AND weight >= 0.3 ORDER BY id DESC LIMIT ?"
     pairs = []
-    for link in graph.links(db, newest, agent, Relation.CONTRADICTS, limit):
+    for link in _contradictions(db, agent):
         older, newer = graph.get(db, link.head), graph.get(db, link.tail)
         pairs.append((newer, older) if _rank(newer) > _rank(older) else (older, newer))
     return pairs
+
+
+@until_changed("links")
+def _contradictions(db: Db, agent: str) -> list[Link]:
+    newest = "agent = ? AND kind = ? AND weight >= 0.3 ORDER BY id DESC LIMIT ?"
+    return graph.links(db, newest, agent, Relation.CONTRADICTS, _CONFLICTS_KEPT)
 
 
 def _rank(belief: Memory) -> int:

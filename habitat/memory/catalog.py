@@ -4,27 +4,34 @@ All of it is read from the store, and only what is new is read again. A memory's
 index in the arrays. Place 0 stands for no memory, so a missing neighbour needs no special case.
 """
 
+from array import array
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from actors.time import HOUR, Instant
-from habitat.memory import graph, keywords, traits, words
-from habitat.memory.graph import Kind, Memory
+from habitat.memory import keywords, traits, words
+from habitat.memory.graph import Kind
 from habitat.store import Db, until_changed
 
 Places: TypeAlias = NDArray[np.int64]
 Scores: TypeAlias = NDArray[np.float64]
+Postings: TypeAlias = "array[int]"
+"""The places of the memories that hold a term, rising. Never changed once made."""
 
 UNDATED = -(2**62)
 _PAUSE = 2 * HOUR
 """A longer silence starts a new conversation."""
 _COLUMNS = 12
-_MEMORIES_KEPT = 300
 _TERMS_KEPT = 4_000
 _FEW = 200
 """After more new memories than this, it is quicker to ask the keyword index again."""
+_NOWHERE = array("q")
+_SCANNED_PER_SEARCH = 12
+"""So many places are passed over in the time of one binary search."""
 
 _memories_stamp = until_changed("memories")(lambda db, agent: object())
 _standings_stamp = until_changed("standings")(lambda db, agent: object())
@@ -43,9 +50,9 @@ class Catalog:
         self._last_standing = 0
         self._memories_read: object = None
         self._standings_read: object = None
-        self._memories: dict[int, Memory] = {}
-        self._postings: dict[str, Places] = {}
-        """For the terms searched lately, the least recent first."""
+        self._has_every_term = True
+        self._postings: dict[str, Postings] = {}
+        """Of every term at first, and later of those searched lately, the least recent first."""
         self._spread(np.zeros((_COLUMNS, 64), np.int64))
         self.hidden[0] = 1
         self.happened[0] = UNDATED
@@ -70,23 +77,16 @@ class Catalog:
         """Of ids that are this agent's."""
         return np.searchsorted(self.ids[: self.size + 1], ids)
 
-    def memories(self, db: Db, ids: list[int]) -> list[Memory]:
-        """One wake recalls much of what the last did, so some are kept at hand."""
-        if len(self._memories) > _MEMORIES_KEPT:
-            self._memories.clear()
-        if missing := [memory for memory in ids if memory not in self._memories]:
-            self._memories |= graph.several(db, missing)
-        return [self._memories[memory] for memory in ids]
-
     def is_hidden(self, memory: int) -> bool:
         return bool(self.hidden[self._place(memory)])
 
-    def holding(self, db: Db, term: str) -> Places:
-        """The places of the memories that hold a term, rising."""
+    def holding(self, db: Db, term: str) -> Postings:
+        if self._has_every_term:
+            return self._postings.get(term, _NOWHERE)
         places = self._postings.pop(term, None)
         if places is None:
-            ids = keywords.holding(db, self.agent, term)
-            places = self.places(np.fromstring(ids, np.int64, sep=","))
+            ids = np.fromstring(keywords.holding(db, self.agent, term), np.int64, sep=",")
+            places = array("q", self.places(ids).tobytes())
         self._postings[term] = places
         if len(self._postings) > _TERMS_KEPT:
             del self._postings[next(iter(self._postings))]
@@ -99,9 +99,7 @@ class Catalog:
         self.derived, self.imported, self.hidden, self.successor = table[8:]
 
     def _place(self, memory: int) -> int:
-        if memory == self.ids[self.size]:
-            return self.size
-        return int(self.ids[: self.size + 1].searchsorted(memory))
+        return bisect_left(self.ids.data, memory, hi=self.size + 1)
 
     def _read_memories(self, db: Db) -> None:
         known = self.size
@@ -126,8 +124,15 @@ class Catalog:
             self.total_terms += terms
             if place - known > _FEW:
                 self._postings.clear()
-            for term in self._postings.keys() & words.terms(text) if self._postings else ():
-                self._postings[term] = np.concatenate([self._postings[term], [place]])
+                self._has_every_term = False
+            else:
+                self._post(place, words.terms(text))
+
+    def _post(self, place: int, terms: Iterable[str]) -> None:
+        postings, only_here = self._postings, array("q", [place])
+        for term in terms if self._has_every_term else postings.keys() & terms:
+            postings[term] = postings.get(term, _NOWHERE) + only_here
+        self._has_every_term &= len(postings) < _TERMS_KEPT
 
     def _read_standings(self, db: Db) -> None:
         for row, time, memory, status, shelved, successor in db.execute(
@@ -137,7 +142,6 @@ class Catalog:
             self._last_standing,
         ):
             self._last_standing, place = row, self._place(memory)
-            self._memories.pop(memory, None)
             self.hidden[place] = shelved is not None
             self.successor[place] = self._place(successor) if successor else 0
             if status and not shelved and self.traits[place] & traits.CANNOT:
@@ -151,3 +155,11 @@ class Catalog:
             for word in words.split(name):
                 self.speakers_by_term.setdefault(word, []).append(self.speakers[name])
         return self.speakers.get(name, 0)
+
+
+def among(places: Collection[int], holding: Postings) -> Iterable[int]:
+    """Those of a set of places that hold a term, at a cost that `places` bounds."""
+    if len(holding) <= _SCANNED_PER_SEARCH * len(places):
+        return filter(places.__contains__, holding)
+    last = len(holding) - 1
+    return [place for place in places if holding[bisect_left(holding, place, hi=last)] == place]

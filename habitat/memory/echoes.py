@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from habitat import documents
-from habitat.memory import traits, words
-from habitat.memory.catalog import Catalog
+from habitat.memory import graph, traits, words
+from habitat.memory.catalog import Catalog, among
 from habitat.memory.graph import Shelved
 from habitat.state import EVERYONE
-from habitat.store import Db
+from habitat.store import Db, until_changed
 
 # What an agent says around a memory, and on a wake when nothing happens.
 _SMALL_TALK = """
@@ -22,50 +22,47 @@ _READ_IN_FULL = 4
 _PAIRS_KEPT = 0.7
 _TERMS_ACROSS_SENTENCES = 5
 
+_Statements = tuple[frozenset[str], list[tuple[frozenset[str], bool, int]]]
+
 
 class Echoes:
     def __init__(self, db: Db, agent: str, briefing: Iterable[str] = ()) -> None:
         """`briefing` is what else stands in each of its prompts, beside the files of its self."""
         self._db = db
         self._catalog = Catalog.of(db, agent)
-        paths = (*documents.SELF, documents.WORKING_MEMORY)
-        texts = [documents.read(db, agent, path) for path in paths]
-        texts += [documents.read(db, EVERYONE, documents.DOCTRINE), *briefing]
-        self._persona = [_statements(text) for text in texts if text]
-        self._name = set(words.terms(agent))
+        self._name = frozenset(words.terms(agent))
+        doctrine = documents.read(db, EVERYONE, documents.DOCTRINE)
+        self._persona = _persona(*_self(db, agent), doctrine, *briefing)
 
     def is_new(self, sentence: str, *, witnessed: bool = False) -> bool:
         """What was overturned may be true again, but only a witness can say so."""
         return not (self.is_empty_or_persona(sentence) or self._is_remembered(sentence, witnessed))
 
     def is_empty_or_persona(self, sentence: str) -> bool:
-        said = {term for term in _substance(sentence) if not term.isdecimal()} - self._name
-        if not said:
-            return not any(len(term) > 3 for term in _substance(sentence) if term.isdecimal())
-        denies = traits.denies(sentence)
-        return any(
-            said <= terms and denies == denied and len(said) >= least
-            for all_terms, statements in self._persona
-            if said <= all_terms
-            for terms, denied, least in statements
-        )
+        substance = _substance(sentence)
+        if not (said := set(filterfalse(str.isdecimal, substance)) - self._name):
+            return not any(len(term) > 3 for term in substance if term.isdecimal())
+        for all_terms, statements in self._persona:
+            for terms, denied, least in statements if said <= all_terms else ():
+                if said <= terms and len(said) >= least and traits.denies(sentence) == denied:
+                    return True
+        return False
 
     def _is_remembered(self, sentence: str, witnessed: bool) -> bool:
         """Whether a memory has the same words in the same order, and the same sense."""
         catalog, said = self._catalog, _substance(sentence)
-        rarest, *others = sorted((catalog.holding(self._db, term) for term in said), key=len)
-        places = rarest[-_NEWEST_COMPARED:]
+        rarest, *others = sorted([catalog.holding(self._db, term) for term in said], key=len)
+        places = set(rarest[-_NEWEST_COMPARED:])
         for holding in others:
-            if not len(places):
+            if not (places := set(among(places, holding))):
                 return False
-            places = places[holding.take(holding.searchsorted(places), mode="clip") == places]
         # The journal's last entries stay in the prompt, and so does what has left recall.
-        newest = [places[catalog.hidden[places] == hidden][-_READ_IN_FULL:] for hidden in (0, 1)]
-        ids = [memory for some in newest for memory in catalog.ids[some].tolist()]
+        ids, hidden, rising = catalog.ids.data, catalog.hidden.data, sorted(places)
+        newest = [[ids[p] for p in rising if hidden[p] == out][-_READ_IN_FULL:] for out in (0, 1)]
         denies = traits.denies(sentence)
         return any(
             in_order(said, words.terms(part)) and traits.denies(part) == denies
-            for memory in catalog.memories(self._db, ids)
+            for memory in (graph.get(self._db, each) for some in newest for each in some)
             if not (witnessed and memory.shelved == Shelved.OVERTURNED)
             for part in _parts(memory.text)
         )
@@ -75,7 +72,7 @@ class Echoes:
 def _substance(sentence: str) -> tuple[str, ...]:
     if not words.meaningful(sentence):
         return ()
-    return tuple(term for term in words.terms(sentence) if term not in _small_talk())
+    return tuple(filterfalse(_small_talk().__contains__, words.terms(sentence)))
 
 
 @lru_cache(maxsize=1_024)
@@ -83,18 +80,28 @@ def _parts(text: str) -> list[str]:
     return [text, *words.sentences(text)]
 
 
-def in_order(some: Sequence[str], among: Sequence[str]) -> bool:
+def in_order(some: Sequence[str], whole: Sequence[str]) -> bool:
     """Clauses may change places, but not who did what to whom."""
-    rest = iter(among)
+    rest = iter(whole)
     if all(term in rest for term in some):
         return True
-    kept = [term for term in among if term in some]
+    kept = [term for term in whole if term in some]
     pairs = set(pairwise(some)).intersection(pairwise(kept))
     return len(kept) == len(some) and len(pairs) >= _PAIRS_KEPT * len(some)
 
 
+@until_changed("documents")
+def _self(db: Db, agent: str) -> list[str | None]:
+    return [documents.read(db, agent, path) for path in (*documents.SELF, documents.WORKING_MEMORY)]
+
+
 @lru_cache(maxsize=4_096)
-def _statements(text: str) -> tuple[frozenset[str], list[tuple[frozenset[str], bool, int]]]:
+def _persona(*texts: str | None) -> list[_Statements]:
+    return [_statements(text) for text in texts if text]
+
+
+@lru_cache(maxsize=4_096)
+def _statements(text: str) -> _Statements:
     """All its terms; and of each sentence and paragraph its terms, its sense, and how many of
     them make an echo."""
     parts = [(each, 1) for each in words.sentences(text)]

@@ -9,7 +9,7 @@ from actors.time import Instant
 from habitat import sources as source_ids
 from habitat.memory import keywords, traits, words
 from habitat.sources import is_outside as is_outside
-from habitat.store import Db, Txn
+from habitat.store import Db, Txn, until_changed
 from habitat.text import to_json
 
 
@@ -136,8 +136,13 @@ class Link(NamedTuple):
         return self.head if end == self.tail else self.tail
 
 
+FAN_OUT = 6
+"""Of a memory's links in one direction, how many a walk follows."""
+
 _SOURCES_KEPT = 16
 """On a link's newest row. Earlier rows hold the rest."""
+_AT_HAND = 20_000
+"""Memories, of all agents together. One wake recalls much of what the last did."""
 _MEMORIES = (
     "SELECT m.id, m.agent, kind, text, speaker, m.time, happened, follows, file, m.origin,"
     " m.sources, coalesce(s.evidence, m.evidence), status, shelved, successor,"
@@ -146,6 +151,11 @@ _MEMORIES = (
 )
 _BY_ID = f"{_MEMORIES} WHERE m.id = ?"
 _LINKS = "SELECT id, tail, head, kind, weight, origin, sources FROM links WHERE ended IS NULL"
+_NEIGHBOURS = " UNION ALL ".join(
+    f"SELECT * FROM (SELECT {far}, weight FROM links WHERE {near} = ?1 AND weight > 0"
+    f" AND ended IS NULL ORDER BY weight DESC, {far} DESC LIMIT {FAN_OUT})"
+    for near, far in (("tail", "head"), ("head", "tail"))
+)
 
 
 def digest_of(*parts: object) -> bytes:
@@ -166,7 +176,7 @@ def add(
     follows: int | None = None,
     file: str | None = None,
 ) -> int:
-    held = words.terms(text)
+    held, packed = words.terms(text), source_ids.pack(cause.sources)
     memory = txn.insert(
         "memories",
         agent=agent,
@@ -178,12 +188,16 @@ def add(
         follows=follows,
         file=file,
         origin=cause.origin,
-        sources=source_ids.pack(cause.sources),
+        sources=packed,
         digest=digest,
         terms=len(held),
         traits=traits.of(text),
     )
     keywords.add(txn, agent, memory, held)
+    _at_hand(txn)[memory] = Memory(
+        *(memory, agent, str(kind), text, speaker, txn.time, happened, follows, file, cause.origin),
+        *(packed, evidence and str(evidence), None, None, None, txn.time),
+    )
     return memory
 
 
@@ -195,7 +209,7 @@ def find(db: Db, agent: str, digest: bytes) -> int | None:
 
 
 def get(db: Db, memory: int) -> Memory:
-    return Memory._make(db.row(_BY_ID, memory))
+    return _at_hand(db).get(memory) or several(db, [memory])[memory]
 
 
 def select(db: Db, condition: str, *values: object) -> list[Memory]:
@@ -205,8 +219,18 @@ def select(db: Db, condition: str, *values: object) -> list[Memory]:
 
 def several(db: Db, ids: Iterable[int]) -> dict[int, Memory]:
     """By id, rising. A query for each is quicker than the table that SQLite makes of a list."""
-    rows = [db.row(_BY_ID, memory) for memory in sorted(set(ids))]
-    return {row[0]: Memory._make(row) for row in rows if row}
+    at_hand, wanted = _at_hand(db), sorted(set(ids))
+    for memory in wanted:
+        if memory not in at_hand and (row := db.row(_BY_ID, memory)):
+            at_hand[memory] = Memory._make(row)
+    return {memory: at_hand[memory] for memory in wanted if memory in at_hand}
+
+
+def _at_hand(db: Db) -> dict[int, Memory]:
+    at_hand: dict[int, Memory] | None = db.cache.get(Memory)
+    if at_hand is None or len(at_hand) > _AT_HAND:
+        at_hand = db.cache[Memory] = {}
+    return at_hand
 
 
 def restate(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
@@ -214,6 +238,7 @@ def restate(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
     txn.execute(
         "UPDATE standings SET ended = ? WHERE memory = ? AND ended IS NULL", txn.number, memory.id
     )
+    _at_hand(txn).pop(memory.id, None)
     txn.insert(
         "standings",
         agent=memory.agent,
@@ -279,3 +304,19 @@ def around(db: Db, memory: int, limit: int = -1) -> list[Link]:
     """The strongest links that leave a memory, then the strongest that reach it."""
     leaving = links(db, "tail = ? ORDER BY weight DESC, head DESC LIMIT ?", memory, limit)
     return leaving + links(db, "head = ? ORDER BY weight DESC, tail DESC LIMIT ?", memory, limit)
+
+
+def neighbours(db: Db, agent: str, memory: int) -> list[tuple[int, float]]:
+    """The far ends and weights of the strongest of those links."""
+    newest_linked, known = _walked(db, agent)
+    if memory > newest_linked:
+        return []
+    if memory not in known:
+        known[memory] = db.rows(_NEIGHBOURS, memory)
+    return known[memory]
+
+
+@until_changed("links")
+def _walked(db: Db, agent: str) -> tuple[int, dict[int, list[tuple[int, float]]]]:
+    """No memory that is made after this can have a link, until the agent's links change."""
+    return db.value("SELECT max(id) FROM memories") or 0, {}

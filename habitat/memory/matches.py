@@ -1,12 +1,19 @@
 """Which memories hold which of a query's terms."""
 
 import math
+from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from habitat.memory.catalog import Catalog, Places, Scores
+from habitat.memory.catalog import Catalog, Places, Scores, among
 from habitat.store import Db
+
+_FEW = 300
+"""So many are scored sooner in plain loops than in arrays."""
+_SHORTEST = 0.7
+"""Of BM25's divisor, the part that does not grow with a memory's length."""
 
 
 class Matches:
@@ -14,22 +21,37 @@ class Matches:
 
     def __init__(self, db: Db, catalog: Catalog, terms: list[str], most: int, budget: int) -> None:
         self._catalog = catalog
-        lists = sorted(filter(len, (catalog.holding(db, term) for term in terms)), key=len)
+        lists = sorted(filter(None, [catalog.holding(db, term) for term in terms]), key=len)
         self.unknown = len(terms) - len(lists)
-        del lists[most:]
+        self._lists = lists[:most]
+        self._chosen = []
+        for holding in self._lists:
+            self._chosen.append(holding[-max(budget * 2 // 3, 4) :])
+            budget -= len(self._chosen[-1])
         # In a memory of a few entries no word is common yet, whatever share of them holds it.
-        self.rarity = np.array([math.log((catalog.size + 20) / (len(p) + 0.5)) for p in lists])
-        self._bits = 1 << np.arange(len(lists))
-        chosen = [np.zeros(1, np.int64)]
-        for holding in lists:
-            chosen.append(holding[-max(budget * 2 // 3, 4) :])
-            budget -= len(chosen[-1])
-        self.places = distinct(np.concatenate(chosen))
-        self._lists = lists
-        held = self._held(self.places)
-        self._masks = held @ self._bits
-        self.scores: Scores = held @ self.rarity * self._brevity(self.places)
+        self.rarity = [math.log((catalog.size + 20) / (len(each) + 0.5)) for each in self._lists]
+        self._length_cost = (1 - _SHORTEST) / max(catalog.total_terms / catalog.size, 1)
+
+    @cached_property
+    def places(self) -> Places:
+        """Of those that are scored, after place 0."""
+        return distinct(np.concatenate([[0], *self._chosen]))
+
+    @cached_property
+    def scores(self) -> Scores:
         """BM25, at each of `places`."""
+        scores: Scores = self._held_by_places @ np.array(self.rarity) * self._brevity(self.places)
+        return scores
+
+    def scores_by_place(self) -> dict[int, float]:
+        if sum(map(len, self._chosen)) > _FEW:
+            return dict(zip(self.places[1:].tolist(), self.scores[1:].tolist(), strict=True))
+        sums = dict.fromkeys(chain(*self._chosen), 0.0)
+        for holding, chosen, rarity in zip(self._lists, self._chosen, self.rarity, strict=True):
+            for place in chosen if len(chosen) == len(holding) else among(sums, holding):
+                sums[place] += rarity
+        terms, cost = self._catalog.terms.data, self._length_cost
+        return {place: total / (_SHORTEST + cost * terms[place]) for place, total in sums.items()}
 
     def by_term(self, places: Places) -> Scores:
         """Each term's part of the score at each of these places, along a new last axis."""
@@ -46,25 +68,28 @@ class Matches:
         index = wanted.searchsorted(theirs, "right") - 1
         inside = wanted[index] == theirs
         masks, best = np.zeros(len(wanted), np.int64), np.zeros(len(wanted))
-        np.bitwise_or.at(masks, index[inside], self._masks[inside])
+        bits = 1 << np.arange(len(self.rarity))
+        np.bitwise_or.at(masks, index[inside], self._held_by_places[inside] @ bits)
         np.maximum.at(best, index[inside], self.scores[inside])
         # A term is in more conversations than turns, by about their mean length.
-        share = np.exp(-self.rarity) * catalog.size / catalog.conversations
+        share = np.exp(np.negative(self.rarity)) * catalog.size / catalog.conversations
         rarity = -np.log(1 - np.exp(-0.6 * share))
-        whole: Scores = (masks[:, None] & self._bits != 0) @ rarity
+        whole: Scores = (masks[:, None] & bits != 0) @ rarity
         return whole[back], best[back]
+
+    @cached_property
+    def _held_by_places(self) -> NDArray[np.bool]:
+        return self._held(self.places)
 
     def _held(self, places: Places) -> NDArray[np.bool]:
         found = np.empty((len(self._lists), len(places)), np.int64)
-        for row, holding in zip(found, self._lists, strict=True):
+        for row, holding in zip(found, map(np.asarray, self._lists), strict=True):
             holding.take(holding.searchsorted(places), mode="clip", out=row)
         held: NDArray[np.bool] = (found == places).T
         return held
 
     def _brevity(self, places: Places) -> Scores:
-        catalog = self._catalog
-        mean = max(catalog.total_terms / catalog.size, 1)
-        brevity: Scores = 1 / (0.7 + 0.3 / mean * catalog.terms[places])
+        brevity: Scores = 1 / (_SHORTEST + self._length_cost * self._catalog.terms[places])
         return brevity
 
 

@@ -46,6 +46,8 @@ class Query:
 def read(catalog: Catalog, text: str, now: Instant, zone: tzinfo = UTC) -> Query:
     text = text[:LONGEST]
     terms = list(words.terms(text))
+    if not catalog.speakers:
+        return Query(text, terms, [], [], [], now, zone)
     speakers, named = _speakers(catalog, text)
     names = list(words.terms(" ".join(named)))
     if others := [term for term in terms if term not in names]:

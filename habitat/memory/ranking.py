@@ -36,6 +36,7 @@ WEIGHTS = {
     "tells a time": 0.4,
     "names something": 0.5,
 }
+_WORDS_ALONE = WEIGHTS["words"] + WEIGHTS["words nearby"] + WEIGHTS["words in its best turn"]
 _DISTILLED = 0.7
 """Added for a proposition, which is short by design and has no turns around it."""
 _NEARNESS = np.array([1.0, 0.8, 0.6, 0.6, 0.5])[:, None, None]
@@ -75,15 +76,18 @@ def rank(
     return Ranked(places[order], scores[order], match[order])
 
 
-def rank_by_words(catalog: Catalog, matches: Matches, count: int) -> Ranked:
-    """As `rank` for a memory that stands alone, and far quicker."""
-    places, peak = matches.places, max(matches.scores.max(), 1e-9)
-    weight = sum(WEIGHTS[name] for name in ("words", "words nearby", "words in its best turn"))
-    scores = weight * (8 * peak) ** -0.5 * matches.scores + _DISTILLED * catalog.derived[places]
-    order = np.argsort(scores.round(6), kind="stable")[::-1]
-    in_play = (catalog.hidden[places] == 0) | (catalog.successor[places] > 0)
-    order = order[in_play[order]][: 2 * count]
-    return Ranked(places[order], scores[order], matches.scores[order] / peak)
+def rank_by_words(catalog: Catalog, matches: Matches, count: int) -> list[tuple[int, float]]:
+    """Places and scores as `rank` gives them for memories that stand alone, and far quicker."""
+    matched = matches.scores_by_place()
+    scale = _WORDS_ALONE * (8 * max(matched.values(), default=1)) ** -0.5
+    derived, hidden, successor = catalog.derived.data, catalog.hidden.data, catalog.successor.data
+    ranked = [
+        ((score := scale * words + _DISTILLED * derived[place]) * 1e6 // 1, place, score)
+        for place, words in matched.items()
+        if not hidden[place] or successor[place]
+    ]
+    ranked.sort(reverse=True)
+    return [(place, score) for _, place, score in ranked[: 2 * count]]
 
 
 def measure(

@@ -1,6 +1,7 @@
 """Recall and prediction: seeds from keywords and meaning, then a short walk over the graph."""
 
 import math
+from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
@@ -32,16 +33,10 @@ class Effort(NamedTuple):
 THOROUGH = Effort(terms=32, scored=1_500, seeds=50, hops=2, frontier=8, in_context=True)
 QUICK = Effort(terms=6, scored=100, seeds=12, hops=1, frontier=2, in_context=False)
 
-_FAN_OUT = 6
 _STEP_COST = 0.7
 _WEAKEST_MATCH = 0.25
 _WEAKEST_PREDICTION = 0.05
 _LONGEST_CHAIN = 3
-_NEIGHBOURS = " UNION ALL ".join(
-    f"SELECT * FROM (SELECT {far}, weight FROM links WHERE {near} = ?1 AND weight > ?2"
-    f" AND ended IS NULL ORDER BY weight DESC, {far} DESC LIMIT {_FAN_OUT})"
-    for near, far in (("tail", "head"), ("head", "tail"))
-)
 
 
 class Hit(NamedTuple):
@@ -65,7 +60,7 @@ class Search:
         terms = query.terms[: 4 * effort.terms]
         match = partial(Matches, db, catalog, most=effort.terms, budget=effort.scored)
         self._matches = match(terms) if catalog.size else None
-        if self._matches is not None and query.names and not len(self._matches.rarity):
+        if self._matches is not None and query.names and not self._matches.rarity:
             self._matches = match(query.names)
         self.unknown_share = self._matches.unknown / len(terms) if self._matches and terms else 0.0
         """Of the query's terms, those that no memory holds."""
@@ -78,11 +73,10 @@ class Search:
         if probe is not None:  # It took time, in which a memory may have been forgotten.
             self._catalog.refresh(self._db)
         room = limit + self._effort.frontier  # Entities are walked through, and then left out.
-        scores = self._in_recall(self._rank(probe, limit), room)
+        scores = self._in_recall(self._seeds(probe, limit), room)
         self._walk(scores, floor=min(scores.values()) if len(scores) == room else -math.inf)
-        best = sorted(scores, key=lambda memory: (-round(scores[memory], 6), -memory))
-        del best[room:]
-        hits = [Hit(m, scores[m.id]) for m in self._catalog.memories(self._db, best)]
+        best = sorted([(round(score * 1e6), memory) for memory, score in scores.items()])[::-1]
+        hits = [Hit(graph.get(self._db, memory), scores[memory]) for _, memory in best[:room]]
         return [h for h in hits if h.memory.kind != Kind.ENTITY and not h.memory.shelved][:limit]
 
     def predict(self, limit: int, probe: Probe | None = None) -> list[Prediction]:
@@ -110,24 +104,28 @@ class Search:
     def _rank(self, probe: Probe | None, limit: int) -> Ranked:
         if self._matches is None:
             return Ranked(np.zeros(0, np.int64), np.zeros(0), np.zeros(0))
-        seeds = max(self._effort.seeds, limit)
-        if probe is None and not self._effort.in_context:
-            return rank_by_words(self._catalog, self._matches, seeds)
-        return rank(self._catalog, self.query, self._matches, probe, seeds)
+        return rank(self._catalog, self.query, self._matches, probe, max(self._effort.seeds, limit))
 
-    def _in_recall(self, ranked: Ranked, count: int) -> dict[int, float]:
+    def _seeds(self, probe: Probe | None, limit: int) -> Iterable[tuple[int, float]]:
+        """Places and their scores, best first."""
+        if self._matches is not None and probe is None and not self._effort.in_context:
+            return rank_by_words(self._catalog, self._matches, max(self._effort.seeds, limit))
+        ranked = self._rank(probe, limit)
+        return zip(ranked.places.tolist(), ranked.scores.tolist(), strict=True)
+
+    def _in_recall(self, seeds: Iterable[tuple[int, float]], count: int) -> dict[int, float]:
         """Scores by id. What was corrected or merged gives its place to what replaced it."""
-        catalog = self._catalog
+        ids, hidden = self._catalog.ids.data, self._catalog.hidden.data
         scores: dict[int, float] = {}
-        for place, score in zip(ranked.places.tolist(), ranked.scores.tolist(), strict=True):
+        for place, score in seeds:
             matched, passed = place, set()
-            while catalog.hidden[place] and place not in passed:
+            while hidden[place] and place not in passed:
                 passed.add(place)
-                place = catalog.successor[place]
-            if not catalog.hidden[place] and (memory := int(catalog.ids[place])) not in scores:
+                place = int(self._catalog.successor[place])
+            if not hidden[place] and (memory := ids[place]) not in scores:
                 scores[memory] = score
                 if passed:
-                    self.in_place_of[memory] = int(catalog.ids[matched])
+                    self.in_place_of[memory] = ids[matched]
             if len(scores) == count:
                 break
         return scores
@@ -140,8 +138,7 @@ class Search:
             for start in frontier[: self._effort.frontier]:
                 reach = scores[start] - _STEP_COST
                 if reach > floor:
-                    weakest = math.exp((floor - reach) / 2)
-                    for end, weight in self._db.execute(_NEIGHBOURS, start, weakest):
+                    for end, weight in graph.neighbours(self._db, self._catalog.agent, start):
                         score = reach + 2 * math.log(weight)
                         if score > max(scores.get(end, floor), raised.get(end, floor)):
                             raised[end], self.came_from[end] = score, start
@@ -165,17 +162,19 @@ def imports_like(db: Db, memory: Memory, limit: int) -> list[int]:
 def _like(db: Db, catalog: Catalog, memory: Memory, among: Places, limit: int) -> list[int]:
     terms = list(words.terms(memory.text)[: THOROUGH.terms])
     matches = Matches(db, catalog, terms, THOROUGH.terms, THOROUGH.scored)
-    places = matches.places
-    scores = matches.scores * among[places] * (1 - catalog.hidden[places])
-    best = np.argsort(scores.round(6), kind="stable")[::-1][:limit]
-    ids: list[int] = catalog.ids[places[best[scores[best] > 0]]].tolist()
-    return ids
+    ids, wanted, hidden = catalog.ids.data, among.data, catalog.hidden.data
+    found = [
+        (round(score * 1e6), ids[place])
+        for place, score in matches.scores_by_place().items()
+        if wanted[place] and not hidden[place]
+    ]
+    return [memory for _, memory in sorted(found, reverse=True)[:limit]]
 
 
 def _effects(db: Db, path: Prediction) -> list[Prediction]:
     onward = []
     condition = "tail = ? AND kind = ? ORDER BY weight DESC, head DESC LIMIT ?"
-    for link in graph.links(db, condition, path.chain[-1].id, Relation.CAUSAL, _FAN_OUT):
+    for link in graph.links(db, condition, path.chain[-1].id, Relation.CAUSAL, graph.FAN_OUT):
         effect, strength = graph.get(db, link.head), path.strength * link.weight
         if not effect.shelved and effect not in path.chain and strength >= _WEAKEST_PREDICTION:
             onward.append(Prediction((*path.chain, effect), (*path.links, link), strength))

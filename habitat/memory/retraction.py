@@ -24,12 +24,12 @@ def restating(db: Db, old: Memory, new: Memory, before: int) -> list[Memory]:
     if len(terms) < _FEWEST_TERMS:
         return []
     catalog = Catalog.of(db, old.agent)
-    places = reduce(np.intersect1d, (catalog.holding(db, term) for term in terms))
+    places = reduce(np.intersect1d, (np.asarray(catalog.holding(db, term)) for term in terms))
     raw = (catalog.hidden[places] == 0) & (catalog.derived[places] == 0)
     ids = catalog.ids[places[raw]]
     return [
         entry
-        for entry in catalog.memories(db, ids[ids < before][-_NEWEST_COMPARED:].tolist())
+        for entry in graph.several(db, ids[ids < before][-_NEWEST_COMPARED:].tolist()).values()
         if any(_says(s, old.text) and not _says(s, new.text) for s in words.sentences(entry.text))
     ]
 

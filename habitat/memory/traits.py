@@ -4,6 +4,7 @@ Most of these cues are English. Text in another language has fewer traits, and l
 """
 
 import re
+from functools import lru_cache
 
 ASKS = 1
 ENDS_ASKING = 2
@@ -49,6 +50,7 @@ def asks_time(query: str) -> bool:
     return _ASKS_TIME.match(query.lower()) is not None
 
 
+@lru_cache(maxsize=4_096)
 def denies(text: str) -> bool:
     """Two texts with the same keywords may still say opposite things."""
     return _DENIES.search(text.lower()) is not None

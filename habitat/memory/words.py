@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import filterfalse
 from typing import Any
 
 _LONGEST_TERM = 40
@@ -14,6 +15,7 @@ _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
 _PLAIN_WORD = re.compile(r"[a-z0-9]+")
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|m|d|t|re|ve|ll)\b")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?।؟])\s+|(?<=[。！？])|\n+")
 # Accents, and the vowel points of Hebrew and Arabic: people type the same word without them.
 _OPTIONAL_MARKS = "[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u200c\u200d]"
 _STEMMERS = {"LATIN": "english", "CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic"}
@@ -49,14 +51,14 @@ def terms(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16)
 def meaningful(text: str) -> tuple[str, ...]:
-    filler = _filler()
-    return tuple([word for word in split(text) if word not in filler])
+    return tuple(filterfalse(_filler().__contains__, split(text)))
 
 
 def split(text: str) -> list[str]:
     """Words without case or accents. A script without spaces gives its overlapping pairs."""
     if text.isascii():
-        return _PLAIN_WORD.findall(_CLITIC.sub("", text.lower()))
+        lower = text.lower()
+        return _PLAIN_WORD.findall(_CLITIC.sub("", lower) if "'" in lower else lower)
     words: list[str] = []
     for run, word in _pieces().findall(_CLITIC.sub("", fold(text))):
         if run:
@@ -79,8 +81,7 @@ def overlap(part: str, whole: str) -> float:
 
 
 def sentences(text: str) -> list[str]:
-    parts = re.split(r"(?<=[.!?।؟])\s+|(?<=[。！？])|\n+", text)
-    return [part.strip() for part in parts if part.strip()]
+    return list(filter(None, map(str.strip, _BETWEEN_SENTENCES.split(text))))
 
 
 @lru_cache(maxsize=50_000)

@@ -40,8 +40,6 @@ class _Whole(Line):
 
 
 async def gather(draft: Draft) -> Content | None:
-    if not draft.agent.settings.memory.enabled:
-        return None
     news = _news(draft)
     asked = [p.text for p in news if p.origin == OPERATOR or graph.is_outside(p.origin)]
     if not (room := _room(draft, is_asked=bool(asked))):
@@ -113,7 +111,7 @@ def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[tuple[Line,
     new_since = agent.clock.now() - agent.settings.memory.retest_after
     pairs = [
         (first, second)
-        for first, second in beliefs.conflicts(agent.store, agent.name, 10 * _CONFLICTS)
+        for first, second in beliefs.conflicts(agent.store, agent.name)
         if max(first.time, second.time) > new_since or first in recalled or second in recalled
     ]
     for first, second in pairs[:_CONFLICTS]:

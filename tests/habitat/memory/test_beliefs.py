@@ -15,7 +15,7 @@ def standing(belief):
 
 
 def conflicts(mind):
-    return [(one.text, other.text) for one, other in beliefs.conflicts(mind.store, "Ada", 9)]
+    return [(one.text, other.text) for one, other in beliefs.conflicts(mind.store, "Ada")]
 
 
 @pytest.mark.parametrize(

@@ -109,8 +109,11 @@ def test_a_nights_work_does_not_grow_with_the_graph(mind):
         mind.store.connection.set_progress_handler(None, 0)
         return len(steps)
 
+    def steps_after_filler(first, last):
+        mind.take(*(f"Filler {n}" for n in range(first, last)), kind="semantic")
+        mind.recall("filler")
+        return steps_in_a_night(last, last + few)
+
     few = 3 * night.NEWEST
-    early = steps_in_a_night(0, few)
-    mind.take(*(f"Filler {n}" for n in range(2_000)), kind="semantic")
-    mind.recall("filler")
-    assert steps_in_a_night(few + 2_000, 2 * few + 2_000) < 1.3 * early
+    early = steps_after_filler(0, 250)  # A smaller memory is searched without the index.
+    assert steps_after_filler(250 + few, 2_500) < 1.3 * early
