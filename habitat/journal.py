@@ -111,15 +111,12 @@ def unread(
     """
     recent = _everyones_newest(db)
     if len(recent) < _RECENT or next(iter(recent)) <= after_position:
-        found = [
-            (position, recent[position].agent)
-            for position in range(next(reversed(recent), 0), after_position, -1)
-            if position in recent
-        ]
-        if peers is None:
-            found = [each for each in found if each[1] != reader]
-        else:
-            found = [each for each in found if each[1] in peers]
+        found = []
+        for entry in reversed(recent.values()):
+            if entry.position <= after_position:
+                break
+            if entry.agent != reader if peers is None else entry.agent in peers:
+                found.append((entry.position, entry.agent))
         return found[:limit], len(found)
     whose = "agent != ?" if peers is None else "agent IN (SELECT value FROM json_each(?))"
     values = reader if peers is None else to_json(peers), after_position

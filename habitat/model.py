@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from actors.time import MINUTE, SECOND, Duration, Instant
 from habitat.price import Price, Usage
@@ -14,8 +14,7 @@ Schema: TypeAlias = Mapping[str, Any]
 """JSON Schema with no `$ref`. Adapters rewrite it in their provider's dialect."""
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     """One section of a prompt. Its lines are recorded apart, so one that recurs is stored once."""
 
     name: str

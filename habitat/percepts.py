@@ -51,7 +51,7 @@ def notify(txn: Txn, agent: str, text: str, sources: Iterable[str] = ()) -> None
 
 def waiting(db: Db, agent: str, kind: str, limit: int) -> list[Percept]:
     """The newest first."""
-    if kind not in _kinds_waiting(db, agent):
+    if kind not in kinds_waiting(db, agent):
         return []
     rows = db.rows(
         "SELECT id, time, text, origin, sources FROM percepts"
@@ -67,7 +67,7 @@ def count_waiting(db: Db, agent: str, kind: str) -> int:
 
 
 @until_changed("percepts")
-def _kinds_waiting(db: Db, agent: str) -> set[str]:
+def kinds_waiting(db: Db, agent: str) -> set[str]:
     select = "SELECT DISTINCT kind FROM percepts WHERE agent = ? AND ended IS NULL"
     return {kind for (kind,) in db.execute(select, agent)}
 

@@ -21,7 +21,7 @@ class Prompt:
 
     def render(self, db: Db, agent: str, *, small: bool = False, **values: object) -> str:
         template = self._override(db, agent, small) or _shipped(self.package, self.name, small)
-        return _filled(template, agent, *zip(values, map(str, values.values()), strict=True))
+        return _filled(template, agent, tuple(values), *map(str, values.values()))
 
     def _override(self, db: Db, agent: str, small: bool) -> str | None:
         for owner in (agent, EVERYONE):
@@ -38,8 +38,9 @@ def _overrides_any(db: Db, owner: str) -> bool:
 
 
 @lru_cache(maxsize=4_096)
-def _filled(template: str, agent: str, *values: tuple[str, str]) -> str:
-    return Template(template).safe_substitute({"name": agent, **dict(values)}).strip()
+def _filled(template: str, agent: str, names: tuple[str, ...], *values: str) -> str:
+    given = dict(zip(names, values, strict=True))
+    return Template(template).safe_substitute({"name": agent, **given}).strip()
 
 
 @cache

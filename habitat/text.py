@@ -1,9 +1,10 @@
 """Text as people save it, as models write it, and as prompts hold it."""
 
 import codecs
-import json
 import os
 import re
+from _json import make_encoder
+from json import JSONEncoder
 from json.encoder import encode_basestring
 from pathlib import Path
 
@@ -17,7 +18,10 @@ _BYTE_ORDER_MARKS = (
 )
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _LINE_BREAKS_THAT_JSON_ALLOWS = re.compile("[\x85\u2028\u2029]")
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+# What `json.dumps` would build anew for each value, at twice the cost of encoding a small one.
+_encode = make_encoder(
+    None, JSONEncoder().default, encode_basestring, None, ":", ",", False, False, False
+)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -56,7 +60,7 @@ def storable(text: str) -> str:
 
 def to_json(value: object) -> str:
     """Compact JSON that stays on one line however lines are split."""
-    text = encode_basestring(value) if isinstance(value, str) else _encode(value)
+    text = "".join(_encode(value, 0))
     if text.isascii():
         return text
     return _LINE_BREAKS_THAT_JSON_ALLOWS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

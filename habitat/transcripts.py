@@ -138,11 +138,10 @@ class _Parts:
         return parts
 
     def system(self, txn: Txn, blocks: tuple[Block, ...]) -> int:
-        key = tuple([(block.name, block.lines) for block in blocks])
-        if key not in self._ids:
-            listed = [[name, self._lasting(txn, "\n".join(lines))] for name, lines in key]
-            self._ids[key] = self._lasting(txn, to_json(listed))
-        return self._ids[key]
+        if blocks not in self._ids:
+            listed = [[name, self._lasting(txn, "\n".join(lines))] for name, lines in blocks]
+            self._ids[blocks] = self._lasting(txn, to_json(listed))
+        return self._ids[blocks]
 
     def tools(self, txn: Txn, specs: tuple[str, ...]) -> int:
         if specs not in self._ids:
@@ -150,12 +149,12 @@ class _Parts:
         return self._ids[specs]
 
     def section(self, txn: Txn, block: Block) -> int | list[int | str]:
-        ids, key = self._ids, (block.name, block.lines)
-        if known := ids.get(key):
+        ids = self._ids
+        if known := ids.get(block):
             return known
         listed = [block.name, *[ids.get(line) or self.line(txn, line) for line in block.lines]]
-        ids[key] = 0 if known is None else _add(txn, to_json(listed))
-        return ids[key] or listed
+        ids[block] = known = 0 if known is None else _add(txn, to_json(listed))
+        return known or listed
 
     def line(self, txn: Txn, text: str) -> int | str:
         if not (known := self._ids.get(text)):

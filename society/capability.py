@@ -31,6 +31,9 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Capability:
+    concerns: Callable[[Agent], bool] = lambda _: True
+    """If not, the agent's wakes pass over its sections, tools and guard. It may go by the config
+    and the agent's settings alone, as it is only asked again when they change."""
     sections: Sequence[Section] = ()
     tools: Callable[[Agent], Iterable[Tool]] = lambda _: ()
     """Those that the agent has now. Asked at every wake."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -22,7 +22,7 @@ from habitat.meter import Meter, Tab, Unavailable
 from habitat.model import Engine
 from habitat.secrets import Scrubber
 from habitat.state import EVERYONE, Slot
-from habitat.store import Db, Store
+from habitat.store import Db, Store, Txn
 from society.config.load import Config, fold, traits_from
 from society.config.schema import EVERYBODY, AgentConfig
 
@@ -129,6 +129,21 @@ class Society:
             self.restarts = True
 
 
+def until_settings_change(derive: Callable[[Agent], T]) -> Callable[[Agent], T]:
+    """Keep what follows from the config and an agent's settings. Never mutate what is returned."""
+
+    @wraps(derive)
+    def kept(agent: Agent) -> T:
+        try:
+            value: T = agent.store.cache[agent][derive]
+        except KeyError:
+            value = derive(agent)
+            agent.store.cache.setdefault(agent, {})[derive] = value
+        return value
+
+    return kept
+
+
 class Agent:
     def __init__(self, name: str, index: int, society: Society) -> None:
         self.name = name
@@ -139,28 +154,31 @@ class Agent:
         self.roles: tuple[str, ...] = ()
         """Of its actors, once they run."""
         self.followers: tuple[str, ...] = ()
-        self._overrides: Mapping[str, Any] = {}
-        self._settings = society.config.agents[name]
 
     @property
+    @until_settings_change
     def settings(self) -> AgentConfig:
-        if (overrides := OVERRIDES.get(self.store, self.name)) != self._overrides:
-            self._overrides = overrides
-            self._settings = settings_of(self.store, self.society.config.agents[self.name])
-            self.__dict__.pop("_peers_read", None)
-        return self._settings
+        return settings_of(self.store, self.society.config.agents[self.name])
+
+    def override(self, txn: Txn, overrides: Mapping[str, Any]) -> None:
+        OVERRIDES.set(txn, self.name, overrides)
+        txn.cache.pop(self, None)
 
     @property
+    @until_settings_change
     def peers_read(self) -> tuple[str, ...] | None:
         """None for everyone."""
-        reads_all = any(name.lower() in EVERYBODY for name in self.settings.reads)
-        return None if reads_all else self._peers_read
-
-    @cached_property
-    def _peers_read(self) -> tuple[str, ...]:
-        config = self.society.config
-        still_here = [name for name in self.settings.reads if fold(name) in config.groups]
+        config, reads = self.society.config, self.settings.reads
+        if any(name.lower() in EVERYBODY for name in reads):
+            return None
+        still_here = [name for name in reads if fold(name) in config.groups]
         return tuple(name for name in config.members(still_here) if name != self.name)
+
+    @property
+    @until_settings_change
+    def capabilities(self) -> Sequence[Capability]:
+        """Those that may add to its wakes."""
+        return [each for each in self.society.capabilities if each.concerns(self)]
 
     @property
     def alive(self) -> bool:
@@ -191,6 +209,8 @@ class Agent:
         """Its own model or the one named, or during an outage the first fallback that is up."""
         engines, meter = self.society.engines, self.society.meter
         engine = first = engines[model or self.settings.model]
+        if first.fallback is None:
+            return first
         for _ in engines:  # Fallbacks may form a ring.
             if meter.outage(engine) is None:
                 return engine

@@ -144,7 +144,7 @@ def _update(txn: Txn, agent: Agent, before: AgentConfig | None, source: str) -> 
         return bool(reduce(getattr, keys, before) != reduce(getattr, keys, after))
 
     kept = {key: value for key, value in OVERRIDES.get(txn, name).items() if not changed(key)}
-    OVERRIDES.set(txn, name, kept)
+    agent.override(txn, kept)
     retime(txn, agent, after.heartbeat if changed("heartbeat") else interval)
     for path, key in _PERSONA.items():
         if changed(key):

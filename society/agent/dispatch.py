@@ -25,7 +25,7 @@ _BY_NAME_FOR_SMALL_MODELS = ("rewrite_self", "give")
 def offered(draft: Draft) -> dict[str, Tool]:
     """By name. Closing a wake and reading on in a result need no grant."""
     granted = draft.agent.settings.wake.tools
-    capabilities = draft.agent.society.capabilities
+    capabilities = draft.agent.capabilities
     tools = [tool for capability in capabilities for tool in capability.tools(draft.agent)]
     if granted is not None:
         _point_out_unknown(draft, granted, [tool.spec.name for tool in tools])
@@ -103,7 +103,7 @@ def _step(tools: Mapping[str, Tool], call: ToolCall) -> Step:
 
 
 async def _run(draft: Draft, step: Step) -> ToolResult:
-    for capability in draft.agent.society.capabilities:
+    for capability in draft.agent.capabilities:
         if capability.guard and (held := await capability.guard(draft, step)):
             return ToolResult(step.call.id, _record(draft, step.call, held, None), held.failed)
     return await perform(draft, step)

@@ -1,7 +1,7 @@
 """A section of the wake's prompt, as a value."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from actors.time import Instant
@@ -33,9 +33,13 @@ class Line:
     """Whose words it holds. A line with a stranger's words must say so."""
     rests_on: Sequence[str] = ()
     """What it derives from that is not news. Distrust follows these, and the sources."""
+    whole: str = field(init=False)
+    """As it stands in a prompt."""
+    tokens: int = field(init=False)
 
-    def render(self) -> str:
-        return self.text if self.quoted is None else f"{self.text} {quote(self.quoted)}"
+    def __post_init__(self) -> None:
+        self.whole = self.text if self.quoted is None else f"{self.text} {quote(self.quoted)}"
+        self.tokens = estimate_tokens(self.whole) + 1
 
     def clipped(self, tokens: int) -> str:
         """Whole lines of a document where possible, and a quotation always closed."""

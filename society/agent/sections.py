@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import tzinfo
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, cast
@@ -19,6 +20,7 @@ from society.agent import pages
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
 from society.agent.tools import files
+from society.context import Agent, until_settings_change
 from society.support import metabolism, perception, reader
 
 FRAMES = {framing: Prompt("society.agent", framing) for framing in ("being", "assistant")}
@@ -46,36 +48,73 @@ def labels(draft: Draft) -> tuple[str, str]:
     return _LABELS[draft.settings.wake.labels]
 
 
+class _Voice(NamedTuple):
+    """How a prompt introduces what was said."""
+
+    mine: str
+    theirs: str
+    zone: tzinfo | None
+    """None for a small model, which is told no times."""
+
+    @staticmethod
+    def of(draft: Draft) -> "_Voice":
+        return _Voice(*labels(draft), None if draft.engine.small else draft.agent.society.zone)
+
+    def before(self, origin: str | None, manner: str, time: Instant) -> str:
+        """With no origin, for its own words."""
+        if self.zone is None:
+            return f"{self.theirs} ({origin}'s {manner}):" if origin else f"{self.mine} (you):"
+        when = day_and_time(time, self.zone)
+        return f"{self.theirs}, {origin}'s {manner}, {when}:" if origin else f"{self.mine}, {when}:"
+
+
 def spoken(draft: Draft, origin: str, manner: str, time: Instant) -> str:
     """What goes before someone's quoted words: `Other, Deter, journal, Fri 14:05:`."""
-    mine, theirs = labels(draft)
-    is_mine = origin == draft.agent.name
-    if draft.engine.small:
-        return f"{mine} (you):" if is_mine else f"{theirs} ({origin}'s {manner}):"
-    when = day_and_time(time, draft.agent.society.zone)
-    return f"{mine}, {when}:" if is_mine else f"{theirs}, {origin}'s {manner}, {when}:"
+    return _Voice.of(draft).before(None if origin == draft.agent.name else origin, manner, time)
 
 
-@lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
+@lru_cache(maxsize=256)
 def day_and_time(time: Instant, zone: tzinfo) -> str:
     return f"{to_datetime(time, zone):%a %H:%M}"
 
 
+@lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
+def _entry_line(entry: journal.Entry, voice: _Voice, is_mine: bool) -> Line:
+    label = voice.before(None if is_mine else entry.agent, "journal", entry.time)
+    if is_mine:
+        return Line(label, entry.text, entry.time, rests_on=[entry.id])
+    return Line(label, entry.text, entry.time, [entry.id])
+
+
+def _entry_lines(draft: Draft, entries: Sequence[journal.Entry]) -> list[Line]:
+    voice, name = _Voice.of(draft), draft.agent.name
+    lines = [_entry_line(entry, voice, entry.agent == name) for entry in entries]
+    for index, entry in enumerate(entries if draft.exposure.is_possible else ()):
+        if stranger := trust.heard_in(draft.agent.store, entry, trust.Kind.QUOTED):
+            label = f"{lines[index].text[:-1]}, repeating words of {quote(stranger)}:"
+            lines[index] = replace(lines[index], text=label)
+    return lines
+
+
 def _render(draft: Draft, prompt: Prompt, **values: str) -> str:
-    settings = draft.settings
-    shortest, longest = settings.heartbeat_bounds
-    mine, theirs = labels(draft)
+    agent = draft.agent
     return prompt.render(
-        draft.agent.store,
-        draft.agent.name,
-        small=draft.engine.small,
-        spine=settings.spine,
-        shortest=spell(shortest),
-        longest=spell(longest),
-        self_label=mine,
-        other_label=theirs,
-        **values,
+        agent.store, agent.name, small=draft.engine.small, **_told(agent), **values
     )
+
+
+@until_settings_change
+def _told(agent: Agent) -> dict[str, str]:
+    """What any of a wake's prompts may name."""
+    shortest, longest = agent.settings.heartbeat_bounds
+    mine, theirs = _LABELS[agent.settings.wake.labels]
+    return {
+        "spine": agent.settings.spine,
+        "shortest": spell(shortest),
+        "longest": spell(longest),
+        "self_label": mine,
+        "other_label": theirs,
+    }
 
 
 def _frame(draft: Draft) -> Content:
@@ -133,7 +172,7 @@ def _dream(draft: Draft) -> Content | None:
         )
         for number, part, text, cited in store.rows(select, dream.id)
     ]
-    return Content(whole.heading, lines, "\n".join(line.render() for line in lines))
+    return Content(whole.heading, lines, "\n".join(line.whole for line in lines))
 
 
 def _goals(draft: Draft) -> Content | None:
@@ -164,20 +203,7 @@ def _journal(draft: Draft) -> Content | None:
         # The tail grows, then drops its older half at once, so most prompts extend the last one.
         count += journal.length(store, name) % count
     entries = journal.tail(store, name, count)[::-1]
-    lines = [Line(spoken(draft, name, "journal", e.time), e.text, e.time) for e in entries]
-    if draft.exposure.is_possible:
-        for line, entry in zip(lines, entries, strict=True):
-            line.rests_on = [entry.id]
-        _point_out_quotations(draft, lines, entries)
-    return Content("Your journal", lines, entries) if entries else None
-
-
-def _point_out_quotations(
-    draft: Draft, lines: Sequence[Line], entries: Sequence[journal.Entry]
-) -> None:
-    for line, entry in zip(lines, entries, strict=True):
-        if stranger := trust.heard_in(draft.agent.store, entry, trust.Kind.QUOTED):
-            line.text = f"{line.text[:-1]}, repeating words of {quote(stranger)}:"
+    return Content("Your journal", _entry_lines(draft, entries), entries) if entries else None
 
 
 def _peers(draft: Draft) -> Content | None:
@@ -186,11 +212,6 @@ def _peers(draft: Draft) -> Content | None:
     if not reading.positions:
         return None
     entries = journal.at_positions(agent.store, reading.positions)
-    lines = [
-        Line(spoken(draft, e.agent, "journal", e.time), e.text, e.time, [e.id]) for e in entries
-    ]
-    if draft.exposure.is_possible:
-        _point_out_quotations(draft, lines, entries)
     draft.effects.append(partial(reader.mark_read, agent=agent.name, reading=reading))
 
     def left_out(unshown: Sequence[Line]) -> str:
@@ -199,7 +220,7 @@ def _peers(draft: Draft) -> Content | None:
             counts = Counter(entry.agent for entry in entries[-len(unshown) :]) + Counter(counts)
         return reader.describe_left_out(counts, draft.engine.small)
 
-    return Content("Your peers' journals", lines, entries, left_out)
+    return Content("Your peers' journals", _entry_lines(draft, entries), entries, left_out)
 
 
 def waiting_percepts(
@@ -209,8 +230,10 @@ def waiting_percepts(
 
     def gather(draft: Draft) -> Content | None:
         store, name = draft.agent.store, draft.agent.name
+        if kind not in percepts.kinds_waiting(store, name):
+            return None
         waiting = percepts.waiting(store, name, kind, _PERCEPTS_AT_ONCE)
-        if waiting and draft.exposure.is_quiet:  # Here, as making a line may keep its pages.
+        if draft.exposure.is_quiet:  # Here, as making a line may keep its pages.
             waiting = [p for p in waiting if not draft.exposure.hides(p.origin, p.sources)]
         if not waiting:
             return None
@@ -282,10 +305,10 @@ def _now(draft: Draft) -> Content:
 def _question(draft: Draft) -> Content:
     if draft.engine.small and CALLER in draft.facts:
         return Content("", [Line(_render(draft, REPLY, other=str(draft.facts[CALLER])))])
-    speakers = [note.origin for kind in ("operator", "notes") for note in _heard(draft, kind)]
-    speakers += [entry.agent for entry in _heard(draft, "peers")]
-    if draft.engine.small and speakers:
-        return Content("", [Line(_render(draft, ANSWER, other=speakers[0]))])
+    if draft.engine.small:
+        speakers = [note.origin for kind in ("operator", "notes") for note in _heard(draft, kind)]
+        if speakers := speakers + [entry.agent for entry in _heard(draft, "peers")]:
+            return Content("", [Line(_render(draft, ANSWER, other=speakers[0]))])
     return Content("", [Line(_render(draft, QUESTION))])
 
 

@@ -19,6 +19,7 @@ def _hosts(society: Society) -> Iterator[Child]:
 
 
 CHANNELS = Capability(
+    concerns=Listener.serves,
     sections=sections.SECTIONS,
     tools=tool.tools,
     support=(Listener,),

@@ -28,8 +28,6 @@ _REPEATED_TOKENS = 40
 
 def _mentions(draft: Draft) -> Content | None:
     store, name = draft.agent.store, draft.agent.name
-    if not draft.agent.settings.channels:
-        return None
     waiting = rooms.mentions_of(store, name)
     if draft.exposure.is_quiet:
         waiting = [p for p in waiting if not draft.exposure.hides(p.origin, p.sources)]
@@ -55,7 +53,7 @@ def _mentions(draft: Draft) -> Content | None:
 def _talk(draft: Draft) -> Content | None:
     """Each message is shown once, so a stranger's words do not linger from wake to wake."""
     agent = draft.agent
-    if not agent.settings.channels or draft.exposure.is_quiet:
+    if draft.exposure.is_quiet:
         return None
     store, name = agent.store, agent.name
     places = list(map(str, rooms.grants_of(agent.society).places[name]))

@@ -131,8 +131,6 @@ def _for_a_small_model(*, is_called: bool) -> Tool:
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    if not agent.settings.channels:
-        return
     if not agent.engine().small:
         yield _to(tuple(map(str, _open_rooms(agent))))
     elif waiting := rooms.mentions_of(agent.store, agent.name):

@@ -18,6 +18,7 @@ def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
 
 
 EMBODIMENT = Capability(
+    concerns=lambda agent: worlds.stage_of(agent) is not None or stretches.is_playing(agent),
     sections=(*sight.SECTIONS, *notebook.SECTIONS),
     tools=_tools,
     support=(worlds.Body,),

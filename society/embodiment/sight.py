@@ -38,7 +38,7 @@ _MARK = Slot[Mark]("perceived", Mark, Mark())
 
 def report(draft: Draft, stage: Stage, detail: Detail = "near") -> str:
     """For a tool's result."""
-    heard = [line.render() for line in reversed(_hear(draft, stage))]
+    heard = [line.whole for line in reversed(_hear(draft, stage))]
     return "\n".join([see(draft, stage, detail), *heard])
 
 

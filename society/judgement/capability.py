@@ -5,5 +5,9 @@ from society.judgement import gate, judges, sections
 from society.judgement.foresight import Foresight
 
 JUDGEMENT = Capability(
-    sections=sections.SECTIONS, guard=gate.guard, support=(Foresight,), validate=judges.validate
+    concerns=lambda agent: agent.settings.gates.is_on,
+    sections=sections.SECTIONS,
+    guard=gate.guard,
+    support=(Foresight,),
+    validate=judges.validate,
 )

@@ -55,7 +55,7 @@ class Returned(NamedTuple):
 async def guard(draft: Draft, step: Step) -> Result | None:
     agent, tool = draft.agent, step.call.name
     gates = agent.settings.gates
-    if not gates.is_on or not judges.is_gated(gates, step.tool):
+    if not judges.is_gated(gates, step.tool):
         return None
     returned = cast(list[Returned], draft.facts.setdefault(SENT_BACK, []))
     earlier = [each for each in returned if each.call.name == tool]

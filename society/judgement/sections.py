@@ -20,8 +20,6 @@ _MOST_WARNINGS = 3
 
 def _gate(draft: Draft) -> Content | None:
     agent, gates = draft.agent, draft.agent.settings.gates
-    if not gates.is_on:
-        return None
     offered = dispatch.offered(draft)
     _point_out_idle_entries(draft, list(offered))
     if not (gated := [name for name, tool in offered.items() if judges.is_gated(gates, tool)]):

@@ -16,6 +16,10 @@ from society.kin.proof import notary
 from society.serving import background
 
 
+def _concerns(agent: Agent) -> bool:
+    return agent.settings.proof.enabled or bool(agent.society.config.file.bridge.peers)
+
+
 def _tools(agent: Agent) -> Iterator[Tool]:
     yield from neighbours.tools(agent)
     yield from notary.tools(agent)
@@ -44,6 +48,7 @@ async def _service(society: Society) -> AsyncIterator[None]:
 
 
 KIN = Capability(
+    concerns=_concerns,
     sections=(neighbours.SECTION, notary.SECTION),
     tools=_tools,
     support=(notary.Notary,),

@@ -43,10 +43,6 @@ class _Learner(Thinker):
     def model(self) -> str | None:
         return self.agent.settings.learning.model
 
-    @property
-    def _key(self) -> str:
-        return f"{self.agent.name}/{self.role}"
-
     async def _run(self, process: Process[Any, Any]) -> str:
         agent = self.agent
         return await run_once(process, agent.store, agent.society.meter, agent.tab(self.model))
@@ -191,7 +187,7 @@ class Homeostat(Support):
     def due(self) -> Instant | None:
         store, name = self.agent.store, self.agent.name
         rhythm = RHYTHM.get(store, name)
-        new = rhythm.wakes - _LOOKED_THROUGH.get(store, f"{name}/{self.role}")
+        new = rhythm.wakes - _LOOKED_THROUGH.get(store, self._key)
         if 0 < new < _WAKES_TO_A_READING and (readings := drives.last_two(store, name)):
             return 0 if rhythm.next_wake - readings[0].time > _READING_LASTS else None
         return 0 if new >= _WAKES_TO_A_READING else None
@@ -202,7 +198,7 @@ class Homeostat(Support):
     def _read(self, txn: Txn) -> None:
         name = self.agent.name
         felt = drives.take_reading(txn, name, VITALS.get(txn, name).days_left)
-        _LOOKED_THROUGH.set(txn, f"{name}/{self.role}", RHYTHM.get(txn, name).wakes)
+        _LOOKED_THROUGH.set(txn, self._key, RHYTHM.get(txn, name).wakes)
         pulses.beat(txn, name, self.role, ", ".join(f"{k} {v}" for k, v in felt._asdict().items()))
 
 
@@ -216,7 +212,7 @@ def _possible(agent: Agent) -> dict[str, str]:
     granted = agent.settings.wake.tools
     possible = {
         tool.spec.name: tool.spec.description
-        for capability in agent.society.capabilities
+        for capability in agent.capabilities
         for tool in capability.tools(agent)
         if not tool.spec.closing
         and tool.spec.name not in (ADOPT, pages.TOOL)

@@ -1,5 +1,7 @@
 """What the watchers have to say in a wake's prompt: their remarks, and the drives."""
 
+from functools import lru_cache
+
 from dreams.learning import drives, remarks
 from dreams.learning.drives import Drives
 from habitat.life import RHYTHM
@@ -45,9 +47,14 @@ def _drives(draft: Draft) -> Content | None:
     is_news = now.time >= (RHYTHM.get(agent.store, agent.name).last_wake or 0)
     if small and not (pull and is_news):
         return None
-    levels = "; ".join(map(_felt, Drives._fields, now.drives, before.drives))
+    levels = _levels(now.drives, before.drives)
     text = DRIVES.render(agent.store, agent.name, small=small, levels=levels, pull=pull)
     return Content("", [Line(text, sources=[f"drives:{now.id}"] * is_news)], now.drives)
+
+
+@lru_cache(maxsize=1_024)  # One reading serves several wakes.
+def _levels(now: Drives, before: Drives) -> str:
+    return "; ".join(map(_felt, Drives._fields, now, before))
 
 
 def _felt(drive: str, level: int, before: int) -> str:

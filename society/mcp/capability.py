@@ -97,7 +97,7 @@ async def _service(society: Society) -> AsyncIterator[Toolbox]:
 
 
 def _tools(agent: Agent) -> Iterator[Tool]:
-    if agent.settings.mcp and Toolbox in agent.society.services:
+    if Toolbox in agent.society.services:
         yield from agent.society.service(Toolbox).tools_of(agent)
 
 
@@ -130,4 +130,10 @@ async def _visit(home: Path, name: str, config: McpConfig, secrets: Mapping[str,
         return servers[name]
 
 
-MCP = Capability(tools=_tools, service=_service, validate=_validate, diagnose=_diagnose)
+MCP = Capability(
+    concerns=lambda agent: bool(agent.settings.mcp),
+    tools=_tools,
+    service=_service,
+    validate=_validate,
+    diagnose=_diagnose,
+)

@@ -45,7 +45,7 @@ class Scribe(Support):
 
     async def act(self, requests: Sequence[object]) -> None:
         take_in(self.agent)
-        if MemoryKeeper.serves(self.agent):
+        if MemoryKeeper.role in self.agent.roles:
             self.agent.nudge(MemoryKeeper.role)
 
 

@@ -31,6 +31,7 @@ def _diagnose(home: Path, config: Config, keys: Mapping[str, str]) -> Iterator[F
 
 
 MEMORY = Capability(
+    concerns=Scribe.serves,
     sections=(section.SECTION,),
     tools=tools.tools,
     support=(Scribe, MemoryKeeper),

@@ -25,8 +25,7 @@ class Predict(Arguments):
 
 
 def tools(agent: Agent) -> Sequence[Tool]:
-    settings = agent.settings.memory
-    return _tools()[: 2 if settings.keeper else 1] if settings.enabled else ()
+    return _tools()[: 2 if agent.settings.memory.keeper else 1]
 
 
 @cache

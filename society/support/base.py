@@ -28,6 +28,8 @@ class Support(ABC):
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
+        self._key = f"{agent.name}/{self.role}"
+        """The owner of what it keeps in a slot."""
 
     @classmethod
     def serves(cls, agent: Agent) -> bool:
@@ -57,10 +59,10 @@ class Sense(Support):
         return True
 
     def due(self) -> Instant | None:
-        store, name = self.agent.store, self.agent.name
-        if not self.agent.alive:
+        life = LIFE.get(self.agent.store, self.agent.name)
+        if life.born is None or life.died is not None:
             return None
-        last = _LAST_SENSED.get(store, f"{name}/{self.role}") or LIFE.get(store, name).born or 0
+        last = _LAST_SENSED.get(self.agent.store, self._key) or life.born
         needed = self.needed_at()
         return min(last + _LONGEST_UNASKED, _NEVER if needed is None else needed)
 
@@ -71,10 +73,10 @@ class Sense(Support):
     def _sense(self, txn: Txn) -> None:
         pulses.beat(txn, self.agent.name, self.role, self.sense(txn))
         if self._is_stale(txn.time):  # Near enough, and rarer.
-            _LAST_SENSED.set(txn, f"{self.agent.name}/{self.role}", txn.time)
+            _LAST_SENSED.set(txn, self._key, txn.time)
 
     def _is_stale(self, now: Instant) -> bool:
-        last = _LAST_SENSED.get(self.agent.store, f"{self.agent.name}/{self.role}")
+        last = _LAST_SENSED.get(self.agent.store, self._key)
         return now - last >= _LONGEST_UNASKED // 2
 
 

@@ -83,7 +83,7 @@ def remaining(db: Db, config: Config, started: Instant) -> list[Planned]:
 
 def _change(txn: Txn, agent: Agent, changes: Mapping[str, Any], source: str) -> None:
     clean = agent.society.scrubber.value(changes)
-    OVERRIDES.set(txn, agent.name, {**OVERRIDES.get(txn, agent.name), **clean})
+    agent.override(txn, {**OVERRIDES.get(txn, agent.name), **clean})
     interval = RHYTHM.get(txn, agent.name).interval
     retime(txn, agent, agent.settings.heartbeat if "heartbeat" in changes else interval)
     said = ", ".join(f"{key} = {to_json(value)}" for key, value in clean.items())

@@ -44,8 +44,10 @@ class PeerReader(Sense):
         if not newest:
             return "nothing new"
         picked = pick(newest, self.agent.settings.wake.peer_entries)
-        rest = [peer for position, peer in newest if position not in picked]
-        left_out = dict(Counter(rest).most_common()[:_PEERS_NAMED]) if rest else {}
+        rest = dict(newest)
+        for position in picked:
+            del rest[position]
+        left_out = dict(Counter(rest.values()).most_common()[:_PEERS_NAMED]) if rest else {}
         if unnamed := total - len(picked) - sum(left_out.values()):
             left_out[_UNNAMED] = unnamed
         _READING.set(txn, name, Reading(after, newest[0][0], picked, left_out))

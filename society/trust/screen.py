@@ -1,6 +1,7 @@
 """Every section of a prompt passes through here, so that none can show a stranger unnoticed."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 from habitat import talk
 from habitat.sources import is_outside
@@ -8,10 +9,12 @@ from society.agent.draft import Draft
 from society.agent.section import Content, Line
 from society.trust import quoting
 
+_origin = attrgetter("origin")
+
 
 def screened(draft: Draft, content: Content) -> Content | None:
     """Without what this wake may not see. The rest counts as read, whether or not it fits."""
-    if not draft.exposure.is_possible and not any(":" in line.origin for line in content.lines):
+    if not draft.exposure.is_possible and ":" not in "".join(map(_origin, content.lines)):
         return content
     kept = [index for index, line in enumerate(content.lines) if _passes(draft, line)]
     if len(kept) == len(content.lines):

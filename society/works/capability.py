@@ -90,16 +90,20 @@ def _made(small: bool) -> Sequence[Tool]:
 
 
 def _tools(agent: Agent) -> Sequence[Tool]:
-    return _made(agent.engine().small) if agent.settings.works.enabled else ()
+    return _made(agent.engine().small)
 
 
 def _site(draft: Draft) -> Content | None:
     agent, settings = draft.agent, draft.agent.settings.works
-    if not settings.enabled or draft.engine.small:
+    if draft.engine.small:
         return None
     count = records.count(agent.store, agent.name)
     place = f", at {settings.base_url.rstrip('/')}/{agent.name}/" if settings.base_url else ""
     return Content("", [Line(f"Works on your site{place}: {count}.")], count)
 
 
-WORKS = Capability(sections=(Section("site", Place.FRESH, 3, _site),), tools=_tools)
+WORKS = Capability(
+    concerns=lambda agent: agent.settings.works.enabled,
+    sections=(Section("site", Place.FRESH, 3, _site),),
+    tools=_tools,
+)

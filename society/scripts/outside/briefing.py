@@ -30,7 +30,7 @@ class Briefing(NamedTuple):
 async def compose(draft: Draft, cue: str, instructions: str | None = None) -> Briefing:
     """Given a conversation's instructions, it adds only news. What it shows is staged as read."""
     wanted = _NEWS if instructions else (*_NEWS, *_SELF, *_PLAY)
-    capabilities = draft.agent.society.capabilities
+    capabilities = draft.agent.capabilities
     sections = [
         *(section for each in capabilities for section in each.sections if section.name in wanted),
         Section("frame", Place.STABLE, 30, _frame),
