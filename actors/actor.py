@@ -64,7 +64,7 @@ class Cell:
 
     def reconsider(self) -> None:
         """A nudge that looks at once, and costs no turn if nothing is due. Not in a transaction."""
-        if self._actor is None or self.acting or self.mailbox:
+        if self._actor is None or self.acting or self.mailbox.letters:
             self.nudge()
             return
         try:
@@ -78,10 +78,9 @@ class Cell:
 
     async def answer_now(self, message: object) -> bool:
         """Run its turn in the caller's task, if that cannot hold the caller up."""
-        if self.acting or self.mailbox or not self._child.never_waits:
+        if self.acting or self.mailbox.letters or not self._child.never_waits:
             return False
-        self.mailbox.put(Letter(message))
-        await self._turn()
+        await self._turn([message])
         return True
 
     def _arm(self, when: Instant | None) -> None:
@@ -91,14 +90,15 @@ class Cell:
             alarm.cancelled = True
         self._alarm = None if when is None else self._clock.at(when, self._child.name, self._turn)
 
-    async def _turn(self) -> None:
+    async def _turn(self, requests: Sequence[object] = ()) -> None:
         if self.acting or not self.up:  # Its alarm had already rung when that changed.
             return
         self.acting = True
         self.turns += 1
-        letters = self.mailbox.take_all()
+        if letters := self.mailbox.take_all():
+            requests = [letter.message for letter in letters]
         try:
-            due = await self._act_if_needed(letters)
+            due = await self._act_if_needed(requests)
         except Exception as error:
             self._on_crash(error)
             due = None
@@ -106,17 +106,17 @@ class Cell:
             self.acting = False
             _release(letters)
         if self.up:
-            self._arm(self._clock.now() if self.mailbox or self._actor is None else due)
+            self._arm(self._clock.now() if self.mailbox.letters or self._actor is None else due)
 
-    async def _act_if_needed(self, letters: list[Letter]) -> Instant | None:
+    async def _act_if_needed(self, requests: Sequence[object]) -> Instant | None:
         actor = self._actor = self._actor or self._child.make()
-        if not letters:
+        if not requests:
             due = actor.due()
             if due is None or due > self._clock.now():
                 return due
             if self._clock.draining and not self._child.serves_others:
                 return None
-        await actor.act([letter.message for letter in letters])
+        await actor.act(requests)
         return actor.due()
 
 

@@ -1,34 +1,33 @@
 """A bounded mailbox. It carries requests, never anything that has to last."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
 class MailboxFull(Exception):
     """The receiver is behind. Senders are told at once, and never wait."""
 
 
-@dataclass(frozen=True, slots=True)
-class Letter:
+class Letter(NamedTuple):
     message: object
     on_handled: Callable[[], None] | None = None
 
 
 class Mailbox:
-    __slots__ = ("_letters", "capacity")
+    __slots__ = ("capacity", "letters")
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
-        self._letters: list[Letter] = []
+        self.letters: list[Letter] = []
 
     def __len__(self) -> int:
-        return len(self._letters)
+        return len(self.letters)
 
     def put(self, letter: Letter) -> None:
-        if len(self._letters) >= self.capacity:
+        if len(self.letters) >= self.capacity:
             raise MailboxFull(f"it already holds {self.capacity} letters")
-        self._letters.append(letter)
+        self.letters.append(letter)
 
     def take_all(self) -> list[Letter]:
-        letters, self._letters = self._letters, []
+        letters, self.letters = self.letters, []
         return letters

@@ -52,7 +52,8 @@ class Cron:
         self._line = line
         self._zone = zone
         # Every agent asks about the same few instants.
-        self._next_after = lru_cache(maxsize=64)(self._calculate)
+        self._next_after = lru_cache(maxsize=64)(self._look_up)
+        self._last_asked = self._last_found = 0
 
     @classmethod
     def daily(cls, at: time, zone: tzinfo) -> "Cron":
@@ -60,6 +61,11 @@ class Cron:
 
     def next_after(self, instant: Instant) -> Instant:
         return self._next_after(instant)
+
+    def _look_up(self, instant: Instant) -> Instant:
+        if not self._last_asked <= instant < self._last_found:
+            self._last_asked, self._last_found = instant, self._calculate(instant)
+        return self._last_found
 
     def _calculate(self, instant: Instant) -> Instant:
         # In a zone with summer time, the trigger skips days and fires twice. So it counts plain

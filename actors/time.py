@@ -16,6 +16,7 @@ DAY: Duration = 24 * HOUR
 WEEK: Duration = 7 * DAY
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_ISO_SECONDS = [f":{second:02}Z" for second in range(60)]
 
 
 def to_instant(moment: datetime) -> Instant:
@@ -26,10 +27,14 @@ def to_datetime(instant: Instant, zone: tzinfo = UTC) -> datetime:
     return (_EPOCH + timedelta(microseconds=instant)).astimezone(zone)
 
 
-@lru_cache(maxsize=256)
 def iso(instant: Instant) -> str:
     """ISO 8601 in UTC, to the second."""
-    return to_datetime(instant).isoformat(timespec="seconds").replace("+00:00", "Z")
+    return _iso_minute(instant // MINUTE) + _ISO_SECONDS[instant // SECOND % 60]
+
+
+@lru_cache(maxsize=4_096)
+def _iso_minute(minute: int) -> str:
+    return to_datetime(minute * MINUTE).isoformat(timespec="minutes").removesuffix("+00:00")
 
 
 @lru_cache(maxsize=256)

@@ -83,10 +83,10 @@ def settle(txn: Txn, hold: Hold, bill: Bill, outcome: str, detail: str = "") -> 
         cached_tokens=usage and usage.cache_read,
         output_tokens=usage and usage.output,
     )
-    shares = {hold.agent: bill.agent_micro_usd}
-    shares[ledger.SOCIETY] = bill.micro_usd - bill.agent_micro_usd
-    for payer, share in shares.items():
-        ledger.move(txn, ledger.Kind.INFERENCE, payer, ledger.PROVIDERS, share, f"call:{hold.call}")
+    kind, memo = ledger.Kind.INFERENCE, f"call:{hold.call}"
+    ledger.move(txn, kind, hold.agent, ledger.PROVIDERS, bill.agent_micro_usd, memo)
+    if rest := bill.micro_usd - bill.agent_micro_usd:
+        ledger.move(txn, kind, ledger.SOCIETY, ledger.PROVIDERS, rest, memo)
     if hold.day is not None:
         for owner in (EVERYONE, hold.day, f"{hold.day}/{hold.agent}"):
             _REAL_SPEND.set(txn, owner, _REAL_SPEND.get(txn, owner) + bill.micro_usd)

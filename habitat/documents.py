@@ -1,10 +1,12 @@
 """Every version of an agent's files: its self, its carry-forward, its dream, its workspace."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
 from habitat import sources as source_ids
-from habitat.store import Db, Txn
+from habitat.store import Db, Txn, until_changed
+
+T = TypeVar("T")
 
 SOUL = "SOUL.md"
 IDENTITY = "IDENTITY.md"
@@ -15,6 +17,8 @@ DREAM = "dream.md"
 DOCTRINE = "DOCTRINE.md"
 SELF = (SOUL, IDENTITY, POLICY)
 AGENT_FILES = (*SELF, WORKING_MEMORY, CARRY_FORWARD, DREAM)
+
+_EDITIONS = "editions"
 
 
 class Version(NamedTuple):
@@ -64,9 +68,22 @@ def write(
         sources=source_ids.pack(sources),
     )
     txn.cache.pop(("document", agent, path), None)
+    if path != CARRY_FORWARD:
+        txn.changed(_EDITIONS, agent)
     if "/" in path:
         txn.cache.pop(("folders", agent), None)
     return latest(txn, agent, path)
+
+
+def until_edited(read: Callable[[Db, str], T]) -> Callable[[Db, str], T]:
+    """As `until_changed`, but not for carry-forward, which most wakes write."""
+    return until_changed(_EDITIONS)(read)
+
+
+@until_edited
+def edition(db: Db, owner: str) -> object:
+    """Equal only to itself."""
+    return object()
 
 
 def written_since(db: Db, agent: str, path: str, txn: int, origin: str) -> Version | None:

@@ -1,7 +1,9 @@
 """Journals: each agent's own words, numbered from 1 and chained by hash."""
 
 import hashlib
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from actors.time import Instant, iso
@@ -10,10 +12,11 @@ from habitat.store import Db, Txn
 from habitat.text import to_json
 
 COLUMNS = "id, agent, number, time, trigger, text, sources, link, local_sources"
-_RECENT = 256
-"""Of all journals' newest entries, at least so many are kept at hand: each is read many times."""
+_RECENT = 512
+"""Of all journals' newest entries, so many are kept at hand: each is read many times."""
 _TAIL = 12
 """The same for each agent's own."""
+_number = attrgetter("number")
 
 
 class Entry(NamedTuple):
@@ -50,6 +53,21 @@ class Entry(NamedTuple):
         }
 
 
+class _Recent:
+    """Of all journals, the newest entries."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = {entry.position: entry for entry in entries}
+        self.authors = [(entry.position, entry.agent) for entry in self.entries.values()]
+        """By position, rising."""
+
+    def add(self, entry: Entry) -> None:
+        self.entries[entry.position] = entry
+        self.authors.append((entry.position, entry.agent))
+        if len(self.authors) > _RECENT:
+            del self.entries[self.authors.pop(0)[0]]
+
+
 def append(txn: Txn, agent: str, text: str, trigger: str, sources: Iterable[str]) -> Entry:
     own = _own_newest(txn, agent)
     number, previous = (own[-1].number + 1, own[-1].link) if own else (1, b"")
@@ -69,10 +87,8 @@ def append(txn: Txn, agent: str, text: str, trigger: str, sources: Iterable[str]
     )
     entry = Entry(position, agent, number, txn.time, trigger, text, packed, link)
     own[:] = *own[1 - _TAIL :], entry
-    if (recent := txn.cache.get("recent entries")) is not None:
-        recent[position] = entry
-        if len(recent) > 2 * _RECENT:
-            del txn.cache["recent entries"]
+    if (recent := txn.cache.get(_Recent)) is not None:
+        recent.add(entry)
     return entry
 
 
@@ -86,19 +102,19 @@ def tail(db: Db, agent: str | None, count: int) -> list[Entry]:
 def after(db: Db, agent: str, number: int, limit: int = -1) -> list[Entry]:
     own = _own_newest(db, agent)
     if len(own) < _TAIL or number + 1 >= own[0].number:
-        return [entry for entry in own if entry.number > number][: limit if limit >= 0 else None]
+        newer = own[bisect_right(own, number, key=_number) :]
+        return newer if limit < 0 else newer[:limit]
     return _select(db, "agent = ? AND number > ? ORDER BY number LIMIT ?", agent, number, limit)
 
 
 def find(db: Db, agent: str, number: int) -> Entry | None:
-    return next(
-        (entry for entry in after(db, agent, number - 1, 1) if entry.number == number), None
-    )
+    found = after(db, agent, number - 1, 1)
+    return found[0] if found and found[0].number == number else None
 
 
 def at_positions(db: Db, positions: Iterable[int]) -> list[Entry]:
     """In the order given."""
-    recent = _everyones_newest(db)
+    recent = _everyones_newest(db).entries
     return [recent.get(at) or _select(db, "id = ?", at)[0] for at in positions]
 
 
@@ -109,14 +125,13 @@ def unread(
 
     With no `peers` named, they are everyone but the reader.
     """
-    recent = _everyones_newest(db)
-    if len(recent) < _RECENT or next(iter(recent)) <= after_position:
-        found = []
-        for entry in reversed(recent.values()):
-            if entry.position <= after_position:
-                break
-            if entry.agent != reader if peers is None else entry.agent in peers:
-                found.append((entry.position, entry.agent))
+    recent = _everyones_newest(db).authors
+    if len(recent) < _RECENT or recent[0][0] <= after_position:
+        new = recent[bisect_left(recent, (after_position + 1,)) :][::-1]
+        if peers is None:
+            found = [each for each in new if each[1] != reader]
+        else:
+            found = [each for each in new if each[1] in peers]
         return found[:limit], len(found)
     whose = "agent != ?" if peers is None else "agent IN (SELECT value FROM json_each(?))"
     values = reader if peers is None else to_json(peers), after_position
@@ -157,19 +172,18 @@ def verify(db: Db) -> Iterator[str]:
 
 
 def _own_newest(db: Db, agent: str) -> list[Entry]:
-    own: list[Entry] | None = db.cache.get(("own entries", agent))
-    if own is None:
+    try:
+        own: list[Entry] = db.cache[Entry][agent]
+    except KeyError:
         own = _select(db, "agent = ? ORDER BY number DESC LIMIT ?", agent, _TAIL)[::-1]
-        db.cache["own entries", agent] = own
+        db.cache.setdefault(Entry, {})[agent] = own
     return own
 
 
-def _everyones_newest(db: Db) -> dict[int, Entry]:
-    """By position, rising."""
-    recent: dict[int, Entry] | None = db.cache.get("recent entries")
+def _everyones_newest(db: Db) -> _Recent:
+    recent: _Recent | None = db.cache.get(_Recent)
     if recent is None:
-        recent = {entry.position: entry for entry in tail(db, None, _RECENT)}
-        db.cache["recent entries"] = recent
+        recent = db.cache[_Recent] = _Recent(tail(db, None, _RECENT))
     return recent
 
 

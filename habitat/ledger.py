@@ -42,8 +42,8 @@ def is_agent(account: str) -> bool:
 def dollars(micro_usd: int) -> str:
     """Cents for large amounts, and as many places as a small one needs."""
     size = abs(micro_usd)
-    places = 2 if size >= 1_000_000 or size % 10_000 == 0 else 4 if size >= 1_000 else 6
-    return f"{'-' * (micro_usd < 0)}${size / 1_000_000:,.{places}f}"
+    form = ",.2f" if size >= 1_000_000 or size % 10_000 == 0 else ".4f" if size >= 1_000 else ".6f"
+    return ("-$" if micro_usd < 0 else "$") + format(size / 1_000_000, form)
 
 
 class _Account:
@@ -71,9 +71,9 @@ class _Account:
 
 def _account(db: Db, name: str) -> _Account:
     try:
-        account: _Account = db.cache[_Account, name]
+        account: _Account = db.cache[_Account][name]
     except KeyError:
-        account = db.cache[_Account, name] = _Account(db, name)
+        account = db.cache.setdefault(_Account, {})[name] = _Account(db, name)
     return account
 
 
@@ -112,7 +112,7 @@ def move(txn: Txn, kind: Kind, source: str, target: str, micro_usd: int, memo: s
             "ledger",
             movement=movement,
             account=name,
-            kind=kind.value,
+            kind=str(kind),
             micro_usd=change,
             balance=account.balance,
             memo=memo,

@@ -7,7 +7,7 @@ from string import Template
 
 from habitat import documents
 from habitat.state import EVERYONE
-from habitat.store import Db, until_changed
+from habitat.store import Db
 
 FOLDER = "prompts"
 
@@ -32,7 +32,7 @@ class Prompt:
         return None
 
 
-@until_changed("documents")
+@documents.until_edited
 def _overrides_any(db: Db, owner: str) -> bool:
     return bool(documents.sizes(db, owner, FOLDER))
 

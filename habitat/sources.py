@@ -29,6 +29,7 @@ def entry_id(agent: str, number: int) -> str:
     return f"{agent}#{number}"
 
 
+@lru_cache(maxsize=4_096)  # Each entry has many readers.
 def parse_entry_id(source: str) -> tuple[str, int] | None:
     agent, mark, number = source.rpartition("#")
     return (agent, int(number)) if mark and ":" not in agent and number.isdecimal() else None

@@ -1,6 +1,7 @@
 """Small values that change: cursors, due times, counters. Each change is a new version."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
@@ -19,6 +20,7 @@ class Slot(Generic[T]):
 
     def __init__(self, key: str, shape: Any, default: T) -> None:
         self._key = key
+        self._in_cache = f"state/{key}"
         self._shape = shape
         self._default = default
 
@@ -26,9 +28,13 @@ class Slot(Generic[T]):
     def _adapter(self) -> TypeAdapter[T]:
         return TypeAdapter(self._shape)
 
+    @cached_property
+    def _encode(self) -> Callable[[T], bytes]:
+        return self._adapter.serializer.to_json
+
     def get(self, db: Db, owner: str = EVERYONE) -> T:
         try:
-            value: T = db.cache[self._key, owner]
+            value: T = db.cache[self._in_cache][owner]
         except KeyError:
             stored = db.value(
                 "SELECT value FROM state WHERE owner = ? AND key = ? ORDER BY txn DESC LIMIT 1",
@@ -36,16 +42,16 @@ class Slot(Generic[T]):
                 self._key,
             )
             value = self._default if stored is None else self._adapter.validate_json(stored)
-            db.cache[self._key, owner] = value
+            db.cache.setdefault(self._in_cache, {})[owner] = value
         return value
 
     def set(self, txn: Txn, owner: str, value: T) -> None:
         if value != self.get(txn, owner):
-            encoded = str(value) if type(value) is int else self._adapter.dump_json(value).decode()
+            text = str(value) if type(value) is int else self._encode(value).decode()
             txn.execute(
-                "REPLACE INTO state VALUES (?, ?, ?, ?)", owner, self._key, txn.number, encoded
+                "REPLACE INTO state VALUES (?, ?, ?, ?)", owner, self._key, txn.number, text
             )
-            txn.cache[self._key, owner] = value
+            txn.cache[self._in_cache][owner] = value
 
 
 def draw(seed: int, actor: str, counter: int) -> int:

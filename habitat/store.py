@@ -45,6 +45,8 @@ class Db:
         self.connection = connection
         self.cache: dict[Any, Any] = {}
         """For values derived from rows. It is emptied whenever a transaction is undone."""
+        self.on_forgetting: list[Callable[[], None]] = []
+        """For such values that are kept elsewhere."""
 
     @staticmethod
     def snapshot(home: Path) -> "Db":
@@ -79,6 +81,12 @@ class Db:
         time: Instant | None = self.value("SELECT time FROM moments ORDER BY txn DESC LIMIT 1")
         return time
 
+    def forget(self) -> None:
+        """Drop all that was derived from rows."""
+        self.cache.clear()
+        for forget in self.on_forgetting:
+            forget()
+
     def close(self) -> None:
         self.connection.close()
 
@@ -101,15 +109,13 @@ class Txn(Db):
         self.cache = store.cache
         self.number = number
         self.time = time
-        self._execute = store.undo.execute
-
-    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self._execute(sql, values)
+        self.execute = store.undo.execute  # type: ignore[method-assign]
+        self.on_forgetting = store.on_forgetting
 
     def insert(self, table: str, **columns: object) -> int:
         """Add a row stamped with this transaction's number and time, and return its id."""
         sql = _insert_sql(table, *columns)
-        row_id = self._execute(sql, (self.number, self.time, *columns.values())).lastrowid
+        row_id = self.execute(sql, self.number, self.time, *columns.values()).lastrowid
         assert row_id is not None
         if kept := self.cache.get(table):
             kept.pop(columns["agent"], None)
@@ -117,7 +123,7 @@ class Txn(Db):
 
     def end(self, table: str, row_id: int, **outcome: object) -> None:
         """Close a row, and fill in the columns that were unknown while it was open."""
-        self._execute(_end_sql(table, *outcome), (self.number, *outcome.values(), row_id))
+        self.execute(_end_sql(table, *outcome), self.number, *outcome.values(), row_id)
         if kept := self.cache.get(table):
             kept.pop(self.value(f"SELECT agent FROM {table} WHERE id = ?", row_id), None)
 
@@ -167,15 +173,17 @@ class Store(Db):
         self, work: Callable[Concatenate[Txn, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run `work` whole, or, if it raises, not at all."""
-        self.open_batch()
-        self._or_give_up(self.undo.begin_transaction)
+        if not self.connection.in_transaction:
+            self.open_batch()
+        if not self.undo.begin_transaction():
+            self._or_give_up(self.undo.move_savepoint)
         # A clock that is set back must not put the history out of order.
         txn = Txn(self, self._number + 1, max(self.clock.now(), self._time or 0))
         try:
             txn.execute("INSERT INTO moments VALUES (?, ?)", txn.number, txn.time)
             result = work(txn, *args, **kwargs)
         except BaseException as error:
-            self.cache.clear()
+            self.forget()
             if is_machines_fault(error) or not self.connection.in_transaction:
                 self._give_up(error)
             else:
@@ -245,7 +253,7 @@ class Store(Db):
 
     def _write(self, sql: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
         try:
-            return self.undo.execute(sql, values)
+            return self.undo.execute(sql, *values)
         except sqlite3.Error as error:
             if is_machines_fault(error):
                 self._give_up(error)
@@ -261,7 +269,7 @@ class Store(Db):
 
     def _give_up(self, error: BaseException) -> None:
         self.fault, self._is_open = self.fault or error, False
-        self.cache.clear()
+        self.forget()
         self.connection.rollback()
 
 

@@ -23,15 +23,15 @@ class Undo:
     def begin_batch(self) -> None:
         self._connection.execute("SAVEPOINT shared")
         self._writes.clear()
+        self._earlier = 0
         self._changes = self._connection.total_changes
 
-    def begin_transaction(self) -> None:
-        """A write that cannot be repeated is made safe, by moving the savepoint past it."""
-        if self._changes != self._connection.total_changes or len(self._writes) > MOST_REPEATED:
-            self._move_savepoint()
+    def begin_transaction(self) -> bool:
+        """False if the savepoint must first move, as after a write that cannot be repeated."""
         self._earlier = len(self._writes)
+        return self._changes == self._connection.total_changes and self._earlier <= MOST_REPEATED
 
-    def execute(self, sql: str, values: Sequence[object]) -> sqlite3.Cursor:
+    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         """What a statement writes must follow from its values and the rows alone."""
         cursor = self._connection.execute(sql, values)
         if (changed := cursor.rowcount) > 0:
@@ -43,8 +43,8 @@ class Undo:
         self._connection.execute("ROLLBACK TO shared")
         for sql, values in self._writes[: self._earlier]:
             self._connection.execute(sql, values)
-        self._move_savepoint()
+        self.move_savepoint()
 
-    def _move_savepoint(self) -> None:
+    def move_savepoint(self) -> None:
         self._connection.execute("RELEASE shared")
         self.begin_batch()

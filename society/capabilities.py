@@ -1,6 +1,6 @@
 """Everything that a society can do. Sections and tools appear in the order of this list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from actors.actor import Child
@@ -34,9 +34,8 @@ from society.trust.capability import TRUST
 from society.works.capability import WORKS
 
 
-def _tools(agent: Agent) -> Iterator[Tool]:
-    for module in (social, files, inward):
-        yield from module.tools(agent)
+def _tools(agent: Agent) -> Sequence[Tool]:
+    return *social.tools(agent), *files.tools(agent), *inward.tools(agent)
 
 
 def _hosts(society: Society) -> Iterator[Child]:

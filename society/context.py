@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -15,6 +15,7 @@ from actors.time import SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
 from habitat import events, inputs, life
 from habitat.circumstances import STOPPING, Witness, WitnessedMeter
+from habitat.documents import edition
 from habitat.errors import BadInput, suggest
 from habitat.files.editable import EditableFiles
 from habitat.life import BLOCKED, LIFE, Blocked
@@ -135,11 +136,25 @@ def until_settings_change(derive: Callable[[Agent], T]) -> Callable[[Agent], T]:
     @wraps(derive)
     def kept(agent: Agent) -> T:
         try:
-            value: T = agent.store.cache[agent][derive]
+            value: T = agent.derived[derive]
         except KeyError:
-            value = derive(agent)
-            agent.store.cache.setdefault(agent, {})[derive] = value
+            value = agent.derived[derive] = derive(agent)
         return value
+
+    return kept
+
+
+def until_prompts_change(derive: Callable[[Agent], T]) -> Callable[[Agent], T]:
+    """The same for what also goes by its model and the documents, carry-forward apart."""
+
+    @wraps(derive)
+    def kept(agent: Agent) -> T:
+        editions = edition(agent.store, agent.name), edition(agent.store, EVERYONE)
+        made_from = *editions, agent.engine().name
+        known: tuple[object, T] | None = agent.derived.get(derive)
+        if known is None or known[0] != made_from:
+            known = agent.derived[derive] = made_from, derive(agent)
+        return known[1]
 
     return kept
 
@@ -154,15 +169,21 @@ class Agent:
         self.roles: tuple[str, ...] = ()
         """Of its actors, once they run."""
         self.followers: tuple[str, ...] = ()
+        self.derived: dict[object, Any] = {}
+        """For `until_settings_change`."""
+        self.store.on_forgetting.append(self._forget_settings)
 
-    @property
-    @until_settings_change
+    @cached_property
     def settings(self) -> AgentConfig:
         return settings_of(self.store, self.society.config.agents[self.name])
 
     def override(self, txn: Txn, overrides: Mapping[str, Any]) -> None:
         OVERRIDES.set(txn, self.name, overrides)
-        txn.cache.pop(self, None)
+        self._forget_settings()
+
+    def _forget_settings(self) -> None:
+        vars(self).pop("settings", None)
+        self.derived.clear()
 
     @property
     @until_settings_change

@@ -1,7 +1,7 @@
 """What an agent has lately done, wake by wake."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from habitat.text import to_json
 _READ_CHARACTERS = 600
 _ALIKE = 0.7
 _ACTS_PER_WAKE = 40
+_WAKES_KEPT = 24
 _NO_ACTS = ("sleep", "read_page")
 
 
@@ -53,13 +54,27 @@ class Wake(NamedTuple):
         return [source for source in self.shown if source.startswith("message:")]
 
     @property
-    def read(self) -> list[tuple[str, int]]:
+    def read(self) -> Iterator[tuple[str, int]]:
         """The author and number of each peer's entry."""
-        return [entry for source in self.shown if (entry := sources.parse_entry_id(source))]
+        return filter(None, map(sources.parse_entry_id, self.shown))
 
 
 def after(db: Db, agent: str, number: int, limit: int) -> list[Wake]:
-    entries = journal.after(db, agent, number, limit)
+    """A finished wake never changes, and several processes look at each, so the last are kept."""
+    kept: dict[int, Wake] = db.cache.setdefault((Wake, agent), {})
+    wakes = []
+    while len(wakes) < limit and (wake := kept.get(number + 1)):
+        wakes.append(wake)
+        number += 1
+    for wake in _read(db, agent, journal.after(db, agent, number, limit - len(wakes))):
+        wakes.append(wake)
+        kept[wake.entry.number] = wake
+    for oldest in sorted(kept)[:-_WAKES_KEPT]:
+        del kept[oldest]
+    return wakes
+
+
+def _read(db: Db, agent: str, entries: Sequence[Entry]) -> list[Wake]:
     if not entries:
         return []
     # A wake ends in the transaction that writes its entry, which cites the wake's last call.

@@ -47,7 +47,7 @@ def company(wakes: Sequence[Wake], now: Instant) -> float:
     for wake in wakes:
         notes = len(wake.notes) + sum(act.tool == "note" and not act.failed for act in wake.acts)
         fading = 0.5 ** ((now - wake.entry.time) / _HALF_LIFE_OF_COMPANY)
-        contact += fading * (notes + _WORTH_OF_READING * bool(wake.read))
+        contact += fading * (notes + _WORTH_OF_READING * any(wake.read))
     return float(1 - 0.5**contact)
 
 

@@ -70,9 +70,8 @@ def echo(db: Db, wakes: Sequence[Wake], now: Instant) -> Iterator[Rut]:
             theirs = journal.find(db, peer, number)
             if theirs is None:
                 continue
-            terms = activity.terms_of(theirs.text)
-            has_read_me = any(cited.startswith(f"{wake.entry.agent}#") for cited in theirs.sources)
-            if has_read_me and activity.likeness(wake.terms, terms) >= _ECHOED:
+            is_alike = activity.likeness(wake.terms, activity.terms_of(theirs.text)) >= _ECHOED
+            if is_alike and any(s.startswith(f"{wake.entry.agent}#") for s in theirs.sources):
                 echoed[peer] += theirs.id, wake.entry.id
     for peer, cited in sorted(echoed.items(), key=lambda item: -len(item[1]))[:1]:
         if (count := len(cited) // 2) >= _ECHOES:

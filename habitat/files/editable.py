@@ -13,6 +13,8 @@ from habitat.sources import OPERATOR
 from habitat.store import Db, Store, Txn
 from habitat.text import decode
 
+_Stamp = tuple[int, int, int]
+
 
 class EditableFiles:
     def __init__(self, store: Store, scrubber: Scrubber) -> None:
@@ -20,13 +22,15 @@ class EditableFiles:
         self._scrubber = scrubber
         self._home = str(store.home)
         self._cursor = 0
-        self._seen: dict[str, tuple[int, int, int]] = {}
+        self._seen: dict[str, _Stamp | None] = {}
 
     def take_edits(self, agent: str) -> None:
         """Look at one agent's files, or with no name at the society's."""
+        place = copies.place(agent, "")
+        root = f"{self._home}/{place}"
         for path in documents.AGENT_FILES if agent else (documents.DOCTRINE,):
-            self._take_edit(agent, path)
-        root = f"{self._home}/{copies.place(agent, '')}"
+            if _stamp(root + path) != self._seen.get(place + path):
+                self._take_edit(agent, path)
         for folder in (prompts.FOLDER, workspace.FOLDER) if agent else (prompts.FOLDER,):
             for path in _files_under(root, folder) if os.access(root + folder, os.F_OK) else ():
                 self._take_edit(agent, path)
@@ -73,14 +77,12 @@ class EditableFiles:
             self._seen.pop(where, None)
         else:
             copies.write_whole(file, version.text.encode())
-            self._seen[where] = _stamp(file.stat())
+            self._seen[where] = _stamp(file)
         copies.remember(self._store, where, Copy(version.id, copy.next_mark))
 
     def _take_edit(self, agent: str, path: str) -> bool:
         where = copies.place(agent, path)
-        try:
-            stamp = _stamp(os.stat(f"{self._home}/{where}"))  # noqa: PTH116 - runs at every wake
-        except (FileNotFoundError, NotADirectoryError):
+        if (stamp := _stamp(f"{self._home}/{where}")) is None:
             self._seen.pop(where, None)
             return False
         if self._seen.get(where) == stamp:
@@ -144,7 +146,11 @@ def _accept(db: Db, agent: str, path: str, data: bytes) -> str:
     return decode(data, path)
 
 
-def _stamp(status: os.stat_result) -> tuple[int, int, int]:
+def _stamp(file: str | Path) -> _Stamp | None:
+    try:
+        status = os.stat(file)  # noqa: PTH116 - runs several times at every wake
+    except (FileNotFoundError, NotADirectoryError):
+        return None
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 

@@ -7,6 +7,7 @@ index in the arrays. Place 0 stands for no memory, so a missing neighbour needs 
 from array import array
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
+from itertools import repeat
 from typing import TypeAlias
 
 import numpy as np
@@ -80,9 +81,21 @@ class Catalog:
     def is_hidden(self, memory: int) -> bool:
         return bool(self.hidden[self._place(memory)])
 
-    def holding(self, db: Db, term: str) -> Postings:
+    def heir(self, place: int) -> int:
+        """The first of a hidden memory's successors that is in recall, if any."""
+        passed = set()
+        while self.hidden[place] and place not in passed:
+            passed.add(place)
+            place = int(self.successor[place])
+        return 0 if self.hidden[place] else place
+
+    def holding(self, db: Db, terms: Iterable[str]) -> list[Postings]:
+        """For each term, the rarest first."""
         if self._has_every_term:
-            return self._postings.get(term, _NOWHERE)
+            return sorted(map(self._postings.get, terms, repeat(_NOWHERE)), key=len)
+        return sorted([self._look_up(db, term) for term in terms], key=len)
+
+    def _look_up(self, db: Db, term: str) -> Postings:
         places = self._postings.pop(term, None)
         if places is None:
             ids = np.fromstring(keywords.holding(db, self.agent, term), np.int64, sep=",")
@@ -108,7 +121,7 @@ class Catalog:
             " FROM memories WHERE agent = ? AND id > ? ORDER BY id",
             UNDATED,
             self.agent,
-            int(self.ids[self.size]),
+            self.ids.item(self.size),
         ):
             place, before = self.size + 1, self._place(follows) if follows else 0
             if place == len(self.ids):

@@ -9,7 +9,7 @@ from habitat.memory import graph, traits, words
 from habitat.memory.catalog import Catalog, among
 from habitat.memory.graph import Shelved
 from habitat.state import EVERYONE
-from habitat.store import Db, until_changed
+from habitat.store import Db
 
 # What an agent says around a memory, and on a wake when nothing happens.
 _SMALL_TALK = """
@@ -51,21 +51,31 @@ class Echoes:
     def _is_remembered(self, sentence: str, witnessed: bool) -> bool:
         """Whether a memory has the same words in the same order, and the same sense."""
         catalog, said = self._catalog, _substance(sentence)
-        rarest, *others = sorted([catalog.holding(self._db, term) for term in said], key=len)
+        rarest, *others = catalog.holding(self._db, said)
         places = set(rarest[-_NEWEST_COMPARED:])
         for holding in others:
             if not (places := set(among(places, holding))):
                 return False
         # The journal's last entries stay in the prompt, and so does what has left recall.
-        ids, hidden, rising = catalog.ids.data, catalog.hidden.data, sorted(places)
-        newest = [[ids[p] for p in rising if hidden[p] == out][-_READ_IN_FULL:] for out in (0, 1)]
-        denies = traits.denies(sentence)
-        return any(
-            in_order(said, words.terms(part)) and traits.denies(part) == denies
-            for memory in (graph.get(self._db, each) for some in newest for each in some)
-            if not (witnessed and memory.shelved == Shelved.OVERTURNED)
-            for part in _parts(memory.text)
-        )
+        ids, hidden, unread = catalog.ids.data, catalog.hidden.data, [_READ_IN_FULL] * 2
+        for place in sorted(places, reverse=True):
+            unread[hidden[place]] -= 1
+            if unread[hidden[place]] >= 0:
+                memory = graph.get(self._db, ids[place])
+                is_void = witnessed and memory.shelved == Shelved.OVERTURNED
+                if not is_void and _says(memory.text, sentence):
+                    return True
+        return False
+
+
+def _says(text: str, sentence: str) -> bool:
+    if sentence == text or sentence in (parts := words.sentences(text)):
+        return True
+    said, denies = _substance(sentence), traits.denies(sentence)
+    return any(
+        in_order(said, words.terms(part)) and traits.denies(part) == denies
+        for part in (text, *parts)
+    )
 
 
 @lru_cache(maxsize=1_024)
@@ -73,11 +83,6 @@ def _substance(sentence: str) -> tuple[str, ...]:
     if not words.meaningful(sentence):
         return ()
     return tuple(filterfalse(_small_talk().__contains__, words.terms(sentence)))
-
-
-@lru_cache(maxsize=1_024)
-def _parts(text: str) -> list[str]:
-    return [text, *words.sentences(text)]
 
 
 def in_order(some: Sequence[str], whole: Sequence[str]) -> bool:
@@ -90,7 +95,7 @@ def in_order(some: Sequence[str], whole: Sequence[str]) -> bool:
     return len(kept) == len(some) and len(pairs) >= _PAIRS_KEPT * len(some)
 
 
-@until_changed("documents")
+@documents.until_edited
 def _self(db: Db, agent: str) -> list[str | None]:
     return [documents.read(db, agent, path) for path in (*documents.SELF, documents.WORKING_MEMORY)]
 

@@ -151,6 +151,7 @@ _MEMORIES = (
 )
 _BY_ID = f"{_MEMORIES} WHERE m.id = ?"
 _LINKS = "SELECT id, tail, head, kind, weight, origin, sources FROM links WHERE ended IS NULL"
+_BETWEEN = f"{_LINKS} AND tail = ? AND +head = ? AND kind = ?"
 _NEIGHBOURS = " UNION ALL ".join(
     f"SELECT * FROM (SELECT {far}, weight FROM links WHERE {near} = ?1 AND weight > 0"
     f" AND ended IS NULL ORDER BY weight DESC, {far} DESC LIMIT {FAN_OUT})"
@@ -209,7 +210,11 @@ def find(db: Db, agent: str, digest: bytes) -> int | None:
 
 
 def get(db: Db, memory: int) -> Memory:
-    return _at_hand(db).get(memory) or several(db, [memory])[memory]
+    try:
+        found: Memory = db.cache[Memory][memory]
+    except KeyError:
+        found = several(db, [memory])[memory]
+    return found
 
 
 def select(db: Db, condition: str, *values: object) -> list[Memory]:
@@ -280,20 +285,28 @@ def link(
         if (old.weight, old.sources) == (weight, sources):
             return
         txn.end("links", old.id)
+    add_link(txn, agent, tail, head, kind, weight, Cause(cause.origin, sources))
+
+
+def add_link(
+    txn: Txn, agent: str, tail: int, head: int, kind: str, weight: float, cause: Cause
+) -> None:
+    """One that is known not to be there."""
     txn.insert(
         "links",
         agent=agent,
         tail=tail,
         head=head,
-        kind=kind,
+        kind=str(kind),
         weight=weight,
         origin=cause.origin,
-        sources=source_ids.pack(sources),
+        sources=source_ids.pack(cause.sources),
     )
 
 
 def between(db: Db, tail: int, head: int, kind: str) -> Link | None:
-    return next(iter(links(db, "tail = ? AND +head = ? AND kind = ?", tail, head, kind)), None)
+    row = db.row(_BETWEEN, tail, head, kind)
+    return row and Link._make(row)
 
 
 def links(db: Db, condition: str, *values: object) -> list[Link]:

@@ -29,6 +29,7 @@ _WAITING = (
     "m.agent = ? AND m.id > ? AND m.kind = 'entry' AND m.file IS NULL"
     " AND NOT EXISTS (SELECT 1 FROM standings WHERE memory = m.id) ORDER BY m.id LIMIT ?"
 )
+_TIMES = f"SELECT time FROM memories m WHERE {_WAITING}"
 _BELIEFS_PER_ENTRY = 4
 _IMPORTS_PER_OBSERVATION = 2
 _NEWEST_BELIEFS = 6
@@ -51,13 +52,10 @@ class _Reply(BaseModel):
 
 def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
     """When a batch is full, or its oldest entry has waited long enough."""
-    waiting = f"SELECT time FROM memories m WHERE {_WAITING}"
-    times: list[Instant] = [
-        t for (t,) in db.execute(waiting, agent, _KEPT_THROUGH.get(db, agent), batch)
-    ]
+    times: list[tuple[Instant]] = db.rows(_TIMES, agent, _KEPT_THROUGH.get(db, agent), batch)
     if not times:
         return None
-    return times[-1] if len(times) == batch else times[0] + wait
+    return times[-1][0] if len(times) == batch else times[0][0] + wait
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def rebuild(db: Db) -> None:
 
 def _document(agent: str, held: tuple[str, ...]) -> str:
     prefix = _prefix(agent)
-    return " ".join(prefix + term for term in held)
+    return " ".join(map(prefix.__add__, held))
 
 
 @cache

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from habitat.memory.catalog import Catalog, Places, Scores, among
+from habitat.memory.catalog import Catalog, Places, Postings, Scores, among
 from habitat.store import Db
 
 _FEW = 300
@@ -21,15 +21,16 @@ class Matches:
 
     def __init__(self, db: Db, catalog: Catalog, terms: list[str], most: int, budget: int) -> None:
         self._catalog = catalog
-        lists = sorted(filter(None, [catalog.holding(db, term) for term in terms]), key=len)
+        lists = list(filter(None, catalog.holding(db, terms)))
         self.unknown = len(terms) - len(lists)
         self._lists = lists[:most]
-        self._chosen = []
+        self._chosen: list[Postings] = []
+        self.rarity: list[float] = []
         for holding in self._lists:
-            self._chosen.append(holding[-max(budget * 2 // 3, 4) :])
-            budget -= len(self._chosen[-1])
-        # In a memory of a few entries no word is common yet, whatever share of them holds it.
-        self.rarity = [math.log((catalog.size + 20) / (len(each) + 0.5)) for each in self._lists]
+            self._chosen.append(chosen := holding[-max(budget * 2 // 3, 4) :])
+            budget -= len(chosen)
+            # In a memory of a few entries no word is common yet, whatever share of them holds it.
+            self.rarity.append(math.log((catalog.size + 20) / (len(holding) + 0.5)))
         self._length_cost = (1 - _SHORTEST) / max(catalog.total_terms / catalog.size, 1)
 
     @cached_property
@@ -43,12 +44,15 @@ class Matches:
         scores: Scores = self._held_by_places @ np.array(self.rarity) * self._brevity(self.places)
         return scores
 
-    def scores_by_place(self) -> dict[int, float]:
+    def scores_by_place(self, only: Places | None = None) -> dict[int, float]:
+        """`only` has a flag for each place."""
         if sum(map(len, self._chosen)) > _FEW:
-            return dict(zip(self.places[1:].tolist(), self.scores[1:].tolist(), strict=True))
-        sums = dict.fromkeys(chain(*self._chosen), 0.0)
-        for holding, chosen, rarity in zip(self._lists, self._chosen, self.rarity, strict=True):
-            for place in chosen if len(chosen) == len(holding) else among(sums, holding):
+            kept = slice(1, None) if only is None else only[self.places] > 0
+            return dict(zip(self.places[kept].tolist(), self.scores[kept].tolist(), strict=True))
+        places = chain(*self._chosen)
+        sums = dict.fromkeys(places if only is None else filter(only.data.__getitem__, places), 0.0)
+        for holding, rarity in zip(self._lists, self.rarity, strict=True):
+            for place in among(sums, holding):
                 sums[place] += rarity
         terms, cost = self._catalog.terms.data, self._length_cost
         return {place: total / (_SHORTEST + cost * terms[place]) for place, total in sums.items()}

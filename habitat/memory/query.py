@@ -14,7 +14,7 @@ LONGEST = 10_000
 _WORD = re.compile(r"(\w+)(?:['’]s\b)?")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Query:
     """A wake's routine recall goes by `terms` alone, so the rest is worked out when asked for."""
 
@@ -46,7 +46,7 @@ class Query:
 def read(catalog: Catalog, text: str, now: Instant, zone: tzinfo = UTC) -> Query:
     text = text[:LONGEST]
     terms = list(words.terms(text))
-    if not catalog.speakers:
+    if not catalog.speakers or catalog.speakers_by_term.keys().isdisjoint(words.meaningful(text)):
         return Query(text, terms, [], [], [], now, zone)
     speakers, named = _speakers(catalog, text)
     names = list(words.terms(" ".join(named)))

@@ -4,6 +4,8 @@ A score is a sum of weighted signs, and a difference of 1 is about e times the o
 memory that was wanted. docs/memory.md says how the weights were fitted.
 """
 
+from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -76,7 +78,7 @@ def rank(
     return Ranked(places[order], scores[order], match[order])
 
 
-def rank_by_words(catalog: Catalog, matches: Matches, count: int) -> list[tuple[int, float]]:
+def rank_by_words(catalog: Catalog, matches: Matches, count: int) -> Iterable[tuple[int, float]]:
     """Places and scores as `rank` gives them for memories that stand alone, and far quicker."""
     matched = matches.scores_by_place()
     scale = _WORDS_ALONE * (8 * max(matched.values(), default=1)) ** -0.5
@@ -87,7 +89,7 @@ def rank_by_words(catalog: Catalog, matches: Matches, count: int) -> list[tuple[
         if not hidden[place] or successor[place]
     ]
     ranked.sort(reverse=True)
-    return [(place, score) for _, place, score in ranked[: 2 * count]]
+    return map(itemgetter(1, 2), ranked[: 2 * count])
 
 
 def measure(

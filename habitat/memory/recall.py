@@ -1,8 +1,8 @@
 """Recall and prediction: seeds from keywords and meaning, then a short walk over the graph."""
 
 import math
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -58,10 +58,10 @@ class Search:
         self._db, self._catalog, self._effort = db, catalog, effort
         self.query, self.size = query, catalog.size
         terms = query.terms[: 4 * effort.terms]
-        match = partial(Matches, db, catalog, most=effort.terms, budget=effort.scored)
-        self._matches = match(terms) if catalog.size else None
+        limits = effort.terms, effort.scored
+        self._matches = Matches(db, catalog, terms, *limits) if catalog.size else None
         if self._matches is not None and query.names and not self._matches.rarity:
-            self._matches = match(query.names)
+            self._matches = Matches(db, catalog, query.names, *limits)
         self.unknown_share = self._matches.unknown / len(terms) if self._matches and terms else 0.0
         """Of the query's terms, those that no memory holds."""
         self.came_from: dict[int, int] = {}
@@ -70,14 +70,20 @@ class Search:
         """After `recall`: for each seed that replaced another, the one that matched."""
 
     def recall(self, limit: int, probe: Probe | None = None) -> list[Hit]:
+        return list(islice(self.hits(limit, probe), limit))
+
+    def hits(self, limit: int, probe: Probe | None = None) -> Iterator[Hit]:
+        """Best first, and each read only when it is asked for. Past `limit`, some are missing."""
         if probe is not None:  # It took time, in which a memory may have been forgotten.
             self._catalog.refresh(self._db)
         room = limit + self._effort.frontier  # Entities are walked through, and then left out.
         scores = self._in_recall(self._seeds(probe, limit), room)
         self._walk(scores, floor=min(scores.values()) if len(scores) == room else -math.inf)
         best = sorted([(round(score * 1e6), memory) for memory, score in scores.items()])[::-1]
-        hits = [Hit(graph.get(self._db, memory), scores[memory]) for _, memory in best[:room]]
-        return [h for h in hits if h.memory.kind != Kind.ENTITY and not h.memory.shelved][:limit]
+        for _, found in best[:room]:
+            memory = graph.get(self._db, found)
+            if memory.kind != Kind.ENTITY and not memory.shelved:
+                yield Hit(memory, scores[found])
 
     def predict(self, limit: int, probe: Probe | None = None) -> list[Prediction]:
         """Follow causal links forward from the memories that are like the query."""
@@ -118,14 +124,10 @@ class Search:
         ids, hidden = self._catalog.ids.data, self._catalog.hidden.data
         scores: dict[int, float] = {}
         for place, score in seeds:
-            matched, passed = place, set()
-            while hidden[place] and place not in passed:
-                passed.add(place)
-                place = int(self._catalog.successor[place])
-            if not hidden[place] and (memory := ids[place]) not in scores:
-                scores[memory] = score
-                if passed:
-                    self.in_place_of[memory] = ids[matched]
+            if not hidden[place]:
+                scores.setdefault(ids[place], score)
+            elif (heir := self._catalog.heir(place)) and ids[heir] not in scores:
+                scores[ids[heir]], self.in_place_of[ids[heir]] = score, ids[place]
             if len(scores) == count:
                 break
         return scores
@@ -162,11 +164,11 @@ def imports_like(db: Db, memory: Memory, limit: int) -> list[int]:
 def _like(db: Db, catalog: Catalog, memory: Memory, among: Places, limit: int) -> list[int]:
     terms = list(words.terms(memory.text)[: THOROUGH.terms])
     matches = Matches(db, catalog, terms, THOROUGH.terms, THOROUGH.scored)
-    ids, wanted, hidden = catalog.ids.data, among.data, catalog.hidden.data
+    ids, hidden = catalog.ids.data, catalog.hidden.data
     found = [
         (round(score * 1e6), ids[place])
-        for place, score in matches.scores_by_place().items()
-        if wanted[place] and not hidden[place]
+        for place, score in matches.scores_by_place(among).items()
+        if not hidden[place]
     ]
     return [memory for _, memory in sorted(found, reverse=True)[:limit]]
 

@@ -24,7 +24,7 @@ def restating(db: Db, old: Memory, new: Memory, before: int) -> list[Memory]:
     if len(terms) < _FEWEST_TERMS:
         return []
     catalog = Catalog.of(db, old.agent)
-    places = reduce(np.intersect1d, (np.asarray(catalog.holding(db, term)) for term in terms))
+    places = reduce(np.intersect1d, map(np.asarray, catalog.holding(db, terms)))
     raw = (catalog.hidden[places] == 0) & (catalog.derived[places] == 0)
     ids = catalog.ids[places[raw]]
     return [

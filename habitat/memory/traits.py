@@ -35,7 +35,7 @@ _DENIES = re.compile(
 
 def of(text: str) -> int:
     lower = text.lower()
-    asks = any(mark in text for mark in "?？؟")
+    asks = "?" in text or "？" in text or "؟" in text
     return (
         ASKS * asks
         | ENDS_ASKING * bool(asks and _ENDS_ASKING.search(text[-400:]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from habitat import actions, events
 from habitat.errors import BadInput, suggest
@@ -25,8 +26,9 @@ _BY_NAME_FOR_SMALL_MODELS = ("rewrite_self", "give")
 def offered(draft: Draft) -> dict[str, Tool]:
     """By name. Closing a wake and reading on in a result need no grant."""
     granted = draft.agent.settings.wake.tools
-    capabilities = draft.agent.capabilities
-    tools = [tool for capability in capabilities for tool in capability.tools(draft.agent)]
+    tools: list[Tool] = []
+    for capability in draft.agent.capabilities:
+        tools += capability.tools(draft.agent)
     if granted is not None:
         _point_out_unknown(draft, granted, [tool.spec.name for tool in tools])
         tools = [t for t in tools if t.spec.closing or t.spec.name in (*granted, pages.TOOL)]
@@ -34,7 +36,7 @@ def offered(draft: Draft) -> dict[str, Tool]:
         tools = [tool for tool in tools if tool.spec.name not in _BY_NAME_FOR_SMALL_MODELS]
     if draft.engine.small and not draft.pages:
         tools = [tool for tool in tools if tool.spec.name != pages.TOOL]
-    return {tool.spec.name: tool for tool in sorted(tools, key=lambda tool: tool.spec.closing)}
+    return {tool.spec.name: tool for tool in sorted(tools, key=attrgetter("spec.closing"))}
 
 
 def plan(tools: Mapping[str, Tool], reply: Reply) -> list[Step]:
@@ -43,7 +45,7 @@ def plan(tools: Mapping[str, Tool], reply: Reply) -> list[Step]:
         raise InvalidReply("It called no tool. Nothing is kept unless it is given to a tool.")
     if len(reply.calls) > MAX_CALLS:
         raise InvalidReply(f"It called more than {MAX_CALLS} tools at once.")
-    return sorted((_step(tools, call) for call in reply.calls), key=lambda s: s.tool.spec.closing)
+    return sorted([_step(tools, call) for call in reply.calls], key=attrgetter("tool.spec.closing"))
 
 
 async def run(draft: Draft, reply: Reply, steps: Sequence[Step]) -> Turn:

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
+from actors.time import Instant
+from habitat import documents, percepts
 from habitat.model import Block
+from habitat.state import EVERYONE
 from habitat.text import clip, estimate_tokens
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
-from society.context import Agent, until_settings_change
 from society.trust.screen import screened
 
 RECORD_HEADING = "What has happened, oldest first"
 _STABLE_SHARE = 0.55
 _LEFT_OUT_TOKENS = 60
 _STABLE, _RECORD = Place.STABLE, Place.RECORD
-_need = attrgetter("need")
+_RECORD_HEADING_TOKENS = estimate_tokens(RECORD_HEADING) + 2
+_need, _remark, _time = attrgetter("need"), attrgetter("remark"), attrgetter("time")
+_place, _lines = attrgetter("section.place"), attrgetter("content.lines")
 
 
 @dataclass(slots=True)
@@ -27,6 +32,8 @@ class Gathered:
     remark: str
     """The word on what was left out before it came to us."""
     need: int
+    block: Block | None = None
+    """Once it has been made."""
 
     @classmethod
     def of(cls, section: Section, content: Content) -> "Gathered":
@@ -46,39 +53,74 @@ class Fitted(NamedTuple):
     """The stable sections that did not fit whole."""
 
 
+class _Plan(NamedTuple):
+    made_from: tuple[object, ...]
+    steps: list[Section | Gathered]
+    """Each steady section stands as it was gathered, or not at all if it had nothing to say."""
+
+
 async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> list[Gathered]:
     """Every capability's sections, unless some are named."""
-    gathered = []
-    for section in _sections_of(draft.agent) if sections is None else sections:
-        if (content := section.gather(draft)) is None:
-            continue
-        if not isinstance(content, Content):
-            content = await content
-        if content is not None and (content := screened(draft, content)) is not None:
-            draft.facts[section.name] = content.facts
-            gathered.append(Gathered.of(section, content))
-    return sorted(gathered, key=attrgetter("section.place"))
+    gathered, facts = [], draft.facts
+    waiting = percepts.kinds_waiting(draft.agent.store, draft.agent.name)
+    for step in _planned(draft) if sections is None else sections:
+        if isinstance(step, Gathered):
+            facts[step.section.name] = step.content.facts
+            gathered.append(step)
+        elif (not step.percept or step.percept in waiting) and (content := step.gather(draft)):
+            if not isinstance(content, Content):
+                content = await content
+            if content and (content := screened(draft, content)):
+                facts[step.name] = content.facts
+                gathered.append(Gathered.of(step, content))
+    return sorted(gathered, key=_place)
 
 
-@until_settings_change
-def _sections_of(agent: Agent) -> list[Section]:
-    return [section for each in agent.capabilities for section in each.sections]
+def _planned(draft: Draft) -> Sequence[Section | Gathered]:
+    agent, store = draft.agent, draft.agent.store
+    sections = (section for each in agent.capabilities for section in each.sections)
+    if draft.exposure.is_possible or draft.files:
+        return list(sections)
+    editions = documents.edition(store, agent.name), documents.edition(store, EVERYONE)
+    made_from = *editions, draft.settings, draft.engine.name
+    plan: _Plan | None = agent.derived.get(_Plan)
+    if plan is None or plan.made_from != made_from:
+        steps = [_gathered_once(draft, each) if each.steady else each for each in sections]
+        plan = agent.derived[_Plan] = _Plan(made_from, list(filter(None, steps)))
+    return plan.steps
+
+
+def _gathered_once(draft: Draft, section: Section) -> Gathered | None:
+    content = section.gather(draft)
+    assert content is None or isinstance(content, Content), "a steady section cannot wait"
+    return content and Gathered.of(section, content)
 
 
 def fit(parts: Sequence[Gathered], tokens: int, *, merged: bool) -> Fitted:
     """The stable sections have a pool of their own, so that news never changes them."""
-    stable = [part for part in parts if part.section.place == _STABLE]
-    fresh = [part for part in parts if part.section.place != _STABLE]
+    stable, fresh = [], []
+    for part in parts:
+        (stable if part.section.place is _STABLE else fresh).append(part)
     stable_tokens = min(sum(map(_need, stable)), int(tokens * _STABLE_SHARE))
-    fresh_tokens = tokens - stable_tokens - estimate_tokens(RECORD_HEADING) - 2
-    first, second = _cut_all(stable, stable_tokens), _cut_all(fresh, fresh_tokens)
-    record = [part for part in second if part.section.place == _RECORD] if merged else []
-    blocks = [_merge(record)] if record else []
-    blocks += [_block(part) for part in second if not record or part.section.place != _RECORD]
-    shown = [line for part in first + second for line in part.content.lines]
-    whole = {part.section.name: part.texts for part in first}
-    shortened = [part for part in stable if whole.get(part.section.name) != part.texts]
-    return Fitted(tuple(map(_block, first)), tuple(blocks), shown, shortened)
+    first = _cut_all(stable, stable_tokens)
+    second = _cut_all(fresh, tokens - stable_tokens - _RECORD_HEADING_TOKENS)
+    record, blocks = [], []
+    for part in second:
+        if merged and part.section.place is _RECORD:
+            record.append(part)
+        else:
+            blocks.append(_block(part))
+    if record:
+        blocks.insert(0, _merge(record))
+    shown = list(chain.from_iterable(map(_lines, first + second)))
+    return Fitted(tuple(map(_block, first)), tuple(blocks), shown, _shortened(stable, first))
+
+
+def _shortened(parts: list[Gathered], cuts: list[Gathered]) -> list[Gathered]:
+    if parts == cuts:
+        return []
+    kept = {cut.section.name: cut.texts for cut in cuts}
+    return [part for part in parts if kept.get(part.section.name) != part.texts]
 
 
 def _cut_all(parts: list[Gathered], tokens: int) -> list[Gathered]:
@@ -116,21 +158,22 @@ def _cut(part: Gathered, tokens: int) -> Gathered:
 
 
 def _block(part: Gathered) -> Block:
-    heading = part.content.heading
-    texts = _by_time([part]) if part.section.place == _RECORD else part.texts
-    lines = (heading and f"# {heading}", *texts, part.remark)
-    return Block(part.section.name, tuple(filter(None, lines)))
+    if part.block is None:
+        heading = part.content.heading
+        texts = _by_time([part]) if part.section.place is _RECORD else part.texts
+        lines = (heading and f"# {heading}", *texts, part.remark)
+        part.block = Block(part.section.name, tuple(filter(None, lines)))
+    return part.block
 
 
 def _merge(parts: Sequence[Gathered]) -> Block:
-    lines = (f"# {RECORD_HEADING}", *_by_time(parts), *[part.remark for part in parts])
+    lines = (f"# {RECORD_HEADING}", *_by_time(parts), *map(_remark, parts))
     return Block("record", tuple(filter(None, lines)))
 
 
-def _by_time(parts: Sequence[Gathered]) -> list[str]:
-    timed = [
-        (line.time, text)
-        for part in parts
-        for line, text in zip(part.content.lines[::-1], part.texts[::-1], strict=True)
-    ]
-    return [text for _, text in sorted(timed, key=itemgetter(0))]
+def _by_time(parts: Sequence[Gathered]) -> Iterable[str]:
+    timed: list[tuple[Instant, str]] = []
+    for part in parts:
+        timed += zip(map(_time, part.content.lines[::-1]), part.texts[::-1], strict=True)
+    timed.sort(key=itemgetter(0))
+    return map(itemgetter(1), timed)

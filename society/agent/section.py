@@ -72,3 +72,8 @@ class Section:
     """Its weight when there is too little room. What one section does not need, others get."""
     gather: Callable[[Draft], Content | Awaitable[Content | None] | None]
     """None leaves no trace in the prompt."""
+    steady: bool = False
+    """It stages nothing, and goes by the settings, the model and the documents alone, carry-forward
+    apart. So in a home without strangers it is gathered again only when they change."""
+    percept: str = ""
+    """It is passed over unless percepts of this kind are waiting."""

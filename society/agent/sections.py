@@ -7,7 +7,7 @@ from datetime import tzinfo
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, cast
 
-from actors.time import Instant, spell, to_datetime
+from actors.time import MINUTE, Instant, spell, to_datetime
 from dreams import records, tonight
 from habitat import documents, goals, journal, percepts, sources, trust, workspace
 from habitat.ledger import dollars
@@ -73,9 +73,13 @@ def spoken(draft: Draft, origin: str, manner: str, time: Instant) -> str:
     return _Voice.of(draft).before(None if origin == draft.agent.name else origin, manner, time)
 
 
+def day_and_time(time: Instant, zone: tzinfo, form: str = "%a %H:%M") -> str:
+    return _spelt(time // MINUTE, zone, form)
+
+
 @lru_cache(maxsize=256)
-def day_and_time(time: Instant, zone: tzinfo) -> str:
-    return f"{to_datetime(time, zone):%a %H:%M}"
+def _spelt(minute: int, zone: tzinfo, form: str) -> str:
+    return to_datetime(minute * MINUTE, zone).strftime(form)
 
 
 @lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
@@ -223,21 +227,24 @@ def _peers(draft: Draft) -> Content | None:
     return Content("Your peers' journals", _entry_lines(draft, entries), entries, left_out)
 
 
-def waiting_percepts(
-    kind: str, heading: str, line: Callable[[Draft, percepts.Percept], tuple[str, str | None]]
-) -> Callable[[Draft], Content | None]:
-    """Gathers the newest percepts of a kind. Those that do not fit wait for the next wake."""
+def percept_section(
+    name: str,
+    place: Place,
+    share: int,
+    kind: str,
+    heading: str,
+    line: Callable[[Draft, percepts.Percept], tuple[str, str | None]],
+) -> Section:
+    """The newest percepts of a kind. Those that do not fit wait for the next wake."""
 
     def gather(draft: Draft) -> Content | None:
-        store, name = draft.agent.store, draft.agent.name
-        if kind not in percepts.kinds_waiting(store, name):
-            return None
-        waiting = percepts.waiting(store, name, kind, _PERCEPTS_AT_ONCE)
+        store, agent = draft.agent.store, draft.agent.name
+        waiting = percepts.waiting(store, agent, kind, _PERCEPTS_AT_ONCE)
         if draft.exposure.is_quiet:  # Here, as making a line may keep its pages.
             waiting = [p for p in waiting if not draft.exposure.hides(p.origin, p.sources)]
         if not waiting:
             return None
-        beyond = percepts.count_waiting(store, name, kind) - len(waiting)
+        beyond = percepts.count_waiting(store, agent, kind) - len(waiting)
 
         def left_out(unshown: Sequence[Line]) -> str:
             count = beyond + len(unshown)
@@ -246,7 +253,7 @@ def waiting_percepts(
         lines = [Line(*line(draft, p), p.time, p.sources, _taking(p.id), p.origin) for p in waiting]
         return Content(heading, lines, waiting, left_out)
 
-    return gather
+    return Section(name, place, share, gather, percept=kind)
 
 
 def _taking(percept: int) -> Callable[[Txn], None]:
@@ -268,7 +275,7 @@ def shortened(draft: Draft, text: str, origin: str) -> tuple[str, str]:
     return clip(text, most), f" (if cut, {pages.TOOL} has it whole as result {result})"
 
 
-def _item(_: Draft, percept: percepts.Percept) -> tuple[str, str | None]:
+def as_item(_: Draft, percept: percepts.Percept) -> tuple[str, str | None]:
     return f"- {percept.text}", None
 
 
@@ -282,10 +289,8 @@ def _now(draft: Draft) -> Content:
     felt = metabolism.VITALS.get(agent.store, agent.name)
     sensed = perception.TIME_PASSED.get(agent.store, agent.name)
     rhythm = RHYTHM.get(agent.store, agent.name)
-    local = to_datetime(agent.clock.now(), agent.society.zone)
-    time = (
-        f"It is {local:%A %H:%M}." if draft.engine.small else f"It is {local:%A %d %B %Y, %H:%M}."
-    )
+    form = "It is %A %H:%M." if draft.engine.small else "It is %A %d %B %Y, %H:%M."
+    time = day_and_time(agent.clock.now(), agent.society.zone, form)
     time += " This is your first wake." if sensed is None else f" You slept {spell(sensed)}."
     money = f"You have {dollars(felt.balance)}"
     if felt.days_left is not None:
@@ -316,40 +321,33 @@ def _heard(draft: Draft, section: str) -> Sequence[Any]:
     return cast(Sequence[Any], draft.facts.get(section, ()))
 
 
+def _stable(name: str, share: int, gather: Callable[[Draft], Content | None]) -> Section:
+    return Section(name, Place.STABLE, share, gather, steady=True)
+
+
 SECTIONS = (
-    Section("frame", Place.STABLE, 30, _frame),
-    Section("soul", Place.STABLE, 25, _document(documents.SOUL, "Your SOUL")),
-    Section("identity", Place.STABLE, 12, _document(documents.IDENTITY, "Your IDENTITY")),
-    Section(
-        "doctrine", Place.STABLE, 8, _document(documents.DOCTRINE, "Shared rules", shared=True)
+    _stable("frame", 30, _frame),
+    _stable("soul", 25, _document(documents.SOUL, "Your SOUL")),
+    _stable("identity", 12, _document(documents.IDENTITY, "Your IDENTITY")),
+    _stable("doctrine", 8, _document(documents.DOCTRINE, "Shared rules", shared=True)),
+    _stable(
+        "working memory", 12, _document(documents.WORKING_MEMORY, "The operator's standing notes")
     ),
-    Section(
-        "working memory",
-        Place.STABLE,
-        12,
-        _document(documents.WORKING_MEMORY, "The operator's standing notes"),
-    ),
-    Section("policy", Place.STABLE, 12, _document(documents.POLICY, "Your POLICY")),
-    Section("dream", Place.STABLE, 12, _dream),
+    _stable("policy", 12, _document(documents.POLICY, "Your POLICY")),
+    _stable("dream", 12, _dream),
     Section("journal", Place.RECORD, 15, _journal),
     Section("peers", Place.RECORD, 20, _peers),
-    Section("notes", Place.RECORD, 20, waiting_percepts(percepts.NOTE, "Notes from peers", _note)),
-    Section(
-        "operator",
-        Place.RECORD,
-        40,
-        waiting_percepts(percepts.FROM_OPERATOR, "Notes from the operator", _note),
+    percept_section("notes", Place.RECORD, 20, percepts.NOTE, "Notes from peers", _note),
+    percept_section(
+        "operator", Place.RECORD, 40, percepts.FROM_OPERATOR, "Notes from the operator", _note
     ),
     Section("carry-forward", Place.FRESH, 12, _carry_forward),
     Section("goals", Place.FRESH, 60, _goals),
-    Section(
-        "queued",
-        Place.FRESH,
-        8,
-        waiting_percepts(tonight.QUEUED, "To take up, from your dream", _queued),
+    percept_section(
+        "queued", Place.FRESH, 8, tonight.QUEUED, "To take up, from your dream", _queued
     ),
-    Section("notices", Place.FRESH, 10, waiting_percepts(percepts.NOTICE, "Notices", _item)),
-    Section("workspace", Place.FRESH, 3, _workspace),
+    percept_section("notices", Place.FRESH, 10, percepts.NOTICE, "Notices", as_item),
+    Section("workspace", Place.FRESH, 3, _workspace, steady=True),
     Section("now", Place.CLOSING, 60, _now),
     Section("question", Place.CLOSING, 80, _question),
 )

@@ -8,10 +8,12 @@ from actors.time import Instant, iso
 from habitat.errors import BadInput
 from habitat.inputs import Input
 from habitat.ledger import dollars
+from habitat.percepts import Percept
 from habitat.sources import OPERATOR
 from habitat.store import Txn
+from society.agent.draft import Draft
 from society.agent.section import Place, Section
-from society.agent.sections import spoken, waiting_percepts
+from society.agent.sections import as_item, percept_section, spoken
 from society.capability import Capability
 from society.context import Society
 from society.earning import board, bounties, notices, payments
@@ -71,17 +73,16 @@ def _on_bounty(txn: Txn, society: Society, command: Input) -> str:
     return f"Paid {dollars(bounty.micro_usd)} to {agent.name}."
 
 
-_sales = waiting_percepts(notices.KIND, "Your sales", lambda _, sale: (f"- {sale.text}", None))
-_notes = waiting_percepts(
-    payments.NOTE,
-    "What came with a payment",
-    lambda draft, note: (spoken(draft, note.origin, payments.NOTE, note.time), note.text),
-)
+def _note(draft: Draft, note: Percept) -> tuple[str, str]:
+    return spoken(draft, note.origin, payments.NOTE, note.time), note.text
+
 
 EARNING = Capability(
     sections=(
-        Section("buyers", Place.RECORD, 8, _notes),
-        Section("sales", Place.FRESH, 30, _sales),
+        percept_section(
+            "buyers", Place.RECORD, 8, payments.NOTE, "What came with a payment", _note
+        ),
+        percept_section("sales", Place.FRESH, 30, notices.KIND, "Your sales", as_item),
         Section("bounties", Place.FRESH, 15, board.gather),
     ),
     tools=board.tools,

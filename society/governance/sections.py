@@ -4,7 +4,7 @@ from habitat import documents
 from society.agent import dispatch
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
-from society.agent.sections import waiting_percepts
+from society.agent.sections import as_item, percept_section
 from society.governance import acts, doctrine, filing, petitions, selves
 from society.governance.petitions import Kind
 from society.governance.selves import Access
@@ -38,11 +38,9 @@ def _waiting(draft: Draft) -> Content | None:
     return Content("Not done yet: waiting for the operator", lines, waiting)
 
 
-_answers = waiting_percepts(filing.ANSWER, "Answers", lambda _, answer: (f"- {answer.text}", None))
-
 SECTIONS = (
     Section("limits", Place.STABLE, 10, _limits),
-    Section("answers", Place.FRESH, 30, _answers),
+    percept_section("answers", Place.FRESH, 30, filing.ANSWER, "Answers", as_item),
     Section("approved", Place.FRESH, 60, acts.carry_out),
     Section("waiting", Place.FRESH, 8, _waiting),
     Section("ballot", Place.FRESH, 20, doctrine.ballot),

@@ -161,7 +161,7 @@ async def guard(draft: Draft, step: Step) -> Result | None:
     settings = draft.agent.settings.learning
     if step.tool.spec.name == "rewrite_self" and step.arguments.file == "POLICY":
         limit, text = settings.policy_characters, step.arguments.text
-        if settings.enabled and rulebook.size(text) > limit:
+        if rulebook.size(text) > limit:
             return Result(_too_long(documents.POLICY, limit, text), failed=True)
     return None
 

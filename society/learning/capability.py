@@ -2,6 +2,7 @@ from society.capability import Capability
 from society.learning import actors, adoption, feelings
 
 LEARNING = Capability(
+    concerns=lambda agent: agent.settings.learning.enabled,
     sections=(adoption.SECTION, *feelings.SECTIONS),
     tools=adoption.tools,
     guard=adoption.guard,

@@ -5,11 +5,10 @@ from functools import lru_cache
 from dreams.learning import drives, remarks
 from dreams.learning.drives import Drives
 from habitat.life import RHYTHM
-from habitat.percepts import Percept
 from habitat.prompts import Prompt
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
-from society.agent.sections import waiting_percepts
+from society.agent.sections import as_item, percept_section
 from society.learning.switches import is_on
 
 DRIVES = Prompt("society.learning", "drives")
@@ -25,15 +24,9 @@ _PULLS = {
 }
 
 
-def _remark(_: Draft, remark: Percept) -> tuple[str, str | None]:
-    return f"- {remark.text}", None
-
-
-_waiting_remarks = waiting_percepts(remarks.PERCEPT, "Noticed about you (no orders)", _remark)
-
-
-def _remarks(draft: Draft) -> Content | None:
-    return _waiting_remarks(draft) if draft.agent.settings.learning.enabled else None
+_REMARKS = percept_section(
+    "remarks", Place.FRESH, 12, remarks.PERCEPT, "Noticed about you (no orders)", as_item
+)
 
 
 def _drives(draft: Draft) -> Content | None:
@@ -62,7 +55,4 @@ def _felt(drive: str, level: int, before: int) -> str:
     return f"{drive} {_LEVELS[min(level * len(_LEVELS) // 100, len(_LEVELS) - 1)]}{trend}"
 
 
-SECTIONS = (
-    Section("remarks", Place.FRESH, 12, _remarks),
-    Section("drives", Place.FRESH, 6, _drives),
-)
+SECTIONS = (_REMARKS, Section("drives", Place.FRESH, 6, _drives))

@@ -10,8 +10,8 @@ from habitat.memory.echoes import Echoes
 from habitat.memory.night import PROGRESS, Night
 from habitat.process import run_once
 from society.agent.sections import FRAMES, HOW, QUESTION
-from society.context import Agent
-from society.support.base import Support, Thinker
+from society.context import Agent, until_prompts_change
+from society.support.base import Support, Thinker, reconsider
 from society.support.night import dawns
 
 _AFTER_THE_DREAM = MINUTE
@@ -22,6 +22,7 @@ def take_in(agent: Agent) -> None:
         agent.store.transact(intake.catch_up, agent.name, _briefing(agent))
 
 
+@until_prompts_change
 def _briefing(agent: Agent) -> list[str]:
     """The fixed text of its prompts, which it may parrot."""
     spine, small = agent.settings.spine, agent.engine().small
@@ -46,7 +47,7 @@ class Scribe(Support):
     async def act(self, requests: Sequence[object]) -> None:
         take_in(self.agent)
         if MemoryKeeper.role in self.agent.roles:
-            self.agent.nudge(MemoryKeeper.role)
+            reconsider(self.agent, MemoryKeeper.role)
 
 
 class MemoryKeeper(Thinker):

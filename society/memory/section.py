@@ -1,7 +1,10 @@
 """The memory's part of a wake's prompt: what is to be tested, and what bears on this wake."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
+from itertools import islice
+from operator import attrgetter
 from typing import Any, cast
 
 from actors.time import Instant, spell
@@ -14,7 +17,6 @@ from habitat.percepts import Percept
 from habitat.sources import OPERATOR
 from habitat.state import Slot
 from habitat.store import Txn
-from habitat.text import estimate_tokens
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
 from society.memory import searching
@@ -31,12 +33,26 @@ _UNFAMILIAR = 0.5
 _FEW = 40
 """To a memory this small, nearly every word is unfamiliar."""
 _SAME = 0.8
+_text = attrgetter("text")
 
 
 class _Whole(Line):
     def clipped(self, tokens: int) -> str:
         """Half a memory may say the opposite of the whole."""
         return ""
+
+
+_Offer = tuple[Line, Sequence[Memory]]
+
+
+def _offer(text: str, *memories: Memory) -> _Offer:
+    names = [memory.name for memory in memories]
+    return _Whole(f"- {text}", origin=memories[0].origin, rests_on=names), memories
+
+
+@lru_cache(maxsize=4_096)  # One wake recalls much of what the last did.
+def _as_recalled(memory: Memory) -> _Offer:
+    return _offer(wording.line(memory), memory)
 
 
 async def gather(draft: Draft) -> Content | None:
@@ -48,16 +64,14 @@ async def gather(draft: Draft) -> Content | None:
     recalled = await _recall(draft, cues, max(room // _TOKENS_PER_MEMORY, 3), is_asked=bool(asked))
     if draft.exposure.is_quiet:
         recalled = [m for m in recalled if not draft.exposure.hides(m.origin, [m.name])]
-    to_test = [*_conflicts(draft, recalled), *_retests(draft)]
+    offered = [*_conflicts(draft, recalled), *_retests(draft), *map(_as_recalled, recalled)]
     lines: list[Line] = []
     shown: list[Memory] = []
-    for line, memories in (*to_test, *((_Whole(f"- {wording.line(m)}"), [m]) for m in recalled)):
-        cost = estimate_tokens(line.text) + 1
-        if cost <= room and not all(_is_among(memory, shown) for memory in memories):
-            line.origin, line.rests_on = memories[0].origin, [m.name for m in memories]
+    for line, memories in offered:
+        if line.tokens <= room and _adds_to(shown, memories):
             lines.append(line)
             shown += memories
-            room -= cost
+            room -= line.tokens
     return Content(HEADING, lines, shown) if lines else None
 
 
@@ -71,41 +85,46 @@ def _room(draft: Draft, *, is_asked: bool) -> int:
 
 
 def _news(draft: Draft) -> list[Percept]:
-    lists = (fact for fact in draft.facts.values() if isinstance(fact, list))
-    return [item for items in lists for item in items[:3] if isinstance(item, Percept)]
+    news: list[Percept] = []
+    for fact in draft.facts.values():
+        if isinstance(fact, list) and fact and isinstance(fact[0], Percept):
+            news += fact[:3]
+    return news
 
 
 def _routine_cues(draft: Draft, news: Sequence[Percept]) -> list[str]:
     facts: Mapping[str, Any] = draft.facts
     return [
-        *(percept.text for percept in news),
-        *(entry.text for entry in (facts.get("journal") or ())[:1]),
+        *map(_text, [*news, *(facts.get("journal") or ())[:1]]),
         facts.get("carry-forward") or "",
-        *(entry.text for entry in (facts.get("peers") or ())[:1]),
-        *(goal.title for goal in (facts.get("goals") or ())[:2]),
+        *map(_text, (facts.get("peers") or ())[:1]),
+        *map(attrgetter("title"), (facts.get("goals") or ())[:2]),
     ]
 
 
 async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bool) -> list[Memory]:
     """Embedding takes time, so it is done only when the cue has words that no memory holds."""
     tail = cast(Sequence[Entry], draft.facts.get("journal") or ())
-    cue = "\n".join(text[:_CUE_CHARACTERS] for text in cues).strip() or draft.agent.settings.spine
+    cue = "\n".join([text[:_CUE_CHARACTERS] for text in cues]).strip() or draft.agent.settings.spine
     search = searching.begin(draft.agent, cue, THOROUGH if is_asked else QUICK)
     is_grown = search.size > _FEW
     unfamiliar = search.unknown_share > (0 if is_asked else _UNFAMILIAR if is_grown else 1)
     probe = await searching.probe(draft.agent, search) if unfamiliar else None
     in_sight = {entry.id for entry in tail}
-    hits = [
-        hit
-        for hit in search.recall(limit + len(tail), probe)
-        if hit.memory.kind != Kind.ENTRY
-        or hit.memory.file
-        or hit.memory.first_source not in in_sight
-    ]
-    return [hit.memory for hit in hits[:limit] if hit.score > hits[0].score - _FALL_OFF]
+    recalled: list[Memory] = []
+    floor = -math.inf
+    for memory, score in islice(search.hits(limit + len(tail), probe), limit + len(tail)):
+        if memory.kind == Kind.ENTRY and not memory.file and memory.first_source in in_sight:
+            continue
+        floor = floor if recalled else score - _FALL_OFF
+        if score > floor:
+            recalled.append(memory)
+        if len(recalled) == limit or score <= floor:
+            break
+    return recalled
 
 
-def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[tuple[Line, list[Memory]]]:
+def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[_Offer]:
     """While they are new, and after that whenever either side is recalled."""
     agent = draft.agent
     new_since = agent.clock.now() - agent.settings.memory.retest_after
@@ -116,22 +135,23 @@ def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[tuple[Line,
     ]
     for first, second in pairs[:_CONFLICTS]:
         both = f"{wording.line(first)} against {wording.line(second)}"
-        yield _Whole(f"- A conflict, to test for yourself: {both}"), [first, second]
+        yield _offer(f"A conflict, to test for yourself: {both}", first, second)
 
 
-def _retests(draft: Draft) -> Iterator[tuple[Line, list[Memory]]]:
+def _retests(draft: Draft) -> Iterator[_Offer]:
     """The longest untested "cannot". Once shown, it rests for as long again."""
     agent = draft.agent
     now, rest = agent.clock.now(), agent.settings.memory.retest_after
-    cannots = Catalog.of(agent.store, agent.name).cannots
+    if not (cannots := Catalog.of(agent.store, agent.name).cannots):
+        return
     shown = _RETESTS_SHOWN.get(agent.store, agent.name)
-    oldest = min(((max(at, shown.get(id, 0)), id) for id, at in cannots.items()), default=None)
-    if oldest is not None and now - oldest[0] >= rest:
+    oldest = min((max(at, shown.get(id, 0)), id) for id, at in cannots.items())
+    if now - oldest[0] >= rest:
         belief = graph.get(agent.store, oldest[1])
-        text = f"- Untested for {spell(now - belief.since)}; try it again: {wording.line(belief)}"
+        text = f"Untested for {spell(now - belief.since)}; try it again: {wording.line(belief)}"
         # It commits whether or not the line fits: one that never does must not block the others.
         draft.effects.append(partial(_mark_shown, agent=agent.name, belief=belief.id))
-        yield _Whole(text), [belief]
+        yield _offer(text, belief)
 
 
 def _mark_shown(txn: Txn, agent: str, belief: int) -> None:
@@ -140,11 +160,18 @@ def _mark_shown(txn: Txn, agent: str, belief: int) -> None:
     _RETESTS_SHOWN.set(txn, agent, earlier | {belief: txn.time})
 
 
-def _is_among(memory: Memory, shown: Sequence[Memory]) -> bool:
-    """Itself, or the entry or belief of the same source that says nearly the same."""
-    source = memory.first_source
-    kin = (other for other in shown if other.first_source == source)
-    return memory in shown or any(words.overlap(memory.text, other.text) >= _SAME for other in kin)
+def _adds_to(shown: Sequence[Memory], memories: Sequence[Memory]) -> bool:
+    """Not if each is shown, or an entry or belief of its source that says nearly the same."""
+    for memory in memories:
+        source = memory.first_source
+        for other in shown:
+            if other.first_source == source and (
+                other.id == memory.id or words.overlap(memory.text, other.text) >= _SAME
+            ):
+                break
+        else:
+            return True
+    return False
 
 
 SECTION = Section("memory", Place.FRESH, 20, gather)

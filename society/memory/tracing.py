@@ -165,7 +165,7 @@ def saying(db: Db, agent: str, text: str) -> list[str]:
     """The newest rules, beliefs and dream lines with all these words; failing those, entries."""
     wanted = words.terms(text[: query.LONGEST])
     catalog = Catalog.of(db, agent)
-    holding = [set(catalog.holding(db, term)) for term in wanted]
+    holding = list(map(set, catalog.holding(db, wanted)))
     places = sorted(set.intersection(*holding), reverse=True) if holding else []
     distilled = (graph.get(db, int(catalog.ids[p])) for p in places if catalog.derived[p])
     found = [*learning.saying(db, agent, text[: query.LONGEST])]

@@ -13,7 +13,7 @@ from habitat.text import clip, to_json
 from society import verbs
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
-from society.agent.sections import spoken, waiting_percepts
+from society.agent.sections import percept_section, spoken
 from society.context import MIND, Agent, Society
 from society.trust import contacts
 
@@ -126,12 +126,11 @@ def _line(draft: Draft, item: Item) -> Line:
     return Line(label, text.strip(), item.time, [f"item:{item.id}"], origin=item.origin)
 
 
-_messages = waiting_percepts(
-    WEBHOOK, "Webhooks", lambda draft, p: (spoken(draft, p.origin, "message", p.time), p.text)
-)
+def _message(draft: Draft, message: percepts.Percept) -> tuple[str, str]:
+    return spoken(draft, message.origin, "message", message.time), message.text
 
 
 SECTIONS = (
     Section("feeds", Place.RECORD, 12, _news),
-    Section("webhooks", Place.RECORD, 15, _messages),
+    percept_section("webhooks", Place.RECORD, 15, WEBHOOK, "Webhooks", _message),
 )

@@ -46,5 +46,5 @@ def _skills(draft: Draft) -> Content | None:
 
 SECTIONS = (
     Section("scripts", Place.STABLE, 10, _scripts),
-    Section("skills", Place.STABLE, 10, _skills),
+    Section("skills", Place.STABLE, 10, _skills, steady=True),
 )

@@ -124,6 +124,10 @@ async def ask_senses(agent: Agent) -> None:
 
 def tell_followers(agent: Agent) -> None:
     """A wake has ended, which may have given them work."""
+    reconsider(agent, *agent.followers)
+
+
+def reconsider(agent: Agent, *roles: str) -> None:
     if (tree := agent.society.tree) is not None:
-        for role in agent.followers:
+        for role in roles:
             tree.reconsider(agent.actor(role))

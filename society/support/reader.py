@@ -47,7 +47,7 @@ class PeerReader(Sense):
         rest = dict(newest)
         for position in picked:
             del rest[position]
-        left_out = dict(Counter(rest.values()).most_common()[:_PEERS_NAMED]) if rest else {}
+        left_out = _busiest(list(rest.values()))
         if unnamed := total - len(picked) - sum(left_out.values()):
             left_out[_UNNAMED] = unnamed
         _READING.set(txn, name, Reading(after, newest[0][0], picked, left_out))
@@ -56,6 +56,9 @@ class PeerReader(Sense):
 
 def pick(newest_first: Sequence[tuple[int, str]], limit: int) -> tuple[int, ...]:
     """Each peer's latest before anyone's second, so that a talkative one drowns nobody."""
+    newest = dict(newest_first[:limit])
+    if len(set(newest.values())) == len(newest):
+        return tuple(newest)
     seen: dict[str, int] = {}
     ranked = []
     for position, peer in newest_first:
@@ -64,6 +67,12 @@ def pick(newest_first: Sequence[tuple[int, str]], limit: int) -> tuple[int, ...]
         if len(seen) == limit:  # Nothing older can rank higher.
             break
     return tuple(-position for _, position in sorted(ranked)[:limit])
+
+
+def _busiest(authors: Sequence[str]) -> dict[str, int]:
+    if len(set(authors)) == len(authors):  # As is usual, and counting is slow.
+        return dict.fromkeys(authors[:_PEERS_NAMED], 1)
+    return dict(Counter(authors).most_common()[:_PEERS_NAMED])
 
 
 def gathered(db: Db, agent: str) -> Reading:

@@ -47,7 +47,7 @@ def _rewrite(txn: Txn, change: Change, count: int) -> None:
     before = {table: dict(txn.execute(f"SELECT id, text FROM {table}")) for table in _DIGESTED}
     for column in places.columns(txn):
         _rewrite_column(txn, column, change)
-    txn.cache.clear()
+    txn.forget()
     for table, mend in _DIGESTED.items():
         for row, text in txn.rows(f"SELECT id, text FROM {table}"):
             if text != before[table][row]:

@@ -52,7 +52,8 @@ class Follower(Store):
     def sit(self, time: Instant) -> None:
         """As a new process would find it."""
         self.clock, self._time = VirtualClock(time), None
-        self.cache.clear()
+        self.forget()
+        self.on_forgetting.clear()
 
     def follow(self, through: int) -> None:
         self.through, self.is_halted, self.surplus = through, False, []
@@ -142,7 +143,7 @@ class Follower(Store):
                 ended = f"SELECT {outcome}, id FROM {table.name} WHERE ended = ?"
                 for row in record.rows(ended, txn):
                     self.note(f"UPDATE {table.name} SET ({outcome}) = ({marks}) WHERE id = ?", *row)
-        self.cache.clear()
+        self.forget()
 
     def _watch(self, table: str) -> None:
         """`wrote` is given the table's name, or null for a notice."""
