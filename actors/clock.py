@@ -67,7 +67,7 @@ class Clock(ABC):
         await self.nap(duration).wait()
 
     def at(self, when: Instant, name: str, target: Work | anyio.Event) -> Alarm:
-        alarm = Alarm(max(when, self.now()), name, target)
+        alarm = Alarm(when if when > (now := self.now()) else now, name, target)
         heapq.heappush(self._alarms, (alarm.when, name, next(self._serials), alarm))
         self._stir()
         return alarm

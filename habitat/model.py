@@ -3,15 +3,20 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from actors.time import MINUTE, SECOND, Duration, Instant
+from habitat.lazy import lazy
 from habitat.price import Price, Usage
 from habitat.text import estimate_tokens, to_json
 
 Schema: TypeAlias = Mapping[str, Any]
 """JSON Schema with no `$ref`. Adapters rewrite it in their provider's dialect."""
+
+_SCHEMAS_KEPT = 100
+_schemas: dict[int, tuple[Schema, str]] = {}
+"""Each is held, so that no other can have its id."""
 
 
 class Block(NamedTuple):
@@ -31,13 +36,13 @@ class ToolSpec:
     expected: bool = False
     """Someone waits for this call. A model that picks its act at random is left no other."""
 
-    @cached_property
+    @lazy
     def json(self) -> str:
         return to_json(
             {"name": self.name, "description": self.description, "parameters": self.parameters}
         )
 
-    @cached_property
+    @lazy
     def tokens(self) -> int:
         return estimate_tokens(self.json)
 
@@ -112,27 +117,44 @@ class Request:
         twin.__dict__.update(self.__dict__, seed=seed, cache_key=cache_key)
         return twin
 
-    @cached_property
+    @lazy
     def system(self) -> str:
         return render(self.stable)
 
-    @cached_property
+    @lazy
     def opening(self) -> str:
         return render(self.fresh)
 
-    @cached_property
+    @lazy
+    def tool_names(self) -> frozenset[str]:
+        return frozenset(map(attrgetter("name"), self.tools))
+
+    @lazy
+    def tools_json(self) -> tuple[str, ...]:
+        return tuple(map(attrgetter("json"), self.tools))
+
+    @lazy
     def size_bytes(self) -> int:
         """Of all that is sent. No tokenizer makes more than a token of a byte."""
-        texts = [self.system, self.opening, *[tool.json for tool in self.tools]]
+        texts = [self.system, self.opening, *self.tools_json]
         if self.schema is not None:
-            texts.append(to_json(self.schema))
+            texts.append(schema_json(self.schema))
         for turn in self.turns:
             texts += turn_texts(turn)
         return len("".join(texts).encode())
 
 
 def render(blocks: tuple[Block, ...]) -> str:
-    return "\n\n".join(["\n".join(block.lines) for block in blocks])
+    return "\n\n".join(map("\n".join, map(attrgetter("lines"), blocks)))
+
+
+def schema_json(schema: Schema) -> str:
+    """Most schemas are constants, and long."""
+    if id(schema) not in _schemas:
+        if len(_schemas) > _SCHEMAS_KEPT:
+            _schemas.clear()
+        _schemas[id(schema)] = schema, to_json(schema)
+    return _schemas[id(schema)][1]
 
 
 def turn_texts(turn: Turn) -> list[str]:

@@ -71,7 +71,7 @@ def schema_of(shape: type[BaseModel]) -> Schema:
 
 def scrub_request(request: Request, scrubber: Scrubber) -> Request:
     """The last guard: a text may have been stored before its secret was known to be one."""
-    if not scrubber.finds(request.system, request.opening, *[tool.json for tool in request.tools]):
+    if not scrubber.finds(request.system, request.opening, *request.tools_json):
         return request
 
     def scrubbed(blocks: tuple[Block, ...]) -> tuple[Block, ...]:

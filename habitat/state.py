@@ -48,8 +48,8 @@ class Slot(Generic[T]):
     def set(self, txn: Txn, owner: str, value: T) -> None:
         if value != self.get(txn, owner):
             text = str(value) if type(value) is int else self._encode(value).decode()
-            txn.execute(
-                "REPLACE INTO state VALUES (?, ?, ?, ?)", owner, self._key, txn.number, text
+            txn.write(
+                "REPLACE INTO state VALUES (?, ?, ?, ?)", (owner, self._key, txn.number, text)
             )
             txn.cache[self._in_cache][owner] = value
 

@@ -24,6 +24,11 @@ _BATCH_AGE = 250 * MILLISECOND
 _BUSY_SECONDS = 30
 _OF_THE_MACHINE = ("FULL", "IOERR", "CANTOPEN", "READONLY", "BUSY")
 
+# For a type with no adapter, sqlite3 first looks for one by raising and dropping an exception.
+sqlite3.register_adapter(type(None), lambda _: None)
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(bytes, bytes)
+
 
 def is_machines_fault(error: BaseException) -> bool:
     """SQLite could not do its work, as on a full disk. Nothing is wrong with what it was asked."""
@@ -111,19 +116,19 @@ class Txn(Db):
         self.time = time
         self.execute = store.undo.execute  # type: ignore[method-assign]
         self.on_forgetting = store.on_forgetting
+        self.write = store.undo.write
 
     def insert(self, table: str, **columns: object) -> int:
         """Add a row stamped with this transaction's number and time, and return its id."""
         sql = _insert_sql(table, *columns)
-        row_id = self.execute(sql, self.number, self.time, *columns.values()).lastrowid
-        assert row_id is not None
+        row_id = self.write(sql, (self.number, self.time, *columns.values()))
         if kept := self.cache.get(table):
             kept.pop(columns["agent"], None)
         return row_id
 
     def end(self, table: str, row_id: int, **outcome: object) -> None:
         """Close a row, and fill in the columns that were unknown while it was open."""
-        self.execute(_end_sql(table, *outcome), self.number, *outcome.values(), row_id)
+        self.write(_end_sql(table, *outcome), (self.number, *outcome.values(), row_id))
         if kept := self.cache.get(table):
             kept.pop(self.value(f"SELECT agent FROM {table} WHERE id = ?", row_id), None)
 
@@ -180,7 +185,7 @@ class Store(Db):
         # A clock that is set back must not put the history out of order.
         txn = Txn(self, self._number + 1, max(self.clock.now(), self._time or 0))
         try:
-            txn.execute("INSERT INTO moments VALUES (?, ?)", txn.number, txn.time)
+            txn.write("INSERT INTO moments VALUES (?, ?)", (txn.number, txn.time))
             result = work(txn, *args, **kwargs)
         except BaseException as error:
             self.forget()

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from habitat.model import Block, Reply, Request, Stop, ToolCall, Turn
+from habitat.model import Block, Reply, Request, Stop, ToolCall, Turn, schema_json
 from habitat.price import Usage
 from habitat.store import Db, Txn
 from habitat.text import to_json
@@ -25,12 +25,12 @@ def record_request(txn: Txn, call: int, request: Request) -> None:
         "seed": request.seed,
     }
     if request.tools:
-        packed["tools"] = parts.tools(txn, tuple([tool.json for tool in request.tools]))
+        packed["tools"] = parts.tools(txn, request.tools_json)
     if request.schema is not None:
-        packed["schema"] = parts.line(txn, to_json(request.schema))
+        packed["schema"] = parts.line(txn, schema_json(request.schema))
     if request.turns:
         packed["turns"] = [parts.line(txn, to_json(_turn_json(turn))) for turn in request.turns]
-    txn.execute("INSERT INTO transcripts VALUES (?, ?, ?, NULL)", call, txn.number, to_json(packed))
+    txn.write("INSERT INTO transcripts VALUES (?, ?, ?, NULL)", (call, txn.number, to_json(packed)))
 
 
 def record_reply(txn: Txn, call: int, reply: Reply) -> None:
@@ -39,7 +39,7 @@ def record_reply(txn: Txn, call: int, reply: Reply) -> None:
         cached = used.cache_read, used.cache_write, used.cache_write_long
         kept["usage"] = (used.fresh, used.output, *(cached if any(cached) else ()))
     sealed = _sealed(call, to_json(kept)[:-1])
-    txn.execute("UPDATE transcripts SET reply = ? WHERE id = ?", sealed, call)
+    txn.write("UPDATE transcripts SET reply = ? WHERE id = ?", (sealed, call))
 
 
 def load(db: Db, call: int) -> dict[str, Any] | None:
@@ -171,7 +171,7 @@ class _Parts:
 
 def _add(txn: Txn, text: str, digest: bytes | None = None) -> int:
     add = "INSERT INTO parts (txn, digest, text) VALUES (?, ?, ?)"
-    return txn.execute(add, txn.number, digest, text).lastrowid or 0
+    return txn.write(add, (txn.number, digest, text))
 
 
 def _sealed(call: int, unclosed_json: str) -> str:

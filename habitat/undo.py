@@ -13,6 +13,7 @@ MOST_REPEATED = 2_000
 class Undo:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self._cursor = connection.cursor()
         self._writes: list[tuple[str, Sequence[object]]] = []
         """Since the savepoint."""
         self._earlier = 0
@@ -38,6 +39,13 @@ class Undo:
             self._writes.append((sql, values))
             self._changes += changed
         return cursor
+
+    def write(self, sql: str, values: Sequence[object]) -> int:
+        """The same, and quicker, for one that returns no rows. Returns the last id inserted."""
+        cursor = self._cursor.execute(sql, values)
+        self._writes.append((sql, values))
+        self._changes += cursor.rowcount
+        return cursor.lastrowid or 0
 
     def undo_transaction(self) -> None:
         self._connection.execute("ROLLBACK TO shared")

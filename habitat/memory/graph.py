@@ -181,7 +181,7 @@ def add(
     memory = txn.insert(
         "memories",
         agent=agent,
-        kind=kind,
+        kind=str(kind),
         text=text,
         speaker=speaker,
         happened=happened,

@@ -4,6 +4,7 @@ Most of these cues are English. Text in another language has fewer traits, and l
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 ASKS = 1
@@ -31,6 +32,11 @@ _CANNOT = re.compile(
 _DENIES = re.compile(
     r"\b(?:no|not|never|cannot|nor|wrong|false|nicht|kein\w*|pas|не|нет)\b|n['’]t\b|ない|ません|[不没沒无無없않]"
 )
+# In ASCII, any match has one of these in it, and they are far quicker to look for.
+_OF_TIME = ("day", "tomorrow", "tonight", "ago", "recently", "since", "19", "20", "week", "month",
+            "year", "last ", "next ", "this ", "past ")  # fmt: skip
+_OF_CANNOT = ("not", "n't", "able", "sible", "no way", "work", "pued", "pas", "nicht")
+_OF_DENIAL = ("no", "never", "wrong", "false", "nicht", "kein", "pas", "n't")
 
 
 def of(text: str) -> int:
@@ -40,9 +46,9 @@ def of(text: str) -> int:
         ASKS * asks
         | ENDS_ASKING * bool(asks and _ENDS_ASKING.search(text[-400:]))
         | FIRST_PERSON * bool(_FIRST_PERSON.search(lower))
-        | TELLS_TIME * bool(_TELLS_TIME.search(lower))
+        | TELLS_TIME * _has(_TELLS_TIME, _OF_TIME, lower)
         | NAMES * bool(_NAME.search(text))
-        | CANNOT * bool(_CANNOT.search(lower))
+        | CANNOT * _has(_CANNOT, _OF_CANNOT, lower)
     )
 
 
@@ -53,4 +59,9 @@ def asks_time(query: str) -> bool:
 @lru_cache(maxsize=4_096)
 def denies(text: str) -> bool:
     """Two texts with the same keywords may still say opposite things."""
-    return _DENIES.search(text.lower()) is not None
+    return _has(_DENIES, _OF_DENIAL, text.lower())
+
+
+def _has(pattern: re.Pattern[str], pieces: Iterable[str], lower: str) -> bool:
+    might = not lower.isascii() or any(map(lower.__contains__, pieces))
+    return might and pattern.search(lower) is not None

@@ -13,7 +13,7 @@ _UNSPACED = (
 )
 _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 _EMOJI = "\u2600-\u27bf\U0001f300-\U0001faff"
-_PLAIN_WORD = re.compile(r"[a-z0-9]+")
+_LOWER_OR_SPACE = re.sub(b"[^a-z0-9]", b" ", bytes(range(256)).lower())
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|m|d|t|re|ve|ll)\b")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?।؟])\s+|(?<=[。！？])|\n+")
 # Accents, and the vowel points of Hebrew and Arabic: people type the same word without them.
@@ -57,8 +57,7 @@ def meaningful(text: str) -> tuple[str, ...]:
 def split(text: str) -> list[str]:
     """Words without case or accents. A script without spaces gives its overlapping pairs."""
     if text.isascii():
-        lower = text.lower()
-        return _PLAIN_WORD.findall(_CLITIC.sub("", lower) if "'" in lower else lower)
+        return plain_words(_CLITIC.sub("", text.lower()) if "'" in text else text)
     words: list[str] = []
     for run, word in _pieces().findall(_CLITIC.sub("", fold(text))):
         if run:
@@ -67,6 +66,11 @@ def split(text: str) -> list[str]:
         else:
             words.append(word)
     return words
+
+
+def plain_words(text: str) -> list[str]:
+    """Of ASCII: each run of letters and digits, in lower case."""
+    return text.encode().translate(_LOWER_OR_SPACE).decode().split()
 
 
 def fold(text: str) -> str:
@@ -81,7 +85,11 @@ def overlap(part: str, whole: str) -> float:
 
 
 def sentences(text: str) -> list[str]:
-    return list(filter(None, map(str.strip, _BETWEEN_SENTENCES.split(text))))
+    if text.isascii() and text.isprintable():  # The same, in a fifth of the time.
+        parts = text.replace(". ", ".\n").replace("! ", "!\n").replace("? ", "?\n").split("\n")
+    else:
+        parts = _BETWEEN_SENTENCES.split(text)
+    return list(filter(None, map(str.strip, parts)))
 
 
 @lru_cache(maxsize=50_000)

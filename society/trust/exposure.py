@@ -1,9 +1,9 @@
 """What one wake has read of strangers, and the quiet wake that is shown none of it."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from habitat import percepts, trust
+from habitat.lazy import lazy
 from habitat.sources import is_outside
 from habitat.trust import Distrust, Kind
 from society.config.trust import Level
@@ -47,11 +47,11 @@ class Exposure:
         """False while no text in the home can lead to a stranger but by its own origin."""
         return bool(trust.latest_stranger(self._agent.store))
 
-    @cached_property
+    @lazy
     def is_quiet(self) -> bool:
         return any(map(self._is_undecided, self.second_thoughts))
 
-    @cached_property
+    @lazy
     def second_thoughts(self) -> list[percepts.Percept]:
         if not self.is_possible or self._trigger == _PLAY:
             return []
@@ -67,7 +67,7 @@ class Exposure:
         select = "SELECT ended IS NULL FROM petitions WHERE id = ?"
         return all(self._agent.store.value(select, number) for number in petitions)
 
-    @cached_property
+    @lazy
     def distrust(self) -> Distrust:
         return distrust_of(self._agent)
 

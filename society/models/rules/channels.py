@@ -14,9 +14,9 @@ _MOST_ANSWERS = 3
 
 
 def acts(request: Request, random: Random) -> Iterator[tuple[str, Mapping[str, object]]]:
-    post = next((spec for spec in request.tools if spec.name == "post"), None)
-    if post is None or request.turns:
+    if "post" not in request.tool_names or request.turns:
         return
+    [post] = (spec for spec in request.tools if spec.name == "post")
     facts = cast(Mapping[str, Any], request.facts)
     me = facts["frame"]
     mentions = facts.get("mentions", ())[:_MOST_ANSWERS]

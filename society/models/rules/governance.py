@@ -77,7 +77,7 @@ def acts(request: Request, random: Random) -> Iterator[tuple[str, Mapping[str, o
         vote = "yes" if random.random() < _CHANCE_OF_A_YES else "no"
         yield "vote", {"proposal": proposal.id, "vote": vote, "why": f"{LABEL} By lot."}
     has_enough = "skills" in facts and len(facts["skills"].skills) >= _SKILLS_WANTED
-    may_wish = not has_enough and any(spec.name == "wish" for spec in request.tools)
+    may_wish = not has_enough and "wish" in request.tool_names
     if may_wish and random.random() < _CHANCE_OF_A_WISH:
         topic = fresh_topic(facts["frame"].spine, random)
         yield "wish", {"skill": f"{LABEL} Count how often a text is about {topic}."}

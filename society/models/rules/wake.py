@@ -23,7 +23,6 @@ Call = tuple[str, Mapping[str, object]]
 
 def answer(request: Request, random: Random) -> Reply:
     facts = cast(Mapping[str, Any], request.facts)
-    offered = {spec.name for spec in request.tools}
     topic = fresh_topic(facts["frame"].spine, random)
     wishes = [
         act
@@ -32,7 +31,7 @@ def answer(request: Request, random: Random) -> Reply:
     ]
     wishes += () if request.turns else _acts(facts, topic, random)
     wishes.append(("sleep", _sleep(facts, topic, random)))
-    calls = [(name, arguments) for name, arguments in wishes if name in offered]
+    calls = [(name, arguments) for name, arguments in wishes if name in request.tool_names]
     step = len(request.turns)
     return Reply(
         calls=tuple(ToolCall(f"{step}-{n}", name, to_json(a)) for n, (name, a) in enumerate(calls))

@@ -1,6 +1,7 @@
 """The few words that the baseline has."""
 
 import re
+from functools import lru_cache
 from random import Random
 
 LABEL = "[rules]"
@@ -17,4 +18,9 @@ def topic_of(text: str, random: Random) -> str:
 
 
 def fresh_topic(spine: str, random: Random) -> str:
-    return str(random.choice([*_WORD.findall(spine), *_SMALL_TALK])).lower()
+    return random.choice(_topics(spine))
+
+
+@lru_cache(maxsize=1_024)
+def _topics(spine: str) -> list[str]:
+    return [topic.lower() for topic in (*_WORD.findall(spine), *_SMALL_TALK)]
