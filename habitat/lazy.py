@@ -13,6 +13,6 @@ class lazy(Generic[T]):
 
     def __get__(self, instance: object, owner: type) -> T:
         if instance is None:
-            raise AttributeError(self._name)
+            return self  # type: ignore[return-value]
         value = instance.__dict__[self._name] = self._compute(instance)
         return value

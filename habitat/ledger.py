@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import lru_cache
 
 from actors.time import Instant
 from habitat.errors import BadInput
@@ -39,6 +40,7 @@ def is_agent(account: str) -> bool:
     return not account.startswith("@")
 
 
+@lru_cache(maxsize=256)
 def dollars(micro_usd: int) -> str:
     """Cents for large amounts, and as many places as a small one needs."""
     size = abs(micro_usd)

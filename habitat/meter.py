@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from actors.real_clock import RealClock
 from actors.time import SECOND, Instant
@@ -72,8 +72,7 @@ class Tab:
     """Toward `cap`, what the society bore included."""
 
 
-@dataclass(frozen=True, slots=True)
-class Answer(Generic[T]):
+class Answer(NamedTuple, Generic[T]):
     value: T
     reply: Reply
     call: int

@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import replace
+from itertools import chain
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -11,6 +13,8 @@ from habitat.secrets import Scrubber
 from habitat.text import to_json
 
 M = TypeVar("M", bound=BaseModel)
+
+_texts_of_call = attrgetter("id", "name", "arguments")
 
 
 class InvalidReply(Exception):
@@ -90,6 +94,9 @@ def scrub_request(request: Request, scrubber: Scrubber) -> Request:
 
 def scrub_reply(reply: Reply, scrubber: Scrubber) -> Reply:
     clean = scrubber.text
+    whole = "\n".join([reply.text, reply.detail, *chain(*map(_texts_of_call, reply.calls))])
+    if reply.echo is None and not _has_escapes(whole) and clean(whole) == whole:
+        return reply
     calls = tuple(
         ToolCall(clean(call.id), clean(call.name), _scrub_json(call.arguments, scrubber))
         for call in reply.calls
@@ -103,7 +110,7 @@ def scrub_reply(reply: Reply, scrubber: Scrubber) -> Reply:
 
 def _scrub_json(text: str, scrubber: Scrubber) -> str:
     """Escapes could hide a secret, or a character that cannot be stored, until it is parsed."""
-    if "\\u" in text or "\\/" in text:
+    if _has_escapes(text):
         start, end = text.find("{"), text.rfind("}") + 1
         try:
             cleaned = to_json(scrubber.value(parse_object(text[start:end]))) if start >= 0 else None
@@ -112,6 +119,10 @@ def _scrub_json(text: str, scrubber: Scrubber) -> str:
         if cleaned is not None and end > start:
             text = text[:start] + cleaned + text[end:]
     return scrubber.text(text)
+
+
+def _has_escapes(text: str) -> bool:
+    return "\\u" in text or "\\/" in text
 
 
 def _no_constant(name: str) -> None:

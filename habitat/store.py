@@ -10,7 +10,7 @@ import anyio
 import anyio.lowlevel
 
 from actors.clock import Clock
-from actors.time import MILLISECOND, SECOND, Instant
+from actors.time import SECOND, Duration, Instant
 from habitat import schema
 from habitat.errors import Failure
 from habitat.locks import turnstile
@@ -20,7 +20,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 FILE_NAME = "society.db"
-_BATCH_AGE = 250 * MILLISECOND
 _BUSY_SECONDS = 30
 _OF_THE_MACHINE = ("FULL", "IOERR", "CANTOPEN", "READONLY", "BUSY")
 
@@ -225,13 +224,13 @@ class Store(Db):
         await anyio.lowlevel.checkpoint()
         self.commit()
 
-    async def keep_committing(self, wall: Clock) -> None:
+    async def keep_committing(self, wall: Clock, batch_age: Duration) -> None:
         while True:
             if not self.connection.in_transaction:
                 self._batch_opened = anyio.Event()
                 await self._batch_opened.wait()
             batch = self._batches
-            await wall.sleep(_BATCH_AGE)
+            await wall.sleep(batch_age)
             if batch == self._batches:  # Or else someone committed it meanwhile.
                 self.commit()
 

@@ -7,7 +7,7 @@ index. So many share one. When one fails, all are rolled back, and the others' w
 import sqlite3
 from collections.abc import Sequence
 
-MOST_REPEATED = 2_000
+MOST_REPEATED = 20_000
 
 
 class Undo:

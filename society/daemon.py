@@ -28,7 +28,7 @@ from society.context import Society
 from society.models.engines import open_engines
 from society.support import desk
 
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _ALREADY_THERE = HOUR
 """A run may end a little past its time, and running it again should then do nothing."""
 

@@ -16,6 +16,7 @@ from society.context import Society
 FOLDER = "logs"
 
 _NOT_SPOKEN = ("event", "level", "time")
+_to_json = json.JSONEncoder(default=repr).encode
 
 
 def send_to(write: Callable[[str], None], society: Society, *, as_json: bool) -> None:
@@ -43,7 +44,7 @@ def send_to(write: Callable[[str], None], society: Society, *, as_json: bool) ->
         structlog.processors.add_log_level,
         structlog.processors.format_exc_info,
         stamp_and_scrub,
-        structlog.processors.JSONRenderer() if as_json else plain,
+        (lambda _, __, entry: _to_json(entry)) if as_json else plain,
     ]
     structlog.configure(processors=processors, logger_factory=Logger)
     logging.lastResort = _Libraries(logging.WARNING)
@@ -67,7 +68,7 @@ def _keep(file: Path, entry: EventDict) -> None:
     with suppress(OSError):
         file.parent.mkdir(exist_ok=True)
         with file.open("a", encoding="utf-8") as log:
-            log.write(json.dumps(entry, default=repr) + "\n")
+            log.write(_to_json(entry) + "\n")
 
 
 class _Libraries(logging.Handler):

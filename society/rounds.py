@@ -8,7 +8,8 @@ from collections.abc import Callable
 import anyio
 from anyio.abc import TaskGroup
 
-from actors.time import MILLISECOND, SECOND
+from actors.pace import Pace
+from actors.time import MILLISECOND, SECOND, Duration
 from habitat import inputs
 from habitat.state import EVERYONE
 from society import health, logs
@@ -16,25 +17,33 @@ from society import home as homes
 from society.context import Society
 from society.support import desk
 
+_BATCH_AGE = 250 * MILLISECOND
 _WATCH = 250 * MILLISECOND
 _FILES = SECOND
+_VIRTUAL_PATIENCE = 4
+"""A virtual run may use all the time that there is, so its rounds may be so many times rarer."""
 _LOOKED_AT = 10
 
 
 def start(society: Society, tasks: TaskGroup, show: Callable[[], None] | None) -> None:
     """`tasks` also holds the run, which a second signal cancels with them."""
-    tasks.start_soon(society.store.keep_committing, society.wall)
+    tasks.start_soon(society.store.keep_committing, society.wall, _longest(society, _BATCH_AGE))
     tasks.start_soon(_keep_files, society)
     tasks.start_soon(health.keep_publishing, society)
     tasks.start_soon(_keep_watch, society, show)
     tasks.start_soon(_stop_on_signals, society, tasks.cancel_scope)
 
 
+def _longest(society: Society, usual: Duration) -> Duration:
+    return usual * _VIRTUAL_PATIENCE if society.virtual else usual
+
+
 async def _keep_files(society: Society) -> None:
     """An agent's edits are also looked for before each of its wakes."""
     in_turn, told_of_config = itertools.cycle(society.agents), False
+    pace = Pace(society.wall, _FILES, _longest(society, _FILES))
     while True:
-        await society.wall.sleep(_FILES)
+        await pace.rest()
         for owner in (EVERYONE, *itertools.islice(in_turn, min(len(society.agents), _LOOKED_AT))):
             society.files.take_edits(owner)
         homes.write_files(society)
@@ -44,8 +53,9 @@ async def _keep_files(society: Society) -> None:
 
 
 async def _keep_watch(society: Society, show: Callable[[], None] | None) -> None:
+    pace = Pace(society.wall, _WATCH, _longest(society, _WATCH))
     while True:
-        await society.wall.sleep(_WATCH)
+        await pace.rest()
         society.store.raise_if_lost()
         if inputs.any_waiting(society.store):
             society.nudge(desk.DESK)

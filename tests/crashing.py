@@ -11,6 +11,7 @@ import sys
 from dreams import records
 from habitat import journal, ledger, store
 from habitat.files import copies
+from society import rounds
 from society.cli import main
 
 PLACES = {
@@ -39,7 +40,7 @@ def kill_at(owner, name, afterwards, count):
 
 if __name__ == "__main__":
     home, until, place, count = sys.argv[1:]
-    store._BATCH_AGE = 0
+    rounds._BATCH_AGE = 0
     kill_at(*PLACES[place], int(count))
     sys.argv[1:] = ["run", home, "--until", until]
     main()

@@ -62,7 +62,7 @@ class Wake(NamedTuple):
 def after(db: Db, agent: str, number: int, limit: int) -> list[Wake]:
     """A finished wake never changes, and several processes look at each, so the last are kept."""
     kept: dict[int, Wake] = db.cache.setdefault((Wake, agent), {})
-    wakes = []
+    wakes: list[Wake] = []
     while len(wakes) < limit and (wake := kept.get(number + 1)):
         wakes.append(wake)
         number += 1

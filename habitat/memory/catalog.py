@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from actors.time import HOUR, Instant
 from habitat.memory import keywords, traits, words
+from habitat.memory.additions import Additions
 from habitat.memory.graph import Kind
 from habitat.store import Db, until_changed
 
@@ -116,13 +117,9 @@ class Catalog:
 
     def _read_memories(self, db: Db) -> None:
         known = self.size
-        for memory, kind, speaker, happened, follows, terms, bits, text, file in db.execute(
-            "SELECT id, kind, speaker, coalesce(happened, ?), follows, terms, traits, text, file"
-            " FROM memories WHERE agent = ? AND id > ? ORDER BY id",
-            UNDATED,
-            self.agent,
-            self.ids.item(self.size),
-        ):
+        additions = Additions.of(db, self.agent).take(db, after=self.ids.item(known))
+        for memory, kind, speaker, dated, follows, terms, bits, text, file in additions:
+            happened = UNDATED if dated is None else dated
             place, before = self.size + 1, self._place(follows) if follows else 0
             if place == len(self.ids):
                 self._spread(np.hstack([self._table, np.zeros_like(self._table)]))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from actors.time import Instant
 from habitat import sources as source_ids
 from habitat.memory import keywords, traits, words
+from habitat.memory.additions import Additions
 from habitat.sources import is_outside as is_outside
 from habitat.store import Db, Txn, until_changed
 from habitat.text import to_json
@@ -177,7 +178,7 @@ def add(
     follows: int | None = None,
     file: str | None = None,
 ) -> int:
-    held, packed = words.terms(text), source_ids.pack(cause.sources)
+    held, packed, bits = words.terms(text), source_ids.pack(cause.sources), traits.of(text)
     memory = txn.insert(
         "memories",
         agent=agent,
@@ -192,9 +193,11 @@ def add(
         sources=packed,
         digest=digest,
         terms=len(held),
-        traits=traits.of(text),
+        traits=bits,
     )
     keywords.add(txn, agent, memory, held)
+    addition = memory, kind, speaker, happened, follows, len(held), bits, text, file
+    Additions.of(txn, agent).add(addition)
     _at_hand(txn)[memory] = Memory(
         *(memory, agent, str(kind), text, speaker, txn.time, happened, follows, file, cause.origin),
         *(packed, evidence and str(evidence), None, None, None, txn.time),

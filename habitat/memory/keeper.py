@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from actors.time import Duration, Instant
 from habitat import events, replies
 from habitat.memory import gleaning, graph, operations, shapes, wording
+from habitat.memory.additions import Additions
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Evidence, Kind, Memory
 from habitat.memory.operations import Operation
@@ -18,7 +19,7 @@ from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
 from habitat.replies import InvalidReply
 from habitat.state import Slot
-from habitat.store import Db, Txn
+from habitat.store import Db, Txn, until_changed
 from habitat.text import estimate_tokens
 
 PURPOSE = "memory"
@@ -52,10 +53,21 @@ class _Reply(BaseModel):
 
 def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
     """When a batch is full, or its oldest entry has waited long enough."""
-    times: list[tuple[Instant]] = db.rows(_TIMES, agent, _KEPT_THROUGH.get(db, agent), batch)
+    through, added = _KEPT_THROUGH.get(db, agent), Additions.of(db, agent).count
+    oldest, full_at_the_soonest = _counted(db, agent).get((through, batch), (0, 0))
+    if added < full_at_the_soonest:
+        return oldest + wait
+    times: list[tuple[Instant]] = db.rows(_TIMES, agent, through, batch)
     if not times:
         return None
+    _counted(db, agent)[through, batch] = times[0][0], added + batch - len(times)
     return times[-1][0] if len(times) == batch else times[0][0] + wait
+
+
+@until_changed("standings")
+def _counted(db: Db, agent: str) -> dict[tuple[int, int], tuple[Instant, int]]:
+    """What `due` last found, as it is asked after every wake."""
+    return {}
 
 
 @dataclass(frozen=True)

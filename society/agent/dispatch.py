@@ -141,7 +141,8 @@ def _record(
     if is_outside(result.origin):
         draft.exposure.meet(result.origin)
         draft.exposure.read(text, result.origin, is_news=True)
-    shown = _show(draft, call, result)
+    goes_unread = staged and draft.ending is not None and not result.failed
+    shown = text if goes_unread else _show(draft, call, result)
     outcome = actions.FAILED if result.failed else actions.OK
     if action is not None:
         store.transact(actions.end, action, outcome, text, result.origin)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from actors.time import Duration
 from habitat import documents
@@ -12,8 +13,7 @@ from society.context import Agent
 from society.trust.exposure import Exposure
 
 
-@dataclass(frozen=True, slots=True)
-class Ending:
+class Ending(NamedTuple):
     journal: str
     interval: Duration | None = None
 

@@ -93,12 +93,13 @@ def _planned(draft: Draft) -> Sequence[Section | Gathered]:
 def _gathered_once(draft: Draft, section: Section) -> Gathered | None:
     content = section.gather(draft)
     assert content is None or isinstance(content, Content), "a steady section cannot wait"
-    return content and Gathered.of(section, content)
+    return None if content is None else Gathered.of(section, content)
 
 
 def fit(parts: Sequence[Gathered], tokens: int, *, merged: bool) -> Fitted:
     """The stable sections have a pool of their own, so that news never changes them."""
-    stable, fresh = [], []
+    stable: list[Gathered] = []
+    fresh: list[Gathered] = []
     for part in parts:
         (stable if part.section.place is _STABLE else fresh).append(part)
     stable_tokens = min(sum(map(_need, stable)), int(tokens * _STABLE_SHARE))

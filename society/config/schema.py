@@ -229,6 +229,8 @@ class Traits(Table):
         )
 
     def bounded(self, interval: Duration) -> Duration:
+        if self.heartbeat_min <= interval <= self.heartbeat_max:  # Bounds only ever widen.
+            return interval
         shortest, longest = self.heartbeat_bounds
         return min(max(interval, shortest), longest)
 

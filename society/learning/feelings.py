@@ -35,19 +35,19 @@ def _drives(draft: Draft) -> Content | None:
     if not is_on(agent, "homeostat") or not (readings := drives.last_two(agent.store, agent.name)):
         return None
     now, before = readings[0], readings[-1]
-    level, lowest = min(zip(now.drives, Drives._fields, strict=True))
-    pull = _PULLS[lowest] if level < _WANTING else ""
     is_news = now.time >= (RHYTHM.get(agent.store, agent.name).last_wake or 0)
+    levels, pull = _in_words(now.drives, before.drives)
     if small and not (pull and is_news):
         return None
-    levels = _levels(now.drives, before.drives)
     text = DRIVES.render(agent.store, agent.name, small=small, levels=levels, pull=pull)
     return Content("", [Line(text, sources=[f"drives:{now.id}"] * is_news)], now.drives)
 
 
 @lru_cache(maxsize=1_024)  # One reading serves several wakes.
-def _levels(now: Drives, before: Drives) -> str:
-    return "; ".join(map(_felt, Drives._fields, now, before))
+def _in_words(now: Drives, before: Drives) -> tuple[str, str]:
+    level, lowest = min(zip(now, Drives._fields, strict=True))
+    pull = _PULLS[lowest] if level < _WANTING else ""
+    return "; ".join(map(_felt, Drives._fields, now, before)), pull
 
 
 def _felt(drive: str, level: int, before: int) -> str:

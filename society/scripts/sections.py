@@ -45,6 +45,6 @@ def _skills(draft: Draft) -> Content | None:
 
 
 SECTIONS = (
-    Section("scripts", Place.STABLE, 10, _scripts),
+    Section("scripts", Place.STABLE, 10, _scripts, steady=True),
     Section("skills", Place.STABLE, 10, _skills, steady=True),
 )

@@ -59,7 +59,8 @@ def test_failed_transactions_leave_the_store_as_if_they_had_never_run(steps):
     assert rows_after(steps) == rows_after([step for step in steps if step[1][0] != "failed"])
 
 
-def test_a_failure_late_in_a_long_batch_repeats_only_its_last_writes(tmp_path):
+def test_a_failure_late_in_a_long_batch_repeats_only_its_last_writes(tmp_path, monkeypatch):
+    monkeypatch.setattr(undo, "MOST_REPEATED", 100)
     with Store(tmp_path, VirtualClock(1)) as store:
         for _ in range(3 * undo.MOST_REPEATED):
             store.transact(WRITES["insert"], "kept")

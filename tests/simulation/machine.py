@@ -213,16 +213,28 @@ def _is_in_an_actor():
 
 
 class _Connection(sqlite3.Connection):
+    def cursor(self):
+        return super().cursor(_Cursor)
+
     def execute(self, sql, values=()):
-        self.machine.step(sql, self)
-        cursor = super().execute(sql, values)
-        if sql == "COMMIT":
-            self.machine.on_commit()
-            self.machine.step("just committed", self)
-        return cursor
+        return self.cursor().execute(sql, values)
 
     def executemany(self, sql, rows):
-        self.machine.step(sql, self)
+        return self.cursor().executemany(sql, rows)
+
+
+class _Cursor(sqlite3.Cursor):
+    def execute(self, sql, values=()):
+        machine = self.connection.machine
+        machine.step(sql, self.connection)
+        super().execute(sql, values)
+        if sql == "COMMIT":
+            machine.on_commit()
+            machine.step("just committed", self.connection)
+        return self
+
+    def executemany(self, sql, rows):
+        self.connection.machine.step(sql, self.connection)
         return super().executemany(sql, rows)
 
 

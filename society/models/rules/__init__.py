@@ -27,6 +27,6 @@ class Rules(Instantaneous):
 
     async def reply(self, request: Request) -> Reply:
         reply = self._answers[request.purpose](request, Random(request.seed))
-        written = len(reply.text) + sum(len(call.name + call.arguments) for call in reply.calls)
+        written = len(reply.text) + sum([len(call.name + call.arguments) for call in reply.calls])
         output = min(written // _BYTES_PER_TOKEN + 1, request.max_output_tokens)
         return Reply(reply.text, reply.calls, Usage(request.size_bytes // _BYTES_PER_TOKEN, output))

@@ -24,11 +24,9 @@ Call = tuple[str, Mapping[str, object]]
 def answer(request: Request, random: Random) -> Reply:
     facts = cast(Mapping[str, Any], request.facts)
     topic = fresh_topic(facts["frame"].spine, random)
-    wishes = [
-        act
-        for part in (world, valley, learning, governance, judgement, kin, channels)
-        for act in part.acts(request, random)
-    ]
+    wishes: list[Call] = []
+    for part in (world, valley, learning, governance, judgement, kin, channels):
+        wishes += part.acts(request, random)
     wishes += () if request.turns else _acts(facts, topic, random)
     wishes.append(("sleep", _sleep(facts, topic, random)))
     calls = [(name, arguments) for name, arguments in wishes if name in request.tool_names]

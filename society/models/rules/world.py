@@ -33,7 +33,7 @@ def _play(request: Request, random: Random) -> Reply:
         call = "remember", {"summary": f"{LABEL} I played near ({x:.0f}, {z:.0f})."}
     elif seen is not None and luck < 0.95:
         call = _move(seen, random)
-    if call is None or call[0] not in {spec.name for spec in request.tools}:
+    if call is None or call[0] not in request.tool_names:
         return Reply(f"{LABEL} I pause.")
     return Reply(calls=(ToolCall(f"step-{request.seed}", call[0], to_json(call[1])),))
 
