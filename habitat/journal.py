@@ -52,6 +52,9 @@ class Entry(NamedTuple):
             "link": self.link.hex(),
         }
 
+    def as_line(self) -> str:
+        return to_json(self.as_json())
+
 
 class _Recent:
     """Of all journals, the newest entries."""

@@ -64,9 +64,11 @@ class Provider:
 
     async def attempt(self, engine: Engine, request: Request) -> Reply:
         async with self._slots:
-            while not self.outage(engine) and (wait := self._backoff_left()) > 0:
+            while not self.outage(engine):
+                if (wait := self._backoff_left()) <= 0:
+                    break
                 await self._wall.sleep(min(wait, SECOND))
-            if self.outage(engine):
+            else:
                 raise NotSent
             if probed := self._outage or self._engine_outages.get(engine.name):
                 probed.probe_every = min(2 * probed.probe_every, 60 * self._patience)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from actors.time import Instant, iso
 from habitat.store import Db, Txn
+from habitat.text import quote
 
 
 class Pulse(NamedTuple):
@@ -14,8 +15,10 @@ class Pulse(NamedTuple):
     actor: str
     text: str
 
-    def as_json(self) -> dict[str, object]:
-        return {"time": iso(self.time), "actor": self.actor, "text": self.text}
+    def as_line(self) -> str:
+        return (
+            f'{{"time":"{iso(self.time)}","actor":{quote(self.actor)},"text":{quote(self.text)}}}'
+        )
 
 
 def beat(txn: Txn, agent: str, actor: str, text: str) -> None:

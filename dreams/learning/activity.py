@@ -16,7 +16,6 @@ _READ_CHARACTERS = 600
 _ALIKE = 0.7
 _ACTS_PER_WAKE = 40
 _WAKES_KEPT = 24
-_NO_ACTS = ("sleep", "read_page")
 
 
 class Act(NamedTuple):
@@ -105,14 +104,13 @@ def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[Act]]:
     acts = defaultdict(list)
     for wake, *act in db.execute(
         "SELECT wake, id, tool, substr(arguments, 1, ?1), coalesce(outcome, ''),"
-        " substr(coalesce(result, ''), 1, ?1), coalesce(origin, '')"
-        " FROM actions WHERE agent = ?2 ORDER BY id DESC",
-        *(_READ_CHARACTERS, agent),
+        " substr(coalesce(result, ''), 1, ?1), coalesce(origin, '') FROM actions"
+        " WHERE agent = ?2 AND (wake < ?3 OR tool NOT IN ('sleep', 'read_page')) ORDER BY id DESC",
+        *(_READ_CHARACTERS, agent, first_wake),
     ):
         if wake < first_wake:
             break
-        if act[1] not in _NO_ACTS:
-            acts[wake].append(Act._make(act))
+        acts[wake].append(Act._make(act))
     return acts
 
 

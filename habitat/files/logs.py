@@ -10,7 +10,6 @@ from habitat import events, journal, pulses
 from habitat.files import copies
 from habitat.files.copies import Copy
 from habitat.store import Db, Store
-from habitat.text import to_json
 
 _TO_BE_REBUILT = "0@never"
 
@@ -29,8 +28,8 @@ class Log:
         for row in self.rows_after(db, after):
             after = row.position
             if only is None or row.agent in only:
-                lines[row.agent].append(to_json(row.as_json()) + "\n")
-        return {agent: "".join(own).encode() for agent, own in lines.items()}, after
+                lines[row.agent].append(row.as_line())
+        return {agent: "\n".join([*own, ""]).encode() for agent, own in lines.items()}, after
 
     def write(self, store: Store, repair: Iterable[str] = ()) -> None:
         """Append what is new. The files of the agents in `repair` are looked at regardless."""

@@ -54,13 +54,15 @@ class _Reply(BaseModel):
 def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
     """When a batch is full, or its oldest entry has waited long enough."""
     through, added = _KEPT_THROUGH.get(db, agent), Additions.of(db, agent).count
-    oldest, full_at_the_soonest = _counted(db, agent).get((through, batch), (0, 0))
+    counted = _counted(db, agent)
+    oldest, full_at_the_soonest = counted.get((through, batch), (0, 0))
     if added < full_at_the_soonest:
         return oldest + wait
     times: list[tuple[Instant]] = db.rows(_TIMES, agent, through, batch)
     if not times:
         return None
-    _counted(db, agent)[through, batch] = times[0][0], added + batch - len(times)
+    counted.clear()
+    counted[through, batch] = times[0][0], added + batch - len(times)
     return times[-1][0] if len(times) == batch else times[0][0] + wait
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import tzinfo
+from datetime import date, tzinfo
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, cast
 
@@ -73,13 +73,17 @@ def spoken(draft: Draft, origin: str, manner: str, time: Instant) -> str:
     return _Voice.of(draft).before(None if origin == draft.agent.name else origin, manner, time)
 
 
-def day_and_time(time: Instant, zone: tzinfo, form: str = "%a %H:%M") -> str:
-    return _spelt(time // MINUTE, zone, form)
+def day_and_time(time: Instant, zone: tzinfo, day_as: str = "%a") -> str:
+    return _spell_minute(time // MINUTE, zone, day_as)
 
 
 @lru_cache(maxsize=256)
-def _spelt(minute: int, zone: tzinfo, form: str) -> str:
-    return to_datetime(minute * MINUTE, zone).strftime(form)
+def _spell_minute(minute: int, zone: tzinfo, day_as: str) -> str:
+    local = to_datetime(minute * MINUTE, zone)
+    return f"{_spell_day(local.date(), day_as)} {local.hour:02}:{local.minute:02}"
+
+
+_spell_day = lru_cache(maxsize=16)(date.strftime)
 
 
 @lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
@@ -289,8 +293,8 @@ def _now(draft: Draft) -> Content:
     felt = metabolism.VITALS.get(agent.store, agent.name)
     sensed = perception.TIME_PASSED.get(agent.store, agent.name)
     rhythm = RHYTHM.get(agent.store, agent.name)
-    form = "It is %A %H:%M." if draft.engine.small else "It is %A %d %B %Y, %H:%M."
-    time = day_and_time(agent.clock.now(), agent.society.zone, form)
+    day_as = "%A" if draft.engine.small else "%A %d %B %Y,"
+    time = f"It is {day_and_time(agent.clock.now(), agent.society.zone, day_as)}."
     time += " This is your first wake." if sensed is None else f" You slept {spell(sensed)}."
     money = f"You have {dollars(felt.balance)}"
     if felt.days_left is not None:
