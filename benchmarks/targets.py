@@ -69,20 +69,29 @@ def peer(python, name, folder):
     return json.loads(subprocess.check_output([python, script, folder], text=True))
 
 
-def rate(folder, peers):
-    theirs = peers("langgraph_turns", folder)
+def rate(folder, peers, rounds=5):
+    """A shared machine's speed drifts, so the peer and we take turns. Medians, then ranges."""
+    kinds = {"alone": 'heartbeat = "15m"', "who all read each other": EVERY_TEN_MINUTES}
+    turns, wakes = [], {name: [] for name in kinds}
+    for number in range(rounds):
+        (place := folder / f"round-{number}").mkdir(parents=True)
+        if theirs := peers("langgraph_turns", place):
+            turns.append(theirs["count"] / theirs["seconds"])
+        for name, each in kinds.items():
+            ours = run(home_of(place / name, 100, each), "12h")
+            wakes[name].append(len(ours.wakes) / ours.wakes[-1])
     if theirs:
-        turns = theirs["count"] / theirs["seconds"]
         size = theirs["bytes"] / theirs["count"] / 1000
-        yield f"LangGraph, 100 threads: {turns:.0f} turns a second, {size:.1f} kB a turn"
-    for name, each in (
-        ("who all read each other", EVERY_TEN_MINUTES),
-        ("alone", 'heartbeat = "15m"'),
-    ):
-        ours = run(home_of(folder / name, 100, each), "12h")
-        wakes = len(ours.wakes) / ours.wakes[-1]
-        ratio = f", {wakes / turns:.1f}× LangGraph" if theirs else ""
-        yield f"100 agents {name}: {wakes:.0f} durable wakes a second{ratio} (target 10×)"
+        yield f"LangGraph, 100 threads: {spread(turns, 0)} turns a second, {size:.1f} kB a turn"
+    for name, rates in wakes.items():
+        ratios = [ours / peer for ours, peer in zip(rates, turns, strict=False)]
+        ratio = f", {spread(ratios, 1)}× LangGraph" if theirs else ""
+        yield f"100 agents {name}: {spread(rates, 0)} durable wakes a second{ratio} (target 10×)"
+
+
+def spread(figures, places):
+    middle, least, most = (f"{of(figures):.{places}f}" for of in (statistics.median, min, max))
+    return f"{middle} ({least} to {most})"
 
 
 def weeks(folder, peers):

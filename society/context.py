@@ -29,6 +29,7 @@ from society.config.schema import EVERYBODY, AgentConfig
 
 if TYPE_CHECKING:
     from society.capability import Capability
+    from society.support.base import Sense
 
 T = TypeVar("T")
 
@@ -169,6 +170,7 @@ class Agent:
         self.roles: tuple[str, ...] = ()
         """Of its actors, once they run."""
         self.followers: tuple[str, ...] = ()
+        self.senses: Sequence[type[Sense]] = ()
         self.derived: dict[object, Any] = {}
         """For `until_settings_change`."""
         self.store.on_forgetting.append(self._forget_settings)

@@ -10,6 +10,7 @@ society           gives up, and ends the daemon, if a host keeps crashing
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 
 import structlog
 
@@ -38,11 +39,13 @@ def _branch(agent: Agent) -> Branch:
     mind = next(filter(None, (each.mind(agent) for each in capabilities)), Mind)
     agent.roles = (MIND, *(kind.role for kind in support))
     agent.followers = tuple(kind.role for kind in support if kind.follows_wakes)
+    senses = [kind for kind in support if issubclass(kind, Sense)]
+    agent.senses = sorted(senses, key=attrgetter("role"))
 
     def child(role: str, make: Callable[[Agent], Actor], never_waits: bool = False) -> Child:
         return Child(agent.actor(role), partial(make, agent), never_waits=never_waits)
 
-    vital = [child(kind.role, kind, True) for kind in support if issubclass(kind, Sense)]
+    vital = [child(kind.role, kind, True) for kind in senses]
     rest = [child(kind.role, kind) for kind in support if not issubclass(kind, Sense)]
     others = Branch(agent.actor("rest"), rest, _ON_ITS_OWN)
     return Branch(f"agents/{agent.name}", [child(MIND, mind), *vital, others], _QUICKLY)

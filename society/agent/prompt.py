@@ -1,48 +1,23 @@
 """Fitting the sections of a prompt under a hard cap."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from actors.time import Instant
-from habitat import documents, percepts
 from habitat.model import Block
-from habitat.state import EVERYONE
 from habitat.text import clip, estimate_tokens
-from society.agent.draft import Draft
-from society.agent.section import Content, Line, Place, Section
-from society.trust.screen import screened
+from society.agent.gathering import Gathered
+from society.agent.section import Line, Place
 
 RECORD_HEADING = "What has happened, oldest first"
 _STABLE_SHARE = 0.55
 _LEFT_OUT_TOKENS = 60
 _STABLE, _RECORD = Place.STABLE, Place.RECORD
 _RECORD_HEADING_TOKENS = estimate_tokens(RECORD_HEADING) + 2
-_need, _remark, _time = attrgetter("need"), attrgetter("remark"), attrgetter("time")
-_place, _lines = attrgetter("section.place"), attrgetter("content.lines")
-
-
-@dataclass(slots=True)
-class Gathered:
-    section: Section
-    content: Content
-    texts: list[str]
-    remark: str
-    """The word on what was left out before it came to us."""
-    need: int
-    block: Block | None = None
-    """Once it has been made."""
-
-    @classmethod
-    def of(cls, section: Section, content: Content) -> "Gathered":
-        remark = content.left_out(()) if content.left_out else ""
-        texts, need = [], estimate_tokens(content.heading + remark) + 4
-        for line in content.lines:
-            texts.append(line.whole)
-            need += line.tokens
-        return cls(section, content, texts, remark, need)
+_need, _remark, _lines, _time = map(attrgetter, ("need", "remark", "content.lines", "time"))
 
 
 class Fitted(NamedTuple):
@@ -51,49 +26,6 @@ class Fitted(NamedTuple):
     shown: list[Line]
     shortened: list[Gathered]
     """The stable sections that did not fit whole."""
-
-
-class _Plan(NamedTuple):
-    made_from: tuple[object, ...]
-    steps: list[Section | Gathered]
-    """Each steady section stands as it was gathered, or not at all if it had nothing to say."""
-
-
-async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> list[Gathered]:
-    """Every capability's sections, unless some are named."""
-    gathered, facts = [], draft.facts
-    waiting = percepts.kinds_waiting(draft.agent.store, draft.agent.name)
-    for step in _planned(draft) if sections is None else sections:
-        if isinstance(step, Gathered):
-            facts[step.section.name] = step.content.facts
-            gathered.append(step)
-        elif (not step.percept or step.percept in waiting) and (content := step.gather(draft)):
-            if not isinstance(content, Content):
-                content = await content
-            if content and (content := screened(draft, content)):
-                facts[step.name] = content.facts
-                gathered.append(Gathered.of(step, content))
-    return sorted(gathered, key=_place)
-
-
-def _planned(draft: Draft) -> Sequence[Section | Gathered]:
-    agent, store = draft.agent, draft.agent.store
-    sections = (section for each in agent.capabilities for section in each.sections)
-    if draft.exposure.is_possible or draft.files:
-        return list(sections)
-    editions = documents.edition(store, agent.name), documents.edition(store, EVERYONE)
-    made_from = *editions, draft.settings, draft.engine.name
-    plan: _Plan | None = agent.derived.get(_Plan)
-    if plan is None or plan.made_from != made_from:
-        steps = [_gathered_once(draft, each) if each.steady else each for each in sections]
-        plan = agent.derived[_Plan] = _Plan(made_from, list(filter(None, steps)))
-    return plan.steps
-
-
-def _gathered_once(draft: Draft, section: Section) -> Gathered | None:
-    content = section.gather(draft)
-    assert content is None or isinstance(content, Content), "a steady section cannot wait"
-    return None if content is None else Gathered.of(section, content)
 
 
 def fit(parts: Sequence[Gathered], tokens: int, *, merged: bool) -> Fitted:

@@ -10,7 +10,7 @@ from habitat.meter import Unavailable
 from habitat.model import Block, Request, Turn
 from habitat.store import Txn
 from habitat.text import estimate_tokens
-from society.agent import history, prompt
+from society.agent import gathering, history, prompt
 from society.agent.draft import Draft
 from society.agent.section import Line
 from society.agent.tool import Tool
@@ -24,7 +24,7 @@ _CALLS_IN_HAND = 5
 
 
 def compose(
-    draft: Draft, parts: Sequence[prompt.Gathered], tools: Mapping[str, Tool], halvings: int = 0
+    draft: Draft, parts: Sequence[gathering.Gathered], tools: Mapping[str, Tool], halvings: int = 0
 ) -> tuple[Request, list[Line]]:
     """The first request, and the lines that it shows."""
     engine, settings = draft.engine, draft.agent.settings.wake
@@ -40,7 +40,9 @@ def compose(
     return request, fitted.shown
 
 
-def opening(draft: Draft, parts: Sequence[prompt.Gathered], tools: Mapping[str, Tool]) -> Request:
+def opening(
+    draft: Draft, parts: Sequence[gathering.Gathered], tools: Mapping[str, Tool]
+) -> Request:
     """Halved as often as poverty or the wake's cap demands. What it shows is staged as read."""
     agent, meter = draft.agent, draft.agent.society.meter
     thrifty, cap = agent.settings.budget.thrift, _cap_left(draft)
@@ -90,7 +92,7 @@ def can_afford_another(draft: Draft, request: Request) -> bool:
     return both <= (money if cap is None else min(money, cap))
 
 
-def _report_shortened(draft: Draft, parts: Sequence[prompt.Gathered]) -> None:
+def _report_shortened(draft: Draft, parts: Sequence[gathering.Gathered]) -> None:
     store, name = draft.agent.store, draft.agent.name
     for part in parts:
         incident = f"shortened/{name}/{part.section.name}/{part.need // 100}"

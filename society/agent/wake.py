@@ -11,7 +11,7 @@ from habitat.life import LIFE, RHYTHM, Rhythm
 from habitat.meter import UNANSWERED, CallFailed, TooPoor, Unavailable
 from habitat.model import Fault, Stop, Turn
 from habitat.store import Txn
-from society.agent import dispatch, prompt, request
+from society.agent import dispatch, gathering, request
 from society.agent.draft import Draft, Ending
 from society.context import MIND, Agent
 from society.support import metabolism
@@ -52,7 +52,7 @@ async def wake(agent: Agent, trigger: str) -> None:
 async def _think(draft: Draft) -> Ending:
     """Ask the spine question, then run what the model calls, until it sleeps."""
     agent = draft.agent
-    first = request.opening(draft, await prompt.gather(draft), tools := dispatch.offered(draft))
+    first = request.opening(draft, await gathering.gather(draft), tools := dispatch.offered(draft))
     asking = first
     turns: list[Turn] = []
     was_refused = False

@@ -15,7 +15,7 @@ from habitat.model import Fault, Reply, Request, Stop, Turn
 from habitat.sources import OPERATOR
 from habitat.store import Txn
 from habitat.text import quote
-from society.agent import dispatch, prompt, request
+from society.agent import dispatch, gathering, request
 from society.agent.draft import Draft
 from society.agent.mind import Mind
 from society.agent.section import Content, Line, Place, Section
@@ -105,9 +105,11 @@ class Player(Mind):
 
     async def _open(self, draft: Draft) -> None:
         """The memory files are shown as they are now, and stay so until the next reset."""
-        parts = [p for p in await prompt.gather(draft) if p.section.name not in _ONLY_FOR_WAKES]
+        parts = [p for p in await gathering.gather(draft) if p.section.name not in _ONLY_FOR_WAKES]
         parts.sort(key=lambda part: part.section.name != "play")
-        parts.append(prompt.Gathered.of(_CUE, Content("", [Line(stretches.opening(draft.agent))])))
+        parts.append(
+            gathering.Gathered.of(_CUE, Content("", [Line(stretches.opening(draft.agent))]))
+        )
 
         def keep(txn: Txn) -> None:
             rhythm = RHYTHM.get(txn, draft.agent.name)

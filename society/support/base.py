@@ -12,8 +12,6 @@ from habitat.state import Slot
 from habitat.store import Txn
 from society.context import Agent
 
-SENSES = ("metabolism", "perception", "reader")
-
 _LONGEST_UNASKED = 6 * HOUR
 _NEVER = 2**62
 _LAST_SENSED = Slot[Instant]("sensed", int, 0)
@@ -54,7 +52,8 @@ class Sense(Support):
         """When it has work that cannot wait for its next round."""
         return None
 
-    def has_news(self) -> bool:
+    @classmethod
+    def has_news(cls, agent: Agent) -> bool:
         """If not, a waking mind may go by what it last found."""
         return True
 
@@ -67,17 +66,12 @@ class Sense(Support):
         return min(last + _LONGEST_UNASKED, _NEVER if needed is None else needed)
 
     async def act(self, requests: Sequence[object]) -> None:
-        if self._is_stale(self.agent.clock.now()) or not requests or self.has_news():
-            self.agent.store.transact(self._sense)
+        self.agent.store.transact(self._sense)
 
     def _sense(self, txn: Txn) -> None:
         pulses.beat(txn, self.agent.name, self.role, self.sense(txn))
-        if self._is_stale(txn.time):  # Near enough, and rarer.
-            _LAST_SENSED.set(txn, self._key, txn.time)
-
-    def _is_stale(self, now: Instant) -> bool:
-        last = _LAST_SENSED.get(self.agent.store, self._key)
-        return now - last >= _LONGEST_UNASKED // 2
+        if txn.time - _LAST_SENSED.get(txn, self._key) >= _LONGEST_UNASKED // 2:
+            _LAST_SENSED.set(txn, self._key, txn.time)  # Near enough, and rarer.
 
 
 class Thinker(Support):
@@ -118,8 +112,8 @@ class Thinker(Support):
 async def ask_senses(agent: Agent) -> None:
     """Have them bring their findings up to date. A wake goes ahead without one that is down."""
     if (tree := agent.society.tree) is not None:
-        roles = [role for role in SENSES if role in agent.roles]
-        await tree.ask(map(agent.actor, roles), "the mind is waking", patience=MINUTE)
+        asked = [agent.actor(sense.role) for sense in agent.senses if sense.has_news(agent)]
+        await tree.ask(asked, "the mind is waking", patience=MINUTE)
 
 
 def tell_followers(agent: Agent) -> None:

@@ -6,7 +6,7 @@ from habitat.life import RHYTHM
 from habitat.sources import OPERATOR
 from habitat.state import Slot
 from habitat.store import Txn
-from society.context import MIND
+from society.context import MIND, Agent
 from society.support.base import Sense
 
 _BATCH = 200
@@ -25,10 +25,11 @@ class Perception(Sense):
         pressing = len(waiting) == _BATCH or any(note.origin == OPERATOR for note in waiting)
         return 0 if pressing else None
 
-    def has_news(self) -> bool:
-        store, name = self.agent.store, self.agent.name
+    @classmethod
+    def has_news(cls, agent: Agent) -> bool:
+        store, name = agent.store, agent.name
         last_wake, passed = RHYTHM.get(store, name).last_wake, TIME_PASSED.get(store, name)
-        is_as_before = last_wake is None or passed == self.agent.clock.now() - last_wake
+        is_as_before = last_wake is None or passed == agent.clock.now() - last_wake
         return not is_as_before or bool(messages.to(store, name, _CURSOR.get(store, name), 1))
 
     def sense(self, txn: Txn) -> str:

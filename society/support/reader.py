@@ -7,6 +7,7 @@ from typing import NamedTuple
 from habitat import journal
 from habitat.state import Slot
 from habitat.store import Db, Txn
+from society.context import Agent
 from society.support.base import Sense
 
 _CANDIDATES = 100
@@ -32,8 +33,9 @@ class PeerReader(Sense):
 
     role = "reader"
 
-    def has_news(self) -> bool:
-        return self.agent.peers_read != ()
+    @classmethod
+    def has_news(cls, agent: Agent) -> bool:
+        return agent.peers_read != ()
 
     def sense(self, txn: Txn) -> str:
         name, peers = self.agent.name, self.agent.peers_read

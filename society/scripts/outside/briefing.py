@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from habitat.model import Block
 from habitat.prompts import Prompt
-from society.agent import prompt
+from society.agent import gathering, prompt
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
 from society.embodiment import stretches
@@ -37,7 +37,7 @@ async def compose(draft: Draft, cue: str, instructions: str | None = None) -> Br
         Section("cue", Place.CLOSING, 80, lambda _: Content("", [Line(cue)])),
     ]
     sections.sort(key=lambda section: (section.name != "play", section.name != "frame"))
-    fitted = prompt.fit(await prompt.gather(draft, sections), _TOKENS, merged=True)
+    fitted = prompt.fit(await gathering.gather(draft, sections), _TOKENS, merged=True)
     draft.sources += [source for line in fitted.shown for source in line.sources]
     draft.effects += [line.on_read for line in fitted.shown if line.on_read]
     return Briefing(instructions or _text(fitted.stable), _text(fitted.fresh))

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from habitat.model import render
 from habitat.text import estimate_tokens
-from society.agent import prompt
+from society.agent import gathering, prompt
 from society.agent.section import Content, Line, Place, Section
 
 WORDS = st.builds(str.__mul__, st.sampled_from(["word ", "桜", '"\n', "\x01"]), st.integers(0, 900))
@@ -16,7 +16,7 @@ def gathered(parts):
         return f"({len(lines)} left out)" if lines else ""
 
     return [
-        prompt.Gathered.of(
+        gathering.Gathered.of(
             Section(str(n), place, share, None), Content("Heading", lines, None, left_out)
         )
         for n, (place, share, lines) in enumerate(parts)
