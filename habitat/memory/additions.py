@@ -1,6 +1,5 @@
 """The memories that an agent has gained lately, so that those who follow them need no query."""
 
-from collections.abc import Iterable
 from typing import TypeAlias
 
 from habitat.store import Db
@@ -35,7 +34,7 @@ class Additions:
         if len(self._unread) > _MOST_UNREAD:
             self._read_through, self._unread = None, []
 
-    def take(self, db: Db, after: int) -> Iterable[Addition]:
+    def take(self, db: Db, after: int) -> list[Addition]:
         """All that came after a memory, oldest first."""
         is_known = after == self._read_through
         rows = self._unread if is_known else db.rows(_SELECT, self._agent, after)

@@ -52,7 +52,8 @@ def believe(txn: Txn, claim: Claim, call: str) -> Memory:
         evidence=evidence,
     )
     cause = _cause(claim, call)
-    _ground(txn, belief, claim.grounds, cause)
+    for ground in dict.fromkeys(claim.grounds):
+        graph.add_link(txn, first.agent, ground.id, belief, Relation.GROUNDING, 1.0, cause)
     status = Status.VERIFIED if _was_witnessed(claim) else Status.HYPOTHESIS
     graph.restate(txn, graph.get(txn, belief)._replace(status=status), "formed", cause)
     return graph.get(txn, belief)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from actors.time import HOUR, Instant
 from habitat.memory import keywords, traits, words
-from habitat.memory.additions import Additions
+from habitat.memory.additions import Addition, Additions
 from habitat.memory.graph import Kind
 from habitat.store import Db, until_changed
 
@@ -35,7 +35,6 @@ _NOWHERE = array("q")
 _SCANNED_PER_SEARCH = 12
 """So many places are passed over in the time of one binary search."""
 
-_memories_stamp = until_changed("memories")(lambda db, agent: object())
 _standings_stamp = until_changed("standings")(lambda db, agent: object())
 
 
@@ -49,8 +48,7 @@ class Catalog:
         self.speakers_by_term: dict[str, list[int]] = {}
         self.cannots: dict[int, Instant] = {}
         """Each belief that something cannot be done, and when it last had evidence."""
-        self._last_standing = 0
-        self._memories_read: object = None
+        self._last_memory = self._last_standing = 0
         self._standings_read: object = None
         self._has_every_term = True
         self._postings: dict[str, Postings] = {}
@@ -68,9 +66,8 @@ class Catalog:
         return catalog
 
     def refresh(self, db: Db) -> None:
-        if (stamp := _memories_stamp(db, self.agent)) is not self._memories_read:
-            self._read_memories(db)
-            self._memories_read = stamp
+        if additions := Additions.of(db, self.agent).take(db, after=self._last_memory):
+            self._add(additions)
         if (stamp := _standings_stamp(db, self.agent)) is not self._standings_read:
             self._read_standings(db)
             self._standings_read = stamp
@@ -115,9 +112,8 @@ class Catalog:
     def _place(self, memory: int) -> int:
         return bisect_left(self.ids.data, memory, hi=self.size + 1)
 
-    def _read_memories(self, db: Db) -> None:
+    def _add(self, additions: Iterable[Addition]) -> None:
         known = self.size
-        additions = Additions.of(db, self.agent).take(db, after=self.ids.item(known))
         for memory, kind, speaker, dated, follows, terms, bits, text, file in additions:
             happened = UNDATED if dated is None else dated
             place, before = self.size + 1, self._place(follows) if follows else 0
@@ -130,7 +126,7 @@ class Catalog:
                 self.conversations += 1
             row = memory, happened, terms, bits, self._speaker(speaker), before, 0, conversation
             self._table[:10, place] = (*row, kind != Kind.ENTRY, file is not None)
-            self.size = place
+            self.size, self._last_memory = place, memory
             self.total_terms += terms
             if place - known > _FEW:
                 self._postings.clear()

@@ -27,12 +27,12 @@ class Operation(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
 
     op: Literal["add", "merge", "supersede", "link", "ignore"]
-    entries: list[Label] = []
+    entries: list[Label] = Field(default_factory=list)
     id: Label = ""
     text: str = Field("", max_length=LONGEST_BELIEF)
     kind: Kind = Kind.SEMANTIC
     evidence: Literal["observed", "read", "told", "thought"] = "thought"
-    entities: list[str] = []
+    entities: list[str] = Field(default_factory=list)
     belief: Label = ""
     was: Literal["mistaken", "superseded"] = "superseded"
     tail: Label = ""

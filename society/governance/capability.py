@@ -1,6 +1,6 @@
 """Approvals, locks, requests, doctrine and the developer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from actors.actor import Child
@@ -22,9 +22,8 @@ from society.governance import (
 )
 
 
-def _tools(agent: Agent) -> Iterator[Tool]:
-    for module in (requests, developer, doctrine):
-        yield from module.tools(agent)
+def _tools(agent: Agent) -> Sequence[Tool]:
+    return *requests.tools(agent), *developer.tools(agent), *doctrine.tools(agent)
 
 
 async def _guard(draft: Draft, step: Step) -> Result | None:
