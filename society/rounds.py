@@ -11,7 +11,6 @@ from anyio.abc import TaskGroup
 from actors.pace import Pace
 from actors.time import MILLISECOND, SECOND, Duration
 from habitat import inputs
-from habitat.state import EVERYONE
 from society import health, logs
 from society import home as homes
 from society.context import Society
@@ -44,8 +43,8 @@ async def _keep_files(society: Society) -> None:
     pace = Pace(society.wall, _FILES, _longest(society, _FILES))
     while True:
         await pace.rest()
-        for owner in (EVERYONE, *itertools.islice(in_turn, min(len(society.agents), _LOOKED_AT))):
-            society.files.take_edits(owner)
+        for name in itertools.islice(in_turn, min(len(society.agents), _LOOKED_AT)):
+            society.files.take_edits(name)
         homes.write_files(society)
         if not told_of_config and homes.config_has_changed(society.home, society.config):
             logs.warn("society.toml has changed. That takes effect at the next start or reload.")

@@ -25,7 +25,9 @@ class EditableFiles:
         self._seen: dict[str, _Stamp | None] = {}
 
     def take_edits(self, agent: str) -> None:
-        """Look at one agent's files, or with no name at the society's."""
+        """Look at the society's files, and at one agent's if it is named."""
+        if agent:
+            self.take_edits("")
         place = copies.place(agent, "")
         root = f"{self._home}/{place}"
         for path in documents.AGENT_FILES if agent else (documents.DOCTRINE,):

@@ -88,6 +88,8 @@ def _advice(root: type[BaseModel], place: tuple[int | str, ...]) -> str:
     nearest = suggest(key, table.model_fields)
     if table is not root and (inner := _table_with(table, key)):
         return f"Write it as {inner}.{key}."
+    if place[0] == "events" and "set" in place and "Choose" in nearest:
+        return f"An event cannot change it. {nearest}"
     elsewhere = _table_with(root, key)
     return f"It belongs under [{elsewhere}]." if elsewhere and "Choose" in nearest else nearest
 

@@ -8,7 +8,6 @@ from habitat import inputs
 from habitat.errors import BadInput
 from habitat.inputs import Input, Receipt
 from habitat.life import LIFE
-from habitat.state import EVERYONE
 from habitat.store import Txn
 from society.context import SOCIETY_ACTORS, Society
 
@@ -47,8 +46,8 @@ def everyone_is_paused(society: Society) -> bool:
 def apply_waiting(society: Society) -> None:
     store = society.store
     if inputs.any_waiting(store):  # A command must see what was saved before it was typed.
-        for owner in (EVERYONE, *society.agents):
-            society.files.take_edits(owner)
+        for name in society.agents:
+            society.files.take_edits(name)
     while (taken := inputs.next_waiting(store)) is not None:
         if (payload := society.scrubber.value(taken.payload)) != taken.payload:
             store.transact(inputs.replace_payload, taken := taken._replace(payload=payload))

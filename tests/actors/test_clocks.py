@@ -1,6 +1,7 @@
 import anyio
 import pytest
 
+from actors.pace import Pace
 from actors.real_clock import RealClock, system_time
 from actors.time import DAY, HOUR, MILLISECOND, MINUTE, SECOND, spell
 from actors.virtual_clock import VirtualClock
@@ -156,3 +157,19 @@ async def test_a_real_stop_lets_work_finish_within_the_grace_period():
 )
 def test_durations_are_spelt_as_people_type_them(duration, spelt):
     assert spell(duration) == spelt
+
+
+async def test_a_chore_rests_in_proportion_to_its_work_within_bounds():
+    clock, rests = VirtualClock(0), []
+
+    async def chore():
+        pace = Pace(clock, SECOND, 4 * SECOND)
+        for work in (0, 25 * MILLISECOND, SECOND, MILLISECOND):
+            await clock.sleep(work)
+            began = clock.now()
+            await pace.rest()
+            rests.append((clock.now() - began) / SECOND)
+
+    clock.at(0, "chore", chore)
+    await clock.run(until=HOUR)
+    assert rests == [1, 2.5, 4, 1]

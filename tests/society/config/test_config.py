@@ -198,3 +198,9 @@ def test_a_lone_agent_may_name_peers_that_are_yet_to_be_added():
     [warning] = warnings_about(parse(lone))
     assert "Deter or Rowan" in warning
     assert "Rowan" in refusal(lone + '[[agents]]\nname = "Deter"')
+
+
+def test_what_an_event_cannot_change_is_not_sent_to_another_table():
+    event = '[[events]]\nat = "1d"\nset = { memory.batch = 3 }'
+    with pytest.raises(BadInput, match=r"set.memory is not a known key. An event cannot change it"):
+        parse(f'[[agents]]\nname = "Ada"\n{event}')
