@@ -169,7 +169,7 @@ class Store(Db):
         self._time = self.last_time()
         self._batches = 0
         self._batch_opened: anyio.Event | None = None
-        self._is_open = False
+        self._is_open = self._is_transacting = False
         self.fault: BaseException | None = None
         """What lost a batch."""
 
@@ -177,12 +177,15 @@ class Store(Db):
         self, work: Callable[Concatenate[Txn, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run `work` whole, or, if it raises, not at all."""
+        if self._is_transacting:
+            raise RuntimeError("a transaction cannot begin inside another")
         if not self.connection.in_transaction:
             self.open_batch()
         if not self.undo.begin_transaction():
             self._or_give_up(self.undo.move_savepoint)
         # A clock that is set back must not put the history out of order.
         txn = Txn(self, self._number + 1, max(self.clock.now(), self._time or 0))
+        self._is_transacting = True
         try:
             txn.write("INSERT INTO moments VALUES (?, ?)", (txn.number, txn.time))
             result = work(txn, *args, **kwargs)
@@ -193,6 +196,8 @@ class Store(Db):
             else:
                 self._or_give_up(self.undo.undo_transaction)
             raise
+        finally:
+            self._is_transacting = False
         self._number, self._time = txn.number, txn.time
         return result
 

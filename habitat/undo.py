@@ -2,6 +2,7 @@
 
 A savepoint for each transaction would copy every page that it touches, and flush the keyword
 index. So many share one. When one fails, all are rolled back, and the others' writes are repeated.
+A change of the schema would not be, so none is made within a batch.
 """
 
 import sqlite3

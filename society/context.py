@@ -172,7 +172,7 @@ class Agent:
         self.followers: tuple[str, ...] = ()
         self.senses: Sequence[type[Sense]] = ()
         self.derived: dict[object, Any] = {}
-        """For `until_settings_change`."""
+        """What follows from its settings. It is emptied when they change."""
         self.store.on_forgetting.append(self._forget_settings)
 
     @cached_property

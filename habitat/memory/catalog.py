@@ -1,6 +1,6 @@
 """The numbers that ranking needs about each of an agent's memories, as arrays.
 
-All of it is read from the store, and only what is new is read again. A memory's place is its
+All of it follows from the store, and only what is new is taken in. A memory's place is its
 index in the arrays. Place 0 stands for no memory, so a missing neighbour needs no special case.
 """
 
@@ -112,8 +112,10 @@ class Catalog:
     def _place(self, memory: int) -> int:
         return bisect_left(self.ids.data, memory, hi=self.size + 1)
 
-    def _add(self, additions: Iterable[Addition]) -> None:
-        known = self.size
+    def _add(self, additions: list[Addition]) -> None:
+        if len(additions) > _FEW:
+            self._postings.clear()
+            self._has_every_term = False
         for memory, kind, speaker, dated, follows, terms, bits, text, file in additions:
             happened = UNDATED if dated is None else dated
             place, before = self.size + 1, self._place(follows) if follows else 0
@@ -128,10 +130,7 @@ class Catalog:
             self._table[:10, place] = (*row, kind != Kind.ENTRY, file is not None)
             self.size, self._last_memory = place, memory
             self.total_terms += terms
-            if place - known > _FEW:
-                self._postings.clear()
-                self._has_every_term = False
-            else:
+            if self._has_every_term or self._postings:
                 self._post(place, words.terms(text))
 
     def _post(self, place: int, terms: Iterable[str]) -> None:

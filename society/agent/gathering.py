@@ -42,7 +42,7 @@ class _Plan(NamedTuple):
 
 
 async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> list[Gathered]:
-    """Every capability's sections, unless some are named."""
+    """For a new draft. Every capability's sections, unless some are named."""
     gathered, facts = [], draft.facts
     waiting = percepts.kinds_waiting(draft.agent.store, draft.agent.name)
     for step in _planned(draft) if sections is None else sections:
@@ -61,7 +61,7 @@ async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> lis
 def _planned(draft: Draft) -> Sequence[Section | Gathered]:
     agent, store = draft.agent, draft.agent.store
     sections = (section for each in agent.capabilities for section in each.sections)
-    if draft.exposure.is_possible or draft.files:
+    if draft.exposure.is_possible:
         return list(sections)
     editions = documents.edition(store, agent.name), documents.edition(store, EVERYONE)
     made_from = *editions, draft.settings, draft.engine.name

@@ -3,9 +3,14 @@ from collections.abc import Callable, Iterator
 from actors.actor import Actor
 from society.agent.tool import Tool
 from society.capability import Capability
+from society.config.world import NO_WORLD
 from society.context import Agent
 from society.embodiment import checks, notebook, sight, stretches, tools, trial, worlds
 from society.embodiment.play import Player
+
+
+def _concerns(agent: Agent) -> bool:
+    return agent.society.config.file.society.world != NO_WORLD or agent.settings.play.enabled
 
 
 def _tools(agent: Agent) -> Iterator[Tool]:
@@ -18,7 +23,7 @@ def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
 
 
 EMBODIMENT = Capability(
-    concerns=lambda agent: worlds.stage_of(agent) is not None or stretches.is_playing(agent),
+    concerns=_concerns,
     sections=(*sight.SECTIONS, *notebook.SECTIONS),
     tools=_tools,
     support=(worlds.Body,),

@@ -2,19 +2,23 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import Annotated
 
-from pydantic import TypeAdapter
+from pydantic import PlainSerializer, TypeAdapter
 
 from habitat.model import Block, Request, Turn
 from habitat.store import Db, Txn
 
 PURPOSE = "play"
 
+_NamedBlock = Annotated[Block, PlainSerializer(lambda block: block._asdict())]
+"""Stored as an object, and not as a list."""
+
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    stable: tuple[Block, ...]
-    fresh: tuple[Block, ...]
+    stable: tuple[_NamedBlock, ...]
+    fresh: tuple[_NamedBlock, ...]
     max_output_tokens: int
 
 

@@ -80,3 +80,15 @@ def test_a_write_that_cannot_be_repeated_loses_the_whole_batch_and_says_so(tmp_p
         store.transact(lambda _: 1 / 0)
     with Store(tmp_path, VirtualClock(1)) as store:
         assert store.rows("SELECT * FROM parts") == []
+
+
+def test_a_transaction_inside_another_is_refused_and_the_store_goes_on(tmp_path):
+    def nested(txn):
+        txn.execute(ADD, "half")
+        store.transact(WRITES["insert"], "inner")
+
+    with Store(tmp_path, VirtualClock(1)) as store:
+        with pytest.raises(RuntimeError, match="inside another"):
+            store.transact(nested)
+        store.transact(WRITES["insert"], "later")
+        assert store.rows("SELECT text FROM parts") == [("later",)]
