@@ -70,8 +70,13 @@ class Sense(Support):
 
     def _sense(self, txn: Txn) -> None:
         pulses.beat(txn, self.agent.name, self.role, self.sense(txn))
-        if txn.time - _LAST_SENSED.get(txn, self._key) >= _LONGEST_UNASKED // 2:
-            _LAST_SENSED.set(txn, self._key, txn.time)  # Near enough, and rarer.
+        if self.is_stale(self.agent, txn.time):  # Near enough, and rarer.
+            _LAST_SENSED.set(txn, self._key, txn.time)
+
+    @classmethod
+    def is_stale(cls, agent: Agent, now: Instant) -> bool:
+        last = _LAST_SENSED.get(agent.store, f"{agent.name}/{cls.role}")
+        return now - last >= _LONGEST_UNASKED // 2
 
 
 class Thinker(Support):
@@ -112,7 +117,12 @@ class Thinker(Support):
 async def ask_senses(agent: Agent) -> None:
     """Have them bring their findings up to date. A wake goes ahead without one that is down."""
     if (tree := agent.society.tree) is not None:
-        asked = [agent.actor(sense.role) for sense in agent.senses if sense.has_news(agent)]
+        now = agent.clock.now()
+        asked = [
+            agent.actor(sense.role)
+            for sense in agent.senses
+            if sense.has_news(agent) or sense.is_stale(agent, now)
+        ]
         await tree.ask(asked, "the mind is waking", patience=MINUTE)
 
 
