@@ -111,7 +111,7 @@ def _parse_moment(text: str) -> datetime:
             )
             for year, part, dayfirst in ((2000, 1, False), (2004, 3, True))
         )
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         raise ValueError("is not a time. Write it like 2026-03-27T08:00:00Z.") from None
     if one != other:
         raise ValueError("could mean more than one date. Write it like 2026-03-27T08:00:00Z.")

@@ -3,6 +3,7 @@
 from datetime import time
 from zoneinfo import ZoneInfo
 
+import pytest
 from hypothesis import strategies as st
 
 from actors.time import DAY, SECOND, iso, spell
@@ -49,6 +50,11 @@ def test_a_time_of_day(typed):
 def test_a_time(typed):
     with read_or_refused(ValueError):
         assert "1970" < iso(values.instant(typed, ZONE)) < "3001"
+
+
+def test_a_time_with_endless_minutes_is_no_time():
+    with pytest.raises(ValueError, match="is not a time"):
+        values.instant(f"2026-01-01 10:{'9' * 30}", ZONE)
 
 
 @fuzz(st.integers(400 * 86_400, 1_000 * 365 * 86_400))
