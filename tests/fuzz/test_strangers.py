@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from actors.time import MINUTE
 from habitat.model import Fault
 from society.earning import notices
+from society.kin.bridge.wire import Pass, Wire
 from society.models import faults
 from society.reading import feeds, fetch, markup, signatures
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
@@ -89,3 +90,14 @@ def test_a_providers_error(status, headers, body):
         error = faults.classify(status, headers, body, NOW)
         assert error.fault in Fault
         assert 0 <= (error.retry_after or 0) < 2**62
+
+
+WIRE = Wire("a shared secret", "north", "south")
+PASS, BODY = WIRE.seal_request("/journal", "0" * 32, b"{}")
+
+
+@fuzz(damaged(str(PASS)))
+def test_a_changed_pass_opens_no_bridge(header):
+    shown = Pass.parse(header)
+    if shown and WIRE.admits(shown, "/journal", len(BODY)):
+        assert (shown.ticket, shown.mac) == (PASS.ticket, PASS.mac)

@@ -9,6 +9,7 @@ import errno
 import os
 import selectors
 import shutil
+import signal
 import sqlite3
 import sys
 from collections import Counter
@@ -26,6 +27,7 @@ INJECTED = "injected"
 
 _MOST_STEPS = 300_000
 _MOST_SECONDS = 1_500
+MOST_CPU_SECONDS = 60
 _CONTROL = ("BEGIN", "COMMIT", "ROLLBACK", "SAVEPOINT", "RELEASE", "PRAGMA")
 _WRITES = ("INSERT", "UPDATE", "REPLACE", "DELETE", "COMMIT", "write ")
 
@@ -112,7 +114,8 @@ class Machine:
         """One process, from its start to its end. A kill leaves the disk as it was just then."""
         self._mishaps, self._steps, self._booted = list(mishaps), 0, self.seconds
         try:
-            anyio.run(process, backend_options={"loop_factory": lambda: _Loop(self)})
+            with _stopped_if_it_spins():
+                anyio.run(process, backend_options={"loop_factory": lambda: _Loop(self)})
         except BaseException:
             if not self.dead:
                 raise
@@ -195,6 +198,23 @@ class Machine:
 
 def reader_of(home):
     return sqlite3.connect(f"{(home / 'society.db').as_uri()}?mode=ro", uri=True)
+
+
+@contextmanager
+def _stopped_if_it_spins():
+    """A loop that neither waits nor touches the disk takes no step that could be counted."""
+
+    def stop(_, frame):
+        where = f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}"
+        raise Stuck(f"it was still busy, at {where}, after {MOST_CPU_SECONDS} CPU-seconds")
+
+    usual = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_CPU_SECONDS, 1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, usual)
 
 
 def _can_strike(kind, text):

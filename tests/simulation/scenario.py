@@ -22,25 +22,25 @@ _ZONES = ("UTC", "Europe/Berlin", "America/Santiago", "Pacific/Kiritimati", "Asi
 _STARTS = ("2026-01-01T08:00Z", "2026-03-28T20:00Z", "2026-09-05T22:30Z", "2026-10-24T21:59Z")
 _TOOLS = ("note", "give", "goal", "write_file", "read_file", "rewrite_self", "post", "ring")
 _PLACES = {
-    "": 6_000,
-    "COMMIT": 60,
-    "just committed": 60,
-    "INTO journal": 12,
-    "INTO ledger": 80,
-    "INTO dream": 4,
+    "": 1_200,
+    "COMMIT": 20,
+    "just committed": 20,
+    "INTO journal": 5,
+    "INTO ledger": 35,
+    "INTO dream": 3,
     "INTO memories": 10,
-    "INTO actions": 25,
-    "UPDATE calls": 25,
+    "INTO actions": 10,
+    "UPDATE calls": 14,
     "UPDATE inputs": 3,
-    "INTO state": 200,
+    "INTO state": 100,
     "copies": 60,
-    "outbox": 60,
-    "world_": 30,
-    "write ": 30,
-    "rename ": 20,
+    "outbox": 20,
+    "world_": 10,
+    "write ": 15,
+    "rename ": 7,
 }
 """Where mishaps aim, and about how often a sitting comes by."""
-_MISHAPS = ("kill",) * 4 + ("crash",) * 2 + ("failed statement", "lost batch", "full disk")
+MISHAPS = ("kill",) * 4 + ("crash",) * 2 + ("failed statement", "lost batch", "full disk")
 
 
 @dataclass
@@ -202,7 +202,7 @@ def _sitting(chance, kind, config):
     for _ in range(chance.choice((0, 1, 1, 2, 3))):
         near = chance.choice(("", "", *_PLACES))
         after = int(_PLACES[near] * chance.random() ** 2)
-        sitting.mishaps.append(Mishap(chance.choice(_MISHAPS), near, after, chance.uniform(0, 5)))
+        sitting.mishaps.append(Mishap(chance.choice(MISHAPS), near, after, chance.uniform(0, 5)))
     seconds = length / SECOND if kind == REAL else 1
     for _ in range(chance.choice((0, 1, 2))):
         by = chance.choice((-2 * DAY, -HOUR, -3 * SECOND, MINUTE, 9 * HOUR, DAY, DAY, 3 * DAY))

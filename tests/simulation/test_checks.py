@@ -8,6 +8,8 @@ from habitat import caps, journal, ledger, messages, meter, store
 from society import context
 from society.agent import prompt
 from society.channels import outbox
+from society.support.perception import Perception
+from tests.simulation import machine
 from tests.simulation.plain import plain
 from tests.simulation.scenario import REAL, TWINS
 from tests.simulation.trial import try_scenario
@@ -88,3 +90,12 @@ def test_a_tool_that_was_not_granted(broken):
 
     found = broken(plain(ada={"wake": {"tools": ["note"]}}), context.Agent, "settings", as_bo)
     assert "Contained: Ada had give, which it was not granted" in found
+
+
+def test_an_actor_that_spins(broken, monkeypatch):
+    async def idle(*_):
+        pass
+
+    monkeypatch.setattr(machine, "MOST_CPU_SECONDS", 0.5)
+    monkeypatch.setattr(Perception, "act", idle)
+    assert "it was still busy" in broken(plain(REAL), Perception, "due", lambda _: lambda _: 0)

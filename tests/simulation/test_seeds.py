@@ -1,15 +1,17 @@
-import pytest
+from collections import Counter
 
 from tests.simulation import promises, scenario
 from tests.simulation.life import Life
 from tests.simulation.trial import try_seed
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_no_promise_is_broken_in_a_simulated_life(seed):
-    verdict = try_seed(seed)
-    assert not verdict.broken, str(verdict)
-    assert verdict.seen["wakes"] > 0
+def test_no_promise_is_broken_in_a_simulated_life():
+    seen = Counter()
+    for verdict in map(try_seed, range(24)):
+        assert not verdict.broken, str(verdict)
+        seen += verdict.seen
+    faults = {*scenario.MISHAPS, "suspension", "clock set back"}
+    assert seen.keys() >= {*faults, "wakes", "dreams", "paid calls", "twins compared"}
 
 
 def test_a_seed_repeats_its_faults_and_all_that_follows(tmp_path):
