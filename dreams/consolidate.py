@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from actors.time import Instant
 from dreams import records
 from dreams.records import DreamLine
-from habitat import events, journal, replies, sources
+from habitat import events, journal, replies, shapes, sources
 from habitat.journal import Entry
 from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
@@ -141,20 +141,10 @@ def _citable(day: Day) -> list[int]:
 
 def _schema(citable: list[int], small: bool) -> Schema:
     """Tighter than what is accepted: a dream that is a little long is still worth its price."""
-
-    def closed(**properties: Any) -> dict[str, Any]:
-        shape = {"properties": properties, "required": list(properties)}
-        return {"type": "object", **shape, "additionalProperties": False}
-
-    def list_of(items: dict[str, Any], fewest: int, most: int) -> dict[str, Any]:
-        return {"type": "array", "items": items, "minItems": fewest, "maxItems": most}
-
-    line = closed(
-        text={"type": "string", "minLength": 1, "maxLength": 160 if small else 300},
-        entries=list_of({"type": "integer", "enum": citable}, 1, 2 if small else 5),
-    )
-    return closed(
-        happened=list_of(line, 1, 1 if small else 4),
-        recurs=list_of(line, int(small), 1 if small else 3),
-        attend=list_of(line, 1, 1 if small else 3),
+    cited = shapes.list_of({"type": "integer", "enum": citable}, 2 if small else 5, fewest=1)
+    line = shapes.record(text=shapes.text(160 if small else 300), entries=cited)
+    return shapes.record(
+        happened=shapes.list_of(line, 1 if small else 4, fewest=1),
+        recurs=shapes.list_of(line, 1 if small else 3, fewest=int(small)),
+        attend=shapes.list_of(line, 1 if small else 3, fewest=1),
     )

@@ -165,7 +165,7 @@ class Store(Db):
         self.clock = clock
         self.undo = Undo(self.connection)
         self._turnstile = turnstile(home)
-        self._number: int = self.value("SELECT max(txn) FROM moments") or 0
+        self.last_number: int = self.value("SELECT max(txn) FROM moments") or 0
         self._time = self.last_time()
         self._batches = 0
         self._batch_opened: anyio.Event | None = None
@@ -184,7 +184,7 @@ class Store(Db):
         if not self.undo.begin_transaction():
             self._or_give_up(self.undo.move_savepoint)
         # A clock that is set back must not put the history out of order.
-        txn = Txn(self, self._number + 1, max(self.clock.now(), self._time or 0))
+        txn = Txn(self, self.last_number + 1, max(self.clock.now(), self._time or 0))
         self._is_transacting = True
         try:
             txn.write("INSERT INTO moments VALUES (?, ?)", (txn.number, txn.time))
@@ -198,7 +198,7 @@ class Store(Db):
             raise
         finally:
             self._is_transacting = False
-        self._number, self._time = txn.number, txn.time
+        self.last_number, self._time = txn.number, txn.time
         return result
 
     def note(self, sql: str, *values: object) -> sqlite3.Cursor:

@@ -14,7 +14,7 @@ from actors.supervision import Tree
 from actors.time import SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
 from habitat import events, inputs, life
-from habitat.circumstances import STOPPING, Witness, WitnessedMeter
+from habitat.circumstances import STOPPING
 from habitat.documents import edition
 from habitat.errors import BadInput, suggest
 from habitat.files.editable import EditableFiles
@@ -24,6 +24,7 @@ from habitat.model import Engine
 from habitat.secrets import Scrubber
 from habitat.state import EVERYONE, Slot
 from habitat.store import Db, Store, Txn
+from habitat.witness import Witness, WitnessedMeter
 from society.config.load import Config, fold, traits_from
 from society.config.schema import EVERYBODY, AgentConfig
 

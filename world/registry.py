@@ -1,23 +1,19 @@
 """Worlds by name: our own, and those that other packages add as entry points."""
 
-from importlib.metadata import EntryPoint, entry_points
-
+from world import plugins
 from world.errors import Halted, Refused
 from world.protocol import Setting, WorldKind
 
 GROUP = "society.worlds"
-_OUR_OWN = (
-    EntryPoint("island", "world.island.world:Islands", GROUP),
-    EntryPoint("valley", "world.valley.world:Valleys", GROUP),
-)
+_OUR_OWN = {"island": "world.island.world:Islands", "valley": "world.valley.world:Valleys"}
 
 
 def names() -> list[str]:
-    return sorted(_entries())
+    return sorted(plugins.by_name(GROUP, _OUR_OWN))
 
 
 def load(name: str, setting: Setting) -> WorldKind:
-    entry = _entries().get(name.casefold())
+    entry = plugins.by_name(GROUP, _OUR_OWN).get(name.casefold())
     if entry is None:
         raise Refused(f"There is no world named {name!r}. Choose from: {', '.join(names())}.")
     try:
@@ -28,7 +24,3 @@ def load(name: str, setting: Setting) -> WorldKind:
         ) from error
     kind: WorldKind = make(setting)
     return kind
-
-
-def _entries() -> dict[str, EntryPoint]:
-    return {entry.name.casefold(): entry for entry in (*entry_points(group=GROUP), *_OUR_OWN)}

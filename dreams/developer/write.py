@@ -12,10 +12,10 @@ from dreams.developer import records
 from dreams.developer.records import Build, Wish
 from dreams.developer.skill import Skill
 from habitat import percepts, replies, skills, workspace
-from habitat.memory.shapes import list_of, record, text
 from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
 from habitat.replies import InvalidReply
+from habitat.shapes import list_of, record, text
 from habitat.store import Db, Txn
 from habitat.text import clip, quote
 

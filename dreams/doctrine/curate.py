@@ -17,10 +17,10 @@ from dreams.doctrine.rules import Operation, Verb
 from habitat import documents, events, journal, replies
 from habitat.errors import BadInput
 from habitat.journal import Entry
-from habitat.memory.shapes import list_of, one_of, record, text
 from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
 from habitat.replies import InvalidReply
+from habitat.shapes import list_of, one_of, record, text
 from habitat.state import EVERYONE, Slot
 from habitat.store import Db, Txn
 from habitat.text import clip, quote

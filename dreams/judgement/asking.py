@@ -1,9 +1,8 @@
 """What the three questions about a submission share: each is asked once, and leaves an opinion."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -87,11 +86,6 @@ def whole(request: Request, engine: Engine) -> Request:
     if (over := estimate_tokens(request.system + request.opening) - room) > 0:
         raise NoOpinion(f"it is about {over:,} tokens too long to be read whole")
     return request
-
-
-def object_of(**properties: Mapping[str, Any]) -> Schema:
-    shape = {"properties": properties, "required": list(properties)}
-    return {"type": "object", **shape, "additionalProperties": False}
 
 
 def sentence(engine: Engine) -> Schema:

@@ -8,7 +8,7 @@ from pydantic import Field
 from dreams.judgement import asking
 from dreams.judgement.asking import Answer, Question
 from dreams.judgement.records import Kind, Opinion, Submission
-from habitat import replies
+from habitat import replies, shapes
 from habitat.model import Block, Engine, Reply, Request
 from habitat.replies import InvalidReply
 from habitat.store import Db
@@ -47,7 +47,7 @@ class SelfCheck(Question):
             ),
             fresh=(asking.shown(work),),
             max_output_tokens=engine.max_output_tokens,
-            schema=asking.object_of(**reason, fault=fault),
+            schema=shapes.record(**reason, fault=fault),
             facts=self,
         )
         return asking.whole(request, engine)
@@ -83,7 +83,7 @@ class Grade(Question):
             ),
             fresh=(asking.shown(work),),
             max_output_tokens=engine.max_output_tokens,
-            schema=asking.object_of(
+            schema=shapes.record(
                 reason=asking.sentence(engine), score={"type": "integer", "enum": list(range(11))}
             ),
             facts=self,

@@ -7,8 +7,8 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from dreams.judgement.cues import is_trait, key_of, shape_of
 from dreams.judgement.records import Judged
-from dreams.judgement.shapes import is_trait, key_of, shape_of
 from habitat import sources as source_ids
 from habitat.store import Db, Txn
 from habitat.text import quote, to_json

@@ -9,11 +9,11 @@ from pydantic import Field
 
 from dreams.judgement import asking, hunches, records
 from dreams.judgement.asking import Answer
+from dreams.judgement.cues import is_trait, key_of, shape_of
 from dreams.judgement.hunches import Hunch
 from dreams.judgement.predict import title_of
 from dreams.judgement.records import Judged
-from dreams.judgement.shapes import is_trait, key_of, shape_of
-from habitat import events, replies
+from habitat import events, replies, shapes
 from habitat.meter import Meter, Tab
 from habitat.model import Block, Engine, Reply, Request
 from habitat.process import run_once
@@ -103,7 +103,7 @@ class _Revise:
                 Block("cues", ("# Cues", *counted)),
             ),
             max_output_tokens=engine.max_output_tokens,
-            schema=asking.object_of(
+            schema=shapes.record(
                 cues={"type": "array", "items": cue, "minItems": fewest, "maxItems": most},
                 **({} if engine.small else {"reason": {"type": "string", "maxLength": 90}}),
             ),

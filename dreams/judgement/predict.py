@@ -10,7 +10,7 @@ from dreams.judgement import asking, hunches, records
 from dreams.judgement.asking import Answer, Question
 from dreams.judgement.hunches import Hunch
 from dreams.judgement.records import Kind, Opinion, Submission
-from habitat import replies
+from habitat import replies, shapes
 from habitat.meter import Meter, Tab
 from habitat.model import Block, Engine, Reply, Request
 from habitat.sources import SOCIETY
@@ -43,7 +43,7 @@ class Predict(Question):
             ),
             fresh=(asking.shown(work, engine.prompt_tokens // 2), *learned),
             max_output_tokens=engine.max_output_tokens,
-            schema=asking.object_of(
+            schema=shapes.record(
                 **({} if engine.small else {"reason": asking.sentence(engine)}),
                 verdict={"type": "string", "enum": ["pass", "reject"]},
                 confidence=confidence,

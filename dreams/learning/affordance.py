@@ -10,9 +10,8 @@ from pydantic import Field
 from actors.time import DAY, Instant
 from dreams.learning import asking, remarks
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
-from habitat import actions, goals, journal, replies
+from habitat import actions, goals, journal, replies, shapes
 from habitat.journal import Entry
-from habitat.memory import shapes
 from habitat.model import Engine, Reply, Request, Schema
 from habitat.replies import InvalidReply
 from habitat.state import Slot

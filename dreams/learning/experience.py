@@ -12,9 +12,9 @@ from dreams.learning.activity import Wake
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.episodes import Episode, Lesson
 from dreams.learning.rulebook import Rule
-from habitat import journal, replies
+from habitat import journal, replies, shapes
 from habitat.ledger import dollars
-from habitat.memory import shapes, words
+from habitat.memory import words
 from habitat.model import Engine, Reply, Request, Schema
 from habitat.replies import InvalidReply
 from habitat.state import Slot

@@ -11,9 +11,8 @@ from dreams.consolidate import sample
 from dreams.learning import activity, asking, suggestions
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.suggestions import Change, Kind, Outcome
-from habitat import documents, journal, replies
+from habitat import documents, journal, replies, shapes
 from habitat.journal import Entry
-from habitat.memory import shapes
 from habitat.model import Engine, Reply, Request, Schema
 from habitat.replies import InvalidReply
 from habitat.state import Slot

@@ -11,8 +11,7 @@ from dreams.learning import activity, asking, remarks, ruts
 from dreams.learning.activity import Wake
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.ruts import Rut
-from habitat import replies
-from habitat.memory import shapes
+from habitat import replies, shapes
 from habitat.model import Engine, Reply, Request, Schema
 from habitat.replies import InvalidReply
 from habitat.state import Slot

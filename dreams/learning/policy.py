@@ -13,9 +13,8 @@ from dreams.learning.agenda import Ground, Item
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.rulebook import Rule
 from dreams.learning.suggestions import Change, Kind, Outcome
-from habitat import documents, replies
+from habitat import documents, replies, shapes
 from habitat.documents import POLICY
-from habitat.memory import shapes
 from habitat.model import Engine, Reply, Request, Schema
 from habitat.replies import InvalidReply
 from habitat.store import Db, Txn

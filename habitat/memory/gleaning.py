@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from habitat import replies
-from habitat.memory import shapes, traits, words
+from habitat import replies, shapes
+from habitat.memory import traits, words
 from habitat.memory.graph import Kind, Memory, Relation
 from habitat.model import Block, Reply, Schema
 from habitat.text import clip, quote

@@ -324,8 +324,8 @@ def around(db: Db, memory: int, limit: int = -1) -> list[Link]:
 
 def neighbours(db: Db, agent: str, memory: int) -> list[tuple[int, float]]:
     """The far ends and weights of the strongest of those links."""
-    newest_linked, known = _walked(db, agent)
-    if memory > newest_linked:
+    last_linkable, known = _walked(db, agent)
+    if memory > last_linkable:
         return []
     if memory not in known:
         known[memory] = db.rows(_NEIGHBOURS, memory)

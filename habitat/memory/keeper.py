@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from actors.time import Duration, Instant
-from habitat import events, replies
-from habitat.memory import gleaning, graph, operations, shapes, wording
+from habitat import events, replies, shapes
+from habitat.memory import gleaning, graph, operations, wording
 from habitat.memory.additions import Additions
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Evidence, Kind, Memory

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field
 
 from actors.time import Instant
-from habitat import events, replies
-from habitat.memory import beliefs, graph, operations, shapes, upkeep, wording, words
+from habitat import events, replies, shapes
+from habitat.memory import beliefs, graph, operations, upkeep, wording, words
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Cause, Kind, Link, Memory, Relation, Status
 from habitat.model import Block, Engine, Reply, Request, Schema

@@ -1,6 +1,7 @@
 """Arguments that commands share, and printing that is safe for a terminal."""
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -8,7 +9,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from habitat.errors import BadInput
-from habitat.text import clip, quote
+from habitat.text import clip, decode, quote
 
 T = TypeVar("T")
 
@@ -37,6 +38,14 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
+
+
+def typed_text(words: list[str]) -> str:
+    return decode(" ".join(words).encode(errors="surrogateescape"), "The text").strip()
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr)
 
 
 def typed(name: str, text: str, read: Callable[[str], T]) -> T:

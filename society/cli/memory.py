@@ -10,8 +10,8 @@ import typer
 from habitat.errors import BadInput
 from habitat.text import decode, to_json
 from society.cli import memory_group
-from society.cli.common import AsJson, Home, one_line, printable
-from society.cli.memory_group import AgentName, typed_text, warn
+from society.cli.common import AsJson, Home, one_line, printable, typed_text, warn
+from society.cli.memory_group import AgentName
 
 if TYPE_CHECKING:
     from habitat.memory.graph import Memory

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from habitat.errors import BadInput, Failure, suggest
-from habitat.text import clip, decode, to_json
-from society.cli.common import AsJson, Home, one_line, print_table, printable
+from habitat.text import clip, to_json
+from society.cli.common import AsJson, Home, one_line, print_table, printable, typed_text, warn
 
 LONGEST_CORRECTION = 2_000
 _INDEXED_AT_ONCE = 2_000
@@ -145,14 +145,6 @@ def index(home: Home, agent: AgentName) -> None:
             print(f"{done.size:,} memories of {memory.agent}'s are embedded.")
 
     anyio.run(embed)
-
-
-def typed_text(words: list[str]) -> str:
-    return decode(" ".join(words).encode(errors="surrogateescape"), "The text").strip()
-
-
-def warn(text: str) -> None:
-    print(printable(text), file=sys.stderr)
 
 
 def _number(typed: str) -> int:

@@ -5,8 +5,8 @@ import json
 from actors.time import Instant
 from dreams.judgement import learn, records
 from dreams.judgement.asking import tidy
+from dreams.judgement.cues import as_text
 from dreams.judgement.records import Kind, Opinion
-from dreams.judgement.shapes import as_text
 from habitat.sources import OPERATOR
 from habitat.state import Slot
 from habitat.store import Db, Txn

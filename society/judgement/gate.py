@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, cast
 from dreams.judgement import hunches, records
 from dreams.judgement.asking import NoOpinion
 from dreams.judgement.checks import Grade, SelfCheck
+from dreams.judgement.cues import as_text
 from dreams.judgement.hunches import Hunch
 from dreams.judgement.predict import predict, title_of
 from dreams.judgement.records import Opinion, Outcome, Submission
-from dreams.judgement.shapes import as_text
 from habitat import events
 from habitat.meter import Meter, Tab, Unavailable
 from habitat.model import ToolCall

@@ -9,6 +9,7 @@ from world.island.account import in_view
 from world.island.geometry import Box, add, scale
 from world.island.scene import Scene
 from world.island.state import State
+from world.parameters import object_of
 from world.protocol import Act, Plan, WorldTool
 from world.ticks import span
 
@@ -27,10 +28,6 @@ _ACTION = {
     "direction": {**_VECTOR, "description": "For Throw."},
     "speed": {"type": "number", "description": "For Throw."},
 }
-
-
-def _object(properties: Mapping[str, Any], *required: str) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(required)}
 
 
 def _act(player: str, step: Mapping[str, Any], delay: int = 0) -> Act:
@@ -57,7 +54,7 @@ def _plan_sequence(player: str, arguments: Mapping[str, Any]) -> Plan:
     return Plan(acts, max(round(elapsed * SECOND), acts[-1].delay + span(2)))
 
 
-_STEP = _object(
+_STEP = object_of(
     {**_ACTION, "wait": {"type": "number", "description": "Seconds to let pass after this step."}},
     "action",
 )
@@ -65,14 +62,14 @@ TOOLS = (
     WorldTool(
         "act",
         "Do one thing with your body. Answers once it is over, with what you then see.",
-        _object(_ACTION, "action"),
+        object_of(_ACTION, "action"),
         _plan_one,
     ),
     WorldTool(
         "sequence",
         "Do several things with exact timing, whether or not the one before is over. "
         "Answers after the last wait, with each result and what you then see.",
-        _object({"steps": {"type": "array", "items": _STEP, "maxItems": MAX_STEPS}}, "steps"),
+        object_of({"steps": {"type": "array", "items": _STEP, "maxItems": MAX_STEPS}}, "steps"),
         _plan_sequence,
     ),
 )
@@ -91,7 +88,7 @@ def by_name(scene: Scene, state: Callable[[], State], player: str) -> list[World
             return _plan_one(player, {"action": action, **data})
 
         choice = {"target": {"type": "string", "enum": targets}} if targets else {}
-        return WorldTool(name, description, _object(choice, *choice), plan)
+        return WorldTool(name, description, object_of(choice, *choice), plan)
 
     everything = [*things, *others, *land]
     verbs = [("walk_to", "Walk to something you see.", "MoveTo", everything)]

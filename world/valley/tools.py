@@ -1,10 +1,11 @@
 """A keeper's tools: one to act and four to read, or for a small model the plain verbs at hand."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
 from world.errors import Refused
+from world.parameters import object_of, one_of
 from world.protocol import Act, Plan, WorldTool
 from world.valley import books, quests
 from world.valley.acts import ACTS, is_possible
@@ -18,14 +19,6 @@ _MEALS_BOUGHT = 4
 _ANY_FUNDS = 2**62
 
 
-def _object(properties: Mapping[str, Any], *required: str) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(required)}
-
-
-def _choice(names: Iterable[str]) -> dict[str, Any]:
-    return {"type": "string", "enum": list(names)}
-
-
 def full(scene: Scene, land: Callable[[], Land]) -> list[WorldTool]:
     """They never change, so that a provider's cache of them holds."""
 
@@ -33,7 +26,7 @@ def full(scene: Scene, land: Callable[[], Land]) -> list[WorldTool]:
         def plan(player: str, _: Mapping[str, Any]) -> Plan:
             return Plan((), answer=read(land(), land().state.keepers[player]))
 
-        return WorldTool(name, description, _object({}), plan)
+        return WorldTool(name, description, object_of({}), plan)
 
     return [
         _act(scene),
@@ -47,10 +40,10 @@ def full(scene: Scene, land: Callable[[], Land]) -> list[WorldTool]:
 def _act(scene: Scene) -> WorldTool:
     closed = ["raid"] * (not scene.rules.raids) + ["sell", "take"] * (not scene.rules.trade)
     step = {
-        "do": _choice(kind for kind in ACTS if kind not in closed),
-        "creature": _choice(scene.creatures) | {"description": "Omit for all that are here."},
-        "room": _choice(scene.room),
-        "item": _choice(scene.items),
+        "do": one_of(kind for kind in ACTS if kind not in closed),
+        "creature": one_of(scene.creatures) | {"description": "Omit for all that are here."},
+        "room": one_of(scene.room),
+        "item": one_of(scene.items),
         "count": {"type": "integer"},
     }
     if scene.rules.raids:
@@ -58,12 +51,12 @@ def _act(scene: Scene) -> WorldTool:
     if scene.rules.trade:
         step["usd"] = {"type": "number", "description": "The price of a lot that you sell."}
         step["offer"] = {"type": "integer", "description": "The lot that you take."}
-    steps = {"type": "array", "items": _object(step, "do"), "maxItems": MAX_STEPS}
+    steps = {"type": "array", "items": object_of(step, "do"), "maxItems": MAX_STEPS}
     description = (
         "Do things in the valley, in order, for a fee each. `accept` and `complete` are for "
         "quests. You may sleep in the same reply: you are kept awake only if a step fails."
     )
-    parameters = _object({"steps": steps}, "steps")
+    parameters = object_of({"steps": steps}, "steps")
     return WorldTool("act", description, parameters, _plan, routine=True, trades=("sell", "take"))
 
 
@@ -106,7 +99,7 @@ def brief(land: Land, me: Keeper) -> Iterator[WorldTool]:
     must_shop = not sold and not me.items.keys() & land.scene.foods
     # Free to walk at any time, a small model does nothing else.
     if rooms and (is_bare or must_shop or stamina == land.scene.rules.max_stamina):
-        choice, move = _object({"room": _choice(rooms)}, "room"), partial(_move, visit)
+        choice, move = object_of({"room": one_of(rooms)}, "room"), partial(_move, visit)
         yield WorldTool("move", "Take your creatures to harvest in another place.", choice, move)
 
 
@@ -122,4 +115,4 @@ def _move(visit: Visit, player: str, arguments: Mapping[str, Any]) -> Plan:
 
 
 def _verb(name: str, description: str, plan: Plan) -> WorldTool:
-    return WorldTool(name, description, _object({}), lambda *_: plan)
+    return WorldTool(name, description, object_of({}), lambda *_: plan)

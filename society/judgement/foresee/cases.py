@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from actors.time import Instant
-from dreams.judgement.shapes import as_text
+from dreams.judgement.cues import as_text
 from habitat.errors import BadInput
 from society.importing import columns, csv_rows, json_rows, limits
 from society.importing.columns import Layout, Row, key_of

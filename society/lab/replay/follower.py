@@ -81,7 +81,7 @@ class Follower(Store):
                 raise self.halt()
 
         number = self.step or self.through + 1
-        self._number = number - 1
+        self.last_number = number - 1
         try:
             super().transact(watched)
         except _OnlyANotice:

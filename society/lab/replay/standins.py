@@ -8,14 +8,15 @@ from inspect import isawaitable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from habitat import actions, calls, circumstances, ledger, transcripts
-from habitat.circumstances import Circumstance, Witness, WitnessedMeter
+from habitat import actions, calls, ledger, transcripts
+from habitat.circumstances import Circumstance
 from habitat.errors import Failure
 from habitat.memory import embedders
 from habitat.memory.embedders import Embedder, OnnxEmbedder
 from habitat.model import Engine, Fault, ModelError, Reply, Request, ToolSpec
 from habitat.price import Usage
 from habitat.provider import NotSent, Provider
+from habitat.witness import Witness, WitnessedMeter, adapter
 from society.agent.draft import Draft
 from society.agent.tool import Effect, Outcome, Result, Tool
 from society.capability import Capability
@@ -55,7 +56,7 @@ class Recollection(Witness):
             self._texts[mark.subject] = mark.value
         if subject not in self._texts:
             return value
-        return cast(T, circumstances.adapter(shape).validate_json(self._texts[subject]))
+        return cast(T, adapter(shape).validate_json(self._texts[subject]))
 
 
 class RecordedModels(Provider):

@@ -12,8 +12,7 @@ from pydantic import BaseModel, BeforeValidator
 
 from actors.real_clock import RealClock
 from actors.time import Instant
-from dreams.judgement.asking import object_of
-from habitat import ledger, replies
+from habitat import ledger, replies, shapes
 from habitat.caps import Caps
 from habitat.errors import BadInput, Failure
 from habitat.ledger import dollars
@@ -187,7 +186,7 @@ def _request(scope: Scope, bout: Bout, record: Sequence[str], engine: Engine) ->
     }
     return Request(
         *(PURPOSE, (Block(PURPOSE, (instruction,)),), tuple(blocks), engine.max_output_tokens),
-        schema=object_of(**shape),
+        schema=shapes.record(**shape),
     )
 
 

@@ -1,4 +1,4 @@
-from dreams.judgement.shapes import as_text, key_of, shape_of
+from dreams.judgement.cues import as_text, key_of, shape_of
 
 
 def test_the_names_of_a_tools_fields_are_no_cues():

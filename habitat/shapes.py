@@ -1,4 +1,4 @@
-"""Short ways to write the JSON Schemas of the memory's requests."""
+"""Short ways to write the JSON Schemas of what a model is asked for."""
 
 from collections.abc import Iterable
 from typing import Any
