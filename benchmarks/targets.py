@@ -9,6 +9,7 @@ default. Like the peers', its rate leaves out the time to start.
 import argparse
 import json
 import os
+import socket
 import statistics
 import subprocess
 import sys
@@ -30,10 +31,8 @@ TWELVE_WEEKS = "2040h"  # Six agents wake 70,000 times in a day more than that.
 
 
 class Run(NamedTuple):
-    ready: float
-    """Seconds from the command to its first line."""
     wakes: list[float]
-    """When each was logged, which is after it reached the disk, counted from `ready`."""
+    """When each was logged, which is after it reached the disk, counted from the first line."""
     seconds: float
     peak_bytes: int
 
@@ -46,9 +45,11 @@ def home_of(folder, agents, each="", clock="virtual"):
     )
 
 
-def started(home, length):
+def started(home, length, **environment):
     command = [sys.executable, "-m", "society", "run", home, "--for", length]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=os.environ | environment
+    )
 
 
 def run(home, length):
@@ -59,7 +60,21 @@ def run(home, length):
         wakes += (time.perf_counter() - ready for line in daemon.stdout if '"journal"' in line)
         _, status, used = os.wait4(daemon.pid, 0)
     assert status == 0, f"{home} failed"
-    return Run(ready - began, wakes, time.perf_counter() - began, used.ru_maxrss * 1024)
+    return Run(wakes, time.perf_counter() - began, used.ru_maxrss * 1024)
+
+
+def restart(home):
+    """Seconds until it tells systemd that it is ready, which is once every actor is up."""
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
+        manager.bind(address := str(home.with_name("notify")))
+        manager.settimeout(60)
+        began = time.perf_counter()
+        with started(home, "1m", NOTIFY_SOCKET=address) as daemon:
+            while b"READY=1" not in manager.recv(4_096):
+                pass
+            seconds = time.perf_counter() - began
+            daemon.communicate()
+    return seconds
 
 
 def peer(python, name, folder):
@@ -102,14 +117,14 @@ def weeks(folder, peers):
     yield f"Twelve weeks, {count:,} wakes: {ours.seconds:.0f} s (target 180)"
     yield f"The last tenth costs {growth:.2f}× the second (target 1.2)"
     if theirs := peers("concordia_steps", folder):
-        yield (
-            f"Concordia, in memory: {theirs['count'] / theirs['seconds']:.0f} steps a second, and "
-            f"{theirs['late'] / theirs['seconds']:.2f}× as dear at 2,000 memories as at 100"
-        )
+        steps, growth = theirs["count"] / theirs["seconds"], theirs["late"] / theirs["seconds"]
+        ratio = count / ours.wakes[-1] / steps
+        yield f"Those wakes: {ratio:.1f}× Concordia's {steps:.0f} steps a second, in memory"
+        yield f"Concordia's step costs {growth:.2f}× as much at 2,000 memories as at 100"
     whole = sum(file.stat().st_size for file in home.rglob("*") if file.is_file()) / count / 1000
     store = (home / "society.db").stat().st_size / count / 1000
     yield f"Disk: {whole:.2f} kB a wake, {store:.2f} in the store (target 4)"
-    yield f"Restart on that home: ready in {run(home, '1m').ready:.2f} s (target 2)"
+    yield f"Restart on that home: ready in {restart(home):.2f} s (target 2)"
 
 
 def crowd(folder, peers):

@@ -1,4 +1,4 @@
-"""autogen-core: 20,000 messages round a ring of 1,000 agents, then one to each of 10,000."""
+"""autogen-core: 20,000 one-way messages round a ring of 1,000, then one to each of 10,000."""
 
 import asyncio
 import json
@@ -11,30 +11,38 @@ from autogen_core import (
     MessageContext,
     RoutedAgent,
     SingleThreadedAgentRuntime,
+    TopicId,
+    TypeSubscription,
     message_handler,
 )
 
 RING, MESSAGES, CROWD = 1_000, 20_000, 10_000
+arrived = asyncio.Event()
 
 
 @dataclass
 class Ping:
-    pass
+    left: int = 0
 
 
 class Node(RoutedAgent):
     @message_handler
     async def on_ping(self, message: Ping, ctx: MessageContext) -> None:
-        pass
+        if message.left:
+            following = TopicId("ring", str((int(self.id.key) + 1) % RING))
+            await self.publish_message(Ping(message.left - 1), following)
+        else:
+            arrived.set()
 
 
 async def main():
     runtime = SingleThreadedAgentRuntime()
     await Node.register(runtime, "node", lambda: Node("A node."))
+    await runtime.add_subscription(TypeSubscription("ring", "node"))
     runtime.start()
     began = time.perf_counter()
-    for number in range(MESSAGES):
-        await runtime.send_message(Ping(), AgentId("node", str(number % RING)))
+    await runtime.publish_message(Ping(MESSAGES), TopicId("ring", "0"))
+    await arrived.wait()
     seconds = time.perf_counter() - began
     for number in range(CROWD):
         await runtime.send_message(Ping(), AgentId("node", str(number)))
