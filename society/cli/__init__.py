@@ -99,6 +99,11 @@ def _explain(error: Exception) -> str:
         )
     if isinstance(error, OSError):
         return f"{error.filename or 'A file'} cannot be used: {error.strerror or error}."
+    if isinstance(error, UnicodeEncodeError) and sys.getfilesystemencoding() != "utf-8":
+        return (
+            f"This system's locale cannot spell {error.object[error.start : error.end]!r} in a "
+            "file's name.\nSet PYTHONUTF8=1, or use a UTF-8 locale."
+        )
     return (
         f"This is a fault in Society: {type(error).__name__}. What was committed is safe.\n"
         "Set SOCIETY_DEBUG=1 to see where it happened."

@@ -182,3 +182,14 @@ def test_why_finds_the_version_that_brought_a_rule_into_the_doctrine(tmp_path):
     assert society("why", home, "society", "be brief").stdout.startswith(
         f"document:{brought['id']} "
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere, files' names are always Unicode.")
+def test_a_locale_that_cannot_spell_a_name_is_named_as_the_cause(tmp_path):
+    home = small_home(tmp_path, agents=("Zoë",))
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    refusal = society("run", home, "--for", "1h", env=locale, status=1).stderr
+    assert "cannot spell 'ë'" in refusal
+    assert "PYTHONUTF8=1" in refusal
+    society("run", home, "--for", "1h", env=locale | {"PYTHONUTF8": "1"})
+    assert (home / "agents" / "Zoë" / "journal.jsonl").read_text("utf-8")
