@@ -17,6 +17,7 @@ from pathlib import Path
 from tests.simulation.trial import Verdict, try_seed
 
 _FUZZ_TESTS = Path(__file__).parents[1] / "tests" / "fuzz"
+_PATIENCE_SECONDS = 600
 
 
 def main():
@@ -40,7 +41,12 @@ def simulate(seeds, jobs, keep):
     os.environ["PYTHONHASHSEED"] = "0"  # The order of a set can move the step that a fault strikes.
     seen, failed, cpu = Counter(), [], 0.0
     with multiprocessing.get_context("spawn").Pool(jobs) as pool:
-        for verdict, seconds in pool.imap(partial(timed, keep=keep), seeds):
+        verdicts = pool.imap(partial(timed, keep=keep), seeds)
+        for seed in seeds:
+            try:
+                verdict, seconds = verdicts.next(_PATIENCE_SECONDS)
+            except multiprocessing.TimeoutError:
+                sys.exit(f"Seed {seed} gave no verdict in {_PATIENCE_SECONDS} seconds.")
             seen += verdict.seen
             cpu += seconds
             if verdict.broken:

@@ -9,7 +9,6 @@ import errno
 import os
 import selectors
 import shutil
-import signal
 import sqlite3
 import sys
 from collections import Counter
@@ -27,7 +26,7 @@ INJECTED = "injected"
 
 _MOST_STEPS = 300_000
 _MOST_SECONDS = 1_500
-MOST_CPU_SECONDS = 60
+_MOST_EMPTY_TURNS = 5_000
 _CONTROL = ("BEGIN", "COMMIT", "ROLLBACK", "SAVEPOINT", "RELEASE", "PRAGMA")
 _WRITES = ("INSERT", "UPDATE", "REPLACE", "DELETE", "COMMIT", "write ")
 
@@ -65,6 +64,7 @@ class Machine:
         self._mishaps = []
         self._full_until = 0.0
         self._steps = 0
+        self._empty_turns = 0
         self._booted = None
         self._reader = None
 
@@ -114,8 +114,7 @@ class Machine:
         """One process, from its start to its end. A kill leaves the disk as it was just then."""
         self._mishaps, self._steps, self._booted = list(mishaps), 0, self.seconds
         try:
-            with _stopped_if_it_spins():
-                anyio.run(process, backend_options={"loop_factory": lambda: _Loop(self)})
+            anyio.run(process, backend_options={"loop_factory": lambda: _Loop(self)})
         except BaseException:
             if not self.dead:
                 raise
@@ -143,6 +142,7 @@ class Machine:
             return
         self.refuse_the_dead()
         self._steps += 1
+        self._empty_turns = 0
         if self._steps > _MOST_STEPS:
             raise Stuck(f"it took {_MOST_STEPS:,} steps, the last of them {text}")
         if self.seconds < self._full_until and text.startswith(_WRITES):
@@ -154,8 +154,16 @@ class Machine:
                     self._mishaps.remove(mishap)
                     self._strike(mishap, text, connection)
 
+    def turn(self):
+        """Of the loop, with no wait. An actor that spins may take no step at all."""
+        self._empty_turns += 1
+        if self._empty_turns > _MOST_EMPTY_TURNS and not self.dead:
+            self._empty_turns = 0  # So that it can be wound up.
+            raise Stuck(f"it spun {_MOST_EMPTY_TURNS:,} times without waiting or touching the disk")
+
     def wait(self, seconds):
         self.seconds += seconds
+        self._empty_turns = 0
         if self.seconds - self._booted > _MOST_SECONDS and not self.dead:
             self._booted = self.seconds  # So that it can be wound up.
             raise Stuck(f"it was still running after {_MOST_SECONDS} seconds")
@@ -198,23 +206,6 @@ class Machine:
 
 def reader_of(home):
     return sqlite3.connect(f"{(home / 'society.db').as_uri()}?mode=ro", uri=True)
-
-
-@contextmanager
-def _stopped_if_it_spins():
-    """A loop that neither waits nor touches the disk takes no step that could be counted."""
-
-    def stop(_, frame):
-        where = f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}"
-        raise Stuck(f"it was still busy, at {where}, after {MOST_CPU_SECONDS} CPU-seconds")
-
-    usual = signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_CPU_SECONDS, 1)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, usual)
 
 
 def _can_strike(kind, text):
@@ -293,6 +284,8 @@ class _Selector(selectors.SelectSelector):
             raise Stuck("every task waits, and nothing is due")
         if timeout:
             self._machine.wait(timeout)
+        else:
+            self._machine.turn()
         return []
 
 

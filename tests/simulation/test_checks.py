@@ -1,6 +1,7 @@
 """The checks bite: each of these deliberately broken societies is caught."""
 
 import itertools
+import multiprocessing
 
 import pytest
 
@@ -9,7 +10,6 @@ from society import context
 from society.agent import prompt
 from society.channels import outbox
 from society.support.perception import Perception
-from tests.simulation import machine
 from tests.simulation.plain import plain
 from tests.simulation.scenario import REAL, TWINS
 from tests.simulation.trial import try_scenario
@@ -92,10 +92,17 @@ def test_a_tool_that_was_not_granted(broken):
     assert "Contained: Ada had give, which it was not granted" in found
 
 
-def test_an_actor_that_spins(broken, monkeypatch):
+def verdict_on_a_spinning_actor(folder):
     async def idle(*_):
         pass
 
-    monkeypatch.setattr(machine, "MOST_CPU_SECONDS", 0.5)
-    monkeypatch.setattr(Perception, "act", idle)
-    assert "it was still busy" in broken(plain(REAL), Perception, "due", lambda _: lambda _: 0)
+    Perception.due, Perception.act = lambda _: 0, idle
+    return str(try_scenario(plain(REAL), folder))
+
+
+def test_an_actor_that_spins(tmp_path):
+    # Its loop is stopped from outside, and the tasks that this leaves would fail other tests.
+    with multiprocessing.get_context("spawn").Pool(1) as apart:
+        verdict = apart.apply(verdict_on_a_spinning_actor, [tmp_path])
+    assert "Seed 1 broke a promise" in verdict
+    assert "times without waiting" in verdict
