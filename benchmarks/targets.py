@@ -74,6 +74,7 @@ def restart(home):
                 pass
             seconds = time.perf_counter() - began
             daemon.communicate()
+    assert daemon.returncode == 0, f"{home} failed"
     return seconds
 
 

@@ -9,6 +9,7 @@ def test_no_promise_is_broken_in_a_simulated_life():
     seen = Counter()
     for verdict in map(try_seed, range(24)):
         assert not verdict.broken, str(verdict)
+        assert verdict.seen["wakes"] > 0, str(verdict)
         seen += verdict.seen
     faults = {*scenario.MISHAPS, "suspension", "clock set back"}
     assert seen.keys() >= {*faults, "wakes", "dreams", "paid calls", "twins compared"}
