@@ -28,7 +28,7 @@ from society.cli import (
     view,
     world,
 )
-from society.cli.common import printable
+from society.cli.common import warn
 
 _COMPLETING = "_SOCIETY_COMPLETE"
 """Set by a shell that asks what could come next."""
@@ -85,7 +85,7 @@ def main() -> None:
             raise
         while isinstance(error, ExceptionGroup):
             error = error.exceptions[0]
-        print(printable(_explain(error)), file=sys.stderr)
+        warn(_explain(error))
         sys.exit(2 if isinstance(error, BadInput) else 1)
 
 

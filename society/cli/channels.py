@@ -8,7 +8,7 @@ import typer
 
 from habitat.errors import BadInput, Failure
 from habitat.text import decode, to_json
-from society.cli.common import AsJson, Home, printable, typed
+from society.cli.common import AsJson, Home, printable, typed, typed_bytes, warn
 
 if TYPE_CHECKING:
     from habitat.talk import Said
@@ -62,7 +62,7 @@ def chat(
     patience = typed("--wait", wait or _PATIENCE, values.duration)
     visit = _Visit(Seat(home, room, guest), patience, may_run=run, as_json=as_json)
     if words:
-        data = sys.stdin.buffer.read(_MOST_BYTES) if words == ["-"] else _bytes_of(words)
+        data = sys.stdin.buffer.read(_MOST_BYTES) if words == ["-"] else typed_bytes(words)
         if len(data) >= _MOST_BYTES:
             raise BadInput(f"The message is longer than the limit of {_MOST_BYTES:,} bytes.")
         visit.seat.news(0)
@@ -75,10 +75,6 @@ def chat(
         visit.leave(waits=bool(wait))
 
 
-def _bytes_of(words: list[str]) -> bytes:
-    return " ".join(words).encode(errors="surrogateescape")
-
-
 class _Visit:
     def __init__(self, seat: "Seat", patience: int, *, may_run: bool, as_json: bool) -> None:
         self.seat = seat
@@ -87,7 +83,7 @@ class _Visit:
         self._as_json = as_json
 
     def say(self, text: str, reply_to: int | None = None) -> None:
-        self._remark(self.seat.say(text, reply_to))
+        warn(self.seat.say(text, reply_to))
         self._show_news()
         if self._may_run and not self._has_daemon():
             self.seat.run(self._patience)
@@ -97,7 +93,7 @@ class _Visit:
         """A line at a time, until the input ends."""
         who = self.seat.guest or "the operator"
         company = ", ".join(self.seat.agents[:20]) or "nobody"
-        self._remark(f"You are in {self.seat.place} as {who}, with {company}. Ctrl-D leaves.")
+        warn(f"You are in {self.seat.place} as {who}, with {company}. Ctrl-D leaves.")
         if sys.stdin.isatty():
             self._warn_of_no_daemon()
         for line in _lines_as_they_come():
@@ -107,7 +103,7 @@ class _Visit:
             except BadInput as refusal:
                 if not sys.stdin.isatty():
                     raise
-                self._remark(str(refusal))
+                warn(str(refusal))
             self._show_news()
 
     def leave(self, *, waits: bool) -> None:
@@ -141,10 +137,7 @@ class _Visit:
     def _warn_of_no_daemon(self) -> None:
         if not self._may_run and not self._has_daemon():
             start = f"society run {self.seat.home}"
-            self._remark(f"No daemon is running, so nobody answers yet. Add --run, or: {start}")
-
-    def _remark(self, text: str) -> None:
-        print(printable(text), file=sys.stderr, flush=True)
+            warn(f"No daemon is running, so nobody answers yet. Add --run, or: {start}")
 
 
 def _lines_as_they_come() -> Iterator[bytes | None]:

@@ -40,12 +40,16 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def typed_bytes(words: list[str]) -> bytes:
+    return " ".join(words).encode(errors="surrogateescape")
+
+
 def typed_text(words: list[str]) -> str:
-    return decode(" ".join(words).encode(errors="surrogateescape"), "The text").strip()
+    return decode(typed_bytes(words), "The text").strip()
 
 
 def warn(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    print(printable(text), file=sys.stderr, flush=True)
 
 
 def typed(name: str, text: str, read: Callable[[str], T]) -> T:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from habitat.errors import BadInput, Failure
-from society.cli.common import Home, printable, typed
+from society.cli.common import Home, printable, typed, typed_bytes
 
 MAX_NOTE_BYTES = 1_000_000
 
@@ -30,10 +30,7 @@ def say(
     words: Annotated[list[str], typer.Argument(metavar="TEXT", help="Or - for standard input.")],
 ) -> None:
     """Write to an agent. It wakes as soon as its minimum interval allows."""
-    if words == ["-"]:
-        data = sys.stdin.buffer.read(MAX_NOTE_BYTES + 1)
-    else:
-        data = " ".join(words).encode(errors="surrogateescape")
+    data = sys.stdin.buffer.read(MAX_NOTE_BYTES + 1) if words == ["-"] else typed_bytes(words)
     _submit(home, "say", agents=[agent], text=note_in(data))
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from society.cli.common import Home, printable
+from society.cli.common import Home, warn
 
 
 def register(app: typer.Typer) -> None:
@@ -48,22 +48,18 @@ def view(
             tokens = keys.kept(home, renew=new_token)
         except OSError as error:
             tokens = keys.fresh()
-            _warn(f"The link will end with this server: {error.filename}: {error.strerror}.")
+            warn(f"The link will end with this server: {error.filename}: {error.strerror}.")
         site = server.site_at(listener, home, tokens, read_only=read_only, names=allow_host or ())
         link = server.link(listener, tokens.guest if read_only else tokens.operator)
         print(link, flush=True)
         powers = "can only look" if read_only else "can act as the operator; share from the page"
-        _warn(f"Whoever has this link {powers}. Ctrl-C stops the page, and not the society.")
+        warn(f"Whoever has this link {powers}. Ctrl-C stops the page, and not the society.")
         if site.by_any_address:
-            _warn("Other machines can connect, and nothing is encrypted. An SSH tunnel is safer.")
+            warn("Other machines can connect, and nothing is encrypted. An SSH tunnel is safer.")
         if not no_browser:
             _open(link)
         with suppress(KeyboardInterrupt):
             anyio.run(server.serve_alone, site, listener)
-
-
-def _warn(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
 
 
 def _open(link: str) -> None:
