@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import date, tzinfo
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, cast
 
-from actors.time import MINUTE, Instant, spell, to_datetime
+from actors.time import spell
 from dreams import records, tonight
 from habitat import documents, goals, journal, percepts, sources, trust, workspace
 from habitat.ledger import dollars
@@ -20,6 +19,7 @@ from society.agent import pages
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
 from society.agent.tools import files
+from society.agent.voice import LABELS, Voice, day_and_time, spoken
 from society.context import Agent, until_settings_change
 from society.support import metabolism, perception, reader
 
@@ -32,7 +32,6 @@ REPLY = Prompt("society.agent", "reply")
 CALLER = "caller"
 """A fact: the person who waits for an answer, whom a small model is then asked to answer."""
 
-_LABELS = {"self-other": ("Self", "Other"), "assistant-user": ("Assistant", "User")}
 _PERCEPTS_AT_ONCE = 20
 _FILES_LISTED = 30
 _SHORT_NOTE_TOKENS = 150
@@ -43,51 +42,8 @@ class Self(NamedTuple):
     spine: str
 
 
-def labels(draft: Draft) -> tuple[str, str]:
-    """Of its own words, and of anyone else's."""
-    return _LABELS[draft.settings.wake.labels]
-
-
-class _Voice(NamedTuple):
-    """How a prompt introduces what was said."""
-
-    mine: str
-    theirs: str
-    zone: tzinfo | None
-    """None for a small model, which is told no times."""
-
-    @staticmethod
-    def of(draft: Draft) -> "_Voice":
-        return _Voice(*labels(draft), None if draft.engine.small else draft.agent.society.zone)
-
-    def before(self, origin: str | None, manner: str, time: Instant) -> str:
-        """With no origin, for its own words."""
-        if self.zone is None:
-            return f"{self.theirs} ({origin}'s {manner}):" if origin else f"{self.mine} (you):"
-        when = day_and_time(time, self.zone)
-        return f"{self.theirs}, {origin}'s {manner}, {when}:" if origin else f"{self.mine}, {when}:"
-
-
-def spoken(draft: Draft, origin: str, manner: str, time: Instant) -> str:
-    """What goes before someone's quoted words: `Other, Deter, journal, Fri 14:05:`."""
-    return _Voice.of(draft).before(None if origin == draft.agent.name else origin, manner, time)
-
-
-def day_and_time(time: Instant, zone: tzinfo, day_as: str = "%a") -> str:
-    return _spell_minute(time // MINUTE, zone, day_as)
-
-
-@lru_cache(maxsize=256)
-def _spell_minute(minute: int, zone: tzinfo, day_as: str) -> str:
-    local = to_datetime(minute * MINUTE, zone)
-    return f"{_spell_day(local.date(), day_as)} {local.hour:02}:{local.minute:02}"
-
-
-_spell_day = lru_cache(maxsize=16)(date.strftime)
-
-
 @lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
-def _entry_line(entry: journal.Entry, voice: _Voice, is_mine: bool) -> Line:
+def _entry_line(entry: journal.Entry, voice: Voice, is_mine: bool) -> Line:
     label = voice.before(None if is_mine else entry.agent, "journal", entry.time)
     if is_mine:
         return Line(label, entry.text, entry.time, rests_on=[entry.id])
@@ -95,7 +51,7 @@ def _entry_line(entry: journal.Entry, voice: _Voice, is_mine: bool) -> Line:
 
 
 def _entry_lines(draft: Draft, entries: Sequence[journal.Entry]) -> list[Line]:
-    voice, name = _Voice.of(draft), draft.agent.name
+    voice, name = Voice.of(draft), draft.agent.name
     lines = [_entry_line(entry, voice, entry.agent == name) for entry in entries]
     for index, entry in enumerate(entries if draft.exposure.is_possible else ()):
         if stranger := trust.heard_in(draft.agent.store, entry, trust.Kind.QUOTED):
@@ -115,7 +71,7 @@ def _render(draft: Draft, prompt: Prompt, **values: str) -> str:
 def _told(agent: Agent) -> dict[str, str]:
     """What any of a wake's prompts may name."""
     shortest, longest = agent.settings.heartbeat_bounds
-    mine, theirs = _LABELS[agent.settings.wake.labels]
+    mine, theirs = LABELS[agent.settings.wake.labels]
     return {
         "spine": agent.settings.spine,
         "shortest": spell(shortest),

@@ -9,7 +9,7 @@ from habitat.state import Slot
 from habitat.store import Txn
 from habitat.talk import Said
 from habitat.text import clip, quote
-from society.agent import sections
+from society.agent import sections, voice
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
 from society.channels import rooms
@@ -87,7 +87,7 @@ def _meet(txn: Txn, agent: Agent, heard: Sequence[Said]) -> None:
 def _line(draft: Draft, said: Said) -> Line:
     """Names and titles are a stranger's words too, and are quoted like the rest."""
     name = draft.agent.name
-    mine, theirs = sections.labels(draft)
+    mine, theirs = voice.labels(draft)
     order = said.time + said.id  # On the virtual clock, many messages share an instant.
     sources, rests_on = ([], [said.source]) if said.origin == name else ([said.source], [])
     text, remark = sections.shortened(draft, said.text, said.origin)
@@ -104,7 +104,7 @@ def _line(draft: Draft, said: Said) -> Line:
             rests_on.append(parent.source)
     if name in said.mentions:
         about.append("to you")
-    about.append(sections.day_and_time(said.said or said.time, draft.agent.society.zone))
+    about.append(voice.day_and_time(said.said or said.time, draft.agent.society.zone))
     label = f"{', '.join(about)}{remark}:"
     return Line(label, text, order, sources, origin=said.origin, rests_on=rests_on)
 

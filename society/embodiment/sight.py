@@ -9,7 +9,7 @@ from habitat.state import Slot
 from habitat.store import Txn
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
-from society.agent.sections import spoken
+from society.agent.voice import spoken
 from society.embodiment import log
 from society.embodiment.worlds import stage_of, world_name
 from world.errors import Halted

@@ -13,7 +13,8 @@ from habitat.text import clip, to_json
 from society import verbs
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
-from society.agent.sections import percept_section, spoken
+from society.agent.sections import percept_section
+from society.agent.voice import spoken
 from society.context import MIND, Agent, Society
 from society.trust import contacts
 

@@ -11,9 +11,9 @@ from habitat.sources import OPERATOR
 from habitat.state import Slot
 from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
-from society.agent.sections import spoken
 from society.agent.tool import Outcome, Result, Tool
 from society.agent.tools import social
+from society.agent.voice import spoken
 from society.config.kin import AT
 from society.config.load import fold
 from society.context import Agent
