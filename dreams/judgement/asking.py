@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from dreams.judgement import records
 from dreams.judgement.records import Kind, Opinion, Submission
-from habitat import documents
+from habitat import documents, shapes
 from habitat.meter import Meter, Tab
 from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.process import run_once
@@ -90,7 +90,7 @@ def whole(request: Request, engine: Engine) -> Request:
 
 def sentence(engine: Engine) -> Schema:
     if engine.small:
-        return {"type": "string", "minLength": 30, "maxLength": 160}
+        return shapes.text(160, shortest=30)
     return {"type": "string", "maxLength": 400}
 
 

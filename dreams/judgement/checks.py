@@ -36,7 +36,7 @@ class SelfCheck(Question):
 
     def request(self, db: Db, work: Submission, engine: Engine) -> Request:
         listed = (f"- {name}: {meaning}" for name, meaning in self.anti_patterns.items())
-        fault = {"type": "string", "enum": [NO_FAULT, *self.anti_patterns]}
+        fault = shapes.one_of([NO_FAULT, *self.anti_patterns])
         # Asked for a reason, a small model only recites the fault's meaning.
         reason = {} if engine.small else {"reason": asking.sentence(engine)}
         request = Request(

@@ -92,7 +92,7 @@ class _Revise:
         work, went = judged.work, "passed" if judged.passes else "rejected"
         verdict = f"It was {went}. {quote(asking.tidy(judged.reason)) if judged.reason else ''}"
         counted = (f"- {s.cue}" if engine.small else s.describe() for s in suspects)
-        cue = {"type": "string", "enum": [suspect.cue for suspect in suspects]}
+        cue = shapes.one_of(suspect.cue for suspect in suspects)
         fewest, most = (1, 1) if engine.small else (0, _MOST_CUES)
         return Request(
             LEARN,
@@ -104,7 +104,7 @@ class _Revise:
             ),
             max_output_tokens=engine.max_output_tokens,
             schema=shapes.record(
-                cues={"type": "array", "items": cue, "minItems": fewest, "maxItems": most},
+                cues=shapes.list_of(cue, most, fewest),
                 **({} if engine.small else {"reason": {"type": "string", "maxLength": 90}}),
             ),
             facts=surprise,

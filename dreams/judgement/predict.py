@@ -45,7 +45,7 @@ class Predict(Question):
             max_output_tokens=engine.max_output_tokens,
             schema=shapes.record(
                 **({} if engine.small else {"reason": asking.sentence(engine)}),
-                verdict={"type": "string", "enum": ["pass", "reject"]},
+                verdict=shapes.one_of(["pass", "reject"]),
                 confidence=confidence,
             ),
             facts=matched,

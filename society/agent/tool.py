@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from habitat import replies
+from habitat import replies, shapes
 from habitat.model import Schema, ToolCall, ToolSpec
 from habitat.sources import SOCIETY
 from society.agent.draft import Draft
@@ -76,7 +76,7 @@ class Tool:
 
     def choosing(self, argument: str, choices: Sequence[str]) -> "Tool":
         """The same tool, with only the choices that are valid now listed for one argument."""
-        return self.narrowed(**{argument: {"type": "string", "enum": list(choices)}})
+        return self.narrowed(**{argument: shapes.one_of(choices)})
 
     def narrowed(self, **schemas: Schema) -> "Tool":
         """The same tool, offered with these schemas for some arguments. It accepts what it did."""

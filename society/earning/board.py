@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from actors.time import spell
-from habitat import ledger, percepts
+from habitat import ledger, percepts, shapes
 from habitat.errors import BadInput
 from habitat.ledger import dollars
 from habitat.sources import OPERATOR
@@ -80,7 +80,7 @@ def tools(agent: Agent) -> Iterator[Tool]:
     if not agent.engine().small:
         yield from (post, claim, settle)
         return
-    words = {"type": "string", "minLength": 20, "maxLength": 240}
+    words = shapes.text(240, shortest=20)
     if _POST in (agent.settings.wake.tools or ()):  # Or it would give its money away at random.
         yield post.narrowed(task=words)
     claimed = {b: [c.agent for c in bounties.claims_on(agent.store, b)] for b in _board(agent)}

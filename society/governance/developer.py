@@ -9,7 +9,7 @@ from pydantic import Field
 from actors.time import Instant
 from dreams.developer import records, write
 from dreams.developer.records import Build, Wish
-from habitat import percepts
+from habitat import percepts, shapes
 from habitat.errors import BadInput
 from habitat.process import run_once
 from habitat.sandbox.walls import Unavailable
@@ -39,7 +39,7 @@ def tools(agent: Agent) -> Iterator[Tool]:
 def _tool(small: bool) -> Tool:
     about = "Wish for a program that you lack. Your developer writes and tests it, at your cost."
     tool = Tool.of("wish", about, Effect.STAGED, Wishing, _wish)
-    short = {"type": "string", "minLength": 15, "maxLength": 110}
+    short = shapes.text(110, shortest=15)
     return tool.narrowed(skill=short) if small else tool
 
 

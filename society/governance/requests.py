@@ -5,6 +5,7 @@ from functools import cache
 
 from pydantic import Field
 
+from habitat import shapes
 from habitat.errors import BadInput
 from habitat.store import Txn
 from society.agent.draft import Draft
@@ -35,7 +36,7 @@ def tools(agent: Agent) -> Iterator[Tool]:
 def _request_tool(small: bool) -> Tool:
     about = "Ask the operator for a tool, an account or access that you lack."
     tool = Tool.of("request", about, Effect.STAGED, Request, _request)
-    what, why = ({"type": "string", "minLength": 10, "maxLength": most} for most in (60, 110))
+    what, why = (shapes.text(most, shortest=10) for most in (60, 110))
     return tool.narrowed(what=what, why=why) if small else tool
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from habitat import events
+from habitat import events, shapes
 from habitat.errors import BadInput
 from habitat.store import Txn
 from habitat.text import clip, quote
@@ -47,7 +47,7 @@ def tools(agent: Agent) -> Iterator[Tool]:
     # It picks almost at random, so it cannot block, and warns only of those whom it suspects.
     latest = contacts.latest(agent.store, agent.name, _CHOICES)
     listed = [contact for contact in latest if _PLAIN_NAME.fullmatch(contact.name)]
-    why = {"type": "string", "minLength": 10, "maxLength": 100}
+    why = shapes.text(100, shortest=10)
     if unrated := [contact.name for contact in listed if contact.level is None]:
         rate = rate.choosing("level", [Level.SUSPECT, Level.STRANGER, Level.KNOWN])
         yield rate.choosing("contact", unrated).narrowed(why=why)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, cast
 from pydantic import Field
 
 from actors.time import iso
-from habitat import events
+from habitat import events, shapes
 from habitat.errors import BadInput
 from habitat.store import Txn
 from habitat.text import quote
@@ -78,8 +78,8 @@ def _read(draft: Draft, wish: Reading) -> str:
 def _made(small: bool) -> Sequence[Tool]:
     about = "Publish an essay on your site."
     if small:
-        title = {"type": "string", "minLength": 5, "maxLength": 50}
-        text = {"type": "string", "minLength": 80, "maxLength": 400}
+        title = shapes.text(50, shortest=5)
+        text = shapes.text(400, shortest=80)
         tool = Tool.of("publish", about, Effect.STAGED, Publishing, _publish)
         return (tool.narrowed(title=title, text=text).choosing("kind", [records.ESSAY]),)
     about = "Publish on your public site. The same title replaces a work; empty text withdraws it."

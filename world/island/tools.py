@@ -9,7 +9,7 @@ from world.island.account import in_view
 from world.island.geometry import Box, add, scale
 from world.island.scene import Scene
 from world.island.state import State
-from world.parameters import object_of
+from world.parameters import object_of, one_of
 from world.protocol import Act, Plan, WorldTool
 from world.ticks import span
 
@@ -18,7 +18,7 @@ MAX_SECONDS = 60
 _PATIENCE = 10 * SECOND
 _VECTOR = {"type": "array", "items": {"type": "number"}, "minItems": 3, "maxItems": 3}
 _ACTION = {
-    "action": {"type": "string", "enum": ["MoveTo", "Jump", "Stop", "Pickup", "Place", "Throw"]},
+    "action": one_of(["MoveTo", "Jump", "Stop", "Pickup", "Place", "Throw"]),
     "position": {**_VECTOR, "description": "For MoveTo, Pickup and Place."},
     "rotation": {
         "type": "object",
@@ -87,7 +87,7 @@ def by_name(scene: Scene, state: Callable[[], State], player: str) -> list[World
             )
             return _plan_one(player, {"action": action, **data})
 
-        choice = {"target": {"type": "string", "enum": targets}} if targets else {}
+        choice = {"target": one_of(targets)} if targets else {}
         return WorldTool(name, description, object_of(choice, *choice), plan)
 
     everything = [*things, *others, *land]

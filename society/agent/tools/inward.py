@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from actors.time import Duration, spell
-from habitat import documents, goals
+from habitat import documents, goals, shapes
 from habitat.errors import BadInput
 from society.agent.draft import Draft, Ending
 from society.agent.tool import Arguments, Effect, Tool
@@ -96,7 +96,7 @@ def _tools_for_small_models(*intervals: Duration) -> tuple[Tool, Tool, Tool]:
     """They need choices to pick from, and a floor under what they write."""
     rewrite_self, goal, sleep = _tools()
     sleep = sleep.choosing("wake_in", list(dict.fromkeys(map(spell, intervals))))
-    journal = {"type": "string", "minLength": 60, "maxLength": 320}
+    journal = shapes.text(320, shortest=60)
     sleep = sleep.narrowed(journal=journal, carry_forward={"type": "string", "maxLength": 100})
     return rewrite_self, goal, sleep
 

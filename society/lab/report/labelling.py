@@ -181,7 +181,7 @@ def _request(scope: Scope, bout: Bout, record: Sequence[str], engine: Engine) ->
     if earlier and not engine.small:
         blocks.insert(0, Block("earlier", ("# Before it, only to tell what recurs", *earlier)))
     shape: dict[str, Schema] = {
-        "activity": {"type": "string", "enum": list(ACTIVITIES)},
+        "activity": shapes.one_of(ACTIVITIES),
         **{key: {"type": "integer", "enum": [0, 25, 50, 75, 100]} for key in SIGNATURES},
     }
     return Request(
