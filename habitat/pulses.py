@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from actors.time import Instant, iso
 from habitat.store import Db, Txn
-from habitat.text import quote
+from habitat.text import quote, storable
 
 
 class Pulse(NamedTuple):
@@ -22,7 +22,8 @@ class Pulse(NamedTuple):
 
 
 def beat(txn: Txn, agent: str, actor: str, text: str) -> None:
-    txn.insert("pulses", agent=agent, actor=actor, text=text)
+    add = "INSERT INTO pulses (txn, time, agent, actor, text) VALUES (?, ?, ?, ?, ?)"
+    txn.append(add, (txn.number, txn.time, agent, actor, storable(text)))
 
 
 def everyones(db: Db, after_position: int = 0) -> Iterator[Pulse]:

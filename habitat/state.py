@@ -48,7 +48,7 @@ class Slot(Generic[T]):
     def set(self, txn: Txn, owner: str, value: T) -> None:
         if value != self.get(txn, owner):
             text = str(value) if type(value) is int else self._encode(value).decode()
-            txn.write(
+            txn.append(
                 "REPLACE INTO state VALUES (?, ?, ?, ?)", (owner, self._key, txn.number, text)
             )
             txn.cache[self._in_cache][owner] = value

@@ -47,6 +47,7 @@ class Db:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        self._query: Callable[[str, Sequence[object]], sqlite3.Cursor] = connection.execute
         self.cache: dict[Any, Any] = {}
         """For values derived from rows. It is emptied whenever a transaction is undone."""
         self.on_forgetting: list[Callable[[], None]] = []
@@ -66,18 +67,18 @@ class Db:
         return Db(connection)
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self.connection.execute(sql, values)
+        return self._query(sql, values)
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        return self.connection.execute(sql, values).fetchall()
+        return self._query(sql, values).fetchall()
 
     def row(self, sql: str, *values: object) -> Any:
         """The first row, or None."""
-        return self.connection.execute(sql, values).fetchone()
+        return self._query(sql, values).fetchone()
 
     def value(self, sql: str, *values: object) -> Any:
         """The first row's first column, or None."""
-        row = self.connection.execute(sql, values).fetchone()
+        row = self._query(sql, values).fetchone()
         return None if row is None else row[0]
 
     def last_time(self) -> Instant | None:
@@ -106,16 +107,20 @@ class Outdated(Failure):
 
 
 class Txn(Db):
-    """Writes. Functions that write take this, and are called through `Store.transact`."""
+    """Writes. Functions that write take this, and are called through `Store.transact`.
 
-    def __init__(self, store: "Store", number: int, time: Instant) -> None:
+    One serves each transaction of a store in turn, so it must not be kept beyond its own.
+    """
+
+    def __init__(self, store: "Store") -> None:
         self.connection = store.connection
         self.cache = store.cache
-        self.number = number
-        self.time = time
-        self.execute = store.undo.execute  # type: ignore[method-assign]
         self.on_forgetting = store.on_forgetting
-        self.write = store.undo.write
+        self._undo = undo = store.undo
+        self._query, self.write, self.append = undo.query, undo.write, undo.append
+        self.execute = undo.execute  # type: ignore[method-assign]
+        self.number = 0
+        self.time: Instant = 0
 
     def insert(self, table: str, **columns: object) -> int:
         """Add a row stamped with this transaction's number and time, and return its id."""
@@ -136,6 +141,7 @@ class Txn(Db):
         self.cache.get(table, {}).pop(agent, None)
 
     def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self._undo.catch_up()
         self.connection.executemany(sql, rows)
 
 
@@ -164,6 +170,8 @@ class Store(Db):
         self.home = home
         self.clock = clock
         self.undo = Undo(self.connection)
+        self._query = self.undo.query
+        self._txn = Txn(self)
         self._turnstile = turnstile(home)
         self.last_number: int = self.value("SELECT max(txn) FROM moments") or 0
         self._time = self.last_time()
@@ -184,10 +192,11 @@ class Store(Db):
         if not self.undo.begin_transaction():
             self._or_give_up(self.undo.move_savepoint)
         # A clock that is set back must not put the history out of order.
-        txn = Txn(self, self.last_number + 1, max(self.clock.now(), self._time or 0))
+        txn = self._txn
+        txn.number, txn.time = self.last_number + 1, max(self.clock.now(), self._time or 0)
         self._is_transacting = True
         try:
-            txn.write("INSERT INTO moments VALUES (?, ?)", (txn.number, txn.time))
+            txn.append("INSERT INTO moments VALUES (?, ?)", (txn.number, txn.time))
             result = work(txn, *args, **kwargs)
         except BaseException as error:
             self.forget()
@@ -210,6 +219,7 @@ class Store(Db):
         self.raise_if_lost()
         if self.connection.in_transaction:
             try:
+                self.undo.catch_up()
                 self.connection.execute("COMMIT")
             except sqlite3.Error as error:
                 self._give_up(error)

@@ -8,6 +8,8 @@ A change of the schema would not be, so none is made within a batch.
 import sqlite3
 from collections.abc import Sequence
 
+from habitat.backlog import Backlog
+
 MOST_REPEATED = 20_000
 
 
@@ -15,6 +17,7 @@ class Undo:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self._cursor = connection.cursor()
+        self._backlog = Backlog(connection)
         self._writes: list[tuple[str, Sequence[object]]] = []
         """Since the savepoint."""
         self._earlier = 0
@@ -24,6 +27,7 @@ class Undo:
 
     def begin_batch(self) -> None:
         self._connection.execute("SAVEPOINT shared")
+        self._backlog.clear()
         self._writes.clear()
         self._earlier = 0
         self._changes = self._connection.total_changes
@@ -33,9 +37,14 @@ class Undo:
         self._earlier = len(self._writes)
         return self._changes == self._connection.total_changes and self._earlier <= MOST_REPEATED
 
+    def query(self, sql: str, values: Sequence[object]) -> sqlite3.Cursor:
+        if self._backlog.concerns(sql):
+            self.catch_up()
+        return self._connection.execute(sql, values)
+
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         """What a statement writes must follow from its values and the rows alone."""
-        cursor = self._connection.execute(sql, values)
+        cursor = self.query(sql, values)
         if (changed := cursor.rowcount) > 0:
             self._writes.append((sql, values))
             self._changes += changed
@@ -48,12 +57,25 @@ class Undo:
         self._changes += cursor.rowcount
         return cursor.lastrowid or 0
 
+    def append(self, insert: str, values: Sequence[object]) -> None:
+        """Quicker still: the row waits for the commit, or for a query that names its table.
+
+        A failure then would lose the whole batch, so this is only for rows that cannot be refused.
+        """
+        self._backlog.add(insert, values)
+        self._writes.append((insert, values))
+
+    def catch_up(self) -> None:
+        self._changes += self._backlog.write()
+
     def undo_transaction(self) -> None:
+        self._backlog.clear()
         self._connection.execute("ROLLBACK TO shared")
         for sql, values in self._writes[: self._earlier]:
             self._connection.execute(sql, values)
         self.move_savepoint()
 
     def move_savepoint(self) -> None:
+        self.catch_up()
         self._connection.execute("RELEASE shared")
         self.begin_batch()

@@ -2,17 +2,19 @@ import sqlite3
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from actors.virtual_clock import VirtualClock
-from habitat import undo
+from habitat import pulses, undo
 from habitat.memory import keywords
 from habitat.store import Store
 
 ADD = "INSERT INTO parts (txn, text) VALUES (0, ?)"
+PULSES = "SELECT id, text FROM pulses"
 WRITES = {
     "insert": lambda txn, word: txn.execute(ADD, word),
     "update": lambda txn, word: txn.execute("UPDATE parts SET text = text || ? WHERE id % 2", word),
@@ -21,6 +23,9 @@ WRITES = {
     "returning": lambda txn, word: txn.rows(f"{ADD} RETURNING id", word),
     "unread returning": lambda txn, word: txn.execute(f"{ADD} RETURNING id", word).close(),
     "around the store": lambda txn, word: txn.connection.execute(ADD, (word,)),
+    "backlog": lambda txn, word: pulses.beat(txn, "Ada", "mind", word),
+    "read of the backlog": lambda txn, word: txn.execute(ADD, str(txn.rows(PULSES))),
+    "delete from the backlog": lambda txn, word: txn.execute("DELETE FROM pulses WHERE id % 2"),
     "keywords": lambda txn, word: keywords.add(txn, "Ada", int(word), ("any", word)),
 }
 STEPS = st.tuples(
@@ -49,7 +54,8 @@ def rows_after(steps):
                     store.transact(write, names, str(number), kind == "failed")
         store.commit()
         store.execute("CREATE VIRTUAL TABLE temp.words USING fts5vocab(main, memory_words, row)")
-        return [store.rows(f"SELECT * FROM {table}") for table in ("parts", "moments", "words")]
+        tables = "parts", "moments", "pulses", "words"
+        return [store.rows(f"SELECT * FROM {table}") for table in tables]
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -57,6 +63,24 @@ def rows_after(steps):
 def test_failed_transactions_leave_the_store_as_if_they_had_never_run(steps):
     steps = list(enumerate(steps, 1))
     assert rows_after(steps) == rows_after([step for step in steps if step[1][0] != "failed"])
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.lists(STEPS, min_size=4, max_size=25))
+def test_rows_that_wait_in_the_backlog_are_read_and_stored_as_if_they_had_not(steps):
+    steps = list(enumerate(steps, 1))
+    with patch.object(undo.Undo, "append", undo.Undo.write):
+        at_once = rows_after(steps)
+    assert rows_after(steps) == at_once
+
+
+def test_a_backlog_whose_batch_was_lost_is_never_written(tmp_path):
+    with pytest.raises(sqlite3.OperationalError), Store(tmp_path, VirtualClock(1)) as store:  # noqa: PT012
+        store.transact(pulses.beat, "Ada", "mind", "lost")
+        store.connection.rollback()
+        store.rows(PULSES)
+    with Store(tmp_path, VirtualClock(1)) as store:
+        assert store.rows(PULSES) == []
 
 
 def test_a_failure_late_in_a_long_batch_repeats_only_its_last_writes(tmp_path, monkeypatch):

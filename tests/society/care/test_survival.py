@@ -16,6 +16,7 @@ import pytest
 
 from actors.real_clock import RealClock, system_time
 from actors.time import DAY, HOUR, MINUTE
+from habitat import events
 from habitat.caps import real_spend
 from habitat.errors import Failure
 from habitat.state import Slot
@@ -175,14 +176,22 @@ def test_a_virtual_run_ends_on_a_full_disk_and_can_be_resumed(tmpfs):
 
 
 @pytest.mark.anyio
-async def test_once_a_batch_is_lost_nothing_passes_for_durable(tmp_path):
+@pytest.mark.parametrize("met_by", ["a write", "a read", "the commit"])
+async def test_once_a_batch_is_lost_nothing_passes_for_durable(tmp_path, met_by):
     slot = Slot[str]("text", str, "")
     store = Store(tmp_path, RealClock())
     store.transact(slot.set, "Ada", "reserved")
+    store.transact(slot.set, "Bo", "short")
     store.execute(f"PRAGMA max_page_count = {store.value('PRAGMA page_count')}")
+    store.transact(slot.set, "Bo", "x" * 100_000)  # It waits in the backlog.
+    meet = {
+        "a write": lambda: store.transact(events.record, "note", "x" * 100_000),
+        "a read": lambda: store.transact(slot.get, "Cy"),
+        "the commit": store.commit,
+    }
     full = pytest.raises(sqlite3.OperationalError, match="full")
     with full:
-        store.transact(slot.set, "Bo", "x" * 100_000)
+        meet[met_by]()
     store.execute("PRAGMA max_page_count = 1000000")
     with full:
         await store.durable()
