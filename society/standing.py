@@ -9,14 +9,14 @@ from habitat import actions, calls, events, ledger
 from habitat.caps import real_spend
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
-from habitat.life import BLOCKED, LIFE, RHYTHM, ROSTER, Blocked, Life
+from habitat.life import BLOCKED, LIFE, RHYTHM, ROSTER, Blocked, Life, is_alive
 from habitat.store import Db
 from society.agent.mind import next_wake
 from society.config.load import Config, fold
 from society.context import settings_of
 from society.earning import takings
 from society.home import now_of
-from society.support.metabolism import VITALS
+from society.vitals import Vitals, vitals_of
 
 _ALERTS_SHOWN = 5
 
@@ -63,6 +63,13 @@ def of_agents(
     ]
 
 
+def vitals(db: Db, config: Config, name: str) -> Vitals:
+    """As of the last transaction, since nothing is burnt while no daemon runs."""
+    if name not in config.agents or not is_alive(db, name):
+        return Vitals()
+    return vitals_of(db, settings_of(db, config.agents[name]), db.last_time() or 0)
+
+
 def days(agent: Mapping[str, Any]) -> str:
     return "-" if agent["days_left"] is None else f"{agent['days_left']:,.1f}"
 
@@ -104,7 +111,7 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "why": _why(life, blocked if is_living else None),
         "model": "-" if settings is None else "outside" if settings.outside else settings.model,
         "metered": not (settings and settings.outside),
-        "days_left": VITALS.get(db, name).days_left if is_living else None,
+        "days_left": vitals(db, config, name).days_left,
         "died": life.died and iso(life.died),
     }
 

@@ -21,7 +21,8 @@ from society.agent.section import Content, Line, Place, Section
 from society.agent.tools import files
 from society.agent.voice import LABELS, Voice, day_and_time, spoken
 from society.context import Agent, until_settings_change
-from society.support import metabolism, perception, reader
+from society.support import reader
+from society.vitals import vitals_of
 
 FRAMES = {framing: Prompt("society.agent", framing) for framing in ("being", "assistant")}
 HOW = Prompt("society.agent", "how")
@@ -246,12 +247,12 @@ def _queued(draft: Draft, percept: percepts.Percept) -> tuple[str, str | None]:
 
 def _now(draft: Draft) -> Content:
     agent = draft.agent
-    felt = metabolism.VITALS.get(agent.store, agent.name)
-    sensed = perception.TIME_PASSED.get(agent.store, agent.name)
-    rhythm = RHYTHM.get(agent.store, agent.name)
+    now, rhythm = agent.clock.now(), RHYTHM.get(agent.store, agent.name)
+    felt = vitals_of(agent.store, draft.settings, now)
     day_as = "%A" if draft.engine.small else "%A %d %B %Y,"
-    time = f"It is {day_and_time(agent.clock.now(), agent.society.zone, day_as)}."
-    time += " This is your first wake." if sensed is None else f" You slept {spell(sensed)}."
+    time = f"It is {day_and_time(now, agent.society.zone, day_as)}."
+    last = rhythm.last_wake
+    time += " This is your first wake." if last is None else f" You slept {spell(now - last)}."
     money = f"You have {dollars(felt.balance)}"
     if felt.days_left is not None:
         money += f", enough for {felt.days_left:,.{0 if felt.days_left >= 10 else 1}f} days"
@@ -262,7 +263,7 @@ def _now(draft: Draft) -> Content:
         if felt.earnings:
             money += f" You have lately earned {dollars(felt.earnings)} a day."
         time += f" Your interval is {spell(rhythm.interval)}."
-    if rhythm.last_wake is not None:
+    if last is not None:
         money += f" Your last wake cost {dollars(rhythm.last_cost)}."
     return Content("Now", [Line(time), Line(money)], felt)
 

@@ -21,8 +21,8 @@ from society.context import Agent
 from society.governance import selves
 from society.learning.switches import ADOPT, is_on
 from society.support.base import Support, Thinker
-from society.support.metabolism import VITALS
 from society.support.night import dawns
+from society.vitals import vitals_of
 
 _LOOKED_THROUGH = Slot[int]("looked through", int, 0)
 """By agent and role: its last wake, or for policy its last episode."""
@@ -197,7 +197,8 @@ class Homeostat(Support):
 
     def _read(self, txn: Txn) -> None:
         name = self.agent.name
-        felt = drives.take_reading(txn, name, VITALS.get(txn, name).days_left)
+        days_left = vitals_of(txn, self.agent.settings, txn.time).days_left
+        felt = drives.take_reading(txn, name, days_left)
         _LOOKED_THROUGH.set(txn, self._key, RHYTHM.get(txn, name).wakes)
         pulses.beat(txn, name, self.role, ", ".join(f"{k} {v}" for k, v in felt._asdict().items()))
 

@@ -61,22 +61,18 @@ class Sense(Support):
         life = LIFE.get(self.agent.store, self.agent.name)
         if life.born is None or life.died is not None:
             return None
-        last = _LAST_SENSED.get(self.agent.store, self._key) or life.born
+        unasked = _LAST_SENSED.get(self.agent.store, self._key) + _LONGEST_UNASKED
         needed = self.needed_at()
-        return min(last + _LONGEST_UNASKED, _NEVER if needed is None else needed)
+        return unasked if needed is None else min(unasked, needed)
 
     async def act(self, requests: Sequence[object]) -> None:
         self.agent.store.transact(self._sense)
 
     def _sense(self, txn: Txn) -> None:
         pulses.beat(txn, self.agent.name, self.role, self.sense(txn))
-        if self.is_stale(self.agent, txn.time):  # Near enough, and rarer.
+        # Near enough, and rarer.
+        if txn.time - _LAST_SENSED.get(txn, self._key) >= _LONGEST_UNASKED // 2:
             _LAST_SENSED.set(txn, self._key, txn.time)
-
-    @classmethod
-    def is_stale(cls, agent: Agent, now: Instant) -> bool:
-        last = _LAST_SENSED.get(agent.store, f"{agent.name}/{cls.role}")
-        return now - last >= _LONGEST_UNASKED // 2
 
 
 class Thinker(Support):
@@ -116,13 +112,8 @@ class Thinker(Support):
 
 async def ask_senses(agent: Agent) -> None:
     """Have them bring their findings up to date. A wake goes ahead without one that is down."""
-    if (tree := agent.society.tree) is not None:
-        now = agent.clock.now()
-        asked = [
-            agent.actor(sense.role)
-            for sense in agent.senses
-            if sense.has_news(agent) or sense.is_stale(agent, now)
-        ]
+    asked = [agent.actor(sense.role) for sense in agent.senses if sense.has_news(agent)]
+    if asked and (tree := agent.society.tree) is not None:
         await tree.ask(asked, "the mind is waking", patience=MINUTE)
 
 

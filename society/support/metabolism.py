@@ -1,36 +1,20 @@
-"""Metabolism: income and upkeep at each local midnight, the feeling of a budget, and death."""
+"""Metabolism: income and upkeep at each local midnight, and death."""
 
 from datetime import time, tzinfo
 from functools import cache
-from typing import NamedTuple
 
 from actors.schedule import Cron
-from actors.time import DAY, SECOND, Instant, to_datetime
+from actors.time import SECOND, Instant, to_datetime
 from habitat import events, ledger, percepts
 from habitat.ledger import Kind, dollars
 from habitat.life import BLOCKED, LIFE, RHYTHM
 from habitat.state import Slot
 from habitat.store import Txn
 from society.context import Agent
-from society.earning import takings
 from society.support.base import Sense
 
-_DEALINGS_FELT = 7 * DAY
 _WHILE_MONEY_IS_HELD = 10 * SECOND
 
-
-class Vitals(NamedTuple):
-    balance: int = 0
-    burn: int = 0
-    """A day's thinking, fees and upkeep, at the recent rate."""
-    income: int = 0
-    days_left: float | None = None
-    """None if its income and its earnings cover its burn."""
-    earnings: int = 0
-    """A day's, at the last week's rate."""
-
-
-VITALS = Slot[Vitals]("vitals", Vitals, Vitals())
 SETTLED = Slot[Instant]("settled", int, 0)
 """Every midnight up to this has been paid and charged for."""
 _LAST_DAY = Slot[str]("last day paid", str, "")
@@ -41,14 +25,22 @@ def midnights(zone: tzinfo) -> Cron:
     return Cron.daily(time(), zone)
 
 
+def _next_midnight(agent: Agent) -> Instant:
+    return midnights(agent.society.zone).next_after(SETTLED.get(agent.store, agent.name))
+
+
 class Metabolism(Sense):
     role = "metabolism"
 
+    @classmethod
+    def has_news(cls, agent: Agent) -> bool:
+        is_starving = LIFE.get(agent.store, agent.name).starving is not None
+        return is_starving or _next_midnight(agent) <= agent.clock.now()
+
     def needed_at(self) -> Instant | None:
         agent = self.agent
-        is_starving = LIFE.get(agent.store, agent.name).starving is not None
-        if not is_starving and (midnight := self._next_midnight()) > agent.clock.now():
-            return midnight
+        if not self.has_news(agent):
+            return _next_midnight(agent)
         # Neither upkeep nor death is decided while part of the balance is only reserved.
         return agent.clock.now() + _WHILE_MONEY_IS_HELD if self._is_in_doubt() else 0
 
@@ -56,13 +48,7 @@ class Metabolism(Sense):
         if not self._is_in_doubt():
             self._settle_days(txn)
             self._judge_starvation(txn)
-        vitals = self._vitals(txn)
-        VITALS.set(txn, self.agent.name, vitals)
-        return dollars(vitals.balance) if self.agent.alive else "dead"
-
-    def _next_midnight(self) -> Instant:
-        agent = self.agent
-        return midnights(agent.society.zone).next_after(SETTLED.get(agent.store, agent.name))
+        return dollars(ledger.balance(txn, self.agent.name)) if self.agent.alive else "dead"
 
     def _is_in_doubt(self) -> bool:
         store, name = self.agent.store, self.agent.name
@@ -73,7 +59,7 @@ class Metabolism(Sense):
         """Each missed day brings its income, but time that it could not live costs no upkeep."""
         name, budget = self.agent.name, self.agent.settings.budget
         day = ""
-        while self.agent.alive and (midnight := self._next_midnight()) <= txn.time:
+        while self.agent.alive and (midnight := _next_midnight(self.agent)) <= txn.time:
             date = to_datetime(midnight, self.agent.society.zone).date().isoformat()
             if date > _LAST_DAY.get(txn, name):  # A change of zone can bring a date round again.
                 day = date
@@ -106,20 +92,6 @@ class Metabolism(Sense):
         events.record(txn, "death", f"{name} died: {cause}.", name)
         self.agent.nudge()
         self.agent.society.stop_if_extinct()
-
-    def _vitals(self, txn: Txn) -> Vitals:
-        name, budget = self.agent.name, self.agent.settings.budget
-        balance, burn = ledger.balance(txn, name), budget.daily_upkeep
-        if recent := ledger.recent_inference(txn, name):
-            spent, since = recent
-            burn += spent * DAY // max(txn.time - since, RHYTHM.get(txn, name).interval, 1)
-        # Sales are rare and large, so one in the first hour is still spread over a day.
-        span = min(max(txn.time - (LIFE.get(txn, name).born or 0), DAY), _DEALINGS_FELT)
-        earned, fees = takings.dealings_since(txn, name, txn.time - _DEALINGS_FELT)
-        earnings, burn = max(earned, 0) * DAY // span, burn + max(fees, 0) * DAY // span
-        loss = burn - budget.daily_income - earnings
-        days_left = round(balance / loss, 2) if loss > 0 else None
-        return Vitals(balance, burn, budget.daily_income, days_left, earnings)
 
 
 def starve(txn: Txn, agent: Agent, needed: int) -> None:

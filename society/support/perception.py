@@ -1,8 +1,7 @@
-"""Perception: it gathers the notes that have come for its agent, and the time that has passed."""
+"""Perception: it gathers the notes that have come for its agent."""
 
-from actors.time import Duration, Instant
+from actors.time import Instant
 from habitat import messages, percepts
-from habitat.life import RHYTHM
 from habitat.sources import OPERATOR
 from habitat.state import Slot
 from habitat.store import Txn
@@ -11,8 +10,6 @@ from society.support.base import Sense
 
 _BATCH = 200
 
-TIME_PASSED = Slot[Duration | None]("time passed", int | None, None)
-"""Since the last wake, if there was one."""
 _CURSOR = Slot[int]("notes gathered", int, 0)
 
 
@@ -28,9 +25,7 @@ class Perception(Sense):
     @classmethod
     def has_news(cls, agent: Agent) -> bool:
         store, name = agent.store, agent.name
-        last_wake, passed = RHYTHM.get(store, name).last_wake, TIME_PASSED.get(store, name)
-        is_as_before = last_wake is None or passed == agent.clock.now() - last_wake
-        return not is_as_before or bool(messages.to(store, name, _CURSOR.get(store, name), 1))
+        return bool(messages.to(store, name, _CURSOR.get(store, name), 1))
 
     def sense(self, txn: Txn) -> str:
         name = self.agent.name
@@ -46,6 +41,4 @@ class Perception(Sense):
                 self.agent.nudge(MIND)
         if notes:
             _CURSOR.set(txn, name, notes[-1].id)
-        if (last_wake := RHYTHM.get(txn, name).last_wake) is not None:
-            TIME_PASSED.set(txn, name, txn.time - last_wake)
         return f"gathered {len(notes)}" if notes else "nothing new"

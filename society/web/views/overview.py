@@ -13,7 +13,6 @@ from habitat.text import to_json
 from society import home as homes
 from society import standing
 from society.config.load import fold
-from society.support.metabolism import VITALS
 from society.web import prose, stream
 from society.web.api import reading
 from society.web.look import Look
@@ -54,7 +53,7 @@ def standings(look: Look, names: Sequence[str]) -> list[dict[str, Any]]:
     agents = standing.of_agents(look.db, look.config, names, look.now, running=running)
     postings = _postings_over_time(look)
     for agent in agents:
-        name, vitals = agent["name"], VITALS.get(look.db, agent["name"])
+        name, vitals = agent["name"], standing.vitals(look.db, look.config, agent["name"])
         agent["why"] = agent["why"] or _why(look, name, agent["state"])
         agent["burn_micro_usd"], agent["income_micro_usd"] = vitals.burn, vitals.income
         agent["earnings_micro_usd"] = vitals.earnings
