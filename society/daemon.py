@@ -127,8 +127,8 @@ async def started(
             models = config.models_in_use(also=[a.settings for a in society.agents.values()])
         except ValueError as error:
             raise BadInput(f"A model that an earlier event chose {error}") from None
-        rooted = {name: model.rooted(home) for name, model in models.items()}
-        engines = await stack.enter_async_context(open_engines(rooted, society.secrets, wall))
+        sized = {name: m.rooted(home).serving(len(config.agents)) for name, m in models.items()}
+        engines = await stack.enter_async_context(open_engines(sized, society.secrets, wall))
         society.rig = rig
         society.engines = {name: society.fitted(each) for name, each in engines.items()}
         homes.bring_up(society)

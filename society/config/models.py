@@ -19,7 +19,9 @@ VENDORS = {
     "google": ("https://generativelanguage.googleapis.com", "GEMINI_API_KEY"),
 }
 """Each vendor's own address, and the variable that usually holds its key."""
+USUAL_CACHE_MIB = 1_024
 
+_CACHE_MIB_EACH = 64
 _EFFORTS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _FAMILIES = {"claude": "anthropic", "gpt": "openai", "gemini": "google"}
@@ -108,6 +110,9 @@ class ModelConfig(Table):
     `anthropic` and `google` also a number of tokens, which their older models need."""
     cache: bool = True
     """Whether to write the provider's prompt cache, where that costs extra."""
+    cache_mib: Count | None = None
+    """For `local`, the memory in which earlier prompts are kept, so that their starts are not read
+    again. By default 1,024, or for a small society on a SmolLM2 model 64 and 64 for each agent."""
 
     timeout: Span | None = None
     """For one whole call. The default is by provider."""
@@ -162,6 +167,13 @@ class ModelConfig(Table):
             return self.model_copy(update={"model": str(home / Path(self.model).expanduser())})
         return self
 
+    def serving(self, agents: int) -> Self:
+        """The cache fills any room that it has, though only the latest prompts are of use."""
+        if self.cache_mib is not None or not self.is_converted:
+            return self
+        needed = _CACHE_MIB_EACH * (agents + 1)
+        return self.model_copy(update={"cache_mib": min(needed, USUAL_CACHE_MIB)})
+
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         for key in self._keys_of_other_providers():
@@ -181,13 +193,14 @@ class ModelConfig(Table):
         return self
 
     def _keys_of_other_providers(self) -> tuple[str, ...]:
-        if self.paid:
-            return (
-                ("file", "tools") if self.provider in VENDORS and self.emulates_tools else ("file",)
-            )
         if self.provider == "local":
-            return ("base_url", "api_key_env")
-        return ("base_url", "api_key_env", "model", "file", "tools", "thinking")
+            return "base_url", "api_key_env"
+        of_local = "file", "cache_mib"
+        if not self.paid:
+            return *of_local, "base_url", "api_key_env", "model", "tools", "thinking"
+        return (
+            (*of_local, "tools") if self.provider in VENDORS and self.emulates_tools else of_local
+        )
 
     def _check_server(self) -> None:
         if self.base_url is None and self.provider not in VENDORS:

@@ -139,6 +139,7 @@ def _sharing(config: ModelConfig) -> object:
         weights,
         config.context_tokens,
         config.concurrency,
+        config.cache_mib,
         config.emulates_tools,
         config.thinking,
     )

@@ -25,7 +25,7 @@ def main() -> None:
     params.n_parallel = settings["slots"]
     params.n_ctx = settings["context_tokens"] * settings["slots"]
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
-    params.cache_ram_mib = 1024  # Holds the prefixes of agents that take turns.
+    params.cache_ram_mib = settings["cache_mib"]
     params.ui = params.endpoint_slots = params.warmup = False
     params.verbosity = _ERRORS_ONLY
     server = xllamacpp.Server(params)

@@ -7,10 +7,10 @@ import anyio
 from actors.real_clock import RealClock
 from habitat.errors import Failure
 from habitat.model import Fault, ModelError, Reply, Request
-from society.config.models import ModelConfig
+from society.config.models import USUAL_CACHE_MIB, ModelConfig
 from society.models.adapter import Json
 from society.models.chat import Chat
-from society.models.local.server import LlamaServer
+from society.models.local.server import LlamaServer, Sizes
 from society.models.local.weights import fetch
 
 if TYPE_CHECKING:
@@ -36,11 +36,11 @@ class Local(Chat):
         served = {"base_url": "http://127.0.0.1:0/v1", "model": "local"}
         super().__init__(config.model_copy(update=served), None, wall)
         self._source = config
-        self._sizes = context_tokens, slots
+        self._sizes = Sizes(context_tokens, slots, config.cache_mib or USUAL_CACHE_MIB)
 
     async def __aenter__(self) -> Self:
         weights = await anyio.to_thread.run_sync(fetch, self._source, abandon_on_cancel=True)
-        self.server = LlamaServer(weights, *self._sizes, self._wall)
+        self.server = LlamaServer(weights, self._sizes, self._wall)
         self._key = self.server.key
         await super().__aenter__()
         try:

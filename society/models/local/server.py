@@ -7,6 +7,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import anyio
 from anyio.abc import Process
@@ -22,13 +23,19 @@ _MOST_THREADS = 8
 _INHERITED = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES")
 
 
+class Sizes(NamedTuple):
+    context_tokens: int
+    slots: int
+    cache_mib: int
+
+
 class LlamaServer:
-    def __init__(self, weights: Path, context_tokens: int, slots: int, wall: RealClock) -> None:
+    def __init__(self, weights: Path, sizes: Sizes, wall: RealClock) -> None:
         self.key = secrets.token_urlsafe()
         """Keeps out the machine's other users."""
         self.process: Process | None = None
         self._weights = weights
-        self._sizes = {"context_tokens": context_tokens, "slots": slots}
+        self._sizes = sizes._asdict()
         self._wall = wall
         self._address = ""
         self._changing = anyio.Lock()

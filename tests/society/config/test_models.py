@@ -57,6 +57,7 @@ def test_an_unknown_name_gets_advice(name, advice):
         ({"provider": "openai", "model": "m", "thinking": "hihg"}, "'high'"),
         ({"provider": "local", "file": "a.gguf"}, "hub repository"),
         ({"provider": "rules", "model": "m"}, "does not apply"),
+        ({"provider": "openai", "model": "m", "cache_mib": 64}, "does not apply"),
         ({"provider": "local", "context_tokens": 500, "prompt_tokens": 600}, "context_tokens"),
     ],
 )
@@ -109,3 +110,11 @@ def test_grants_name_a_server_and_perhaps_a_tool():
         granted(["pnod.fish"], servers)
     with pytest.raises(ValueError, match="needs a name"):
         check_server_name("my.pond")
+
+
+@pytest.mark.parametrize(
+    ("table", "agents", "mib"),
+    [({}, 2, 192), ({}, 500, 1_024), ({"cache_mib": 40}, 2, 40), ({"model": "big.gguf"}, 2, None)],
+)
+def test_the_embedded_models_cache_is_sized_to_its_society(table, agents, mib):
+    assert ModelConfig(provider="local", **table).serving(agents).cache_mib == mib

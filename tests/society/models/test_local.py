@@ -117,9 +117,9 @@ def test_the_child_ends_when_its_parent_is_killed():
     program = """
 import sys, anyio, pathlib
 from actors.real_clock import RealClock
-from society.models.local.server import LlamaServer
+from society.models.local.server import LlamaServer, Sizes
 async def main():
-    server = LlamaServer(pathlib.Path(sys.argv[1]), 512, 1, RealClock())
+    server = LlamaServer(pathlib.Path(sys.argv[1]), Sizes(512, 1, 64), RealClock())
     await server.address()
     print(server.process.pid, flush=True)
     await anyio.sleep_forever()
