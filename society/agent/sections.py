@@ -13,10 +13,10 @@ from habitat.ledger import dollars
 from habitat.life import RHYTHM
 from habitat.prompts import Prompt
 from habitat.state import EVERYONE
-from habitat.store import Txn
 from habitat.text import clip, estimate_tokens, quote
 from society.agent import pages
 from society.agent.draft import Draft
+from society.agent.news import as_item, percept_section
 from society.agent.section import Content, Line, Place, Section
 from society.agent.tools import files
 from society.agent.voice import LABELS, Voice, day_and_time, spoken
@@ -33,7 +33,6 @@ REPLY = Prompt("society.agent", "reply")
 CALLER = "caller"
 """A fact: the person who waits for an answer, whom a small model is then asked to answer."""
 
-_PERCEPTS_AT_ONCE = 20
 _FILES_LISTED = 30
 _SHORT_NOTE_TOKENS = 150
 
@@ -188,39 +187,6 @@ def _peers(draft: Draft) -> Content | None:
     return Content("Your peers' journals", _entry_lines(draft, entries), entries, left_out)
 
 
-def percept_section(
-    name: str,
-    place: Place,
-    share: int,
-    kind: str,
-    heading: str,
-    line: Callable[[Draft, percepts.Percept], tuple[str, str | None]],
-) -> Section:
-    """The newest percepts of a kind. Those that do not fit wait for the next wake."""
-
-    def gather(draft: Draft) -> Content | None:
-        store, agent = draft.agent.store, draft.agent.name
-        waiting = percepts.waiting(store, agent, kind, _PERCEPTS_AT_ONCE)
-        if draft.exposure.is_quiet:  # Here, as making a line may keep its pages.
-            waiting = [p for p in waiting if not draft.exposure.hides(p.origin, p.sources)]
-        if not waiting:
-            return None
-        beyond = percepts.count_waiting(store, agent, kind) - len(waiting)
-
-        def left_out(unshown: Sequence[Line]) -> str:
-            count = beyond + len(unshown)
-            return f"({count} more wait for your next wake.)" if count else ""
-
-        lines = [Line(*line(draft, p), p.time, p.sources, _taking(p.id), p.origin) for p in waiting]
-        return Content(heading, lines, waiting, left_out)
-
-    return Section(name, place, share, gather, percept=kind)
-
-
-def _taking(percept: int) -> Callable[[Txn], None]:
-    return lambda txn: percepts.take(txn, percept)
-
-
 def _note(draft: Draft, note: percepts.Percept) -> tuple[str, str | None]:
     origin = "the operator" if note.origin == sources.OPERATOR else note.origin
     _, remark = shortened(draft, note.text, note.origin)
@@ -234,10 +200,6 @@ def shortened(draft: Draft, text: str, origin: str) -> tuple[str, str]:
         return text, ""
     result = pages.keep(draft, pages.cut(draft, text, origin))
     return clip(text, most), f" (if cut, {pages.TOOL} has it whole as result {result})"
-
-
-def as_item(_: Draft, percept: percepts.Percept) -> tuple[str, str | None]:
-    return f"- {percept.text}", None
 
 
 def _queued(draft: Draft, percept: percepts.Percept) -> tuple[str, str | None]:

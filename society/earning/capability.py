@@ -12,8 +12,8 @@ from habitat.percepts import Percept
 from habitat.sources import OPERATOR
 from habitat.store import Txn
 from society.agent.draft import Draft
+from society.agent.news import as_item, percept_section
 from society.agent.section import Place, Section
-from society.agent.sections import as_item, percept_section
 from society.agent.voice import spoken
 from society.capability import Capability
 from society.context import Society

@@ -3,8 +3,8 @@
 from habitat import documents
 from society.agent import dispatch
 from society.agent.draft import Draft
+from society.agent.news import as_item, percept_section
 from society.agent.section import Content, Line, Place, Section
-from society.agent.sections import as_item, percept_section
 from society.governance import acts, doctrine, filing, petitions, selves
 from society.governance.petitions import Kind
 from society.governance.selves import Access

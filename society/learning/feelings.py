@@ -7,8 +7,8 @@ from dreams.learning.drives import Drives
 from habitat.life import RHYTHM
 from habitat.prompts import Prompt
 from society.agent.draft import Draft
+from society.agent.news import as_item, percept_section
 from society.agent.section import Content, Line, Place, Section
-from society.agent.sections import as_item, percept_section
 from society.learning.switches import is_on
 
 DRIVES = Prompt("society.learning", "drives")

@@ -12,8 +12,8 @@ from habitat.store import Db, Txn
 from habitat.text import clip, to_json
 from society import verbs
 from society.agent.draft import Draft
+from society.agent.news import percept_section
 from society.agent.section import Content, Line, Place, Section
-from society.agent.sections import percept_section
 from society.agent.voice import spoken
 from society.context import MIND, Agent, Society
 from society.trust import contacts
