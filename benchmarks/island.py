@@ -11,8 +11,8 @@ from actors.time import DAY, SECOND
 from tests.world import players
 from tests.world.paper import THROWS, apex_of_throw
 from tests.world.scenes import flat
-from tests.world.stages import START, on_island
-from world.island.goals import GOALS, TRIAL
+from tests.world.stages import START, TRIAL, on_island
+from world.island.goals import GOALS
 from world.recording import LoneLog
 
 

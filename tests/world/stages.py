@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import aclosing, closing
 
 from actors.real_clock import RealClock
-from actors.time import SECOND
+from actors.time import HOUR, SECOND
 from actors.virtual_clock import VirtualClock
 from world import registry
 from world.protocol import Setting
@@ -12,6 +12,7 @@ from world.recording import LoneLog
 from world.stage import Stage
 
 START = 1_774_598_400 * SECOND
+TRIAL = HOUR
 
 
 def islands(scene=None):

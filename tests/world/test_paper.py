@@ -5,8 +5,8 @@ import pytest
 from tests.world import players
 from tests.world.paper import THROWS, apex_of_throw
 from tests.world.players import Player
-from tests.world.stages import on_island
-from world.island.goals import GOALS, TRIAL, columns
+from tests.world.stages import TRIAL, on_island
+from world.island.goals import GOALS, columns
 
 pytestmark = pytest.mark.anyio
 

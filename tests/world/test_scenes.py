@@ -1,8 +1,9 @@
 import pytest
 
 from tests.world.scenes import flat, mesa
+from tests.world.stages import TRIAL
 from world.errors import Refused
-from world.island.goals import GOALS, TRIAL
+from world.island.goals import GOALS
 from world.island.scene import parse
 from world.island.state import State
 

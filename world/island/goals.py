@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from actors.time import HOUR, Duration
+from actors.time import Duration
 from world.errors import Refused
 from world.island.scene import GROUND, MESA, Scene, Slab
 from world.island.state import State, Thing, stood_on, threw_onto
 from world.ticks import RATE, ticks_in
 
-TRIAL = HOUR
 _CUBE = "cube"
 _SPIRE = "Spire"
 _TOLERANCE = 0.1
