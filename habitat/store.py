@@ -169,7 +169,7 @@ class Store(Db):
             raise
         self.home = home
         self.clock = clock
-        self.undo = Undo(self.connection)
+        self.undo = Undo(self.connection, self._give_up)
         self._query = self.undo.query
         self._txn = Txn(self)
         self._turnstile = turnstile(home)

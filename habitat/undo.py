@@ -6,7 +6,7 @@ A change of the schema would not be, so none is made within a batch.
 """
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from habitat.backlog import Backlog
 
@@ -14,10 +14,12 @@ MOST_REPEATED = 20_000
 
 
 class Undo:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, give_up: Callable[[BaseException], None]
+    ) -> None:
         self._connection = connection
         self._cursor = connection.cursor()
-        self._backlog = Backlog(connection)
+        self._backlog = Backlog(connection, give_up)
         self._writes: list[tuple[str, Sequence[object]]] = []
         """Since the savepoint."""
         self._earlier = 0

@@ -186,7 +186,7 @@ async def test_once_a_batch_is_lost_nothing_passes_for_durable(tmp_path, met_by)
     store.transact(slot.set, "Bo", "x" * 100_000)  # It waits in the backlog.
     meet = {
         "a write": lambda: store.transact(events.record, "note", "x" * 100_000),
-        "a read": lambda: store.transact(slot.get, "Cy"),
+        "a read": lambda: slot.get(store, "Cy"),
         "the commit": store.commit,
     }
     full = pytest.raises(sqlite3.OperationalError, match="full")
