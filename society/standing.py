@@ -9,14 +9,14 @@ from habitat import actions, calls, events, ledger
 from habitat.caps import real_spend
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
-from habitat.life import BLOCKED, LIFE, RHYTHM, ROSTER, Blocked, Life, is_alive
+from habitat.life import BLOCKED, LIFE, RHYTHM, ROSTER, Blocked, Life
 from habitat.store import Db
 from society.agent.mind import next_wake
 from society.config.load import Config, fold
 from society.context import settings_of
 from society.earning import takings
 from society.home import now_of
-from society.vitals import Vitals, vitals_of
+from society.vitals import Vitals, at_next_wake
 
 _ALERTS_SHOWN = 5
 
@@ -64,10 +64,8 @@ def of_agents(
 
 
 def vitals(db: Db, config: Config, name: str) -> Vitals:
-    """As of the last transaction, since nothing is burnt while no daemon runs."""
-    if name not in config.agents or not is_alive(db, name):
-        return Vitals()
-    return vitals_of(db, settings_of(db, config.agents[name]), db.last_time() or 0)
+    configured = config.agents.get(name)
+    return Vitals() if configured is None else at_next_wake(db, settings_of(db, configured))
 
 
 def days(agent: Mapping[str, Any]) -> str:
@@ -111,7 +109,7 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "why": _why(life, blocked if is_living else None),
         "model": "-" if settings is None else "outside" if settings.outside else settings.model,
         "metered": not (settings and settings.outside),
-        "days_left": vitals(db, config, name).days_left,
+        "days_left": vitals(db, config, name).days_left if is_living else None,
         "died": life.died and iso(life.died),
     }
 

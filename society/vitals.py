@@ -37,3 +37,10 @@ def vitals_of(db: Db, settings: AgentConfig, now: Instant) -> Vitals:
     loss = burn - budget.daily_income - earnings
     days_left = round(balance / loss, 2) if loss > 0 else None
     return Vitals(balance, burn, budget.daily_income, days_left, earnings)
+
+
+def at_next_wake(db: Db, settings: AgentConfig) -> Vitals:
+    """Between wakes. The last one paid for all of this sleep, and a longer stop saves nothing."""
+    if LIFE.get(db, settings.name).born is None:
+        return Vitals()
+    return vitals_of(db, settings, RHYTHM.get(db, settings.name).next_wake)

@@ -22,7 +22,7 @@ from society.governance import selves
 from society.learning.switches import ADOPT, is_on
 from society.support.base import Support, Thinker
 from society.support.night import dawns
-from society.vitals import vitals_of
+from society.vitals import at_next_wake
 
 _LOOKED_THROUGH = Slot[int]("looked through", int, 0)
 """By agent and role: its last wake, or for policy its last episode."""
@@ -197,8 +197,7 @@ class Homeostat(Support):
 
     def _read(self, txn: Txn) -> None:
         name = self.agent.name
-        days_left = vitals_of(txn, self.agent.settings, txn.time).days_left
-        felt = drives.take_reading(txn, name, days_left)
+        felt = drives.take_reading(txn, name, at_next_wake(txn, self.agent.settings).days_left)
         _LOOKED_THROUGH.set(txn, self._key, RHYTHM.get(txn, name).wakes)
         pulses.beat(txn, name, self.role, ", ".join(f"{k} {v}" for k, v in felt._asdict().items()))
 
