@@ -112,7 +112,8 @@ class ModelConfig(Table):
     """Whether to write the provider's prompt cache, where that costs extra."""
     cache_mib: Count | None = None
     """For `local`, the memory in which earlier prompts are kept, so that their starts are not read
-    again. By default 1,024, or for a small society on a SmolLM2 model 64 and 64 for each agent."""
+    again. By default 1,024. The default model, at its own sizes, takes 64 plus 64 for each agent,
+    up to that."""
 
     timeout: Span | None = None
     """For one whole call. The default is by provider."""
@@ -169,7 +170,9 @@ class ModelConfig(Table):
 
     def serving(self, agents: int) -> Self:
         """The cache fills any room that it has, though only the latest prompts are of use."""
-        if self.cache_mib is not None or not self.is_converted:
+        is_usual = self.provider == "local" and self.model in (None, DEFAULT_LOCAL_MODEL)
+        is_resized = self.prompt_tokens or self.max_output_tokens or not self.emulates_tools
+        if self.cache_mib is not None or not is_usual or is_resized:
             return self
         needed = _CACHE_MIB_EACH * (agents + 1)
         return self.model_copy(update={"cache_mib": min(needed, USUAL_CACHE_MIB)})

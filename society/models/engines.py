@@ -9,7 +9,7 @@ from actors.real_clock import RealClock
 from actors.time import MINUTE, Duration
 from habitat.errors import BadInput
 from habitat.model import Engine, Model
-from society.config.models import DEFAULT_LOCAL_MODEL, ModelConfig
+from society.config.models import DEFAULT_LOCAL_MODEL, USUAL_CACHE_MIB, ModelConfig
 from society.models.emulation import Emulated
 from society.models.prices import pricing
 
@@ -101,7 +101,7 @@ async def open_engines(
 
             model: Model = Rules()
         else:
-            adapter = _adapter(config, key_for(name, config, keys), wall)
+            adapter = _adapter(_roomiest(config, configs), key_for(name, config, keys), wall)
             model = adapters.setdefault(_sharing(config), adapter)
         if config.emulates_tools:
             model = Emulated(model, first_person=config.is_converted)
@@ -130,6 +130,12 @@ def _adapter(config: ModelConfig, key: str | None, wall: RealClock) -> "Adapter[
     return chat.Chat(config, key, wall)
 
 
+def _roomiest(config: ModelConfig, configs: Mapping[str, ModelConfig]) -> ModelConfig:
+    """Of the tables that share its adapter, the one with the largest cache."""
+    sharing = (each for each in configs.values() if _sharing(each) == _sharing(config))
+    return max(sharing, key=lambda each: each.cache_mib or USUAL_CACHE_MIB)
+
+
 def _sharing(config: ModelConfig) -> object:
     """Local tables that differ only in price or pace share one copy of the weights in memory."""
     if config.provider != "local":
@@ -139,7 +145,6 @@ def _sharing(config: ModelConfig) -> object:
         weights,
         config.context_tokens,
         config.concurrency,
-        config.cache_mib,
         config.emulates_tools,
         config.thinking,
     )

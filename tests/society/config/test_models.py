@@ -114,7 +114,15 @@ def test_grants_name_a_server_and_perhaps_a_tool():
 
 @pytest.mark.parametrize(
     ("table", "agents", "mib"),
-    [({}, 2, 192), ({}, 500, 1_024), ({"cache_mib": 40}, 2, 40), ({"model": "big.gguf"}, 2, None)],
+    [
+        ({}, 2, 192),
+        ({}, 500, 1_024),
+        ({"cache_mib": 40}, 2, 40),
+        ({"model": "big.gguf"}, 2, None),
+        ({"model": "HuggingFaceTB/SmolLM2-1.7B-Instruct"}, 2, None),
+        ({"tools": "native"}, 2, None),
+        ({"prompt_tokens": 3_000}, 2, None),
+    ],
 )
 def test_the_embedded_models_cache_is_sized_to_its_society(table, agents, mib):
     assert ModelConfig(provider="local", **table).serving(agents).cache_mib == mib
