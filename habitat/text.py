@@ -3,10 +3,11 @@
 import codecs
 import os
 import re
-from _json import make_encoder
 from json import JSONEncoder
 from json.encoder import encode_basestring
 from pathlib import Path
+
+import orjson
 
 from habitat.errors import BadInput
 
@@ -18,10 +19,8 @@ _BYTE_ORDER_MARKS = (
 )
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _LINE_BREAKS_THAT_JSON_ALLOWS = re.compile("[\x85\u2028\u2029]")
-# What `json.dumps` would build anew for each value, at twice the cost of encoding a small one.
-_encode = make_encoder(
-    None, JSONEncoder().default, encode_basestring, None, ":", ",", False, False, False
-)
+_PLAIN_VALUES_ONLY = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME
+_encode = JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
 def decode(data: bytes, name: str) -> str:
@@ -60,7 +59,13 @@ def storable(text: str) -> str:
 
 def to_json(value: object) -> str:
     """Compact JSON that stays on one line however lines are split."""
-    text = "".join(_encode(value, 0))
+    try:
+        text = orjson.dumps(value, None, _PLAIN_VALUES_ONLY).decode()
+    except TypeError:  # Such as for a named tuple, a huge integer, or half a surrogate pair.
+        text = _encode(value)
+    else:
+        if "null" in text:  # orjson would write that for a NaN, which must be refused.
+            text = _encode(value)
     if text.isascii():
         return text
     return _LINE_BREAKS_THAT_JSON_ALLOWS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -2,11 +2,12 @@ import base64
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from habitat import secrets, text, workspace
 from habitat.errors import BadInput
+from habitat.memory.graph import Cause
 from habitat.model import Reply, ToolCall
 from habitat.replies import scrub_reply
 
@@ -28,6 +29,27 @@ def test_a_legacy_encoding_is_named_and_not_guessed():
 def test_a_quotation_is_one_line_that_its_words_cannot_close(words):
     assert len(text.quote(words).splitlines()) == 1
     assert json.loads(text.quote(words)) == words
+
+
+_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(st.characters()),
+    lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(st.text(), inner),
+)
+
+
+@given(_JSON)
+@example([Cause("Ada", ("call:1",)), 2**64, "\ud800", "null", "\x7f\x1f"])
+def test_json_is_spelt_as_the_standard_library_spells_it_since_digests_rest_on_that(value):
+    usual = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    for line_break in "\x85\u2028\u2029":
+        usual = usual.replace(line_break, json.dumps(line_break)[1:-1])
+    assert text.to_json(value) == usual
+
+
+@pytest.mark.parametrize("number", ["nan", "inf", "-inf"])
+def test_a_number_that_json_lacks_is_refused_and_not_written_as_null(number):
+    with pytest.raises(ValueError, match="Out of range"):
+        text.to_json({"mean": [float(number)]})
 
 
 @given(st.text(max_size=300), st.integers(4, 60))
