@@ -217,9 +217,11 @@ class Meter:
     async def _attempt(self, tab: Tab, hold: calls.Hold, request: Request) -> Reply:
         """Settles the hold unless there is a reply."""
         engine = tab.engine
-        send = partial(self._provider(engine).attempt, engine, request)
+        if at_once := isinstance(engine.model, Instantaneous):
+            send = partial(engine.model.reply, request)
+        else:
+            send = partial(self._provider(engine).attempt, engine, request)
         try:
-            at_once = isinstance(engine.model, Instantaneous)
             return await self._store.clock.overlap(engine.latency, send, at_once=at_once)
         except NotSent:
             self._store.transact(calls.settle, hold, calls.FREE, calls.UNSENT)

@@ -17,6 +17,7 @@ Schema: TypeAlias = Mapping[str, Any]
 _SCHEMAS_KEPT = 100
 _schemas: dict[int, tuple[Schema, str]] = {}
 """Each is held, so that no other can have its id."""
+_name, _json, _lines = map(attrgetter, ("name", "json", "lines"))
 
 
 class Block(NamedTuple):
@@ -127,11 +128,11 @@ class Request:
 
     @lazy
     def tool_names(self) -> frozenset[str]:
-        return frozenset(map(attrgetter("name"), self.tools))
+        return frozenset(map(_name, self.tools))
 
     @lazy
     def tools_json(self) -> tuple[str, ...]:
-        return tuple(map(attrgetter("json"), self.tools))
+        return tuple(map(_json, self.tools))
 
     @lazy
     def size_bytes(self) -> int:
@@ -145,7 +146,7 @@ class Request:
 
 
 def render(blocks: tuple[Block, ...]) -> str:
-    return "\n\n".join(map("\n".join, map(attrgetter("lines"), blocks)))
+    return "\n\n".join(map("\n".join, map(_lines, blocks)))
 
 
 def schema_json(schema: Schema) -> str:
@@ -191,7 +192,7 @@ class Model(Protocol):
 
 
 class Instantaneous:
-    """Marks a model whose `reply` never waits, and so needs no task or deadline of its own."""
+    """Marks a model with no provider: it needs no task, deadline, queue or backoff."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import anyio
 
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, SECOND, Duration, Instant, spell
-from habitat.model import Engine, Fault, Instantaneous, ModelError, Reply, Request
+from habitat.model import Engine, Fault, ModelError, Reply, Request
 
 _LONGEST_WAIT_IN_PLACE = 2 * MINUTE
 _LEAST_PATIENCE = 100 * MILLISECOND
@@ -100,8 +100,6 @@ class Provider:
         return now
 
     async def _reply_in_time(self, engine: Engine, request: Request) -> Reply:
-        if isinstance(engine.model, Instantaneous):
-            return await engine.model.reply(request)
         try:
             with self._wall.deadline(engine.timeout):
                 return await engine.model.reply(request)
