@@ -40,10 +40,7 @@ def latest(db: Db, agent: str, path: str) -> Version | None:
         cached: Version | None = db.cache[key]
         return cached
     row = db.row(f"{_SELECT} WHERE agent = ? AND path = ? ORDER BY version DESC LIMIT 1", *key[1:])
-    version = None if row is None else Version._make(row)
-    if not path.startswith("workspace/"):  # Those are large, many and seldom read.
-        db.cache[key] = version
-    return version
+    return _kept(db, agent, path, None if row is None else Version._make(row))
 
 
 def read(db: Db, agent: str, path: str) -> str | None:
@@ -58,21 +55,27 @@ def write(
     last = latest(txn, agent, path)
     if text == (None if last is None else last.text):
         return last
-    txn.insert(
+    number = 1 if last is None else last.number + 1
+    row = txn.insert(
         "documents",
         agent=agent,
         path=path,
-        version=1 if last is None else last.number + 1,
+        version=number,
         text=text,
         origin=origin,
         sources=source_ids.pack(sources),
     )
-    txn.cache.pop(("document", agent, path), None)
     if path != CARRY_FORWARD:
         txn.changed(_EDITIONS, agent)
     if "/" in path:
         txn.cache.pop(("folders", agent), None)
-    return latest(txn, agent, path)
+    return _kept(txn, agent, path, Version(row, agent, path, number, text, origin))
+
+
+def _kept(db: Db, agent: str, path: str, version: Version | None) -> Version | None:
+    if not path.startswith("workspace/"):  # Those are large, many and seldom read.
+        db.cache["document", agent, path] = version
+    return version
 
 
 def until_edited(read: Callable[[Db, str], T]) -> Callable[[Db, str], T]:

@@ -24,7 +24,8 @@ _BUSY_SECONDS = 30
 _OF_THE_MACHINE = ("FULL", "IOERR", "CANTOPEN", "READONLY", "BUSY")
 
 # For a type with no adapter, sqlite3 first looks for one by raising and dropping an exception.
-sqlite3.register_adapter(type(None), lambda _: None)
+# These are all built-ins, as a call into Python would cost more than that.
+sqlite3.register_adapter(type(None), {None: None}.get)
 sqlite3.register_adapter(bool, int)
 sqlite3.register_adapter(bytes, bytes)
 

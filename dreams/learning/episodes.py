@@ -80,11 +80,10 @@ def remember(txn: Txn, agent: str, episode: Episode, name: str) -> None:
         if (memory := graph.find(txn, agent, digest)) is None:
             grounds = Cause(episode.origin, (last.id, name))
             memory = graph.add(txn, agent, Kind.EPISODIC, text, digest, grounds, happened=last.time)
-            formed = graph.get(txn, memory)._replace(status=Status.HYPOTHESIS)
-            graph.restate(txn, formed, "appraised", cause)
+            graph.hold(txn, memory, Status.HYPOTHESIS, "appraised", cause)
             entries = entries or _raw_entries(txn, agent, episode)
             for entry in entries:  # So that to forget an entry is to forget this too.
-                graph.link(txn, agent, entry, memory, Relation.GROUNDING, 1.0, cause)
+                graph.add_link(txn, agent, entry, memory, Relation.GROUNDING, 1.0, cause)
         ends.append(memory)
     graph.link(txn, agent, ends[0], ends[1], Relation.CAUSAL, _CAUSAL_WEIGHT, cause)
 

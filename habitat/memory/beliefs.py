@@ -55,8 +55,7 @@ def believe(txn: Txn, claim: Claim, call: str) -> Memory:
     for ground in dict.fromkeys(claim.grounds):
         graph.add_link(txn, first.agent, ground.id, belief, Relation.GROUNDING, 1.0, cause)
     status = Status.VERIFIED if _was_witnessed(claim) else Status.HYPOTHESIS
-    graph.restate(txn, graph.get(txn, belief)._replace(status=status), "formed", cause)
-    return graph.get(txn, belief)
+    return graph.hold(txn, belief, status, "formed", cause)
 
 
 def corroborate(txn: Txn, belief: Memory, claim: Claim, call: str) -> Memory:
@@ -153,10 +152,10 @@ def conclude(
     )
     cited = Cause(origin, (*(premise.name for premise in premises), *cause.sources))
     belief = graph.add(txn, agent, kind, text, digest, cited, happened=txn.time, evidence=weakest)
-    graph.restate(txn, graph.get(txn, belief)._replace(status=status), "concluded", cause)
+    held = graph.hold(txn, belief, status, "concluded", cause)
     for premise in premises:
         graph.link(txn, agent, premise.id, belief, Relation.SUPPORTS, 0.8, cause)
-    return graph.get(txn, belief)
+    return held
 
 
 def mention(txn: Txn, belief: Memory, name: str, cause: Cause) -> None:
@@ -165,7 +164,9 @@ def mention(txn: Txn, belief: Memory, name: str, cause: Cause) -> None:
         txn, belief.agent, Kind.ENTITY, name, digest, Cause(belief.origin, belief.sources)
     )
     if graph.between(txn, entity, belief.id, Relation.GROUNDING) is None:
-        graph.link(txn, belief.agent, entity, belief.id, Relation.GROUNDING, _ENTITY_WEIGHT, cause)
+        graph.add_link(
+            txn, belief.agent, entity, belief.id, Relation.GROUNDING, _ENTITY_WEIGHT, cause
+        )
 
 
 def correct(txn: Txn, old: Memory, text: str, cause: Cause) -> Memory:

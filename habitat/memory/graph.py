@@ -247,6 +247,17 @@ def restate(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
         "UPDATE standings SET ended = ? WHERE memory = ? AND ended IS NULL", txn.number, memory.id
     )
     _at_hand(txn).pop(memory.id, None)
+    _add_standing(txn, memory, reason, cause)
+
+
+def hold(txn: Txn, new: int, status: Status, reason: str, cause: Cause) -> Memory:
+    """Give its first standing to a memory that this transaction has added."""
+    held = _at_hand(txn)[new] = get(txn, new)._replace(status=str(status))
+    _add_standing(txn, held, reason, cause)
+    return held
+
+
+def _add_standing(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
     txn.insert(
         "standings",
         agent=memory.agent,
