@@ -21,14 +21,16 @@ MAX_RESULT_CHARACTERS = 500_000
 
 # A small model picks its tools almost at random, and these two would undo it within a day.
 _BY_NAME_FOR_SMALL_MODELS = ("rewrite_self", "give")
+_closes, _step_closes = attrgetter("spec.closing"), attrgetter("tool.spec.closing")
 
 
 def offered(draft: Draft) -> dict[str, Tool]:
     """By name. Closing a wake and reading on in a result need no grant."""
-    granted = draft.agent.settings.wake.tools
+    agent = draft.agent
+    granted = agent.settings.wake.tools
     tools: list[Tool] = []
-    for capability in draft.agent.capabilities:
-        tools += capability.tools(draft.agent)
+    for capability in agent.capabilities:
+        tools += capability.tools(agent)
     if granted is not None:
         _point_out_unknown(draft, granted, [tool.spec.name for tool in tools])
         tools = [t for t in tools if t.spec.closing or t.spec.name in (*granted, pages.TOOL)]
@@ -36,7 +38,7 @@ def offered(draft: Draft) -> dict[str, Tool]:
         tools = [tool for tool in tools if tool.spec.name not in _BY_NAME_FOR_SMALL_MODELS]
     if draft.engine.small and not draft.pages:
         tools = [tool for tool in tools if tool.spec.name != pages.TOOL]
-    return {tool.spec.name: tool for tool in sorted(tools, key=attrgetter("spec.closing"))}
+    return {tool.spec.name: tool for tool in sorted(tools, key=_closes)}
 
 
 def plan(tools: Mapping[str, Tool], reply: Reply) -> list[Step]:
@@ -45,7 +47,7 @@ def plan(tools: Mapping[str, Tool], reply: Reply) -> list[Step]:
         raise InvalidReply("It called no tool. Nothing is kept unless it is given to a tool.")
     if len(reply.calls) > MAX_CALLS:
         raise InvalidReply(f"It called more than {MAX_CALLS} tools at once.")
-    return sorted([_step(tools, call) for call in reply.calls], key=attrgetter("tool.spec.closing"))
+    return sorted([_step(tools, call) for call in reply.calls], key=_step_closes)
 
 
 async def run(draft: Draft, reply: Reply, steps: Sequence[Step]) -> Turn:

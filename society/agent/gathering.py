@@ -13,6 +13,8 @@ from society.agent.draft import Draft
 from society.agent.section import Content, Section
 from society.trust.screen import screened
 
+_place = attrgetter("section.place")
+
 
 @dataclass(slots=True)
 class Gathered:
@@ -55,7 +57,7 @@ async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> lis
             if content and (content := screened(draft, content)):
                 facts[step.name] = content.facts
                 gathered.append(Gathered.of(step, content))
-    return sorted(gathered, key=attrgetter("section.place"))
+    return sorted(gathered, key=_place)
 
 
 def _planned(draft: Draft) -> Sequence[Section | Gathered]:

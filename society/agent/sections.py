@@ -230,13 +230,18 @@ def _now(draft: Draft) -> Content:
     return Content("Now", [Line(time), Line(money)], felt)
 
 
-def _question(draft: Draft) -> Content:
-    if draft.engine.small and CALLER in draft.facts:
+def _question(draft: Draft) -> Content | None:
+    return None if draft.engine.small else Content("", [Line(_render(draft, QUESTION))])
+
+
+def _question_for_a_small_model(draft: Draft) -> Content | None:
+    if not draft.engine.small:
+        return None
+    if CALLER in draft.facts:
         return Content("", [Line(_render(draft, REPLY, other=str(draft.facts[CALLER])))])
-    if draft.engine.small:
-        speakers = [note.origin for kind in ("operator", "notes") for note in _heard(draft, kind)]
-        if speakers := speakers + [entry.agent for entry in _heard(draft, "peers")]:
-            return Content("", [Line(_render(draft, ANSWER, other=speakers[0]))])
+    speakers = [note.origin for kind in ("operator", "notes") for note in _heard(draft, kind)]
+    if speakers := speakers + [entry.agent for entry in _heard(draft, "peers")]:
+        return Content("", [Line(_render(draft, ANSWER, other=speakers[0]))])
     return Content("", [Line(_render(draft, QUESTION))])
 
 
@@ -272,5 +277,6 @@ SECTIONS = (
     percept_section("notices", Place.FRESH, 10, percepts.NOTICE, "Notices", as_item),
     Section("workspace", Place.FRESH, 3, _workspace, steady=True),
     Section("now", Place.CLOSING, 60, _now),
-    Section("question", Place.CLOSING, 80, _question),
+    Section("question", Place.CLOSING, 80, _question, steady=True),
+    Section("question", Place.CLOSING, 80, _question_for_a_small_model),
 )
