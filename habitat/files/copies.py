@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 from habitat.store import Db, Store
 
@@ -35,10 +35,19 @@ def digest(data: bytes) -> str:
 
 
 def write_whole(file: Path, data: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.part")
-    draft.write_bytes(data)
+    with open_in_its_folder(draft, "wb") as opened:
+        opened.write(data)
     draft.replace(file)
+
+
+def open_in_its_folder(file: Path, mode: Literal["wb", "ab"]) -> BinaryIO:
+    """The folder is made if it is missing."""
+    try:
+        return file.open(mode)
+    except FileNotFoundError:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        return file.open(mode)
 
 
 def set_aside(file: Path) -> Path:

@@ -45,9 +45,7 @@ class Log:
             if mark != copy.mark or copy.through > cursor:
                 disturbed.add(agent)
             elif agent in new:
-                if mark is None:
-                    file.parent.mkdir(parents=True, exist_ok=True)
-                with file.open("ab") as log:
+                with copies.open_in_its_folder(file, "ab") as log:
                     log.write(new[agent])
                 copies.remember(store, where, Copy(last, _mark(file)))
         if disturbed:
