@@ -109,7 +109,7 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "why": _why(life, blocked if is_living else None),
         "model": "-" if settings is None else "outside" if settings.outside else settings.model,
         "metered": not (settings and settings.outside),
-        "days_left": vitals(db, config, name).days_left if is_living else None,
+        "days_left": at_next_wake(db, settings).days_left if settings and is_living else None,
         "died": life.died and iso(life.died),
     }
 

@@ -168,11 +168,14 @@ class ModelConfig(Table):
             return self.model_copy(update={"model": str(home / Path(self.model).expanduser())})
         return self
 
+    @property
+    def is_default_local(self) -> bool:
+        return self.provider == "local" and self.model in (None, DEFAULT_LOCAL_MODEL)
+
     def serving(self, agents: int) -> Self:
         """The cache fills any room that it has, though only the latest prompts are of use."""
-        is_usual = self.provider == "local" and self.model in (None, DEFAULT_LOCAL_MODEL)
         is_resized = self.prompt_tokens or self.max_output_tokens or not self.emulates_tools
-        if self.cache_mib is not None or not is_usual or is_resized:
+        if self.cache_mib is not None or not self.is_default_local or is_resized:
             return self
         needed = _CACHE_MIB_EACH * (agents + 1)
         return self.model_copy(update={"cache_mib": min(needed, USUAL_CACHE_MIB)})

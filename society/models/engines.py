@@ -167,7 +167,7 @@ def _defaults(config: ModelConfig) -> _Defaults:
 def _provider(config: ModelConfig) -> str:
     if config.paid:
         return f"{config.address} ({config.key_name})" if config.key_name else config.address
-    if config.provider == "local" and config.model not in (None, DEFAULT_LOCAL_MODEL):
+    if config.provider == "local" and not config.is_default_local:
         return f"local:{config.model}"
     return config.provider
 
