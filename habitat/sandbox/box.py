@@ -6,7 +6,6 @@ its own loopback. Its first process hands us a descriptor for each before the co
 
 import os
 import platform
-import signal
 import socket
 import subprocess
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
@@ -18,7 +17,7 @@ import anyio.abc
 
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, SECOND, Instant
-from habitat.sandbox import gauge, syscalls, walls
+from habitat.sandbox import gauge, pidfd, syscalls, walls
 from habitat.sandbox.http import Service
 from habitat.sandbox.limits import Limits, Stop
 from habitat.sandbox.walls import HOME, WORKSPACE, Unavailable, View
@@ -79,7 +78,7 @@ class Box:
         if not self.ended.is_set():
             self.stopped = self.stopped or why
             with suppress(ProcessLookupError):  # The kernel kills the rest with the first.
-                signal.pidfd_send_signal(self._first, signal.SIGKILL)
+                pidfd.kill(self._first)
 
     async def _watch(self, limits: Limits, wall: RealClock) -> None:
         while not self.ended.is_set():
@@ -143,9 +142,8 @@ async def _start(
         cleanup.callback(os.close, output)
         theirs.callback(os.close, their_output)
         os.fchmod(their_output, 0o622)  # Or another user could not open /dev/stdout.
-        rules = os.memfd_create("seccomp")
+        rules = _pipe_holding(syscalls.program(platform.machine()))
         theirs.callback(os.close, rules)
-        os.pwrite(rules, syscalls.program(platform.machine()), 0)
         command = walls.command_line(
             plan.view, plan.limits.disk, control_fd=their_control.fileno(), filter_fd=rules
         )
@@ -177,6 +175,16 @@ async def _start(
         os.set_inheritable(handle, False)
         cleanup.callback(os.close, handle)
     return process, output, handles
+
+
+def _pipe_holding(data: bytes) -> int:
+    """Its reading end. The data must fit in a page."""
+    reading, writing = os.pipe()
+    try:
+        os.write(writing, data)
+    finally:
+        os.close(writing)
+    return reading
 
 
 async def _hand_over(control: socket.socket, plan: Plan) -> list[int]:

@@ -11,6 +11,7 @@ import pytest
 import habitat
 from actors.real_clock import RealClock
 from habitat.sandbox import probe
+from habitat.sandbox.limits import Stop
 from habitat.sandbox.walls import Unavailable, View
 from tests.habitat.sandbox.running import python, require_sandbox, run
 
@@ -95,6 +96,14 @@ async def test_it_has_no_privilege_and_no_unmetered_memory():
     source = "import os\ntry: os.memfd_create('x')\nexcept OSError as e: print(e.errno)"
     outcome, _ = await run(f"{python(source)}; grep -E 'CapEff|NoNewPrivs' /proc/self/status")
     assert outcome.output.split() == [str(errno.ENOSYS), "CapEff:", "0" * 16, "NoNewPrivs:", "1"]
+
+
+async def test_a_python_that_was_built_for_old_kernels_can_run_and_stop_a_sandbox(monkeypatch):
+    for missing in ("os.memfd_create", "os.pidfd_open", "signal.pidfd_send_signal"):
+        monkeypatch.delattr(missing, raising=False)
+    outcome, _ = await run("grep Seccomp: /proc/self/status; yes")
+    assert outcome.output.split()[:2] == ["Seccomp:", "2"]
+    assert outcome.stopped is Stop.OUTPUT
 
 
 async def test_without_bubblewrap_nothing_runs(tmp_path, monkeypatch):
