@@ -133,6 +133,7 @@ def label(page, name):
     return page.locator(f".labels [data-name={name}]")
 
 
+@pytest.mark.island
 def test_a_clip_holds_what_was_recorded(isle, island, walks):
     clip = clip_at(island, walks[0] + 500)
     assert (clip["from"], clip["until"], clip["dropped"]) == (walks[0] + 500, None, False)
@@ -145,6 +146,7 @@ def test_a_clip_holds_what_was_recorded(isle, island, walks):
     assert words[1:3] == [("chat", hostile("CHAT")), ("journal", hostile("JOURNAL"))]
 
 
+@pytest.mark.island
 def test_short_clips_join_up_with_nothing_missed(isle, island, walks, monkeypatch):
     whole = clip_at(island, walks[0] - 60_000)
     monkeypatch.setattr(worlds, "_REELS_AHEAD", 1)
@@ -161,11 +163,13 @@ def test_short_clips_join_up_with_nothing_missed(isle, island, walks, monkeypatc
             )
 
 
+@pytest.mark.island
 def test_a_live_clip_does_not_fall_far_behind(island, walks, monkeypatch):
     monkeypatch.setattr(worlds, "_LIVE_LAG", 1)
     assert clip_at(island, walks[0], live=1)["from"] > walks[1]
 
 
+@pytest.mark.island
 def test_the_stretches_of_motion_around_a_moment(island, walks):
     found = island.get("island/stretch", world="island", at=at(walks[0] + 60_000))
     assert found["first"] < walks[0]
@@ -175,10 +179,12 @@ def test_the_stretches_of_motion_around_a_moment(island, walks):
 
 
 @pytest.mark.parametrize("path", ["island/scene", "island/clip", "valley", "worlds/lines"])
+@pytest.mark.island
 def test_an_unknown_world_is_refused_by_name(island, path):
     assert "iland" in island.get(path, 400, world="iland")["error"]
 
 
+@pytest.mark.island
 def test_private_islands_have_only_their_owner_s_words_and_play_thinks_aloud(tmp_path):
     home = play_home(tmp_path / "home", agents=["Ada", "Bo"], world="shared = false")
     run_beside_browser(
@@ -196,6 +202,7 @@ def test_private_islands_have_only_their_owner_s_words_and_play_thinks_aloud(tmp
 
 
 @pytest.mark.browser
+@pytest.mark.island
 def test_seeking_following_and_playing_the_island(island, walks, phone):
     page, canvas, ada = phone, phone.locator("canvas"), label(phone, "Ada")
     page.goto(island.link(f"/worlds?at={at(walks[0])}"))
@@ -240,6 +247,7 @@ def test_seeking_following_and_playing_the_island(island, walks, phone):
 
 
 @pytest.mark.browser
+@pytest.mark.island
 def test_without_webgl_the_words_still_play_and_keep_up_with_the_society(
     isle, walks, tmp_path, phone
 ):

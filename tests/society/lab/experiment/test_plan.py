@@ -61,7 +61,11 @@ def configs(plan):
         (ARM + 'events = [{ at = "1d", agents = "Bo", fund = 1 }]\n', "is not an agent"),
         (STAGES + 'goals = "tallest-tower"\n', "stages[1].goals cannot be"),
         (SECOND + 'goals = "tallest-tower"\n', 'goals need world = "island"'),
-        (SECOND + 'goals = "tall-tower"\nset.society.world = "island"\n', "'tallest-tower'?"),
+        pytest.param(
+            SECOND + 'goals = "tall-tower"\nset.society.world = "island"\n',
+            "'tallest-tower'?",
+            marks=pytest.mark.island,
+        ),
         (SECOND + "keep_homes = false\n", "only to a stage with goals"),
         (FORK + "sham = true\n", "names no topic"),
         (FORK + 'at = "2d"\n', "after the end of the stage before"),
@@ -110,6 +114,7 @@ def test_every_run_has_its_own_seed_unless_seeds_are_paired(tmp_path):
     assert a1 == b1 != a2 == b2
 
 
+@pytest.mark.island
 def test_stages_multiply_and_each_run_knows_its_ancestor(tmp_path):
     goals = 'goals = ["tallest-tower", "Many_5_Towers"]\nrepeats = 3\n'
     forks = '[[stages.forks]]\nname = "x"\nat = "0h"\n[[stages.forks]]\nname = "y"\n'
@@ -130,6 +135,7 @@ def test_one_flag_moves_all_but_a_control_arm_to_another_model(tmp_path):
     assert not plan.design.rules_only
 
 
+@pytest.mark.island
 @pytest.mark.parametrize("name", presets.experiments())
 def test_a_ready_experiment_is_free_has_a_page_and_suits_a_paid_model(name):
     plan = planned(name)
