@@ -22,6 +22,7 @@ _COMPARED = 4
 _DENSE = 0.5
 _LARGEST_CLUSTER = 8
 _SHARED_ENTITY_WEIGHT = 0.3
+_STEPS_OF_WEIGHT = 1_000
 _UPKEEP = Cause(SOCIETY)
 
 
@@ -91,7 +92,9 @@ def clusters(db: Db, window: Mapping[int, Memory], links: Sequence[Link]) -> Ite
     import networkx
 
     web: networkx.Graph[int] = networkx.Graph()
-    web.add_weighted_edges_from((*pair, weight) for pair, weight in sorted(ties.items()))
+    for pair, weight in sorted(ties.items()):
+        # Whole numbers, as Pythons differ in how they add up fractions, and ties are common.
+        web.add_edge(*pair, weight=round(weight * _STEPS_OF_WEIGHT) or 1)
     supports = [link for link in links if link.kind == Relation.SUPPORTS]
     heads = graph.several(db, {link.head for link in supports})
     summed_up = {link.tail for link in supports if _is_live_principle(heads[link.head])}

@@ -12,7 +12,7 @@ from pathlib import Path
 _OWN = ("actors", "habitat", "world", "dreams", "society")
 _LIBRARIES = (
     *("society", "anthropic", "openai", "google-genai", "genai-prices"),
-    *("xllamacpp", "onnxruntime", "pybullet", "numpy", "scipy"),
+    *("xllamacpp", "onnxruntime", "pybullet", "numpy", "scipy", "networkx", "pystemmer"),
 )
 
 
