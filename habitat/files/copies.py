@@ -4,7 +4,11 @@ import hashlib
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
+from habitat import events
 from habitat.store import Db, Store
+
+IN_THE_WAY = (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError)
+"""Faults of one place, which unlike those of the disk are no reason to stop anyone."""
 
 
 class Copy(NamedTuple):
@@ -48,6 +52,11 @@ def open_in_its_folder(file: Path, mode: Literal["wb", "ab"]) -> BinaryIO:
     except FileNotFoundError:
         file.parent.mkdir(parents=True, exist_ok=True)
         return file.open(mode)
+
+
+def report_obstacle(store: Store, where: str, obstacle: OSError) -> None:
+    told = f"Cannot write {where}: {obstacle.strerror}. The store has it."
+    store.transact(events.alert_once, f"file/{where}", told)
 
 
 def set_aside(file: Path) -> Path:

@@ -53,8 +53,8 @@ class EditableFiles:
             where = copies.place(version.agent, version.path)
             try:
                 self._replace(version, where)
-            except (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError) as no:
-                self._complain(where, f"Cannot write {where}: {no.strerror}. The store has it.")
+            except copies.IN_THE_WAY as obstacle:
+                copies.report_obstacle(store, self._scrubber.text(where), obstacle)
         self._cursor = max((version.id for version in changed), default=self._cursor)
 
     def _prepare(self, version: documents.Version) -> bool:
@@ -131,6 +131,8 @@ def verify(db: Db, home: Path) -> Iterator[str]:
         try:
             with (home / where).open("rb") as file:
                 _accept(db, version.agent, version.path, file.read(workspace.MAX_FILE_BYTES + 1))
+        except copies.IN_THE_WAY as obstacle:
+            yield f"{where}: {obstacle.strerror}; once that is mended, the next run restores it"
         except OSError as error:
             if not version.path.startswith(prompts.FOLDER):
                 yield f"{where}: {error.strerror}; the next run restores it"

@@ -38,20 +38,14 @@ class Log:
         new, last = self.read(store, cursor)
         disturbed = set()
         for agent in sorted({*new, *repair}):
-            where = copies.place(agent, self.name)
-            file = store.home / where
-            mark, copy = _mark(file), copies.known(store, where)
-            # One is ahead of the cursor if the last round failed after it had had its turn.
-            if mark != copy.mark or copy.through > cursor:
-                disturbed.add(agent)
-            elif agent in new:
-                with copies.open_in_its_folder(file, "ab") as log:
-                    log.write(new[agent])
-                copies.remember(store, where, Copy(last, _mark(file)))
+            with self._unless_blocked(store, agent):
+                if not self._extend(store, agent, new.get(agent), cursor, last):
+                    disturbed.add(agent)
         if disturbed:
             whole, _ = self.read(store, 0, only=disturbed)
             for agent in sorted(disturbed):
-                self._rebuild(store, agent, whole.get(agent, b""), last)
+                with self._unless_blocked(store, agent):
+                    self._rebuild(store, agent, whole.get(agent, b""), last)
         if last != cursor:
             copies.remember(store, self.name, Copy(last))
 
@@ -84,6 +78,30 @@ class Log:
                 yield f"{where} differs from the store at line {line}; the next run restores it"
             elif len(found) < written:
                 yield f"{where} is missing or cut short; the next run restores it"
+
+    @contextmanager
+    def _unless_blocked(self, store: Store, agent: str) -> Iterator[None]:
+        try:
+            yield
+        except copies.IN_THE_WAY as obstacle:
+            where = copies.place(agent, self.name)
+            copies.remember(store, where, Copy(mark=_TO_BE_REBUILT))  # It has missed lines.
+            copies.report_obstacle(store, where, obstacle)
+
+    def _extend(self, store: Store, agent: str, new: bytes | None, cursor: int, last: int) -> bool:
+        """False if the file is not as we left it."""
+        where = copies.place(agent, self.name)
+        file = store.home / where
+        mark, copy = _mark(file), copies.known(store, where)
+        # One is ahead of the cursor if the last round failed after it had had its turn.
+        if mark != copy.mark or copy.through > cursor:
+            copies.open_in_its_folder(file, "ab").close()  # Fail before all its rows are read.
+            return False
+        if new is not None:
+            with copies.open_in_its_folder(file, "ab") as log:
+                log.write(new)
+            copies.remember(store, where, Copy(last, _mark(file)))
+        return True
 
     def _rebuild(self, store: Store, agent: str, whole: bytes, last: int) -> None:
         where = copies.place(agent, self.name)

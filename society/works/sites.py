@@ -27,7 +27,10 @@ def write(society: Society, *, repair: bool) -> None:
     if behind is None:
         behind = {agent for (agent,) in store.execute("SELECT DISTINCT agent FROM works")}
     for agent in sorted(behind):
-        _write_site(society, agent)
+        try:
+            _write_site(society, agent)
+        except copies.IN_THE_WAY as obstacle:
+            copies.report_obstacle(store, f"{FOLDER}/{agent}", obstacle)
     store.cache[_CHANGED] = set()
 
 

@@ -183,6 +183,34 @@ def test_a_damaged_copy_is_named_by_check_and_repaired_at_the_start(tmp_path, fi
     assert integrity.problems(home) == []
 
 
+@pytest.mark.parametrize(
+    ("place", "block"),
+    [
+        ("agents/Ada", lambda path: path.write_text("Mine.")),
+        ("agents/Ada", lambda path: path.symlink_to("nowhere")),
+        ("agents/Ada/journal.jsonl", lambda path: path.mkdir()),
+    ],
+)
+def test_something_in_the_way_of_a_copy_stops_nobody_and_leaves_no_gap(tmp_path, place, block):
+    home = small_home(tmp_path / "home")
+    run(home, "5h")
+    path, before = home / place, len(table(home, "journal", agent="Ada"))
+    path.rename(tmp_path / "away")
+    block(path)
+    run(home, "5h")
+    run(home, "5h")
+    assert len(table(home, "journal", agent="Ada")) > before + 2
+    told = [alert["text"] for alert in table(home, "events", kind="alert")]
+    assert sum("Cannot write agents/Ada/journal.jsonl" in text for text in told) == 1
+
+    path.rename(tmp_path / "obstacle")
+    (tmp_path / "away").rename(path)
+    run(home, "5h")
+    lines = (home / "agents/Ada/journal.jsonl").read_text().splitlines()
+    assert len(lines) == len(table(home, "journal", agent="Ada"))
+    assert integrity.problems(home) == []
+
+
 def test_mending_a_past_event_does_not_repeat_it_and_a_newcomer_gets_only_its_settings(tmp_path):
     planned = (
         '[[events]]\nat = "1h"\nfund = 100\nsay = "A presnt"\nset = { budget.daily_income = 15 }'

@@ -92,6 +92,16 @@ def test_a_site_is_repaired_and_what_a_person_put_there_is_kept(tmp_path):
     assert "It is restored" in alerts(home)[0]
 
 
+def test_a_file_in_the_way_of_a_site_stops_nobody(tmp_path):
+    home = small_home(tmp_path, more=ON)
+    (home / "sites").write_text("Mine.")
+    run(home, "1h", acting(publish("Bees")))
+    assert alerts(home) == ["Cannot write sites/Ada: Not a directory. The store has it."]
+    (home / "sites").unlink()
+    run(home, "1m")
+    assert "bees.html" in files(home)
+
+
 def test_a_site_has_a_limit_within_one_wake_too(tmp_path):
     home = small_home(tmp_path, more=f"{ON}most = 2")
     wishes = [publish(title) for title in "ABBC"] + [
