@@ -14,6 +14,7 @@ from habitat.text import to_json
 
 M = TypeVar("M", bound=BaseModel)
 
+_USUAL_FAULTS = "Check its quotes, commas, brackets and numbers, and escape its line breaks."
 _texts_of_call = attrgetter("id", "name", "arguments")
 
 
@@ -24,8 +25,9 @@ class InvalidReply(Exception):
 def parse_object(text: str) -> dict[str, Any]:
     try:
         value = _decode(text or "{}")
-    except (ValueError, RecursionError) as error:
-        raise InvalidReply(f"That is not valid JSON: {error}.") from None
+    except (ValueError, RecursionError):
+        # Each Python has its own words for the fault, and these go into the history.
+        raise InvalidReply(f"That is not valid JSON. {_USUAL_FAULTS}") from None
     if not isinstance(value, dict):
         raise InvalidReply("That is not a JSON object.")
     return value

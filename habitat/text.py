@@ -64,7 +64,8 @@ def to_json(value: object) -> str:
     except TypeError:  # Such as for a named tuple, a huge integer, or half a surrogate pair.
         text = _encode(value)
     else:
-        if "null" in text:  # orjson would write that for a NaN, which must be refused.
+        # orjson has its own spelling of tiny numbers, and writes null for a NaN, which we refuse.
+        if "null" in text or "0.0000" in text or "e-" in text:
             text = _encode(value)
     if text.isascii():
         return text

@@ -9,7 +9,7 @@ from habitat import secrets, text, workspace
 from habitat.errors import BadInput
 from habitat.memory.graph import Cause
 from habitat.model import Reply, ToolCall
-from habitat.replies import scrub_reply
+from habitat.replies import InvalidReply, parse_object, scrub_reply
 
 
 @pytest.mark.parametrize(
@@ -31,13 +31,17 @@ def test_a_quotation_is_one_line_that_its_words_cannot_close(words):
     assert json.loads(text.quote(words)) == words
 
 
+_FLOATS = st.floats(allow_nan=False, allow_infinity=False)
 _JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text(st.characters()),
+    st.none() | st.booleans() | st.integers() | _FLOATS | st.text(st.characters()),
     lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(st.text(), inner),
 )
 
 
 @given(_JSON)
+@example(1e-5)
+@example(2.5e-7)
+@example(1e16)
 @example([Cause("Ada", ("call:1",)), 2**64, "\ud800", "null", "\x7f\x1f"])
 def test_json_is_spelt_as_the_standard_library_spells_it_since_digests_rest_on_that(value):
     usual = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
@@ -50,6 +54,15 @@ def test_json_is_spelt_as_the_standard_library_spells_it_since_digests_rest_on_t
 def test_a_number_that_json_lacks_is_refused_and_not_written_as_null(number):
     with pytest.raises(ValueError, match="Out of range"):
         text.to_json({"mean": [float(number)]})
+
+
+def test_bad_json_is_refused_in_words_that_are_the_same_under_every_python():
+    told = set()
+    for bad in ('{"journal": "hello",}', '{"usd": NaN}', "{", "[" * 100_000):
+        with pytest.raises(InvalidReply, match="not valid JSON") as refusal:
+            parse_object(bad)
+        told.add(str(refusal.value))
+    assert len(told) == 1
 
 
 @given(st.text(max_size=300), st.integers(4, 60))
