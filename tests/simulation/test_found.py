@@ -1,10 +1,13 @@
 """Faults that seeds have found, each in its smallest form."""
 
+import errno
+
 import pytest
 
 from actors.time import DAY
 from actors.virtual_clock import VirtualClock
 from habitat import journal
+from habitat.files import copies
 from habitat.files.logs import LOGS
 from habitat.store import Store
 from tests.simulation.life import Life
@@ -44,15 +47,20 @@ def test_a_stop_does_not_make_the_meter_forget_who_overbills(tmp_path):
     assert verdict.broken == []
 
 
-def test_a_round_of_copying_that_fails_halfway_writes_no_line_twice(tmp_path):
-    log, in_the_way = LOGS[0], tmp_path / "agents" / "Bo"
-    in_the_way.parent.mkdir()
-    in_the_way.symlink_to("nowhere")
+def test_a_round_of_copying_that_fails_halfway_writes_no_line_twice(tmp_path, monkeypatch):
+    log, usual = LOGS[0], copies.open_in_its_folder
+
+    def full_after_ada(file, mode):
+        if file.parent.name == "Bo":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return usual(file, mode)
+
     with Store(tmp_path, VirtualClock(0)) as store:
         for name in ("Ada", "Bo"):
             store.transact(journal.append, name, "Once.", "heartbeat", [])
-        with pytest.raises(FileExistsError):
-            log.write(store)
-        in_the_way.unlink()
+        with monkeypatch.context() as patch:
+            patch.setattr(copies, "open_in_its_folder", full_after_ada)
+            with pytest.raises(OSError, match="No space"):
+                log.write(store)
         log.write(store)
     assert [file.read_text().count("Once.") for file in tmp_path.rglob(log.name)] == [1, 1]

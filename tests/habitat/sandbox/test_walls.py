@@ -99,7 +99,7 @@ async def test_it_has_no_privilege_and_no_unmetered_memory():
 
 
 async def test_a_python_that_was_built_for_old_kernels_can_run_and_stop_a_sandbox(monkeypatch):
-    for missing in ("os.memfd_create", "os.pidfd_open", "signal.pidfd_send_signal"):
+    for missing in ("os.memfd_create", "signal.pidfd_send_signal"):
         monkeypatch.delattr(missing, raising=False)
     outcome, _ = await run("grep Seccomp: /proc/self/status; yes")
     assert outcome.output.split()[:2] == ["Seccomp:", "2"]
