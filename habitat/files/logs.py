@@ -53,12 +53,12 @@ class Log:
     def shortened(self, store: Store, agents: Sequence[str]) -> Iterator[None]:
         """Around the removal of old rows. No crash leaves a file that looks tampered with."""
         self.write(store, repair=agents)
-        places = [copies.place(agent, self.name) for agent in agents]
-        for where in places:
-            copies.remember(store, where, Copy(mark=_TO_BE_REBUILT))
+        for agent in agents:
+            copies.remember(store, copies.place(agent, self.name), Copy(mark=_TO_BE_REBUILT))
         store.commit()
-        for where in places:
-            (store.home / where).unlink(missing_ok=True)
+        for agent in agents:
+            with self._unless_blocked(store, agent):
+                (store.home / copies.place(agent, self.name)).unlink(missing_ok=True)
         yield
         self.write(store, repair=agents)
 

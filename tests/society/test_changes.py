@@ -198,7 +198,7 @@ def test_something_in_the_way_of_a_copy_stops_nobody_and_leaves_no_gap(tmp_path,
     path.rename(tmp_path / "away")
     block(path)
     run(home, "5h")
-    run(home, "5h")
+    run(home, "9d")  # Long enough for old pulses to be dropped.
     assert len(table(home, "journal", agent="Ada")) > before + 2
     told = [alert["text"] for alert in table(home, "events", kind="alert")]
     assert sum("Cannot write agents/Ada/journal.jsonl" in text for text in told) == 1
