@@ -123,7 +123,7 @@ def test_f21_on_a_full_disk_paid_calls_stop_and_the_society_resumes(kind, reques
         wait_until(lambda: len(table(home, "journal")) >= 4 and (home / "agents/Bo").exists())
         entries, before = table(home, "journal"), files(home / "agents")
         disk.fill(process.pid)
-        wait_until(hook.told)
+        wait_until(lambda: any("cannot be written" in text for text in hook.told()))
         asked = len(server.exchanges)
         time.sleep(2.5)
         assert (len(server.exchanges), process.poll()) == (asked, None)
@@ -135,8 +135,10 @@ def test_f21_on_a_full_disk_paid_calls_stop_and_the_society_resumes(kind, reques
         wait_until(lambda: hook.told("recovery") and len(server.exchanges) > asked + 2)
         process.send_signal(signal.SIGTERM)
         assert process.wait() == 0
-    [alert] = hook.told()
-    assert [event["text"] for event in table(home, "events", kind="alert")] == [alert]
+    stored = [event["text"] for event in table(home, "events", kind="alert")]
+    assert sorted(stored) == sorted(hook.told())
+    # If the daemon looks at the disk while it fills, it rightly warns of that too.
+    [alert] = [text for text in stored if not text.startswith("The disk has")]
     assert "cannot be written" in alert
     assert table(home, "journal")[: len(entries)] == entries
     assert integrity.problems(home) == []
