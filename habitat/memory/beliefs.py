@@ -177,7 +177,7 @@ def correct(txn: Txn, old: Memory, text: str, cause: Cause) -> Memory:
         txn,
         graph.add(txn, old.agent, kind, text, digest, cause, happened=txn.time, evidence="told"),
     )
-    graph.restate(txn, new._replace(status=Status.VERIFIED), f"corrects {old.name}", cause)
+    graph.hold(txn, new.id, Status.VERIFIED, f"corrects {old.name}", cause)
     overturn(txn, old, new, Status.MISTAKEN, "corrected by the operator", cause)
     for link in graph.links(txn, "tail = ? AND kind = ?", old.id, Relation.GROUNDING):
         drawn = graph.get(txn, link.head)
