@@ -1,12 +1,15 @@
 """What is kept at hand for speed must never change what happens."""
 
+import json
+
 import anyio
 import pytest
 
 from actors.time import HOUR
 from habitat.store import Store
-from society import daemon, exports
-from tests.homes import calling, prompts, run, say, sleep, small_home, table
+from society import daemon
+from tests.homes import calling, prompts, run, say, sleep, small_home
+from tests.society.lab.histories import everything
 
 EVENTS = """
 [dreams]
@@ -33,7 +36,7 @@ def lived(folder, world):
     say(home, "Bo", "The lantern cannot be lit.")
     (home / "DOCTRINE.md").write_text("Share the well.\n")
     run(home, "24h")
-    return {name: table(home, name) for name in exports.TABLES if name != "inputs"}
+    return everything(home)
 
 
 @pytest.mark.parametrize("world", ["none", "valley"])
@@ -46,7 +49,7 @@ def test_a_society_that_keeps_nothing_at_hand_lives_the_same_life(tmp_path, monk
         return result
 
     monkeypatch.setattr(Store, "transact", forgetful)
-    assert len(usual["journal"]) > 100
+    assert len(json.loads(usual["journal"])) > 100
     assert lived(tmp_path / "forgetful", world) == usual
 
 
