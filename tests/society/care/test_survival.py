@@ -139,6 +139,7 @@ def test_f21_on_a_full_disk_paid_calls_stop_and_the_society_resumes(kind, reques
     assert sorted(stored) == sorted(hook.told())
     # If the daemon looks at the disk while it fills, it rightly warns of that too.
     [alert] = [text for text in stored if not text.startswith("The disk has")]
+    assert len(stored) <= 2
     assert "cannot be written" in alert
     assert table(home, "journal")[: len(entries)] == entries
     assert integrity.problems(home) == []
