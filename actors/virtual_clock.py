@@ -4,9 +4,9 @@ Work runs in the order of (time, name), until it ends or waits on this clock. Wh
 anything else (a socket, a thread, the wall clock), virtual time holds still.
 
 There is no scheduler task. Whichever task has the turn drives the clock, running work inline.
-When that work sleeps, a spare driver takes over; when a driver wakes a sleeper, it becomes a
-spare, and the sleeper drives on once its work is done.
-So work that never sleeps costs no task switch.
+When that work sleeps, it wakes the sleeper that is next, or else a spare driver takes over. When a
+driver wakes a sleeper, it becomes a spare. A sleeper drives on once its work is done.
+So work that never sleeps costs no task switch, and a sleep seldom more than one.
 
 A wait on this clock must not be cancelled on its own, since two tasks would then have the turn.
 End its nap instead.
@@ -120,9 +120,12 @@ class VirtualClock(Clock):
     def _is_at_rest(self) -> bool:
         return self._sleepers == 0 and (self.draining or all(test() for test in self.rest_tests))
 
+    def _runs_through(self, when: Instant) -> bool:
+        return not self.stopping and (self._until is None or when <= self._until)
+
     def _skip_to(self, when: Instant, name: str) -> bool:
         """If nothing else comes first, a sleeper may as well keep the turn."""
-        if self._tasks is None or self.stopping or (self._until is not None and when > self._until):
+        if self._tasks is None or not self._runs_through(when):
             return False
         if (alarm := self._next_alarm()) is not None and (alarm.when, alarm.name) <= (when, name):
             return False
@@ -133,7 +136,12 @@ class VirtualClock(Clock):
         if self._tasks is None:
             raise RuntimeError("only work that a virtual clock started can wait on it")
         self._sleepers += 1
-        if self._spares:
+        alarm = self._next_alarm()
+        if alarm and isinstance(alarm.target, anyio.Event) and self._runs_through(alarm.when):
+            self._take_alarm()
+            self._now, self._turn = alarm.when, alarm.name
+            alarm.target.set()
+        elif self._spares:
             self._spares.pop().set()
         else:
             self._tasks.start_soon(self._drive)
