@@ -162,6 +162,9 @@ def until_prompts_change(derive: Callable[[Agent], T]) -> Callable[[Agent], T]:
 
 
 class Agent:
+    # Once `settings` is cached, Python reads anything else in the instance's dict more slowly.
+    __slots__ = ("__dict__", "clock", "derived", "name", "society", "store")
+
     def __init__(self, name: str, index: int, society: Society) -> None:
         self.name = name
         self.index = index

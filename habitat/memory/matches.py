@@ -27,7 +27,8 @@ class Matches:
         self._chosen: list[Postings] = []
         self.rarity: list[float] = []
         for holding in self._lists:
-            self._chosen.append(chosen := holding[-max(budget * 2 // 3, 4) :])
+            room = max(budget * 2 // 3, 4)
+            self._chosen.append(chosen := holding if len(holding) <= room else holding[-room:])
             budget -= len(chosen)
             # In a memory of a few entries no word is common yet, whatever share of them holds it.
             self.rarity.append(math.log((catalog.size + 20) / (len(holding) + 0.5)))
@@ -51,8 +52,8 @@ class Matches:
             return dict(zip(self.places[kept].tolist(), self.scores[kept].tolist(), strict=True))
         places = chain(*self._chosen)
         sums = dict.fromkeys(places if only is None else filter(only.data.__getitem__, places), 0.0)
-        for holding, rarity in zip(self._lists, self.rarity, strict=True):
-            for place in among(sums, holding):
+        for holding, chosen, rarity in zip(self._lists, self._chosen, self.rarity, strict=True):
+            for place in holding if only is None and holding is chosen else among(sums, holding):
                 sums[place] += rarity
         terms, cost = self._catalog.terms.data, self._length_cost
         return {place: total / (_SHORTEST + cost * terms[place]) for place, total in sums.items()}
