@@ -131,11 +131,13 @@ def verify(db: Db, home: Path) -> Iterator[str]:
         try:
             with (home / where).open("rb") as file:
                 _accept(db, version.agent, version.path, file.read(workspace.MAX_FILE_BYTES + 1))
-        except copies.IN_THE_WAY as obstacle:
-            yield f"{where}: {obstacle.strerror}; once that is mended, the next run restores it"
         except OSError as error:
+            is_there = isinstance(error, IsADirectoryError | PermissionError)
             if not version.path.startswith(prompts.FOLDER):
-                yield f"{where}: {error.strerror}; the next run restores it"
+                first = "once that is mended, " if isinstance(error, copies.IN_THE_WAY) else ""
+                yield f"{where}: {error.strerror}; {first}the next run restores it"
+            elif is_there:  # A missing override is no fault: the next run drops it.
+                yield f"{where}: {error.strerror}"
         except BadInput as problem:
             if len(version.text.encode()) <= workspace.MAX_FILE_BYTES:
                 yield f"{where}: {problem}"

@@ -211,6 +211,21 @@ def test_something_in_the_way_of_a_copy_stops_nobody_and_leaves_no_gap(tmp_path,
     assert integrity.problems(home) == []
 
 
+def test_check_does_not_promise_to_restore_an_override_that_a_start_would_drop(tmp_path):
+    home = small_home(tmp_path / "home")
+    run(home, "1h")
+    (folder := home / "agents/Ada/prompts").mkdir()
+    (folder / "question.md").write_text("What now?")
+    run(home, "1h")
+    (folder / "question.md").unlink()
+    (folder / "question.md").mkdir()
+    assert integrity.problems(home) == ["agents/Ada/prompts/question.md: Is a directory"]
+
+    folder.rename(tmp_path / "away")
+    folder.write_text("Mine.")
+    assert integrity.problems(home) == []
+
+
 def test_mending_a_past_event_does_not_repeat_it_and_a_newcomer_gets_only_its_settings(tmp_path):
     planned = (
         '[[events]]\nat = "1h"\nfund = 100\nsay = "A presnt"\nset = { budget.daily_income = 15 }'
