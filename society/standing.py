@@ -63,11 +63,6 @@ def of_agents(
     ]
 
 
-def vitals(db: Db, config: Config, name: str) -> Vitals:
-    configured = config.agents.get(name)
-    return Vitals() if configured is None else at_next_wake(db, settings_of(db, configured))
-
-
 def days(agent: Mapping[str, Any]) -> str:
     return "-" if agent["days_left"] is None else f"{agent['days_left']:,.1f}"
 
@@ -97,6 +92,7 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
     will_wake = is_living and state != "paused"
     wakes_at = settings and will_wake and max(next_wake(db, name, settings), now)
     unborn_seed = settings.budget.seed if settings and life.born is None else 0
+    vitals = at_next_wake(db, settings) if settings else Vitals()
     return {
         "name": name,
         "alive": life.died is None,
@@ -109,7 +105,10 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "why": _why(life, blocked if is_living else None),
         "model": "-" if settings is None else "outside" if settings.outside else settings.model,
         "metered": not (settings and settings.outside),
-        "days_left": at_next_wake(db, settings).days_left if settings and is_living else None,
+        "burn_micro_usd": vitals.burn,
+        "income_micro_usd": vitals.income,
+        "earnings_micro_usd": vitals.earnings,
+        "days_left": vitals.days_left if is_living else None,
         "died": life.died and iso(life.died),
     }
 

@@ -53,10 +53,8 @@ def standings(look: Look, names: Sequence[str]) -> list[dict[str, Any]]:
     agents = standing.of_agents(look.db, look.config, names, look.now, running=running)
     postings = _postings_over_time(look)
     for agent in agents:
-        name, vitals = agent["name"], standing.vitals(look.db, look.config, agent["name"])
+        name = agent["name"]
         agent["why"] = agent["why"] or _why(look, name, agent["state"])
-        agent["burn_micro_usd"], agent["income_micro_usd"] = vitals.burn, vitals.income
-        agent["earnings_micro_usd"] = vitals.earnings
         agent["last_words"] = look.db.value(
             "SELECT substr(text, 1, 300) FROM journal WHERE agent = ? ORDER BY id DESC LIMIT 1",
             name,
