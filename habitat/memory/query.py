@@ -1,9 +1,11 @@
 """A query, read for its keywords, the speakers that it names and the days that it names."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from functools import cached_property
+from itertools import chain
 
 from actors.time import Instant
 from habitat.memory import dates, traits, words
@@ -11,6 +13,7 @@ from habitat.memory.catalog import Catalog
 
 LONGEST = 10_000
 """Characters of a query that are read."""
+_MOST_NAMESAKES = 50
 _WORD = re.compile(r"(\w+)(?:['’]s\b)?")
 
 
@@ -22,12 +25,22 @@ class Query:
     terms: list[str]
     names: list[str]
     """The terms of the speakers' names."""
-    speakers: list[int]
-    """In the order named."""
+    named: list[list[int]]
+    """For each word of a name, in order, the speakers who have it."""
     left_out: list[str]
     """The words of those names, unless there is nothing else."""
     now: Instant
     zone: tzinfo
+
+    @cached_property
+    def speakers(self) -> list[int]:
+        """A word that several share counts for those of whose names the most was said."""
+        said = Counter(chain(*self.named))
+        speakers: list[int] = []
+        for sharing in self.named:
+            most = max(map(said.__getitem__, sharing))
+            speakers += [speaker for speaker in sharing if said[speaker] == most]
+        return list(dict.fromkeys(speakers))
 
     @cached_property
     def topic(self) -> str:
@@ -45,23 +58,11 @@ class Query:
 
 def read(catalog: Catalog, text: str, now: Instant, zone: tzinfo = UTC) -> Query:
     text = text[:LONGEST]
-    terms = list(words.terms(text))
-    if not catalog.speakers or catalog.speakers_by_term.keys().isdisjoint(words.meaningful(text)):
+    terms, known = list(words.terms(text)), catalog.speakers_by_term
+    if not known or not (said := list(filter(known.__contains__, words.meaningful(text)))):
         return Query(text, terms, [], [], [], now, zone)
-    speakers, named = _speakers(catalog, text)
-    names = list(words.terms(" ".join(named)))
+    named = [known[word][:_MOST_NAMESAKES] for word in said]
+    names = list(words.terms(" ".join(said)))
     if others := [term for term in terms if term not in names]:
-        return Query(text, others, names, speakers, named, now, zone)
-    return Query(text, terms, [], speakers, [], now, zone)
-
-
-def _speakers(catalog: Catalog, text: str) -> tuple[list[int], list[str]]:
-    """A word that several speakers share counts for those of whose names the most was said."""
-    known = catalog.speakers_by_term
-    named = [word for word in words.meaningful(text) if word in known]
-    said = [speaker for word in named for speaker in known[word][:50]]
-    speakers: list[int] = []
-    for word in named:
-        most = max(map(said.count, known[word][:50]))
-        speakers += [speaker for speaker in known[word][:50] if said.count(speaker) == most]
-    return list(dict.fromkeys(speakers)), named
+        return Query(text, others, names, named, said, now, zone)
+    return Query(text, terms, [], named, [], now, zone)
