@@ -51,7 +51,7 @@ def dollars(micro_usd: int) -> str:
 class _Account:
     """What is asked of an account at every wake, kept up to date as it is written."""
 
-    __slots__ = ("balance", "held", "inference", "times")
+    __slots__ = ("balance", "held", "inference", "spent", "times")
 
     def __init__(self, db: Db, name: str) -> None:
         newest = "SELECT balance, -micro_usd * (kind = 'inference'), time FROM ledger"
@@ -63,12 +63,16 @@ class _Account:
         self.held: int = db.value(reserved, name) or 0
         self.inference: list[int] = [row[1] for row in rows[::-1]]
         self.times: list[Instant] = [row[2] for row in rows[::-1]]
+        self.spent = sum(self.inference)
 
     def post(self, kind: Kind, micro_usd: int, time: Instant) -> None:
         self.balance += micro_usd
-        self.inference.append(-micro_usd if kind is Kind.INFERENCE else 0)
+        self.inference.append(spent := -micro_usd if kind is Kind.INFERENCE else 0)
         self.times.append(time)
-        del self.inference[:-_RECENT_POSTINGS], self.times[:-_RECENT_POSTINGS]
+        self.spent += spent
+        if len(self.times) > _RECENT_POSTINGS:
+            self.spent -= self.inference.pop(0)
+            del self.times[0]
 
 
 def _account(db: Db, name: str) -> _Account:
@@ -126,8 +130,7 @@ def move(txn: Txn, kind: Kind, source: str, target: str, micro_usd: int, memo: s
 def recent_inference(db: Db, agent: str) -> tuple[int, Instant] | None:
     """What the agent spent on thought over its last postings, and since when."""
     account = _account(db, agent)
-    spent = sum(account.inference)
-    return (spent, min(account.times)) if spent else None
+    return (account.spent, account.times[0]) if account.spent else None
 
 
 def verify(db: Db) -> Iterator[str]:
