@@ -37,6 +37,9 @@ class Capability:
     sections: Sequence[Section] = ()
     tools: Callable[[Agent], Iterable[Tool]] = lambda _: ()
     """Those that the agent has now. Asked at every wake."""
+    steady_tools: bool = False
+    """Unless the model is small, they go by the config and the agent's settings alone. So they are
+    asked for again only when those change."""
     guard: Callable[[Draft, Step], Awaitable[Result | None]] | None = None
     """Sees each tool call before it runs. A result stands in for the call, which does not run."""
     support: Sequence[type[Support]] = ()

@@ -15,6 +15,8 @@ from habitat.text import clip, estimate_tokens
 from society.agent import pages
 from society.agent.draft import Draft
 from society.agent.tool import Effect, Result, Step, Tool
+from society.capability import Capability
+from society.context import Agent, until_settings_change
 
 MAX_CALLS = 16
 MAX_RESULT_CHARACTERS = 500_000
@@ -29,8 +31,8 @@ def offered(draft: Draft) -> dict[str, Tool]:
     agent = draft.agent
     granted = agent.settings.wake.tools
     tools: list[Tool] = []
-    for capability in agent.capabilities:
-        tools += capability.tools(agent)
+    for each in agent.capabilities if agent.engine().small else _with_steady_tools(agent):
+        tools += each.tools(agent) if isinstance(each, Capability) else each
     if granted is not None:
         _point_out_unknown(draft, granted, [tool.spec.name for tool in tools])
         tools = [t for t in tools if t.spec.closing or t.spec.name in (*granted, pages.TOOL)]
@@ -81,6 +83,12 @@ def refuse(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> T
     if not calls:
         reply = replace(reply, text=reply.text.strip() or "…")
     return Turn(reply, tuple(results), "" if calls else f"That reply could not be used. {why}")
+
+
+@until_settings_change
+def _with_steady_tools(agent: Agent) -> Sequence[Capability | list[Tool]]:
+    """Each capability whose tools are steady is replaced by them."""
+    return [list(each.tools(agent)) if each.steady_tools else each for each in agent.capabilities]
 
 
 def _point_out_unknown(draft: Draft, granted: Sequence[str], known: Sequence[str]) -> None:

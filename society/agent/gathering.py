@@ -11,6 +11,7 @@ from habitat.state import EVERYONE
 from habitat.text import estimate_tokens
 from society.agent.draft import Draft
 from society.agent.section import Content, Section
+from society.context import Agent, until_settings_change
 from society.trust.screen import screened
 
 _place = attrgetter("section.place")
@@ -43,8 +44,14 @@ class _Plan(NamedTuple):
     """Each steady section stands as it was gathered, or not at all if it had nothing to say."""
 
 
+@until_settings_change
+def sections_of(agent: Agent) -> list[Section]:
+    sections = (section for each in agent.capabilities for section in each.sections)
+    return [section for section in sections if section.concerns(agent)]
+
+
 async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> list[Gathered]:
-    """For a new draft. Every capability's sections, unless some are named."""
+    """For a new draft. All its agent's sections, unless some are named."""
     gathered, facts = [], draft.facts
     waiting = percepts.kinds_waiting(draft.agent.store, draft.agent.name)
     for step in _planned(draft) if sections is None else sections:
@@ -62,13 +69,13 @@ async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> lis
 
 def _planned(draft: Draft) -> Sequence[Section | Gathered]:
     agent, store = draft.agent, draft.agent.store
-    sections = (section for each in agent.capabilities for section in each.sections)
     if draft.exposure.is_possible:
-        return list(sections)
+        return sections_of(agent)
     editions = documents.edition(store, agent.name), documents.edition(store, EVERYONE)
     made_from = *editions, draft.settings, draft.engine.name
     plan: _Plan | None = agent.derived.get(_Plan)
     if plan is None or plan.made_from != made_from:
+        sections = sections_of(agent)
         steps = [_gathered_once(draft, each) if each.steady else each for each in sections]
         plan = agent.derived[_Plan] = _Plan(made_from, list(filter(None, steps)))
     return plan.steps

@@ -8,6 +8,7 @@ from actors.time import Instant
 from habitat.store import Txn
 from habitat.text import clip, estimate_tokens, quote
 from society.agent.draft import Draft
+from society.context import Agent
 
 
 class Place(IntEnum):
@@ -75,5 +76,7 @@ class Section:
     steady: bool = False
     """It stages nothing, and goes by the settings, the model and the documents alone, carry-forward
     apart. So in a home without strangers it is gathered again only when they change."""
+    concerns: Callable[[Agent], bool] = lambda _: True
+    """If not, it is passed over. It goes by the config and the agent's settings alone."""
     percept: str = ""
     """It is passed over unless percepts of this kind are waiting."""

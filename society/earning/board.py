@@ -43,10 +43,14 @@ class Settling(Arguments):
     why: str = Field("", max_length=400)
 
 
+def is_open_to(agent: Agent) -> bool:
+    return agent.settings.earning.bounties
+
+
 def gather(draft: Draft) -> Content | None:
     """Each one's figures stand apart from its words, so that a quiet wake keeps the figures."""
     agent = draft.agent
-    if not agent.settings.earning.bounties or not (shown := _board(agent)):
+    if not (shown := _board(agent)):
         return None
     lines = []
     for bounty in shown:
@@ -74,7 +78,7 @@ def _board(agent: Agent) -> list[Bounty]:
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    if not agent.settings.earning.bounties:
+    if not is_open_to(agent):
         return
     post, claim, settle = _tools()
     if not agent.engine().small:

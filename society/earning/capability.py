@@ -84,9 +84,10 @@ EARNING = Capability(
             "buyers", Place.RECORD, 8, payments.NOTE, "What came with a payment", _note
         ),
         percept_section("sales", Place.FRESH, 30, notices.KIND, "Your sales", as_item),
-        Section("bounties", Place.FRESH, 15, board.gather),
+        Section("bounties", Place.FRESH, 15, board.gather, concerns=board.is_open_to),
     ),
     tools=board.tools,
+    steady_tools=True,
     hosts=_hosts,
     inputs={notices.KIND: payments.on_payment, "bounty": _on_bounty},
 )

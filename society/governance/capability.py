@@ -46,6 +46,7 @@ def _hosts(society: Society) -> Iterator[Child]:
 GOVERNANCE = Capability(
     sections=sections.SECTIONS,
     tools=_tools,
+    steady_tools=True,
     guard=_guard,
     support=(curator.Curator, developer.Developer),
     hosts=_hosts,

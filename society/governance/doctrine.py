@@ -84,7 +84,7 @@ def ballot(draft: Draft) -> Content | None:
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    if not _has_a_vote(agent):
+    if not has_a_vote(agent):
         return
     if not agent.engine().small:
         yield _tool()
@@ -104,7 +104,7 @@ def curator_of(society: Society) -> Agent | None:
     return None if name is None else society.agent(name)
 
 
-def _has_a_vote(agent: Agent) -> bool:
+def has_a_vote(agent: Agent) -> bool:
     if agent.society.config.file.doctrine.quorum is None or agent is curator_of(agent.society):
         return False
     granted = agent.settings.wake.tools
@@ -112,7 +112,7 @@ def _has_a_vote(agent: Agent) -> bool:
 
 
 def _open_to(agent: Agent) -> list[Petition]:
-    if not _has_a_vote(agent) or (curator := curator_of(agent.society)) is None:
+    if not has_a_vote(agent) or (curator := curator_of(agent.society)) is None:
         return []
     return [
         petition
@@ -167,7 +167,7 @@ def _decide(txn: Txn, society: Society, petition: Petition) -> None:
             outcome = Outcome.YES
     else:
         silent = (agent for agent in society.agents.values() if agent.name not in voted)
-        if ayes + sum(agent.alive and _has_a_vote(agent) for agent in silent) >= quorum:
+        if ayes + sum(agent.alive and has_a_vote(agent) for agent in silent) >= quorum:
             return
         outcome = Outcome.NO
     petitions.close(txn, petition, outcome, tally, (f"vote:{vote.id}" for vote in votes))

@@ -5,15 +5,19 @@ from society.agent import dispatch
 from society.agent.draft import Draft
 from society.agent.news import as_item, percept_section
 from society.agent.section import Content, Line, Place, Section
+from society.context import Agent
 from society.governance import acts, doctrine, filing, petitions, selves
 from society.governance.petitions import Kind
 from society.governance.selves import Access
 
 
+def _has_limits(agent: Agent) -> bool:
+    settings = agent.settings.approvals
+    return bool(settings.tools or settings.files or settings.locked)
+
+
 def _limits(draft: Draft) -> Content | None:
     agent, settings = draft.agent, draft.agent.settings.approvals
-    if not (settings.tools or settings.files or settings.locked):
-        return None
     held = []
     if settings.tools:
         acts.warn_of_idle_entries(draft)
@@ -39,9 +43,9 @@ def _waiting(draft: Draft) -> Content | None:
 
 
 SECTIONS = (
-    Section("limits", Place.STABLE, 10, _limits),
+    Section("limits", Place.STABLE, 10, _limits, concerns=_has_limits),
     percept_section("answers", Place.FRESH, 30, filing.ANSWER, "Answers", as_item),
     Section("approved", Place.FRESH, 60, acts.carry_out),
     Section("waiting", Place.FRESH, 8, _waiting),
-    Section("ballot", Place.FRESH, 20, doctrine.ballot),
+    Section("ballot", Place.FRESH, 20, doctrine.ballot, concerns=doctrine.has_a_vote),
 )

@@ -5,6 +5,7 @@ LEARNING = Capability(
     concerns=lambda agent: agent.settings.learning.enabled,
     sections=(adoption.SECTION, *feelings.SECTIONS),
     tools=adoption.tools,
+    steady_tools=True,
     guard=adoption.guard,
     support=(
         actors.Experience,

@@ -34,6 +34,7 @@ MEMORY = Capability(
     concerns=Scribe.serves,
     sections=(section.SECTION,),
     tools=tools.tools,
+    steady_tools=True,
     support=(Scribe, MemoryKeeper),
     service=embedding.service,
     inputs=edits.HANDLERS,

@@ -80,6 +80,7 @@ def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterato
 READING = Capability(
     sections=items.SECTIONS,
     tools=pages.tools,
+    steady_tools=True,
     service=_service,
     inputs={
         items.FEED: items.on_feed,

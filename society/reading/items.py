@@ -103,7 +103,7 @@ def latest(db: Db, origins: Sequence[str], count: int, after: int = 0) -> list[I
 def _news(draft: Draft) -> Content | None:
     """The newest of each feed before any one's second. What is passed over is only counted."""
     agent, store = draft.agent, draft.agent.store
-    if not agent.society.config.file.feeds or draft.exposure.is_quiet:
+    if draft.exposure.is_quiet:
         return None
     after, origins = _READ_THROUGH.get(store, agent.name), feeds_of(agent)
     most = _SHOWN_TO_SMALL_MODELS if draft.engine.small else _SHOWN
@@ -132,6 +132,6 @@ def _message(draft: Draft, message: percepts.Percept) -> tuple[str, str]:
 
 
 SECTIONS = (
-    Section("feeds", Place.RECORD, 12, _news),
+    Section("feeds", Place.RECORD, 12, _news, concerns=lambda agent: bool(feeds_of(agent))),
     percept_section("webhooks", Place.RECORD, 15, WEBHOOK, "Webhooks", _message),
 )

@@ -21,6 +21,7 @@ def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
 SCRIPTS = Capability(
     sections=sections.SECTIONS,
     tools=tool.tools,
+    steady_tools=True,
     mind=_mind,
     service=sandboxes.open_sandboxes,
     validate=checks.validate,

@@ -226,6 +226,27 @@ def test_check_does_not_promise_to_restore_an_override_that_a_start_would_drop(t
     assert integrity.problems(home) == []
 
 
+def test_a_planned_change_grants_and_withdraws_a_steady_tool_within_a_run(tmp_path):
+    planned = """
+[wake]
+tools = ["note"]
+[[events]]
+at = "3h"
+set = { wake.tools = ["note", "adopt"] }
+[[events]]
+at = "5h"
+set = { wake.tools = ["note"] }
+"""
+    home, seen = small_home(tmp_path, agents=["Ada"], each='heartbeat = "2h"', more=planned), []
+
+    def script(request):
+        seen.append("adopt" in request.tool_names)
+        return calling(sleep())
+
+    run(home, "7h", on_wakes(script))
+    assert seen == [False, False, True, False]
+
+
 def test_mending_a_past_event_does_not_repeat_it_and_a_newcomer_gets_only_its_settings(tmp_path):
     planned = (
         '[[events]]\nat = "1h"\nfund = 100\nsay = "A presnt"\nset = { budget.daily_income = 15 }'

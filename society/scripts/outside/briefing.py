@@ -30,9 +30,8 @@ class Briefing(NamedTuple):
 async def compose(draft: Draft, cue: str, instructions: str | None = None) -> Briefing:
     """Given a conversation's instructions, it adds only news. What it shows is staged as read."""
     wanted = _NEWS if instructions else (*_NEWS, *_SELF, *_PLAY)
-    capabilities = draft.agent.capabilities
     sections = [
-        *(section for each in capabilities for section in each.sections if section.name in wanted),
+        *(section for section in gathering.sections_of(draft.agent) if section.name in wanted),
         Section("frame", Place.STABLE, 30, _frame),
         Section("cue", Place.CLOSING, 80, lambda _: Content("", [Line(cue)])),
     ]
