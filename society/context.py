@@ -68,8 +68,6 @@ class Society:
     failed: bool = False
     restarts: bool = False
     is_put_away: bool = False
-    refused_config: str = ""
-    """Why the last reload left the old config in force."""
     casualties: list[str] = field(default_factory=list)
     """What was said of each actor that a supervisor gave up on."""
 

@@ -13,7 +13,7 @@ import anyio
 from actors.real_clock import RealClock
 from actors.supervision import Tree
 from actors.time import HOUR, SECOND, Duration, Instant, iso
-from habitat import actions, calls, circumstances, events, runs
+from habitat import actions, calls, circumstances, runs
 from habitat.errors import BadInput, Failure
 from habitat.life import BLOCKED
 from habitat.locks import home_lock
@@ -21,7 +21,7 @@ from habitat.model import Engine
 from habitat.store import Txn
 from society import home as homes
 from society import logs, rounds, tree, verbs
-from society.care import disk
+from society.care import disk, refusal
 from society.care.chores import Chores
 from society.config.load import Config
 from society.context import Society
@@ -93,18 +93,14 @@ async def _started_again(
     async with AsyncExitStack() as stack:
         try:
             society = await stack.enter_async_context(started(home, now=now))
-        except Failure as refusal:
+        except Failure as why:
             if in_force is None:
                 raise
             society = await stack.enter_async_context(started(home, now=now, config=in_force))
-            refuse_config(society, refusal)
+            refusal.refuse(society, why)
+        else:
+            refusal.lift(society)
         yield society
-
-
-def refuse_config(society: Society, why: Exception) -> None:
-    told = society.scrubber.text(f"society.toml was not reloaded, and the old one holds. {why}")
-    society.refused_config = told
-    society.store.transact(events.record, events.ALERT, told)
 
 
 @asynccontextmanager

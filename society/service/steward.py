@@ -13,6 +13,7 @@ from actors.real_clock import RealClock
 from actors.time import SECOND, Instant
 from habitat.errors import Failure
 from society import daemon, health
+from society.care import refusal
 from society.care.chores import Chores
 from society.config.load import Config
 from society.context import MIND, Society
@@ -74,8 +75,8 @@ async def run(home: Path, limit: daemon.Limit, watcher: daemon.Watcher) -> None:
 def _vet(home: Path) -> Config | Exception:
     try:
         return reloading.vetted(home)
-    except Exception as refusal:  # Whatever is wrong with the new config, the old one can go on.
-        return refusal
+    except Exception as why:  # Whatever is wrong with the new config, the old one can go on.
+        return why
 
 
 def _takes_hangups() -> bool:
@@ -150,13 +151,13 @@ class Steward:
         if society is not self._society or society.stop_reason:
             return False
         if isinstance(verdict, Exception):
-            daemon.refuse_config(society, verdict)
+            refusal.refuse(society, verdict)
+        elif verdict.text != society.config.text:
+            society.restart("it reloads society.toml")
+            self._tell_leaving(society)
+            return True
         else:
-            society.refused_config = ""
-            if verdict.text != society.config.text:
-                society.restart("it reloads society.toml")
-                self._tell_leaving(society)
-                return True
+            refusal.lift(society)
             structlog.get_logger().info("notice", text="society.toml has not changed.")
         self._report(society)
         return True
@@ -165,7 +166,7 @@ class Steward:
         is_sound, summary = condition_of(society)
         if is_sound and self._notifier.watchdog:
             more["WATCHDOG"] = 1
-        return self._notifier.send(**more, STATUS=f"{summary}. {society.refused_config}")
+        return self._notifier.send(**more, STATUS=f"{summary}. {refusal.REFUSAL.get(society.store)}")
 
     def _tell_leaving(self, society: Society) -> None:
         if not self._is_leaving:

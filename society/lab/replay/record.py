@@ -12,7 +12,10 @@ from habitat import circumstances, past
 from habitat.circumstances import BEGAN, ENDED, OPENED, REWRITTEN, Circumstance
 from habitat.store import Db
 
-NOTICES = {"events": "kind IN ('alert', 'recovery')", "state": "key IN ('told', 'outage told')"}
+NOTICES = {
+    "events": "kind IN ('alert', 'recovery')",
+    "state": "key IN ('told', 'outage told', 'config refused')",
+}
 """Rows that tell the operator of trouble with the machine, and that no agent is shown."""
 _UNCOMPARED = {"moments", "parts", "transcripts"}
 """How a call's texts are packed depends on when the daemon started, so they are read unpacked."""

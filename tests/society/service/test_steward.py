@@ -106,8 +106,9 @@ def test_it_tells_of_readiness_and_reloads_and_a_wrong_config_leaves_the_old(tmp
             assert why in society("service", "check", home, status=2)
         assert manager.states == ["READY"]
 
-        reload(good.replace('"rules"', '"absent.gguf"'))  # Only a start can tell.
-        wait_until(lambda: manager.states == ["READY", "RELOADING", "READY"])
+        for times in (1, 2):
+            reload(good.replace('"rules"', '"absent.gguf"'))  # Only a start can tell.
+            wait_until(lambda times=times: manager.states.count("READY") == 1 + times)
         assert manager.told("the old one holds. There is no file")
         with homes.snapshot(home) as db:
             assert homes.config_of(db, home).text == good
@@ -121,9 +122,32 @@ def test_it_tells_of_readiness_and_reloads_and_a_wrong_config_leaves_the_old(tmp
         process.terminate()
         wait_until(lambda: manager.told("Stopped") and process.poll() is not None)
     assert process.returncode == 0
-    assert manager.states == ["READY", "RELOADING", "READY", "RELOADING", "READY", "STOPPING"]
+    assert manager.states == ["READY", *["RELOADING", "READY"] * 3, "STOPPING"]
     assert sum("the old one holds" in alert for alert in alerts(home)) == 5
+    [recovery] = table(home, "events", kind="recovery")
+    assert recovery["text"] == "society.toml is in force again."
     assert [birth["agent"] for birth in table(home, "events", kind="birth")] == ["Ada", "Bo", "Cy"]
+
+
+def test_a_refused_config_that_is_put_back_is_one_incident_and_the_history_replays(
+    tmp_path, manager
+):
+    home = small_home(tmp_path / "home")
+    good = (file := home / "society.toml").read_text()
+    with running(home, env=manager.environment) as process:
+        wait_until(lambda: manager.states)
+        file.write_text("[[agents")
+        for _ in range(2):
+            heard = len(manager.told("not reloaded"))
+            process.send_signal(signal.SIGHUP)
+            wait_until(lambda heard=heard: len(manager.told("not reloaded")) > heard)
+        file.write_text(good)
+        process.send_signal(signal.SIGHUP)
+        wait_until(lambda: table(home, "events", kind="recovery"))
+        process.terminate()
+        process.wait()
+    assert sum("the old one holds" in alert for alert in alerts(home)) == 1
+    assert "matches the record" in society("replay", home)
 
 
 def test_a_check_refuses_what_the_change_breaks_and_only_that(tmp_path, monkeypatch):
