@@ -36,6 +36,10 @@ def is_machines_fault(error: BaseException) -> bool:
     return name.startswith(_OF_THE_MACHINE)
 
 
+def is_corruption(error: BaseException) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+
+
 def connect(home: Path, mode: str) -> sqlite3.Connection:
     address = f"{(home / FILE_NAME).resolve().as_uri()}?mode={mode}"
     return sqlite3.connect(

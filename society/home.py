@@ -183,8 +183,8 @@ def refuse_a_lost_store(home: Path) -> None:
         return
     if any(journal.stat().st_size for journal in home.glob("agents/*/journal.jsonl")):
         raise Failure(
-            f"{store} is missing or empty, but agents have lived here. Put it back from a copy; "
-            f"or, to begin again, move {home / 'agents'} away."
+            f"{store} is missing or empty, but agents have lived here. To go back to a backup: "
+            f"society restore {home}\nOr, to begin again, move {home / 'agents'} away."
         )
 
 

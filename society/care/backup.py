@@ -16,7 +16,7 @@ from habitat.files import copies
 from habitat.files.logs import LOGS
 from habitat.locks import FileLock
 from habitat.prompts import FOLDER as PROMPTS
-from habitat.store import FILE_NAME, Db, connect
+from habitat.store import FILE_NAME, Db, connect, is_corruption
 from society import health, integrity, logs
 from society import home as homes
 from society.care import archive
@@ -53,16 +53,24 @@ def back_up(home: Path, folder: Path | None = None) -> Made:
     if is_inside and not shelf.folder.resolve().is_relative_to((home / FOLDER).resolve()):
         raise BadInput(f"{folder} is inside {home}. Name a folder elsewhere, or leave --to out.")
     with workbench(shelf.folder) as bench:
-        left_out = _gather(home, bench, is_running=homes.is_running(home))
-        with Db(connect(bench, "rw")) as db:
-            problem, keep = damage_in(db), _how_many(db, home)
+        left_out = _gather_files(home, bench)
+        try:
+            _gather_store(home, bench, is_running=homes.is_running(home))
+            with Db(connect(bench, "rw")) as db:
+                problem = damage_in(db)
+                keep = 1 if problem else _how_many(db, home)
+        except sqlite3.DatabaseError as error:
+            if not is_corruption(error):
+                raise
+            _copy_store_as_it_lies(home, bench)
+            problem, keep = f"{FILE_NAME} cannot be read: {error}", 1
         kind = Kind.DAMAGED if problem else Kind.USUAL
         file = _shelve(bench, shelf, kind)
-        pruned = shelf.prune(kind, 1 if problem else keep)
+        pruned = shelf.prune(kind, keep)
     if problem:
         raise Failure(
             f"{home} is damaged: {problem}.\nIt is copied to {file}, and no sound backup is "
-            f"pruned. For more: society check {home}"
+            f"pruned. For more: society check {home}\nTo go back: society restore {home}"
         )
     return Made(file, pruned, left_out)
 
@@ -72,7 +80,8 @@ def before_upgrade(home: Path) -> None:
     shelf = Shelf(home)
     try:
         with workbench(shelf.folder) as bench:
-            _gather(home, bench, is_running=False)
+            _gather_files(home, bench)
+            _gather_store(home, bench, is_running=False)
             _shelve(bench, shelf, Kind.BEFORE_UPGRADE)
             shelf.prune(Kind.BEFORE_UPGRADE, _UPGRADES_KEPT)
     except (OSError, sqlite3.OperationalError) as error:
@@ -144,12 +153,16 @@ def _shelve(bench: Path, shelf: Shelf, kind: Kind) -> Path:
     return file
 
 
-def _gather(home: Path, bench: Path, *, is_running: bool) -> list[str]:
-    """The files come first, so that none is newer than the store."""
+def _gather_files(home: Path, bench: Path) -> list[str]:
+    """Before the store, so that none is newer than it. Returns those left out."""
     left_out: list[str] = []
     for path in sorted(home.iterdir()):
         if path.name not in _LEFT_OUT:
             _copy(home, Path(path.name), bench, left_out)
+    return left_out
+
+
+def _gather_store(home: Path, bench: Path, *, is_running: bool) -> None:
     with closing(connect(home, "ro")) as store, Db(connect(bench, "rwc")) as copy:
         store.backup(copy.connection)
         for log in LOGS:  # These are left out, and so are written anew from their first row.
@@ -158,7 +171,14 @@ def _gather(home: Path, bench: Path, *, is_running: bool) -> list[str]:
         if is_running:
             _drop_stale_copies(copy, bench)
     copying.copy_vectors(home, bench)
-    return left_out
+
+
+def _copy_store_as_it_lies(home: Path, bench: Path) -> None:
+    """For one that SQLite cannot copy. Someone may yet salvage rows from it."""
+    for name in STORE_FILES:
+        (bench / name).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.copy(home / name, bench / name)
 
 
 def _copy(home: Path, name: Path, bench: Path, left_out: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +12,9 @@ from actors.time import SECOND, Instant, to_datetime
 from habitat import documents, prompts, schema
 from habitat.caps import real_spend
 from habitat.errors import BadInput, Failure
+from habitat.files import copies
 from habitat.locks import home_lock
-from habitat.store import FILE_NAME, Db, Store, connect
+from habitat.store import FILE_NAME, Db, Store, connect, is_corruption
 from society import home as homes
 from society import roster
 from society.care import archive, backup, since
@@ -28,6 +30,7 @@ _OF_ITS_HISTORY = {
     *("agents", "digests", "sites", CACHE, documents.DOCTRINE, prompts.FOLDER),
 }
 """These go even if the backup has none. Anything else that it lacks stays."""
+_OTHERS_NAMED = 3
 
 
 class Restored(NamedTuple):
@@ -60,7 +63,9 @@ def _chosen(home: Path, file: Path | None) -> Path:
         return file
     shelf = Shelf(home, file)
     if (newest := shelf.newest()) is None:
-        raise BadInput(f"{shelf.folder} has no backup of {home}. Name the backup's file.")
+        others = sorted(map(str, shelf.folder.glob("*.tar.gz")))[-_OTHERS_NAMED:]
+        such_as = f", such as: {', '.join(others)}" if others else "."
+        raise BadInput(f"{shelf.folder} has no backup of {home}. Name the backup's file{such_as}")
     return newest.file
 
 
@@ -69,12 +74,10 @@ def _make_ready(
 ) -> tuple[Instant, list[str]]:
     if not (bench / FILE_NAME).is_file():
         raise BadInput(f"{file} is no backup of a home: it has no {FILE_NAME}.")
-    with closing(connect(bench, "ro")) as connection:
-        schema.version_of(connection, file)
     later = Since.read(home)
-    with closing(Store(bench, RealClock())) as store:
+    with closing(_store_in(bench, file)) as store:
         if problem := backup.damage_in(store):
-            raise BadInput(f"{file} holds a damaged home: {problem}. Try an older one.")
+            raise _damaged(file, problem)
         if later.born not in (None, since.born(store)):
             raise BadInput(f"{file} is of another society than {home}. Restore it in a new folder.")
         time, config = store.last_time() or 0, roster.config_in_force(store) or load.load(bench)
@@ -91,11 +94,40 @@ def _make_ready(
         homes.write_files(society)
     _keep_later_keys(home, bench)
     now, then = (folder / load.FILE_NAME for folder in (home, bench))
+    if then.is_file() and not _can_be_loaded(bench):
+        kept = copies.set_aside(then).name
+        notes.append(
+            f"The backup's {load.FILE_NAME} has a mistake, so the config that was in force takes "
+            f"its place. It is kept as {kept}."
+        )
     if not then.is_file():
         then.write_text(config.text, "utf-8")
     if now.is_file() and now.read_bytes() != then.read_bytes():
         notes.append(f"{load.FILE_NAME} has gone back too. Look at its caps before you run.")
     return time, notes
+
+
+def _store_in(bench: Path, file: Path) -> Store:
+    try:
+        with closing(connect(bench, "ro")) as connection:
+            schema.version_of(connection, file)
+        return Store(bench, RealClock())
+    except sqlite3.DatabaseError as error:
+        if is_corruption(error):
+            raise _damaged(file, str(error)) from None
+        raise
+
+
+def _damaged(file: Path, problem: str) -> BadInput:
+    return BadInput(f"{file} holds a damaged home: {problem}. Try an older one.")
+
+
+def _can_be_loaded(home: Path) -> bool:
+    try:
+        load.load(home)
+    except BadInput:
+        return False
+    return True
 
 
 def _spends(db: Db, config: Config) -> bool:

@@ -93,10 +93,12 @@ def _explain(error: Exception) -> str:
     if isinstance(error, Failure):
         return str(error)
     if isinstance(error, sqlite3.Error):
-        return (
-            f"The store, society.db, cannot be used: {error}.\n"
-            "Check that the disk has room and that you may write the folder, or restore a copy."
-        )
+        from habitat.store import is_corruption
+
+        advice = "Check that the disk has room and that you may write the folder."
+        if is_corruption(error):
+            advice = "It is damaged. To go back to the newest backup: society restore HOME"
+        return f"The store, society.db, cannot be used: {error}.\n{advice}"
     if isinstance(error, OSError):
         return f"{error.filename or 'A file'} cannot be used: {error.strerror or error}."
     if isinstance(error, UnicodeEncodeError) and sys.getfilesystemencoding() != "utf-8":

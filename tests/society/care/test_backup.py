@@ -141,6 +141,43 @@ def test_a_damaged_home_never_pushes_a_sound_backup_out(home):
     assert integrity.problems(home) == []
 
 
+@pytest.mark.parametrize(("first", "count"), [(0, 1), (1, 3), (20, 30), (2, 10_000)])
+def test_a_store_that_sqlite_cannot_read_is_still_copied_and_can_be_restored(home, first, count):
+    sound, store = back_up(home).file, home / "society.db"
+    data = bytearray(store.read_bytes())
+    pages = slice(4_096 * first, 4_096 * (first + count))
+    data[pages] = b"\xa5" * len(data[pages])
+    store.write_bytes(data)
+    with pytest.raises(Failure, match=r"(?s)is damaged.*society restore"):
+        back_up(home)
+    usual, damaged = Shelf(home).listed()
+    assert (usual.file, damaged.kind) == (sound, Kind.DAMAGED)
+    with tarfile.open(damaged.file) as archive:
+        [name] = [name for name in archive.getnames() if name.endswith("society.db")]
+        assert archive.extractfile(name).read()[pages] == data[pages]
+    with pytest.raises(BadInput, match="holds a damaged home"):
+        restore(home, damaged.file)
+    restore(home)
+    assert integrity.problems(home) == []
+
+
+def test_a_backup_with_a_slip_in_its_config_restores_to_a_home_that_runs(home):
+    good = (file := home / "society.toml").read_text()
+    file.write_text(slip := f'{good}\nhartbeat = "1h"')
+    back_up(home)
+    file.write_text(good)
+    [note] = restore(home).notes
+    assert "has a mistake" in note
+    assert (file.read_text(), (home / ".society.toml.kept-1").read_text()) == (good, slip)
+    run(home, "1h")
+
+
+def test_a_restore_in_a_new_folder_names_the_backups_that_it_might_mean(home, tmp_path):
+    made = back_up(home, tmp_path / "elsewhere").file
+    with pytest.raises(BadInput, match=re.escape(f"such as: {made}")):
+        restore(tmp_path / "new", tmp_path / "elsewhere")
+
+
 def repacked(data, name, content):
     out = io.BytesIO()
     with tarfile.open(fileobj=io.BytesIO(data)) as old, tarfile.open(None, "w:gz", out) as new:
