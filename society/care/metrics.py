@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any
 
 import anyio
@@ -126,7 +127,7 @@ class _Readings(Collector):
             yield _gauge("actors", "Actors in the tree.", actors["actors"])
             yield _gauge("actors_down", "Restarting, or given up.", actors["down"])
             yield _counter("actor_crashes", "Since the daemon started.", actors["crashes"])
-        yield _gauge("store_bytes", "The size of society.db.", (home / FILE_NAME).stat().st_size)
+        yield _gauge("store_bytes", "The size of society.db, with its log.", _store_bytes(home))
         yield _gauge("disk_free_bytes", "On the home's disk.", disk.free_bytes(home))
         if (newest := shelf.Shelf(home).newest()) is not None:
             yield _gauge("last_backup_seconds", "The newest in backups/.", newest.time / SECOND)
@@ -139,6 +140,11 @@ def _state(db: Db, name: str) -> str:
     return (
         "paused" if life.paused or life.held else "blocked" if BLOCKED.get(db, name) else "living"
     )
+
+
+def _store_bytes(home: Path) -> int:
+    """The daemon has the store open, so its write-ahead log is there."""
+    return sum((home / name).stat().st_size for name in (FILE_NAME, f"{FILE_NAME}-wal"))
 
 
 def _gauge(name: str, meaning: str, values: Any, *labels: str) -> Metric:

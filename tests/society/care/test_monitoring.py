@@ -53,6 +53,7 @@ def test_metrics_are_the_homes_own_figures(tmp_path, server):
         wait_until(lambda: society.tree and table(home, "journal") and is_true_to_the_home(1))
         say(home, "Zoë", "Again.")
         wait_until(lambda: is_true_to_the_home(2))
+        assert scrape(port)["society_store_bytes",] > (home / "society.db").stat().st_size
         assert ("society_last_backup_seconds",) not in scrape(port)
         back_up(home)
         assert scrape(port)["society_last_backup_seconds",] > 0
