@@ -27,7 +27,7 @@ from actors.virtual_clock import VirtualClock
 from tests.homes import make_home, society
 
 EVERY_TEN_MINUTES = 'heartbeat = "10m"\nheartbeat_min = "10m"\nreads = "*"'
-TWELVE_WEEKS = "2040h"  # Six agents wake 70,000 times in a day more than that.
+TWELVE_WEEKS = "85d"  # With one day more, to be sure of 70,000 wakes.
 
 
 class Run(NamedTuple):
@@ -78,11 +78,11 @@ def restart(home):
     return seconds
 
 
-def peer(python, name, folder):
+def peer(python, name, folder, *options):
     if python is None:
         return None
     script = Path(__file__).parent / "peers" / f"{name}.py"
-    return json.loads(subprocess.check_output([python, script, folder], text=True))
+    return json.loads(subprocess.check_output([python, script, folder, *options], text=True))
 
 
 def rate(folder, peers, rounds=5):
@@ -99,6 +99,8 @@ def rate(folder, peers, rounds=5):
     if theirs:
         size = theirs["bytes"] / theirs["count"] / 1000
         yield f"LangGraph, 100 threads: {spread(turns, 0)} turns a second, {size:.1f} kB a turn"
+        tuned = peers("langgraph_turns", folder, "exit")
+        yield f'With durability="exit", once: {tuned["count"] / tuned["seconds"]:.0f} turns a second'
     for name, rates in wakes.items():
         ratios = [ours / peer for ours, peer in zip(rates, turns, strict=False)]
         ratio = f", {spread(ratios, 1)}× LangGraph" if theirs else ""

@@ -1,6 +1,7 @@
 """LangGraph as it comes: 100 threads take 20 turns each, through its SQLite checkpointer.
 
 A turn is a model node and a tool node, both plain functions, and adds three short messages.
+A second argument replaces the default `durability`.
 """
 
 import asyncio
@@ -26,7 +27,7 @@ async def tool(state):
     return {"messages": [ToolMessage("Written.", tool_call_id=call["id"])]}
 
 
-async def main(store):
+async def main(store, durability=None):
     builder = StateGraph(MessagesState).add_sequence([model, tool])
     builder.add_edge(START, "model").add_edge("tool", END)
     async with AsyncSqliteSaver.from_conn_string(str(store)) as saver:
@@ -36,7 +37,8 @@ async def main(store):
         async def live(thread):
             for _ in range(TURNS):
                 config = {"configurable": {"thread_id": str(thread)}}
-                await graph.ainvoke({"messages": [HumanMessage("You wake.")]}, config)
+                news = {"messages": [HumanMessage("You wake.")]}
+                await graph.ainvoke(news, config, durability=durability)
 
         began = time.perf_counter()
         await asyncio.gather(*map(live, range(THREADS)))
@@ -45,4 +47,4 @@ async def main(store):
     print(json.dumps({"count": turns, "seconds": seconds, "bytes": store.stat().st_size}))
 
 
-asyncio.run(main(Path(sys.argv[1], "checkpoints.db")))
+asyncio.run(main(Path(sys.argv[1], "checkpoints.db"), *sys.argv[2:]))
