@@ -30,6 +30,18 @@ async def test_virtual_work_runs_in_order_of_time_then_name():
     assert clock.now() == 40 * DAY
 
 
+async def test_sleepers_wake_each_other_in_order_and_not_past_the_end_of_a_run():
+    clock, log = VirtualClock(0), []
+    clock.at(1, "b", noting(clock, log, "b", 2, 2, 4))
+    clock.at(2, "a", noting(clock, log, "a", 1, 3))
+    clock.at(7, "c", noting(clock, log, "c"))
+    clock.at(10, "d", noting(clock, log, "d"))
+    await clock.run(until=5)
+    assert log[:5] == [(1, "b"), (2, "a"), (3, "a"), (3, "b"), (5, "b")]
+    assert log[5:] == [(6, "a"), (7, "c"), (9, "b")]  # Open work finishes, and then it stops.
+    assert (clock.now(), clock.stopping) == (9, True)
+
+
 async def test_virtual_time_holds_still_for_real_waits():
     clock, log = VirtualClock(0), []
 
