@@ -1,4 +1,4 @@
-"""What a shell offers beside commands, options and files: agents, tables and presets."""
+"""What a shell offers beside commands, options and files: agents, tables, presets and clocks."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -50,4 +50,5 @@ _CHOICES: Mapping[str, Choices] = {
     "agents": _agents,
     "table": _tables,
     "preset": _presets,
+    "clock": lambda _: ("real", "virtual"),
 }

@@ -20,6 +20,7 @@ offer say town b
 offer say nowhere ''
 offer export town led
 offer init new --preset stu
+offer init new --clock v
 offer run town --fo
 """
 
@@ -42,5 +43,6 @@ def test_bash_completes_commands_agents_tables_presets_and_options(tmp_path):
         "",
         "ledger",
         "studio",
+        "virtual",
         "--for",
     ]
