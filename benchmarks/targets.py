@@ -99,8 +99,8 @@ def rate(folder, peers, rounds=5):
     if theirs:
         size = theirs["bytes"] / theirs["count"] / 1000
         yield f"LangGraph, 100 threads: {spread(turns, 0)} turns a second, {size:.1f} kB a turn"
-        tuned = peers("langgraph_turns", folder, "exit")
-        yield f'With durability="exit", once: {tuned["count"] / tuned["seconds"]:.0f} turns a second'
+        once = peers("langgraph_turns", folder, "exit")
+        yield f"With durability=exit, once: {once['count'] / once['seconds']:.0f} turns a second"
     for name, rates in wakes.items():
         ratios = [ours / peer for ours, peer in zip(rates, turns, strict=False)]
         ratio = f", {spread(ratios, 1)}× LangGraph" if theirs else ""
