@@ -18,7 +18,7 @@ from habitat.store import FILE_NAME, Db, Store, connect, is_corruption
 from society import home as homes
 from society import roster
 from society.care import archive, backup, since
-from society.care.shelf import FOLDER, Shelf
+from society.care.shelf import FOLDER, Kind, Shelf
 from society.care.since import Since
 from society.config import load
 from society.config.load import Config
@@ -63,7 +63,8 @@ def _chosen(home: Path, file: Path | None) -> Path:
         return file
     shelf = Shelf(home, file)
     if (newest := shelf.newest()) is None:
-        others = sorted(map(str, shelf.folder.glob("*.tar.gz")))[-_OTHERS_NAMED:]
+        sound = (each for each in shelf.folder.glob("*.tar.gz") if Kind.DAMAGED not in each.name)
+        others = sorted(map(str, sound))[-_OTHERS_NAMED:]
         such_as = f", such as: {', '.join(others)}" if others else "."
         raise BadInput(f"{shelf.folder} has no backup of {home}. Name the backup's file{such_as}")
     return newest.file

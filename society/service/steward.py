@@ -166,9 +166,8 @@ class Steward:
         is_sound, summary = condition_of(society)
         if is_sound and self._notifier.watchdog:
             more["WATCHDOG"] = 1
-        return self._notifier.send(
-            **more, STATUS=f"{summary}. {refusal.REFUSAL.get(society.store)}"
-        )
+        refused = refusal.REFUSAL.get(society.store)
+        return self._notifier.send(**more, STATUS=f"{summary}. {refused}")
 
     def _tell_leaving(self, society: Society) -> None:
         if not self._is_leaving:

@@ -174,7 +174,8 @@ def test_a_backup_with_a_slip_in_its_config_restores_to_a_home_that_runs(home):
 
 def test_a_restore_in_a_new_folder_names_the_backups_that_it_might_mean(home, tmp_path):
     made = back_up(home, tmp_path / "elsewhere").file
-    with pytest.raises(BadInput, match=re.escape(f"such as: {made}")):
+    shutil.copy(made, made.with_name(made.name.replace(".tar", "-damaged.tar")))
+    with pytest.raises(BadInput, match=re.escape(f"such as: {made}") + "$"):
         restore(tmp_path / "new", tmp_path / "elsewhere")
 
 
