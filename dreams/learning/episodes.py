@@ -120,9 +120,9 @@ def lesson_for(txn: Txn, agent: str, episode: Episode, known: list[Lesson], call
 def recent_lessons(db: Db, agent: str) -> list[Lesson]:
     """The last to have come up first."""
     rows = db.execute(
-        "SELECT l.id, l.text FROM"
-        " (SELECT id, lesson FROM episodes WHERE agent = ? ORDER BY id DESC LIMIT ?) e"
-        " JOIN lessons l ON l.id = e.lesson GROUP BY l.id ORDER BY max(e.id) DESC",
+        "SELECT id, text FROM lessons"
+        " WHERE id IN (SELECT lesson FROM episodes WHERE agent = ? ORDER BY id DESC LIMIT ?)"
+        " ORDER BY (SELECT max(id) FROM episodes WHERE lesson = lessons.id) DESC",
         *(agent, _IN_MIND),
     )
     return list(map(Lesson._make, rows))

@@ -14,7 +14,7 @@ from tests.simulation.life import Life
 from tests.simulation.machine import Mishap
 from tests.simulation.plain import plain
 from tests.simulation.scenario import REAL, TWINS
-from tests.simulation.trial import try_scenario
+from tests.simulation.trial import try_scenario, try_seed
 
 
 def test_a_halt_is_obeyed_after_the_clock_is_set_back(tmp_path):
@@ -44,6 +44,12 @@ def test_a_stop_does_not_make_the_meter_forget_who_overbills(tmp_path):
     scenario.overbills = True
     verdict = try_scenario(scenario, tmp_path)
     assert verdict.seen["twins compared"] == 1
+    assert verdict.broken == []
+
+
+def test_a_wake_costs_little_more_once_many_lessons_are_in_mind():
+    verdict = try_seed(1699)
+    assert verdict.seen["long seeds"] == 1
     assert verdict.broken == []
 
 
