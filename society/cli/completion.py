@@ -48,6 +48,7 @@ def _presets(_: object) -> Iterable[str]:
 _CHOICES: Mapping[str, Choices] = {
     "agent": _agents,
     "agents": _agents,
+    "subject": lambda typed: () if typed.get("subject") else _agents(typed),
     "table": _tables,
     "preset": _presets,
     "clock": lambda _: ("real", "virtual"),

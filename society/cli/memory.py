@@ -74,7 +74,7 @@ def predict(
 
 def why(
     home: Home,
-    words: Annotated[
+    subject: Annotated[
         list[str],
         typer.Argument(
             metavar="ID | AGENT [WORDS]",
@@ -91,7 +91,7 @@ def why(
     from society.memory.tracing import Tracer
 
     with homes.snapshot(home) as db:
-        traced = [Tracer(db).trace(reference) for reference in _references(home, db, words)]
+        traced = [Tracer(db).trace(reference) for reference in _references(home, db, subject)]
     if as_json:
         print(to_json({"traces": [asdict(node) for node in traced]}))
     else:

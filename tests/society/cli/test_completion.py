@@ -18,6 +18,8 @@ offer() {
 offer service un
 offer say town b
 offer say nowhere ''
+offer why town a
+offer why town Bo a
 offer export town led
 offer init new --preset stu
 offer init new --clock v
@@ -40,6 +42,8 @@ def test_bash_completes_commands_agents_tables_presets_and_options(tmp_path):
     assert done.stdout.splitlines() == [
         "uninstall",
         "Bo Břetislav",
+        "",
+        "Ada",
         "",
         "ledger",
         "studio",
