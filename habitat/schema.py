@@ -4,8 +4,17 @@ import sqlite3
 from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from habitat.errors import Failure
+
+MALFORMED = "malformed database schema"
+
+
+class Column(NamedTuple):
+    table: str
+    name: str
+    type: str
 
 
 def migrations() -> dict[int, str]:
@@ -18,7 +27,26 @@ def version_of(connection: sqlite3.Connection, path: Path) -> int:
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > max(migrations()):
         raise Failure(f"{path} was written by a newer release of Society. Upgrade to open it.")
+    try:
+        connection.execute("SELECT 1 FROM sqlite_schema LIMIT 0")
+    except UnicodeDecodeError:  # SQLite's complaint quotes the damaged bytes.
+        raise sqlite3.DatabaseError(MALFORMED) from None
     return version
+
+
+def columns(connection: sqlite3.Connection) -> list[Column]:
+    found = connection.execute(
+        "SELECT t.name, c.name, c.type FROM sqlite_schema t, pragma_table_info(t.name) c"
+        " WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' ORDER BY t.name, c.cid"
+    )
+    return list(map(Column._make, found))
+
+
+def columns_at(version: int) -> list[Column]:
+    """Ours alone. A researcher may have added others to a store."""
+    with closing(sqlite3.connect(":memory:")) as blank:
+        blank.executescript("\n".join(s for number, s in migrations().items() if number <= version))
+        return columns(blank)
 
 
 def peek(path: Path) -> int | None:

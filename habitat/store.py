@@ -22,6 +22,7 @@ T = TypeVar("T")
 FILE_NAME = "society.db"
 _BUSY_SECONDS = 30
 _OF_THE_MACHINE = ("FULL", "IOERR", "CANTOPEN", "READONLY", "BUSY")
+_DAMAGE_WITH_NO_CODE = ("Could not decode to UTF-8", "unsupported file format", schema.MALFORMED)
 
 # For a type with no adapter, sqlite3 first looks for one by raising and dropping an exception.
 # These are all built-ins, as a call into Python would cost more than that.
@@ -37,7 +38,8 @@ def is_machines_fault(error: BaseException) -> bool:
 
 
 def is_corruption(error: BaseException) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    return name.startswith(("CORRUPT", "NOTADB")) or str(error).startswith(_DAMAGE_WITH_NO_CODE)
 
 
 def connect(home: Path, mode: str) -> sqlite3.Connection:

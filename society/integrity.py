@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from habitat import calls, journal, ledger, sources
+from habitat import calls, damage, journal, ledger, sources
 from habitat.files import editable
 from habitat.files.logs import LOGS
 from habitat.store import Db
@@ -16,17 +16,12 @@ def problems(home: Path) -> list[str]:
     homes.load_config(home)
     running = homes.is_running(home)
     with homes.snapshot(home) as db:
-        return damage(db) or [
+        return damage.find(db) or [
             *in_history(db),
             *editable.verify(db, home),
             *sites.verify(db, home),
             *(problem for log in LOGS for problem in log.verify(db, home, growing=running)),
         ]
-
-
-def damage(db: Db) -> list[str]:
-    found = db.execute("PRAGMA integrity_check")
-    return [f"society.db is damaged: {line}" for (line,) in found if line != "ok"]
 
 
 def in_history(db: Db) -> list[str]:

@@ -1,6 +1,7 @@
 """A backup of all in a home that cannot be rebuilt. The home is only read, and may be running."""
 
 import os
+import shlex
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -8,15 +9,16 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from actors.real_clock import system_time
+from actors.real_clock import RealClock, system_time
 from actors.time import MINUTE
-from habitat import schema
+from habitat import damage, schema
 from habitat.errors import BadInput, Failure
 from habitat.files import copies
 from habitat.files.logs import LOGS
 from habitat.locks import FileLock
 from habitat.prompts import FOLDER as PROMPTS
-from habitat.store import FILE_NAME, Db, connect, is_corruption
+from habitat.store import FILE_NAME, Db, connect, is_machines_fault
+from habitat.text import clip
 from society import health, integrity, logs
 from society import home as homes
 from society.care import archive
@@ -33,6 +35,9 @@ _FOLLOWED = {load.FILE_NAME, "DOCTRINE.md", "agents", "digests", "sites", PROMPT
 _WORKSPACE_DEPTH = 3  # agents/NAME/workspace. Links inside it are never followed.
 _LARGEST_WEIGHTS = 100 * 10**6
 _UPGRADES_KEPT = 3
+_OF_DAMAGE = (sqlite3.DatabaseError, BadInput, ValueError, LookupError, TypeError, ArithmeticError)
+"""What reading nonsense can raise."""
+_TOKENS_OF_AN_ERROR = 40
 
 
 class Made(NamedTuple):
@@ -54,25 +59,18 @@ def back_up(home: Path, folder: Path | None = None) -> Made:
         raise BadInput(f"{folder} is inside {home}. Name a folder elsewhere, or leave --to out.")
     with workbench(shelf.folder) as bench:
         left_out = _gather_files(home, bench)
-        try:
-            _gather_store(home, bench, is_running=homes.is_running(home))
-            with Db(connect(bench, "rw")) as db:
-                problem = damage_in(db)
-                keep = 1 if problem else _how_many(db, home)
-        except sqlite3.DatabaseError as error:
-            if not is_corruption(error):
-                raise
-            _copy_store_as_it_lies(home, bench)
-            problem, keep = f"{FILE_NAME} cannot be read: {error}", 1
-        kind = Kind.DAMAGED if problem else Kind.USUAL
-        file = _shelve(bench, shelf, kind)
-        pruned = shelf.prune(kind, keep)
-    if problem:
-        raise Failure(
-            f"{home} is damaged: {problem}.\nIt is copied to {file}, and no sound backup is "
-            f"pruned. For more: society check {home}\nTo go back: society restore {home}"
-        )
-    return Made(file, pruned, left_out)
+        problem = _gather_and_check_store(home, bench)
+        draft = _pack(bench, shelf)
+        problem = problem or _rehearse_a_restore(bench)
+        if problem:
+            file = _shelve(draft, shelf, Kind.DAMAGED)
+            shelf.prune(Kind.DAMAGED, 1)
+            raise Failure(
+                f"{home} is damaged: {problem}.\nIt is copied to {file}, and no sound backup is "
+                f"pruned.\n{_way_back(home, shelf)}"
+            )
+        file = _shelve(draft, shelf, Kind.USUAL)
+        return Made(file, shelf.prune(Kind.USUAL, _how_many(home, bench)), left_out)
 
 
 def before_upgrade(home: Path) -> None:
@@ -82,7 +80,7 @@ def before_upgrade(home: Path) -> None:
         with workbench(shelf.folder) as bench:
             _gather_files(home, bench)
             _gather_store(home, bench, is_running=False)
-            _shelve(bench, shelf, Kind.BEFORE_UPGRADE)
+            _shelve(_pack(bench, shelf), shelf, Kind.BEFORE_UPGRADE)
             shelf.prune(Kind.BEFORE_UPGRADE, _UPGRADES_KEPT)
     except (OSError, sqlite3.OperationalError) as error:
         raise Failure(
@@ -92,12 +90,11 @@ def before_upgrade(home: Path) -> None:
 
 
 def damage_in(db: Db) -> str | None:
-    """The first thing that is wrong with a store. Of an older one, only SQLite can judge."""
-    is_current = db.value("PRAGMA user_version") == max(schema.migrations())
+    """The first thing that is wrong with a store. An older one's history is not judged."""
     try:
-        found = integrity.damage(db) or (integrity.in_history(db) if is_current else [])
-    except sqlite3.DatabaseError as error:
-        return f"{FILE_NAME} cannot be read: {error}"
+        found = damage.find(db) or (integrity.in_history(db) if _is_current(db) else [])
+    except _OF_DAMAGE as error:
+        return _as_damage(error)
     return next(iter(found), None)
 
 
@@ -133,21 +130,69 @@ def sync(folder: Path) -> None:
         os.close(handle)
 
 
-def _how_many(db: Db, home: Path) -> int:
+def _is_current(db: Db) -> bool:
+    return bool(db.value("PRAGMA user_version") == max(schema.migrations()))
+
+
+def _as_damage(error: Exception) -> str:
+    """Raises it again if the machine is at fault, and not the store."""
+    if is_machines_fault(error):
+        raise error
+    said = clip(" ".join(str(error).split()), _TOKENS_OF_AN_ERROR)
+    return f"{FILE_NAME} cannot be read: {said.rstrip('.')}"
+
+
+def _gather_and_check_store(home: Path, bench: Path) -> str | None:
+    try:
+        _gather_store(home, bench, is_running=homes.is_running(home))
+    except _OF_DAMAGE as error:
+        problem = _as_damage(error)
+        _copy_store_as_it_lies(home, bench)
+        return problem
+    with Db(connect(bench, "rw")) as db:
+        return damage_in(db)
+
+
+def _rehearse_a_restore(bench: Path) -> str | None:
+    """SQLite keeps no checksums, so a row can be sound to it and nonsense to us."""
+    try:
+        with Db(connect(bench, "ro")) as db:
+            if not _is_current(db):
+                return None
+            config = homes.config_of(db, bench)
+        with homes.opened(bench, config, RealClock()) as society:
+            homes.bring_up(society)
+    except _OF_DAMAGE as error:
+        return _as_damage(error)
+    return None
+
+
+def _way_back(home: Path, shelf: Shelf) -> str:
+    if (sound := shelf.newest()) is None:
+        return f"There is no sound backup in {shelf.folder}."
+    return f"To go back: society restore {shlex.join(map(str, (home, sound.file)))}"
+
+
+def _how_many(home: Path, bench: Path) -> int:
     """A slip in society.toml must not stop the backups."""
     try:
         return load.load(home).file.care.keep_backups
     except BadInput:
-        return homes.config_of(db, home).file.care.keep_backups
+        with Db(connect(bench, "ro")) as db:
+            return homes.config_of(db, home).file.care.keep_backups
 
 
-def _shelve(bench: Path, shelf: Shelf, kind: Kind) -> Path:
+def _pack(bench: Path, shelf: Shelf) -> Path:
     draft = bench.with_name("draft")
     archive.pack(bench, draft)
     try:
         archive.verify(draft)
     except BadInput:
         raise Failure(f"The backup did not read back as written. Check {shelf.folder}.") from None
+    return draft
+
+
+def _shelve(draft: Path, shelf: Shelf, kind: Kind) -> Path:
     file = draft.rename(shelf.place_for(kind, system_time()))
     sync(shelf.folder)
     return file

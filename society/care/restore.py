@@ -63,7 +63,7 @@ def _chosen(home: Path, file: Path | None) -> Path:
         return file
     shelf = Shelf(home, file)
     if (newest := shelf.newest()) is None:
-        sound = (each for each in shelf.folder.glob("*.tar.gz") if Kind.DAMAGED not in each.name)
+        sound = {*shelf.folder.glob("*.tar.gz")} - {*shelf.folder.glob(f"*{Kind.DAMAGED}.tar.gz")}
         others = sorted(map(str, sound))[-_OTHERS_NAMED:]
         such_as = f", such as: {', '.join(others)}" if others else "."
         raise BadInput(f"{shelf.folder} has no backup of {home}. Name the backup's file{such_as}")
@@ -95,7 +95,7 @@ def _make_ready(
         homes.write_files(society)
     _keep_later_keys(home, bench)
     now, then = (folder / load.FILE_NAME for folder in (home, bench))
-    if then.is_file() and not _can_be_loaded(bench):
+    if then.is_file() and not _could_take_over(bench, config):
         kept = copies.set_aside(then).name
         notes.append(
             f"The backup's {load.FILE_NAME} has a mistake, so the config that was in force takes "
@@ -123,9 +123,11 @@ def _damaged(file: Path, problem: str) -> BadInput:
     return BadInput(f"{file} holds a damaged home: {problem}. Try an older one.")
 
 
-def _can_be_loaded(home: Path) -> bool:
+def _could_take_over(home: Path, in_force: Config) -> bool:
     try:
-        load.load(home)
+        if load.load(home).text != in_force.text:
+            with Db.snapshot(home) as db:
+                roster.check_fit(db, homes.load_config(home))
     except BadInput:
         return False
     return True

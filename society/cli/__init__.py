@@ -98,7 +98,8 @@ def _explain(error: Exception) -> str:
         advice = "Check that the disk has room and that you may write the folder."
         if is_corruption(error):
             advice = "It is damaged. To go back to the newest backup: society restore HOME"
-        return f"The store, society.db, cannot be used: {error}.\n{advice}"
+        said = str(error).partition(" with text ")[0]  # All of a row that cannot be decoded.
+        return f"The store, society.db, cannot be used: {said}.\n{advice}"
     if isinstance(error, OSError):
         return f"{error.filename or 'A file'} cannot be used: {error.strerror or error}."
     if isinstance(error, UnicodeEncodeError) and sys.getfilesystemencoding() != "utf-8":

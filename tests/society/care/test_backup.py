@@ -1,5 +1,6 @@
 import io
 import re
+import shlex
 import shutil
 import tarfile
 from contextlib import closing
@@ -22,7 +23,7 @@ from society.channels import outbox
 from society.governance import permits
 from society.kin import keys
 from tests.daemons import until, up
-from tests.homes import edit_config, run, small_home, status, table, wait_until
+from tests.homes import edit_config, run, small_home, society, status, table, wait_until
 from tests.society.care.hook import CARE
 from tests.society.channels.village import living
 from tests.society.earning.test_payments import FIVE, shop, tell
@@ -161,9 +162,88 @@ def test_a_store_that_sqlite_cannot_read_is_still_copied_and_can_be_restored(hom
     assert integrity.problems(home) == []
 
 
-def test_a_backup_with_a_slip_in_its_config_restores_to_a_home_that_runs(home):
+def changed_bytes(old, new):
+    def change(home):
+        data = (store := home / "society.db").read_bytes()
+        assert old in data
+        store.write_bytes(data.replace(old, new))
+
+    return change
+
+
+def changed_format(home):
+    with (home / "society.db").open("r+b") as store:
+        store.seek(47)
+        store.write(b"\x09")
+
+
+def changed_rows(statement):
+    return lambda home: tamper(home, statement)
+
+
+UNREADABLE = [
+    changed_bytes(b"CREATE TABLE journal", b"CREATE TAB\xccE journal"),
+    changed_format,
+    changed_rows("UPDATE documents SET text = CAST(x'ff' || text AS TEXT)"),
+]
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        *UNREADABLE,
+        changed_rows("UPDATE dreams SET text = CAST(x'ff' || text AS TEXT)"),
+        changed_bytes(b"appraisal TEXT", b"appraisam TEXT"),
+        changed_rows("UPDATE state SET value = '[true' WHERE key = 'life'"),
+        changed_rows("UPDATE memories SET sources = '[true'"),
+        changed_bytes(b"keep_backups", b"keep_backupr"),
+    ],
+)
+def test_damage_that_sqlite_misses_or_misnames_prunes_no_sound_backup(home, tmp_path, harm):
+    sound = [back_up(home, tmp_path / "far").file for _ in range(2)]
+    harm(home)
+    with pytest.raises(Failure, match="is damaged") as refusal:
+        back_up(home, tmp_path / "far")
+    *usual, damaged = Shelf(home, tmp_path / "far").listed()
+    assert ([each.file for each in usual], damaged.kind) == (sound, Kind.DAMAGED)
+    command(*shlex.split(str(refusal.value).partition("To go back: society")[2]))
+    assert integrity.problems(home) == []
+
+
+@pytest.mark.parametrize("harm", UNREADABLE)
+def test_a_run_on_an_unreadable_store_advises_a_restore(home, harm):
+    harm(home)
+    done = society("run", home, "--for", "1h", status=1)
+    assert done.stderr.endswith("society restore HOME\n")
+    assert len(done.stderr) < 250
+
+
+def test_no_restore_is_advised_where_there_is_no_sound_backup(home):
+    changed_format(home)
+    with pytest.raises(Failure, match="There is no sound backup"):
+        back_up(home)
+
+
+def test_spoilt_files_and_a_researchers_own_table_are_no_damage_to_the_store(home):
+    (home / "agents/Ada/SOUL.md").write_bytes(b"\xff\x00\xfe" * 9)
+    shutil.rmtree(home / "agents/Bo")
+    (home / "agents/Bo").write_text("In the way.")
+    tamper(home, 'CREATE TABLE "my ""notes""" ("a b" TEXT)')
+    back_up(home)
+    assert [each.kind for each in Shelf(home).listed()] == [Kind.USUAL]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("keep_backups", "kep_backups"),
+        ("[society]", '[society]\nworld = "islnd"'),
+        ('name = "Ada"', 'name = "ADA"'),
+    ],
+)
+def test_a_backup_with_a_slip_in_its_config_restores_to_a_home_that_runs(home, right, wrong):
     good = (file := home / "society.toml").read_text()
-    file.write_text(slip := f'{good}\nhartbeat = "1h"')
+    file.write_text(slip := good.replace(right, wrong))
     back_up(home)
     file.write_text(good)
     [note] = restore(home).notes
@@ -173,7 +253,7 @@ def test_a_backup_with_a_slip_in_its_config_restores_to_a_home_that_runs(home):
 
 
 def test_a_restore_in_a_new_folder_names_the_backups_that_it_might_mean(home, tmp_path):
-    made = back_up(home, tmp_path / "elsewhere").file
+    made = back_up(home.rename(tmp_path / "storm-damaged"), tmp_path / "elsewhere").file
     shutil.copy(made, made.with_name(made.name.replace(".tar", "-damaged.tar")))
     with pytest.raises(BadInput, match=re.escape(f"such as: {made}") + "$"):
         restore(tmp_path / "new", tmp_path / "elsewhere")
