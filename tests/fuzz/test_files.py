@@ -14,7 +14,7 @@ from society.care import archive
 from society.importing.folder import File
 from society.importing.items import Options
 from society.judgement.foresee import cases
-from society.seeding import interview
+from society.seeding import interview, portrait
 from tests.fuzz.damage import damaged, fuzz, json_like, read_or_refused
 from tests.society.importing.reading import write
 
@@ -42,6 +42,15 @@ def test_an_interview(text):
     with saved("talk.md", storable(text)) as file, read_or_refused():
         turns = list(interview.read(File(file, file.name)))
         assert len({turn.identity for turn in turns if turn.text}) == len(turns)
+
+
+@fuzz(damaged("I was born by the sea, in St. Ives. I believe that Dr. Bo digs the best wells."))
+def test_a_portrait_has_only_the_speakers_words(turn):
+    with read_or_refused(()):
+        texts = portrait.draw([turn]).texts.values()
+    assert all(
+        "".join(line.split()) in "".join(turn.split()) for line in "".join(texts).split("\n")
+    )
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from habitat.text import storable
-from society.importing import eko
+from society.importing import columns, eko
 from society.importing.items import tidy
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
 from tests.society.importing.reading import read, write
@@ -26,6 +26,7 @@ NOTE = (
 )
 NOTE_NAMES = ("2026-03-27.md", "SOUL.md", "MEMORY.md", "memory/2026-03-27.md", "DREAMS.md")
 NOTE_NAMES += ("skills/wells/SKILL.md", "AGENTS.md", eko.KNOWLEDGE)
+NOTE_NAMES += ("IDENTITY.md", "USER.md", "HEARTBEAT.md")
 EPISODES = [{"timestamp": "2026-03-27T08:00:00Z", "summary": "I fell.", "tags": ["ledge"], "id": 1}]
 NODE = {
     "node_count": 1,
@@ -84,6 +85,14 @@ def test_what_a_transcript_says_comes_back(texts):
     sheet.writerows(rows)
     assert taken({"talk.csv": table.getvalue()}, "talk.csv").texts == texts
     assert taken({"talk.jsonl": lines(rows)}, "talk.jsonl").texts == texts
+
+
+@fuzz(damaged("text=Remark", " Speaker = Who"))
+def test_a_choice_of_column(choice):
+    with read_or_refused():
+        [(field, name)] = columns.parse_choices([choice]).items()
+        assert field in columns.TRANSCRIPT.aliases
+        assert name in choice
 
 
 @fuzz(st.sampled_from(NOTE_NAMES), damaged(NOTE))

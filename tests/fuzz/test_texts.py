@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 from pathlib import PurePosixPath
+from xml.etree import ElementTree
 
 import anyio
 from hypothesis import strategies as st
@@ -15,9 +16,11 @@ from habitat.replies import InvalidReply, parse_object
 from habitat.text import decode, storable
 from society.agent import dispatch
 from society.agent.tools import files, inward
+from society.channels import rooms
 from society.lab.forget import listing, passages
 from society.models.emulation import Emulated
 from society.web import prose
+from society.works import records, render
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
 from world.channels import splitting
 
@@ -108,6 +111,23 @@ def test_a_rule_is_added_to_any_policy(policy):
 def test_markdown_for_the_page(text):
     with read_or_refused(()):
         assert json.dumps(prose.pieces(f"Words.\n\n{text}")).count("Words.") == 1
+
+
+@fuzz(damaged(f"{MARKDOWN} [a](https://example.org) <script>x</script>"))
+def test_an_essay_gives_a_sound_feed_and_no_script(text):
+    essay = records.Work(1, 0, "wells", records.ESSAY, text[:40], 0, text)
+    with read_or_refused(()):
+        site = render.files("Ada", [essay], None, 0)
+    assert ElementTree.fromstring(site["feed.xml"]).tag.endswith("feed")
+    assert b"<script" not in site["wells.html"]
+
+
+@fuzz(damaged("Ada, tell @Cy Two and @李明."))
+def test_whom_a_message_names(text):
+    members = {name.lower(): name for name in ("Ada", "Cy Two", "李明", "Bo")}
+    with read_or_refused(()):
+        named = rooms.named_in(f"{text} @Bo", members)
+    assert named.count("Bo") == 1
 
 
 @fuzz(noise, st.sampled_from(("utf-8", "utf-8-sig", "utf-16", "utf-32")))
