@@ -95,7 +95,10 @@ def test_f7_a_bad_dream_is_refused_and_loses_nothing(tmp_path, bad):
     run(home, "30d")
     folder = home / "agents/Ada"
     journal, dream = (folder / "journal.jsonl").read_bytes(), (folder / "dream.md").read_bytes()
+    beliefs = {(row["id"], row["text"], row["status"]) for row in table(home, "beliefs")}
     run(home, "2d", on_dreams(lambda _: bad))
+    assert {(row["id"], row["text"], row["status"]) for row in table(home, "beliefs")} >= beliefs
+    assert beliefs
     assert (folder / "journal.jsonl").read_bytes().startswith(journal)
     assert (folder / "dream.md").read_bytes() == dream
     assert len(table(home, "dreams")) == 30
