@@ -1,4 +1,4 @@
-"""What a shell offers beside commands, options and files: agents, tables, presets and clocks."""
+"""What a shell offers beside commands, options and files: agents, tables, presets and so on."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -51,5 +51,6 @@ _CHOICES: Mapping[str, Choices] = {
     "subject": lambda typed: () if typed.get("subject") else _agents(typed),
     "table": _tables,
     "preset": _presets,
+    "model": lambda _: ("local", "rules"),
     "clock": lambda _: ("real", "virtual"),
 }

@@ -23,6 +23,7 @@ offer why town Bo a
 offer export town led
 offer init new --preset stu
 offer init new --clock v
+offer init new --model r
 offer run town --fo
 """
 
@@ -48,5 +49,6 @@ def test_bash_completes_commands_agents_tables_presets_and_options(tmp_path):
         "ledger",
         "studio",
         "virtual",
+        "rules",
         "--for",
     ]
