@@ -47,7 +47,7 @@ async def _keep_files(society: Society) -> None:
             society.files.take_edits(name)
         homes.write_files(society)
         if not told_of_config and homes.config_has_changed(society.home, society.config):
-            logs.warn("society.toml has changed. That takes effect at the next start or reload.")
+            logs.warn("society.toml has changed. A start or reload takes it in, or says why not.")
             told_of_config = True
 
 

@@ -47,7 +47,7 @@ def status(home: Home, as_json: AsJson = False) -> None:
     print_table(headings, rows, 4)
     print(f"\n{standing.spend_line(found)}")
     if found["config_changed"]:
-        print("society.toml has changed. That takes effect at the next start or reload.")
+        print("society.toml has changed. A start or reload takes it in, or says why not.")
     for why in dict.fromkeys(agent["why"] for agent in found["agents"] if agent["why"]):
         print(f"Paused: {one_line(why)}")
     for alert in found["alerts"]:

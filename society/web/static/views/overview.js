@@ -130,7 +130,7 @@ function Spend({ spend }) {
 function Alerts({ alerts, config_changed }) {
   if (!alerts.length && !config_changed) return null;
   return html`<${Card} title="Alerts" name="alerts">
-    ${config_changed && html`<p>society.toml has changed. That takes effect at the next start or reload.</p>`}
+    ${config_changed && html`<p>society.toml has changed. A start or reload takes it in, or says why not.</p>`}
     ${alerts.map(
       ({ time, kind, text }) => html`<div>
         <span class="byline">
