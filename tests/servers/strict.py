@@ -7,6 +7,7 @@ import math
 import random
 import re
 import threading
+from abc import ABC, abstractmethod
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -109,7 +110,7 @@ class Exchange:
     counts: Counts | None = None
 
 
-class Server:
+class Server(ABC):
     """`with ChatServer() as server:` serves from a thread until the block ends."""
 
     provider = model = path = ""
@@ -191,16 +192,16 @@ class Server:
     def key_in(self, headers):
         return headers.get("authorization", "").removeprefix("Bearer ")
 
+    @abstractmethod
     def parse(self, body, headers):
         """The request as a Prompt, or Rejected."""
-        raise NotImplementedError
 
-    def render(self, prompt, answer, counts, serial):
-        raise NotImplementedError
+    @abstractmethod
+    def render(self, prompt, answer, counts, serial): ...
 
+    @abstractmethod
     def error(self, kind, message):
         """The vendor's status and body for a fault, or for invalid, too_long or no_model."""
-        raise NotImplementedError
 
     def cached(self, prompt):
         """Tokens read and written, by a cache that keeps every prefix of its own accord."""
