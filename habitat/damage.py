@@ -14,15 +14,18 @@ _STATE = ("state", "value")
 
 def find(db: Db) -> list[str]:
     """In a store of any version."""
-    found = [line for (line,) in db.execute("PRAGMA integrity_check") if line != "ok"]
-    if not found:
-        ours, there = (
-            schema.columns_at(db.value("PRAGMA user_version")),
-            schema.columns(db.connection),
-        )
-        found = [f"it has no column {c.table}.{c.name}" for c in ours if c not in there]
-        found = found or list(_unreadable_texts(db, ours))
-    return [f"{FILE_NAME} is damaged: {line}" for line in found]
+    return [f"{FILE_NAME} is damaged: {line}" for line in _found_by_sqlite(db) or _found_by_us(db)]
+
+
+def _found_by_sqlite(db: Db) -> list[str]:
+    return [line for (line,) in db.execute("PRAGMA integrity_check") if line != "ok"]
+
+
+def _found_by_us(db: Db) -> list[str]:
+    ours = schema.columns_at(db.value("PRAGMA user_version"))
+    there = schema.columns(db.connection)
+    missing = [f"it has no column {c.table}.{c.name}" for c in ours if c not in there]
+    return missing or list(_unreadable_texts(db, ours))
 
 
 def _unreadable_texts(db: Db, columns: list[schema.Column]) -> Iterator[str]:

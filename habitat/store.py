@@ -20,8 +20,11 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 FILE_NAME = "society.db"
+DATA_FILES = (FILE_NAME, f"{FILE_NAME}-wal")
+STORE_FILES = (*DATA_FILES, f"{FILE_NAME}-shm")
 _BUSY_SECONDS = 30
 _OF_THE_MACHINE = ("FULL", "IOERR", "CANTOPEN", "READONLY", "BUSY")
+_OF_DAMAGE = ("CORRUPT", "NOTADB")
 _DAMAGE_WITH_NO_CODE = ("Could not decode to UTF-8", "unsupported file format", schema.MALFORMED)
 
 # For a type with no adapter, sqlite3 first looks for one by raising and dropping an exception.
@@ -33,13 +36,15 @@ sqlite3.register_adapter(bytes, bytes)
 
 def is_machines_fault(error: BaseException) -> bool:
     """SQLite could not do its work, as on a full disk. Nothing is wrong with what it was asked."""
-    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
-    return name.startswith(_OF_THE_MACHINE)
+    return _code_of(error).startswith(_OF_THE_MACHINE)
 
 
 def is_corruption(error: BaseException) -> bool:
-    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
-    return name.startswith(("CORRUPT", "NOTADB")) or str(error).startswith(_DAMAGE_WITH_NO_CODE)
+    return _code_of(error).startswith(_OF_DAMAGE) or str(error).startswith(_DAMAGE_WITH_NO_CODE)
+
+
+def _code_of(error: BaseException) -> str:
+    return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
 
 
 def connect(home: Path, mode: str) -> sqlite3.Connection:

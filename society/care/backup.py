@@ -17,7 +17,7 @@ from habitat.files import copies
 from habitat.files.logs import LOGS
 from habitat.locks import FileLock
 from habitat.prompts import FOLDER as PROMPTS
-from habitat.store import FILE_NAME, Db, connect, is_machines_fault
+from habitat.store import FILE_NAME, STORE_FILES, Db, connect, is_machines_fault
 from habitat.text import clip
 from society import health, integrity, logs
 from society import home as homes
@@ -26,7 +26,6 @@ from society.care.shelf import FOLDER, Kind, Shelf
 from society.config import load
 from society.lab.fork import copying
 
-STORE_FILES = (FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm")
 OF_THE_FOLDER = {".lock", ".turnstile", FOLDER, logs.FOLDER, ".git"}
 """Neither backed up nor restored."""
 

@@ -17,7 +17,7 @@ from habitat import calls, inputs, ledger
 from habitat.caps import real_spend
 from habitat.errors import Failure
 from habitat.life import BLOCKED, LIFE, RHYTHM
-from habitat.store import FILE_NAME, Db
+from habitat.store import DATA_FILES, Db
 from society import health
 from society.care import disk, shelf
 from society.context import Society
@@ -144,7 +144,7 @@ def _state(db: Db, name: str) -> str:
 
 def _store_bytes(home: Path) -> int:
     """The daemon has the store open, so its write-ahead log is there."""
-    return sum((home / name).stat().st_size for name in (FILE_NAME, f"{FILE_NAME}-wal"))
+    return sum((home / name).stat().st_size for name in DATA_FILES)
 
 
 def _gauge(name: str, meaning: str, values: Any, *labels: str) -> Metric:

@@ -14,11 +14,11 @@ from habitat.caps import real_spend
 from habitat.errors import BadInput, Failure
 from habitat.files import copies
 from habitat.locks import home_lock
-from habitat.store import FILE_NAME, Db, Store, connect, is_corruption
+from habitat.store import FILE_NAME, STORE_FILES, Db, Store, connect, is_corruption
 from society import home as homes
 from society import roster
 from society.care import archive, backup, since
-from society.care.shelf import FOLDER, Kind, Shelf
+from society.care.shelf import FOLDER, Shelf
 from society.care.since import Since
 from society.config import load
 from society.config.load import Config
@@ -26,7 +26,7 @@ from society.lab.fork.copying import CACHE, KEYS
 from society.support.desk import apply_waiting
 
 _OF_ITS_HISTORY = {
-    *backup.STORE_FILES,
+    *STORE_FILES,
     *("agents", "digests", "sites", CACHE, documents.DOCTRINE, prompts.FOLDER),
 }
 """These go even if the backup has none. Anything else that it lacks stays."""
@@ -63,8 +63,7 @@ def _chosen(home: Path, file: Path | None) -> Path:
         return file
     shelf = Shelf(home, file)
     if (newest := shelf.newest()) is None:
-        sound = {*shelf.folder.glob("*.tar.gz")} - {*shelf.folder.glob(f"*{Kind.DAMAGED}.tar.gz")}
-        others = sorted(map(str, sound))[-_OTHERS_NAMED:]
+        others = sorted(map(str, shelf.sound_of_any_home()))[-_OTHERS_NAMED:]
         such_as = f", such as: {', '.join(others)}" if others else "."
         raise BadInput(f"{shelf.folder} has no backup of {home}. Name the backup's file{such_as}")
     return newest.file

@@ -45,6 +45,9 @@ class Shelf:
     def newest(self) -> Backup | None:
         return next((each for each in self.listed()[::-1] if each.kind is not Kind.DAMAGED), None)
 
+    def sound_of_any_home(self) -> set[Path]:
+        return {*self.folder.glob("*.tar.gz")} - {*self.folder.glob(f"*{Kind.DAMAGED}.tar.gz")}
+
     def place_for(self, kind: Kind, now: Instant) -> Path:
         """It sorts last even if the clock has been set back, or it would be pruned first."""
         time = max([now, *(each.time + SECOND for each in self.listed())])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from actors.real_clock import RealClock
 from habitat import documents, past, prompts
-from habitat.store import FILE_NAME, Db, Store, connect
+from habitat.store import DATA_FILES, FILE_NAME, STORE_FILES, Db, Store, connect
 from society import home as homes
 from society.config import load
 
@@ -18,9 +18,8 @@ KEYS = "keys"
 CACHE = "cache"
 WITHOUT_PROSE = {"labels.jsonl"}
 
-_STORE = (FILE_NAME, f"{FILE_NAME}-wal")
 _NEVER_COPIED = {
-    *(*_STORE, f"{FILE_NAME}-shm", ".lock", ".turnstile"),
+    *(*STORE_FILES, ".lock", ".turnstile"),
     *(KEYS, "backups", "logs", "report.html"),
 }
 _HEALTH = ".health.json"
@@ -37,7 +36,7 @@ def copy_store(home: Path, folder: Path, *, is_idle: bool) -> bool:
     if not (home / FILE_NAME).is_file():
         return False
     if is_idle:  # Even to read it with SQLite would leave files beside it.
-        for name in _STORE:
+        for name in DATA_FILES:
             if (home / name).is_file():
                 shutil.copyfile(home / name, folder / name)
     else:
