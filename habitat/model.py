@@ -94,6 +94,18 @@ class Turn:
     """Said to the model after the results."""
 
 
+class Concession(StrEnum):
+    """A step down from what Society would ask for, made to a model that refuses it.
+
+    Each value is stored, and completes the sentence "From now on, …" for the operator.
+    """
+
+    EMULATED_TOOLS = "its tools are described in the prompt"
+    JSON_OBJECT = "it is asked for any JSON object, with the schema in the prompt"
+    SCHEMA_IN_PROMPT = "the schema is only in its prompt"
+    OWN_THINKING = "it thinks as it does by default"
+
+
 @dataclass(frozen=True)
 class Request:
     purpose: str
@@ -102,6 +114,7 @@ class Request:
     fresh: tuple[Block, ...]
     """The first user message."""
     max_output_tokens: int
+    """For what the reply says."""
     turns: tuple[Turn, ...] = ()
     tools: tuple[ToolSpec, ...] = ()
     schema: Schema | None = None
@@ -111,6 +124,17 @@ class Request:
     seed: int = 0
     cache_key: str = ""
     """Equal for requests that share a prefix."""
+    thrift: int = 0
+    """By how many levels the model's effort is lowered, to save money."""
+    thinking_tokens: int = 0
+    """Room to think in, beyond `max_output_tokens`. The meter sets it."""
+    concessions: frozenset[Concession] = frozenset()
+    """The meter sets them."""
+
+    @property
+    def billable_tokens(self) -> int:
+        """The limit on output that the provider is given."""
+        return self.max_output_tokens + self.thinking_tokens
 
     def seeded(self, seed: int, cache_key: str) -> "Request":
         """Unlike `replace`, it keeps what has been rendered and measured."""
@@ -175,15 +199,26 @@ class Fault(StrEnum):
     TOO_LONG = "too_long"
     REJECTED = "rejected"
     """The provider will not take this request, however often it is sent."""
+    NOT_ALLOWED = "not_allowed"
+    """The key is good, but not for this model."""
     UNKNOWN = "unknown"
     """It was sent and nothing came back, so it may have been billed. All the others are free."""
 
 
 class ModelError(Exception):
-    def __init__(self, fault: Fault, message: str, retry_after: Duration | None = None) -> None:
+    def __init__(
+        self,
+        fault: Fault,
+        message: str,
+        retry_after: Duration | None = None,
+        *,
+        concession: Concession | None = None,
+    ) -> None:
         super().__init__(message)
         self.fault = fault
         self.retry_after = retry_after
+        self.concession = concession
+        """With this, which the request lacked, a rejected request may be taken."""
 
 
 class Model(Protocol):
@@ -211,12 +246,18 @@ class Engine:
     prompt_tokens: int = 6_000
     """What a prompt may take unless the config says otherwise."""
     max_output_tokens: int = 1_500
+    thinking_tokens: int = 0
+    """The room to think in that it starts with."""
+    most_thinking_tokens: int = 0
+    """What that room may grow to, when its thinking turns out to need more."""
     margin_tokens: int = 0
     """What the provider may add to a request of its own accord, such as a preamble for tools."""
     small: bool = False
     """It needs short, plain prompts, and its tool calls are emulated."""
     latency: Duration = 10 * SECOND
     timeout: Duration = 2 * MINUTE
+    timeout_per_token: Duration = 0
+    """Added to `timeout` for each token of output that a request allows."""
     concurrency: int = 4
     patience: Duration = 30 * SECOND
     """How long its provider may keep failing before that counts as an outage."""

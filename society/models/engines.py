@@ -10,8 +10,8 @@ from actors.time import MINUTE, Duration
 from habitat.errors import BadInput
 from habitat.model import Engine, Model
 from society.config.models import DEFAULT_LOCAL_MODEL, USUAL_CACHE_MIB, ModelConfig
-from society.models.emulation import Emulated
 from society.models.prices import pricing
+from society.models.small import Small
 
 if TYPE_CHECKING:
     from society.models.adapter import Adapter
@@ -104,7 +104,7 @@ async def open_engines(
             adapter = _adapter(_roomiest(config, configs), key_for(name, config, keys), wall)
             model = adapters.setdefault(_sharing(config), adapter)
         if config.emulates_tools:
-            model = Emulated(model, first_person=config.is_converted)
+            model = Small(model, first_person=config.is_converted)
         engines[name] = describe(name, config, model)
     async with AsyncExitStack() as stack:
         for adapter in adapters.values():

@@ -18,7 +18,7 @@ from society.agent import dispatch
 from society.agent.tools import files, inward
 from society.channels import rooms
 from society.lab.forget import listing, passages
-from society.models.emulation import Emulated
+from society.models.small import Small
 from society.web import prose
 from society.works import records, render
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
@@ -51,7 +51,7 @@ def test_emulated_tool_calls(value):
     request = Request("wake", (), (Block("now", ("Go.",)),), 300)
     request = replace(request, tools=tuple(tool.spec for tool in TOOLS.values()))
     with read_or_refused(InvalidReply):
-        reply = anyio.run(Emulated(Saying(text)).reply, request)
+        reply = anyio.run(Small(Saying(text)).reply, request)
         assert reply.stop is Stop.INVALID or dispatch.plan(TOOLS, reply)[-1].call.name == "sleep"
 
 

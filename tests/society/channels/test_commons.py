@@ -18,7 +18,7 @@ from society import daemon
 from society import home as homes
 from society.channels.rooms import named_in
 from society.cli import build
-from society.models.emulation import Emulated
+from society.models.small import Small
 from tests.homes import (
     calling,
     edit_config,
@@ -342,7 +342,7 @@ def test_a_small_model_must_answer_each_person_in_a_wake_of_their_own(tmp_path):
 
     async def live(span):
         async with daemon.started(home) as opened:
-            small = replace(opened.engines["rules"], small=True, model=Emulated(Mumbling()))
+            small = replace(opened.engines["rules"], small=True, model=Small(Mumbling()))
             opened.engines = {"rules": small}
             await daemon.live(opened, daemon.Limit(span))
 

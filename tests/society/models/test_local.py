@@ -18,9 +18,9 @@ from actors.real_clock import RealClock
 from habitat.errors import BadInput, Failure
 from habitat.model import Block, Fault, ModelError, Reply, Stop, ToolCall
 from society.config.models import ModelConfig
-from society.models.emulation import Emulated
 from society.models.local import convert, weights
 from society.models.local.model import Local
+from society.models.small import Small
 from tests.society.models.asking import DREAM, NOTE, TINY_MODEL, WAKE, after, opened
 
 pytestmark = pytest.mark.anyio
@@ -47,13 +47,13 @@ async def local(monkeypatch):
 @pytest.mark.embedded
 async def test_the_converted_model_knows_things_and_ends_a_wake(local):
     assert "Paris" in (await local.reply(QUESTION)).text
-    reply = await Emulated(local, first_person=True).reply(SHORT_WAKE)
+    reply = await Small(local, first_person=True).reply(SHORT_WAKE)
     assert reply.calls[-1].name == "sleep"
     assert json.loads(reply.calls[-1].arguments)["journal"].startswith("I")
     assert reply.usage.input <= SHORT_WAKE.size_bytes
-    dream = await Emulated(local).reply(replace(DREAM, max_output_tokens=200))
+    dream = await Small(local).reply(replace(DREAM, max_output_tokens=200))
     jsonschema.validate(json.loads(dream.text), DREAM.schema)
-    assert (await Emulated(local).reply(replace(WAKE, max_output_tokens=5))).stop is Stop.CUT
+    assert (await Small(local).reply(replace(WAKE, max_output_tokens=5))).stop is Stop.CUT
 
 
 @pytest.mark.embedded

@@ -10,7 +10,7 @@ from habitat.model import Reply
 from habitat.price import Usage
 from society import daemon
 from society import home as homes
-from society.models.emulation import Emulated
+from society.models.small import Small
 from tests.homes import small_home, table
 from tests.servers.script import example
 from tests.servers.web import Page, Site, rss
@@ -34,7 +34,7 @@ class Obliging:
 def test_whatever_a_small_models_grammar_allows_is_accepted(tmp_path):
     async def live():
         async with daemon.started(home) as opened:
-            small = replace(opened.engines["rules"], small=True, model=Emulated(Obliging()))
+            small = replace(opened.engines["rules"], small=True, model=Small(Obliging()))
             opened.engines = {"rules": small}
             await daemon.live(opened, daemon.Limit(11 * HOUR))
 

@@ -22,7 +22,7 @@ _A_SENTENCE, _PROSE = 60, 120
 """In letters: the least that the lead must say, if it may say as much as prose takes."""
 
 
-class Emulated:
+class Small:
     def __init__(self, model: Model, *, first_person: bool = False) -> None:
         """With `first_person`, the grammar makes the journal begin as an English "I" sentence."""
         self._model = model
