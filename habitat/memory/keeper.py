@@ -3,19 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, NamedTuple
-
-from pydantic import BaseModel, ConfigDict, Field
+from typing import NamedTuple
 
 from actors.time import Duration, Instant
-from habitat import events, replies, shapes
-from habitat.memory import gleaning, graph, operations, wording
+from habitat import events, replies
+from habitat.memory import answer, gleaning, graph, operations, wording
 from habitat.memory.additions import Additions
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Evidence, Kind, Memory
 from habitat.memory.operations import Operation
 from habitat.memory.recall import beliefs_like, imports_like
-from habitat.model import Block, Engine, Reply, Request, Schema
+from habitat.model import Block, Engine, Reply, Request
 from habitat.prompts import Prompt
 from habitat.replies import InvalidReply
 from habitat.state import Slot
@@ -44,11 +42,6 @@ class Batch(NamedTuple):
     """Those that the entries may bear on. Both are by label."""
     through: int
     small: bool
-
-
-class _Reply(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-    operations: list[dict[str, Any]] = Field(max_length=200)
 
 
 def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
@@ -102,7 +95,7 @@ class Keeper:
                 Block("beliefs", ("# Beliefs held", *known)),
                 Block("entries", ("# New entries", *_lines(batch.entries))),
             )
-            schema = _SCHEMA
+            schema = answer.SCHEMA
         return Request(
             PURPOSE,
             stable=(Block("keeper", (PROMPT.render(db, self.agent, small=batch.small),)),),
@@ -114,25 +107,19 @@ class Keeper:
 
     def check(self, batch: Batch, reply: Reply) -> list[Operation]:
         """One bad operation is dropped. Only a reply with nothing else is worth asking again."""
-        if batch.small:
-            written = gleaning.operations(batch.entries, reply)
-        else:
-            written = replies.parse(_Reply, reply).operations
-        known, sound, problems = set(batch.beliefs), [], []
+        written = (
+            gleaning.operations(batch.entries, reply) if batch.small else answer.written(reply)
+        )
+        read, problems = [], []
         for each in written:
             try:
-                operation = replies.validate(Operation, each)
-                if problem := operation.problem(batch.entries, known):
-                    raise InvalidReply(problem)
+                read.append(replies.validate(Operation, each))
             except InvalidReply as refusal:
                 problems.append(str(refusal))
-                continue
-            if operation.makes_a_belief and self.echoes.is_empty_or_persona(operation.text):
-                continue
-            if operation.makes_a_belief and operation.id:
-                known.add(operation.id)
-            sound.append(operation)
-        if problems and not sound and not batch.small:
+        empty = self.echoes.is_empty_or_persona
+        worthy = [o for o in read if not (o.makes_a_belief and o.text and empty(o.text))]
+        sound, unsound = operations.in_order(worthy, batch.entries, batch.beliefs)
+        if (problems := unsound + problems) and not sound and not batch.small:
             raise InvalidReply(problems[0])
         return sound
 
@@ -173,24 +160,3 @@ def _labelled(letter: str, memories: Sequence[Memory]) -> dict[str, Memory]:
 
 def _lines(memories: Mapping[str, Memory]) -> tuple[str, ...]:
     return tuple(f"{label} {wording.line(memory)}" for label, memory in memories.items())
-
-
-_LABEL = shapes.text(8)
-_FIELDS = {
-    "entries": shapes.list_of(_LABEL, 8),
-    "id": _LABEL,
-    "text": shapes.text(operations.LONGEST_BELIEF),
-    "kind": shapes.one_of(operations.KINDS),
-    "evidence": shapes.one_of([*Evidence, "thought"]),
-    "entities": shapes.list_of(shapes.text(60), 4),
-    "belief": _LABEL,
-    "was": shapes.one_of(["mistaken", "superseded"]),
-    "tail": _LABEL,
-    "head": _LABEL,
-    "relation": shapes.one_of(operations.RELATIONS),
-    "weight": shapes.WEIGHT,
-}
-_OPERATION = shapes.record(
-    op=shapes.one_of(["ignore", "add", "merge", "supersede", "link"]), **_FIELDS, optional=_FIELDS
-)
-_SCHEMA: Schema = shapes.record(operations=shapes.list_of(_OPERATION, 40))

@@ -4,12 +4,13 @@ It looks at the newest beliefs, their neighbours, and the next few in a slow swe
 rest. So a night costs the same whatever the graph's size.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator
 
 from actors.time import Instant
 from habitat import events, replies, shapes
@@ -56,18 +57,29 @@ class _Answer(BaseModel):
 
 class _Principle(_Answer):
     cluster: int = 1
-    text: str = Field(max_length=operations.LONGEST_BELIEF)
+    text: operations.BeliefText
 
 
 class _Weight(_Answer):
     link: int
-    weight: float = Field(ge=0, le=1)
+    weight: operations.Weight
+
+
+def _sound_ones(items: object, validate: Callable[[object], list[Any]]) -> list[Any]:
+    """Leave out each item that is not valid, so that it does not void the others."""
+    sound = []
+    for item in items if isinstance(items, list) else [items]:
+        with suppress(ValidationError):
+            sound += validate([item])
+    return sound
 
 
 class Verdicts(_Answer):
-    principles: list[_Principle] = Field(default_factory=list)
-    weights: list[_Weight] = Field(default_factory=list)
-    same: list[int] = Field(default_factory=list)
+    principles: Annotated[list[_Principle], WrapValidator(_sound_ones)] = Field(
+        default_factory=list
+    )
+    weights: Annotated[list[_Weight], WrapValidator(_sound_ones)] = Field(default_factory=list)
+    same: Annotated[list[int], WrapValidator(_sound_ones)] = Field(default_factory=list)
 
 
 class Window(NamedTuple):

@@ -1,13 +1,13 @@
-"""The five things that the keeper may do to the graph: add, merge, supersede, link, ignore.
+"""The four things that the keeper may do to the graph: add, supersede, merge, link.
 
 Entries go by the labels E1, E2, … and beliefs by B1, B2, …; a new belief by one that its
 operation gives it. So a reply can only touch what its own agent was shown.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from habitat.memory import beliefs, graph
 from habitat.memory.beliefs import Claim
@@ -20,25 +20,39 @@ LONGEST_BELIEF = 400
 _ENTITIES = 4
 _LONGEST_NAME = 60
 
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _trimmed(text: str) -> str:
+    return text if len(text) <= LONGEST_BELIEF else text[: LONGEST_BELIEF - 1].rstrip() + "…"
+
+
 Label = Annotated[str, BeforeValidator(lambda label: str(label).strip().upper())]
+BeliefText = Annotated[str, AfterValidator(_trimmed)]
+Weight = Annotated[
+    float, Field(allow_inf_nan=False), AfterValidator(lambda w: min(max(w, 0.0), 1.0))
+]
+_ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
 
 
 class Operation(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
 
-    op: Literal["add", "merge", "supersede", "link", "ignore"]
-    entries: list[Label] = Field(default_factory=list)
+    op: Literal["add", "supersede", "merge", "link"]
+    entries: Annotated[list[Label], BeforeValidator(_listed)] = Field(default_factory=list)
     id: Label = ""
-    text: str = Field("", max_length=LONGEST_BELIEF)
-    kind: Kind = Kind.SEMANTIC
-    evidence: Literal["observed", "read", "told", "thought"] = "thought"
-    entities: list[str] = Field(default_factory=list)
+    text: BeliefText = ""
+    kind: Annotated[Kind, _ANY_CASE] = Kind.SEMANTIC
+    evidence: Annotated[Literal["observed", "read", "told", "thought"], _ANY_CASE] = "thought"
+    entities: Annotated[list[str], BeforeValidator(_listed)] = Field(default_factory=list)
     belief: Label = ""
-    was: Literal["mistaken", "superseded"] = "superseded"
+    was: Annotated[Literal["mistaken", "superseded"], _ANY_CASE] = "superseded"
     tail: Label = ""
     head: Label = ""
-    relation: Relation = Relation.SUPPORTS
-    weight: float = Field(0.5, ge=0, le=1)
+    relation: Annotated[Relation, _ANY_CASE] = Relation.SUPPORTS
+    weight: Weight = 0.5
 
     @property
     def makes_a_belief(self) -> bool:
@@ -47,8 +61,6 @@ class Operation(BaseModel):
     def problem(self, entries: Mapping[str, Memory], known: set[str]) -> str | None:
         """Why it cannot be applied, given the labels of the entries and of the beliefs so far."""
         named = [self.tail, self.head] if self.op == "link" else [self.belief]
-        if self.op == "ignore":
-            return None
         if unknown := [label for label in self.entries if label not in entries]:
             return f"There is no entry {unknown[0][:20]}."
         if self.op != "link" and not self.entries:
@@ -59,11 +71,33 @@ class Operation(BaseModel):
             return f"There is no belief {unknown[0][:20]!r}."
         if self.makes_a_belief and (not self.text or self.kind not in KINDS):
             return f"{self.op} needs a text, and one of the kinds {', '.join(KINDS)}."
-        if self.makes_a_belief and self.id in known:
-            return f"The id {self.id} is taken."
         if self.op == "link" and self.relation not in RELATIONS:
             return f"A link's relation is one of {', '.join(RELATIONS)}."
         return None
+
+
+def in_order(
+    operations: Sequence[Operation], entries: Mapping[str, Memory], held: Iterable[str]
+) -> tuple[list[Operation], list[str]]:
+    """Return the operations that can be applied, in order, and the problem with each other one.
+
+    They follow the entries that they cite, so that the latest news has the last word, except that
+    each waits for the new beliefs that it names. Links come last.
+    """
+    places = {label: place for place, label in enumerate(entries)}
+    waiting = sorted(
+        operations,
+        key=lambda o: (o.op == "link", max((places.get(e, 0) for e in o.entries), default=0)),
+    )
+    known, ordered = set(held), []
+    while ready := next((o for o in waiting if not o.problem(entries, known)), None):
+        waiting.remove(ready)
+        if ready.makes_a_belief and ready.id in known:  # The label stays with its first holder.
+            ready = ready.model_copy(update={"id": ""})
+        if ready.makes_a_belief and ready.id:
+            known.add(ready.id)
+        ordered.append(ready)
+    return ordered, [problem for o in waiting if (problem := o.problem(entries, known))]
 
 
 def apply(
@@ -81,11 +115,7 @@ def apply(
                     graph.get(txn, ids[operation.head]),
                 )
                 _link(txn, operation, tail, head, cited, call)
-        elif (
-            operation.op != "ignore"
-            and cited
-            and (operation.op == "add" or operation.belief in ids)
-        ):
+        elif cited and (operation.op == "add" or operation.belief in ids):
             evidence = None if operation.evidence == "thought" else Evidence(operation.evidence)
             claim = Claim(operation.text, operation.kind, evidence, cited)
             old = None if operation.op == "add" else graph.get(txn, ids[operation.belief])

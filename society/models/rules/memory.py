@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from random import Random
 from typing import Any, cast
 
-from habitat.memory import keeper, night, words
+from habitat.memory import answer, keeper, night, words
 from habitat.memory.graph import Evidence, Memory
 from habitat.memory.operations import LONGEST_BELIEF
 from habitat.model import Reply, Request
@@ -14,9 +14,7 @@ from society.models.rules.words import LABEL, topic_of
 
 
 def _keep(request: Request, random: Random) -> Reply:
-    return Reply(
-        to_json({"operations": list(_operations(cast(keeper.Batch, request.facts), random))})
-    )
+    return Reply(to_json(answer.in_lists(_operations(cast(keeper.Batch, request.facts), random))))
 
 
 def _operations(batch: keeper.Batch, random: Random) -> Iterator[Mapping[str, Any]]:

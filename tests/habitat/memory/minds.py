@@ -10,7 +10,7 @@ import numpy as np
 
 from actors.time import HOUR, to_instant
 from habitat import actions, journal, messages
-from habitat.memory import graph, intake, query, records, words
+from habitat.memory import answer, graph, intake, query, records, words
 from habitat.memory.catalog import Catalog
 from habitat.memory.echoes import Echoes
 from habitat.memory.keeper import Keeper
@@ -69,16 +69,16 @@ class Mind:
         labels = {belief.text: label for label, belief in batch.beliefs.items()}
         ends = ("belief", "tail", "head")
         named = [o | {k: labels.get(o[k], o[k]) for k in ends if k in o} for o in operations]
-        sound = keeper.check(batch, Reply(json.dumps(reply or {"operations": named})))
+        sound = keeper.check(batch, Reply(json.dumps(reply or answer.in_lists(named))))
         self.store.transact(keeper.commit, batch, sound, 7)
 
-    def night(self, answer=lambda asked: {}):
+    def night(self, verdicts_on=lambda asked: {}):
         """Returns what the model was asked, if anything."""
         self.clock.time += HOUR
         night = Night(self.name, self.clock.time, Echoes(self.store, self.name))
         self.store.transact(night.tidy)
         if asked := night.find(self.store, ENGINE):
-            verdicts = night.check(asked, Reply(json.dumps(answer(asked))))
+            verdicts = night.check(asked, Reply(json.dumps(verdicts_on(asked))))
             self.store.transact(night.commit, asked, verdicts, 8)
         self.store.transact(night.finish)
         return asked

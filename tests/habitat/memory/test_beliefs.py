@@ -129,7 +129,12 @@ def test_a_strangers_words_stay_quoted_and_attributed_in_a_belief(mind):
 
 def test_a_bad_operation_is_dropped_and_the_rest_apply(mind):
     mind.wake(LOCKED)
-    bad = [add("Invented.", entry="E9"), link("N1", "B9", "causal"), {"op": "delete"}, add("")]
+    bad = [
+        add("Invented.", entry="E9"),
+        link("N1", "B9", "causal"),
+        add("Odd.", kind="rumour"),
+        add(""),
+    ]
     with pytest.raises(InvalidReply, match="no entry E9"):
         mind.keep(*bad)
     mind.keep(*bad, add(LOCKED, entry="e1", id="N1", entities=["Gate", "gate"]))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import anyio
 
+from habitat.memory.answer import in_lists
 from habitat.model import Reply
 from habitat.price import Usage
 from society import daemon
@@ -43,7 +44,7 @@ def live(home, length, script):
 
 
 def keeping(*operations):
-    return Reply(json.dumps({"operations": operations}), usage=Usage(100, 20))
+    return Reply(json.dumps(in_lists(operations)), usage=Usage(100, 20))
 
 
 def remembered(request):

@@ -189,7 +189,7 @@ def test_f19_an_agent_never_remembers_a_journal_that_it_does_not_read(tmp_path):
         assert ("quillon" in society("memory", "export", home, name).stdout) == knows
 
 
-@pytest.mark.parametrize("text", ["", "{", '{"operations": [{"op": "forget everything"}]}'])
+@pytest.mark.parametrize("text", ["", "{", '{"forget": ["everything"]}', '{"adds": [7]}'])
 def test_entries_stay_searchable_when_the_keeper_fails(tmp_path, text):
     home = home_of(tmp_path, AT_ONCE)
 
@@ -236,8 +236,8 @@ def test_every_vendors_protocol_carries_the_keeper_and_the_night(tmp_path, monke
 
     def script(prompt):
         asked = (prompt.schema or {}).get("properties", {})
-        if "operations" in asked:
-            return Answer(json.dumps({"operations": [add(next(mishaps), entities=["frost"])]}))
+        if "adds" in asked:
+            return Answer(keeping(add(next(mishaps), entities=["frost"])).text)
         if "principles" in asked:
             principles = [{"cluster": 1, "text": "Prepare for cold."}]
             return Answer(json.dumps({"principles": principles, "weights": [], "same": []}))

@@ -1,0 +1,86 @@
+"""What the keeper and the night are asked for, and what is made of a reply with slips in it."""
+
+import json
+
+import pytest
+
+from habitat.memory import answer, graph
+from habitat.memory.echoes import Echoes
+from habitat.memory.night import Night
+from habitat.model import Reply
+from tests.habitat.memory.minds import add, link, opened
+
+LOCKED, OPEN = "The gate is locked.", "The gate opens."
+
+
+@pytest.fixture
+def mind(tmp_path):
+    with opened(tmp_path) as mind:
+        yield mind
+
+
+def nodes(schema):
+    yield schema
+    for inner in [*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])]:
+        yield from nodes(inner)
+
+
+def test_the_keepers_schema_has_nothing_that_makes_a_vendors_grammar_grow():
+    every = list(nodes(answer.SCHEMA))
+    assert len(every) < 40
+    for node in every:
+        assert node.get("required", []) == list(node.get("properties", {}))
+        assert isinstance(node["type"], str)
+        assert not node.keys() & {"anyOf", "maxItems", "maxLength", "minimum", "maximum"}
+
+
+def test_what_is_over_a_bound_is_trimmed(mind):
+    mind.wake(LOCKED)
+    many = [add(f"Plank {n} is loose.", id=f"P{n}") for n in range(60)]
+    long = add("The gate " + "creaks and " * 60, id="N1", entities=list("abcdef"))
+    mind.keep(long, *many, link("N1", "P0", "causal", weight=7))
+    first, *others = mind.memories("semantic")
+    assert (len(first.text), first.text[-1]) == (400, "…")
+    assert (len(others), len(mind.memories("entity"))) == (answer.MOST_OF_EACH - 1, 4)
+    assert [k.weight for k in graph.around(mind.store, first.id) if k.kind == "causal"] == [1]
+
+
+def test_slips_of_form_cost_nothing_and_junk_only_itself(mind):
+    mind.wake(LOCKED)
+    sloppy = {"id": "N1", "entries": "e1", "text": LOCKED, "kind": "Episodic", "entities": None}
+    same_id = {"id": "N1", "entries": ["E1"], "text": "The key is lost."}
+    mind.keep(reply={"adds": [7, sloppy, None, same_id], "merges": "none", "links": None})
+    assert [(m.kind, m.text) for m in mind.memories()[1:]] == [
+        ("episodic", LOCKED),
+        ("semantic", "The key is lost."),
+    ]
+
+
+def test_the_latest_entry_has_the_last_word_whichever_list_it_is_in(mind):
+    mind.wake(saw="the gate held")
+    mind.keep(add(LOCKED, "observed"))
+    mind.wake(saw="the gate held again")
+    mind.wake(saw="the gate swung")
+    again = {"op": "merge", "entries": ["E1"], "belief": LOCKED, "evidence": "observed"}
+    mind.keep(add(OPEN, "observed", "E2", op="supersede", belief=LOCKED), again)
+    assert (mind.belief(LOCKED).status, mind.belief(OPEN).status) == ("superseded", "verified")
+
+
+def test_an_operation_waits_for_the_new_belief_that_it_names(mind):
+    mind.wake(saw="the gate swung")
+    mind.wake("I think that the gate opens.")
+    seen = {"op": "merge", "entries": ["E1"], "belief": "N1", "evidence": "observed"}
+    mind.keep(seen, add(OPEN, entry="E2", id="N1"))
+    assert mind.belief(OPEN).status == "verified"
+
+
+def test_one_bad_verdict_of_the_night_leaves_the_others(mind):
+    said = {
+        "principles": [{"cluster": "first"}, {"cluster": 2, "text": "x" * 500}],
+        "weights": [{"link": 1, "weight": "high"}, {"link": 2, "weight": 1.2}],
+        "same": ["none", 3],
+    }
+    verdicts = Night("Ada", 0, Echoes(mind.store, "Ada")).check(None, Reply(json.dumps(said)))
+    assert [(p.cluster, len(p.text)) for p in verdicts.principles] == [(2, 400)]
+    assert [(w.link, w.weight) for w in verdicts.weights] == [(2, 1)]
+    assert verdicts.same == [3]
