@@ -1,6 +1,5 @@
 """Caps on real spend. Their days are real calendar days, whichever clock the society is on."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta, tzinfo
@@ -12,8 +11,6 @@ from habitat.ledger import dollars
 from habitat.model import Engine, Request
 from habitat.store import Db
 
-_REACHED = re.compile(r"_cap of \$[\d,.]+ is reached")
-
 
 class Room(NamedTuple):
     """How one cap stands."""
@@ -24,6 +21,8 @@ class Room(NamedTuple):
     held: int
     day: str | None
     """None if it never starts afresh."""
+    agent: str | None = None
+    """None if it is everyone's."""
 
     def fits(self, worst: int) -> bool:
         return self.spent + self.held + worst <= self.cap
@@ -33,11 +32,6 @@ class Room(NamedTuple):
             f"{self.name} of {dollars(self.cap)} is reached: {dollars(self.spent + self.held)} is "
             f"spent or reserved, and a call may cost {dollars(worst)}."
         )
-
-
-def tells_of_a_cap(reason: str) -> bool:
-    """Whether this is what a daemon says when a cap has stopped it."""
-    return _REACHED.search(reason) is not None
 
 
 def worst_case(engine: Engine, request: Request, wall_time: Instant) -> int:
@@ -73,4 +67,4 @@ class Caps:
             yield Room("daily_cap", self.daily, real_spend(db, day), held, day)
         if agent_daily is not None:
             spent, held = real_spend(db, day, agent), calls.real_holds(db, agent)
-            yield Room(f"{agent}'s agent_daily_cap", agent_daily, spent, held, day)
+            yield Room(f"{agent}'s agent_daily_cap", agent_daily, spent, held, day, agent)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property, partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from actors.real_clock import RealClock
 from actors.time import SECOND, Instant
@@ -23,11 +24,21 @@ T = TypeVar("T")
 ATTEMPTS = 8
 UNKNOWN_ATTEMPTS = 3
 """These may each have been billed, so there are fewer."""
-UNANSWERED = "unanswered"
-OVER_WAKE_CAP = "over_wake_cap"
 
 _CALLS_MADE = Slot[int]("calls made", int, 0)
 _OUTAGE_TOLD = Slot[str]("outage told", str, "")
+
+
+class GaveUp(StrEnum):
+    """Why the meter itself ended a request."""
+
+    UNANSWERED = "unanswered"
+    OVER_WAKE_CAP = "over_wake_cap"
+
+
+UNANSWERED = GaveUp.UNANSWERED
+Outcome: TypeAlias = Stop | Fault | GaveUp
+"""How a request failed. Each value is stored."""
 
 
 class TooPoor(Exception):
@@ -46,10 +57,14 @@ class Unavailable(Exception):
         self.outage = outage
 
 
+class CapReached(Unavailable):
+    """A cap on real spend has no room for the call."""
+
+
 class CallFailed(Exception):
     """This request came to nothing, though others may not. `outcome` is as in the call's record."""
 
-    def __init__(self, outcome: str, detail: str, reply: Reply | None = None, call: int = 0):
+    def __init__(self, outcome: Outcome, detail: str, reply: Reply | None = None, call: int = 0):
         super().__init__(f"{outcome}: {detail}" if detail else outcome)
         self.outcome = outcome
         self.detail = detail
@@ -89,6 +104,8 @@ class Meter:
         self._seed = seed
         self._providers: dict[str, Provider] = {}
         self._in_flight: set[int] = set()
+        self.cap_reached: CapReached | None = None
+        """The latest refusal by a cap."""
 
     @cached_property
     def _excess(self) -> dict[str, int]:
@@ -139,7 +156,7 @@ class Meter:
                     if error.fault in (Fault.TOO_LONG, Fault.REJECTED) or attempts == ATTEMPTS:
                         raise CallFailed(error.fault, self._describe(error)) from None
                     if unknown == UNKNOWN_ATTEMPTS:
-                        raise CallFailed(UNANSWERED, self._describe(error)) from None
+                        raise CallFailed(GaveUp.UNANSWERED, self._describe(error)) from None
             else:
                 return self._accept(tab, hold, stream, scrub_reply(reply, self._scrubber), check)
             finally:
@@ -184,14 +201,15 @@ class Meter:
         if not rooms:
             self._limit_losses()
         if tab.cap is not None and tab.real_spent + worst > tab.cap:
-            raise CallFailed(OVER_WAKE_CAP, f"a call that may cost {dollars(worst)} would pass it")
+            why = f"a call that may cost {dollars(worst)} would pass it"
+            raise CallFailed(GaveUp.OVER_WAKE_CAP, why)
         # An engine that bills what it likes gets one call at a time.
         return is_free and all(
             room.spent + room.held + worst <= room.cap and not (excess and room.held)
             for room in rooms
         )
 
-    def _cap_reached(self, room: Room, worst: int) -> Unavailable:
+    def _cap_reached(self, room: Room, worst: int) -> CapReached:
         lifts = room.day is not None and worst <= room.cap
         why = (
             f"{room.name} of {dollars(room.cap)} is reached: {dollars(room.spent)} is spent, and a "
@@ -201,7 +219,8 @@ class Meter:
         self._store.transact(
             events.alert_once, f"cap/{room.name}/{room.cap}/{lifts and room.day}", why
         )
-        return Unavailable(why, self._caps.next_day(self._wall.now()) if lifts else None)
+        self.cap_reached = CapReached(why, self._caps.next_day(self._wall.now()) if lifts else None)
+        return self.cap_reached
 
     def _limit_losses(self) -> None:
         """No balance bounds what the society bears, so with no cap at all this does."""
@@ -257,11 +276,11 @@ class Meter:
         try:
             if reply.stop is not Stop.DONE:
                 outcome, detail = reply.stop.value, reply.detail
-                raise CallFailed(outcome, detail, reply, hold.call)
+                raise CallFailed(reply.stop, detail, reply, hold.call)
             return Answer(check(reply), reply, hold.call)
         except InvalidReply as problem:
             outcome, detail = Stop.INVALID.value, str(problem)
-            raise CallFailed(outcome, detail, reply, hold.call) from None
+            raise CallFailed(Stop.INVALID, detail, reply, hold.call) from None
         finally:  # Also when `check` itself is at fault: the reply was billed all the same.
             self._store.transact(settle, outcome, detail)
 

@@ -87,7 +87,6 @@ class _WitnessedCaps(Caps):
     def rooms(self, db: Db, day: str, agent: str, agent_daily: int | None) -> Iterator[Room]:
         """Other processes spend under the same caps."""
         for room in super().rooms(db, day, agent, agent_daily):
-            is_agents = room.name.endswith("agent_daily_cap")
-            own = calls.real_spend(db, room.day, agent if is_agents else None)
+            own = calls.real_spend(db, room.day, room.agent)
             beside = self.witness.seen(f"spent beside/{room.name}", _SUM, room.spent - own or None)
             yield room._replace(spent=own + (beside or 0))

@@ -84,7 +84,7 @@ async def _think(draft: Draft) -> Ending:
             if draft.ending is not None:
                 return draft.ending
             if is_last:
-                raise CallFailed(Stop.INVALID.value, turns[-1].results[0].text)
+                raise CallFailed(Stop.INVALID, turns[-1].results[0].text)
         asking = request.continued(draft, first, turns, tools := dispatch.offered(draft))
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import anyio
 
 from actors.time import Instant
-from habitat import caps, events, ledger, runs, secrets
+from habitat import ledger, runs, secrets
 from habitat.errors import Failure
 from habitat.life import LIFE, RHYTHM
 from habitat.model import Engine
@@ -58,6 +58,7 @@ class _Attempt:
         self._outcome = Outcome(versions=versions())
         self._log: list[str] = []
         self._society: Society | None = None
+        self._refusal: str | None = None
 
     def prepare(self) -> None:
         job = self._job
@@ -86,7 +87,8 @@ class _Attempt:
                 else:
                     await daemon.live(society, daemon.Limit(until=began + job.length), watcher)
                     _check_whole(society, first_call)
-                _check_uncapped(society)
+                if cap := self._cap_reached():  # One that stops only an embedder ends no run.
+                    raise Failure(cap)
             finally:
                 ended = min(society.clock.now(), began + job.length)
                 calls = society.store.value("SELECT count(*) FROM calls WHERE id > ?", first_call)
@@ -106,8 +108,8 @@ class _Attempt:
             why = f"{type(error).__name__}: {error}"
             self._log.append(scrubber.text("".join(traceback.format_exception(error))))
         why = scrubber.text(why).replace(str(self._home), "its home")
-        if caps.tells_of_a_cap(why):
-            self._note(status=Status.CAPPED, problem=why, score=None)
+        if cap := self._cap_reached():
+            self._note(status=Status.CAPPED, problem=cap, score=None)
         else:
             self._note(status=Status.FAILED, problem=why, score=None, agents=())
 
@@ -132,7 +134,12 @@ class _Attempt:
         names = load.parse(self._job.config).secret_names()
         return secrets.Scrubber(secrets.find(names, os.environ).values())
 
+    def _cap_reached(self) -> str | None:
+        own = self._society and self._society.meter.cap_reached
+        return self._refusal or (str(own) if own else None)
+
     def _stop(self, why: str) -> None:
+        self._refusal = self._refusal or why
         if self._society is not None:  # Before that, the refused call ends the run by itself.
             self._society.stop(why, failed=True)
 
@@ -180,13 +187,6 @@ def _replies(society: Society, first_call: int) -> tuple[int, int, str | None]:
         *(first_call, endpoint.PURPOSE),
     )
     return made, answered, last_words
-
-
-def _check_uncapped(society: Society) -> None:
-    """A cap that keeps only an embedder from its work does not stop a daemon."""
-    for event in events.after(society.store, society.last_event_when_opened):
-        if event.kind == events.ALERT and caps.tells_of_a_cap(event.text):
-            raise Failure(event.text)
 
 
 def _fates(society: Society, ended: Instant) -> tuple[Fate, ...]:
