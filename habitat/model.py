@@ -71,6 +71,19 @@ class Stop(StrEnum):
     """Malformed, or stopped for a reason that we do not know."""
 
 
+class Caveat(StrEnum):
+    """What the operator should hear of a reply that can be used all the same.
+
+    Each value completes a sentence that begins with the model's name.
+    """
+
+    PROMPT_DROPPED = (
+        "has a server that counts far fewer tokens than it is sent, so it probably drops a part of "
+        "each long prompt. Give the server a larger context (OLLAMA_CONTEXT_LENGTH for Ollama, -c "
+        "for llama.cpp), and set context_tokens to the same size."
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Reply:
     text: str = ""
@@ -82,6 +95,7 @@ class Reply:
     """The provider's own words for a stop other than DONE."""
     echo: Any = None
     """JSON that the same adapter must send back unchanged: thinking blocks and signatures."""
+    caveat: Caveat | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +118,12 @@ class Concession(StrEnum):
     JSON_OBJECT = "it is asked for any JSON object, with the schema in the prompt"
     SCHEMA_IN_PROMPT = "the schema is only in its prompt"
     OWN_THINKING = "it thinks as it does by default"
+    THOUGHTS_DROPPED = "its earlier thinking is not sent back to it"
+    OWN_SAMPLING = "it is sent no temperature, top_p or penalty"
+    NO_SEED = "it is sent no seed"
+    NO_SYSTEM = "its instructions go in the first message"
+    COMPLETION_TOKENS = "its limit is sent as max_completion_tokens"
+    SHORT_REPLIES = "its replies are limited to 4,096 tokens, thinking included"
 
 
 @dataclass(frozen=True)
@@ -130,6 +150,8 @@ class Request:
     """Room to think in, beyond `max_output_tokens`. The meter sets it."""
     concessions: frozenset[Concession] = frozenset()
     """The meter sets them."""
+    is_schema_loose: bool = False
+    """Its schema holds tools' own, which may be beyond a provider's strict dialect."""
 
     @property
     def billable_tokens(self) -> int:

@@ -20,9 +20,9 @@ VENDORS = {
 }
 """Each vendor's own address, and the variable that usually holds its key."""
 USUAL_CACHE_MIB = 1_024
+EFFORTS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
 
 _CACHE_MIB_EACH = 64
-_EFFORTS = ("off", "minimal", "low", "medium", "high", "xhigh", "max")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _FAMILIES = {"claude": "anthropic", "gpt": "openai", "gemini": "google"}
 
@@ -60,8 +60,8 @@ def _thinking(value: object) -> str | int:
         return "off"
     if word.isdecimal():
         return int(word)
-    if word not in _EFFORTS:
-        raise ValueError(f"is neither an effort nor a number of tokens. {suggest(word, _EFFORTS)}")
+    if word not in EFFORTS:
+        raise ValueError(f"is neither an effort nor a number of tokens. {suggest(word, EFFORTS)}")
     return word
 
 

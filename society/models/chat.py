@@ -9,6 +9,7 @@ import httpx2
 from habitat.model import Reply, Request, Stop, Turn
 from habitat.price import Usage
 from society.config.models import is_loopback
+from society.models import thinking
 from society.models.adapter import NO_KEY, Adapter, Json, count, tool_calls
 from society.models.schemas import COMPATIBLE
 
@@ -33,8 +34,8 @@ def openai_client(address: str, http: httpx2.AsyncClient) -> "AsyncOpenAI":
     return AsyncOpenAI(api_key=NO_KEY, base_url=address, max_retries=0, http_client=http)
 
 
-def openai_effort(thinking: str | int) -> str:
-    return "none" if thinking == "off" else str(thinking)
+def openai_effort(effort: str | int) -> str:
+    return "none" if effort == "off" else str(effort)
 
 
 class Chat(Adapter["AsyncOpenAI"]):
@@ -53,7 +54,7 @@ class Chat(Adapter["AsyncOpenAI"]):
         sent: Json = {
             "model": self.config.model,
             "messages": messages,
-            "max_tokens": request.max_output_tokens,  # Ollama ignores max_completion_tokens.
+            "max_tokens": request.billable_tokens,  # Ollama ignores max_completion_tokens.
             **self.sampling(request),
         }
         if request.tools:
@@ -75,8 +76,11 @@ class Chat(Adapter["AsyncOpenAI"]):
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "schema": schema, "strict": strict},
             }
-        if self.config.thinking is not None:
-            sent["reasoning_effort"] = openai_effort(self.config.thinking)
+        effort = thinking.asked(self.config, request)
+        if effort == "off" and thinking.has_a_switch(self.config):
+            sent["extra_body"] = {"thinking": {"type": "disabled"}}
+        elif effort is not None:
+            sent["reasoning_effort"] = openai_effort(effort)
         return sent
 
     def sampling(self, request: Request) -> Json:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from actors.real_clock import RealClock
-from actors.time import MINUTE, Duration
+from actors.time import MILLISECOND, MINUTE, Duration
 from habitat.errors import BadInput
 from habitat.model import Engine, Model
 from society.config.models import DEFAULT_LOCAL_MODEL, USUAL_CACHE_MIB, ModelConfig
+from society.models import thinking
 from society.models.prices import pricing
 from society.models.small import Small
 
@@ -23,24 +24,35 @@ T = TypeVar("T")
 class _Defaults:
     context_tokens: int = 32_000
     prompt_tokens: int = 6_000
-    max_output_tokens: int = 1_500
+    max_output_tokens: int = 2_000
+    thinking_tokens: int = 2_000
+    """With the reply it stays under 4,096, which is as much as some servers allow."""
+    most_thinking_tokens: int = 28_000
     margin_tokens: int = 1_000
     """Covers a chat template, and the preamble that a vendor puts before tools."""
     timeout: Duration = 2 * MINUTE
+    timeout_per_token: Duration = 100 * MILLISECOND
     concurrency: int = 4
 
 
-# Most of the vendors' models think unless told not to, and that counts as output.
-_VENDOR = _Defaults(128_000, max_output_tokens=4_000, timeout=5 * MINUTE, concurrency=8)
+_VENDOR = _Defaults(
+    128_000,
+    max_output_tokens=4_000,
+    timeout=3 * MINUTE,
+    timeout_per_token=30 * MILLISECOND,
+    concurrency=8,
+)
+_NO_THINKING: dict[str, Any] = {"thinking_tokens": 0, "most_thinking_tokens": 0}
 _DEFAULTS = {
     "anthropic": _VENDOR,
     "openai": _VENDOR,
     "google": _VENDOR,
     "openai-compatible": _Defaults(),
     "local": _Defaults(8_192, 3_000, 800, timeout=10 * MINUTE, concurrency=1),
-    "rules": _Defaults(margin_tokens=0, concurrency=100_000),
+    "rules": _Defaults(
+        max_output_tokens=1_500, margin_tokens=0, concurrency=100_000, **_NO_THINKING
+    ),
 }
-_DEEP_THOUGHT_TOKENS = 12_000
 
 
 def describe(name: str, config: ModelConfig, model: Model) -> Engine:
@@ -56,6 +68,7 @@ def describe(name: str, config: ModelConfig, model: Model) -> Engine:
             f"The model {name!r} has a context of {context:,} tokens, too few for its prompt and "
             "reply. Raise context_tokens, or lower prompt_tokens or max_output_tokens."
         )
+    output, thinking_tokens, most_thinking_tokens = _shares(config, usual, output, context - prompt)
     return Engine(
         name=name,
         model=model,
@@ -65,14 +78,31 @@ def describe(name: str, config: ModelConfig, model: Model) -> Engine:
         context_tokens=context,
         prompt_tokens=prompt,
         max_output_tokens=output,
+        thinking_tokens=thinking_tokens,
+        most_thinking_tokens=most_thinking_tokens,
         margin_tokens=usual.margin_tokens,
         small=config.emulates_tools,
         latency=_given(config.latency, Engine.latency),
         timeout=config.timeout or usual.timeout,
+        timeout_per_token=0 if config.timeout else usual.timeout_per_token,
         concurrency=config.concurrency or usual.concurrency,
         patience=_given(config.patience, Engine.patience),
         fallback=config.fallback,
     )
+
+
+def _shares(config: ModelConfig, usual: _Defaults, output: int, room: int) -> tuple[int, int, int]:
+    """Tokens for the reply, for thinking at first, and for thinking at most."""
+    if config.max_output_tokens is None:
+        most = min(max(usual.most_thinking_tokens, usual.thinking_tokens), room - output)
+        return output, min(usual.thinking_tokens, most), most
+    # The config has given the total, which is never passed.
+    share = max(min(output // 2, output - usual.max_output_tokens), 0)
+    if isinstance(config.thinking, int):
+        share = config.thinking
+    elif not usual.thinking_tokens:
+        share = 0
+    return output - share, share, share
 
 
 def key_for(name: str, config: ModelConfig, keys: Mapping[str, str]) -> str | None:
@@ -154,14 +184,17 @@ def _defaults(config: ModelConfig) -> _Defaults:
     usual = _DEFAULTS[config.provider]
     if config.provider == "local" and config.emulates_tools:
         usual = replace(usual, context_tokens=4_096, prompt_tokens=650, max_output_tokens=320)
-        return replace(usual, margin_tokens=300)
+        return replace(usual, margin_tokens=300, **_NO_THINKING)
     if config.emulates_tools:
-        return replace(usual, prompt_tokens=2_000)
+        usual = replace(usual, prompt_tokens=2_000, max_output_tokens=1_500, thinking_tokens=0)
+    model = thinking.takes(config)
     if isinstance(config.thinking, int):
-        return replace(usual, max_output_tokens=config.thinking + usual.max_output_tokens)
-    if config.thinking not in (None, "off", "minimal", "low"):
-        return replace(usual, max_output_tokens=_DEEP_THOUGHT_TOKENS)
-    return usual
+        return replace(usual, thinking_tokens=config.thinking)
+    if config.thinking is None:
+        return replace(usual, thinking_tokens=0) if model.by_default is False else usual
+    if config.thinking == "off" and "off" not in model.efforts and model.by_default:
+        return usual
+    return replace(usual, thinking_tokens=thinking.TOKENS[config.thinking])
 
 
 def _provider(config: ModelConfig) -> str:

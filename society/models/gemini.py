@@ -8,6 +8,7 @@ import httpx2
 
 from habitat.model import Reply, Request, Stop, Turn
 from habitat.price import Usage
+from society.models import thinking
 from society.models.adapter import NO_KEY, Adapter, Json, count, tool_calls
 from society.models.schemas import GEMINI
 
@@ -52,7 +53,7 @@ class Gemini(Adapter["Client"]):
                 contents += [{"role": role, "parts": parts}] if parts else []
         config: Json = {
             "system_instruction": request.system or None,
-            "max_output_tokens": request.max_output_tokens,
+            "max_output_tokens": request.billable_tokens,
             "seed": request.seed % 2**31,
             "thinking_config": self._thinking(request),
             "automatic_function_calling": {"disable": True},
@@ -123,15 +124,15 @@ class Gemini(Adapter["Client"]):
         return parts
 
     def _thinking(self, request: Request) -> Json | None:
-        match self.config.thinking:
+        match thinking.asked(self.config, request):
             case None:
                 return None
             case "off":
                 return {"thinking_budget": 0}
             case int(budget):
-                return {"thinking_budget": min(budget, request.max_output_tokens * 3 // 4)}
+                return {"thinking_budget": budget}
             case effort:
-                return {"thinking_level": "XHIGH" if effort == "max" else effort.upper()}
+                return {"thinking_level": effort.upper()}
 
 
 def _bytes(signature: str) -> bytes:

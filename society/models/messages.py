@@ -9,6 +9,7 @@ import httpx2
 
 from habitat.model import Reply, Request, Stop, Turn, render
 from habitat.price import Usage
+from society.models import thinking
 from society.models.adapter import NO_KEY, Adapter, Json, count, tool_calls
 from society.models.schemas import ANTHROPIC
 
@@ -25,7 +26,6 @@ _STOPS = {
     "refusal": Stop.REFUSED,
 }
 _THOUGHTS = ("thinking", "redacted_thinking")
-_LEAST_THINKING_TOKENS = 1_024
 _BREAKPOINT = "cache_control"
 
 
@@ -50,7 +50,7 @@ class Messages(Adapter["AsyncAnthropic"]):
     def write(self, request: Request) -> Json:
         sent: Json = {
             "model": self.config.model,
-            "max_tokens": request.max_output_tokens,
+            "max_tokens": request.billable_tokens,
             "service_tier": "standard_only",
             "messages": [{"role": "user", "content": _text(request.opening)}],
         }
@@ -64,7 +64,7 @@ class Messages(Adapter["AsyncAnthropic"]):
         for turn in request.turns:
             _append(sent["messages"], "assistant", self._said(turn, _digest(sent)))
             _append(sent["messages"], "user", _answer(turn))
-        self._set_thinking(sent)
+        self._set_thinking(sent, request)
         if request.schema is not None:
             shape = {"type": "json_schema", "schema": ANTHROPIC.rewrite(request.schema)}
             sent.setdefault("output_config", {})["format"] = shape
@@ -110,19 +110,17 @@ class Messages(Adapter["AsyncAnthropic"]):
                 blocks.append(uses.pop(0))
         return blocks + uses
 
-    def _set_thinking(self, sent: Json) -> None:
-        thinking = self.config.thinking
-        if thinking == "off":
-            sent["thinking"] = {"type": "disabled"}
-        elif isinstance(thinking, str):
-            sent["thinking"] = {"type": "adaptive"}
-            sent["output_config"] = {"effort": "low" if thinking == "minimal" else thinking}
-        elif thinking is not None:
-            # A poor agent's reply is short, and some of it must be left for the answer.
-            budget = min(max(thinking, _LEAST_THINKING_TOKENS), sent["max_tokens"] * 3 // 4)
-            said = [m["content"] for m in sent["messages"] if m["role"] == "assistant"]
-            if budget >= _LEAST_THINKING_TOKENS and (not said or said[0][0]["type"] in _THOUGHTS):
-                sent["thinking"] = {"type": "enabled", "budget_tokens": budget}
+    def _set_thinking(self, sent: Json, request: Request) -> None:
+        match thinking.asked(self.config, request):
+            case "off":
+                sent["thinking"] = {"type": thinking.takes(self.config).off}
+            case str(effort):
+                sent["thinking"] = {"type": "adaptive"}
+                sent["output_config"] = {"effort": effort}
+            case int(budget):
+                said = [m["content"] for m in sent["messages"] if m["role"] == "assistant"]
+                if not said or said[0][0]["type"] in _THOUGHTS:
+                    sent["thinking"] = {"type": "enabled", "budget_tokens": budget}
 
 
 def _text(text: str) -> list[Json]:

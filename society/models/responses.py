@@ -8,6 +8,7 @@ import httpx2
 
 from habitat.model import Reply, Request, Stop, Turn
 from habitat.price import Usage
+from society.models import thinking
 from society.models.adapter import Adapter, Json, count, tool_calls
 from society.models.chat import openai_client, openai_effort
 from society.models.schemas import OPENAI
@@ -36,7 +37,7 @@ class Responses(Adapter["AsyncOpenAI"]):
         sent: Json = {
             "model": self.config.model,
             "input": items,
-            "max_output_tokens": request.max_output_tokens,
+            "max_output_tokens": request.billable_tokens,
             "service_tier": "default",
             "store": False,
         }
@@ -56,9 +57,9 @@ class Responses(Adapter["AsyncOpenAI"]):
         if request.schema is not None:
             shape = {"name": "reply", "schema": OPENAI.rewrite(request.schema), "strict": True}
             sent["text"] = {"format": {"type": "json_schema", **shape}}
-        if self.config.thinking is not None:
-            sent["reasoning"] = {"effort": openai_effort(self.config.thinking)}
-        if request.tools and not (self.config.model or "").startswith(("gpt-3", "gpt-4", "chat")):
+        if (effort := thinking.asked(self.config, request)) is not None:
+            sent["reasoning"] = {"effort": openai_effort(effort)}
+        if request.tools and thinking.takes(self.config).efforts:
             sent["include"] = ["reasoning.encrypted_content"]  # Older models refuse to be asked.
         if not self.config.cache:
             sent["prompt_cache_options"] = {"mode": "explicit"}
