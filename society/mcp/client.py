@@ -1,11 +1,10 @@
 """One MCP server, which may be dead, hung or wordy without harm to the society."""
 
-import json
 import logging
 import math
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,8 @@ from habitat.errors import BadInput, suggest
 from habitat.model import ToolSpec
 from habitat.text import storable, to_json
 from society.config.mcp import EVERY_TOOL, McpConfig
-from society.mcp.offers import Unofferable, offer
+from society.mcp.offers import offer
+from society.mcp.portable import Unofferable
 from society.mcp.transport import Transport
 
 MAX_TOOLS = 1_000
@@ -166,17 +166,11 @@ class Server:
         self.tools = {}
         for tool in sorted(listed, key=lambda tool: tool.name):
             try:
-                description = self._scrub(tool.description or "")
-                offered = offer(self.name, tool.name, description, tool.input_schema)
-                self.tools[tool.name] = self._without_secrets(offered)
+                self.tools[tool.name] = offer(
+                    self.name, tool.name, tool.description or "", tool.input_schema, self._scrub
+                )
             except Unofferable as why:
-                self.unofferable[tool.name] = str(why)
-
-    def _without_secrets(self, spec: ToolSpec) -> ToolSpec:
-        """A default in a schema may be a server's own token."""
-        if self._scrub(spec.name) != spec.name:
-            raise Unofferable("its name holds a secret")
-        return replace(spec, parameters=json.loads(self._scrub(to_json(spec.parameters))))
+                self.unofferable[self._scrub(tool.name)] = str(why)
 
     def _limited(self, text: str) -> str:
         """Scrubbed first, since half a secret would not be recognised."""

@@ -1,41 +1,43 @@
 """A server's tool as a model is offered it."""
 
 import hashlib
+import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
+from urllib.parse import unquote
 
 from habitat.model import Schema, ToolSpec
 from habitat.text import clip, storable, to_json
-from society.models.schemas import with_children
-
-MAX_SCHEMA_BYTES = 16_000
+from society.mcp.names import with_plain_names
+from society.mcp.portable import Unofferable, check_size, portable
 
 _LONGEST_NAME = 64
 _DESCRIPTION_TOKENS = 300
 _MOST_PARTS = 500
 _DEEPEST = 12
-_OF_NO_USE = ("$schema", "$id", "$defs", "definitions", "title", "discriminator")
+_HOLD_SCHEMAS = ("items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf")
 
 
-class Unofferable(Exception):
-    """The message says why."""
-
-
-def offer(server: str, tool: str, description: str, schema: Schema) -> ToolSpec:
+def offer(
+    server: str, tool: str, description: str, schema: Schema, scrub: Callable[[str], str] = str
+) -> ToolSpec:
+    """Raises Unofferable. A default in a schema may be a server's own token, hence `scrub`."""
+    name = offered_name(server, tool)
+    if scrub(name) != name or scrub(tool) != tool:
+        raise Unofferable("its name holds a secret")
     try:
-        parameters = _inlined(schema, schema, (), iter(range(_MOST_PARTS)))
-        size = len(to_json(parameters).encode())
-        required = parameters.get("required", [])
-        if not (isinstance(required, list) and all(isinstance(name, str) for name in required)):
-            raise TypeError(required)
-    except (LookupError, TypeError, AttributeError, ValueError):
+        schema = json.loads(scrub(to_json(schema)))
+        parameters = portable(_inlined(schema, schema, (), iter(range(_MOST_PARTS))))
+        check_size(with_plain_names(parameters))
+    except (LookupError, TypeError, AttributeError, ValueError, RecursionError):
         raise Unofferable("its schema is malformed") from None
-    if size > MAX_SCHEMA_BYTES:
-        raise Unofferable(f"its schema is larger than the limit of {MAX_SCHEMA_BYTES:,} bytes")
-    said = clip(" ".join(storable(description).split()), _DESCRIPTION_TOKENS)
-    parameters = {"properties": {}} | parameters | {"type": "object"}
-    return ToolSpec(offered_name(server, tool), said or tool, parameters)
+    # Some servers show a model no description at the root of the schema.
+    words = (
+        clip(scrub(storable(description)), _DESCRIPTION_TOKENS),
+        parameters.pop("description", ""),
+    )
+    return ToolSpec(name, " ".join(" ".join(words).split()) or tool, parameters)
 
 
 def offered_name(server: str, tool: str) -> str:
@@ -48,29 +50,36 @@ def offered_name(server: str, tool: str) -> str:
     return f"{plain[: _LONGEST_NAME - 7]}_{mark}"
 
 
-def _inlined(
-    schema: Schema, root: Schema, within: tuple[str, ...], parts: Iterator[int]
-) -> dict[str, Any]:
-    """With no `$ref`. Where a schema holds itself, the inner one allows anything."""
+def _inlined(schema: Any, root: Schema, within: tuple[str, ...], parts: Iterator[int]) -> Any:
+    """With no `$ref`. Where a schema holds itself, the inner one keeps only its type."""
+    if isinstance(schema, list):
+        return [_inlined(each, root, within, parts) for each in schema]
+    if not isinstance(schema, Mapping):
+        return schema is not False
     if next(parts, None) is None or len(within) > _DEEPEST:
         raise Unofferable(f"its schema has over {_MOST_PARTS} parts or {_DEEPEST} levels")
-    node = {key: value for key, value in schema.items() if key not in _OF_NO_USE}
-    if len(node.get("allOf", ())) == 1:
-        return _inlined(node.pop("allOf")[0] | node, root, within, parts)
-    if reference := node.pop("$ref", None):
+    node, deeper = dict(schema), (*within, "")
+    reference = node.pop("$ref", None)
+    for key in node.keys() & _HOLD_SCHEMAS:
+        node[key] = _inlined(node[key], root, within if key == "allOf" else deeper, parts)
+    if "properties" in node:
+        given = (node["properties"] or {}).items()
+        node["properties"] = {name: _inlined(inner, root, deeper, parts) for name, inner in given}
+    if reference:
+        target = _target(reference, root)
         if reference in within:
-            return {}
-        return _inlined({**_target(reference, root), **node}, root, (*within, reference), parts)
-    inlined = with_children(node, lambda inner: _inlined(inner, root, (*within, ""), parts))
-    # Keywords that we do not walk are left to the server, if they hold a reference.
-    return {key: value for key, value in inlined.items() if '"$ref":' not in to_json(value)}
+            target = {"type": target["type"]} if "type" in target else {}
+        found = _inlined(target, root, (*within, reference), parts)
+        node["allOf"] = [found, *node.get("allOf", ())]
+    return node
 
 
 def _target(reference: str, root: Schema) -> Schema:
     start, *steps = reference.split("/")
     found: Any = root if start == "#" else None  # Nothing is fetched from elsewhere.
     for step in steps:
-        found = found[int(step) if isinstance(found, list) else step.replace("~1", "/")]
+        key = unquote(step).replace("~1", "/").replace("~0", "~")
+        found = found[int(key) if isinstance(found, list) else key]
     if not isinstance(found, Mapping):
         raise TypeError(reference)
     return found

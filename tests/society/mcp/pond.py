@@ -5,12 +5,16 @@ import signal
 
 import anyio
 from mcp.server.mcpserver import Image, MCPServer
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 
 class Spot(BaseModel):
     name: str
     near: "Spot | None" = None
+
+
+class Net(BaseModel):
+    mesh: int = Field(alias="mesh size (mm)")
 
 
 def pond():
@@ -27,6 +31,10 @@ def pond():
     def moor(spot: Spot) -> str:
         """Tie up the boat."""
         return f"Moored at {spot.name}."
+
+    @server.tool()
+    def trawl(nets: list[Net]) -> str:
+        return f"Meshes: {[net.mesh for net in nets]}"
 
     @server.tool()
     def echo(text: str, times: int = 1) -> str:

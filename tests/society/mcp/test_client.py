@@ -15,7 +15,8 @@ from habitat.text import to_json
 from society.config.mcp import McpConfig
 from society.mcp import client
 from society.mcp.client import Outcome, Unreachable, open_servers
-from society.mcp.offers import Unofferable, offer, offered_name
+from society.mcp.offers import offer, offered_name
+from society.mcp.portable import Unofferable
 from tests.society.mcp import pond
 
 pytestmark = pytest.mark.anyio
@@ -169,7 +170,7 @@ DOUBLING = {
     [
         ({"$ref": "#/$defs/d0", "$defs": DOUBLING | {"d4": {}}}, "over 500 parts"),
         ({"properties": {"a": {"$ref": "other.json"}}}, "malformed"),
-        ({"properties": []}, "malformed"),
+        ({"properties": ["a"]}, "malformed"),
         ({"description": "x" * 20_000}, "larger than"),
     ],
 )

@@ -154,3 +154,26 @@ def test_an_agent_on_the_embedded_model_calls_a_real_server(tmp_path):
         if casts := table(home, "actions", tool="pond__fish"):
             break
     assert "silver perch" in casts[0]["result"]
+
+
+def test_a_property_with_an_odd_name_reaches_the_server_under_that_name(tmp_path):
+    home = home_with(tmp_path, ["pond.trawl"])
+    last = play(home, ("pond__trawl", {"nets": [{"mesh_size_mm": 30}]}))
+    assert "Meshes: [30]" in results(last["Ada"])[0]
+
+
+def test_doctor_says_why_a_tool_is_offered_to_nobody(tmp_path):
+    server = tmp_path / "odd.py"
+    server.write_text(
+        "from mcp.server.mcpserver import MCPServer\n"
+        "server = MCPServer('odd')\n"
+        "server.tool(name='fish')(lambda: '')\n"
+        "server._tool_manager.get_tool('fish').parameters['allOf'] = [{'type': 'array'}]\n"
+        "server.run()\n"
+    )
+    home = home_with(tmp_path / "home", ["pond"], command=(sys.executable, str(server)))
+    _, warning = MCP.diagnose(home, homes.load_config(home), {"POND_TOKEN": TOKEN})
+    assert (warning.level, warning.text) == (
+        "warning",
+        "'fish' is offered to nobody: its schema does not describe an object of arguments.",
+    )
