@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from habitat import secrets
+from habitat.sandbox import declared_tools
 from habitat.sandbox.http import Exchange
 from habitat.text import to_json
 
@@ -28,9 +29,6 @@ _HEADERS_OUT = re.compile(
     r"|anthropic-(beta|version)|x-app|x-(stainless|codex|claude-code|msh)-.*"
 )
 _HEADERS_BACK = re.compile(r"content-type|retry-after.*|x-should-retry|.*request-id|.*ratelimit.*")
-# Tools that a provider runs on its own side, and that reach the internet from there.
-_ONLINE_TOOLS = re.compile(r"\$?(web_search|web_fetch|mcp$|mcp_toolset)")
-_ONLINE_FIELDS = ("mcp_servers", "web_search_options")
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,18 +154,25 @@ def _objection(exchange: Exchange) -> str | None:
     if exchange.method == "GET":
         return None
     try:
-        request = json.loads(exchange.body)
-        tools = request.get("tools") or []
-        kinds = [str(tool.get("type")) for tool in tools]
-        kinds += [
-            tool["function"]["name"] for tool in tools if tool.get("type") == "builtin_function"
-        ]
-        online = any(map(_ONLINE_TOOLS.match, kinds))
+        request = json.loads(exchange.body, object_pairs_hook=_without_repeats)
+        if not isinstance(request, dict):
+            raise TypeError(type(request))
+        tool = declared_tools.refused(request)
     except (ValueError, LookupError, AttributeError, TypeError, RecursionError):
         return "The request is not JSON of the kind that a model takes."
-    if online or any(name in request for name in _ONLINE_FIELDS):
-        return "Tools that reach the internet, such as web search, are not available here."
-    return None
+    if tool is None:
+        return None
+    return (
+        f"{tool[:60]!r} is not available here. Tools that the provider runs, such as web search, "
+        "could reach the internet."
+    )
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of a key that is given twice, the provider might read the value that was not checked."""
+    if len(whole := dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return whole
 
 
 async def _refuse(exchange: Exchange, status: int, message: str) -> None:

@@ -107,6 +107,14 @@ async def test_only_the_providers_model_can_be_reached():
         '{"tools": [{"type": "web_search_20250305"}]}',
         '{"tools": [{"type": "mcp"}]}',
         '{"tools": [{"type": "builtin_function", "function": {"name": "$web_search"}}]}',
+        '{"tools": [{"type": "of_next_year"}]}',
+        '{"tools": [{"type": "shell", "environment": {"type": "container_auto"}}]}',
+        '{"tools": [{"type": "namespace", "tools": [{"type": "web_search"}]}]}',
+        '{"input": [{"type": "additional_tools", "tools": [{"type": "web_search"}]}]}',
+        '{"input": [{"type": "tool_search_output", "tools": [{"type": "mcp"}]}]}',
+        '{"messages": [{"content": [{"type": "tool_addition", "tool":'
+        ' {"type": "tool_definition", "definition": {"type": "web_fetch_20260318"}}}]}]}',
+        '{"tools": [{"type": "mcp"}], "tools": []}',
         '{"mcp_servers": []}',
         '{"tools": 3}',
         pytest.param("[" * 100_000, id="deep"),
@@ -117,6 +125,25 @@ async def test_the_providers_own_way_to_the_internet_is_refused(body):
         async with through(address) as client:
             assert (await client.post("/v1/messages", content=body)).status_code == 403
     assert requests == []
+
+
+async def test_the_programs_own_tools_pass_wherever_they_are_declared():
+    like_a_tool = {"tools": [{"type": "web_search"}]}
+    own = [
+        {"name": "dig", "input_schema": {"properties": like_a_tool}},
+        {"type": "namespace", "tools": [{"type": "custom"}, {"type": "function"}]},
+        {"type": "shell", "environment": {"type": "local"}},
+        {"type": "bash_20250124"},
+    ]
+    body = {
+        "tools": own,
+        "input": ["Dig.", {"type": "additional_tools", "tools": own}],
+        "messages": [{"content": [{"type": "tool_use", "input": like_a_tool}]}],
+    }
+    with provider(ok) as (address, requests):
+        async with through(address) as client:
+            assert (await client.post("/v1/responses", json=body)).status_code == 200
+    assert len(requests) == 1
 
 
 async def test_a_redirect_is_not_followed():

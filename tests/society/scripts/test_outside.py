@@ -330,3 +330,13 @@ def test_each_recipe_starts_and_resumes_a_stand_in(bench, monkeypatch, name):
     first, second = bench.texts("output")[:2]
     assert first == "False True you sent Bearer [secret]\n"
     assert second.startswith("True")
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_each_recipe_names_one_living_model(name):
+    from genai_prices import data
+
+    named = re.findall(r'(?:--model |MODEL_NAME = ")([\w.-]+)', RECIPES[name])
+    assert len(named) == RECIPES[name].count('"""') // 2 or "MODEL_NAME" in RECIPES[name]
+    [model] = set(named)
+    assert model in {m.id for maker in data.providers for m in maker.models if not m.deprecated}
