@@ -20,6 +20,7 @@ from society.config.schema import EVERYBODY, INHERITED, MAX_AGENTS, AgentConfig,
 from society.config.table import Table
 
 FILE_NAME = "society.toml"
+HUB_TOKEN = "HF_TOKEN"
 MAX_BYTES = 4_000_000
 
 
@@ -71,7 +72,7 @@ class Config:
 
     def secret_names(self) -> set[str]:
         """Every variable that a key ending in `_env` names, and the vendors' usual ones."""
-        return {variable for _, variable in VENDORS.values()} | self.variables_named()
+        return {variable for _, variable in VENDORS.values()} | {HUB_TOKEN} | self.variables_named()
 
     def variables_named(self) -> set[str]:
         return set(_variables(self.file))

@@ -16,6 +16,8 @@ from society.config.models import is_loopback
 from society.models.adapter import limit_size
 
 _KEPT_BYTES = 8_000
+# Where a child may write. Under a system unit, the usual places are read-only.
+_FOLDERS = ("TMPDIR", "XDG_CACHE_HOME", "npm_config_cache", "UV_TOOL_DIR", "UV_PYTHON_INSTALL_DIR")
 
 
 class Transport:
@@ -58,10 +60,11 @@ class Transport:
     @asynccontextmanager
     async def _child(self, program: str, *arguments: str) -> AsyncIterator[Any]:
         """It gets its own secrets, and otherwise only such variables as PATH and HOME."""
+        folders = {name: os.environ[name] for name in _FOLDERS if name in os.environ}
         child = StdioServerParameters(
             command=program,
             args=list(arguments),
-            env=self._config.env | self._keys,
+            env=folders | self._config.env | self._keys,
             cwd=self._home,
         )
         ours, theirs = os.pipe()

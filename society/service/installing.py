@@ -15,10 +15,11 @@ from society.service.units import TARGET, Units
 
 def write(home: Path, manager: Manager, folder: Path, port: int | None) -> Iterator[str]:
     """Only the unit files, and in a folder of the operator's choice."""
-    names = credentials.needed(homes.load_config(home))
+    config = homes.load_config(home)
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"--dir {folder} is a file. Name a folder.")
     ours = units.named(home, manager, folder)
+    names = credentials.wanted(config, ours.credentials_folder)
     yield from _write(folder, rendering.render(ours, names, port))
     for name in names:
         yield f"They read {name} from {ours.credentials_folder / name}."
@@ -26,7 +27,7 @@ def write(home: Path, manager: Manager, folder: Path, port: int | None) -> Itera
 
 def install(home: Path, manager: Manager, port: int | None) -> Iterator[str]:
     """Everything is checked before anything is changed."""
-    names = credentials.needed(homes.load_config(home))
+    config = homes.load_config(home)
     manager.require_rights()
     if (known := units.installed(home)) and known.manager != manager:
         raise BadInput(
@@ -34,6 +35,7 @@ def install(home: Path, manager: Manager, port: int | None) -> Iterator[str]:
             f"Remove them first: {_command('service uninstall', home)}"
         )
     ours = units.named(home, manager, manager.unit_folder)
+    names = credentials.wanted(config, ours.credentials_folder)
     texts = rendering.render(ours, names, port)
     exported = secrets.find(names, os.environ)
     if lacking := credentials.missing(ours.credentials_folder, sorted({*names} - {*exported})):

@@ -1,7 +1,9 @@
+import re
 import socket
 import sys
 import threading
 from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
 
 import anyio
 import pytest
@@ -12,6 +14,7 @@ from actors.real_clock import RealClock
 from actors.time import MILLISECOND
 from habitat.errors import BadInput
 from habitat.text import to_json
+from society import service
 from society.config.mcp import McpConfig
 from society.mcp import client
 from society.mcp.client import Outcome, Unreachable, open_servers
@@ -177,3 +180,14 @@ DOUBLING = {
 def test_a_schema_that_would_swamp_a_prompt_is_not_offered(schema, why):
     with pytest.raises(Unofferable, match=why):
         offer("pond", "fish", "", schema)
+
+
+async def test_a_command_is_told_where_a_system_unit_lets_it_write(tmp_path, monkeypatch):
+    unit = Path(service.__file__).with_name("templates").joinpath("confinement.j2").read_text()
+    folders = set(re.findall(r"(\w+)=%[Ct]/", unit)) - {"MPLCONFIGDIR"}
+    assert {"TMPDIR", "XDG_CACHE_HOME", "npm_config_cache"} <= folders
+    for name in (*folders, "UNRELATED"):
+        monkeypatch.setenv(name, str(tmp_path))
+    async with opened(tmp_path, command=POND) as server:
+        seen = (await server.call("environment", {})).text.split()
+    assert {each.partition("=")[0] for each in seen if each.endswith(f"={tmp_path}")} == folders

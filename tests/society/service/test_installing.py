@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -111,6 +113,28 @@ def test_keys_are_kept_in_private_files_and_a_missing_one_stops_it(tmp_path, mac
     assert setting(machine.units / "society-town.service", "LoadCredential") == [f"HOUSE_KEY:{key}"]
     assert key.read_text() == "hunter2-hunter2"
     assert (key.stat().st_mode & 0o777, key.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+
+
+def test_the_hubs_token_goes_only_to_units_that_may_need_it(home, tmp_path, machine, monkeypatch):
+    def installed(place):
+        society("service", "install", place, "--user")
+        return machine.units / f"society-{place.name}.service"
+
+    gated = small_home(tmp_path / "gated", model="local:Owner/Gated:q4.gguf", clock="real")
+    monkeypatch.delenv("HF_TOKEN", raising=False)
+    assert "HF_TOKEN" not in installed(gated).read_text()
+    monkeypatch.setenv("HF_TOKEN", "hf_hunter2hunter2")
+    assert "HF_TOKEN" not in installed(home).read_text()
+    installed(gated)
+    monkeypatch.delenv("HF_TOKEN")
+    unit, kept = installed(gated), tmp_path / "config/society/credentials/society-gated/HF_TOKEN"
+    assert setting(unit, "LoadCredential") == [f"HF_TOKEN:{kept}"]
+    variable = "HF_TOKEN_PATH=%t/credentials/%n/HF_TOKEN"
+    assert variable in setting(unit, "Environment")
+
+    monkeypatch.setenv(variable.partition("=")[0], str(kept))
+    program = "import huggingface_hub as hub; print(hub.get_token())"
+    assert subprocess.check_output([sys.executable, "-c", program]) == b"hf_hunter2hunter2\n"
 
 
 def test_nothing_is_installed_over_a_wrong_config_or_a_daemon_started_by_hand(home, machine):
