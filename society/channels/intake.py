@@ -50,7 +50,7 @@ def _on_received(txn: Txn, society: Society, taken: Input) -> str:
         raise BadInput(f"There is no channel {channel!r}.")
     if talk.with_key(txn, channel, message.key) is not None:
         return "It had come before."
-    is_operator = message.author in table.operators and not message.is_bot
+    is_operator = message.is_by_one_of(table.operators)
     parent = talk.with_key(txn, channel, message.reply_to) if message.reply_to else None
     said = Said(
         OPERATOR if is_operator else sources.outside(str(table.kind), message.author),

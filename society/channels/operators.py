@@ -33,7 +33,7 @@ _LONGEST_DIGEST = 8_000
 def obey(host: "Host", message: Incoming) -> None:
     """The reply's key is also what keeps a command from being obeyed twice."""
     key = f"reply:{message.key}"
-    is_operator = message.author in host.table.operators and not message.is_bot
+    is_operator = message.is_by_one_of(host.table.operators)
     is_command = is_operator and message.text.startswith("!")
     if is_command and not outbox.has(host.society.store, host.name, key):
         reply = _reply(host, message.text)

@@ -19,6 +19,8 @@ TOKEN, ADAS_TOKEN = "dummy.shared.bot-token", "dummy.adas.own-bot-token"
 BOT, ADAS_BOT = 700, 701
 _EPOCH_MS = 1_420_070_400_000
 _MESSAGE_CONTENT_INTENT, _MESSAGE_CONTENT_FLAG = 1 << 15, 1 << 19
+SEND_MESSAGES, SEND_IN_THREADS = 1 << 11, 1 << 38
+_BOTS_ROLE, _INVITED_WITH = 910, 275414846464
 
 
 def user(user_id, name, bot=False):
@@ -83,8 +85,25 @@ class DiscordServer:
 
     # What a test does and asks.
 
-    def say(self, text, *, by=KIM, where=GENERAL, reply_to=None):
-        return self._call(self._create, where, by, text, reply_to)
+    def say(self, text, *, by=KIM, where=GENERAL, reply_to=None, **more):
+        return self._call(lambda: self._create(where, by, text, reply_to, **more))
+
+    def forward(self, text, **how):
+        said = {"type": 0, "content": text, "embeds": [], "attachments": [], "mentions": []}
+        said |= {"timestamp": _now(), "edited_timestamp": None}
+        source = {"type": 1, "message_id": "1", "channel_id": "2"}
+        return self.say("", message_reference=source, message_snapshots=[{"message": said}], **how)
+
+    def poll(self, question, *answers):
+        listed = [{"answer_id": n, "poll_media": {"text": a}} for n, a in enumerate(answers, 1)]
+        return self.say(
+            "", poll={"question": {"text": question}, "answers": listed, "expiry": _now()}
+        )
+
+    def deny(self, where, permissions):
+        """Take them from the bots' role, in one room."""
+        overwrite = {"id": str(_BOTS_ROLE), "type": 0, "allow": "0", "deny": str(permissions)}
+        self.channels[where]["permission_overwrites"] = [overwrite]
 
     def replay(self, message):
         self._call(self._dispatch, "MESSAGE_CREATE", message)
@@ -130,6 +149,8 @@ class DiscordServer:
             ("GET", "users/@me", self._me),
             ("GET", "oauth2/applications/@me", self._application),
             ("GET", "gateway/bot", self._where_to_connect),
+            ("GET", "guilds/{guild}", self._guild),
+            ("GET", "guilds/{guild}/members/{user}", self._member),
             ("GET", "channels/{channel}", self._channel),
             ("GET", "channels/{channel}/messages", self._history),
             ("POST", "channels/{channel}/messages", self._send),
@@ -198,6 +219,17 @@ class DiscordServer:
     async def _where_to_connect(self, request):
         return _json({"url": self._gateway_url, "shards": 1, "session_start_limit": {}})
 
+    async def _guild(self, request):
+        roles = [
+            {"id": str(GUILD), "name": "@everyone", "permissions": "0"},
+            {"id": str(_BOTS_ROLE), "name": "Society", "permissions": str(_INVITED_WITH)},
+        ]
+        return _json({"id": str(GUILD), "name": "Village", "owner_id": OWNER["id"], "roles": roles})
+
+    async def _member(self, request):
+        [bot] = (each for each in _BOTS.values() if each["id"] == request.match_info["user"])
+        return _json({"user": bot, "roles": [str(_BOTS_ROLE)], "joined_at": _now(), "flags": 0})
+
     async def _channel(self, request):
         return _json(self.channels[self._channel_of(request)])
 
@@ -238,6 +270,9 @@ class DiscordServer:
 
     async def _send(self, request):
         channel, bot = self._channel_of(request), self._bot_of(request)
+        for overwrite in self.channels[channel].get("permission_overwrites", ()):
+            if int(overwrite["deny"]) & SEND_MESSAGES:
+                raise _Refusal(403, 50013, "Missing Permissions")
         body = await self._payload(request)
         if len(nonce := str(body.get("nonce", ""))) > 25:
             raise _Refusal(400, 50035, "nonce is too long")

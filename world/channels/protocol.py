@@ -4,7 +4,7 @@ A package adds one with an entry point in the group `society.channels`, which na
 takes a Setting and returns a Channel.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -70,6 +70,11 @@ class Incoming:
     one_of: tuple[str, ...] = ()
     """The agents behind the account that it calls on. The host picks one."""
     is_bot: bool = False
+    is_forwarded: bool = False
+    """It holds someone else's words, so it never speaks for the operator."""
+
+    def is_by_one_of(self, people: Container[str]) -> bool:
+        return self.author in people and not self.is_bot and not self.is_forwarded
 
 
 @dataclass(frozen=True, slots=True)

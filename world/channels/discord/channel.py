@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack
 
 import anyio
+import discord
 
 from world.channels.discord import sending
 from world.channels.discord.bot import Bot, bots_for
@@ -67,6 +68,12 @@ async def _problems(bot: Bot) -> AsyncIterator[str]:
                 room = await bot.text_channel(room_id)
                 if room.last_message_id and not [each async for each in room.history(limit=1)]:
                     yield f"{whose} finds {name!r} empty. Let it Read Message History, to catch up."
+                trouble = f"could not check its permissions in {name!r}."
+                if lacking := await _lacking(bot, room):
+                    yield (
+                        f"{whose} lacks {' and '.join(lacking)} in {name!r}, so its posts there "
+                        "may be refused. Allow that in the channel's permissions."
+                    )
                 if bot.is_shared and name != OPERATORS:
                     trouble = (
                         f"lacks Manage Webhooks in {name!r}, so agents will post there as the bot, "
@@ -75,3 +82,14 @@ async def _problems(bot: Bot) -> AsyncIterator[str]:
                     await room.webhooks()
         except Refused as refusal:
             yield f"{whose} {trouble} {refusal}"
+
+
+async def _lacking(bot: Bot, room: discord.TextChannel) -> list[str]:
+    """With no gateway connection, the room knows nothing of its server's roles until told."""
+    room.guild = await bot.fetch_guild(room.guild.id, with_counts=False)
+    allowed = room.permissions_for(await room.guild.fetch_member(bot.user_id))
+    needed = {
+        "Send Messages": allowed.send_messages,
+        "Send Messages in Threads": allowed.send_messages_in_threads,
+    }
+    return [name for name, is_allowed in needed.items() if not is_allowed]

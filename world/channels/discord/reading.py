@@ -147,6 +147,7 @@ class Reader:
             addressed=tuple(addressed),
             one_of=tuple(one_of),
             is_bot=message.author.bot or message.webhook_id is not None,
+            is_forwarded=bool(message.message_snapshots),
         )
 
     def _since(self, where: str, otherwise: int) -> int:
@@ -177,6 +178,16 @@ def _text_of(message: discord.Message) -> str:
     for each in (*_roles_in(message), *message.channel_mentions):
         name = "thread" if isinstance(each, discord.Thread) else each.name
         text = text.replace(each.mention, f"{each.mention[1]}{name}")
-    extras = [f"[file: {file.filename}]" for file in message.attachments]
-    extras += [f"[sticker: {sticker.name}]" for sticker in message.stickers]
-    return " ".join([text, *extras]).strip()
+    parts = [text, *_named_in(message)]
+    if message.poll:
+        answers = " | ".join(answer.text for answer in message.poll.answers)
+        parts.append(f"[poll: {message.poll.question} Answers: {answers}]")
+    for forward in message.message_snapshots:
+        said = " ".join([forward.content, *_named_in(forward)]).strip()
+        parts.append(f"[forwarded: {said}]" if said else "[forwarded, with no text]")
+    return " ".join(parts).strip()
+
+
+def _named_in(message: discord.Message | discord.MessageSnapshot) -> list[str]:
+    files = [f"[file: {file.filename}]" for file in message.attachments]
+    return files + [f"[sticker: {sticker.name}]" for sticker in message.stickers]
