@@ -6,7 +6,7 @@ PACKAGES := actors habitat world dreams society
 # The linters run beside the tests.
 MAKEFLAGS += --jobs=6
 
-.PHONY: demo install test test-shared lint lint-python lint-page format docs bench soak installs
+.PHONY: demo install test test-shared lint lint-python lint-page format docs bench soak installs real-servers real-day
 
 demo: install
 	$(BIN)/society demo
@@ -49,6 +49,13 @@ bench: install .venv-peers/installed
 
 soak: .venv/installed-dev
 	$(BIN)/python -m benchmarks.soak
+
+# Against llama.cpp's server, Ollama and LiteLLM, where installed. WITH=--help lists the options.
+real-servers: .venv/installed-dev
+	$(BIN)/python -m tests.real_servers doctor $(WITH)
+
+real-day: .venv/installed-dev
+	$(BIN)/python -m tests.real_servers day $(WITH)
 
 installs:
 	$(PYTHON) -m benchmarks.installs
