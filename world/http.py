@@ -3,7 +3,7 @@
 import base64
 import json
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from datetime import UTC, datetime
 from typing import Any, Protocol
 
@@ -36,14 +36,19 @@ class Lobby(Protocol):
 
 def lobby_app(lobby: Lobby) -> Starlette:
     async def join(request: Request) -> Response:
+        refuse_others(request.query_params, ("name",), "query", 400)
         name, session = request.query_params.get("name", ""), request.headers.get("x-session")
         session, avatar = await lobby.join(name, session)
         return JSONResponse({"session": session, "agent_id": avatar.id})
 
-    def route(method: str, path: str, answer: _Answer) -> Route:
+    def route(
+        method: str, path: str, answer: _Answer, keys: _Names = (), query: _Names = ()
+    ) -> Route:
         async def endpoint(request: Request) -> Response:
             avatar = lobby.find(request.headers.get("x-session"))
             body = await _read_body(request) if method == "POST" else {}
+            refuse_others(request.query_params, query, "query", 400)
+            refuse_others(body, keys, "body", 422)
             with anyio.CancelScope(shield=True):  # A wait on a virtual clock is never cancelled.
                 response = await answer(avatar, request, body)
             return response  # noqa: RET504
@@ -53,12 +58,12 @@ def lobby_app(lobby: Lobby) -> Starlette:
     return Starlette(
         routes=[
             Route("/join", join, methods=["POST"]),
-            route("POST", "/input", _input),
-            route("GET", "/observe", _observe),
+            route("POST", "/input", _input, ("type", "data"), query=("image",)),
+            route("GET", "/observe", _observe, query=("image",)),
             route("GET", "/observe/image", _image),
-            route("POST", "/wait", _wait),
-            route("POST", "/chat", _chat),
-            route("GET", "/chat/messages", _messages),
+            route("POST", "/wait", _wait, ("seconds",)),
+            route("POST", "/chat", _chat, ("content",)),
+            route("GET", "/chat/messages", _messages, query=("after", "limit")),
             route("GET", "/api.md", _manual),
         ],
         exception_handlers={
@@ -95,16 +100,20 @@ class _Private:
 
 
 _Body = dict[str, Any]
+_Names = tuple[str, ...]
 _Answer = Callable[[Avatar, Request, _Body], Awaitable[Response]]
 
 
 async def _input(avatar: Avatar, request: Request, body: _Body) -> Response:
-    observation = await avatar.input(_text(body, "type"), body.get("data"))
-    return await _show(avatar, request, observation)
+    with_image = _wants_image(request)
+    return await _show(
+        avatar, await avatar.input(_text(body, "type"), body.get("data")), with_image
+    )
 
 
 async def _observe(avatar: Avatar, request: Request, body: _Body) -> Response:
-    return await _show(avatar, request, await avatar.observe())
+    with_image = _wants_image(request)
+    return await _show(avatar, await avatar.observe(), with_image)
 
 
 async def _image(avatar: Avatar, request: Request, body: _Body) -> Response:
@@ -139,8 +148,15 @@ async def _manual(avatar: Avatar, request: Request, body: _Body) -> Response:
     return Response(avatar.manual, media_type="text/markdown")
 
 
-async def _show(avatar: Avatar, request: Request, observation: _Body) -> Response:
-    if request.query_params.get("image", "").lower() in ("1", "true", "yes"):
+def _wants_image(request: Request) -> bool:
+    said = request.query_params.get("image", "").lower()
+    if said not in ("1", "true", "yes", "", "0", "false", "no"):
+        raise Refused("`image` must be 1 or 0")
+    return said in ("1", "true", "yes")
+
+
+async def _show(avatar: Avatar, observation: _Body, with_image: bool) -> Response:
+    if with_image:
         data = base64.b64encode(await avatar.image()).decode()
         observation = {**observation, "image": {"media_type": "image/png", "data": data}}
     return JSONResponse(observation)
@@ -168,6 +184,12 @@ def _instant(text: str | None) -> Instant | None:
         return to_instant(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
     except (ValueError, OverflowError):
         raise Refused("`after` must be a time like 2026-03-27T08:00:00Z") from None
+
+
+def refuse_others(given: Iterable[str], known: _Names, where: str, status: int) -> None:
+    if (other := next((key for key in given if key not in known), None)) is not None:
+        takes = " and ".join(f"`{key}`" for key in known) or "nothing"
+        raise HTTPException(status, f"The {where} takes {takes}, and not {other[:40]!a}")
 
 
 def _text(body: _Body, key: str) -> str:

@@ -20,7 +20,7 @@ from actors.supervision import Branch, Tree
 from actors.time import SECOND, Instant
 from world.avatar import Avatar
 from world.errors import Refused
-from world.http import lobby_app
+from world.http import lobby_app, refuse_others
 from world.protocol import Reset, WorldKind
 from world.stage import Log, Stage
 
@@ -80,6 +80,7 @@ def _public_app(stage: Stage, capacity: int) -> ASGIApp:
 
     async def reset(request: Request) -> Response:
         avatar = lobby.find(request.headers.get("x-session"))
+        refuse_others(request.query_params, (), "query", 400)
         await stage.advance(Reset())
         return JSONResponse(await avatar.observe())
 

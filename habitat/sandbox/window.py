@@ -27,7 +27,11 @@ async def answer(
     if route == ("POST", "/wait"):
         seconds = _seconds(exchange.body)
         if seconds is None:
-            return 400, "text/plain", b'Send {"seconds": N}, where N is a number, zero or more.'
+            return (
+                400,
+                "text/plain",
+                b'Send just {"seconds": N}, where N is a number, zero or more.',
+            )
         await clock.sleep(round(min(seconds * SECOND, longest_wait)))
     elif route != ("GET", "/time"):
         if world is None:
@@ -62,7 +66,7 @@ async def _ask(world: World, exchange: Exchange) -> Answer:
 
 def _seconds(body: bytes) -> float | None:
     try:
-        seconds = json.loads(body)["seconds"]
-    except (ValueError, LookupError, TypeError, RecursionError):
+        [(key, seconds)] = json.loads(body).items()
+    except (ValueError, AttributeError, RecursionError):
         return None
-    return seconds if type(seconds) in (int, float) and seconds >= 0 else None
+    return seconds if key == "seconds" and type(seconds) in (int, float) and seconds >= 0 else None

@@ -1,9 +1,13 @@
+from contextlib import suppress
+
 import pytest
 
 from actors.time import DAY, HOUR, MINUTE
 from benchmarks.valley import SEED_MONEY, Game
 from world.errors import Refused
 from world.protocol import Act, Join, Leave, Reset
+from world.valley import acts
+from world.valley.orders import Order, Visit
 
 pytestmark = pytest.mark.anyio
 
@@ -239,3 +243,55 @@ async def test_a_small_model_is_offered_only_what_works_now():
     assert {one["room"] for one in me(game)["creatures"]} == {"Crossroads"}
     await use("move", room="Quarry")
     assert (list(offered()), moss(game)["doing"]) == (["accept_quest"], "harvesting")
+
+
+async def test_feed_gives_each_creature_up_to_count_and_says_when_food_ran_out():
+    game = await begun()
+    await game.act("Ada", do("harvest"))
+    await game.advance(by=2 * DAY)
+    (meal,) = await game.act("Ada", do("feed", creature="Moss", count=5))
+    assert meal.text == "Moss ate 3 ration, and has health 100. It wanted no more."
+    await game.act("Ada", do("sell", item="ration", usd=1))
+    _, other = (one["name"] for one in me(game)["creatures"])
+    (meal,) = await game.act("Ada", do("feed", count=3), do("harvest"))
+    assert meal.kind == "refused"
+    assert f"ran out before each had 3. {other} ate 2 ration, and has health 80." in meal.text
+
+
+async def test_a_room_that_is_named_is_where_the_act_must_happen():
+    game = await begun()
+    (elsewhere,) = await game.act("Ada", do("harvest", room="Orchard"))
+    assert "You are in Village, not Orchard." in elsewhere.text
+    await game.act("Ada", do("harvest", room="village", usd=0, offer=0))
+    assert moss(game)["doing"] == "harvesting"
+
+
+DETAIL = {"creature": "Moss", "keeper": "Bo", "item": "ration", "count": 2, "usd": 1, "offer": 1}
+
+
+@pytest.mark.parametrize("kind", acts.ACTS)
+async def test_each_detail_of_an_act_is_either_used_or_refused_for_free(kind):
+    game = await begun("Ada", "Bo")
+    act = next(tool for tool in game.world.tools("Ada", brief=False) if tool.name == "act")
+    assert {*DETAIL, "room"} == set(Order.model_fields)
+    for key in DETAIL.keys() - acts.DETAILS.get(kind, ()):
+        with pytest.raises(Refused, match=f"{kind} takes no `{key}`"):
+            act.plan("Ada", {"steps": [do(kind, **{key: DETAIL[key]})]})
+        (posted,) = await game.advance(Act("Ada", kind, {key: DETAIL[key]}, funds=FEE))
+        assert f"takes no `{key}`" in posted.text
+    assert game.purses["Ada"] == SEED_MONEY
+
+    used = set()
+
+    class Watched:
+        def __getattr__(self, key):
+            used.add(key)
+            return getattr(Order.of(DETAIL | {"room": "Orchard"}), key)
+
+    for name in ("Ada", "Bo"):
+        await game.act(name, do("harvest"))
+    await game.advance(by=15 * HOUR)
+    land = game.world._land
+    with suppress(Refused):
+        acts.ACTS[kind](Visit(land, land.state.keepers["Ada"], SEED_MONEY), Watched())()
+    assert used - {"room"} == set(acts.DETAILS.get(kind, ()))

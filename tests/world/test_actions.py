@@ -9,6 +9,7 @@ from tests.world.players import Player
 from tests.world.scenes import flat, mesa
 from tests.world.stages import on_island
 from world.errors import Refused
+from world.island.tools import TOOLS
 from world.protocol import Leave, Reset
 from world.ticks import span
 
@@ -33,6 +34,9 @@ async def test_each_failure_has_its_reason_and_changes_nothing():
         ("Pickup", {"position": [3, 1.9, 0]}, "PickupFailed:NoBlock"),
         ("Place", {}, "PlaceFailed:EmptyHands"),
         ("Throw", {}, "ThrowFailed:EmptyHands"),
+        ("Jump", {"direction": [1, 0, 0]}, "JumpFailed:UnexpectedDirection"),
+        ("MoveTo", {"position": NEAR, "speed": 2}, "MoveToFailed:UnexpectedSpeed"),
+        ("Pickup", {"position": NEAR, "name": "C2"}, "PickupFailed:UnexpectedName"),
     ]
     holding = [
         ("Pickup", {}, "PickupFailed:AlreadyHolding"),
@@ -47,6 +51,13 @@ async def test_each_failure_has_its_reason_and_changes_nothing():
         ("Throw", {}, "ThrowFailed:MissingDirection"),
         ("Throw", {"direction": [0, 0.001, 0]}, "ThrowFailed:InvalidDirection"),
         ("Throw", {"direction": [0, math.inf, 0]}, "ThrowFailed:InvalidDirection"),
+        ("Throw", {"direction": [0, 1, 0], "speed": "2"}, "ThrowFailed:InvalidSpeed"),
+        ("Place", {"position": NEAR, "rotation": {"turn": 9}}, "PlaceFailed:InvalidRotation"),
+        (
+            "Place",
+            {"position": NEAR, "rotation": {"y": 1, "yaw": 2}},
+            "PlaceFailed:InvalidRotation",
+        ),
     ]
 
     async def scenario(stage):
@@ -62,6 +73,17 @@ async def test_each_failure_has_its_reason_and_changes_nothing():
         assert await player.do("Place", position=NEAR) == "PlaceSuccess"
 
     await on_island(scenario, scene=TWO_CUBES)
+
+
+def test_a_tool_refuses_an_argument_that_its_action_has_no_use_for():
+    act, sequence = TOOLS
+    with pytest.raises(Refused, match="Jump takes nothing, so 'direction' has no use"):
+        act.plan("Ada", {"action": "Jump", "direction": [1, 0, 0]})
+    steps = [{"action": "Jump", "wait": 1, "position": None, "rotation": {}}]
+    assert len(sequence.plan("Ada", {"steps": steps}).acts) == 1
+    steps.append({"action": "Throw", "direction": [0, 1, 0], "delay": 1})
+    with pytest.raises(Refused, match="Throw takes `direction` and `speed`, so 'delay'"):
+        sequence.plan("Ada", {"steps": steps})
 
 
 async def test_every_spelling_of_a_rotation_means_the_same():

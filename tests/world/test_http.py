@@ -119,6 +119,7 @@ async def test_bad_requests_get_an_error_and_the_world_goes_on():
         (b'{"type": "Jump", "data": ' + b"[" * 500 + b"]" * 500 + b"}", 400),
         (b"[]", 422),
         (b'{"type": 7}', 422),
+        (b'{"type": "Throw", "speed": 2}', 422),
         (b" " * 20_000, 413),
         (b'{"type": "\\ud800", "data": "\\ud800"}', 200),
         (b'\xef\xbb\xbf{"type": "Jump", "data": null}', 200),
@@ -127,8 +128,12 @@ async def test_bad_requests_get_an_error_and_the_world_goes_on():
         for body, status in bodies:
             assert (await client.post("/input", content=body)).status_code == status, body[:60]
         assert (await client.post("/wait", json={"seconds": 1e9})).status_code == 422
-        for query in ("limit=many", "after=yesterday"):
+        for query in ("limit=many", "after=yesterday", "since=2026-03-27"):
             assert (await client.get(f"/chat/messages?{query}")).status_code == 400
+        assert (await client.get("/observe?image=png")).status_code == 400
+        assert (await client.post("/reset?player=Ada")).status_code == 400
+        whisper = await client.post("/chat", json={"content": "A secret.", "to": "Bo"})
+        assert whisper.text == "The body takes `content`, and not 'to'"
         assert (await client.get("/observe")).json()["game_status"] == "active"
 
 

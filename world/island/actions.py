@@ -1,10 +1,12 @@
 """The six actions. Each checks in the paper's order, and one that fails changes nothing."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from world.island import walking
+from world.island.arguments import TAKES, unexpected
 from world.island.bullet import Client, Solid
 from world.island.geometry import UP, Box, Quaternion, Vector, add, from_degrees, with_length
 from world.island.objects import Objects
@@ -40,6 +42,10 @@ class Actions:
         """Returns the result, or None for the actions that have none."""
         given = data if isinstance(data, dict) else {}
         try:
+            if action in TAKES and not TAKES[action] and data and not given:
+                raise _Failed("UnexpectedData")
+            if (key := unexpected(action, given)) is not None:
+                raise _Failed(f"Unexpected{re.sub(r'[^A-Za-z0-9]', '', key.title())[:20]}")
             match action:
                 case "MoveTo" if given.get("position") is not None:
                     player.target = _vector(given, "position")
@@ -92,8 +98,10 @@ class Actions:
         if math.hypot(*direction) <= 0.001:
             raise _Failed("InvalidDirection")
         direction, speed = with_length(direction, 1), data.get("speed")
-        if isinstance(speed, bool) or not isinstance(speed, int | float) or speed != speed:
+        if speed is None:
             speed = _TOP_SPEED
+        elif isinstance(speed, bool) or not isinstance(speed, int | float) or speed != speed:
+            raise _Failed("InvalidSpeed")
         thing.position = add(add(player.position, UP, 2.5), direction, 1.75)
         thing.velocity = add((0.0, 6.0, 0.0), direction, min(max(speed, 0), _TOP_SPEED))
         thing.velocity = add(thing.velocity, player.velocity, 0.35)
@@ -145,7 +153,10 @@ def _rotation(value: Any) -> Quaternion:
     angles: list[Any]
     if isinstance(value, dict):
         names = ("yaw", "y"), ("pitch", "x"), ("roll", "z")
-        angles = [value.get(name, value.get(axis, 0)) for name, axis in names]
+        used = [name if name in value else axis for name, axis in names]
+        if value.keys() - used:
+            raise _Failed("InvalidRotation")
+        angles = [value.get(key, 0) for key in used]
     elif isinstance(value, list) and len(value) == 3:
         angles = [value[1], value[0], value[2]]
     else:

@@ -6,6 +6,7 @@ from typing import Any
 from actors.time import SECOND
 from world.errors import Refused
 from world.island.account import in_view
+from world.island.arguments import TAKES, unexpected
 from world.island.geometry import Box, add, scale
 from world.island.scene import Scene
 from world.island.state import State
@@ -18,7 +19,7 @@ MAX_SECONDS = 60
 _PATIENCE = 10 * SECOND
 _VECTOR = {"type": "array", "items": {"type": "number"}, "minItems": 3, "maxItems": 3}
 _ACTION = {
-    "action": one_of(["MoveTo", "Jump", "Stop", "Pickup", "Place", "Throw"]),
+    "action": one_of(TAKES),
     "position": {**_VECTOR, "description": "For MoveTo, Pickup and Place."},
     "rotation": {
         "type": "object",
@@ -30,11 +31,15 @@ _ACTION = {
 }
 
 
-def _act(player: str, step: Mapping[str, Any], delay: int = 0) -> Act:
-    if not isinstance(step, dict) or not isinstance(step.get("action"), str):
+def _act(player: str, step: Mapping[str, Any], delay: int = 0, own: str = "action") -> Act:
+    """`own` is a key of the tool's, and not of the action's."""
+    if not isinstance(step, dict) or not isinstance(action := step.get("action"), str):
         raise Refused("An action is missing its `action`, such as MoveTo.")
-    data = {key: step[key] for key in _ACTION if key != "action" and step.get(key) is not None}
-    return Act(player, step["action"], data, delay)
+    data = {k: v for k, v in step.items() if k not in ("action", own) and v is not None}
+    if (key := unexpected(action, data)) is not None:
+        takes = " and ".join(f"`{name}`" for name in TAKES[action]) or "nothing"
+        raise Refused(f"{action} takes {takes}, so {key[:40]!r} has no use. Nothing was done.")
+    return Act(player, action, data, delay)
 
 
 def _plan_one(player: str, arguments: Mapping[str, Any]) -> Plan:
@@ -46,7 +51,7 @@ def _plan_sequence(player: str, arguments: Mapping[str, Any]) -> Plan:
     if not isinstance(steps, list) or not 1 <= len(steps) <= MAX_STEPS:
         raise Refused(f"`steps` must list 1 to {MAX_STEPS} actions.")
     for step in steps:
-        acts.append(_act(player, step, round(elapsed * SECOND)))
+        acts.append(_act(player, step, round(elapsed * SECOND), own="wait"))
         wait = step.get("wait") or 0
         if not isinstance(wait, int | float) or not 0 <= wait <= MAX_SECONDS - elapsed:
             raise Refused(f"Each `wait` is in seconds, and they may add up to {MAX_SECONDS}.")

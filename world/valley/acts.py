@@ -1,6 +1,6 @@
 """Every act by name, and how one is tried: the fee is paid first, whatever comes of it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from world.errors import Refused
 from world.protocol import REFUSED, RESULT, Act
@@ -20,6 +20,28 @@ ACTS: Mapping[str, Callable[[Visit, Order], Deed]] = {
     "accept": quests.accept,
     "complete": quests.complete,
 }
+DETAILS: Mapping[str, Sequence[str]] = {
+    "harvest": ("creature",),
+    "collect": ("creature",),
+    "feed": ("creature", "item", "count"),
+    "stop": ("creature",),
+    "raid": ("creature", "keeper"),
+    "buy": ("item", "count"),
+    "sell": ("item", "count", "usd"),
+    "take": ("offer",),
+}
+"""What each takes besides `room`, which is the goal of a travel and the place of any other."""
+
+
+def read(type: str, data: object) -> tuple[str, Order]:
+    """The kind of act and its order. A detail that the act has no use for is refused."""
+    kind, order = named("act", type.strip(), ACTS), Order.of(data)
+    taken = (*DETAILS.get(kind, ()), "room")
+    for key in Order.model_fields:
+        # Some models fill in every field, with a zero where they mean nothing.
+        if key in order.model_fields_set and key not in taken and getattr(order, key) != 0:
+            raise Refused(f"{kind} takes no `{key}`, only: {', '.join(taken)}.")
+    return kind, order
 
 
 def perform(visit: Visit, acts: Iterable[Act]) -> None:
@@ -30,7 +52,9 @@ def perform(visit: Visit, acts: Iterable[Act]) -> None:
     while pending:
         act = pending.pop(0)
         try:
-            kind, order = named("act", act.type.strip(), ACTS), Order.of(act.data)
+            kind, order = read(act.type, act.data)
+            if kind != "travel" and order.room is not None:
+                visit.must_be_in(order.room)
             visit.must_afford(fee)
             visit.pay(fee, kind)
             land.tell(RESULT, ACTS[kind](visit, order)(), name)

@@ -1,5 +1,6 @@
 """The acts of keeping creatures. Each raises Refused, having changed nothing, or gives its deed."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -53,22 +54,36 @@ def feed(visit: Visit, order: Order) -> Deed:
     food = named("food", order.item or at_hand, foods)
     visit.must_have(food, 1)
 
-    def obstacle(creature: Creature) -> str | None:
+    def is_hungry(creature: Creature) -> bool:
         missing = land.scene.rules.max_health - creature.points(land.time)
-        is_hungry = creature.fainted or 2 * missing >= foods[food]
-        return _cooling(visit, creature) or (None if is_hungry else "is not hungry")
+        return creature.fainted or 2 * missing >= foods[food]
 
-    def eat(creature: Creature) -> str:
-        if food not in keeper.items:
-            return f"No {food} was left for {creature.name}."
-        keeper.gain(food, -1)
-        creature.health = creature.health.plus(land.time, foods[food] * UNIT)
-        if creature.fainted:
-            creature.fainted = False
-            land.put_to(creature, None)
-        return f"{creature.name} ate, and has health {creature.points(land.time)}."
+    def obstacle(creature: Creature) -> str | None:
+        return _cooling(visit, creature) or (None if is_hungry(creature) else "is not hungry")
 
-    return _for_each(visit, order, obstacle, eat)
+    eaters = _able(visit, order, obstacle)
+
+    def serve() -> str:
+        """In rounds, so that what there is goes to them all."""
+        eaten = Counter[str]()
+        for creature in eaters * order.count:
+            if food in keeper.items and is_hungry(creature):
+                _eat(visit, creature, food)
+                eaten[creature.name] += 1
+        told, fell_short = [], False
+        for creature in eaters:
+            name, count = creature.name, eaten[creature.name]
+            ate = f"{name} ate {count} {food}, and has health {creature.points(land.time)}."
+            told.append(ate if count else f"No {food} was left for {name}.")
+            if count < order.count and is_hungry(creature):
+                fell_short = True
+            elif count < order.count:
+                told.append("It wanted no more.")
+        if fell_short and order.count > 1:  # The meal stands, but the keeper must hear of it.
+            raise Refused(f"Your {food} ran out before each had {order.count}. {' '.join(told)}")
+        return " ".join(told)
+
+    return serve
 
 
 def collect(visit: Visit, order: Order) -> Deed:
@@ -122,6 +137,15 @@ def raid(visit: Visit, order: Order) -> Deed:
         return f"{raider.name} {what}"
 
     return strike
+
+
+def _eat(visit: Visit, creature: Creature, food: str) -> None:
+    land = visit.land
+    visit.keeper.gain(food, -1)
+    creature.health = creature.health.plus(land.time, land.scene.foods[food] * UNIT)
+    if creature.fainted:
+        creature.fainted = False
+        land.put_to(creature, None)
 
 
 def _unload(visit: Visit, creature: Creature) -> str:

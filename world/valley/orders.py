@@ -70,6 +70,10 @@ class Visit:
         if (held := self.keeper.items.get(item, 0)) < count:
             raise Refused(f"That takes {count} {item}, and you have {held}.")
 
+    def must_be_in(self, room: str) -> None:
+        if (meant := named("room", room, self.land.scene.room)) != self.keeper.room:
+            raise Refused(f"You are in {self.keeper.room}, not {meant}. Travel there first.")
+
     def _charge(
         self,
         kind: Literal["fee", "earning", "transfer"],

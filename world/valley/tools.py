@@ -8,7 +8,7 @@ from world.errors import Refused
 from world.parameters import object_of, one_of
 from world.protocol import Act, Plan, WorldTool
 from world.valley import books, quests
-from world.valley.acts import ACTS, is_possible
+from world.valley.acts import ACTS, is_possible, read
 from world.valley.land import Land
 from world.valley.orders import Order, Visit, named
 from world.valley.scene import Scene
@@ -22,9 +22,9 @@ _ANY_FUNDS = 2**62
 def full(scene: Scene, land: Callable[[], Land]) -> list[WorldTool]:
     """They never change, so that a provider's cache of them holds."""
 
-    def book(name: str, description: str, read: Callable[[Land, Keeper], str]) -> WorldTool:
+    def book(name: str, description: str, text: Callable[[Land, Keeper], str]) -> WorldTool:
         def plan(player: str, _: Mapping[str, Any]) -> Plan:
-            return Plan((), answer=read(land(), land().state.keepers[player]))
+            return Plan((), answer=text(land(), land().state.keepers[player]))
 
         return WorldTool(name, description, object_of({}), plan)
 
@@ -44,7 +44,7 @@ def _act(scene: Scene) -> WorldTool:
         "creature": one_of(scene.creatures) | {"description": "Omit for all that are here."},
         "room": one_of(scene.room),
         "item": one_of(scene.items),
-        "count": {"type": "integer"},
+        "count": {"type": "integer", "description": "Of the item. For feed, per creature."},
     }
     if scene.rules.raids:
         step["keeper"] = {"type": "string", "description": "Whom to raid."}
@@ -70,8 +70,8 @@ def _plan(player: str, arguments: Mapping[str, Any]) -> Plan:
         if not isinstance(step, dict) or not isinstance(step.get("do"), str):
             raise Refused(f"Each step is an object with `do`, one of: {', '.join(ACTS)}.")
         details = {key: value for key, value in step.items() if key != "do"}
-        Order.of(details)
-        acts.append(Act(player, named("act", step["do"].strip(), ACTS), details))
+        kind, _ = read(step["do"], details)
+        acts.append(Act(player, kind, details))
     return Plan(acts)
 
 
