@@ -150,9 +150,11 @@ def _way(node: Node) -> str:
     """The properties that an alternative needs, with the value of each that has only one."""
     words = []
     for name in _required(node):
-        found = _alternatives(node.get("properties", {}).get(name))
-        values = found[0].get("enum", ()) if len(found) == 1 else ()
-        words.append(f"{name}={to_json(values[0])}" if len(values) == 1 else name)
+        match _alternatives(node.get("properties", {}).get(name)):
+            case [{"enum": [value]}]:
+                words.append(f"{name}={to_json(value)}")
+            case _:
+                words.append(name)
     return ", ".join(words) or "nothing"
 
 
@@ -209,7 +211,7 @@ def _members(node: Node) -> Node:
     members: Node = {}
     required = _required(node)
     allowed = {n: inner for n, inner in node.get("properties", {}).items() if _alternatives(inner)}
-    if properties := allowed | {name: {} for name in required if name not in allowed}:
+    if properties := allowed | {name: True for name in required if name not in allowed}:
         members["properties"] = {name: _part(inner) for name, inner in properties.items()}
     if required:
         members["required"] = required

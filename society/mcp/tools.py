@@ -60,7 +60,7 @@ def _parse(spec: ToolSpec, most_bytes: int, arguments: dict[str, Any]) -> dict[s
     """The server judges the rest. These are caught before a fee is paid."""
     if missing := [name for name in spec.parameters.get("required", ()) if name not in arguments]:
         raise InvalidReply(f"They lack {', '.join(missing)}.")
-    arguments = with_real_names(arguments, [spec.parameters])
+    arguments = dict(with_real_names(arguments, [spec.parameters]))
     try:
         size = len(to_json(arguments).encode())
     except ValueError:
