@@ -35,18 +35,18 @@ class Bill(NamedTuple):
 FREE = Bill(0, 0)
 
 
-def bill_for(hold: Hold, usage: Usage | None, price: Price) -> Bill:
+def bill_for(reserved: int, usage: Usage | None, price: Price) -> Bill:
     if usage is None:  # It was answered, so the thought is the agent's to pay for.
-        return Bill(hold.reserved, hold.reserved)
+        return Bill(reserved, reserved)
     cost = price.cost_micro_usd(usage)
     uncached = cost
     if usage.input > usage.fresh:
         uncached = price.cost_micro_usd(Usage(fresh=usage.input, output=usage.output))
-    return Bill(cost, min(cost, hold.reserved), usage, uncached - cost)
+    return Bill(cost, min(cost, reserved), usage, uncached - cost)
 
 
-def bill_unknown(hold: Hold) -> Bill:
-    return Bill(hold.reserved, 0)
+def bill_unknown(reserved: int) -> Bill:
+    return Bill(reserved, 0)
 
 
 def reserve(
@@ -113,7 +113,7 @@ def settle_abandoned(txn: Txn) -> None:
 
 
 def abandon(txn: Txn, hold: Hold, why: str) -> None:
-    settle(txn, hold, bill_unknown(hold), UNKNOWN, why)
+    settle(txn, hold, bill_unknown(hold.reserved), UNKNOWN, why)
 
 
 def open_holds(db: Db) -> list[Hold]:

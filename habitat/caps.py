@@ -8,7 +8,6 @@ from typing import NamedTuple
 from actors.time import Instant, to_datetime, to_instant
 from habitat import calls, side_calls
 from habitat.ledger import dollars
-from habitat.model import Engine, Request
 from habitat.store import Db
 
 
@@ -24,20 +23,19 @@ class Room(NamedTuple):
     agent: str | None = None
     """None if it is everyone's."""
 
-    def fits(self, worst: int) -> bool:
-        return self.spent + self.held + worst <= self.cap
+    def is_reached(self, worst: int, excess: int) -> bool:
+        """Whatever comes of the open calls. `excess` is the most that the model has overbilled."""
+        return self.spent + worst + excess > self.cap
+
+    def fits(self, worst: int, excess: int) -> bool:
+        """A model that bills what it likes gets one call at a time."""
+        return self.spent + self.held + worst <= self.cap and not (excess and self.held)
 
     def reached(self, worst: int) -> str:
         return (
-            f"{self.name} of {dollars(self.cap)} is reached: {dollars(self.spent + self.held)} is "
-            f"spent or reserved, and a call may cost {dollars(worst)}."
+            f"{self.name} of {dollars(self.cap)} is reached: {dollars(self.spent)} is spent, and a "
+            f"call may cost {dollars(worst)}."
         )
-
-
-def worst_case(engine: Engine, request: Request, wall_time: Instant) -> int:
-    """What to reserve for a call."""
-    size = request.size_bytes + engine.margin_tokens
-    return engine.price_at(wall_time).worst_micro_usd(size, request.max_output_tokens)
 
 
 def real_spend(db: Db, day: str | None = None, agent: str | None = None) -> int:

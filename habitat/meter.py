@@ -1,90 +1,47 @@
-"""The one way to call a model: reserve the worst case, call, settle at the reported usage."""
+"""The one way to call a model: take a turn, reserve the worst case, send, settle, adapt, retry."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from enum import StrEnum
-from functools import cached_property, partial
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
 
+from actors.clock import Clock
 from actors.real_clock import RealClock
-from actors.time import SECOND, Instant
-from habitat import calls, events, ledger, transcripts
-from habitat.caps import Caps, Room
+from actors.time import MILLISECOND, SECOND
+from habitat import adapting, calls
+from habitat.adapting import Adaptation
+from habitat.budget import (
+    Attempt,
+    Books,
+    Budget,
+    CallFailed,
+    CapReached,
+    GaveUp,
+    SwitchedOff,
+    Tab,
+    TooPoor,
+    Unavailable,
+)
 from habitat.ledger import dollars
-from habitat.model import Engine, Fault, Instantaneous, ModelError, Reply, Request, Stop
-from habitat.provider import NotSent, Provider, scopes
+from habitat.model import Concession, Engine, Fault, Instantaneous, ModelError, Reply, Request, Stop
+from habitat.provider import Provider, scopes
+from habitat.rejections import Kind, Off, Rejections, kind_of, wakes_of
 from habitat.replies import InvalidReply, scrub_reply, scrub_request
 from habitat.secrets import Scrubber
-from habitat.state import Slot, draw
-from habitat.store import Store, Txn
+from habitat.state import draw
 from habitat.text import clip
+from habitat.witness import Witness
+
+__all__ = ["UNANSWERED", "Answer", "CallFailed", "Meter", "Tab", "TooPoor", "Unavailable"]
 
 T = TypeVar("T")
 
 ATTEMPTS = 8
 UNKNOWN_ATTEMPTS = 3
 """These may each have been billed, so there are fewer."""
-
-_CALLS_MADE = Slot[int]("calls made", int, 0)
-_OUTAGE_TOLD = Slot[str]("outage told", str, "")
-
-
-class GaveUp(StrEnum):
-    """Why the meter itself ended a request."""
-
-    UNANSWERED = "unanswered"
-    OVER_WAKE_CAP = "over_wake_cap"
-
-
 UNANSWERED = GaveUp.UNANSWERED
-Outcome: TypeAlias = Stop | Fault | GaveUp
-"""How a request failed. Each value is stored."""
 
-
-class TooPoor(Exception):
-    def __init__(self, needed: int) -> None:
-        super().__init__(f"could not pay the {dollars(needed)} that the call might cost")
-        self.needed = needed
-
-
-class Unavailable(Exception):
-    """A cap or an outage stands in the way. The agent pauses; it has done nothing wrong."""
-
-    def __init__(self, why: str, retry_at: Instant | None, *, outage: bool = False) -> None:
-        super().__init__(why)
-        self.retry_at = retry_at
-        """On the wall clock. None if only the operator can help."""
-        self.outage = outage
-
-
-class CapReached(Unavailable):
-    """A cap on real spend has no room for the call."""
-
-
-class CallFailed(Exception):
-    """This request came to nothing, though others may not. `outcome` is as in the call's record."""
-
-    def __init__(self, outcome: Outcome, detail: str, reply: Reply | None = None, call: int = 0):
-        super().__init__(f"{outcome}: {detail}" if detail else outcome)
-        self.outcome = outcome
-        self.detail = detail
-        self.reply = reply
-        self.call = call
-
-
-@dataclass(slots=True)
-class Tab:
-    """One agent's run of calls on one engine: a wake, or a turn of a support process."""
-
-    agent: str
-    engine: Engine
-    daily_cap: int | None = None
-    cap: int | None = None
-    wake: int | None = None
-    spent: int = 0
-    """By the agent."""
-    real_spent: int = 0
-    """Toward `cap`, what the society bore included."""
+_ASK_THE_SPONSOR_AGAIN = 50 * MILLISECOND
+_TEXT, _OFF, _CONCESSION = str | None, Off | None, Concession | None
 
 
 class Answer(NamedTuple, Generic[T]):
@@ -93,208 +50,272 @@ class Answer(NamedTuple, Generic[T]):
     call: int
 
 
+class _Reserved(NamedTuple):
+    call: int
+    sent: Request
+    worst: int
+
+
 class Meter:
     def __init__(
-        self, store: Store, wall: RealClock, caps: Caps, scrubber: Scrubber, seed: int
+        self,
+        books: Books,
+        clock: Clock,
+        wall: RealClock,
+        scrubber: Scrubber,
+        seed: int,
+        witness: Witness,
+        door: Callable[[Engine, RealClock], Provider] = Provider,
     ) -> None:
-        self._store = store
-        self._wall = wall
-        self._caps = caps
-        self._scrubber = scrubber
-        self._seed = seed
+        self._books, self._clock, self._wall = books, clock, wall
+        self._scrubber, self._seed, self._witness, self._door = scrubber, seed, witness, door
         self._providers: dict[str, Provider] = {}
-        self._in_flight: set[int] = set()
+        self._rejections = Rejections()
+        self.sponsor: Budget | None = None
+        """Whose real money it is, if these books are only a copy's. It must agree to each call."""
+        self.when_refused: Callable[[Unavailable], None] = lambda _: None
+        """By the sponsor."""
         self.cap_reached: CapReached | None = None
         """The latest refusal by a cap."""
-
-    @cached_property
-    def _excess(self) -> dict[str, int]:
-        """The most that each engine has billed above a reservation, which the caps allow for."""
-        return calls.excesses(self._store)
 
     @property
     def is_calling(self) -> bool:
         return any(provider.is_calling for provider in self._providers.values())
 
-    def worst_case(self, engine: Engine, request: Request) -> int:
-        return engine.price_at(self._wall.now()).worst_micro_usd(
-            request.size_bytes + engine.margin_tokens, request.max_output_tokens
-        )
+    def adaptation(self, engine: Engine) -> Adaptation:
+        return self._books.adaptation(engine.name).of(engine.identity)
 
-    def outage(self, engine: Engine) -> Unavailable | None:
-        outage = self._provider(engine).outage(engine)
-        if outage is None:
-            return None
-        why = self._scrubber.text(f"The provider of {engine.name} {outage.why}")
-        # Another caller's probe may succeed before the next is due, so look again soon.
-        retry_at = min(outage.probe_at, self._wall.now() + 2 * engine.patience)
-        return Unavailable(clip(why, 200), retry_at, outage=True)
+    def worst_case(self, engine: Engine, request: Request) -> int:
+        """What one attempt at the request would reserve now."""
+        return self._worst(engine, adapting.fitted(request, engine, self.adaptation(engine)))
+
+    def outage(self, engine: Engine, waker: str | None = None) -> Unavailable | None:
+        """What stands in the way of all calls to this engine, or of the wakes of `waker`."""
+        why = retry_at = None
+        if outage := self._provider(engine).outage(engine):
+            why = clip(self._scrubber.text(f"The provider of {engine.name} {outage.why}"), 200)
+            # Another caller's probe may succeed before the next is due, so look again soon.
+            retry_at = min(outage.probe_at, self._wall.now() + 2 * engine.patience)
+        if why := self._witness.seen(f"outage/{engine.name}", _TEXT, why):
+            return Unavailable(why, retry_at, outage=True)
+        return None if waker is None else self._switched_off(wakes_of(engine.name, waker))
 
     async def call(self, tab: Tab, request: Request, check: Callable[[Reply], T]) -> Answer[T]:
-        """Ask until there is a reply, with each attempt reserved and booked on its own.
+        """Ask until there is a whole reply, with each attempt reserved and booked on its own.
 
         `check` reads the reply, or raises InvalidReply. Nothing is awaited after the last attempt
         is booked, so the caller's next transaction reaches the disk with it or not at all.
         Raises TooPoor, Unavailable or CallFailed.
         """
-        stream = f"{tab.agent}/{request.purpose}"
-        seed = draw(self._seed, stream, _CALLS_MADE.get(self._store, stream))
-        request = scrub_request(request.seeded(seed, stream), self._scrubber)
-        attempts = unknown = 0
+        request, engine = scrub_request(request, self._scrubber), tab.engine
+        kind = kind_of(engine.name, tab.agent, request)
+        faults: list[Fault] = []
+        cut: CallFailed | None = None
+        was_told_to_be_short = False
         while True:
-            if outage := self.outage(tab.engine):
-                raise outage
-            hold = await self._reserve(tab, request)
             try:
-                reply = await self._attempt(tab, hold, request)
-            except NotSent:
-                continue
+                reserved = await self._reserve(tab, request, kind)
+            except (TooPoor, CallFailed) as obstacle:  # Nobody starves for want of a second try.
+                raise cut or obstacle from None
+            try:
+                return self._accept(tab, reserved, kind, await self._reply(tab, reserved), check)
             except ModelError as error:
-                attempts += 1
-                unknown += error.fault is Fault.UNKNOWN
-                if not self.outage(tab.engine):
-                    if error.fault in (Fault.TOO_LONG, Fault.REJECTED) or attempts == ATTEMPTS:
-                        raise CallFailed(error.fault, self._describe(error)) from None
-                    if unknown == UNKNOWN_ATTEMPTS:
-                        raise CallFailed(GaveUp.UNANSWERED, self._describe(error)) from None
-            else:
-                return self._accept(tab, hold, stream, scrub_reply(reply, self._scrubber), check)
+                if not self._concede(engine, reserved.sent, error):
+                    faults.append(error.fault)
+                    self._give_up_if_hopeless(engine, kind, error, faults)
+            except CallFailed as failure:
+                if failure.outcome is not Stop.CUT or failure.reply is None:
+                    raise
+                was_eaten = adapting.was_eaten_by_thinking(reserved.sent, failure.reply)
+                cut = _with_cure(failure, engine, reserved.sent, was_eaten)
+                if not (was_eaten and self._make_room(engine, reserved.sent)):
+                    if was_told_to_be_short:
+                        raise cut from None
+                    request, was_told_to_be_short = adapting.asked_to_be_short(request), True
             finally:
-                self._in_flight.discard(hold.call)
+                self._books.close(reserved.call)
 
-    async def _reserve(self, tab: Tab, request: Request) -> calls.Hold:
-        store, engine = self._store, tab.engine
-        worst = self.worst_case(engine, request)
+    async def _reserve(self, tab: Tab, request: Request, kind: Kind) -> _Reserved:
+        """Only once its turn has come, which it then keeps until it has been sent."""
+        engine, provider = tab.engine, self._provider(tab.engine)
         while True:
-            day = self._caps.day(self._wall.now()) if engine.paid else None
-            store.open_batch()  # Or a copy in another process could take the same room.
-            if self._has_room(tab, worst, day):
-                break
-            for stranded in calls.open_holds(store):  # Its caller crashed while settling it.
-                if stranded.call not in self._in_flight:
-                    store.transact(calls.abandon, stranded, "its caller crashed")
-            await store.clock.sleep(SECOND)  # The money is only held: most of it will come back.
+            if obstacle := self.outage(engine) or self._switched_off(kind):
+                raise obstacle
+            if not await provider.take_turn(engine):
+                continue
+            reserved = None
+            try:
+                if reserved := await self._reserve_now(tab, request):
+                    return reserved
+            except CapReached as cap:
+                self.cap_reached = cap
+                raise
+            finally:
+                if reserved is None:
+                    provider.end_turn(engine)
+            await self._clock.sleep(SECOND)  # The money is only held: most of it will come back.
 
-        def reserve(txn: Txn) -> calls.Hold:
-            hold = calls.reserve(txn, tab.agent, request.purpose, tab.wake, engine.name, day, worst)
-            transcripts.record_request(txn, hold.call, request)
-            return hold
-
-        hold = store.transact(reserve)
-        self._in_flight.add(hold.call)
-        if engine.paid:
-            await store.durable()
-        return hold
-
-    def _has_room(self, tab: Tab, worst: int, day: str | None) -> bool:
-        """False if open reservations are in the way. Raises if settling them would not help."""
-        if worst > ledger.balance(self._store, tab.agent):
-            raise TooPoor(worst)
-        is_free = worst <= ledger.available(self._store, tab.agent)
-        if day is None:
-            return is_free
-        excess = self._excess.get(tab.engine.name, 0)
-        rooms = list(self._caps.rooms(self._store, day, tab.agent, tab.daily_cap))
-        for room in rooms:
-            if room.spent + worst + excess > room.cap:
-                raise self._cap_reached(room, worst + excess)
-        if not rooms:
-            self._limit_losses()
-        if tab.cap is not None and tab.real_spent + worst > tab.cap:
+    async def _reserve_now(self, tab: Tab, request: Request) -> _Reserved | None:
+        if tab.is_called_off and tab.is_called_off():
+            raise Unavailable("The call was called off before it was sent.", self._wall.now())
+        engine, stream = tab.engine, f"{tab.agent}/{request.purpose}"
+        seed = draw(self._seed, stream, self._books.replies(stream))
+        sent = adapting.fitted(request, engine, self.adaptation(engine)).seeded(seed, stream)
+        worst = self._worst(engine, sent)
+        if engine.paid and tab.cap is not None and tab.real_spent + worst > tab.cap:
             why = f"a call that may cost {dollars(worst)} would pass it"
             raise CallFailed(GaveUp.OVER_WAKE_CAP, why)
-        # An engine that bills what it likes gets one call at a time.
-        return is_free and all(
-            room.spent + room.held + worst <= room.cap and not (excess and room.held)
-            for room in rooms
-        )
+        call = await self._books.reserve(tab, sent, worst)
+        return None if call is None else _Reserved(call, sent, worst)
 
-    def _cap_reached(self, room: Room, worst: int) -> CapReached:
-        lifts = room.day is not None and worst <= room.cap
-        why = (
-            f"{room.name} of {dollars(room.cap)} is reached: {dollars(room.spent)} is spent, and a "
-            f"call may cost {dollars(worst)}. "
-            f"{'Wait for tomorrow, or raise' if lifts else 'Raise'} it and restart."
-        )
-        self._store.transact(
-            events.alert_once, f"cap/{room.name}/{room.cap}/{lifts and room.day}", why
-        )
-        self.cap_reached = CapReached(why, self._caps.next_day(self._wall.now()) if lifts else None)
-        return self.cap_reached
-
-    def _limit_losses(self) -> None:
-        """No balance bounds what the society bears, so with no cap at all this does."""
-        lost, given = (-ledger.balance(self._store, a) for a in (ledger.SOCIETY, ledger.OPERATOR))
-        if lost > given:
-            why = (
-                f"Lost and overbilled calls have cost {dollars(lost)}, more than all that the "
-                "agents were given. Set daily_cap or total_cap under [budget], and restart."
-            )
-            self._store.transact(events.alert_once, "losses", why)
-            raise Unavailable(why, None)
-
-    async def _attempt(self, tab: Tab, hold: calls.Hold, request: Request) -> Reply:
-        """Settles the hold unless there is a reply."""
-        engine = tab.engine
-        if at_once := isinstance(engine.model, Instantaneous):
-            send = partial(engine.model.reply, request)
-        else:
-            send = partial(self._provider(engine).attempt, engine, request)
+    async def _reply(self, tab: Tab, reserved: _Reserved) -> Reply:
+        """Settles the reservation unless there is a reply."""
+        engine, send = tab.engine, partial(self._send, tab, reserved)
         try:
-            return await self._store.clock.overlap(engine.latency, send, at_once=at_once)
-        except NotSent:
-            self._store.transact(calls.settle, hold, calls.FREE, calls.UNSENT)
-            raise
+            return await self._clock.overlap(
+                engine.latency, send, at_once=isinstance(engine.model, Instantaneous)
+            )
         except Exception as error:
-            fault = error.fault if isinstance(error, ModelError) else Fault.UNKNOWN
-            bill = calls.bill_unknown(hold) if fault is Fault.UNKNOWN else calls.FREE
-            self._store.transact(calls.settle, hold, bill, fault.value, self._describe(error))
-            tab.real_spent += bill.micro_usd
-            self._store.transact(self._tell_of_outage, engine)
+            self._settle(tab, reserved, self._failed(reserved, error))
+            if outage := self._provider(engine).outage(engine):
+                self._books.tell(outage.scope, outage.fault.value, str(self.outage(engine)))
             raise
+
+    async def _send(self, tab: Tab, reserved: _Reserved) -> Reply:
+        """On a virtual clock this runs in the background, so it leaves the books alone."""
+        engine, provider = tab.engine, self._provider(tab.engine)
+        sponsor = None if isinstance(engine.model, Instantaneous) else self.sponsor
+        try:
+            pledge = await self._pledge(sponsor, tab, reserved) if sponsor else 0
+            try:
+                reply = scrub_reply(await provider.send(engine, reserved.sent), self._scrubber)
+            except Exception as error:
+                if sponsor:
+                    sponsor.settle(pledge, self._failed(reserved, error))
+                raise
+            if sponsor:
+                sponsor.settle(pledge, self._answered(engine, reserved, reply))
+            return reply
+        finally:
+            provider.end_turn(engine)
+
+    async def _pledge(self, sponsor: Budget, tab: Tab, reserved: _Reserved) -> int:
+        try:
+            while (pledge := await sponsor.reserve(tab, reserved.sent, reserved.worst)) is None:
+                await self._wall.sleep(_ASK_THE_SPONSOR_AGAIN)
+        except Unavailable as refusal:
+            self.when_refused(refusal)
+            raise
+        return pledge
 
     def _accept(
-        self, tab: Tab, hold: calls.Hold, stream: str, reply: Reply, check: Callable[[Reply], T]
+        self, tab: Tab, reserved: _Reserved, kind: Kind, reply: Reply, check: Callable[[Reply], T]
     ) -> Answer[T]:
-        engine = tab.engine
-        bill = calls.bill_for(hold, reply.usage, engine.price_at(self._wall.now()))
-        if (excess := bill.micro_usd - hold.reserved) > self._excess.get(engine.name, 0):
-            self._excess[engine.name] = excess
-        tab.spent += bill.agent_micro_usd
-        tab.real_spent += bill.micro_usd
-
-        def settle(txn: Txn, outcome: str, detail: str) -> None:
-            calls.settle(txn, hold, bill, outcome, detail)
-            transcripts.record_reply(txn, hold.call, reply)
-            _CALLS_MADE.set(txn, stream, _CALLS_MADE.get(txn, stream) + 1)
-            for scope in scopes(engine):
-                if _OUTAGE_TOLD.get(txn, scope):
-                    _OUTAGE_TOLD.set(txn, scope, "")
-                    events.record(txn, events.RECOVERY, f"{engine.name} answers again.")
-
-        outcome, detail = calls.OK, ""
+        engine, attempt = tab.engine, self._answered(tab.engine, reserved, reply)
+        tab.is_called_off = None
         try:
             if reply.stop is not Stop.DONE:
-                outcome, detail = reply.stop.value, reply.detail
-                raise CallFailed(reply.stop, detail, reply, hold.call)
-            return Answer(check(reply), reply, hold.call)
+                raise CallFailed(reply.stop, reply.detail, reply, reserved.call)
+            return Answer(check(reply), reply, reserved.call)
         except InvalidReply as problem:
-            outcome, detail = Stop.INVALID.value, str(problem)
-            raise CallFailed(Stop.INVALID, detail, reply, hold.call) from None
+            attempt = attempt._replace(outcome=Stop.INVALID.value, detail=str(problem))
+            raise CallFailed(Stop.INVALID, str(problem), reply, reserved.call) from None
         finally:  # Also when `check` itself is at fault: the reply was billed all the same.
-            self._store.transact(settle, outcome, detail)
+            self._settle(tab, reserved, attempt)
+            self._rejections.taken(kind)
+            self._books.tell("/".join(kind), "", f"{kind.model} takes {kind.name} again.")
+            for scope in scopes(engine):
+                self._books.tell(scope, "", f"{engine.name} answers again.")
+            if reply.caveat is not None:
+                scope = f"{reply.caveat.name}/{engine.name}/{engine.identity}"
+                self._books.tell(scope, reply.caveat.name, f"{engine.name} {reply.caveat}")
 
-    def _tell_of_outage(self, txn: Txn, engine: Engine) -> None:
-        """Once, and again only if its cause changes."""
-        outage = self._provider(engine).outage(engine)
-        if outage is not None and _OUTAGE_TOLD.get(txn, outage.scope) != outage.fault:
-            _OUTAGE_TOLD.set(txn, outage.scope, outage.fault.value)
-            events.record(txn, events.ALERT, str(self.outage(engine)))
+    def _settle(self, tab: Tab, reserved: _Reserved, attempt: Attempt) -> None:
+        tab.spent += attempt.bill.agent_micro_usd
+        tab.real_spent += attempt.bill.micro_usd
+        if usage := attempt.bill.usage:
+            tab.tokens += usage.input + usage.output
+        self._books.settle(reserved.call, attempt)
+
+    def _answered(self, engine: Engine, reserved: _Reserved, reply: Reply) -> Attempt:
+        bill = calls.bill_for(reserved.worst, reply.usage, engine.price_at(self._wall.now()))
+        if reply.stop is Stop.DONE:
+            return Attempt(calls.OK, "", bill, reply)
+        return Attempt(reply.stop.value, reply.detail, bill, reply)
+
+    def _failed(self, reserved: _Reserved, error: Exception) -> Attempt:
+        if isinstance(error, Unavailable):  # The sponsor refused.
+            return Attempt(calls.UNSENT, str(error), calls.FREE)
+        known = error if isinstance(error, ModelError) else None
+        fault = known.fault if known else Fault.UNKNOWN
+        bill = calls.bill_unknown(reserved.worst) if fault is Fault.UNKNOWN else calls.FREE
+        return Attempt(fault.value, self._describe(error), bill, error=known)
+
+    def _give_up_if_hopeless(
+        self, engine: Engine, kind: Kind, error: ModelError, faults: list[Fault]
+    ) -> None:
+        said = self._describe(error)
+        if error.fault is Fault.REJECTED:
+            self._rejections.rejected(kind, said, self._clock.now())
+            if off := self._switched_off(kind):
+                self._books.tell("/".join(kind), error.fault.value, str(off))
+                off.was_sent = True
+                raise off from None
+        if not self.outage(engine):
+            if error.fault in (Fault.TOO_LONG, Fault.REJECTED) or len(faults) == ATTEMPTS:
+                raise CallFailed(error.fault, said) from None
+            if faults.count(Fault.UNKNOWN) == UNKNOWN_ATTEMPTS:
+                raise CallFailed(GaveUp.UNANSWERED, said) from None
+
+    def _concede(self, engine: Engine, sent: Request, error: ModelError) -> bool:
+        """Whether the request is worth sending again, with a concession that it lacked."""
+        if error.fault is not Fault.REJECTED:
+            return False
+        step = self._witness.seen(f"concession/{engine.name}", _CONCESSION, error.concession)
+        if step is None or step in sent.concessions:
+            return False
+        learned = Adaptation(engine.identity, (step,))
+        self._adapt(engine, learned, f"refused a request. It said: {self._describe(error)}")
+        return True
+
+    def _make_room(self, engine: Engine, sent: Request) -> bool:
+        """Give its thinking more room, or else return False and ask for less thinking."""
+        known, why = self.adaptation(engine), "thought until its reply was cut off."
+        if grown := adapting.with_more_room(sent, engine, known):
+            self._adapt(engine, grown, why)
+        elif not engine.small:
+            cure = "It can have no more room unless you raise max_output_tokens."
+            self._adapt(engine, adapting.with_less_effort(known), f"{why} {cure}")
+        return grown is not None
+
+    def _adapt(self, engine: Engine, learned: Adaptation, why: str) -> None:
+        if changes := learned.since(self.adaptation(engine)):
+            told = f"{engine.name} {why.rstrip('.')}. From now on, {' and '.join(changes)}."
+            self._books.adapt(engine.name, learned, told)
+
+    def _switched_off(self, kind: Kind) -> SwitchedOff | None:
+        off = self._rejections.off(kind, self._clock.now())
+        off = self._witness.seen(f"off/{kind.model}/{kind.name}", _OFF, off)
+        return None if off is None else SwitchedOff(*off)
+
+    def _worst(self, engine: Engine, sent: Request) -> int:
+        return engine.price_at(self._wall.now()).worst_micro_usd(
+            adapting.worst_input_tokens(sent, engine), sent.billable_tokens
+        )
 
     def _provider(self, engine: Engine) -> Provider:
         if engine.provider not in self._providers:
-            self._providers[engine.provider] = Provider(engine, self._wall)
+            self._providers[engine.provider] = self._door(engine, self._wall)
         return self._providers[engine.provider]
 
     def _describe(self, error: Exception) -> str:
         return clip(self._scrubber.text(str(error)), 150)
+
+
+def _with_cure(cut: CallFailed, engine: Engine, sent: Request, was_eaten: bool) -> CallFailed:
+    what = "Its thinking used up" if was_eaten else "The reply ran past"
+    detail = (
+        f"{what} the {sent.billable_tokens:,} tokens allowed. Raise max_output_tokens for the "
+        f"model {engine.name}{', or lower its thinking' * was_eaten}."
+    )
+    return CallFailed(Stop.CUT, detail, cut.reply, cut.call)

@@ -284,3 +284,5 @@ class Engine:
     patience: Duration = 30 * SECOND
     """How long its provider may keep failing before that counts as an outage."""
     fallback: str | None = None
+    identity: str = ""
+    """Changes with what is behind its name, so that what was learned about it is forgotten."""

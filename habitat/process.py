@@ -4,15 +4,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeVar
 
-from habitat import trust
-from habitat.meter import CallFailed, Meter, Tab, TooPoor
+from habitat import events, trust
+from habitat.budget import CallFailed, SwitchedOff, Tab, TooPoor
+from habitat.meter import Meter
 from habitat.model import Block, Engine, Fault, Reply, Request, Stop
+from habitat.state import Slot
 from habitat.store import Db, Store, Txn
 
 Work = TypeVar("Work")
 Result = TypeVar("Result")
 
 ATTEMPTS = 2
+_FAILURES_BEFORE_AN_ALERT = 3
+_FAILURES = Slot[int]("process failures", int, 0)
 
 
 class Process(Protocol[Work, Result]):
@@ -35,12 +39,13 @@ async def run_once(
     process: Process[Work, Result], store: Store, meter: Meter, tab: Tab, attempts: int = ATTEMPTS
 ) -> str:
     """Returns a few words for the pulse. Raises Unavailable, and then the input still waits."""
-    engine, correction, why = tab.engine, "", ""
+    engine, correction, why, purpose = tab.engine, "", "", ""
     work = None
     for _ in range(attempts):
         if (work := process.find(store, engine)) is None:
             return "nothing new"
         request = process.request(store, work, engine)
+        purpose = request.purpose
         if correction:
             request = replace(request, fresh=(*request.fresh, Block("correction", (correction,))))
         try:
@@ -48,19 +53,44 @@ async def run_once(
         except TooPoor as poor:
             why = str(poor)
             break
+        except SwitchedOff as off:
+            if tab.fallback is not None:
+                tab = replace(tab, engine=tab.fallback, fallback=None)
+                return await run_once(process, store, meter, tab, attempts)
+            if not off.was_sent:
+                raise
+            why = str(off)  # This very input may be the cause, so it must not wait for ever.
+            break
         except CallFailed as failure:
             why = str(failure)
-            if failure.outcome == Fault.TOO_LONG:
+            if failure.outcome is Fault.TOO_LONG:
                 engine = replace(engine, prompt_tokens=engine.prompt_tokens // 2)
-            elif failure.outcome == Stop.CUT:
-                correction = "An earlier answer ran too long and was cut off. Be brief."
-            elif failure.outcome == Stop.INVALID:
+            elif failure.outcome is Stop.INVALID:
                 correction = f"An earlier answer was refused. {failure.detail}"
+            elif failure.outcome in (Stop.CUT, Fault.REJECTED):  # The meter has tried what helps.
+                break
         else:
             if trust.latest_stranger(store):
                 store.transact(trust.expose_process, tab.agent, answer.call, work)
             store.transact(process.commit, work, answer.value, answer.call)
+            if _FAILURES.get(store, f"{tab.agent}/{purpose}"):
+                store.transact(_note_success, tab.agent, purpose)
             return "done"
     if work is not None:
         store.transact(process.give_up, work, why)
+        store.transact(_note_failure, tab.agent, purpose, why)
     return f"gave up: {why}"
+
+
+def _note_failure(txn: Txn, agent: str, purpose: str, why: str) -> None:
+    key = f"{agent}/{purpose}"
+    _FAILURES.set(txn, key, failures := _FAILURES.get(txn, key) + 1)
+    if failures >= _FAILURES_BEFORE_AN_ALERT:
+        told = f"{agent}'s {purpose} process has failed {failures} times in a row. The last: {why}"
+        events.alert_once(txn, f"failing/{key}", told, agent)
+
+
+def _note_success(txn: Txn, agent: str, purpose: str) -> None:
+    key = f"{agent}/{purpose}"
+    _FAILURES.set(txn, key, 0)
+    events.end_incident(txn, f"failing/{key}", f"{agent}'s {purpose} process works again.", agent)

@@ -5,24 +5,26 @@ daemon has usually just mended something, and wants it tried at once.
 """
 
 import random
-from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import anyio
 
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, SECOND, Duration, Instant, spell
-from habitat.model import Engine, Fault, ModelError, Reply, Request
+from habitat.model import Engine, Fault, Instantaneous, ModelError, Reply, Request
 
 _LONGEST_WAIT_IN_PLACE = 2 * MINUTE
 _LEAST_PATIENCE = 100 * MILLISECOND
 _FAILURES_BEFORE_AN_OUTAGE = 3
-_REJECTIONS_BEFORE_AN_OUTAGE = 5
 _LASTING = {
     Fault.BAD_KEY: "refuses the key. Set a good one and restart",
     Fault.NO_MONEY: "says that the account is out of money. Top it up",
     Fault.NO_SUCH_MODEL: "does not have the model. Mend its name in society.toml and restart",
+    Fault.NOT_ALLOWED: "does not let this key use the model. Get access, or choose another model",
 }
+_OF_ONE_MODEL = (Fault.NO_SUCH_MODEL, Fault.NOT_ALLOWED)
+_OF_ONE_REQUEST = (Fault.REJECTED, Fault.TOO_LONG)
 
 
 @dataclass(slots=True)
@@ -35,10 +37,6 @@ class Outage:
     probe_at: Instant
 
 
-class NotSent(Exception):
-    """An outage began while this call was waiting its turn."""
-
-
 class Provider:
     def __init__(self, engine: Engine, wall: RealClock) -> None:
         self._wall = wall
@@ -48,7 +46,6 @@ class Provider:
         self._not_before: Instant = 0
         self._failing_since: Instant = 0
         self._failures = 0
-        self._rejections: Counter[str] = Counter()
         self._engine_outages: dict[str, Outage] = {}
         self._outage: Outage | None = None
         self._last_seen: Instant = 0
@@ -62,27 +59,45 @@ class Provider:
         outage = self._outage or self._engine_outages.get(engine.name)
         return outage if outage and self._now() < outage.probe_at else None
 
-    async def attempt(self, engine: Engine, request: Request) -> Reply:
-        async with self._slots:
-            while not self.outage(engine):
-                if (wait := self._backoff_left()) <= 0:
-                    break
+    async def take_turn(self, engine: Engine) -> bool:
+        """Wait for a free slot and out any backoff. False, with no slot, if an outage began."""
+        if isinstance(engine.model, Instantaneous):
+            return True
+        with ExitStack() as unless_taken:
+            await self._slots.acquire()
+            unless_taken.callback(self._slots.release)
+            while not self.outage(engine) and (wait := self._backoff_left()) > 0:
                 await self._wall.sleep(min(wait, SECOND))
-            else:
-                raise NotSent
+            if self.outage(engine):
+                return False
             if probed := self._outage or self._engine_outages.get(engine.name):
-                probed.probe_every = min(2 * probed.probe_every, 60 * self._patience)
-                probed.probe_at = self._now() + probed.probe_every
-            failures_before = self._failures
-            try:
-                reply = await self._reply_in_time(engine, request)
-            except ModelError as error:
-                self._failed(engine, error, is_news=self._failures <= failures_before)
-                raise
-            self._outage, self._failures = None, 0
-            self._rejections.pop(engine.name, None)
-            self._engine_outages.pop(engine.name, None)
-            return reply
+                probed.probe_at = self._now() + self._patience  # Nobody else probes meanwhile.
+            unless_taken.pop_all()
+        return True
+
+    def end_turn(self, engine: Engine) -> None:
+        if not isinstance(engine.model, Instantaneous):
+            self._slots.release()
+
+    async def send(self, engine: Engine, request: Request) -> Reply:
+        """In a turn that has been taken."""
+        if isinstance(engine.model, Instantaneous):
+            return await engine.model.reply(request)
+        if probed := self._outage or self._engine_outages.get(engine.name):
+            probed.probe_every = min(2 * probed.probe_every, 60 * self._patience)
+            probed.probe_at = self._now() + probed.probe_every
+        failures_before = self._failures
+        try:
+            reply = await self._reply_in_time(engine, request)
+        except ModelError as error:
+            self._failed(engine, error, is_news=self._failures <= failures_before)
+            raise
+        self._is_up(engine)
+        return reply
+
+    def _is_up(self, engine: Engine) -> None:
+        self._outage, self._failures = None, 0
+        self._engine_outages.pop(engine.name, None)
 
     def _backoff_left(self) -> Duration:
         now = self._now()
@@ -100,20 +115,19 @@ class Provider:
         return now
 
     async def _reply_in_time(self, engine: Engine, request: Request) -> Reply:
+        timeout = engine.timeout + engine.timeout_per_token * request.billable_tokens
         try:
-            with self._wall.deadline(engine.timeout):
+            with self._wall.deadline(timeout):
                 return await engine.model.reply(request)
         except TimeoutError:
-            raise ModelError(Fault.UNKNOWN, f"no reply within {spell(engine.timeout)}") from None
+            raise ModelError(Fault.UNKNOWN, f"no reply within {spell(timeout)}") from None
 
     def _failed(self, engine: Engine, error: ModelError, *, is_news: bool) -> None:
-        if error.fault is Fault.REJECTED:
-            self._rejections[engine.name] += 1
-            if self._rejections[engine.name] >= _REJECTIONS_BEFORE_AN_OUTAGE:
-                self._declare(engine, error, "rejects every call", 2 * self._patience)
+        if error.fault in _OF_ONE_REQUEST:
+            self._is_up(engine)
         elif error.fault in _LASTING:
             self._declare(engine, error, _LASTING[error.fault], 10 * self._patience)
-        elif error.fault is not Fault.TOO_LONG:
+        else:
             self._back_off(engine, error, is_news=is_news)
 
     def _back_off(self, engine: Engine, error: ModelError, *, is_news: bool) -> None:
@@ -133,7 +147,7 @@ class Provider:
 
     def _declare(self, engine: Engine, error: ModelError, why: str, probe_in: Duration) -> None:
         """A failed probe of an outage that is already known leaves its probes growing rarer."""
-        is_engines = error.fault in (Fault.REJECTED, Fault.NO_SUCH_MODEL)
+        is_engines = error.fault in _OF_ONE_MODEL
         known = self._engine_outages.get(engine.name) if is_engines else self._outage
         probe_in = max(probe_in, known.probe_every if known else 0)
         scope = scopes(engine)[is_engines]

@@ -107,7 +107,7 @@ def scrub_reply(reply: Reply, scrubber: Scrubber) -> Reply:
     echoed = json.dumps(reply.echo, ensure_ascii=False) if reply.echo is not None else ""
     echo = reply.echo if clean(echoed) == echoed else None
     text = _scrub_json(reply.text, scrubber)
-    return Reply(text, calls, reply.usage, reply.stop, clean(reply.detail), echo)
+    return replace(reply, text=text, calls=calls, detail=clean(reply.detail), echo=echo)
 
 
 def _scrub_json(text: str, scrubber: Scrubber) -> str:

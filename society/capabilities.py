@@ -4,6 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from actors.actor import Child
+from habitat import adapting
+from habitat.inputs import Input
+from habitat.store import Txn
 from society import verbs
 from society.agent.sections import SECTIONS
 from society.agent.tool import Tool
@@ -44,12 +47,16 @@ def _hosts(society: Society) -> Iterator[Child]:
     yield Child(PUBLISHER, partial(Publisher, society))
 
 
+def _on_adaptation(txn: Txn, society: Society, taken: Input) -> str:
+    return adapting.take_in(txn, taken.payload)
+
+
 LIFE = Capability(
     sections=SECTIONS,
     tools=_tools,
     support=(PeerReader, Perception, Metabolism, Dreamer, Tonight),
     hosts=_hosts,
-    inputs=verbs.HANDLERS,
+    inputs={**verbs.HANDLERS, adapting.INPUT: _on_adaptation},
 )
 
 CAPABILITIES = (

@@ -14,17 +14,20 @@ from actors.supervision import Tree
 from actors.time import SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
 from habitat import events, inputs, life
+from habitat.budget import SwitchedOff
 from habitat.circumstances import STOPPING
 from habitat.documents import edition
 from habitat.errors import BadInput, suggest
 from habitat.files.editable import EditableFiles
+from habitat.home_books import HomeBooks
 from habitat.life import BLOCKED, LIFE, Blocked
 from habitat.meter import Meter, Tab, Unavailable
 from habitat.model import Engine
+from habitat.provider import Provider
 from habitat.secrets import Scrubber
 from habitat.state import EVERYONE, Slot
 from habitat.store import Db, Store, Txn
-from habitat.witness import Witness, WitnessedMeter
+from habitat.witness import Witness
 from society.config.load import Config, fold, traits_from
 from society.config.schema import EVERYBODY, AgentConfig
 
@@ -83,11 +86,18 @@ class Society:
         self.zone = file.society.zone
         self.scrubber = Scrubber(self.secrets.values())
         self.files = EditableFiles(self.store, self.scrubber)
-        self.witness = Witness(self.store)
-        self.meter: Meter = WitnessedMeter(
-            self.store, self.wall, self.config.caps, self.scrubber, file.society.seed, self.witness
-        )
+        self.meter_by(Witness(self.store))
         self.agents = {name: Agent(name, i, self) for i, name in enumerate(self.config.agents)}
+
+    def meter_by(
+        self, witness: Witness, door: Callable[[Engine, RealClock], Provider] = Provider
+    ) -> None:
+        """A replay puts its record in the place of the real world and of the providers."""
+        books = HomeBooks(self.store, self.wall, self.config.caps, witness)
+        seed = self.config.file.society.seed
+        self.witness = witness
+        self.meter = Meter(books, self.clock, self.wall, self.scrubber, seed, witness, door)
+        self.meter.when_refused = lambda refusal: self.stop(str(refusal), failed=True)
 
     @property
     def started(self) -> Instant:
@@ -237,7 +247,7 @@ class Agent:
         if first.fallback is None:
             return first
         for _ in engines:  # Fallbacks may form a ring.
-            if meter.outage(engine) is None:
+            if meter.outage(engine, None if model else self.name) is None:
                 return engine
             engine = engines[engine.fallback or engine.name]
         return first
@@ -247,15 +257,26 @@ class Agent:
         own = self.society.engines[self.settings.model]
         if engine is own:
             return None
-        outage = self.society.meter.outage(own)
+        outage = self.society.meter.outage(own, self.name)
         why = f"{outage or own.name + ' was out.'} Its fallback, {engine.name}, costs too much."
         return Unavailable(why, (outage and outage.retry_at) or self.society.wall.now() + SECOND)
 
     def tab(self, model: str | None = None) -> Tab:
-        return Tab(self.name, self.engine(model), self.settings.budget.agent_daily_cap)
+        engine = self.engine(model)
+        return Tab(
+            *(self.name, engine, self.settings.budget.agent_daily_cap),
+            fallback=self.society.engines[engine.fallback] if engine.fallback else None,
+            is_called_off=None if self.society.virtual else self._must_not_begin,
+        )
+
+    def _must_not_begin(self) -> bool:
+        """On the real clock, a pause or a stop may come while a call waits for its turn."""
+        return self.clock.stopping or self.may_think_at(self.clock.now()) is None
 
     def retry_time(self, obstacle: Unavailable, model: str | None = None) -> Instant | None:
         """When to try again, if at all. Virtual time cannot wait for the wall, so its run ends."""
+        if isinstance(obstacle, SwitchedOff):
+            return obstacle.retry_at
         if obstacle.outage and self.society.meter.outage(self.engine(model)) is None:
             return self.clock.now()
         if self.society.virtual:
@@ -264,8 +285,13 @@ class Agent:
         return obstacle.retry_at
 
     def block(self, obstacle: Unavailable) -> None:
-        """Pause its wakes until the obstacle may have gone."""
-        until = self.retry_time(obstacle)
+        """Pause its wakes until the obstacle may have gone. A virtual run needs someone awake."""
+        society, until = self.society, self.retry_time(obstacle)
         has_fallback = until is not None and until <= self.clock.now()
+        if isinstance(obstacle, SwitchedOff):
+            has_fallback = society.meter.outage(self.engine(), self.name) is None
         blocked = None if has_fallback else Blocked(str(obstacle), until)
         self.store.transact(BLOCKED.set, self.name, blocked)
+        living = (name for name, agent in society.agents.items() if agent.alive)
+        if blocked and society.virtual and all(BLOCKED.get(self.store, name) for name in living):
+            society.stop(str(obstacle), failed=True)

@@ -14,6 +14,7 @@ from actors.real_clock import RealClock
 from actors.supervision import Tree
 from actors.time import HOUR, SECOND, Duration, Instant, iso
 from habitat import actions, calls, circumstances, runs
+from habitat.budget import Budget
 from habitat.errors import BadInput, Failure
 from habitat.life import BLOCKED
 from habitat.locks import home_lock
@@ -109,6 +110,7 @@ async def started(
     *,
     now: Callable[[], Instant] | None = None,
     rig: Callable[[Engine], Engine] | None = None,
+    sponsor: Budget | None = None,
     config: Config | None = None,
 ) -> AsyncIterator[Society]:
     """A society with its models and services open, whose actors have yet to run."""
@@ -125,7 +127,7 @@ async def started(
             raise BadInput(f"A model that an earlier event chose {error}") from None
         sized = {name: m.rooted(home).serving(len(config.agents)) for name, m in models.items()}
         engines = await stack.enter_async_context(open_engines(sized, society.secrets, wall))
-        society.rig = rig
+        society.rig, society.meter.sponsor = rig, sponsor
         society.engines = {name: society.fitted(each) for name, each in engines.items()}
         homes.bring_up(society)
         await open_services(society, stack)

@@ -16,7 +16,8 @@ from habitat.caps import real_spend
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
 from habitat.life import BLOCKED
-from habitat.model import Block, Engine, ModelError, Request
+from habitat.meter import CallFailed, Tab, Unavailable
+from habitat.model import Block, Engine, Request
 from habitat.store import Db
 from society import home as homes
 from society import roster
@@ -24,7 +25,7 @@ from society.capability import Finding
 from society.config.load import Config, models_of
 from society.config.models import ModelConfig
 from society.config.warnings import warnings_about
-from society.costs.purse import OutOfMoney, Purse
+from society.costs.purse import Purse, SideBooks, side_meter
 from society.models.engines import describe, key_for, open_engines
 from society.models.local import weights
 from society.models.rules import Rules
@@ -167,14 +168,15 @@ async def _trial_calls(home: Path, config: Config, keys: Mapping[str, str]) -> l
 
 async def _trial(home: Path, config: Config, engine: Engine) -> Finding:
     users = (name for name, agent in config.agents.items() if engine.name in models_of(agent))
-    purse = Purse.of(home, config, next(users, next(iter(config.agents))), "doctor", engine)
+    agent = next(users, next(iter(config.agents)))
+    purse = Purse.of(home, config, agent, "doctor")
+    meter = side_meter(SideBooks(home, teaches_the_home=True), config, purse)
     greeting = (Block("doctor", ("Answer with one word: ready",)),)
+    request = Request("doctor", greeting, greeting, _TRIAL_TOKENS)
     try:
-        with purse.wall.deadline(engine.timeout):
-            model = purse if engine.paid else engine.model
-            reply = await model.reply(Request("doctor", greeting, greeting, _TRIAL_TOKENS))
-    except (ModelError, OutOfMoney, TimeoutError) as failure:
-        return Finding("error", "call", f"{engine.name}: {str(failure) or 'no reply in time'}")
+        reply = (await meter.call(Tab(agent, engine), request, lambda _: None)).reply
+    except (CallFailed, Unavailable) as failure:
+        return Finding("error", "call", f"{engine.name}: {failure}")
     if reply.usage is None:
         told = f"{engine.name} reports no usage, so each call is booked at its reservation."
         return Finding("warning", "call", told)

@@ -1,99 +1,158 @@
-"""Paid calls outside a home's history, each reserved in the home first and under its caps."""
+"""Calls outside a home's history: each is reserved in the home first, and is under its caps."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from actors.real_clock import RealClock
 from actors.time import SECOND
-from habitat import ledger, side_calls
-from habitat.caps import Caps, worst_case
-from habitat.errors import Failure
+from habitat import adapting, calls, inputs, ledger, side_calls
+from habitat.adapting import Adaptation
+from habitat.budget import Attempt, Budget, CapReached, Tab, Unavailable
+from habitat.caps import Caps
 from habitat.ledger import dollars
 from habitat.life import LIFE
 from habitat.locks import home_lock, turnstile
-from habitat.model import Engine, Fault, ModelError, Reply, Request
+from habitat.meter import Meter
+from habitat.model import Request
+from habitat.secrets import Scrubber
 from habitat.store import FILE_NAME, Db, Store, connect
+from habitat.witness import Witness
 from society import home as homes
 from society.config.load import Config
 from society.context import settings_of
 
 
-class OutOfMoney(Failure):
-    """A cap of the home, or the end of the agent's balance, stands in the way of a call."""
-
-
 @dataclass
 class Purse:
-    """A Model, which stands before that of a paid engine."""
+    """A Budget. A call that is never settled stays booked at its worst case."""
 
     home: Path
-    agent: str
-    process: str
-    engine: Engine
-    wall: RealClock
     caps: Caps
-    agent_daily_cap: int | None
-    balance: int
+    process: str
+    agent: str | None = None
+    """Whom every call is booked to. By default, the agent of its tab."""
+    agent_daily_cap: int | None = None
+    balance: int | None = None
     """The agent's, when the purse was made. Nothing is taken from it, but it is not passed."""
     spent: int = 0
+    _open: dict[int, tuple[str, int]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, home: Path, config: Config, agent: str, process: str, engine: Engine) -> "Purse":
+    def of(cls, home: Path, config: Config, agent: str, process: str) -> "Purse":
+        """One that is also within an agent's own limits."""
         with homes.snapshot(home) as db:
             own = settings_of(db, config.agents[agent]).budget
             is_born = LIFE.get(db, agent).born is not None
             balance = ledger.balance(db, agent) if is_born else own.seed
-        return cls(
-            home, agent, process, engine, RealClock(), config.caps, own.agent_daily_cap, balance
-        )
+        return cls(home, config.caps, process, agent, own.agent_daily_cap, balance)
 
-    async def reply(self, request: Request) -> Reply:
-        """A call that is cut off, or whose outcome is unknown, stays booked at its worst case."""
-        price = self.engine.price_at(self.wall.now())
-        worst = worst_case(self.engine, request, self.wall.now())
-        call = self._reserve(worst)
-        try:
-            reply = await self.engine.model.reply(request)
-        except ModelError as error:
-            if error.fault is not Fault.UNKNOWN:
-                self._settle(call, worst, 0)
-            raise
-        if reply.usage is not None:
-            self._settle(call, worst, price.cost_micro_usd(reply.usage))
-        return reply
+    @cached_property
+    def _excess(self) -> dict[str, int]:
+        """The most that each model has billed above a reservation, in the home or since here."""
+        with homes.snapshot(self.home) as db:
+            return calls.excesses(db)
 
-    def _reserve(self, worst: int) -> int:
-        if self.spent + worst > self.balance:
-            raise OutOfMoney(
-                f"Another call cannot be paid for out of {self.agent}'s "
-                f"{dollars(self.balance)}. `society fund` gives {self.agent} more."
+    async def reserve(self, tab: Tab, request: Request, worst: int) -> int:
+        """It never waits: what a killed daemon holds would not come back."""
+        agent, model = self.agent or tab.agent, tab.engine.name
+        if not tab.engine.paid:
+            return 0
+        if self.balance is not None and self.spent + worst > self.balance:
+            why = (
+                f"Another call cannot be paid for out of {agent}'s {dollars(self.balance)}. "
+                f"`society fund` gives {agent} more."
             )
-        day = self.caps.day(self.wall.now())
-        with self._books() as db:
-            for room in self.caps.rooms(db, day, self.agent, self.agent_daily_cap):
-                if not room.fits(worst):
-                    raise OutOfMoney(f"{room.reached(worst)} Raise it in society.toml.")
-            call = side_calls.reserve(db, day, self.agent, self.process, self.engine.name, worst)
+            raise Unavailable(why, None)
+        day, excess = self.caps.day(RealClock().now()), self._excess.get(model, 0)
+        with _written(self.home) as db:
+            for room in self.caps.rooms(db, day, agent, self.agent_daily_cap):
+                if (room := room._replace(spent=room.spent + room.held)).is_reached(worst, excess):
+                    why = f"{room.reached(worst + excess)} Raise it in society.toml."
+                    raise CapReached(why, None)
+            call = side_calls.reserve(db, day, agent, self.process, model, worst)
+        self._open[call] = model, worst
         self.spent += worst
         return call
 
-    def _settle(self, call: int, worst: int, micro_usd: int) -> None:
-        with self._books() as db:
-            side_calls.settle(db, call, micro_usd)
-        self.spent += micro_usd - worst
+    def settle(self, call: int, attempt: Attempt) -> None:
+        if call:
+            model, worst = self._open.pop(call)
+            with _written(self.home) as db:
+                side_calls.settle(db, call, attempt.bill.micro_usd)
+            self.spent += attempt.bill.micro_usd - worst
+            self._excess[model] = max(self._excess.get(model, 0), attempt.bill.micro_usd - worst)
 
-    @contextmanager
-    def _books(self) -> Iterator[Db]:
-        """One transaction, during which a daemon in the home can reserve nothing."""
-        if not (self.home / FILE_NAME).is_file():
-            with home_lock(self.home, patience=5 * SECOND) as is_ours:
-                if is_ours:
-                    Store(self.home, self.wall).close()
-        with closing(turnstile(self.home)) as gate, Db(connect(self.home, "rw")) as db:
-            gate.acquire(patience=5 * SECOND)
-            db.execute("PRAGMA synchronous = FULL")
-            db.execute("BEGIN IMMEDIATE")
-            yield db
-            db.execute("COMMIT")
+
+class SideBooks:
+    """The Books of a meter that adds nothing to a history. Its sponsor pays."""
+
+    def __init__(self, home: Path, *, teaches_the_home: bool = False) -> None:
+        self._home, self._teaches_the_home = home, teaches_the_home
+        self._streams: list[str] = []
+        self._replies: Counter[str] = Counter()
+        self._known: dict[str, Adaptation] = {}
+        self.attempts: list[Attempt] = []
+        """Every one that was settled, with its reply or error, its usage and its cost."""
+        self.adaptations: list[str] = []
+        """What the operator would be told of each that was made."""
+
+    async def reserve(self, tab: Tab, request: Request, worst: int) -> int:
+        self._streams.append(request.cache_key)
+        return len(self._streams)
+
+    def settle(self, call: int, attempt: Attempt) -> None:
+        self.attempts.append(attempt)
+        self._replies[self._streams[call - 1]] += attempt.reply is not None
+
+    def close(self, call: int) -> None:
+        pass
+
+    def replies(self, stream: str) -> int:
+        return self._replies[stream]
+
+    def adaptation(self, model: str) -> Adaptation:
+        if model not in self._known:
+            with homes.snapshot(self._home) as db:
+                self._known[model] = adapting.stored_or_waiting(db, model)
+        return self._known[model]
+
+    def adapt(self, model: str, learned: Adaptation, told: str) -> None:
+        self._known[model] = self.adaptation(model).merged(learned)
+        self.adaptations.append(told)
+        if self._teaches_the_home:
+            _make_store(self._home)
+            inputs.append(self._home, adapting.INPUT, adapting.as_input(model, learned))
+
+    def tell(self, scope: str, cause: str, told: str) -> None:
+        """The caller is at a terminal, and is given the same as an exception."""
+
+
+def side_meter(books: SideBooks, config: Config, sponsor: Budget) -> Meter:
+    """A meter on the wall clock. Its sponsor is as a rule a Purse."""
+    wall, scrubber = RealClock(), Scrubber(homes.find_secrets(config).values())
+    meter = Meter(books, wall, wall, scrubber, config.file.society.seed, Witness(None))
+    meter.sponsor = sponsor
+    return meter
+
+
+def _make_store(home: Path) -> None:
+    if not (home / FILE_NAME).is_file():
+        with home_lock(home, patience=5 * SECOND) as is_ours:
+            if is_ours:
+                Store(home, RealClock()).close()
+
+
+@contextmanager
+def _written(home: Path) -> Iterator[Db]:
+    """One transaction, during which a daemon in the home can reserve nothing."""
+    _make_store(home)
+    with closing(turnstile(home)) as gate, Db(connect(home, "rw")) as db:
+        gate.acquire(patience=5 * SECOND)
+        db.execute("PRAGMA synchronous = FULL")
+        db.execute("BEGIN IMMEDIATE")
+        yield db
+        db.execute("COMMIT")

@@ -103,7 +103,8 @@ def worst_day(settings: AgentConfig, engines: Mapping[str, Engine]) -> int:
             tokens = min(tokens + (wake.history_tokens or 0), engine.context_tokens)
             size = tokens * _BYTES_PER_ESTIMATED_TOKEN + _TOOL_BYTES + engine.margin_tokens
             price = engine.price_at(system_time())
-            cost = max(cost, price.worst_micro_usd(size, engine.max_output_tokens) * engine.paid)
+            output = engine.max_output_tokens + engine.most_thinking_tokens
+            cost = max(cost, price.worst_micro_usd(size, output) * engine.paid)
             engine = engines[engine.fallback or engine.name]
         return cost
 

@@ -1,17 +1,16 @@
 """Runs a trial in a home that was forked for it, and scores the world at its end."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from actors.time import SECOND, Duration
 from habitat.circumstances import REFEREED
 from habitat.errors import Failure
 from habitat.life import BLOCKED, LIFE
-from habitat.model import Fault, ModelError, Reply, Request
 from society import daemon
 from society import home as homes
 from society.context import Agent, Society
-from society.costs.purse import OutOfMoney, Purse
+from society.costs.purse import Purse
 from society.embodiment import trial
 from society.embodiment.worlds import explained, stage_of
 from world.island.goals import Goal
@@ -31,26 +30,11 @@ class Verdict:
     """What kept the agent from using all of its time."""
 
 
-@dataclass(frozen=True)
-class _OnTheHomesBooks:
-    purse: Purse
-    copy: Society
-
-    async def reply(self, request: Request) -> Reply:
-        try:
-            return await self.purse.reply(request)
-        except OutOfMoney as refusal:
-            self.copy.stop(str(refusal), failed=True)
-            raise ModelError(Fault.REJECTED, str(refusal)) from None
-
-
 async def judge(home: Path, copy: Path, name: str, goal: Goal, length: Duration) -> Verdict:
     """A trial in the copy, paid for under the caps of its home."""
     name = appoint(copy, name, goal, length)
-    async with daemon.started(copy) as society:
-        for engine in [engine for engine in society.engines.values() if engine.paid]:
-            model = _OnTheHomesBooks(Purse.of(home, society.config, name, "goal", engine), society)
-            society.engines = {**society.engines, engine.name: replace(engine, model=model)}
+    purse = Purse.of(home, homes.load_config(copy), name, "goal")
+    async with daemon.started(copy, sponsor=purse) as society:
         return await hold(society, name, goal, length)
 
 

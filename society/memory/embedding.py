@@ -13,7 +13,7 @@ from habitat.memory.embedders import DEFAULT_MODEL, Embedder, OnnxEmbedder
 from habitat.memory.meaning import Meaning
 from habitat.memory.vector_cache import VectorCache
 from habitat.meter import Tab
-from habitat.model import Model, Reply, Request
+from habitat.model import Engine, Model, Reply, Request
 from habitat.store import Db
 from society.config import problems
 from society.config.load import Config, fold
@@ -117,12 +117,16 @@ async def _endpoint(
     return served(name, table, adapter, society)
 
 
+def engine_of(name: str, table: ModelConfig, adapter: Model) -> Engine:
+    """An outage of the embedder must not pause agents whose minds are on the same server."""
+    engine = describe(name, table, adapter)
+    return replace(engine, provider=f"embeddings at {engine.provider}", margin_tokens=200)
+
+
 def served(name: str, table: ModelConfig, adapter: Model, society: Society | None) -> Embedder:
     from society.memory.endpoint import EndpointEmbedder
 
-    # An outage of the embedder must not pause agents whose minds are on the same server.
-    engine = describe(name, table, adapter)
-    engine = replace(engine, provider=f"embeddings at {engine.provider}", margin_tokens=200)
+    engine = engine_of(name, table, adapter)
     if society is not None:
         engine = society.fitted(engine)
 

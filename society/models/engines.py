@@ -1,5 +1,6 @@
 """From a model's config to an Engine that is ready to be called."""
 
+import hashlib
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, Duration
 from habitat.errors import BadInput
 from habitat.model import Engine, Model
+from habitat.text import to_json
 from society.config.models import DEFAULT_LOCAL_MODEL, USUAL_CACHE_MIB, ModelConfig
 from society.models import thinking
 from society.models.prices import pricing
@@ -88,7 +90,17 @@ def describe(name: str, config: ModelConfig, model: Model) -> Engine:
         concurrency=config.concurrency or usual.concurrency,
         patience=_given(config.patience, Engine.patience),
         fallback=config.fallback,
+        identity=_identity(config),
     )
+
+
+def _identity(config: ModelConfig) -> str:
+    """Of the keys that bear on what it takes. Weights are the same wherever the home lies."""
+    keys = {"provider", "model", "file", "base_url", "tools", "thinking", "extra_body"}
+    facts = config.model_dump(mode="json", include={*keys, "max_output_tokens"})
+    if config.provider == "local":
+        facts["model"] = (config.model or "").rpartition("/")[2]
+    return hashlib.blake2b(to_json(facts).encode(), digest_size=8).hexdigest()
 
 
 def _shares(config: ModelConfig, usual: _Defaults, output: int, room: int) -> tuple[int, int, int]:

@@ -64,7 +64,7 @@ class Books(RuleBasedStateMachine):
     @rule(billed=AMOUNTS)
     def settle(self, billed):
         hold = self.holds.pop(0)
-        bill = calls.bill_for(hold, Usage(billed, 0), A_MICRO_DOLLAR_A_TOKEN)
+        bill = calls.bill_for(hold.reserved, Usage(billed, 0), A_MICRO_DOLLAR_A_TOKEN)
         self.store.transact(calls.settle, hold, bill, calls.OK)
         self.balances[hold.agent] -= min(billed, hold.reserved)
         self.balances[ledger.SOCIETY] -= max(billed - hold.reserved, 0)

@@ -43,7 +43,9 @@ def server(monkeypatch):
 
 
 def paid_home(path, server, budget="total_cap = 50", more="", model=None, **options):
-    table_of_model = server.toml("m", **{"patience": "300ms", **(model or {})})
+    table_of_model = server.toml(
+        "m", **{"patience": "300ms", "max_output_tokens": 1500, **(model or {})}
+    )
     return small_home(path, model="m", budget=budget, more=f"{table_of_model}\n{more}", **options)
 
 
@@ -52,7 +54,9 @@ def spent(home, **where):
 
 
 def alerts(home):
-    return [event["text"] for event in table(home, "events", kind="alert")]
+    """But for those about processes: the stand-in's replies to these are often of no use."""
+    told = [event["text"] for event in table(home, "events", kind="alert")]
+    return [text for text in told if " process has failed " not in text]
 
 
 def test_through_faults_on_four_protocols_the_ledger_is_the_servers_bill(tmp_path):
@@ -107,7 +111,9 @@ def test_f1_an_idle_agent_stays_cheap_and_a_bad_key_pauses_it_with_one_alert(tmp
     server.faults = {}
     run(home, "1d")
     assert status(home)["Ada"]["state"] == "asleep"
-    assert len(table(home, "events", kind="recovery")) == 1
+    assert [e["text"] for e in table(home, "events", kind="recovery", agent=None)] == [
+        "m answers again."
+    ]
 
 
 @pytest.mark.parametrize(("count", "clock"), [(8, "real"), (100, "virtual")])
@@ -235,9 +241,10 @@ def test_cut_replies_are_no_outage(tmp_path, server):
     server.faults = {"cut": 1}
     home = paid_home(tmp_path, server, agents=["Ada"])
     run(home, "20h")
-    assert len(table(home, "calls", outcome="cut")) == 10
-    [alert] = alerts(home)
+    assert len(table(home, "calls", outcome="cut")) == 2 * 10
+    [alert] = [alert for alert in alerts(home) if "From now on" not in alert]
     assert "last 3 wakes failed" in alert
+    assert "max_output_tokens" in alert
 
 
 def test_a_fallback_takes_over_during_an_outage(tmp_path, server):
@@ -301,17 +308,17 @@ def test_the_caps_leave_room_for_a_provider_that_overbills(tmp_path, server):
 def test_one_model_of_a_provider_can_be_out_alone_and_a_new_cause_is_told(tmp_path, server):
     def script(request):
         if request.purpose == "dream":
-            raise ModelError(Fault.REJECTED, "no schemas here")
+            raise ModelError(Fault.NOT_ALLOWED, "not with this key")
 
     cheap = f'{server.toml("cheap", patience="1h")}\n[dreams]\nmodel = "cheap"'
     home = paid_home(tmp_path, server, more=cheap, model={"patience": "1h"})
-    with pytest.raises(Failure, match="cheap rejects every call"):
+    with pytest.raises(Failure, match="cheap does not let this key"):
         run(home, "9d", script)
     for fault in ("bad_key", "no_money"):
         server.faults = {fault: 1}
         with pytest.raises(Failure):
             run(home, "1d")
-    causes = ["rejects every call", "refuses the key", "out of money"]
+    causes = ["does not let this key", "refuses the key", "out of money"]
     assert [cause in alert for cause, alert in zip(causes, alerts(home), strict=True)] == [True] * 3
     assert table(home, "events", kind="recovery") == []
 

@@ -10,7 +10,6 @@ from dreams.judgement.hunches import Hunch
 from habitat.meter import Unavailable
 from society.config.load import Config
 from society.config.schema import AgentConfig
-from society.costs.purse import OutOfMoney
 from society.judgement.foresee import experiment, plot, scores
 from society.judgement.foresee.cases import Case
 from society.judgement.foresee.copies import copy_of
@@ -89,8 +88,8 @@ async def run(
             async for trial in experiment.trials(copy, cases, judge, foresight.proof_needed):
                 done.append(trial)
                 on_trial()
-        except (OutOfMoney, Unavailable) as obstacle:
+        except Unavailable as obstacle:
             stopped = str(obstacle)
         rules = hunches.about(copy.store, settings.name, judge)
-        spent = copy.purse.spent if copy.purse else 0
+        spent = copy.purse.spent
     return Report(settings.name, model, shuffled, done, rules, spent, stopped)

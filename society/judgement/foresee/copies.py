@@ -3,13 +3,12 @@
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from actors.real_clock import RealClock
 from dreams.judgement.learn import LEARNED_THROUGH
-from habitat import documents, ledger, prompts, workspace
-from habitat.caps import Caps
+from habitat import documents, prompts, workspace
 from habitat.errors import BadInput
 from habitat.files.copies import place
 from habitat.meter import Meter, Tab
@@ -21,11 +20,10 @@ from habitat.text import read_text
 from society import home as homes
 from society.config.load import Config
 from society.config.schema import AgentConfig
-from society.costs.purse import Purse
+from society.costs.purse import Purse, SideBooks, side_meter
 from society.models.engines import open_engines
 
 _TABLES = ("submissions", "opinions", "hunches", "hunch_trials")
-_PLENTY = 10**15
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,7 @@ class Copy:
     meter: Meter
     tab: Tab
     scrubber: Scrubber
-    purse: Purse | None
-    """None on a model that nobody bills."""
+    purse: Purse
 
 
 @asynccontextmanager
@@ -53,18 +50,13 @@ async def copy_of(
         with homes.snapshot(home) as db:
             store.transact(_copy, db, home, settings)
         engines = await stack.enter_async_context(open_engines({model: chosen}, secrets, wall))
-        engine, purse = engines[model], None
-        if engine.paid:
-            purse = Purse.of(home, config, name, "foresee", engine)
-            engine = replace(engine, model=purse, paid=False)  # The home's books are what count.
-        scrubber = Scrubber(secrets.values())
-        meter = Meter(store, wall, Caps(), scrubber, config.file.society.seed)
-        yield Copy(store, meter, Tab(name, engine), scrubber, purse)
+        purse = Purse.of(home, config, name, "foresee")
+        meter = side_meter(SideBooks(home), config, purse)
+        yield Copy(store, meter, Tab(name, engines[model]), Scrubber(secrets.values()), purse)
 
 
 def _copy(txn: Txn, db: Db, home: Path, settings: AgentConfig) -> None:
     name = settings.name
-    ledger.move(txn, ledger.Kind.SEED, ledger.OPERATOR, name, _PLENTY)
     for path in documents.SELF:
         born_with = getattr(settings, path.removesuffix(".md").lower())
         version = documents.latest(db, name, path)

@@ -30,7 +30,7 @@ class Trial(NamedTuple):
 async def trials(
     copy: Copy, cases: Sequence[Case], judge: str, proof: int | None
 ) -> AsyncIterator[Trial]:
-    """Raises Unavailable or OutOfMoney."""
+    """Raises Unavailable."""
     store, name = copy.store, copy.tab.agent
     at_first = hunches.about(store, name, judge)
 
@@ -44,14 +44,13 @@ async def trials(
     for case in cases:
         text, reason = map(copy.scrubber.text, (case.input, case.reason))
         _, control = await foresee(text, at_first)
-        last_call = store.value("SELECT max(id) FROM calls") or 0
+        tokens_before = copy.tab.tokens
         work, prediction = await foresee(text, hunches.about(store, name, judge))
         store.transact(_reveal, work, Opinion(case.passes, None, tidy(reason), judge))
         await learn.learn_next(store, copy.meter, copy.tab)
-        used = "SELECT sum(input_tokens + output_tokens) FROM calls WHERE id > ?"
         kept = hunches.about(store, name, judge)
         proven = sum(hunch.is_proven(proof) for hunch in kept) if proof else 0
-        yield Trial(case, prediction, control, store.value(used, last_call) or 0, len(kept), proven)
+        yield Trial(case, prediction, control, copy.tab.tokens - tokens_before, len(kept), proven)
 
 
 def _reveal(txn: Txn, work: Submission, verdict: Opinion) -> None:

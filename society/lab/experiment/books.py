@@ -68,9 +68,9 @@ class Books:
         if worst and self.cap is not None:
             held = sum(reserved for _, reserved in self._open.values())
             room = Room(_CAP, self.cap, self.spent, held, None)
-            if room.spent + worst + self._excess > room.cap:
+            if room.is_reached(worst, self._excess):
                 return Refusal(room.reached(worst + self._excess))
-            if not room.fits(worst) or (self._excess and held):
+            if not room.fits(worst, self._excess):
                 return None
         add = "INSERT INTO calls (run, request, reserved, micro_usd) VALUES (?, ?, ?, ?)"
         call = self._db.execute(add, run, request, worst, worst).lastrowid

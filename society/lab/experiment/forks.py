@@ -12,19 +12,19 @@ from society.config import load
 from society.lab import forget
 from society.lab.experiment import documents, parcels
 from society.lab.experiment.messages import Branch, Forget, Job
+from society.lab.experiment.metering import Grants
 from society.lab.experiment.results import Forgetting
 from society.lab.forget.listing import Mention
-from society.lab.forget.proposal import Metering
 from society.lab.fork import fork
 
 
-def branch(job: Job, where: Branch, home: Path, metered: Metering) -> Forgetting | None:
+def branch(job: Job, where: Branch, home: Path, grants: Grants) -> Forgetting | None:
     parent, wish = home.with_name("parent"), where.forget
     parcels.unpack(job.files, parent)
     with homes.snapshot(parent) as db:
         last = runs.last(db)
     at = None if last is not None and last.until == where.at else where.at
-    removed = None if wish is None else _passages(parent, wish, at, metered)
+    removed = None if wish is None else _passages(parent, wish, at, grants)
     # What an ancestor forgot is gone from its config too, and must not come back from the file.
     texts = (job.config, where.parent_config, load.load(parent).text)
     config = documents.text_of(documents.rebased(*map(tomllib.loads, texts)))
@@ -33,9 +33,9 @@ def branch(job: Job, where: Branch, home: Path, metered: Metering) -> Forgetting
     return None if wish is None else Forgetting(wish.topic, wish.sham, len(removed or ()))
 
 
-def _passages(parent: Path, wish: Forget, at: Instant | None, metered: Metering) -> list[Mention]:
+def _passages(parent: Path, wish: Forget, at: Instant | None, grants: Grants) -> list[Mention]:
     """No model is asked: its list would differ between the repeats of one fork, and its sham."""
-    propose = partial(forget.propose, parent, at=at, metered=metered)
+    propose = partial(forget.propose, parent, at=at, sponsor=grants, rig=grants.rig)
     found = propose(wish.topic, by=("keyword", "embedding")).mentions
     if wish.keywords:
         found += propose(wish.keywords, by=("keyword",)).mentions

@@ -1,97 +1,83 @@
-"""A worker's models, each call of which the coordinator grants first and is told of afterwards."""
+"""The sponsor of a worker's calls: the coordinator grants each first, and is told of it after."""
 
 import hashlib
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from actors.real_clock import RealClock
-from actors.time import MILLISECOND, WEEK, spell
-from habitat.caps import worst_case
-from habitat.model import Engine, Fault, ModelError, Reply, Request, turn_texts
-from habitat.replies import scrub_reply
-from habitat.secrets import Scrubber
+from habitat.budget import Attempt, CapReached, Tab
+from habitat.model import Engine, Fault, Instantaneous, ModelError, Reply, Request, turn_texts
 from habitat.text import to_json
 from society.lab.experiment.messages import Answer, Ask, Refusal, Reserve, Settle
 
-_ASK_AGAIN = 50 * MILLISECOND
-_MENDABLE = (Fault.BAD_KEY, Fault.NO_MONEY, Fault.NO_SUCH_MODEL)
+_MENDABLE = (Fault.BAD_KEY, Fault.NO_MONEY, Fault.NO_SUCH_MODEL, Fault.NOT_ALLOWED)
 """Never repeated to a later attempt, before which the operator has probably mended them."""
 
 
-class Metered:
-    """A Model, which stands before that of an engine.
+class Grants:
+    """A Budget.
 
     A run on the virtual clock repeats itself, given the same replies. So an attempt after a kill
     is told what the earlier one was, for free, and goes on from where that ended.
     """
 
-    def __init__(
-        self,
-        engine: Engine,
-        ask: Ask,
-        answers: Mapping[str, Sequence[Answer]],
-        scrubber: Scrubber,
-        when_capped: Callable[[str], None],
-    ) -> None:
-        self._engine, self._ask, self._wall = engine, ask, RealClock()
-        self._scrubber, self._when_capped = scrubber, when_capped
+    def __init__(self, ask: Ask, answers: Mapping[str, Sequence[Answer]]) -> None:
+        self._ask = ask
         self._answers = {request: deque(told) for request, told in answers.items()}
+        self._paid: set[int] = set()
+        self.refusal: CapReached | None = None
 
-    @property
-    def engine(self) -> Engine:
-        """The time-out moves in here, so that waiting for room under the cap is no part of it."""
-        return replace(self._engine, model=self, timeout=WEEK)
+    def rig(self, engine: Engine) -> Engine:
+        """`rules` is free, and answers again faster than its replies could be kept."""
+        if isinstance(engine.model, Instantaneous):
+            return engine
+        return replace(engine, model=_Repeating(engine, self._answers))
+
+    async def reserve(self, tab: Tab, request: Request, worst: int) -> int | None:
+        if self._answers.get(key := _key(tab.engine, request)):
+            return 0
+        granted: int | Refusal | None = self._ask(Reserve(key, worst * tab.engine.paid))
+        if isinstance(granted, Refusal):
+            self.refusal = CapReached(granted.why, None)
+            raise self.refusal
+        if granted and tab.engine.paid:
+            self._paid.add(granted)
+        return granted
+
+    def settle(self, call: int, attempt: Attempt) -> None:
+        if call:
+            cost = attempt.bill.micro_usd if call in self._paid else 0
+            self._ask(Settle(call, cost, _worth_repeating(attempt)))
+
+
+@dataclass(frozen=True)
+class _Repeating:
+    """A Model that first gives the answers that an earlier attempt paid for."""
+
+    engine: Engine
+    answers: Mapping[str, deque[Answer]]
 
     async def reply(self, request: Request) -> Reply:
-        key = _key(self._engine, request)
-        if not (told := self._answers.get(key)):
-            return await self._call(key, request)
+        if not (told := self.answers.get(_key(self.engine, request))):
+            return await self.engine.model.reply(request)
         answer = told.popleft()
         if answer.reply is None:
-            raise ModelError(answer.fault, answer.detail)
+            raise ModelError(answer.fault, answer.detail, concession=answer.concession)
         return answer.reply
 
-    async def _call(self, key: str, request: Request) -> Reply:
-        engine, wall, scrubber = self._engine, self._wall, self._scrubber
-        worst = worst_case(engine, request, wall.now()) * engine.paid
-        call = await self._reserve(key, worst)
-        try:
-            reply = await self._in_time(request)
-        except ModelError as error:
-            fault = Answer(None, error.fault, scrubber.text(str(error)))
-            cost = worst if error.fault is Fault.UNKNOWN else 0
-            self._ask(Settle(call, cost, None if error.fault in _MENDABLE else fault))
-            raise
-        except Exception:
-            self._ask(Settle(call, worst, None))
-            raise
-        price = engine.price_at(wall.now())
-        cost = worst if reply.usage is None else price.cost_micro_usd(reply.usage) * engine.paid
-        self._ask(Settle(call, cost, Answer(scrub_reply(reply, scrubber))))
-        return reply
 
-    async def _reserve(self, key: str, worst: int) -> int:
-        while (granted := self._ask(Reserve(key, worst))) is None:
-            await self._wall.sleep(_ASK_AGAIN)
-        if isinstance(granted, Refusal):
-            self._when_capped(granted.why)
-            raise ModelError(Fault.REJECTED, granted.why)
-        return int(granted)
-
-    async def _in_time(self, request: Request) -> Reply:
-        timeout = self._engine.timeout
-        try:
-            with self._wall.deadline(timeout):
-                return await self._engine.model.reply(request)
-        except TimeoutError:
-            raise ModelError(Fault.UNKNOWN, f"no reply within {spell(timeout)}") from None
+def _worth_repeating(attempt: Attempt) -> Answer | None:
+    if attempt.reply is not None:
+        return Answer(attempt.reply)
+    if (error := attempt.error) is None or error.fault in _MENDABLE:
+        return None
+    return Answer(None, error.fault, attempt.detail, error.concession)
 
 
 def _key(engine: Engine, request: Request) -> str:
     sent = [
-        *(engine.name, request.cache_key, request.seed, request.max_output_tokens),
-        *(request.system, request.opening, request.schema),
+        *(engine.name, request.cache_key, request.seed, request.billable_tokens, request.thrift),
+        *(sorted(request.concessions), request.system, request.opening, request.schema),
         *(tool.json for tool in request.tools),
         *map(turn_texts, request.turns),
     ]

@@ -14,15 +14,13 @@ from actors.time import Instant
 from habitat import ledger, runs, secrets
 from habitat.errors import Failure
 from habitat.life import LIFE, RHYTHM
-from habitat.model import Engine
 from society import daemon, logs
 from society.config import load
 from society.context import Society
 from society.embodiment import referee
 from society.lab.experiment import parcels
-from society.lab.experiment.documents import RULES
 from society.lab.experiment.messages import Ask, Finished, Job, Progress, Ready
-from society.lab.experiment.metering import Metered
+from society.lab.experiment.metering import Grants
 from society.lab.experiment.results import Fate, Outcome, Status
 from society.lab.experiment.versions import versions
 from society.memory import endpoint
@@ -58,7 +56,7 @@ class _Attempt:
         self._outcome = Outcome(versions=versions())
         self._log: list[str] = []
         self._society: Society | None = None
-        self._refusal: str | None = None
+        self._grants = Grants(ask, job.answers)
 
     def prepare(self) -> None:
         job = self._job
@@ -67,13 +65,13 @@ class _Attempt:
         else:
             from society.lab.experiment.forks import branch
 
-            self._note(forgetting=branch(job, job.branch, self._home, self._metered))
+            self._note(forgetting=branch(job, job.branch, self._home, self._grants))
         if job.goal is not None and job.agent is not None:
             referee.appoint(self._home, job.agent, GOALS[job.goal], job.length)
 
     async def live(self) -> None:
-        job = self._job
-        async with daemon.started(self._home, rig=self._metered) as society:
+        job, grants = self._job, self._grants
+        async with daemon.started(self._home, rig=grants.rig, sponsor=grants) as society:
             self._society = society
             logs.send_to(self._log.append, society, as_json=True)
             began = society.clock.now() if job.branch is None else job.branch.at
@@ -123,25 +121,14 @@ class _Attempt:
             home[LOG] = "".join(f"{line}\n" for line in self._log).encode()
         return Finished(self._outcome, home or None)
 
-    def _metered(self, engine: Engine) -> Engine:
-        """`rules` is free, and answers again faster than its replies could be kept."""
-        if engine.provider == RULES:
-            return engine
-        return Metered(engine, self._ask, self._job.answers, self._scrubber, self._stop).engine
-
     @cached_property
     def _scrubber(self) -> secrets.Scrubber:
         names = load.parse(self._job.config).secret_names()
         return secrets.Scrubber(secrets.find(names, os.environ).values())
 
     def _cap_reached(self) -> str | None:
-        own = self._society and self._society.meter.cap_reached
-        return self._refusal or (str(own) if own else None)
-
-    def _stop(self, why: str) -> None:
-        self._refusal = self._refusal or why
-        if self._society is not None:  # Before that, the refused call ends the run by itself.
-            self._society.stop(why, failed=True)
+        reached = self._grants.refusal or (self._society and self._society.meter.cap_reached)
+        return str(reached) if reached else None
 
     def _note(self, **facts: Any) -> None:
         self._outcome = replace(self._outcome, **facts)

@@ -1,8 +1,7 @@
 """Finding the passages that speak of a topic in other words: by embedding, and by a model."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,20 +9,20 @@ from pydantic import BaseModel
 
 from actors.real_clock import RealClock
 from habitat import replies
+from habitat.budget import Budget
 from habitat.errors import Failure
 from habitat.memory.embedders import Embedder, OnnxEmbedder
-from habitat.model import Block, Engine, ModelError, Reply, Request, Stop
+from habitat.meter import CallFailed, Meter, Tab, Unavailable
+from habitat.model import Block, Engine, Reply, Request, Stop
 from habitat.prompts import Prompt
-from habitat.provider import NotSent, Provider
-from habitat.replies import InvalidReply
 from habitat.store import Db
 from habitat.text import clip, estimate_tokens, quote
 from society import home as homes
 from society.config.load import Config
 from society.config.models import ModelConfig
-from society.costs.purse import Purse
+from society.costs.purse import Purse, SideBooks, side_meter
 from society.memory import embedding
-from society.models.engines import describe, key_for, open_engines
+from society.models.engines import key_for, open_engines
 
 PURPOSE = "forget"
 NEAR = 0.5
@@ -50,38 +49,47 @@ class Finders:
         db: Db,
         config: Config,
         phrases: Sequence[str],
-        metered: Callable[[Engine], Engine] | None,
+        sponsor: Budget | None,
+        rig: Callable[[Engine], Engine],
     ) -> None:
         self._home, self._db, self._config, self._phrases = home, db, config, phrases
-        self._keys = homes.find_secrets(config)
+        self._keys, self._rig = homes.find_secrets(config), rig
         self._agent = next(iter(config.agents))
-        self._purses: list[Purse] = []
-        self._metered = metered or self._on_the_homes_books
+        self._purse = Purse.of(home, config, self._agent, PURPOSE)
+        if config.caps.total is not None or config.caps.daily is not None:
+            self._purse.balance = None  # No agent pays, so its poverty is no limit.
+        self._sponsor = sponsor or self._purse
 
     @property
     def micro_usd(self) -> int:
-        return sum(purse.spent for purse in self._purses)
+        return self._purse.spent
 
     async def by_embedding(self, name: str, passages: Sequence[str]) -> list[str]:
         choice = embedding.choose(name, self._config, self._home)
         assert choice is not None
         if not isinstance(choice, ModelConfig):
             return await self._near(OnnxEmbedder(choice), passages)
-        from society.memory.endpoint import Embeddings
+        from society.memory.endpoint import Embeddings, EndpointEmbedder
 
         async with Embeddings(choice, key_for(name, choice, self._keys), RealClock()) as adapter:
-            model = self._metered(describe(name, choice, adapter)).model
-            return await self._near(embedding.served(name, choice, model, None), passages)
+            engine, meter = self._rig(embedding.engine_of(name, choice, adapter)), self._meter()
+
+            async def call(agent: str, request: Request) -> Reply:
+                return (await meter.call(Tab(agent, engine), request, lambda _: None)).reply
+
+            return await self._near(EndpointEmbedder(choice, call), passages)
 
     async def by_model(self, name: str, passages: Sequence[str]) -> list[str]:
-        wall, table = RealClock(), self._config.model(name).rooted(self._home)
-        async with open_engines({name: table}, self._keys, wall) as engines:
-            engine = self._metered(engines[name])
-            provider, found = Provider(engine, wall), []
+        table = self._config.model(name).rooted(self._home)
+        async with open_engines({name: table}, self._keys, RealClock()) as engines:
+            engine, meter, found = self._rig(engines[name]), self._meter(), []
             for batch in _batches(passages, engine):
-                numbers = await self._ask(provider, engine, batch)
+                numbers = await self._ask(meter, engine, batch)
                 found += [text for number, text in enumerate(batch, 1) if number in numbers]
         return found
+
+    def _meter(self) -> Meter:
+        return side_meter(SideBooks(self._home), self._config, self._sponsor)
 
     async def _near(self, embedder: Embedder, passages: Sequence[str]) -> list[str]:
         async def directions(texts: Sequence[str]) -> np.ndarray:
@@ -95,7 +103,7 @@ class Finders:
             found += [text for text, cosine in zip(batch, cosines, strict=True) if cosine >= NEAR]
         return found
 
-    async def _ask(self, provider: Provider, engine: Engine, batch: Sequence[str]) -> list[int]:
+    async def _ask(self, meter: Meter, engine: Engine, batch: Sequence[str]) -> list[int]:
         topic = f"The topic: {' or '.join(map(quote, self._phrases))}"
         lines = (f"{n}. {quote(clip(text, _LONGEST_TOKENS))}" for n, text in enumerate(batch, 1))
         number = {"type": "integer", "enum": list(range(1, len(batch) + 1))}
@@ -107,33 +115,18 @@ class Finders:
             engine.max_output_tokens,
             schema={**replies.schema_of(Chosen), "properties": {"mentions": numbers}},
         )
-        why = ""
-        for attempt in range(_ATTEMPTS):
+        tab, read = Tab(self._agent, engine), partial(replies.parse, Chosen)
+        for _ in range(_ATTEMPTS):
             try:
-                return _read(await provider.attempt(engine, replace(request, seed=attempt)))
-            except (ModelError, InvalidReply) as problem:
+                return (await meter.call(tab, request, read)).value.mentions
+            except (CallFailed, Unavailable) as problem:
                 why = str(problem)
-            except NotSent:
-                break
+                if not isinstance(problem, CallFailed) or problem.outcome is not Stop.INVALID:
+                    break
         raise Failure(
             f"{engine.name} could not go through the passages, so no list is made: {why}\n"
             "Name another with --finder, or do without: --by keyword,embedding"
         )
-
-    def _on_the_homes_books(self, engine: Engine) -> Engine:
-        if not engine.paid:
-            return engine
-        purse = Purse.of(self._home, self._config, self._agent, PURPOSE, engine)
-        if purse.caps.total is not None or purse.caps.daily is not None:
-            purse.balance = sys.maxsize  # No agent pays, so its poverty is no limit.
-        self._purses.append(purse)
-        return replace(engine, model=purse)
-
-
-def _read(reply: Reply) -> list[int]:
-    if reply.stop is not Stop.DONE:
-        raise InvalidReply(f"Its reply was {reply.stop.value}. {reply.detail}")
-    return replies.parse(Chosen, reply).mentions
 
 
 def _batches(passages: Sequence[str], engine: Engine) -> Iterator[list[str]]:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
 
 import anyio
 
 from actors.time import Instant
 from habitat import past
+from habitat.budget import Budget
 from habitat.errors import BadInput, suggest
 from habitat.model import Engine
 from habitat.store import Db
@@ -26,8 +26,6 @@ FINDERS = KEYWORD, EMBEDDING, MODEL = "keyword", "embedding", "model"
 FILE_NAMES = "file names"
 CONFIG = "society.toml"
 MAX_PHRASE_CHARACTERS = 300
-
-Metering: TypeAlias = Callable[[Engine], Engine]
 
 
 @dataclass
@@ -65,11 +63,12 @@ def propose(
     by: Sequence[str] = FINDERS,
     model: str | None = None,
     tell: Callable[[str], None] = lambda _: None,
-    metered: Metering | None = None,
+    sponsor: Budget | None = None,
+    rig: Callable[[Engine], Engine] = lambda engine: engine,
 ) -> Proposal:
     """Keywords are sought everywhere. The other two read what agents thought and said.
 
-    Their calls are booked in the home, unless `metered` puts them under another cap.
+    Their calls are booked in the home, unless a `sponsor` puts them under another cap.
     """
     from society.lab.forget.finders import Finders
 
@@ -80,7 +79,7 @@ def propose(
     proposal, listed = Proposal(), Passages()
     with _opened(home, at) as db:
         config, everything = homes.load_config(home), list(_survey(db, home).values())
-        finders = Finders(home, db, config, phrases, metered)
+        finders = Finders(home, db, config, phrases, sponsor, rig)
 
         def add(passage: _Passage, finder: str) -> None:
             if passage.is_own or passage.text not in listed:  # Or else it only quotes one.

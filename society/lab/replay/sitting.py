@@ -17,7 +17,7 @@ from society.embodiment.worlds import stage_of
 from society.lab.replay import standins
 from society.lab.replay.follower import Follower, Halt
 from society.lab.replay.record import Sitting
-from society.lab.replay.standins import Recollection, RecordedMeter, RecordedModels
+from society.lab.replay.standins import Recollection, RecordedModels
 from society.memory import embedding
 from society.models.engines import describe
 from society.support import desk
@@ -125,12 +125,11 @@ async def sit(store: Follower, sitting: Sitting, models: RecordedModels) -> None
     config = roster.config_in_force(store) if text is None else load.parse(text, "An old config")
     if config is None:  # It was opened, and failed before its first config was taken in.
         return
-    capabilities = [standins.offline(each) for each in homes.capabilities()]
+    capabilities = [standins.offline(each, models) for each in homes.capabilities()]
     society = Society(store.home, config, store, RealClock(), {}, capabilities)
     society.is_live, society.opened = False, sitting.value(OPENED)
     society.last_input_when_opened = sitting.value(LAST_INPUT) or 0
-    society.witness = Recollection(store, sitting.marks)
-    society.meter = RecordedMeter(society, models)
+    society.meter_by(Recollection(store, sitting.marks), lambda engine, wall: models)
     outside = _Outside(society, store, sitting)
     society.files = outside.files
     store.before_each, store.after_each = outside.take_early, outside.look_ahead

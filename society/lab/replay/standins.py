@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from habitat import actions, calls, ledger, transcripts
+from habitat.budget import Unavailable
 from habitat.circumstances import Circumstance
 from habitat.errors import Failure
 from habitat.memory import embedders
 from habitat.memory.embedders import Embedder, OnnxEmbedder
 from habitat.model import Engine, Fault, ModelError, Reply, Request, ToolSpec
 from habitat.price import Usage
-from habitat.provider import NotSent, Provider
-from habitat.witness import Witness, WitnessedMeter, adapter
+from habitat.provider import Provider
+from habitat.witness import Witness, adapter
 from society.agent.draft import Draft
 from society.agent.tool import Effect, Outcome, Result, Tool
 from society.capability import Capability
@@ -70,8 +71,14 @@ class RecordedModels(Provider):
     def outage(self, engine: Engine) -> None:
         return None
 
-    async def attempt(self, engine: Engine, request: Request) -> Reply:
-        return await self.reply(request)
+    async def take_turn(self, engine: Engine) -> bool:
+        return True
+
+    def end_turn(self, engine: Engine) -> None:
+        pass
+
+    async def send(self, engine: Engine, request: Request) -> Reply:
+        return await engine.model.reply(request)
 
     async def reply(self, request: Request) -> Reply:
         store, record = self._store, self._store.record.db
@@ -89,7 +96,7 @@ class RecordedModels(Provider):
             raise store.halt()
         outcome, detail, read, cached, written = booked
         if outcome == calls.UNSENT:
-            raise NotSent
+            raise Unavailable(detail, None)
         if (reply := transcripts.reply_of(record, call)) is None:
             raise ModelError(Fault(outcome) if outcome in set(Fault) else Fault.UNKNOWN, detail)
         if reply.usage is None and read is not None:
@@ -97,21 +104,12 @@ class RecordedModels(Provider):
         return reply
 
 
-class RecordedMeter(WitnessedMeter):
-    def __init__(self, society: Society, models: RecordedModels) -> None:
-        caps, seed = society.config.caps, society.config.file.society.seed
-        super().__init__(society.store, society.wall, caps, society.scrubber, seed, society.witness)
-        self.models = models
-
-    def _provider(self, engine: Engine) -> Provider:
-        return self.models
-
-
-def offline(capability: Capability) -> Capability:
+def offline(capability: Capability, models: RecordedModels) -> Capability:
     """Worlds and scripts run again. Whatever else a tool met outside is on record."""
     if capability is EMBODIMENT or capability is SCRIPTS:
         return capability
-    service = _meanings if capability is MEMORY else _servers if capability is MCP else None
+    meanings = partial(_meanings, models)
+    service = meanings if capability is MEMORY else _servers if capability is MCP else None
     tools = partial(_tools, capability.tools)
     return replace(capability, tools=tools, service=service or capability.service)
 
@@ -165,7 +163,7 @@ async def _servers(society: Society) -> AsyncIterator[Toolbox]:
 
 
 @asynccontextmanager
-async def _meanings(society: Society) -> AsyncIterator[embedding.Meanings]:
+async def _meanings(models: RecordedModels, society: Society) -> AsyncIterator[embedding.Meanings]:
     made: dict[str, Embedder] = {}
     for name in embedding.in_use(society.config):
         choice = embedding.choose(name, society.config, society.home)
@@ -177,6 +175,5 @@ async def _meanings(society: Society) -> AsyncIterator[embedding.Meanings]:
                 )
             made[name] = OnnxEmbedder(choice)
         elif choice is not None:
-            models = cast(RecordedMeter, society.meter).models
             made[name] = embedding.served(name, choice, models, society)
     yield embedding.Meanings(society.home, made)

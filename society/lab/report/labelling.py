@@ -1,10 +1,8 @@
 """Having a model label bouts of behaviour: forecast first, under a cap, and paid for once."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AsyncExitStack, closing
-from dataclasses import dataclass, replace
+from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -12,23 +10,21 @@ from pydantic import BaseModel, BeforeValidator
 
 from actors.real_clock import RealClock
 from actors.time import Instant
-from habitat import ledger, replies, shapes
-from habitat.caps import Caps
+from habitat import replies, shapes
+from habitat.budget import GaveUp
 from habitat.errors import BadInput, Failure
 from habitat.ledger import dollars
-from habitat.meter import CallFailed, Meter, Tab, Unavailable
+from habitat.meter import CallFailed, Tab, Unavailable
 from habitat.model import Block, Engine, Reply, Request, Schema
 from habitat.price import Usage
 from habitat.prompts import Prompt
-from habitat.secrets import Scrubber
 from habitat.state import EVERYONE, draw
-from habitat.store import Store
 from habitat.text import clip, estimate_tokens, quote
 from society import home as homes
 from society.config import load
 from society.config.load import Config
 from society.config.models import ModelConfig
-from society.costs.purse import OutOfMoney, Purse
+from society.costs.purse import Purse, SideBooks, side_meter
 from society.lab.analyses import play
 from society.lab.analyses.play import ACTIVITIES, SIGNATURES, Bout, Label, Score
 from society.lab.analyses.scope import Scope
@@ -37,7 +33,6 @@ from society.models.engines import open_engines
 
 PURPOSE = "label"
 
-_PLENTY = 10**15
 _RECORD_TOKENS, _LINE_TOKENS, _EARLIER_LINES = 3_000, 100, 8
 _REPLY_TOKENS = 150
 _FAILURES_IN_A_ROW = 5
@@ -64,34 +59,6 @@ class _Reading(BaseModel):
     own_sake: Score
 
 
-@dataclass
-class _Wallet:
-    """A Model. It holds one cap over all homes, and books each call against its own home's."""
-
-    engine: Engine
-    cap: int
-    wall: RealClock
-    task: _Task | None = None
-    spent: int = 0
-
-    def worst(self, request: Request) -> int:
-        size = request.size_bytes + self.engine.margin_tokens
-        return self.engine.price_at(self.wall.now()).worst_micro_usd(
-            size, request.max_output_tokens
-        )
-
-    async def reply(self, request: Request) -> Reply:
-        assert self.task is not None
-        if self.spent + self.worst(request) > self.cap:
-            raise OutOfMoney(f"Another call might pass --cap, which is {dollars(self.cap)}.")
-        home, config, bout, *_ = self.task
-        purse = Purse(home, bout.agent, PURPOSE, self.engine, self.wall, config.caps, None, _PLENTY)
-        try:
-            return await purse.reply(request)
-        finally:
-            self.spent += purse.spent
-
-
 async def label(
     subjects: Sequence[Subject], model: str | None, cap: int, most: int, tell: Callable[[str], None]
 ) -> str | None:
@@ -105,29 +72,28 @@ async def label(
         if not (tasks := list(_tasks(subjects, engine, most))):
             tell(f"There is nothing new for {name} to label.")
             return None
-        wallet = _Wallet(engine, cap, wall)
-        tell(_forecast(tasks, wallet))
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="society-label-"))
-        store = stack.enter_context(closing(Store(Path(folder), wall)))
-        store.transact(ledger.move, ledger.Kind.SEED, ledger.OPERATOR, PURPOSE, _PLENTY)
-        meter = Meter(store, wall, Caps(), Scrubber(keys.values()), config.file.society.seed)
-        tab = Tab(PURPOSE, replace(engine, model=wallet, paid=False) if engine.paid else engine)
-        done, stopped = await _work_through(tasks, meter, tab, wallet)
-    tell(f"Labelled {done:,} of {len(tasks):,}, for {dollars(wallet.spent)} of real money.")
+        tell(_forecast(tasks, engine, cap, wall.now()))
+        tab = Tab(PURPOSE, engine, cap=cap)
+        done, stopped = await _work_through(tasks, tab, config)
+    spent = dollars(tab.real_spent * engine.paid)
+    tell(f"Labelled {done:,} of {len(tasks):,}, for {spent} of real money.")
     return stopped
 
 
-async def _work_through(
-    tasks: Sequence[_Task], meter: Meter, tab: Tab, wallet: _Wallet
-) -> tuple[int, str | None]:
+async def _work_through(tasks: Sequence[_Task], tab: Tab, config: Config) -> tuple[int, str | None]:
+    """The tab holds one cap over all homes, and each call is also under its own home's."""
     done, failures, problem = 0, 0, None
+    purses = {task.home: Purse(task.home, task.config.caps, PURPOSE) for task in tasks}
+    meters = {home: side_meter(SideBooks(home), config, purse) for home, purse in purses.items()}
     for task in tasks:
-        wallet.task = task
+        tab.agent = task.bout.agent
         try:
-            reading = (await meter.call(tab, task.request, _read)).value
-        except (OutOfMoney, Unavailable) as obstacle:
+            reading = (await meters[task.home].call(tab, task.request, _read)).value
+        except Unavailable as obstacle:
             return done, str(obstacle)
         except CallFailed as failure:
+            if failure.outcome is GaveUp.OVER_WAKE_CAP:
+                return done, f"Another call might pass --cap, which is {dollars(tab.cap or 0)}."
             failures, problem = failures + 1, f"The model gave no usable label ({failure})"
             if failures == _FAILURES_IN_A_ROW:
                 break
@@ -196,21 +162,21 @@ def _thinned(record: Sequence[str], tokens: int) -> list[str]:
     return lines[:: sum(map(estimate_tokens, lines)) // tokens + 1]
 
 
-def _forecast(tasks: Sequence[_Task], wallet: _Wallet) -> str:
+def _forecast(tasks: Sequence[_Task], engine: Engine, cap: int, now: Instant) -> str:
     """Raises BadInput if the cap would not do."""
-    engine, what = wallet.engine, f"{count(len(tasks), 'bout')} to label with {wallet.engine.name}"
+    what = f"{count(len(tasks), 'bout')} to label with {engine.name}"
     if not engine.paid:
         return f"{what}, which costs nothing."
-    price = engine.price_at(wallet.wall.now())
+    price = engine.price_at(now)
     sizes = (estimate_tokens(task.request.system + task.request.opening) for task in tasks)
     likely = sum(price.cost_micro_usd(Usage(size, _REPLY_TOKENS)) for size in sizes)
     told = f"{what} will cost about {dollars(likely)}, or more if it thinks at length"
-    if likely > wallet.cap:
+    if likely > cap:
         raise BadInput(
-            f"{told}. That is over --cap, which is {dollars(wallet.cap)}, so nothing was spent. "
+            f"{told}. That is over --cap, which is {dollars(cap)}, so nothing was spent. "
             "Raise --cap, or lower --bouts."
         )
-    return f"{told}. The cap is {dollars(wallet.cap)}."
+    return f"{told}. The cap is {dollars(cap)}."
 
 
 def _read(reply: Reply) -> _Reading:

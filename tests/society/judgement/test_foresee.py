@@ -63,7 +63,8 @@ def server(monkeypatch):
 
 
 def paid_home(tmp_path, server, budget='total_cap = "5.00"', **rest):
-    return small_home(tmp_path / "home", more=server.toml("house"), budget=budget, **rest)
+    house = server.toml("house", max_output_tokens=1500)
+    return small_home(tmp_path / "home", more=house, budget=budget, **rest)
 
 
 def test_it_learns_gets_cheaper_and_recovers_from_a_shift_of_taste(home):

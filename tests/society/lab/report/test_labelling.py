@@ -32,7 +32,7 @@ def server(monkeypatch):
 
 @pytest.fixture
 def home(tmp_path, server):
-    paid = {"more": server.toml("house"), "budget": 'total_cap = "5.00"'}
+    paid = {"more": server.toml("house", max_output_tokens=1500), "budget": 'total_cap = "5.00"'}
     with history(tmp_path / "home", agents=("Ada", "Bo"), **paid) as built:
         for day in range(3):
             built.entry(day * DAY + HOUR, "Ada", "I rode the rock, which is a dragon.")

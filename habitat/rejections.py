@@ -1,0 +1,54 @@
+"""Switching off one kind of request that a model keeps rejecting, and leaving it the others.
+
+The waits are on the society's clock, so a virtual run goes on. Like an outage, this is kept in
+memory: an operator who restarts the daemon has usually just mended something.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+from actors.time import MINUTE, Instant
+from habitat.model import Request
+
+IN_A_ROW = 5
+_FIRST_WAIT, _LONGEST_WAIT = MINUTE, 30 * MINUTE
+
+
+class Kind(NamedTuple):
+    model: str
+    name: str
+
+
+class Off(NamedTuple):
+    why: str
+    until: Instant
+
+
+def wakes_of(model: str, agent: str) -> Kind:
+    return Kind(model, f"{agent}'s wakes")
+
+
+def kind_of(model: str, agent: str, request: Request) -> Kind:
+    """Tools differ from agent to agent, whereas a purpose has one schema for all."""
+    return wakes_of(model, agent) if request.tools else Kind(model, f"{request.purpose} requests")
+
+
+class Rejections:
+    def __init__(self) -> None:
+        self._in_a_row: Counter[Kind] = Counter()
+        self._off: dict[Kind, Off] = {}
+
+    def off(self, kind: Kind, now: Instant) -> Off | None:
+        """None also when it is time to try again."""
+        off = self._off.get(kind)
+        return off if off and now < off.until <= now + _LONGEST_WAIT else None
+
+    def rejected(self, kind: Kind, said: str, now: Instant) -> None:
+        self._in_a_row[kind] += 1
+        if (beyond := self._in_a_row[kind] - IN_A_ROW) >= 0:
+            why = f"{kind.model} keeps rejecting {kind.name}. It said: {said}"
+            self._off[kind] = Off(why, now + min(_FIRST_WAIT << min(beyond, 10), _LONGEST_WAIT))
+
+    def taken(self, kind: Kind) -> None:
+        if self._in_a_row.pop(kind, None):
+            self._off.pop(kind, None)
