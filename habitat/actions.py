@@ -28,7 +28,7 @@ def begin_wake(txn: Txn, agent: str, trigger: str) -> int:
     return txn.insert("wakes", agent=agent, trigger=trigger)
 
 
-def end_wake(txn: Txn, wake: int, outcome: str, micro_usd: int) -> None:
+def end_wake(txn: Txn, wake: int, outcome: str, micro_usd: int | None) -> None:
     txn.end("wakes", wake, outcome=outcome, micro_usd=micro_usd)
 
 

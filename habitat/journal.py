@@ -12,6 +12,8 @@ from habitat.store import Db, Txn
 from habitat.text import to_json
 
 COLUMNS = "id, agent, number, time, trigger, text, sources, link, local_sources"
+LONGEST_ENTRY = 8_000
+"""In characters."""
 _RECENT = 512
 """Of all journals' newest entries, so many are kept at hand: each is read many times."""
 _TAIL = 12

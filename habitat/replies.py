@@ -1,6 +1,7 @@
 """Reading what a model wrote, and keeping secrets out of what it is sent."""
 
 import json
+import re
 from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from habitat import loose_json, mending
 from habitat.model import Block, Reply, Request, Schema, ToolCall
 from habitat.secrets import Scrubber
 from habitat.text import to_json
@@ -15,6 +17,7 @@ from habitat.text import to_json
 M = TypeVar("M", bound=BaseModel)
 
 _USUAL_FAULTS = "Check its quotes, commas, brackets and numbers, and escape its line breaks."
+_ESCAPE = re.compile(r"\\u[0-9a-fA-F]{4}|\\/")
 _texts_of_call = attrgetter("id", "name", "arguments")
 
 
@@ -23,33 +26,56 @@ class InvalidReply(Exception):
 
 
 def parse_object(text: str) -> dict[str, Any]:
+    return _as_object(_read(text)) if text.strip() else {}
+
+
+def fit(shape: type[M], value: dict[str, Any]) -> mending.Fitted[M]:
     try:
-        value = _decode(text or "{}")
-    except (ValueError, RecursionError):
-        # Each Python has its own words for the fault, and these go into the history.
-        raise InvalidReply(f"That is not valid JSON. {_USUAL_FAULTS}") from None
-    if not isinstance(value, dict):
-        raise InvalidReply("That is not a JSON object.")
-    return value
+        return mending.fit(shape, value)
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3])
+        raise InvalidReply("; ".join(problems).rstrip(".") + ".") from None
+    except RecursionError:
+        raise InvalidReply("That is nested too deeply.") from None
 
 
 def validate(shape: type[M], value: dict[str, Any]) -> M:
-    try:
-        # Strict schemas make a model write null for what it would leave out.
-        return shape.model_validate({key: item for key, item in value.items() if item is not None})
-    except ValidationError as error:
-        problems = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3])
-        raise InvalidReply("; ".join(problems) + ".") from None
+    return fit(shape, value).value
 
 
 def parse(shape: type[M], reply: Reply) -> M:
-    """A structured reply. Servers that ignore the schema tend to put a code fence around it."""
-    text = reply.text.strip()
-    if not text:
+    """A structured reply, also as servers that do not enforce the schema let it be written."""
+    if not reply.text.strip():
         raise InvalidReply("The reply is empty.")
-    if text.startswith("```"):
-        text = text.removeprefix("```").removeprefix("json").removesuffix("```")
-    return validate(shape, parse_object(text))
+    value, fields = _read(reply.text), shape.model_fields
+    if isinstance(value, list) and len(fields) == 1:
+        value = dict.fromkeys(fields, value)
+    value = _as_object(value)
+    if value and not value.keys() & fields.keys():
+        inner = next(iter(value.values()))
+        if len(value) > 1 or not isinstance(inner, dict) or not inner.keys() & fields.keys():
+            raise InvalidReply(f"It has none of the fields asked for: {', '.join(fields)}.")
+        value = inner  # It is wrapped in a name, such as the schema's.
+    return validate(shape, value)
+
+
+def _read(text: str) -> Any:
+    try:
+        return loose_json.read(text)
+    except loose_json.SeveralValues:
+        raise InvalidReply("That is several JSON objects. Give one.") from None
+    except loose_json.NotJson:
+        # Each Python has its own words for the fault, and these go into the history.
+        raise InvalidReply(f"That is not valid JSON. {_USUAL_FAULTS}") from None
+
+
+def _as_object(value: Any) -> dict[str, Any]:
+    match value:
+        case dict():
+            return value
+        case [dict() as only]:
+            return only
+    raise InvalidReply("That is not a JSON object.")
 
 
 def schema_of(shape: type[BaseModel]) -> Schema:
@@ -113,22 +139,16 @@ def scrub_reply(reply: Reply, scrubber: Scrubber) -> Reply:
 def _scrub_json(text: str, scrubber: Scrubber) -> str:
     """Escapes could hide a secret, or a character that cannot be stored, until it is parsed."""
     if _has_escapes(text):
-        start, end = text.find("{"), text.rfind("}") + 1
         try:
-            cleaned = to_json(scrubber.value(parse_object(text[start:end]))) if start >= 0 else None
-        except (InvalidReply, ValueError, RecursionError):
-            cleaned = None  # It will not parse later, either.
-        if cleaned is not None and end > start:
-            text = text[:start] + cleaned + text[end:]
+            value = loose_json.read(text)
+            if (clean := scrubber.value(value)) != value:
+                text = to_json(clean)
+        except (loose_json.NotJson, loose_json.SeveralValues):
+            pass  # It will not parse later, either.
+        except (ValueError, RecursionError):
+            text = _ESCAPE.sub("\ufffd", text)
     return scrubber.text(text)
 
 
 def _has_escapes(text: str) -> bool:
     return "\\u" in text or "\\/" in text
-
-
-def _no_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a number")
-
-
-_decode = json.JSONDecoder(parse_constant=_no_constant).decode

@@ -1,29 +1,35 @@
-"""The one dispatcher: it checks a reply's tool calls, runs them, and records and prices each."""
+"""The one dispatcher: it offers tools, runs the calls of them, and records and prices each."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 
-from habitat import actions, events
+from habitat import actions, events, percepts
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
 from habitat.model import Reply, ToolCall, ToolResult, Turn
-from habitat.replies import InvalidReply, parse_object
+from habitat.replies import parse_object
 from habitat.sources import is_outside
 from habitat.store import Txn
 from habitat.text import clip, estimate_tokens
-from society.agent import pages
+from society.agent import pages, planning
 from society.agent.draft import Draft
+from society.agent.planning import Plan, Slip
 from society.agent.tool import Effect, Result, Step, Tool
 from society.capability import Capability
 from society.context import Agent, until_settings_change
 
-MAX_CALLS = 16
 MAX_RESULT_CHARACTERS = 500_000
 
 # A small model picks its tools almost at random, and these two would undo it within a day.
 _BY_NAME_FOR_SMALL_MODELS = ("rewrite_self", "give")
-_closes, _step_closes = attrgetter("spec.closing"), attrgetter("tool.spec.closing")
+_KEPT = (
+    "Not asleep yet, so that you can see the other results. This call is kept, so do not write it "
+    'out again: call sleep with the journal "" to sleep with it. To add to the entry, end your '
+    "turn with the addition as plain text. A new journal would replace it."
+)
+_closes = attrgetter("spec.closing")
 
 
 def offered(draft: Draft) -> dict[str, Tool]:
@@ -43,46 +49,46 @@ def offered(draft: Draft) -> dict[str, Tool]:
     return {tool.spec.name: tool for tool in sorted(tools, key=_closes)}
 
 
-def plan(tools: Mapping[str, Tool], reply: Reply) -> list[Step]:
-    """What the reply asks for, with a closing tool last. Raises InvalidReply."""
-    if not reply.calls:
-        raise InvalidReply("It called no tool. Nothing is kept unless it is given to a tool.")
-    if len(reply.calls) > MAX_CALLS:
-        raise InvalidReply(f"It called more than {MAX_CALLS} tools at once.")
-    return sorted([_step(tools, call) for call in reply.calls], key=_step_closes)
-
-
-async def run(draft: Draft, reply: Reply, steps: Sequence[Step]) -> Turn:
-    """A closing tool waits if the model has yet to see what the others gave."""
-    results, more_to_see = {}, False
-    for step in steps:
-        if step.tool.spec.closing and (more_to_see or draft.ending):
-            result = ToolResult(step.call.id, "Not yet: see the other results, then call it again.")
+async def run(draft: Draft, plan: Plan, *, is_last: bool = False) -> Turn:
+    """A closing call is kept for later if the model has yet to see what the others gave."""
+    results, more_to_see, unseen = {}, False, []
+    for step in plan.in_order():
+        if isinstance(step, Slip):
+            text = _record(draft, step.call, Result(f"Not run. {step.why}", failed=True), None)
+            result = ToolResult(step.call.id, text, failed=True)
+            unseen.append(f"Your call of {clip(step.call.name, 20)} was not run. {step.why}")
+        elif draft.ending:
+            result = ToolResult(step.call.id, "You are asleep already.")
+        elif step.tool.spec.closing and more_to_see and not is_last:
+            draft.kept = parse_object(step.call.arguments)
+            draft.effects += [partial(_tell, draft, loss) for loss in _losses(step)]
+            result = ToolResult(step.call.id, "Not yet." if draft.engine.small else _KEPT)
         else:
             result = await _run(draft, step)
-        is_foreseen = step.tool.effect is Effect.STAGED or step.tool.routine
-        more_to_see |= result.failed or not is_foreseen
-        results[id(step.call)] = result
-    return Turn(reply, tuple(results[id(call)] for call in reply.calls))
+            unseen += _losses(step)
+            more_to_see |= step.tool.effect is not Effect.STAGED and not step.tool.routine
+        more_to_see |= result.failed
+        results[id(step)] = result
+    if draft.ending:
+        draft.effects += [partial(_tell, draft, each) for each in unseen]
+    if not plan.reply.calls:  # It wrote in plain text, so there is no call to answer.
+        return Turn(plan.reply, remark=" ".join(result.text for result in results.values()))
+    return Turn(plan.reply, tuple(results[id(step)] for step in plan.steps))
 
 
-def refuse(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> Turn:
-    """Answer an invalid reply, none of which runs, in a form that a provider will take back."""
-    calls, results = [], []
-    for call in reply.calls[:MAX_CALLS]:
-        try:
-            _step(tools, call)
-        except InvalidReply as problem:
-            text = _record(draft, call, Result(f"Not run. {problem}", failed=True), None)
-        else:
-            text = "Not run, because another part of the reply was invalid."
-        calls.append(replace(call, arguments=_valid_json(call.arguments)))
-        results.append(ToolResult(call.id, text, failed=True))
-    if tuple(calls) != reply.calls:
-        reply = replace(reply, calls=tuple(calls), echo=None)
-    if not calls:
-        reply = replace(reply, text=reply.text.strip() or "…")
-    return Turn(reply, tuple(results), "" if calls else f"That reply could not be used. {why}")
+async def refuse(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> Turn:
+    """Answer a reply of which nothing can run."""
+    turn = await run(draft, planning.refused(draft, tools, reply, why))
+    return turn if turn.results else replace(turn, remark=f"That reply could not be used. {why}")
+
+
+def _losses(step: Step) -> list[str]:
+    return [f"In your call of {step.call.name}, {loss}" for loss in step.losses]
+
+
+def _tell(draft: Draft, text: str, txn: Txn) -> None:
+    """It quotes the agent's own call, so it rests on whatever that call had read."""
+    percepts.notify(txn, draft.agent.name, text, [draft.call_source])
 
 
 @until_settings_change
@@ -100,18 +106,6 @@ def _point_out_unknown(draft: Draft, granted: Sequence[str], known: Sequence[str
         if is_mistake and not events.was_told(store, f"tool/{name}"):
             told = f"wake.tools names {name!r}, which is not on offer. {hint}"
             store.transact(events.alert_once, f"tool/{name}", told)
-
-
-def _step(tools: Mapping[str, Tool], call: ToolCall) -> Step:
-    if call.name not in tools:
-        raise InvalidReply(
-            f"{clip(call.name, 20)} is not on offer now. {suggest(call.name, tools)}"
-        )
-    tool = tools[call.name]
-    try:
-        return Step(call, tool, tool.parse(parse_object(call.arguments)))
-    except InvalidReply as problem:
-        raise InvalidReply(f"The arguments of {call.name} are wrong. {problem}") from None
 
 
 async def _run(draft: Draft, step: Step) -> ToolResult:
@@ -134,6 +128,8 @@ async def perform(draft: Draft, step: Step) -> ToolResult:
         result = Result(outcome) if isinstance(outcome, str) else outcome
     except BadInput as refusal:
         result = Result(str(refusal), failed=True)
+    if step.losses:
+        result = replace(result, text=f"{result.text}\n[{' '.join(step.losses)}]")
     text = _record(draft, step.call, result, action, staged=step.tool.effect is Effect.STAGED)
     return ToolResult(step.call.id, text, result.failed)
 
@@ -190,11 +186,3 @@ def _show(draft: Draft, call: ToolCall, result: Result) -> str:
 
 def _intent(draft: Draft, call: ToolCall) -> actions.Intent:
     return actions.Intent(draft.agent.name, draft.id, draft.call, call.name, call.arguments)
-
-
-def _valid_json(arguments: str) -> str:
-    try:
-        parse_object(arguments)
-    except InvalidReply:
-        return "{}"
-    return arguments or "{}"

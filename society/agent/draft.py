@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from actors.time import Duration
 from habitat import documents
@@ -42,6 +42,8 @@ class Draft:
     """The long results so far."""
     failures: list[tuple[str, str]] = field(default_factory=list)
     """Of tools, that are not in the store yet."""
+    kept: dict[str, Any] = field(default_factory=dict)
+    """The arguments of a closing call that waits for the model to see the other results."""
     ending: Ending | None = None
 
     def __post_init__(self) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from actors.time import MINUTE, SECOND, Instant, iso, spell
+from actors.time import MINUTE, SECOND, Duration, Instant, iso, spell
 from habitat import actions, events, percepts
-from habitat.life import BLOCKED, RHYTHM
+from habitat.life import BLOCKED, RHYTHM, Rhythm
 from habitat.store import Db, Txn
+from society.agent import thinking
+from society.agent.draft import Draft
 from society.agent.wake import wake
 from society.config.schema import Traits
 from society.context import Agent
@@ -24,6 +26,10 @@ def next_wake(db: Db, name: str, settings: Traits) -> Instant:
 
 
 class Mind:
+    """The usual one. Another overrides how it thinks and rests, and shares the wake."""
+
+    is_metered = True
+
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
         if actions.has_open_wake(agent.store, agent.name):
@@ -51,7 +57,13 @@ class Mind:
         await self.wake(percepts.urgent_kind(store, agent.name) or rhythm.trigger)
 
     async def wake(self, trigger: str) -> None:
-        await wake(self.agent, trigger)
+        await wake(self, trigger)
+
+    async def think(self, draft: Draft) -> str:
+        return await thinking.think(draft)
+
+    def rest(self, rhythm: Rhythm) -> tuple[Duration, str]:
+        return self.agent.settings.bounded(rhythm.interval), "heartbeat"
 
     def _catch_up(self, txn: Txn) -> None:
         """However many heartbeats were missed, there is one wake, and not everyone's at once."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from habitat import events, ledger
 from habitat.ledger import dollars
@@ -34,7 +35,10 @@ def compose(
     tokens = _halved(max(tokens, _SMALLEST_PROMPT), halvings + squeeze, _SMALLEST_PROMPT)
     fitted = prompt.fit(parts, tokens, merged=settings.record == "merged")
     specs = tuple([tool.spec for tool in tools.values()])
-    request = Request(PURPOSE, fitted.stable, fitted.fresh, reply, tools=specs, facts=draft.facts)
+    stable = fitted.stable if engine.small else (*fitted.stable, _limit(reply))
+    request = Request(
+        PURPOSE, stable, fitted.fresh, reply, tools=specs, facts=draft.facts, thrift=halvings
+    )
     if not halvings + squeeze:
         _report_shortened(draft, fitted.shortened)
     return request, fitted.shown
@@ -90,6 +94,16 @@ def can_afford_another(draft: Draft, request: Request) -> bool:
     money = ledger.balance(agent.store, agent.name)
     both = 2 * agent.society.meter.worst_case(draft.engine, request)
     return both <= (money if cap is None else min(money, cap))
+
+
+@cache
+def _limit(tokens: int) -> Block:
+    words = max(tokens * 6 // 100, 1) * 10
+    told = (
+        f"One reply, with its tool calls, can hold {tokens:,} tokens: about {words:,} words. "
+        "A longer one is cut off, and you pay for it in vain."
+    )
+    return Block("limit", (told,))
 
 
 def _report_shortened(draft: Draft, parts: Sequence[gathering.Gathered]) -> None:

@@ -57,6 +57,8 @@ class Tool:
 
     A function tells that of one call, from its arguments.
     """
+    shape: type[BaseModel] | None = None
+    """Of its arguments, if they are Society's own. Slips in those are mended before `parse`."""
 
     @classmethod
     def of(
@@ -72,7 +74,8 @@ class Tool:
     ) -> "Tool":
         """Building a schema takes time, so keep the tool that this returns."""
         spec = ToolSpec(name, description, replies.schema_of(arguments), closing)
-        return cls(spec, effect, run, partial(replies.validate, arguments), sensitive=sensitive)
+        parse = partial(replies.validate, arguments)
+        return cls(spec, effect, run, parse, sensitive=sensitive, shape=arguments)
 
     def choosing(self, argument: str, choices: Sequence[str]) -> "Tool":
         """The same tool, with only the choices that are valid now listed for one argument."""
@@ -91,3 +94,5 @@ class Step(NamedTuple):
     call: ToolCall
     tool: Tool
     arguments: Any
+    losses: Sequence[str] = ()
+    """A sentence for each thing that the model wrote and the arguments lack."""

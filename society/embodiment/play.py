@@ -6,41 +6,36 @@ step and not an hour, and the society can stop between any two steps.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
-from actors.time import MINUTE, SECOND, Instant
-from habitat import actions, events, percepts, pulses
-from habitat.life import BLOCKED, RHYTHM
-from habitat.meter import UNANSWERED, CallFailed, TooPoor, Unavailable
-from habitat.model import Fault, Reply, Request, Stop, Turn
+from actors.time import MINUTE, SECOND, Duration, Instant
+from habitat import actions, percepts
+from habitat.life import BLOCKED, RHYTHM, Rhythm
+from habitat.meter import CallFailed
+from habitat.model import Reply, Request, Stop, Turn
 from habitat.sources import OPERATOR
 from habitat.store import Txn
 from habitat.text import quote
-from society.agent import dispatch, gathering, request
+from society.agent import dispatch, gathering, planning, request
 from society.agent.draft import Draft
 from society.agent.mind import Mind
 from society.agent.section import Content, Line, Place, Section
 from society.agent.tool import Tool
-from society.context import MIND, Agent
+from society.context import Agent
 from society.embodiment import sight, stretches
 from society.embodiment.conversation import PURPOSE, Conversation, Opening, Step
 from society.embodiment.stretches import Stretch
 from society.embodiment.worlds import stage_of
-from society.support import metabolism
-from society.support.base import ask_senses
 
 _BETWEEN_STEPS = SECOND
 _LONGEST_BACKOFF = 10 * MINUTE
-_FAILURES_BEFORE_AN_ALERT = 3
-_MOST_SQUEEZES = 4
 _NOTES_AT_ONCE = 10
 _ONLY_FOR_WAKES = ("frame", "now", "question")
 _CUE = Section("cue", Place.CLOSING, 80, lambda _: None)
 
 
-class Player(Mind):
-    def __init__(self, agent: Agent) -> None:
-        super().__init__(agent)
-        self._conversation = Conversation(agent.name, stretch=0)
+class Playing(Mind):
+    """The pace of any mind at play."""
 
     def due(self) -> Instant | None:
         agent = self.agent
@@ -53,33 +48,28 @@ class Player(Mind):
             return agent.may_think_at(blocked.until and max(wanted, blocked.until))
         return agent.may_think_at(wanted)
 
-    async def wake(self, trigger: str) -> None:
-        agent, store = self.agent, self.agent.store
-        stretch = stretches.current(agent) or await stretches.begin(agent)
-        if self._conversation.stretch != stretch.number:
-            self._conversation = Conversation.load(store, agent.name, stretch.number)
-        agent.society.files.take_edits(agent.name)
-        await ask_senses(agent)
-        tab = agent.tab()
-        tab.cap = agent.settings.budget.wake_cap
-        tab.wake = store.transact(actions.begin_wake, agent.name, PURPOSE)
-        pages = self._conversation.pages
-        draft = Draft(agent, tab.wake, PURPOSE, tab, pages=list(pages))
-        try:
-            turn, failure = await self._step(draft)
-        except TooPoor as poor:
-            store.transact(_close, draft, "too_poor")
-            store.transact(metabolism.starve, agent, poor.needed)
-        except Unavailable as obstacle:
-            store.transact(_close, draft, "paused")
-            agent.block(obstacle)
-        else:
-            store.transact(self._commit, draft, stretch, turn, draft.pages[len(pages) :], failure)
-        for role in agent.followers:
-            agent.nudge(role)
+    def rest(self, rhythm: Rhythm) -> tuple[Duration, str]:
+        """Failures in a row come ever further apart, since each may be paid for."""
+        return min(_BETWEEN_STEPS << min(rhythm.failures, 20), _LONGEST_BACKOFF), PURPOSE
 
-    async def _step(self, draft: Draft) -> tuple[Turn | None, CallFailed | None]:
+
+class Player(Playing):
+    _stretch: Stretch
+
+    def __init__(self, agent: Agent) -> None:
+        super().__init__(agent)
+        self._conversation = Conversation(agent.name, stretch=0)
+
+    async def wake(self, trigger: str) -> None:
+        agent = self.agent
+        self._stretch = stretches.current(agent) or await stretches.begin(agent)
+        if self._conversation.stretch != self._stretch.number:
+            self._conversation = Conversation.load(agent.store, agent.name, self._stretch.number)
+        await super().wake(PURPOSE)
+
+    async def think(self, draft: Draft) -> str:
         agent, conversation = draft.agent, self._conversation
+        draft.pages += conversation.pages
         if conversation.opening is None:
             await self._open(draft)
         if (stage := stage_of(agent)) and agent.name in stage.world.players:
@@ -89,19 +79,22 @@ class Player(Mind):
             conversation.first_request(draft.facts),
             conversation.turns_for(draft.engine.name),
         )
+        asking = _dropping_in_blocks(request.continued(draft, first, turns, tools), len(turns))
         try:
             answer = await agent.society.meter.call(
-                draft.tab,
-                _dropping_in_blocks(request.continued(draft, first, turns, tools), len(turns)),
-                lambda reply: dispatch.plan(tools, reply) if reply.calls else [],
+                draft.tab, asking, partial(planning.plan, draft, tools)
             )
         except CallFailed as failure:
             draft.call = failure.call
-            return _answer_to(draft, tools, failure), failure
+            if turn := await _answer_to(draft, tools, failure):
+                draft.records.append(partial(self._keep, draft, turn))
+            raise
         draft.call = answer.call
-        if answer.value:
-            return await dispatch.run(draft, answer.reply, answer.value), None
-        return Turn(_in_words(answer.reply), remark=stretches.urging(agent)), None
+        turn = await dispatch.run(draft, answer.value)
+        if not turn.results:
+            turn = replace(turn, remark=stretches.urging(agent))
+        draft.records.append(partial(self._keep, draft, turn))
+        return actions.OK
 
     async def _open(self, draft: Draft) -> None:
         """The memory files are shown as they are now, and stay so until the next reset."""
@@ -121,28 +114,16 @@ class Player(Mind):
         first = request.opening(draft, parts, _tools(draft))
         draft.agent.store.transact(keep)
 
-    def _commit(
-        self,
-        txn: Txn,
-        draft: Draft,
-        stretch: Stretch,
-        turn: Turn | None,
-        pages: list[list[str]],
-        failure: CallFailed | None,
-    ) -> None:
-        agent, conversation = draft.agent, self._conversation
-        for effect in draft.effects:
-            effect(txn)
-        if turn is not None:
-            next_step = txn.time + _BETWEEN_STEPS
-            warns = not conversation.warned and (stretch.warn_at or stretch.ends) <= next_step
-            remarks = [turn.remark]
-            if next_step < stretch.ends:
-                remarks += [*_news(txn, agent), stretches.warning(agent) if warns else ""]
-            turn = replace(turn, remark="\n".join(filter(None, remarks)))
-            conversation.add(txn, Step(draft.engine.name, turn, pages, warns))
-        _pace(txn, draft, failure)
-        _close(txn, draft, actions.OK if failure is None else failure.outcome)
+    def _keep(self, draft: Draft, turn: Turn, txn: Txn, _finished: bool) -> None:
+        agent, conversation, stretch = draft.agent, self._conversation, self._stretch
+        next_step = txn.time + _BETWEEN_STEPS
+        warns = not conversation.warned and (stretch.warn_at or stretch.ends) <= next_step
+        remarks = [turn.remark]
+        if next_step < stretch.ends:
+            remarks += [*_news(txn, agent), stretches.warning(agent) if warns else ""]
+        turn = replace(turn, remark="\n".join(filter(None, remarks)))
+        pages = draft.pages[len(conversation.pages) :]
+        conversation.add(txn, Step(draft.engine.name, turn, pages, warns))
 
 
 def _tools(draft: Draft) -> dict[str, Tool]:
@@ -156,16 +137,11 @@ def _dropping_in_blocks(fitted: Request, turns: int) -> Request:
     return replace(fitted, turns=fitted.turns[-dropped % block :])
 
 
-def _in_words(reply: Reply) -> Reply:
-    """Providers refuse to be sent an empty reply."""
-    return reply if reply.text.strip() else Reply("…")
-
-
-def _answer_to(draft: Draft, tools: Mapping[str, Tool], failure: CallFailed) -> Turn | None:
+async def _answer_to(draft: Draft, tools: Mapping[str, Tool], failure: CallFailed) -> Turn | None:
     if failure.reply is None:
         return None
     if failure.outcome == Stop.INVALID:
-        return dispatch.refuse(draft, tools, failure.reply, failure.detail)
+        return await dispatch.refuse(draft, tools, failure.reply, failure.detail)
     why = "ran too long" if failure.outcome == Stop.CUT else f"ended as {failure.outcome}"
     return Turn(Reply("…"), remark=f"Your last reply {why}, and nothing in it was done.")
 
@@ -177,33 +153,3 @@ def _news(txn: Txn, agent: Agent) -> Iterator[str]:
             who = "the operator" if percept.origin == OPERATOR else percept.origin
             is_notice = kind == percepts.NOTICE
             yield percept.text if is_notice else f"A note from {who}: {quote(percept.text)}"
-
-
-def _pace(txn: Txn, draft: Draft, failure: CallFailed | None) -> None:
-    """Failures in a row come ever further apart, since each may be paid for."""
-    name, rhythm = draft.agent.name, RHYTHM.get(txn, draft.agent.name)
-    failures = 0 if failure is None else rhythm.failures + 1
-    pause = min(_BETWEEN_STEPS << min(failures, 20), _LONGEST_BACKOFF)
-    too_long = failure is not None and failure.outcome in (Fault.TOO_LONG, UNANSWERED)
-    paced = rhythm._replace(
-        next_wake=txn.time + pause,
-        trigger=PURPOSE,
-        last_wake=txn.time,
-        last_cost=draft.tab.spent,
-        wakes=rhythm.wakes + (failure is None),
-        failures=failures,
-        squeeze=min(rhythm.squeeze + too_long, _MOST_SQUEEZES),
-    )
-    RHYTHM.set(txn, name, paced)
-    if failure is None:
-        events.end_incident(txn, f"failing/{name}", f"{name}'s steps finish again.", name)
-    elif failures >= _FAILURES_BEFORE_AN_ALERT:
-        told = f"{name}'s last {failures} steps failed. The last: {failure}"
-        events.alert_once(txn, f"failing/{name}", told, name)
-
-
-def _close(txn: Txn, draft: Draft, outcome: str) -> None:
-    for record in draft.records:
-        record(txn, outcome == actions.OK)
-    actions.end_wake(txn, draft.id, outcome, draft.tab.spent)
-    pulses.beat(txn, draft.agent.name, MIND, f"{PURPOSE}: {outcome}")

@@ -2,8 +2,10 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import anyio
@@ -14,7 +16,7 @@ from habitat import skills, workspace
 from habitat.model import Block, Reply, Request, Stop
 from habitat.replies import InvalidReply, parse_object
 from habitat.text import decode, storable
-from society.agent import dispatch
+from society.agent import planning
 from society.agent.tools import files, inward
 from society.channels import rooms
 from society.lab.forget import listing, passages
@@ -52,13 +54,18 @@ def test_emulated_tool_calls(value):
     request = replace(request, tools=tuple(tool.spec for tool in TOOLS.values()))
     with read_or_refused(InvalidReply):
         reply = anyio.run(Small(Saying(text)).reply, request)
-        assert reply.stop is Stop.INVALID or dispatch.plan(TOOLS, reply)[-1].call.name == "sleep"
+        if reply.stop is not Stop.INVALID:
+            plan = planning.plan(SimpleNamespace(kept={}), TOOLS, reply)
+            assert "sleep" in [step.call.name for step in plan.steps]
 
 
 @fuzz(damaged(*map(json.dumps, ACTS)))
 def test_a_tools_arguments(text):
     with read_or_refused(InvalidReply):
-        assert parse_object(text) == json.loads(text or "{}")
+        read = parse_object(text)
+        assert isinstance(read, dict)
+        with suppress(ValueError):
+            assert not isinstance(plain := json.loads(text), dict) or read == plain
 
 
 @fuzz(damaged("notes/birds.md", "workspace/a.py"))

@@ -58,7 +58,7 @@ def test_a_number_that_json_lacks_is_refused_and_not_written_as_null(number):
 
 def test_bad_json_is_refused_in_words_that_are_the_same_under_every_python():
     told = set()
-    for bad in ('{"journal": "hello",}', '{"usd": NaN}', "{", "[" * 100_000):
+    for bad in ('{"journal": "hel', '{"usd": NaN}', "{", "[" * 100_000):
         with pytest.raises(InvalidReply, match="not valid JSON") as refusal:
             parse_object(bad)
         told.add(str(refusal.value))

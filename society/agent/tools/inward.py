@@ -9,12 +9,15 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from actors.time import Duration, spell
 from habitat import documents, goals, shapes
 from habitat.errors import BadInput
+from habitat.journal import LONGEST_ENTRY
 from society.agent.draft import Draft, Ending
 from society.agent.tool import Arguments, Effect, Tool
 from society.config import values
 from society.context import Agent
 
 MAX_SELF_CHARACTERS = 6_000
+_CHARACTERS_PER_TOKEN = 3
+_ENTRY = "This wake's entry: a few sentences."
 
 
 def _is_duration(text: str) -> str:
@@ -24,9 +27,7 @@ def _is_duration(text: str) -> str:
 
 
 class Sleep(Arguments):
-    journal: str = Field(
-        min_length=1, max_length=8_000, description="This wake's entry: a few sentences."
-    )
+    journal: str = Field(min_length=1, max_length=LONGEST_ENTRY, description=_ENTRY)
     carry_forward: str | None = Field(
         None, max_length=4_000, description="Replaces the note for your next self. Omit to keep it."
     )
@@ -101,8 +102,17 @@ def _tools_for_small_models(*intervals: Duration) -> tuple[Tool, Tool, Tool]:
     return rewrite_self, goal, sleep
 
 
+@cache
+def _tools_for_replies_of(tokens: int) -> tuple[Tool, Tool, Tool]:
+    """It is offered no longer an entry than a reply can hold. An empty one takes the kept one."""
+    rewrite_self, goal, sleep = _tools()
+    longest = min(LONGEST_ENTRY, tokens * _CHARACTERS_PER_TOKEN)
+    journal = {"type": "string", "maxLength": longest, "description": _ENTRY}
+    return rewrite_self, goal, sleep.narrowed(journal=journal)
+
+
 def tools(agent: Agent) -> Sequence[Tool]:
-    if not agent.engine().small:
-        return _tools()
+    if not (engine := agent.engine()).small:
+        return _tools_for_replies_of(engine.max_output_tokens)
     settings = agent.settings
     return _tools_for_small_models(settings.bounded(settings.heartbeat), *settings.heartbeat_bounds)

@@ -1,35 +1,22 @@
 """An outside mind at play: urged on whenever it stops, warned, and then reset."""
 
-from actors.time import MINUTE, SECOND, Duration, Instant
-from habitat.life import BLOCKED, RHYTHM
+from habitat.life import RHYTHM
 from society.agent.draft import Draft
 from society.context import Agent
 from society.embodiment import stretches
+from society.embodiment.play import Playing
 from society.scripts.outside import briefing
 from society.scripts.outside.mind import Outsider
 from society.scripts.outside.turn import Conversation, Ending, Turn
 
-_PLAY = "play"
-_BETWEEN_RUNS = SECOND
-_LONGEST_BACKOFF = 10 * MINUTE
 
-
-class OutsidePlayer(Outsider):
+class OutsidePlayer(Playing, Outsider):
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent)
         self._stretch = 0
         self._is_warned = False
         self._instructions = ""
         self._conversation: Conversation | None = None
-
-    def due(self) -> Instant | None:
-        agent = self.agent
-        if stretches.is_finished(agent):
-            return None
-        if RHYTHM.get(agent.store, agent.name).trigger == _PLAY:
-            return super().due()
-        blocked = BLOCKED.get(agent.store, agent.name)
-        return agent.may_think_at(blocked.until if blocked else 0)  # It has just turned to play.
 
     async def _run(self, draft: Draft) -> Ending:
         agent = self.agent
@@ -51,6 +38,3 @@ class OutsidePlayer(Outsider):
         ending = await Turn(draft, self._mind).run(told, self._conversation, until)
         self._instructions, self._conversation = told.instructions, ending.conversation
         return ending
-
-    def _rest(self, failures: int) -> tuple[Duration, str]:
-        return min(_BETWEEN_RUNS << min(failures, 20), _LONGEST_BACKOFF), _PLAY

@@ -27,7 +27,6 @@ _LOOK_EVERY = 250 * MILLISECOND
 _SAVE_EVERY = 30 * SECOND
 _NEVER = 2**62
 _MOST_ENTRIES = 100
-_LONGEST_ENTRY = 8_000
 
 Conversation = Mapping[str, bytes]
 """The files of the program's home folder, in which it keeps what it needs to resume."""
@@ -175,11 +174,11 @@ class Turn:
             text = self._society.scrubber.text(json.loads(body)["text"].strip())
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             text = ""
-        if not 0 < len(text) <= _LONGEST_ENTRY:
+        if not 0 < len(text) <= journal.LONGEST_ENTRY:
             return (
                 400,
                 "text/plain",
-                b'Send {"text": "..."}, with 1 to %d characters.' % _LONGEST_ENTRY,
+                b'Send {"text": "..."}, with 1 to %d characters.' % journal.LONGEST_ENTRY,
             )
         if self._entries >= _MOST_ENTRIES:
             return 429, "text/plain", b"That is enough entries for now."

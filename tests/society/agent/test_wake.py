@@ -107,7 +107,7 @@ def test_sleep_waits_for_a_result_and_is_all_that_the_last_step_offers(tmp_path)
         home, calling(write, read, sleep("Too soon.")), calling(read), calling(sleep("Done."))
     )
     assert results(seen[1])[1].startswith("staged\n[This result costs about 2 tokens, $0.000002")
-    assert results(seen[1])[2].startswith("Not yet")
+    assert results(seen[1])[2].startswith("Not asleep yet")
     assert [tool.name for tool in seen[2].tools] == ["sleep"]
     assert [row["text"] for row in table(home, "journal", agent="Ada")] == ["Done."]
 
@@ -142,13 +142,12 @@ def test_a_tool_that_fails_the_same_way_again_is_pointed_out(tmp_path):
         (replace(calling(sleep("Half a thou")), stop=Stop.CUT), "cut"),
         (Reply(stop=Stop.REFUSED, usage=Usage(100, 20)), "refused"),
         (Reply(usage=Usage(100, 20)), "invalid"),
-        (Reply(text="Just chatting.", usage=Usage(100, 20)), "invalid"),
         (calling(("sleep", '{"journal": "cut off mid')), "invalid"),
+        (Reply(text='<tool_call>{"name": "launch"}', usage=Usage(100, 20)), "invalid"),
         (calling(("sleep", "[" * 100_000)), "invalid"),
-        (calling(sleep(wake_in="soon")), "invalid"),
-        (calling(("launch", {}), sleep()), "invalid"),
-        (calling(("give", '{"to": "Bo", "usd": NaN}'), sleep()), "invalid"),
-        (calling(("give", {"to": "Bo", "usd": -1}), sleep()), "invalid"),
+        (calling(("launch", {})), "invalid"),
+        (calling(("give", '{"to": "Bo", "usd": NaN}')), "invalid"),
+        (calling(("give", {"to": "Bo", "usd": -1})), "invalid"),
     ],
 )
 def test_a_bad_reply_is_paid_for_recorded_and_harms_nothing(tmp_path, bad, outcome):
