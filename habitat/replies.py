@@ -51,7 +51,7 @@ def parse(shape: type[M], reply: Reply) -> M:
     if isinstance(value, list) and len(fields) == 1:
         value = dict.fromkeys(fields, value)
     value = _as_object(value)
-    if value and not value.keys() & fields.keys():
+    if value and fields and not value.keys() & fields.keys():
         inner = next(iter(value.values()))
         if len(value) > 1 or not isinstance(inner, dict) or not inner.keys() & fields.keys():
             raise InvalidReply(f"It has none of the fields asked for: {', '.join(fields)}.")
