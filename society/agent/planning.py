@@ -108,8 +108,9 @@ def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall) -> Step | Sli
 def _accepted(draft: Draft, tool: Tool, call: ToolCall) -> Step:
     """Its call holds the arguments as they are run, for the guards and the record."""
     written = parse_object(call.arguments)
+    losses: list[str] = []
     if tool.shape is None:
-        used, arguments, losses = written, tool.parse(written), []
+        used, arguments = written, tool.parse(written)
     else:
         used, losses = _without_unknown(tool, written)
         if tool.spec.closing:

@@ -99,7 +99,8 @@ def _fail(txn: Txn, mind: Thinker, draft: Draft, outcome: str, detail: str) -> N
     if squeezes and outcome == Fault.TOO_LONG and not draft.call:
         return  # It cost nothing, and the wake is still due.
     if rhythm.failures + 1 >= _FAILURES_BEFORE_AN_ALERT:
-        told = f"{name}'s last {rhythm.failures + 1} wakes failed. The last: {outcome}. {detail}"
+        how = "" if outcome == actions.FAILED else f" The last: {outcome}."
+        told = f"{name}'s last {rhythm.failures + 1} wakes failed.{how} {detail}"
         events.alert_once(txn, f"failing/{name}", told, name)
     _sleep(txn, mind, draft, rhythm._replace(failures=rhythm.failures + 1))
 

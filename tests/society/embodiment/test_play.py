@@ -99,7 +99,7 @@ def test_steps_that_keep_failing_slow_down_and_alert(tmp_path):
     home = play_home(tmp_path, play="")
     run(home, "50m", in_turn(then=calling(("fly", {}))))
     assert 5 < len(table(home, "calls")) < 15
-    assert "steps failed" in table(home, "events", kind="alert")[0]["text"]
+    assert "wakes failed" in table(home, "events", kind="alert")[0]["text"]
 
 
 def test_after_kill_9_it_goes_on_with_its_conversation_and_its_island(tmp_path):

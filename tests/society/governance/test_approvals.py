@@ -60,7 +60,7 @@ def test_a_yes_covers_exactly_the_act_shown(home):
 def test_a_yes_outlasts_a_wake_that_fails(home):
     run(home, "1h", doing(GIFT))
     answer(home, "yes", 1)
-    run(home, "1h", on_wakes(lambda _: Reply(text="No tool.")))
+    run(home, "1h", on_wakes(lambda _: Reply()))
     assert gifts(home) == []
     run(home, "1d", doing())
     assert gifts(home) == [1_500_000]
@@ -172,7 +172,7 @@ def scripting(tmp_path):
 
 def test_an_outside_act_is_made_once_even_if_its_wake_fails(scripting):
     answer(scripting, "yes", 1)
-    run(scripting, "1h", on_wakes(lambda _: Reply(text="No tool.")))
+    run(scripting, "1h", on_wakes(lambda _: Reply()))
     run(scripting, "5h", doing())
     assert sum("seen" in result for result in results(scripting, "run_script")) == 1
     assert any("approved call of run_script was made" in p for p in prompts(scripting, "Ada"))

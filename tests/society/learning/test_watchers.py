@@ -52,7 +52,7 @@ def test_wakes_that_are_paid_for_and_lost_are_waste(tmp_path):
     def script(request):
         if request.purpose != "wake":
             return None
-        return calling(fresh_entry()) if next(turns) % 3 == 0 else Reply("Hm.", usage=Usage(99, 9))
+        return calling(fresh_entry()) if next(turns) % 3 == 0 else Reply(usage=Usage(99, 9))
 
     run(home := home_with(tmp_path, "metacognition"), "32h", script)
     assert list(remarks(home)) == ["waste"]
