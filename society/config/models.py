@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, StringConstraints, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from habitat.errors import suggest
+from society.config.extras import Body, Headers, check_header_names, names_in
 from society.config.table import AnyCase, Count, Delay, Money, Span, Table
 
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -101,13 +102,27 @@ class ModelConfig(Table):
     prompt_tokens: Count | None = None
     """The size that a prompt is cut to. The default is by provider."""
     max_output_tokens: Count | None = None
-    """The longest reply, thinking included. The default is by provider."""
+    """The longest reply, thinking included. It is never passed. By default a reply's size is by
+    provider, and thinking has room of its own, which grows if it is too little."""
     tools: Annotated[Literal["native", "json"], AnyCase] | None = None
     """"json" emulates tool calls for a small model that is `local`, where it is the default, or
     `openai-compatible`."""
     thinking: Annotated[str | int, BeforeValidator(_thinking)] | None = None
-    """An effort, as far as the model takes it: off, minimal, low, medium, high, xhigh or max. For
-    `anthropic` and `google` also a number of tokens, which their older models need."""
+    """An effort: off, minimal, low, medium, high, xhigh or max. For `anthropic` and `google` also a
+    number of tokens. A model is asked for the nearest that it takes."""
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    """By default the server's."""
+    top_p: Annotated[float, Field(gt=0, le=1)] | None = None
+    """By default the server's."""
+    extra_body: Body = Field(default_factory=dict)
+    """More fields for each request, such as `{ top_k = 7 }`. They cannot set the model, the prompt,
+    or the length or number of replies."""
+    extra_headers: Headers = Field(default_factory=dict)
+    """More headers for each request, such as `{ anthropic-workspace-id = "wrkspc_…" }`."""
+    extra_headers_env: Annotated[
+        dict[str, Annotated[Variable, Field(min_length=1)]], AfterValidator(check_header_names)
+    ] = Field(default_factory=dict)
+    """Secret headers, each with the variable or systemd credential that holds its value."""
     cache: bool = True
     """Whether to write the provider's prompt cache, where that costs extra."""
     cache_mib: Count | None = None
@@ -116,7 +131,7 @@ class ModelConfig(Table):
     up to that."""
 
     timeout: Span | None = None
-    """For one whole call. The default is by provider."""
+    """For one whole call. The default is by provider, and grows with the reply that is allowed."""
     latency: Delay | None = None
     """How long a call takes on the virtual clock. By default 10 s."""
     concurrency: Count | None = None
@@ -125,6 +140,9 @@ class ModelConfig(Table):
     """How long the provider may keep failing before that is an outage. By default 30 s."""
     fallback: Word | None = None
     """The model to use during an outage."""
+
+    def __hash__(self) -> int:
+        return hash((self.provider, self.model, self.base_url))
 
     @property
     def paid(self) -> bool:
@@ -183,7 +201,7 @@ class ModelConfig(Table):
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         for key in self._keys_of_other_providers():
-            if getattr(self, key) is not None:
+            if getattr(self, key) not in (None, {}):
                 raise ValueError(f"has {key}, which does not apply to {self.provider!r}.")
         if self.paid:
             self._check_server()
@@ -193,17 +211,22 @@ class ModelConfig(Table):
             raise ValueError('gives thinking in tokens, but needs an effort such as "low".')
         if isinstance(self.thinking, int) and self.thinking >= (self.max_output_tokens or 10**9):
             raise ValueError("leaves no room to answer: max_output_tokens includes thinking.")
+        is_priced = self.input_price is not None and self.output_price is not None
+        if names_in(self.extra_body) & {"servicetier", "speed"} and not is_priced:
+            raise ValueError("chooses a tier in extra_body. Give its input_price and output_price.")
         asked = (self.prompt_tokens or 0) + (self.max_output_tokens or 0)
         if self.context_tokens is not None and asked > self.context_tokens:
             raise ValueError("has more prompt_tokens and max_output_tokens than context_tokens.")
         return self
 
     def _keys_of_other_providers(self) -> tuple[str, ...]:
+        of_servers = "base_url", "api_key_env", "extra_headers", "extra_headers_env"
         if self.provider == "local":
-            return "base_url", "api_key_env"
+            return of_servers
         of_local = "file", "cache_mib"
         if not self.paid:
-            return *of_local, "base_url", "api_key_env", "model", "tools", "thinking"
+            of_models = "model", "tools", "thinking", "temperature", "top_p", "extra_body"
+            return *of_local, *of_servers, *of_models
         return (
             (*of_local, "tools") if self.provider in VENDORS and self.emulates_tools else of_local
         )

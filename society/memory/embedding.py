@@ -20,7 +20,7 @@ from society.config.load import Config, fold
 from society.config.memory import MemoryConfig
 from society.config.models import ModelConfig
 from society.context import Society
-from society.models.engines import describe, key_for
+from society.models.engines import describe, key_for, secret_headers
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
@@ -113,7 +113,8 @@ async def _endpoint(
     from society.memory.endpoint import Embeddings
 
     wall = RealClock() if society is None else society.wall
-    adapter = await stack.enter_async_context(Embeddings(table, key_for(name, table, keys), wall))
+    key, headers = key_for(name, table, keys), secret_headers(name, table, keys)
+    adapter = await stack.enter_async_context(Embeddings(table, key, wall, headers))
     return served(name, table, adapter, society)
 
 

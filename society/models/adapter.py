@@ -1,8 +1,11 @@
 """What every adapter does alike: one attempt over HTTP, and a careful reading of the answer."""
 
 import json
+import re
+import socket
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Generic, Self, TypeAlias, TypeVar
 
@@ -10,11 +13,14 @@ import anyio
 import httpx2
 
 from actors.real_clock import RealClock
-from habitat.model import Fault, ModelError, Reply, Request, Stop, ToolCall, Turn
-from habitat.text import storable, to_json
+from habitat.model import Concession, Fault, ModelError, Reply, Request, Stop, Turn
+from habitat.price import Usage
+from habitat.secrets import SHORTEST
+from habitat.text import storable
 from society.config.models import ModelConfig, is_loopback
-from society.models.faults import classify
-from society.models.schemas import without_nulls
+from society.models import faults
+from society.models.concessions import conceded, cures
+from society.models.reading import counted, understood
 
 Json: TypeAlias = dict[str, Any]
 Sdk = TypeVar("Sdk")
@@ -24,23 +30,45 @@ NO_KEY = "none"
 """Given to an SDK so that it looks for no key of its own. It is never sent."""
 
 _CONNECT_SECONDS = 10
+_KEEPALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 60, "TCP_KEEPCNT": 5}
 _SDK_HEADERS = {"host", "accept", "user-agent", "anthropic-version", "x-stainless-raw-response"}
 _BODY_HEADERS = {"content-type", "content-length", "transfer-encoding"}
 _NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 _MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
+_CURABLE = (Fault.REJECTED, Fault.NO_SUCH_MODEL, Fault.RETRY_LATER)
+
+
+class Failed(Exception):
+    """Raised by `read` for an answer that is an error, though it came as a 200."""
+
+    def __init__(self, error: object, usage: Usage | None = None) -> None:
+        self.error = error
+        self.usage = usage
 
 
 class Adapter(ABC, Generic[Sdk]):
     """A Model on a vendor's SDK. It does nothing until entered."""
 
-    def __init__(self, config: ModelConfig, key: str | None, wall: RealClock) -> None:
+    def __init__(
+        self,
+        config: ModelConfig,
+        key: str | None,
+        wall: RealClock,
+        secret_headers: Mapping[str, str] | None = None,
+    ) -> None:
         self.config = config
         self._key = key
         self._wall = wall
+        self._secret_headers = dict(secret_headers or {})
 
     @abstractmethod
     def connect(self, http: httpx2.AsyncClient) -> Sdk:
         """Import the SDK and make its client, with no retries. This runs in a thread."""
+
+    @property
+    def shows_schema(self) -> bool:
+        """Whether a schema is always put in the prompt too."""
+        return False
 
     def credentials(self, key: str) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"}
@@ -48,6 +76,17 @@ class Adapter(ABC, Generic[Sdk]):
     @abstractmethod
     def write(self, request: Request) -> Json:
         """The arguments of the SDK's call."""
+
+    def extended(self, sent: Json, extra: Json) -> Json:
+        """With more fields in the body. The SDK would replace a table that it has, not merge it."""
+        own = {key: sent[key] for key in extra if key in sent}
+        return merged(sent, {"extra_body": merged(own, extra)})
+
+    def sampling_set(self, request: Request) -> Json:
+        """What the config says of sampling."""
+        given = {"temperature": self.config.temperature, "top_p": self.config.top_p}
+        is_taken = Concession.OWN_SAMPLING not in request.concessions
+        return {key: value for key, value in given.items() if value is not None and is_taken}
 
     @abstractmethod
     async def send(self, sdk: Sdk, arguments: Json) -> str | bytes:
@@ -66,19 +105,72 @@ class Adapter(ABC, Generic[Sdk]):
             await self._http.aclose()
 
     async def reply(self, request: Request) -> Reply:
-        sent = self.write(request)
+        asked, sent = self._written(request)
+        meant = replace(asked, tools=request.tools, schema=request.schema, turns=request.turns)
         try:
             body = await self.send(self._sdk, sent)
         except Exception as error:
+            if (response := _response_in(error)) is not None:
+                return self._refused(response, request, meant)
             if failure := self._failure(error):
                 raise failure from None  # The SDK's error holds the request, and so the key.
             raise
         try:
-            return _checked(self.read(json.loads(body), sent), request)
+            return understood(counted(self._read(json.loads(body), sent), asked), meant)
+        except Failed as failed:
+            if failed.usage and failed.usage.output:
+                why = storable(self._unkeyed(str(failed.error))[:300])
+                raise ModelError(Fault.UNKNOWN, f"The server broke off its reply: {why}") from None
+            if status := faults.status_within(failed.error):
+                within = httpx2.Response(status, text=json.dumps({"error": failed.error}))
+                return self._refused(within, request, meant)
         except _MISSHAPEN:
-            text = body.decode(errors="replace") if isinstance(body, bytes) else body
-            start = storable(self._unkeyed(text)[:200])
-            raise ModelError(Fault.UNKNOWN, f"The answer is garbled: {start!r}") from None
+            pass
+        text = body.decode(errors="replace") if isinstance(body, bytes) else body
+        start = storable(self._unkeyed(text)[:200])
+        raise ModelError(Fault.UNKNOWN, f"The answer is garbled: {start!r}")
+
+    def _written(self, request: Request) -> tuple[Request, Json]:
+        asked = conceded(request, shows_schema=self.shows_schema)
+        sent, extra = self.write(asked), self.config.extra_body
+        return asked, self.extended(sent, extra) if extra else sent
+
+    def _read(self, answer: Any, sent: Json) -> Reply:
+        answer = answer[0] if isinstance(answer, list) else answer
+        error = answer if answer.get("object") == "error" else answer.get("error")
+        try:
+            return self.read(answer, sent)
+        except _MISSHAPEN:
+            if error:
+                raise Failed(error) from None
+            raise
+
+    def _refused(self, response: httpx2.Response, request: Request, meant: Request) -> Reply:
+        """Raises ModelError, unless the model did answer and the server could not parse that."""
+        status, body = response.status_code, self._unkeyed(response.text)
+        if found := faults.miswritten(status, body):
+            return understood(Reply(found[0], (), Usage(0, 0), Stop.INVALID, found[1]), meant)
+        error = faults.classify(status, response.headers, body, self._wall.now())
+        # A model's name may hold any word, such as "thinking".
+        name = re.escape((self.config.model or "").lower())
+        words = re.sub(rf"(?<!\w){name}(?![\w])", "model", body[:20_000].lower())
+        for cure in cures(status, words):
+            is_of_size = error.fault is Fault.TOO_LONG and cure is Concession.SHORT_REPLIES
+            if (error.fault in _CURABLE or is_of_size) and self._changes(request, cure):
+                raise ModelError(Fault.REJECTED, str(error), concession=cure) from None
+        raise error from None
+
+    def _changes(self, request: Request, cure: Concession) -> bool:
+        """Whether the request would be another with it."""
+
+        def sent_with(*more: Concession) -> Json:
+            return self._written(replace(request, concessions=request.concessions | {*more}))[1]
+
+        if cure is Concession.JSON_OBJECT and sent_with(cure) == sent_with(
+            Concession.SCHEMA_IN_PROMPT
+        ):
+            return False  # The protocol has no such mode.
+        return sent_with(cure) != sent_with()
 
     def echo(self, **held: object) -> Json:
         return {"for": self._echo_owner, **held}
@@ -106,15 +198,13 @@ class Adapter(ABC, Generic[Sdk]):
             del request.headers[name]
         request.headers["host"] = request.url.netloc.decode()
         request.headers.update(self.credentials(self._key) if self._key else {})
+        request.headers.update(self.config.extra_headers | self._secret_headers)
+        request.extensions["trace"] = _keep_alive
         request.extensions["timeout"] = httpx2.Timeout(None, connect=_CONNECT_SECONDS).as_dict()
 
     def _failure(self, error: Exception) -> ModelError | None:
         address = self.config.address
         for cause in _causes(error):
-            response = getattr(cause, "response", None)
-            if isinstance(response, httpx2.Response) and not response.is_success:
-                body = self._unkeyed(response.text)
-                return classify(response.status_code, response.headers, body, self._wall.now())
             why = self._unkeyed(str(cause)) or type(cause).__name__
             if isinstance(cause, _NEVER_SENT):
                 return ModelError(Fault.RETRY_LATER, f"Cannot reach {address}: {why}")
@@ -124,7 +214,9 @@ class Adapter(ABC, Generic[Sdk]):
 
     def _unkeyed(self, text: str) -> str:
         """Before a message is shortened, since half a key would no longer be recognised."""
-        return text.replace(self._key, "[key]") if self._key and len(self._key) >= 8 else text
+        for secret in (self._key or "", *self._secret_headers.values()):
+            text = text.replace(secret, "[key]") if len(secret) >= SHORTEST else text
+        return text
 
 
 def count(usage: Json | None, *path: str) -> int:
@@ -139,50 +231,36 @@ def count(usage: Json | None, *path: str) -> int:
     return int(found)
 
 
-def tool_calls(found: Iterable[tuple[Any, Any, Any]]) -> tuple[ToolCall, ...]:
-    """From (id, name, arguments), the last being JSON text or its value."""
-    return tuple(
-        ToolCall(str(id or ""), str(name or ""), _json_text(arguments))
-        for id, name, arguments in found
-    )
+def merged(base: Json, extra: Json) -> Json:
+    """Tables are merged at every depth. Otherwise `extra` wins."""
+    both = {
+        key: merged(base[key], value)
+        for key, value in extra.items()
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+    }
+    return base | extra | both
 
 
-def _json_text(arguments: object) -> str:
-    if isinstance(arguments, str):
-        return arguments.strip() or "{}"
-    return "{}" if arguments is None else json.dumps(arguments, ensure_ascii=False)
+async def _keep_alive(event: str, info: Mapping[str, Any]) -> None:
+    """A reply is silent until it is whole, and routers forget a connection that is silent.
+
+    It is set here since a transport of our own would turn off the proxy variables.
+    """
+    if event.endswith("connect_tcp.complete"):
+        connection = info["return_value"].get_extra_info("socket")
+        with suppress(OSError):
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for name, value in _KEEPALIVE.items():
+                if hasattr(socket, name):
+                    connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
-def _checked(reply: Reply, request: Request) -> Reply:
-    reply = replace(reply, text=storable(reply.text), detail=storable(reply.detail))
-    if (usage := reply.usage) and not (
-        usage.input and (usage.output or not (reply.text or reply.calls))
-    ):
-        reply = replace(reply, usage=None)  # Words went by, so the server does not count them.
-    if reply.stop is not Stop.DONE:
-        return replace(reply, calls=(), echo=None)  # Whole calls may be half of a plan.
-    if request.schema is not None:
-        try:
-            value = without_nulls(json.loads(_unfenced(reply.text)), request.schema)
-            return replace(reply, text=storable(to_json(value)), calls=())
-        except (ValueError, RecursionError):
-            return Reply(reply.text, (), reply.usage, Stop.INVALID, "the reply is not JSON")
-    return replace(reply, calls=tuple(_distinct(reply.calls, request)))
-
-
-def _unfenced(text: str) -> str:
-    return text.strip().removeprefix("```json").strip("`")
-
-
-def _distinct(calls: tuple[ToolCall, ...], request: Request) -> Iterator[ToolCall]:
-    """Some servers give no ids, or the same ones in every reply."""
-    taken = {call.id for turn in request.turns for call in turn.reply.calls} | {""}
-    for call in calls:
-        id, serial = storable(call.id), len(taken)
-        while id in taken:
-            id, serial = f"call_{serial}", serial + 1
-        taken.add(id)
-        yield ToolCall(id, storable(call.name), storable(call.arguments))
+def _response_in(error: Exception) -> httpx2.Response | None:
+    for cause in _causes(error):
+        response = getattr(cause, "response", None)
+        if isinstance(response, httpx2.Response) and not response.is_success:
+            return response
+    return None
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -2,29 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import httpx2
 
-from habitat.model import Reply, Request, Stop, Turn
+from habitat.model import Concession, Reply, Request, Stop, Turn
 from habitat.price import Usage
 from society.config.models import is_loopback
 from society.models import thinking
-from society.models.adapter import NO_KEY, Adapter, Json, count, tool_calls
+from society.models.adapter import NO_KEY, Adapter, Failed, Json, count
+from society.models.concessions import takes_json_mode, takes_schema
+from society.models.reading import is_failure, stop_for, tool_calls
 from society.models.schemas import COMPATIBLE
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
-_STOPS = {
-    "stop": Stop.DONE,
-    "eos": Stop.DONE,
-    "tool_calls": Stop.DONE,
-    "function_call": Stop.DONE,
-    "length": Stop.CUT,
-    "content_filter": Stop.REFUSED,
-}
-_THOUGHTS = ("reasoning_content", "reasoning_details")
+_THOUGHTS = ("reasoning_content", "reasoning", "reasoning_details")
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜][\w▁]+[|｜]>|/?(?:start|end)_of_turn>)")
 
 
@@ -42,6 +36,11 @@ class Chat(Adapter["AsyncOpenAI"]):
     _reasons = False
     """A server that has sent its reasoning may refuse a tool call that comes back with none."""
 
+    @property
+    def shows_schema(self) -> bool:
+        """Open servers make a grammar of it, which the model does not see."""
+        return not self.config.emulates_tools
+
     def connect(self, http: httpx2.AsyncClient) -> "AsyncOpenAI":
         sdk = openai_client(self.config.address, http)
         _ = sdk.chat.completions.with_raw_response  # Its modules load on first use.
@@ -50,11 +49,13 @@ class Chat(Adapter["AsyncOpenAI"]):
     def write(self, request: Request) -> Json:
         messages = [*_said("system", request.system), *_said("user", request.opening)]
         for turn in request.turns:
-            messages += self._messages(turn)
+            messages += self._messages(turn, request)
+        # Ollama ignores the newer name, and OpenAI's newer models refuse the older.
+        is_newer = Concession.COMPLETION_TOKENS in request.concessions
         sent: Json = {
             "model": self.config.model,
             "messages": messages,
-            "max_tokens": request.billable_tokens,  # Ollama ignores max_completion_tokens.
+            "max_completion_tokens" if is_newer else "max_tokens": request.billable_tokens,
             **self.sampling(request),
         }
         if request.tools:
@@ -69,51 +70,65 @@ class Chat(Adapter["AsyncOpenAI"]):
                 }
                 for tool in request.tools
             ]
-        if request.schema is not None:
-            strict = not self.config.emulates_tools
+        if request.schema is not None and takes_schema(request):
+            strict = not (self.config.emulates_tools or request.is_schema_loose)
             schema = COMPATIBLE.rewrite(request.schema) if strict else request.schema
             sent["response_format"] = {
                 "type": "json_schema",
                 "json_schema": {"name": "reply", "schema": schema, "strict": strict},
             }
+        elif request.schema is not None and takes_json_mode(request):
+            sent["response_format"] = {"type": "json_object"}
         effort = thinking.asked(self.config, request)
         if effort == "off" and thinking.has_a_switch(self.config):
-            sent["extra_body"] = {"thinking": {"type": "disabled"}}
+            sent = self.extended(sent, {"thinking": {"type": "disabled"}})
         elif effort is not None:
             sent["reasoning_effort"] = openai_effort(effort)
-        return sent
+        return self.extended(sent, given) if (given := self.sampling_set(request)) else sent
 
     def sampling(self, request: Request) -> Json:
-        seed = {"seed": request.seed % 2**31}
-        if self.config.emulates_tools:
-            return seed | {"frequency_penalty": 0.3}
-        return seed if is_loopback(self.config.address) else {}  # Some hosts refuse a seed.
+        """What suits the server. The config's own settings go over it."""
+        is_small, sent = self.config.emulates_tools, {}
+        takes_seed = is_small or is_loopback(self.config.address)  # Some hosts refuse one.
+        if takes_seed and Concession.NO_SEED not in request.concessions:
+            sent["seed"] = request.seed % 2**31
+        if is_small and Concession.OWN_SAMPLING not in request.concessions:
+            return sent | {"frequency_penalty": 0.3}
+        return sent
 
     async def send(self, sdk: "AsyncOpenAI", arguments: Json) -> bytes:
         answer = await sdk.chat.completions.with_raw_response.create(**arguments)
         return await answer.http_response.aread()
 
     def read(self, answer: Json, sent: Json) -> Reply:
-        choice = answer["choices"][0]
-        message, reason = choice["message"], choice.get("finish_reason")
-        stop = Stop.REFUSED if message.get("refusal") else _STOPS.get(reason, Stop.INVALID)
-        calls = message.get("tool_calls") or []
+        choice, usage = answer["choices"][0], _usage(answer.get("usage"))
+        reason = choice.get("finish_reason") or choice.get("native_finish_reason")
+        # OpenRouter ends a call that Gemini wrote badly in an error too.
+        is_miswritten = "malformed" in str(choice.get("native_finish_reason")).lower()
+        error = choice.get("error") or answer.get("error")
+        if (error or is_failure(reason)) and not is_miswritten:
+            raise Failed(error or f"The reply ended in {reason}.", usage)
+        message = choice["message"]
+        refusal = message.get("refusal") or _text(message.get("content"), "refusal")
+        stop = Stop.REFUSED if refusal else stop_for(reason)
+        calls = _listed(message.get("tool_calls") or message.get("function_call"))
         thoughts = {key: message[key] for key in _THOUGHTS if message.get(key)}
         self._reasons |= "reasoning_content" in thoughts
         extras = [call.get("extra_content") for call in calls]
+        text = _text(message.get("content"))
+        if "response_format" in sent and stop is Stop.DONE and not text.strip():
+            # A grammar keeps a model from closing its thinking, so all is taken for that.
+            text = next((t for t in thoughts.values() if str(t).lstrip().startswith("{")), text)
         return Reply(
-            text=_text(message.get("content")),
-            calls=tool_calls(
-                (call.get("id"), call["function"].get("name"), call["function"].get("arguments"))
-                for call in calls
-            ),
-            usage=_usage(answer.get("usage")),
+            text=text,
+            calls=tool_calls(map(_call, calls)),
+            usage=usage,
             stop=stop,
-            detail="" if stop is Stop.DONE else str(message.get("refusal") or reason),
+            detail="" if stop is Stop.DONE else str(refusal or reason),
             echo=self.echo(thoughts=thoughts, extras=extras) if thoughts or any(extras) else None,
         )
 
-    def _messages(self, turn: Turn) -> Iterator[Json]:
+    def _messages(self, turn: Turn, request: Request) -> Iterator[Json]:
         echo = self.echoed(turn)
         calls: list[Json] = [
             {
@@ -127,7 +142,8 @@ class Chat(Adapter["AsyncOpenAI"]):
             call.update({"extra_content": extra} if extra else {})
         said = {"role": "assistant", "content": _defused(turn.reply.text)}
         if calls:
-            lost = {"reasoning_content": "(Left out.)"} if self._reasons else {}
+            is_missed = self._reasons and Concession.THOUGHTS_DROPPED not in request.concessions
+            lost = {"reasoning_content": "(Left out.)"} if is_missed else {}
             yield said | lost | echo.get("thoughts", {}) | {"tool_calls": calls}
         elif turn.reply.text.strip():
             yield said
@@ -145,10 +161,21 @@ def _defused(text: str) -> str:
     return _CONTROL_TOKEN.sub("< ", text)
 
 
-def _text(content: str | list[Json] | None) -> str:
-    if isinstance(content, list):
-        return "".join(part["text"] for part in content if part["type"] == "text")
-    return content or ""
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _text(content: object, kind: str = "text") -> str:
+    """Content is a string, or parts of several kinds, thinking among them."""
+    parts = [{"text": part} if isinstance(part, str) else part for part in _listed(content)]
+    return "".join(
+        part.get(kind) or "" for part in parts if part.get("type", "text") in (kind, f"output_{kind}")
+    )
+
+
+def _call(call: Json) -> tuple[object, object, object]:
+    function = call.get("function") or call
+    return call.get("id"), function.get("name"), function.get("arguments", function.get("parameters"))
 
 
 def _usage(usage: Json | None) -> Usage | None:

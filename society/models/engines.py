@@ -118,16 +118,26 @@ def _shares(config: ModelConfig, usual: _Defaults, output: int, room: int) -> tu
 
 
 def key_for(name: str, config: ModelConfig, keys: Mapping[str, str]) -> str | None:
-    """Raises BadInput if the model needs a key that is missing, or that no header can carry."""
-    key = keys.get(config.key_name or "", "").strip()
-    if not key and config.needs_key:
+    """Raises BadInput if a secret that the model needs is missing, or no header can carry it."""
+    secret_headers(name, config, keys)
+    return _secret(name, config.key_name or "", keys, needed=config.needs_key) or None
+
+
+def secret_headers(name: str, config: ModelConfig, keys: Mapping[str, str]) -> dict[str, str]:
+    named = config.extra_headers_env.items()
+    return {header: _secret(name, variable, keys, needed=True) for header, variable in named}
+
+
+def _secret(name: str, variable: str, keys: Mapping[str, str], *, needed: bool) -> str:
+    key = keys.get(variable, "").strip()
+    if needed and not key:
         raise BadInput(
-            f"The model {name!r} needs a key, and {config.key_name} is not set. "
-            f"Export {config.key_name}, or give the service a credential of that name."
+            f"The model {name!r} needs a key, and {variable} is not set. "
+            f"Export {variable}, or give the service a credential of that name."
         )
     if not (key.isascii() and key.isprintable()):
-        raise BadInput(f"{config.key_name} holds a character that no key has. Copy the key again.")
-    return key or None
+        raise BadInput(f"{variable} holds a character that no key has. Copy the key again.")
+    return key
 
 
 @asynccontextmanager
@@ -143,7 +153,7 @@ async def open_engines(
 
             model: Model = Rules()
         else:
-            adapter = _adapter(_roomiest(config, configs), key_for(name, config, keys), wall)
+            adapter = _adapter(name, _roomiest(config, configs), keys, wall)
             model = adapters.setdefault(_sharing(config), adapter)
         if config.emulates_tools:
             model = Small(model, first_person=config.is_converted)
@@ -154,22 +164,23 @@ async def open_engines(
         yield engines
 
 
-def _adapter(config: ModelConfig, key: str | None, wall: RealClock) -> "Adapter[Any]":
+def _adapter(name: str, config: ModelConfig, keys: Mapping[str, str], wall: RealClock) -> "Adapter[Any]":
     from society.models import chat, gemini, messages, responses
     from society.models.local.model import Local
 
+    key, headers = key_for(name, config, keys), secret_headers(name, config, keys)
     match config.provider:
         case "anthropic":
-            return messages.Messages(config, key, wall)
+            return messages.Messages(config, key, wall, headers)
         case "openai":
-            return responses.Responses(config, key, wall)
+            return responses.Responses(config, key, wall, headers)
         case "google":
-            return gemini.Gemini(config, key, wall)
+            return gemini.Gemini(config, key, wall, headers)
         case "local":
             usual = _defaults(config)
             context = config.context_tokens or usual.context_tokens
             return Local(config, context, config.concurrency or usual.concurrency, wall)
-    return chat.Chat(config, key, wall)
+    return chat.Chat(config, key, wall, headers)
 
 
 def _roomiest(config: ModelConfig, configs: Mapping[str, ModelConfig]) -> ModelConfig:
@@ -189,6 +200,9 @@ def _sharing(config: ModelConfig) -> object:
         config.concurrency,
         config.emulates_tools,
         config.thinking,
+        config.temperature,
+        config.top_p,
+        repr(config.extra_body),
     )
 
 

@@ -6,22 +6,18 @@ from typing import TYPE_CHECKING
 
 import httpx2
 
-from habitat.model import Reply, Request, Stop, Turn
+from habitat.model import Concession, Reply, Request, Stop, Turn
 from habitat.price import Usage
 from society.models import thinking
-from society.models.adapter import NO_KEY, Adapter, Json, count, tool_calls
-from society.models.schemas import GEMINI
+from society.models.adapter import NO_KEY, Adapter, Json, count, merged
+from society.models.concessions import takes_json_mode, takes_schema
+from society.models.reading import stop_for, tool_calls
+from society.models.schemas import GEMINI, without_counts
 
 if TYPE_CHECKING:
     from google.genai import Client
 
-_REFUSALS = ("SAFETY", "RECITATION", "PROHIBITED_CONTENT", "BLOCKLIST", "SPII", "MODEL_ARMOR")
-_STOPS = {
-    "STOP": Stop.DONE,
-    "MAX_TOKENS": Stop.CUT,
-    "CONTINUATION": Stop.CUT,
-    **dict.fromkeys(_REFUSALS, Stop.REFUSED),
-}
+_MALFORMED = "Malformed function call:"
 _UNSIGNED = "skip_thought_signature_validator"
 """What Google takes in place of a signature, on a call that another model made."""
 
@@ -31,13 +27,15 @@ class Gemini(Adapter["Client"]):
         from google.genai import Client, types
         from google.genai.client import DebugConfig
 
+        is_alias = (self.config.model or "").endswith("-latest")  # These are not on v1.
+        is_beta = is_alias or "beta" in (self.config.base_url or "")[-5:]
         return Client(
             vertexai=False,
             api_key=NO_KEY,
             debug_config=DebugConfig(client_mode=None, replays_directory=None, replay_id=None),
             http_options=types.HttpOptions(
                 base_url=self.config.address,
-                api_version="v1beta" if "beta" in (self.config.base_url or "")[-5:] else "v1",
+                api_version="v1beta" if is_beta else "v1",
                 retry_options=types.HttpRetryOptions(attempts=1),
                 httpx_async_client=http,  # Otherwise it may take aiohttp, and resend a lost call.
             ),
@@ -54,26 +52,31 @@ class Gemini(Adapter["Client"]):
         config: Json = {
             "system_instruction": request.system or None,
             "max_output_tokens": request.billable_tokens,
-            "seed": request.seed % 2**31,
+            "seed": None if Concession.NO_SEED in request.concessions else request.seed % 2**31,
             "thinking_config": self._thinking(request),
             "automatic_function_calling": {"disable": True},
             "automatic_continuation": False,
             "should_return_http_response": True,
+            **self.sampling_set(request),
         }
         if request.tools:
             functions = [
                 {
                     "name": t.name,
                     "description": t.description,
-                    "parameters_json_schema": t.parameters,
+                    "parameters_json_schema": without_counts(t.parameters),
                 }
                 for t in request.tools
             ]
             config["tools"] = [{"function_declarations": functions}]
-        if request.schema is not None:
+        if request.schema is not None and takes_json_mode(request):
             config["response_mime_type"] = "application/json"
+        if request.schema is not None and takes_schema(request) and not request.is_schema_loose:
             config["response_json_schema"] = GEMINI.rewrite(request.schema)
         return {"model": self.config.model, "contents": contents, "config": config}
+
+    def extended(self, sent: Json, extra: Json) -> Json:
+        return merged(sent, {"config": {"http_options": {"extra_body": extra}}})
 
     async def send(self, sdk: "Client", arguments: Json) -> str:
         answer = (await sdk.aio.models.generate_content(**arguments)).sdk_http_response
@@ -88,10 +91,13 @@ class Gemini(Adapter["Client"]):
         calls = [part["functionCall"] for part in parts if "functionCall" in part]
         layout = [part | {"functionCall": {}} if "functionCall" in part else part for part in parts]
         reason = candidate.get("finishReason")
-        stop = _STOPS.get(reason, Stop.INVALID)
+        stop = stop_for(reason)
         signed = any("thoughtSignature" in part for part in parts)
+        text = "".join(part.get("text", "") for part in parts if not part.get("thought"))
+        if written := str(candidate.get("finishMessage")).partition(_MALFORMED)[2]:
+            text = f"{text}\n{written.strip()}"  # It can often be read all the same.
         return Reply(
-            text="".join(part.get("text", "") for part in parts if not part.get("thought")),
+            text=text,
             calls=tool_calls((call.get("id"), call["name"], call.get("args")) for call in calls),
             usage=usage,
             stop=stop,

@@ -10,21 +10,14 @@ import httpx2
 from habitat.model import Reply, Request, Stop, Turn, render
 from habitat.price import Usage
 from society.models import thinking
-from society.models.adapter import NO_KEY, Adapter, Json, count, tool_calls
+from society.models.adapter import NO_KEY, Adapter, Failed, Json, count
+from society.models.concessions import takes_schema
+from society.models.reading import is_failure, stop_for, tool_calls
 from society.models.schemas import ANTHROPIC
 
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropic
 
-_STOPS = {
-    "end_turn": Stop.DONE,
-    "tool_use": Stop.DONE,
-    "stop_sequence": Stop.DONE,
-    "pause_turn": Stop.DONE,  # Sending the turn back, as the next step does, resumes it.
-    "max_tokens": Stop.CUT,
-    "model_context_window_exceeded": Stop.CUT,
-    "refusal": Stop.REFUSED,
-}
 _THOUGHTS = ("thinking", "redacted_thinking")
 _BREAKPOINT = "cache_control"
 
@@ -65,28 +58,32 @@ class Messages(Adapter["AsyncAnthropic"]):
             _append(sent["messages"], "assistant", self._said(turn, _digest(sent)))
             _append(sent["messages"], "user", _answer(turn))
         self._set_thinking(sent, request)
-        if request.schema is not None:
+        if request.schema is not None and takes_schema(request) and not request.is_schema_loose:
             shape = {"type": "json_schema", "schema": ANTHROPIC.rewrite(request.schema)}
             sent.setdefault("output_config", {})["format"] = shape
         if self.config.cache:
             _set_breakpoints(sent, request)
-        return sent
+        return self.extended(sent, given) if (given := self.sampling_set(request)) else sent
 
     async def send(self, sdk: "AsyncAnthropic", arguments: Json) -> bytes:
         answer = await sdk.messages.with_raw_response.create(**arguments)
         return await answer.http_response.aread()
 
     def read(self, answer: Json, sent: Json) -> Reply:
-        blocks, reason = answer["content"], answer["stop_reason"]
-        stop = _STOPS.get(reason, Stop.INVALID)
+        blocks, reason = answer["content"], answer.get("stop_reason")
+        usage, stop = _usage(answer.get("usage")), stop_for(reason)
+        if is_failure(reason):
+            raise Failed(f"The reply ended in {reason}.", usage)
+        if isinstance(blocks, str):
+            blocks = _text(blocks)
         why = (answer.get("stop_details") or {}).get("explanation")
         uses = [block for block in blocks if block["type"] == "tool_use"]
         layout = [{"type": "tool_use"} if block in uses else block for block in blocks]
         thought = any(block["type"] in _THOUGHTS for block in blocks)
         return Reply(
-            text="".join(block["text"] for block in blocks if block["type"] == "text"),
-            calls=tool_calls((use["id"], use["name"], use["input"]) for use in uses),
-            usage=_usage(answer.get("usage")),
+            text="".join(block["text"] or "" for block in blocks if block["type"] == "text"),
+            calls=tool_calls((use.get("id"), use["name"], use.get("input")) for use in uses),
+            usage=usage,
             stop=stop,
             detail="" if stop is Stop.DONE else f"{reason}: {why}" if why else str(reason),
             echo=self.echo(after=_digest(sent), layout=layout) if thought else None,

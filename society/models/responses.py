@@ -9,19 +9,14 @@ import httpx2
 from habitat.model import Reply, Request, Stop, Turn
 from habitat.price import Usage
 from society.models import thinking
-from society.models.adapter import Adapter, Json, count, tool_calls
+from society.models.adapter import Adapter, Failed, Json, count
 from society.models.chat import openai_client, openai_effort
+from society.models.concessions import takes_json_mode, takes_schema
+from society.models.reading import is_failure, stop_for, tool_calls
 from society.models.schemas import OPENAI
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
-
-_INCOMPLETE = {
-    "max_output_tokens": Stop.CUT,
-    "max_messages": Stop.CUT,
-    "reasoning_deadline_exceeded": Stop.CUT,
-    "content_filter": Stop.REFUSED,
-}
 
 
 class Responses(Adapter["AsyncOpenAI"]):
@@ -40,6 +35,7 @@ class Responses(Adapter["AsyncOpenAI"]):
             "max_output_tokens": request.billable_tokens,
             "service_tier": "default",
             "store": False,
+            **self.sampling_set(request),
         }
         if request.system:
             sent["instructions"] = request.system
@@ -54,9 +50,12 @@ class Responses(Adapter["AsyncOpenAI"]):
                 }
                 for tool in request.tools
             ]
-        if request.schema is not None:
+        if request.schema is not None and takes_schema(request) and not request.is_schema_loose:
             shape = {"name": "reply", "schema": OPENAI.rewrite(request.schema), "strict": True}
             sent["text"] = {"format": {"type": "json_schema", **shape}}
+        elif request.schema is not None and takes_json_mode(request):
+            sent["text"] = {"format": {"type": "json_object"}}
+            items[0]["content"] += "\n\nAnswer in JSON."  # It must be asked for in the input.
         if (effort := thinking.asked(self.config, request)) is not None:
             sent["reasoning"] = {"effort": openai_effort(effort)}
         if request.tools and thinking.takes(self.config).efforts:
@@ -72,6 +71,9 @@ class Responses(Adapter["AsyncOpenAI"]):
         return await answer.http_response.aread()
 
     def read(self, answer: Json, sent: Json) -> Reply:
+        usage = _usage(answer.get("usage"))
+        if answer.get("error") or is_failure(answer.get("status")):
+            raise Failed(answer.get("error") or "The response failed.", usage)
         items = answer["output"]
         parts = [part for item in items if item["type"] == "message" for part in item["content"]]
         calls = [item for item in items if item["type"] == "function_call"]
@@ -83,9 +85,9 @@ class Responses(Adapter["AsyncOpenAI"]):
         stop, detail = _stop(answer, parts)
         thought = any(item["type"] == "reasoning" for item in layout)
         return Reply(
-            text="".join(part["text"] for part in parts if part["type"] == "output_text"),
-            calls=tool_calls((call["call_id"], call["name"], call["arguments"]) for call in calls),
-            usage=_usage(answer.get("usage")),
+            text="".join(part["text"] or "" for part in parts if part["type"] == "output_text"),
+            calls=tool_calls((c.get("call_id"), c["name"], c.get("arguments")) for c in calls),
+            usage=usage,
             stop=stop,
             detail=detail,
             echo=self.echo(layout=layout) if thought else None,
@@ -119,11 +121,9 @@ def _calls_in(layout: list[Json]) -> int:
 def _stop(answer: Json, parts: list[Json]) -> tuple[Stop, str]:
     if refusals := [part["refusal"] for part in parts if part["type"] == "refusal"]:
         return Stop.REFUSED, " ".join(refusals)
-    if answer["status"] == "completed":
-        return Stop.DONE, ""
-    if reason := (answer.get("incomplete_details") or {}).get("reason"):
-        return _INCOMPLETE.get(reason, Stop.INVALID), reason
-    return Stop.INVALID, str((answer.get("error") or {}).get("message") or answer["status"])
+    reason = (answer.get("incomplete_details") or {}).get("reason") or answer.get("status")
+    stop = Stop.CUT if reason == "incomplete" else stop_for(reason)
+    return stop, "" if stop is Stop.DONE else str(reason)
 
 
 def _usage(usage: Json | None) -> Usage | None:

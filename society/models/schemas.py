@@ -11,7 +11,11 @@ _STRUCTURE = frozenset(
     {"type", "description", "enum", "properties", "required", "items", "anyOf"}
     | {"additionalProperties"}
 )
-_COUNTS = frozenset({"minItems", "maxItems", "minimum", "maximum"})
+_RANGE = frozenset({"minimum", "maximum"})
+_COUNTS = _RANGE | {"minItems", "maxItems"}
+_LENGTHS = frozenset({"minLength", "maxLength"})
+_MOST_REPEATS = 1_999
+"""llama.cpp, and so Ollama, refuses a grammar that counts further."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,8 @@ class Dialect:
     """The limits that it enforces. The others are told to the model, in the description."""
     all_required: bool = False
     """An optional property must be spelt as a required one that may be null."""
+    closes_maps: bool = True
+    """If not, an object that names no property may have any."""
 
     def rewrite(self, schema: Schema) -> dict[str, Any]:
         node = with_children(schema, self.rewrite)
@@ -27,13 +33,19 @@ class Dialect:
             node["enum"] = [node.pop("const")]
         if "type" not in node and all(isinstance(v, str) for v in node.get("enum", [0])):
             node["type"] = "string"
-        told = {key: node.pop(key) for key in sorted(node.keys() - _STRUCTURE - self.bounds)}
+        others = sorted(node.keys() - _STRUCTURE)
+        told = {key: node.pop(key) for key in others if not self._enforces(key, node[key])}
         told.pop("title", None)
-        if told:
-            node["description"] = f"{node.get('description', '')} {to_json(told)}".strip()
-        if node.get("type") == "object":
+        _tell(node, told)
+        if node.get("type") == "object" and (self.closes_maps or node.get("properties")):
             self._close(node)
         return node
+
+    def _enforces(self, bound: str, value: object) -> bool:
+        if bound == "minItems" and value in (0, 1):
+            return True
+        is_far = bound not in _RANGE and isinstance(value, int) and value > _MOST_REPEATS
+        return bound in self.bounds and not is_far
 
     def _close(self, node: dict[str, Any]) -> None:
         node["additionalProperties"] = False
@@ -45,9 +57,24 @@ class Dialect:
 
 
 ANTHROPIC = Dialect()
-GEMINI = Dialect(_COUNTS)
+GEMINI = Dialect(_RANGE)
+"""It unrolls a bounded array, and refuses a schema that then passes an unpublished size."""
 OPENAI = Dialect(_COUNTS | {"pattern"}, all_required=True)
-COMPATIBLE = Dialect(_COUNTS | {"minLength", "maxLength"}, all_required=True)
+COMPATIBLE = Dialect(_COUNTS | _LENGTHS, all_required=True)
+GRAMMAR = Dialect(_COUNTS | _LENGTHS, closes_maps=False)
+"""For an open server, with no strict mode."""
+
+
+def without_counts(schema: Schema) -> dict[str, Any]:
+    """A tool's schema with the sizes of its arrays only told, as in the dialect of Gemini."""
+    node = with_children(schema, without_counts)
+    _tell(node, {key: node.pop(key) for key in ("minItems", "maxItems") if key in node})
+    return node
+
+
+def _tell(node: dict[str, Any], limits: Mapping[str, Any]) -> None:
+    if limits:
+        node["description"] = f"{node.get('description', '')} {to_json(limits)}".strip()
 
 
 def with_children(schema: Schema, change: Callable[[Schema], Any]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from society.config.load import Config
 from society.config.models import ModelConfig
 from society.costs.purse import Purse, SideBooks, side_meter
 from society.memory import embedding
-from society.models.engines import key_for, open_engines
+from society.models.engines import key_for, open_engines, secret_headers
 
 PURPOSE = "forget"
 NEAR = 0.5
@@ -71,7 +71,8 @@ class Finders:
             return await self._near(OnnxEmbedder(choice), passages)
         from society.memory.endpoint import Embeddings, EndpointEmbedder
 
-        async with Embeddings(choice, key_for(name, choice, self._keys), RealClock()) as adapter:
+        key, headers = key_for(name, choice, self._keys), secret_headers(name, choice, self._keys)
+        async with Embeddings(choice, key, RealClock(), headers) as adapter:
             engine, meter = self._rig(embedding.engine_of(name, choice, adapter)), self._meter()
 
             async def call(agent: str, request: Request) -> Reply:

@@ -1,0 +1,84 @@
+"""Tool calls for a model whose server takes no tools: they are described, and written as JSON.
+
+    {"calls": [{"name": "note", "arguments": {"to": "Bo", "text": "…"}}], "sleep": {"journal": "…"}}
+
+The closing tool has a key of its own, so that a weak model which is held to the schema cannot pass
+it over. The reply is read like any other that has its calls in its text. `small.py` is for models
+that also need a short prompt.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from habitat.model import Block, Reply, Request, Schema, ToolSpec, Turn
+from habitat.text import to_json
+from society.models.schemas import GRAMMAR
+
+_CALLS = "calls"
+_MOST_CALLS = 6
+
+
+def emulated(request: Request) -> Request:
+    """The same request, with a schema in place of its tools."""
+    closing = next((tool for tool in request.tools if tool.closing), None)
+    others = [tool for tool in request.tools if tool is not closing]
+    return replace(
+        request,
+        stable=(*request.stable, _guide(request.tools, closing)),
+        turns=tuple(_as_talk(turn, closing) for turn in request.turns),
+        tools=(),
+        schema=GRAMMAR.rewrite(_shape(others, closing)),
+        is_schema_loose=True,
+    )
+
+
+def _guide(tools: tuple[ToolSpec, ...], closing: ToolSpec | None) -> Block:
+    lines = ["Your tools, each with the JSON Schema of its arguments:"]
+    lines += [f"- {t.name}: {t.description} {to_json(t.parameters)}" for t in tools]
+    lines += ["", "You use them by answering with one JSON object, and nothing else."]
+    if has_others := any(tool is not closing for tool in tools):
+        lines.append(
+            f'"{_CALLS}" is a list of up to {_MOST_CALLS} calls, each '
+            '{"name": …, "arguments": {…}}, which run in order. It may be empty.'
+        )
+    if closing:
+        wait = " Make it null only to see the results of your calls first." if has_others else ""
+        lines.append(f'"{closing.name}" holds the arguments of {closing.name}.{wait}')
+    return Block("tools", tuple(lines))
+
+
+def _shape(others: list[ToolSpec], closing: ToolSpec | None) -> Schema:
+    properties: dict[str, Schema] = {}
+    if others:
+        calls = [_record(name={"const": t.name}, arguments=t.parameters) for t in others]
+        properties[_CALLS] = {"type": "array", "items": {"anyOf": calls}, "maxItems": _MOST_CALLS}
+    if closing:
+        may_wait = {"anyOf": [closing.parameters, {"type": "null"}]}
+        properties[closing.name] = may_wait if others else closing.parameters
+    return _record(**properties)
+
+
+def _record(**properties: Schema) -> Schema:
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def _as_talk(turn: Turn, closing: ToolSpec | None) -> Turn:
+    """An earlier reply as the model would have written it, and its results as a user's words."""
+    calls = turn.reply.calls
+    written = ",".join(
+        f'{{"name":{to_json(call.name)},"arguments":{call.arguments}}}'
+        for call in calls
+        if not (closing and call.name == closing.name)
+    )
+    parts: dict[str, Any] = {_CALLS: f"[{written}]"}
+    if closing:
+        parts[closing.name] = next((c.arguments for c in calls if c.name == closing.name), "null")
+    said = "{" + ",".join(f'"{key}":{text}' for key, text in parts.items()) + "}"
+    names = {call.id: call.name for call in calls}
+    # As JSON, so that no result can pass for another, or for the remark.
+    told = [
+        to_json({"tool": names[result.call_id], "error" if result.failed else "result": result.text})
+        for result in turn.results
+    ]
+    remark = "\n".join([*told, turn.remark]).strip() or "Go on."
+    return Turn(Reply(said if calls else turn.reply.text), remark=remark)

@@ -1,0 +1,230 @@
+"""Tool calls that a server left in a reply's text, in the forms that models are trained to write.
+
+A call counts only if it names a tool on offer and stands apart from the prose. One in the middle of
+a sentence is being spoken of, and may be a stranger's.
+"""
+
+import ast
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeAlias
+
+from habitat import loose_json
+from habitat.model import ToolSpec
+from society.models.thoughts import json_in
+
+Call: TypeAlias = tuple[str, Any]
+"""A tool's name, and its arguments as JSON text or its value."""
+Tools: TypeAlias = Mapping[str, ToolSpec]
+
+_MOST_CHARACTERS = 200_000
+_MOST_REPAIRS = 8
+_MOST_PYTHON_TRIES = 200
+_NAME_KEYS = ("name", "tool", "tool_name", "function", "action", "recipient_name")
+_ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "params", "action_input", "tool_input")
+_LIST_KEYS = ("calls", "tool_calls", "function_calls", "tool_uses", "tool_call", "function_call")
+
+_MARKER = (
+    r"</?(?:[\w-]+:)?(?:tool_calls?|function_calls?|toolcall|tool_use|tools)>|\[/?TOOL_CALLS\]"
+    r"|\[(?:END_)?TOOL_REQUEST\]|<[|｜](?:tool|python|START_ACTION|END_ACTION)[\w▁]*[|｜]>|functools"
+)
+_FENCE = r"```\w*"
+_WRAPPING = re.compile(rf"{_MARKER}|{_FENCE}", re.IGNORECASE)
+_OPENED = re.compile(rf"(?:(?:\A|\n)[ \t`]*|(?:{_MARKER}|{_FENCE})\s*|[}}\]>][;,]? ?)\Z", re.I)
+_CLOSED = re.compile(rf"[ \t\r`;,.]*(?:\n|\Z|[\[{{<]|{_FENCE})")
+_MEANT_AS_A_CALL = re.compile(
+    r"^\s*(?:<tool_call>|\[TOOL_CALLS\]|<function=|<invoke |<[|｜]tool[_▁]call"
+    r'|\[?\s*\{\s*"(?:calls|tool_calls)"|\[?\s*\{\s*"name"\s*:\s*"[^"\n]*"\s*,\s*"(?:argum|param))',
+    re.MULTILINE,
+)
+_NAMED = re.compile(
+    r"(?:\[TOOL_CALLS\]\s*|<tool_call>\s*|<\|tool_call_begin\|>\s*|<｜tool▁call▁begin｜>"
+    r"(?:function<｜tool▁sep｜>)?|^[ \t]*)(?P<name>[\w.-]+(?::\d+)?)"
+    r"(?:\[CALL_ID\]\w+)?(?:\[ARGS\]|<\|tool_call_argument_begin\|>|<｜tool▁sep｜>|:)?"
+    rf"\s*(?:{_FENCE}\s*)?\Z",
+    re.MULTILINE,
+)
+_ELEMENT = re.compile(
+    r"""<(?:function=|(?:function|invoke) name=)["']?(?P<name>[\w.-]+)["']?>?(?P<body>.*?)"""
+    r"(?:</function>|</invoke>|(?=<function=|</tool_call>)|\Z)"
+    r"|<tool_call>\s*(?P<bare>[\w.-]+)\s*(?P<pairs><arg_key>.*?)?(?:</tool_call>|\Z)",
+    re.DOTALL,
+)
+_PARAMETER = re.compile(
+    r"""(?:<parameter(?:=| name=)["']?([\w.-]+)["']?[^>\n]{0,40}>"""
+    r"|<arg_key>([\w.-]+)</arg_key>\s*<arg_value>)"
+    r"(.*?)(?:</parameter>|</arg_value>|(?=<parameter)|\Z)",
+    re.DOTALL,
+)
+_PYTHON_START = re.compile(r"\[?(?:print\()?(?<![\w.-])(?P<name>[\w.]{1,80})\(")
+_PYTHON_END = re.compile(r"\)\]?")
+_JSON_WORDS = {"true": True, "false": False, "null": None}
+
+
+class _Written(NamedTuple):
+    start: int
+    end: int
+    calls: list[Call]
+
+
+def offered_name(name: str, tools: Tools) -> str | None:
+    """The tool that is meant by `functions.sleep:0`, `sleep<|channel|>commentary` or `Sleep`."""
+    if name in tools:
+        return name
+    bare = re.sub(r"^(?:\s|<[^>]*>|\[\w+\]|to=)+", "", name)
+    bare = re.sub(r"^(?:functions?|tools?|default_api)[.:/]+", "", bare)
+    bare = re.split(r"[^\w-]", bare, maxsplit=1)[0].casefold()
+    by_folded = {known.casefold(): known for known in tools}
+    return by_folded.get(bare) or by_folded.get(re.sub("(?:commentary|analysis|json)+$", "", bare))
+
+
+def calls_in(text: str, offered: Sequence[ToolSpec]) -> tuple[list[Call], str]:
+    """The calls, and the text that is left without them."""
+    if len(text) > _MOST_CHARACTERS:
+        return [], text
+    tools = {tool.name: tool for tool in offered}
+    found = [*_elements(text, tools), *_objects(text, tools), *_python(text, tools)]
+    calls, prose, place = [], [], 0
+    for written in sorted(found, key=lambda written: (written.start, -written.end)):
+        if written.start < place:
+            continue  # It is a part of another call, or of other JSON.
+        if written.calls and _stands_apart(text, written, tools):
+            prose.append(text[place : written.start])
+            calls += written.calls
+        else:
+            prose.append(text[place : written.end])
+        place = written.end
+    if not calls:
+        return [], text
+    return calls, _WRAPPING.sub("", "".join([*prose, text[place:]])).strip(" \t\r\n`;,")
+
+
+def is_meant_as_a_call(text: str) -> bool:
+    return bool(_MEANT_AS_A_CALL.search(text[:_MOST_CHARACTERS]))
+
+
+def _stands_apart(text: str, written: _Written, tools: Tools) -> bool:
+    if not _CLOSED.match(text, written.end):
+        return False
+    if _OPENED.search(text[max(written.start - 200, 0) : written.start]):
+        return True
+    # After "Here is my call: ", unless it would act and leave the wake to go on.
+    is_tagged = text.startswith(("<", "[TOOL_CALLS]"), written.start)
+    return is_tagged or tools[written.calls[-1][0]].closing
+
+
+def _objects(text: str, tools: Tools) -> Iterator[_Written]:
+    repairs = 0
+    for start, end, value in json_in(text):
+        if value is None:
+            wrapping = _WRAPPING.search(text, start)
+            limit = wrapping.start() if wrapping else len(text)
+            end = max(text.rfind("}", start, limit), text.rfind("]", start, limit)) + 1 or limit
+            if (repairs := repairs + 1) <= _MOST_REPAIRS:
+                value = _loosely(text[start:end])
+            if value is None:
+                yield _Written(start, limit, [])
+                continue
+        named = _NAMED.search(text, max(start - 200, 0), start)
+        if named and (name := offered_name(named["name"], tools)) and isinstance(value, dict):
+            yield _Written(named.start(), end, _calls_of(value, tools) or [(name, value)])
+        else:
+            yield _Written(start, end, _calls_of(value, tools) or _closing_call(value, tools))
+    if (start := text.find("{'")) >= 0:  # A Python dictionary.
+        end = text.rfind("}") + 1
+        if calls := _calls_of(_loosely(text[start:end]), tools):
+            yield _Written(start, end, calls)
+
+
+def _calls_of(value: Any, tools: Tools, depth: int = 0) -> list[Call]:
+    if depth > 4 or not isinstance(value, list | dict):
+        return []
+    if isinstance(value, list):
+        return [call for item in value for call in _calls_of(item, tools, depth + 1)]
+    if isinstance(value.get("function"), dict):
+        return _calls_of(value["function"], tools, depth + 1)
+    for key in _NAME_KEYS:
+        if isinstance(value.get(key), str) and (name := offered_name(value[key], tools)):
+            rest = {k: item for k, item in value.items() if k not in (key, "type", "id")}
+            return [(name, next((rest[k] for k in _ARGUMENT_KEYS if k in rest), rest))]
+    calls = []
+    for key, item in value.items():
+        if key in _LIST_KEYS:
+            calls += _calls_of(item, tools, depth + 1)
+        elif key in tools and isinstance(item, dict):
+            calls.append((key, item))
+    return sorted(calls, key=lambda call: tools[call[0]].closing)
+
+
+def _closing_call(value: Any, tools: Tools) -> list[Call]:
+    """Its arguments alone, with no name."""
+    for tool in tools.values():
+        required = set(tool.parameters.get("required", ()))
+        if tool.closing and required and isinstance(value, dict) and required <= value.keys():
+            return [(tool.name, value)]
+    return []
+
+
+def _elements(text: str, tools: Tools) -> Iterator[_Written]:
+    for found in _ELEMENT.finditer(text):
+        name = offered_name(found["name"] or found["bare"], tools)
+        body = (found["body"] or found["pairs"] or "").strip()
+        arguments: Any = body.removesuffix(">")
+        if name and not body.startswith("{") and (pairs := _PARAMETER.findall(body)):
+            schemas = tools[name].parameters.get("properties", {})
+            arguments = {
+                one or other: _typed(said.strip("\n"), schemas.get(one or other))
+                for one, other, said in pairs
+            }
+        yield _Written(*found.span(), [(name, arguments)] if name else [])
+
+
+def _typed(said: str, schema: object) -> Any:
+    """Between tags, only the schema tells the number 5 from the text."""
+    if isinstance(schema, Mapping) and schema.get("type", "string") != "string":
+        with suppress(loose_json.NotJson):
+            return loose_json.strict(said)
+    return said
+
+
+def _python(text: str, tools: Tools) -> Iterator[_Written]:
+    """`[note(to="Bo"), sleep(journal="…")]` from Llama, `print(default_api.…)` from Gemini."""
+    tries = 0
+    for start in _PYTHON_START.finditer(text):
+        if not offered_name(start["name"], tools):
+            continue
+        for end in _PYTHON_END.finditer(text, start.end()):
+            if (tries := tries + 1) > _MOST_PYTHON_TRIES:
+                return
+            with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+                code = ast.parse(text[start.start() : end.end()], mode="eval").body
+                yield _Written(start.start(), end.end(), _python_calls(code, tools))
+                break
+
+
+def _python_calls(code: ast.expr, tools: Tools) -> list[Call]:
+    """Nothing is run: only literals are read."""
+    match code:
+        case ast.List(inner) | ast.Call(ast.Name("print"), inner):
+            return [call for each in inner for call in _python_calls(each, tools)]
+        case ast.Call(function, [] | [ast.Dict()] as given, keywords):
+            if name := offered_name(ast.unparse(function), tools):
+                arguments = _literal(given[0]) if given else {}
+                arguments |= {keyword.arg: _literal(keyword.value) for keyword in keywords}
+                return [(name, json.dumps(arguments, ensure_ascii=False))]
+    return []
+
+
+def _literal(code: ast.expr) -> Any:
+    if isinstance(code, ast.Name) and code.id in _JSON_WORDS:
+        return _JSON_WORDS[code.id]
+    return ast.literal_eval(code)
+
+
+def _loosely(text: str) -> Any:
+    try:
+        return loose_json.read(text)
+    except (loose_json.NotJson, loose_json.SeveralValues):
+        return None
