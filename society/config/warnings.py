@@ -3,6 +3,7 @@
 from habitat.ledger import dollars
 from society.config.load import Config, models_of
 from society.config.schema import AgentConfig
+from society.models.prices import is_deprecated
 
 _DAYS_WORTH_A_WARNING = 90
 
@@ -12,7 +13,16 @@ def warnings_about(config: Config) -> list[str]:
     lonely = (
         f"reads names {awaited}, but there is only one agent. It reads nobody until they are added."
     )
-    return [*([lonely] if awaited else []), *_budgets(config)]
+    return [*([lonely] if awaited else []), *_deprecated(config), *_budgets(config)]
+
+
+def _deprecated(config: Config) -> list[str]:
+    return [
+        f"The model {model.model} is deprecated or retired, so calls to it may fail. "
+        "Name a current one in society.toml."
+        for model in config.models_in_use().values()
+        if is_deprecated(model)
+    ]
 
 
 def _budgets(config: Config) -> list[str]:

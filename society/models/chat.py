@@ -169,13 +169,19 @@ def _text(content: object, kind: str = "text") -> str:
     """Content is a string, or parts of several kinds, thinking among them."""
     parts = [{"text": part} if isinstance(part, str) else part for part in _listed(content)]
     return "".join(
-        part.get(kind) or "" for part in parts if part.get("type", "text") in (kind, f"output_{kind}")
+        part.get(kind) or ""
+        for part in parts
+        if part.get("type", "text") in (kind, f"output_{kind}")
     )
 
 
 def _call(call: Json) -> tuple[object, object, object]:
     function = call.get("function") or call
-    return call.get("id"), function.get("name"), function.get("arguments", function.get("parameters"))
+    return (
+        call.get("id"),
+        function.get("name"),
+        function.get("arguments", function.get("parameters")),
+    )
 
 
 def _usage(usage: Json | None) -> Usage | None:

@@ -10,24 +10,26 @@ from society.models.emulation import emulated
 SHORT_REPLY_TOKENS = 4_096
 
 _REFUSING = (
-    r"(?:not|n't|no longer) (?:\w+ ){0,2}(?:support|allow|permit|enabled|available|implement|accept)"
-    r"|unsupported|unavailable|unrecogni[sz]ed|unknown|unexpected|extra_forbidden|disabled"
-    r"|no (?:\w+ ){1,2}(?:found that )?supports?|requires?\b|deprecated|不支持"
+    r"(?:not|n't|no longer) (?:\w+ ){0,2}(?:support|allow|permit|enabled|available|implement)"
+    r"|not accept|unsupported|unavailable|unrecogni[sz]ed|unknown|unexpected|extra_forbidden"
+    r"|disabled|no (?:\w+ ){1,2}(?:found that )?supports?|requires?\b|deprecated|不支持"
 )
 _FAULTING = rf"{_REFUSING}|invalid|must|only|cannot|should be|not one of|out of range|expected"
 _GRAMMAR = r"grammar|schema conversion|parser for this template|vocabulary required for format"
 
 
 def _near(subject: str, verdict: str) -> re.Pattern[str]:
-    return re.compile(f"(?:{subject}).{{0,120}}?(?:{verdict})|(?:{verdict}).{{0,120}}?(?:{subject})")
+    return re.compile(
+        f"(?:{subject}).{{0,120}}?(?:{verdict})|(?:{verdict}).{{0,120}}?(?:{subject})"
+    )
 
 
 _ECHO = r"reasoning_content|reasoning_details|messages\W[^ ]*reasoning|property 'reasoning'"
 _SIGNS = {
     Concession.THOUGHTS_DROPPED: _near(_ECHO, _REFUSING),
     Concession.OWN_THINKING: _near(
-        r"\bthink(?:ing)?(?! block)\b|thinking_?(?:budget|level|config)|budget_tokens|budget \d"
-        r"|\breasoning\b(?! item)|reasoning_?effort|\beffort\b",
+        r"\bthink(?:ing)?(?!\W{1,2}(?:block|mode must))\b|thinking_?(?:budget|level|config)"
+        r"|budget_tokens|budget \d|\breasoning\b(?! item)|reasoning_?effort|\beffort\b",
         f"{_FAULTING}|mandatory",
     ),
     Concession.COMPLETION_TOKENS: re.compile(r"use \W*max_completion_tokens"),

@@ -77,7 +77,9 @@ def _as_talk(turn: Turn, closing: ToolSpec | None) -> Turn:
     names = {call.id: call.name for call in calls}
     # As JSON, so that no result can pass for another, or for the remark.
     told = [
-        to_json({"tool": names[result.call_id], "error" if result.failed else "result": result.text})
+        to_json(
+            {"tool": names[result.call_id], "error" if result.failed else "result": result.text}
+        )
         for result in turn.results
     ]
     remark = "\n".join([*told, turn.remark]).strip() or "Go on."

@@ -164,7 +164,9 @@ async def open_engines(
         yield engines
 
 
-def _adapter(name: str, config: ModelConfig, keys: Mapping[str, str], wall: RealClock) -> "Adapter[Any]":
+def _adapter(
+    name: str, config: ModelConfig, keys: Mapping[str, str], wall: RealClock
+) -> "Adapter[Any]":
     from society.models import chat, gemini, messages, responses
     from society.models.local.model import Local
 

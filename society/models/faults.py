@@ -23,11 +23,11 @@ _TOO_LONG = re.compile(
     "|maximum context length|exceeds? (the )?(model's )?context (limit|window|length|size)"
     "|model token limit|(input|prompt|request|conversation)( is| was)? too (long|large) for"
     "|(input|prompt)( is)? too long|context.?(window|length|size).?(has been |is )?(exceeded|over)"
-    "|context.?overflow|exceeds? (the )?(available|max(imum)?) (context|model|prompt|sequence|input)"
+    "|exceeds? (the )?(available|max(imum)?) (context|model|prompt|sequence|input)"
     "|(longer|greater|larger|more) than (the )?(model's )?(max(imum)? )?(context|model length)"
     "|maximum (prompt|input) length|reduce the length of the (messages|prompt|input)"
     "|context length of only|n_keep.{0,20}n_ctx|too many (input )?tokens[:.]|range of input length"
-    "|`inputs` (tokens|must have less)|prompt exceeds max|max_model_len"
+    "|`inputs` (tokens|must have less)|prompt exceeds max|max_model_len|context.?overflow"
 )
 _ONE_MODEL = re.compile(
     r"(access( to)?|use|permission for|authorized for|allowed for) (this |the |that )?(requested )?"

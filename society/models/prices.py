@@ -3,12 +3,12 @@
 import math
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from actors.time import Instant, to_datetime
 from habitat.errors import BadInput, suggest
 from habitat.price import Price, Rates
-from society.config.models import VENDORS, ModelConfig
+from society.config.models import VENDORS, ModelConfig, is_loopback
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, ModelPrice, Provider
@@ -17,6 +17,8 @@ NOMINAL_INPUT = 1_000_000
 NOMINAL_OUTPUT = 5_000_000
 
 _SNAPSHOT = re.compile(r"-(\d{8}|\d{4}-\d\d-\d\d|latest)$")
+_RETIRED = re.compile(r"^Retired\b|\bits retirement on\b")
+"""The list has a flag for this, but says it of some models only in their notes."""
 _LISTED_AS = {
     "input": "input_mtok",
     "output": "output_mtok",
@@ -39,6 +41,33 @@ def pricing(name: str, config: ModelConfig) -> tuple[Callable[[Instant], Price],
         return lambda _: price, None
     listed = _listing(name, config)
     return lambda when: _price(listed.get_prices(to_datetime(when)), given), listed.context_window
+
+
+def is_deprecated(config: ModelConfig) -> bool:
+    """Whether the price list or the vendor's SDK says that the model is gone, or soon will be."""
+    if not config.paid or is_loopback(config.address):
+        return False
+    listed = _listed(config)
+    if listed is None:
+        return False
+    notes = (listed.description or "", listed.price_comments or "")
+    if listed.deprecated or any(map(_RETIRED.search, notes)):
+        return True
+    return config.provider == "anthropic" and not _is_living_claude(listed.id)
+
+
+def _is_living_claude(name: str) -> bool:
+    """Anthropic takes a retired model out of its SDK. One that is newer than the SDK lives."""
+    from anthropic.resources.messages import messages
+    from anthropic.types import Model
+
+    def version(model: str) -> list[int]:
+        return [int(part) for part in re.findall(r"\d+", _SNAPSHOT.sub("", model))]
+
+    known = get_args(get_args(Model)[0])
+    if name in getattr(messages, "DEPRECATED_MODELS", ()):
+        return False
+    return name in known or version(name) >= max(map(version, known))
 
 
 def _given_rates(config: ModelConfig) -> dict[str, int]:
@@ -76,12 +105,21 @@ def _rate(price: Any, input_tokens: int) -> int:
     return int(math.ceil(dollars * 1_000_000))  # noqa: RUF046
 
 
-def _listing(name: str, config: ModelConfig) -> "ModelInfo":
-    model = (config.model or "").lower().removeprefix("models/")
-    provider = _provider(config)
+def _listed(config: ModelConfig) -> "ModelInfo | None":
+    model, provider = _name(config), _provider(config)
     found = provider.find_model(model) if provider else None
-    if found is not None and _is_exactly(model, found) and _is_billed_by_token(found):
+    return found if found is not None and _is_exactly(model, found) else None
+
+
+def _name(config: ModelConfig) -> str:
+    return (config.model or "").lower().removeprefix("models/")
+
+
+def _listing(name: str, config: ModelConfig) -> "ModelInfo":
+    found = _listed(config)
+    if found is not None and _is_billed_by_token(found):
         return found
+    model, provider = _name(config), _provider(config)
     near = suggest(model, [m.id for m in provider.models if m.id != model]) if provider else ""
     table = f"[models.{name}]" if ":" not in name else "a [models.NAME] table"
     raise BadInput(

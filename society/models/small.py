@@ -11,6 +11,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from habitat import loose_json
 from habitat.model import Block, Model, Reply, Request, Schema, Stop, ToolCall, ToolSpec, Turn
 from habitat.text import clip, to_json
 from society.models.bounds import bounded, mended
@@ -44,7 +45,10 @@ class Small:
         )
         if schema is None or reply.stop is not Stop.DONE:
             return reply
-        value = mended(json.loads(reply.text), schema)
+        try:
+            value = mended(loose_json.strict(reply.text), schema)
+        except loose_json.NotJson:
+            return replace(reply, stop=Stop.INVALID, detail="the reply is not JSON")
         if not request.tools:
             return Reply(to_json(value), usage=reply.usage)
         calls = _calls(value, request)

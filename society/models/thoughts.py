@@ -19,7 +19,9 @@ _HARMONY = re.compile(
     r"(?:<\|(?:end|call|return)\|>|(?=<\|start\|>|<\|channel\|>)|\Z)",
     re.DOTALL,
 )
-_HARMONY_START = re.compile(r"(?:assistant|analysis|commentary|final|to=\S+?|\s)*<\|(start|channel|m)")
+_HARMONY_START = re.compile(
+    r"(?:assistant|analysis|commentary|final|to=\S+?|\s)*<\|(start|channel|m)"
+)
 _HARMONY_TURN = re.compile(r"<\|(?:end|start)\|>(?:<\|start\|>)?(?:assistant)?<\|channel\|>")
 _BARE_HARMONY = re.compile(
     r"(?:analysis.*?assistant|assistant)(?:final|commentary to=(?P<to>[\w.-]+?) ?(?:json)?(?=\{))",

@@ -23,7 +23,15 @@ _MOST_CHARACTERS = 200_000
 _MOST_REPAIRS = 8
 _MOST_PYTHON_TRIES = 200
 _NAME_KEYS = ("name", "tool", "tool_name", "function", "action", "recipient_name")
-_ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "params", "action_input", "tool_input")
+_ARGUMENT_KEYS = (
+    "arguments",
+    "parameters",
+    "args",
+    "input",
+    "params",
+    "action_input",
+    "tool_input",
+)
 _LIST_KEYS = ("calls", "tool_calls", "function_calls", "tool_uses", "tool_call", "function_call")
 
 _MARKER = (
@@ -32,7 +40,7 @@ _MARKER = (
 )
 _FENCE = r"```\w*"
 _WRAPPING = re.compile(rf"{_MARKER}|{_FENCE}", re.IGNORECASE)
-_OPENED = re.compile(rf"(?:(?:\A|\n)[ \t`]*|(?:{_MARKER}|{_FENCE})\s*|[}}\]>][;,]? ?)\Z", re.I)
+_OPENED = re.compile(rf"(?:(?:\A|\n)[ \t`]*|(?:{_MARKER}|{_FENCE})\s*)\Z", re.I)
 _CLOSED = re.compile(rf"[ \t\r`;,.]*(?:\n|\Z|[\[{{<]|{_FENCE})")
 _MEANT_AS_A_CALL = re.compile(
     r"^\s*(?:<tool_call>|\[TOOL_CALLS\]|<function=|<invoke |<[|｜]tool[_▁]call"
@@ -90,7 +98,7 @@ def calls_in(text: str, offered: Sequence[ToolSpec]) -> tuple[list[Call], str]:
     for written in sorted(found, key=lambda written: (written.start, -written.end)):
         if written.start < place:
             continue  # It is a part of another call, or of other JSON.
-        if written.calls and _stands_apart(text, written, tools):
+        if written.calls and _stands_apart(text, written, tools, place if calls else 0):
             prose.append(text[place : written.start])
             calls += written.calls
         else:
@@ -105,10 +113,13 @@ def is_meant_as_a_call(text: str) -> bool:
     return bool(_MEANT_AS_A_CALL.search(text[:_MOST_CHARACTERS]))
 
 
-def _stands_apart(text: str, written: _Written, tools: Tools) -> bool:
+def _stands_apart(text: str, written: _Written, tools: Tools, after: int) -> bool:
+    """`after` is where the call before it ended."""
     if not _CLOSED.match(text, written.end):
         return False
     if _OPENED.search(text[max(written.start - 200, 0) : written.start]):
+        return True
+    if not text[after : written.start].strip(" ;,"):
         return True
     # After "Here is my call: ", unless it would act and leave the wake to go on.
     is_tagged = text.startswith(("<", "[TOOL_CALLS]"), written.start)

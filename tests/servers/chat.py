@@ -8,11 +8,32 @@ from tests.servers.strict import (
     check_schema,
     json_object,
     only_keys,
+    parts_of,
     require,
     sign,
 )
 
 STRICT_KEYWORDS = "additionalProperties const minItems maxItems minimum maximum pattern"
+
+
+def check_strict(schema, keywords=STRICT_KEYWORDS):
+    require(schema.get("type") == "object", "The root of a schema must be an object.")
+    check_schema(schema, keywords, closed=True, all_required=True)
+    check_parameters(schema, "response_format 'reply'")
+    parts = list(parts_of(schema))
+    require(max(depth for _, depth in parts) <= 10, "The schema is nested too deeply.")
+    require(len(parts) <= 5_000, "The schema has too many properties.")
+    require(sum(len(part.get("enum", ())) for part, _ in parts) <= 1_000, "Schema: too many enums.")
+
+
+def check_parameters(schema, of):
+    """What OpenAI asks even of a schema that is not strict."""
+    at_the_root = schema.keys() & {"oneOf", "anyOf", "allOf", "enum", "not"}
+    require(not at_the_root, f"Invalid schema for {of}: {at_the_root} at the top level.")
+    require("properties" in schema, f"Invalid schema for {of}: object schema missing properties.")
+    for part, _ in parts_of(schema):
+        is_whole = part.get("type") != "array" or "items" in part
+        require(is_whole, f"Invalid schema for {of}: array schema missing items.")
 
 
 def openai_error(kind, message):
@@ -37,18 +58,21 @@ class ChatServer(Server):
         only_keys(
             body,
             "model messages max_tokens tools response_format seed reasoning_effort temperature "
-            "frequency_penalty tool_choice",
+            "frequency_penalty tool_choice top_p top_k max_completion_tokens",
         )
-        prompt = Prompt(max_tokens=body["max_tokens"])
+        prompt = Prompt(max_tokens=body.get("max_completion_tokens") or body["max_tokens"])
         require(body.get("tools") != [], "tools must not be empty.")
         for tool in body.get("tools", ()):
             only_keys(function := tool["function"], "name description parameters strict")
+            check_parameters(function["parameters"], f"function {function['name']!r}")
             add_tool(prompt, function["name"], function["parameters"], function)
         if shape := body.get("response_format", {}).get("json_schema"):
             require(shape["name"] and shape["schema"]["type"] == "object", "Invalid schema.")
             if shape.get("strict"):
-                keywords = f"{STRICT_KEYWORDS} minLength maxLength"
-                check_schema(shape["schema"], keywords, closed=True, all_required=True)
+                check_strict(shape["schema"], f"{STRICT_KEYWORDS} minLength maxLength")
+            for part, _ in parts_of(shape["schema"]):  # As llama.cpp counts.
+                most = max(part.get("maxLength", 0), part.get("maxItems", 0))
+                require(most < 2_000, "Failed to parse grammar.")
             prompt.schema = shape["schema"]
             prompt.add(prompt.schema)
         unanswered = set()
@@ -56,6 +80,8 @@ class ChatServer(Server):
             require(message["role"] == "tool" or not unanswered, "A tool call has no result.")
             self._take(prompt, message, unanswered)
         require(not unanswered, "A tool call has no result.")
+        prompt.json_mode = body.get("response_format") == {"type": "json_object"}
+        require("json" in prompt.text.lower() or not prompt.json_mode, "Say 'json' in a message.")
         return prompt
 
     def _take(self, prompt, message, unanswered):

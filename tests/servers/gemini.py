@@ -18,6 +18,27 @@ _KEYWORDS = "additionalProperties format title minItems maxItems minimum maximum
 _UNSIGNED = "skip_thought_signature_validator"
 
 
+_MOST_LEAVES = 900
+"""The least at which a schema was reported refused, once its bounded arrays are unrolled."""
+_BARE = "Request contains an invalid argument."
+_THINKING = {
+    "gemini-2.5-flash": ("", range(24_577)),
+    "gemini-2.5-flash-lite": ("", [0, *range(512, 24_577)]),
+    "gemini-2.5-pro": ("", range(128, 32_769)),
+    "gemini-3.5-flash": ("MINIMAL LOW MEDIUM HIGH", range(32_769)),
+    "gemini-3.7-flash": ("LOW MEDIUM HIGH", range(1, 32_769)),
+    "gemini-3.1-pro-preview": ("LOW MEDIUM HIGH", range(1, 32_769)),
+}
+"""The levels and the budgets that each takes."""
+
+
+def _leaves(schema):
+    if "items" in schema:
+        return max(schema.get("maxItems", 1), schema.get("minItems", 1)) * _leaves(schema["items"])
+    inside = [*schema.get("properties", {}).values(), *schema.get("anyOf", ())]
+    return sum(map(_leaves, inside)) or 1
+
+
 def _camel(value):
     """The API takes either spelling of a field's name."""
     return {re.sub("_(.)", lambda found: found[1].upper(), key): value[key] for key in value}
@@ -28,7 +49,12 @@ def _same_bytes(one, other):
 
 
 class GeminiServer(Server):
-    provider, model, path = "google", "gemini-3.5-flash", "/v1/models/{model}:generateContent"
+    provider, model = "google", "gemini-3.5-flash"
+    THINKING = _THINKING
+
+    def paths(self):
+        versions = ["v1beta"] if self.model.endswith("-latest") else ["v1", "v1beta"]
+        return [f"/{version}/models/{self.model}:generateContent" for version in versions]
 
     def key_in(self, headers):
         return headers.get("x-goog-api-key", "")
@@ -55,18 +81,32 @@ class GeminiServer(Server):
     def parse(self, body, headers):
         only_keys(body, "contents systemInstruction tools toolConfig generationConfig")
         config = body["generationConfig"]
-        only_keys(config, "maxOutputTokens seed thinkingConfig responseMimeType responseJsonSchema")
+        only_keys(
+            config,
+            "maxOutputTokens seed thinkingConfig responseMimeType responseJsonSchema "
+            "temperature topP topK",
+        )
+        if (asked := _camel(config.get("thinkingConfig", {}))) and self.model in _THINKING:
+            levels, budgets = _THINKING[self.model]
+            if level := asked.get("thinkingLevel"):
+                require(level in levels.split(), f"Thinking level {level} is not supported.")
+            else:
+                require(asked["thinkingBudget"] in budgets, "The thinking budget is invalid.")
         require(-(2**31) <= config.get("seed", 0) < 2**31, "seed must be an int32.")
         prompt = Prompt(max_tokens=config["maxOutputTokens"])
         for tool in body.get("tools", ()):
             for function in map(_camel, tool["functionDeclarations"]):
                 only_keys(function, "name description parametersJsonSchema")
+                require(re.match("[A-Za-z_]", function["name"]), "Invalid function name.")
+                require(_leaves(function["parametersJsonSchema"]) < _MOST_LEAVES, _BARE)
                 add_tool(prompt, function["name"], function["parametersJsonSchema"], function)
         if schema := config.get("responseJsonSchema"):
             require(config["responseMimeType"] == "application/json", "Wrong responseMimeType.")
             check_schema(schema, _KEYWORDS)
+            require(_leaves(schema) < _MOST_LEAVES, _BARE)
             prompt.schema = schema
             prompt.add(schema)
+        prompt.json_mode = "responseMimeType" in config and not schema
         system = body.get("systemInstruction", {"parts": []})
         prompt.system = "".join(part["text"] for part in system["parts"])
         prompt.add(prompt.system)

@@ -9,16 +9,48 @@ from tests.servers.strict import (
     arguments_value,
     check_schema,
     only_keys,
+    parts_of,
     require,
     sign,
     tokens,
 )
 
 _LOOK_BACK = 20
+_EFFORTS = "low medium high xhigh max"
+_THINKING = {
+    "claude-haiku-4-5": "disabled enabled",
+    "claude-sonnet-4-6": "disabled enabled adaptive low medium high max",
+    "claude-opus-4-8": f"disabled adaptive {_EFFORTS}",
+    "claude-haiku-5-5": f"disabled adaptive {_EFFORTS}",
+    "claude-sonnet-5-5": f"between_tools adaptive {_EFFORTS}",
+    "claude-opus-5-5": f"adaptive {_EFFORTS}",
+    "claude-fable-5-1": f"adaptive {_EFFORTS}",
+}
+
+
+def _check_format(schema):
+    """The first two limits are published. The third is the least that was reported refused."""
+    check_schema(schema, "additionalProperties const minItems", closed=True)
+    parts = [part for part, _ in parts_of(schema)]
+    optional = [len(p.get("properties", {}).keys() - set(p.get("required", ()))) for p in parts]
+    require(sum(optional) <= 24, "Schemas contains too many optional parameters.")
+    require(sum("anyOf" in p for p in parts) <= 16, "Schemas contains too many union types.")
+    require(max(optional) < 11, "Schema is too complex for compilation.")
+    require(all(p.get("minItems", 0) <= 1 for p in parts), "Schema: minItems must be 0 or 1.")
+
+
+def _check_input_schema(schema, where):
+    choices = schema.keys() & {"oneOf", "anyOf", "allOf"}
+    require(not choices, f"{where}: input_schema does not support {choices} at the top level")
+    for part, _ in parts_of(schema):
+        for name in part.get("properties", ()):
+            is_plain = re.fullmatch(r"[a-zA-Z0-9_.-]{1,64}", name)
+            require(is_plain, f"{where}: Property keys should match the pattern")
 
 
 class MessagesServer(Server):
     provider, model, path = "anthropic", "claude-sonnet-4-6", "/v1/messages"
+    THINKING = _THINKING
 
     def key_in(self, headers):
         return headers.get("x-api-key", "")
@@ -38,14 +70,24 @@ class MessagesServer(Server):
     def parse(self, body, headers):
         require("anthropic-version" in headers, "anthropic-version: header is required")
         only_keys(
-            body, "model max_tokens messages system tools thinking output_config service_tier"
+            body,
+            "model max_tokens messages system tools thinking output_config service_tier "
+            "temperature top_p",
         )
+        for asked in (
+            body.get("thinking", {}).get("type"),
+            body.get("output_config", {}).get("effort"),
+        ):
+            if asked and self.model in _THINKING:
+                is_taken = asked in _THINKING[self.model].split()
+                require(is_taken, f"{asked} thinking is not supported on this model")
         prompt = Prompt(max_tokens=body["max_tokens"])
         for tool in body.get("tools", ()):
             only_keys(tool, "name description input_schema")
+            _check_input_schema(tool["input_schema"], f"tools.{len(prompt.tools)}.custom")
             add_tool(prompt, tool["name"], tool["input_schema"], tool)
         if shape := body.get("output_config", {}).get("format"):
-            check_schema(shape["schema"], "additionalProperties const", closed=True)
+            _check_format(shape["schema"])
             prompt.schema = shape["schema"]
             prompt.add(prompt.schema)
         prompt.system = "\n\n".join(self._text(prompt, block) for block in body.get("system", ()))

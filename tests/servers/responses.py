@@ -1,27 +1,31 @@
 """OpenAI's Responses API."""
 
-from tests.servers.chat import STRICT_KEYWORDS, openai_error
+from tests.servers.chat import check_parameters, check_strict, openai_error
 from tests.servers.script import Prompt
 from tests.servers.strict import (
     Server,
     add_tool,
     arguments_text,
-    check_schema,
     json_object,
     only_keys,
     require,
     sign,
 )
 
-
-def _check_strict(schema):
-    require(schema.get("type") == "object", "The root of a schema must be an object.")
-    check_schema(schema, STRICT_KEYWORDS, closed=True, all_required=True)
+_THINKING = {
+    "gpt-4.1": "",
+    "o3": "low medium high",
+    "gpt-5": "minimal low medium high",
+    "gpt-5.1": "none low medium high",
+    "gpt-5.6-sol": "none low medium high xhigh",
+    "gpt-6-astra": "low medium high xhigh max",
+}
 
 
 class ResponsesServer(Server):
     provider, model = "openai", "gpt-5.6-sol"
     base_path, path = "/v1", "/v1/responses"
+    THINKING = _THINKING
     charges_for_writes = True
     error = staticmethod(openai_error)
 
@@ -29,7 +33,7 @@ class ResponsesServer(Server):
         only_keys(
             body,
             "model input instructions max_output_tokens service_tier store tools text reasoning "
-            "include prompt_cache_key prompt_cache_options tool_choice",
+            "include prompt_cache_key prompt_cache_options tool_choice temperature top_p",
         )
         require(body["max_output_tokens"] >= 16, "max_output_tokens must be at least 16.")
         require(len(body.get("prompt_cache_key", "")) <= 64, "prompt_cache_key is too long.")
@@ -37,11 +41,19 @@ class ResponsesServer(Server):
         for tool in body.get("tools", ()):
             only_keys(tool, "type name description parameters strict")
             if tool.get("strict", True):
-                _check_strict(tool["parameters"])
+                check_strict(tool["parameters"])
+            check_parameters(tool["parameters"], f"function {tool['name']!r}")
             add_tool(prompt, tool["name"], tool["parameters"], tool)
-        if shape := body.get("text", {}).get("format"):
+        if (effort := body.get("reasoning", {}).get("effort")) and self.model in _THINKING:
+            is_taken = effort in _THINKING[self.model].split()
+            require(is_taken, f"Unsupported value: 'reasoning.effort' does not support {effort!r}.")
+        shape = body.get("text", {}).get("format")
+        prompt.json_mode = shape == {"type": "json_object"}
+        if prompt.json_mode:
+            require("json" in str(body["input"]).lower(), "The input must contain the word 'json'.")
+        elif shape:
             require(shape["type"] == "json_schema" and shape["name"], "Invalid format.")
-            _check_strict(shape["schema"])
+            check_strict(shape["schema"])
             prompt.schema = shape["schema"]
             prompt.add(prompt.schema)
         prompt.add(prompt.system)

@@ -17,6 +17,8 @@ class Prompt:
     tools: dict = field(default_factory=dict)
     """Each tool's parameters, by its name."""
     schema: dict | None = None
+    json_mode: bool = False
+    """Any JSON object was asked for."""
     max_tokens: int = 0
     pieces: list = field(default_factory=list)
     """All that is billed as input, in the order in which it is cached."""

@@ -64,8 +64,19 @@ def check_schema(schema, keywords, *, closed=False, all_required=False):
         check_schema(inner, keywords, closed=closed, all_required=all_required)
 
 
+def parts_of(schema, depth=0):
+    """The schema and all within it, each with the number of objects around it."""
+    yield schema, depth
+    for inner in schema.get("properties", {}).values():
+        yield from parts_of(inner, depth + 1)
+    choices = [inner for key in ("anyOf", "oneOf", "allOf") for inner in schema.get(key, ())]
+    for inner in [*choices, schema["items"]] if "items" in schema else choices:
+        yield from parts_of(inner, depth)
+
+
 def add_tool(prompt, name, parameters, whole):
     require(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name), f"Invalid tool name {name!r}.")
+    require(len(prompt.tools) < 128, "At most 128 may be given.")
     require(name not in prompt.tools, "Tool names must be unique.")
     require(parameters.get("type") == "object", "A tool's parameters must be an object.")
     prompt.tools[name] = parameters
@@ -189,6 +200,9 @@ class Server(ABC):
     def answered_micro_usd(self):
         return sum(e.micro_usd for e in self.exchanges if e.fault not in LOST_FAULTS)
 
+    def paths(self):
+        return [self.path]
+
     def key_in(self, headers):
         return headers.get("authorization", "").removeprefix("Bearer ")
 
@@ -253,10 +267,7 @@ class Server(ABC):
         if self.key and self.key_in(headers) != self.key:
             raise Rejected(f"Incorrect API key provided: {self.key_in(headers)}", "bad_key")
         body = json.loads(data)
-        if (
-            path != self.path.format(model=self.model)
-            or body.get("model", self.model) != self.model
-        ):
+        if path not in self.paths() or body.get("model", self.model) != self.model:
             raise Rejected("The model does not exist.", "no_model")
         try:
             prompt = self.parse(body, headers)

@@ -131,10 +131,10 @@ async def test_structured_output_has_the_shape_that_was_asked(server, engine):
 
 
 @pytest.mark.parametrize("text", ['{"lines": [', "", "NaN", "[" * 100_000])
-async def test_structured_output_that_is_not_json_is_invalid_and_paid(server, engine, text):
+async def test_structured_output_that_is_not_json_is_passed_on_and_paid(server, engine, text):
     server.script = lambda _: Answer(text)
     reply = await engine.model.reply(replace(DREAM, max_output_tokens=30_000))
-    assert reply.stop is Stop.INVALID
+    assert (reply.stop, reply.text) == (Stop.DONE, text)
     assert engine.price_at(0).cost_micro_usd(reply.usage) == server.billed_micro_usd
 
 
