@@ -40,7 +40,7 @@ def stated(key: str, value: object) -> str:
     """`key = value`, unless someone may have pasted a secret there."""
     if isinstance(value, dict):
         return key
-    if _SENSITIVE_KEY.search(key.rpartition(".")[2]):
+    if _SENSITIVE_KEY.search(key.rpartition(".")[2]) or ".extra_headers" in key:
         return f"{key} (its value is not shown)"
     shown = to_json(value) if isinstance(value, str | bool) else str(value)
     return f"{key} = {clip(shown, 30)}"
