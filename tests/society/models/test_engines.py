@@ -16,6 +16,7 @@ from habitat.errors import BadInput
 from habitat.price import Rates, Usage
 from society.config.models import ModelConfig, model_config
 from society.models.engines import describe, key_for, open_engines
+from society.models.prices import is_deprecated
 
 DATES = [datetime(2026, 3, 1, tzinfo=UTC), datetime(2027, 3, 1, tzinfo=UTC)]
 
@@ -132,9 +133,23 @@ anyio.run(main)
     assert subprocess.check_output([sys.executable, "-c", program]).strip() == b""
 
 
-def test_every_recipe_in_the_manual_loads_and_has_a_price():
+def recipes():
     manual = (Path(__file__).parents[3] / "docs" / "models.md").read_text()
-    recipes = tomllib.loads("\n".join(re.findall("```toml(.*?)```", manual, re.DOTALL)))["models"]
-    assert len(recipes) > 4
-    for table in recipes.values():
+    return tomllib.loads("\n".join(re.findall("```toml(.*?)```", manual, re.DOTALL)))["models"]
+
+
+def test_every_recipe_in_the_manual_loads_and_has_a_price():
+    assert len(recipes()) > 4
+    for table in recipes().values():
         assert described(**table).price_at(to_instant(DATES[0])).base.output > 0
+
+
+def test_the_manual_and_the_presets_name_living_models():
+    root = Path(__file__).parents[3]
+    files = [root / "README.md", *root.glob("docs/**/*.md"), *root.glob("configs/**/*.toml")]
+    text = "\n".join(file.read_text() for file in files)
+    names = set(re.findall(r"(?:anthropic|openai|google):[a-z][\w.-]*\w", text))
+    named = [model_config(name, {}) for name in names]
+    named += [ModelConfig(**table) for table in recipes().values()]
+    assert names
+    assert not [model.model for model in named if is_deprecated(model)]
