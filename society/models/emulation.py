@@ -1,14 +1,14 @@
 """Tool calls for a model whose server takes no tools: they are described, and written as JSON.
 
-    {"calls": [{"name": "note", "arguments": {"to": "Bo", "text": "…"}}], "sleep": {"journal": "…"}}
+    {"sleep": {"journal": "…"}, "calls": [{"name": "note", "arguments": {"to": "Bo", "text": "…"}}]}
 
-The closing tool has a key of its own, so that a weak model which is held to the schema cannot pass
-it over. The reply is read like any other that has its calls in its text. `small.py` is for models
-that also need a short prompt.
+The closing tool has a key of its own and is required until it has been called, since a weak model
+that may put it off always does. The wake keeps that call while it waits for other results. The
+reply is read like any other that has its calls in its text. `small.py` is for models that also
+need a short prompt.
 """
 
 from dataclasses import replace
-from typing import Any
 
 from habitat.model import Block, Reply, Request, Schema, ToolSpec, Turn
 from habitat.text import to_json
@@ -22,12 +22,14 @@ def emulated(request: Request) -> Request:
     """The same request, with a schema in place of its tools."""
     closing = next((tool for tool in request.tools if tool.closing), None)
     others = [tool for tool in request.tools if tool is not closing]
+    called = {call.name for turn in request.turns for call in turn.reply.calls}
+    may_stand = closing is not None and closing.name in called and bool(others)
     return replace(
         request,
         stable=(*request.stable, _guide(request.tools, closing)),
         turns=tuple(_as_talk(turn, closing) for turn in request.turns),
         tools=(),
-        schema=GRAMMAR.rewrite(_shape(others, closing)),
+        schema=GRAMMAR.rewrite(_shape(others, closing, may_stand=may_stand)),
         is_schema_loose=True,
     )
 
@@ -36,26 +38,30 @@ def _guide(tools: tuple[ToolSpec, ...], closing: ToolSpec | None) -> Block:
     lines = ["Your tools, each with the JSON Schema of its arguments:"]
     lines += [f"- {t.name}: {t.description} {to_json(t.parameters)}" for t in tools]
     lines += ["", "You use them by answering with one JSON object, and nothing else."]
-    if has_others := any(tool is not closing for tool in tools):
-        lines.append(
-            f'"{_CALLS}" is a list of up to {_MOST_CALLS} calls, each '
-            '{"name": …, "arguments": {…}}, which run in order. It may be empty.'
-        )
     if closing:
-        wait = " Make it null only to see the results of your calls first." if has_others else ""
-        lines.append(f'"{closing.name}" holds the arguments of {closing.name}.{wait}')
+        lines.append(f'"{closing.name}" holds the arguments of {closing.name}, which runs last.')
+    if any(tool is not closing for tool in tools):
+        lines.append(
+            f'"{_CALLS}" is a list of up to {_MOST_CALLS} other calls, each '
+            '{"name": …, "arguments": {…}}. Leave it out if there are none.'
+        )
+        if closing:
+            lines.append(
+                f'If a call has a result for you to read, you are asked again. "{closing.name}" '
+                "may then be changed, or be null to let it stand."
+            )
     return Block("tools", tuple(lines))
 
 
-def _shape(others: list[ToolSpec], closing: ToolSpec | None) -> Schema:
+def _shape(others: list[ToolSpec], closing: ToolSpec | None, *, may_stand: bool) -> Schema:
     properties: dict[str, Schema] = {}
+    if closing:
+        or_null = {"anyOf": [closing.parameters, {"type": "null"}]}
+        properties[closing.name] = or_null if may_stand else closing.parameters
     if others:
         calls = [_record(name={"const": t.name}, arguments=t.parameters) for t in others]
         properties[_CALLS] = {"type": "array", "items": {"anyOf": calls}, "maxItems": _MOST_CALLS}
-    if closing:
-        may_wait = {"anyOf": [closing.parameters, {"type": "null"}]}
-        properties[closing.name] = may_wait if others else closing.parameters
-    return _record(**properties)
+    return {"type": "object", "properties": properties, "required": list(properties)[:1]}
 
 
 def _record(**properties: Schema) -> Schema:
@@ -70,9 +76,11 @@ def _as_talk(turn: Turn, closing: ToolSpec | None) -> Turn:
         for call in calls
         if not (closing and call.name == closing.name)
     )
-    parts: dict[str, Any] = {_CALLS: f"[{written}]"}
+    parts = {}
     if closing:
         parts[closing.name] = next((c.arguments for c in calls if c.name == closing.name), "null")
+    if written:
+        parts[_CALLS] = f"[{written}]"
     said = "{" + ",".join(f'"{key}":{text}' for key, text in parts.items()) + "}"
     names = {call.id: call.name for call in calls}
     # As JSON, so that no result can pass for another, or for the remark.

@@ -12,7 +12,7 @@ from habitat.model import Caveat, Reply, Request, Schema, Stop, ToolCall, turn_t
 from habitat.text import storable, to_json
 from society.models.schemas import without_nulls
 from society.models.thoughts import without_thoughts
-from society.models.written_calls import calls_in, is_meant_as_a_call, offered_name
+from society.models.written_calls import calls_in, is_meant_as_a_call, is_no_call, offered_name
 
 _STOPS = {
     Stop.DONE: "stop stopped eos eostoken eog eot eom eoftoken end ended endturn endofturn "
@@ -71,13 +71,14 @@ def _json_text(arguments: object) -> str:
 
 def understood(sent_back: Reply, request: Request) -> Reply:
     reply = replace(sent_back, text=without_thoughts(sent_back.text))
+    only_thought = bool(sent_back.text.strip()) and not reply.text
     if request.tools:
         reply = _with_calls(reply, request)
     elif request.schema is not None and reply.calls:  # Some gateways hold a schema as a tool.
         reply = replace(reply, text=reply.text.strip() or reply.calls[0].arguments, calls=())
     if (reply.text.strip(), len(reply.calls)) != (sent_back.text.strip(), len(sent_back.calls)):
         reply = replace(reply, echo=None)  # It would bring back what was taken out.
-    reply = _judged(reply, request, thought=bool(sent_back.text.strip()))
+    reply = _judged(reply, request, thought=only_thought)
     reply = replace(reply, text=storable(reply.text), detail=storable(reply.detail))
     if reply.stop is not Stop.DONE:
         return replace(reply, calls=(), echo=None)  # Whole calls may be half of a plan.
@@ -96,6 +97,8 @@ def _with_calls(reply: Reply, request: Request) -> Reply:
     found, prose = calls_in(reply.text, request.tools)
     if found:
         return replace(reply, text=prose, calls=tool_calls(("", *call) for call in found))
+    if is_no_call(reply.text, request.tools):
+        return replace(reply, text="")
     if reply.stop is Stop.DONE and is_meant_as_a_call(reply.text):
         detail = "a call came as text, and is broken or names no tool on offer"
         return replace(reply, stop=Stop.INVALID, detail=detail)

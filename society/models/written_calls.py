@@ -44,7 +44,7 @@ _OPENED = re.compile(rf"(?:(?:\A|\n)[ \t`]*|(?:{_MARKER}|{_FENCE})\s*)\Z", re.I)
 _CLOSED = re.compile(rf"[ \t\r`;,.]*(?:\n|\Z|[\[{{<]|{_FENCE})")
 _MEANT_AS_A_CALL = re.compile(
     r"^\s*(?:<tool_call>|\[TOOL_CALLS\]|<function=|<invoke |<[|｜]tool[_▁]call"
-    r'|\[?\s*\{\s*"(?:calls|tool_calls)"|\[?\s*\{\s*"name"\s*:\s*"[^"\n]*"\s*,\s*"(?:argum|param))',
+    r'|\[?\s*\{\s*"(?:(?:tool_)?calls"|\w+"\s*:\s*(?:\{|null)|name"\s*:\s*"[^"\n]*"\s*,\s*"(?:arg|par)))',
     re.MULTILINE,
 )
 _NAMED = re.compile(
@@ -107,6 +107,13 @@ def calls_in(text: str, offered: Sequence[ToolSpec]) -> tuple[list[Call], str]:
     if not calls:
         return [], text
     return calls, _WRAPPING.sub("", "".join([*prose, text[place:]])).strip(" \t\r\n`;,")
+
+
+def is_no_call(text: str, offered: Sequence[ToolSpec]) -> bool:
+    """Whether it is JSON for calls that holds none, such as `{"sleep": null, "calls": []}`."""
+    value = _loosely(text) if text.lstrip().startswith(("{", "```")) else None
+    keys = {*_LIST_KEYS, *(tool.name for tool in offered)}
+    return isinstance(value, dict) and value.keys() <= keys and not any(value.values())
 
 
 def is_meant_as_a_call(text: str) -> bool:

@@ -173,14 +173,15 @@ async def test_an_open_server_is_given_the_schema_in_the_prompt_too(serve):
 @pytest.mark.parametrize("kind", SERVERS)
 async def test_emulated_tools_make_several_calls_and_hear_their_results(serve, kind):
     notes = [{"name": "note", "arguments": {"to": to, "text": "Come."}} for to in ("Bo", "Cy")]
-    said = [{"calls": notes, "sleep": None}, {"calls": [], "sleep": {"journal": "Sent."}}]
+    said = [{"sleep": {"journal": "Sent."}, "calls": notes}, {"sleep": None}]
     server = serve(kind, lambda prompt: Answer(json.dumps(said[prompt.step])))
     request = conceding(WAKE, Concession.EMULATED_TOOLS)
     async with engine_of(server) as engine:
         first = await engine.model.reply(request)
         last = await engine.model.reply(after(request, first))
-    assert [{"name": c.name, "arguments": json.loads(c.arguments)} for c in first.calls] == notes
-    assert [(c.name, json.loads(c.arguments)) for c in last.calls] == [("sleep", said[1]["sleep"])]
+    made = [{"name": call.name, "arguments": json.loads(call.arguments)} for call in first.calls]
+    assert made == [*notes, {"name": "sleep", "arguments": said[0]["sleep"]}]
+    assert (last.stop, last.text, last.calls) == (Stop.DONE, "", ())
     for prompt, value in zip(server.prompts, said, strict=True):
         assert not prompt.tools
         assert NOTE.description in prompt.system
@@ -190,12 +191,13 @@ async def test_emulated_tools_make_several_calls_and_hear_their_results(serve, k
     assert last.usage.input <= after(request, first).size_bytes + engine.margin_tokens
 
 
-async def test_the_last_emulated_step_must_close(serve):
+async def test_a_model_that_is_held_to_the_schema_cannot_put_off_closing(serve):
     server = serve(ChatServer)
     begun = after(WAKE, Reply(calls=(ToolCall("a", "note", "{}"),)))
     async with engine_of(server) as engine:
-        last = replace(conceding(begun, Concession.EMULATED_TOOLS), tools=(SLEEP,))
-        assert [call.name for call in (await engine.model.reply(last)).calls] == ["sleep"]
+        for request in (WAKE, begun, replace(begun, tools=(SLEEP,))):
+            reply = await engine.model.reply(conceding(request, Concession.EMULATED_TOOLS))
+            assert [call.name for call in reply.calls] == ["sleep"]
 
 
 @pytest.mark.parametrize("kind", SERVERS)

@@ -154,10 +154,10 @@ async def test_extra_headers_are_sent_and_a_secret_one_is_not_repeated(kind):
     assert secret not in str(caught.value)
 
 
-def test_a_secret_header_is_a_credential_and_must_be_set():
+def test_a_secret_header_is_a_credential_and_must_be_set(tmp_path):
     config = home_with('extra_headers_env = { X-Gate = "GATE" }')
     assert "GATE" in config.secret_names()
-    assert credentials.needed(config) == ["GATE"]
+    assert credentials.wanted(config, tmp_path) == ["GATE"]
     with pytest.raises(BadInput, match="GATE is not set"):
         key_for("it", config.model("it"), {})
 
