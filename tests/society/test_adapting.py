@@ -61,6 +61,7 @@ def thinks(tokens):
     def script(request):
         if request.billable_tokens < (tokens >> request.thrift) + 100:
             return Reply(stop=Stop.CUT, usage=Usage(500, request.billable_tokens))
+        return None
 
     return script
 
