@@ -272,10 +272,13 @@ def test_incomes_that_would_pass_a_cap_are_warned_of(tmp_path, server):
     assert "$30.00 a day, which would pass daily_cap of $20.00" in warning
 
 
-def test_nobody_dies_of_a_fallback_that_costs_too_much(tmp_path, server):
+@pytest.mark.parametrize("mind", ["", "[play]\nenabled = true\n"], ids=["usual", "at play"])
+def test_nobody_dies_of_a_fallback_that_costs_too_much(tmp_path, server, mind):
     server.faults = {"no_money": 1}
     dear = '[models.dear]\nprovider = "rules"\ninput_price = 5000\noutput_price = 5000'
-    home = paid_home(tmp_path, server, more=dear, model={"fallback": "dear", "patience": "1h"})
+    home = paid_home(
+        tmp_path, server, more=mind + dear, model={"fallback": "dear", "patience": "1h"}
+    )
     with pytest.raises(Failure, match="dear, costs too much"):
         run(home, "1d")
     assert all(agent["alive"] for agent in status(home).values())

@@ -77,7 +77,7 @@ def test_nothing_in_a_prompt_gives_away_what_is_to_be_discovered(tmp_path):
     request = table(home, "transcripts")[0]["request"]
     ours = {"act", "sequence", "look", "wait", "chat", "remember"}
     tools = [tool for tool in request["tools"] if tool["name"] in ours]
-    told = json.dumps([request["system"].partition("One reply, with")[0], tools]).lower()
+    told = json.dumps([request["system"][:-1], tools]).lower()  # The last is the reply's limit.
     assert len(tools) == 5
     assert not re.search(r"shatter|impact|range|reach|gravity|stack|spire|rock|momentum", told)
     assert set(re.findall(r"\d+", told)) <= {"0", "1", "3", "40", "60", "300", "2000"}  # Sizes.
