@@ -13,7 +13,7 @@ from habitat.text import estimate_tokens
 INPUT = "adaptation"
 """The kind of input by which another process passes on what it has learned."""
 
-_FIRST_ROOM = 8_000
+_LEAST_ROOM, _FIRST_ROOM = 1_024, 8_000
 _GROWTH = 4
 """Each step is learned from a reply that was billed and lost, so there are few."""
 _LESS_EFFORT = 2
@@ -50,7 +50,7 @@ class Adaptation(NamedTuple):
         older = older.of(self.identity)
         changes = [each.value for each in self.concessions if each not in older.concessions]
         if self.thinking_tokens > older.thinking_tokens:
-            changes.append(f"it has {self.thinking_tokens:,} tokens to think in")
+            changes.append(f"it has up to {self.thinking_tokens:,} tokens to think in")
         if self.less_effort > older.less_effort:
             changes.append("it is asked for less effort, where it has such a setting")
         return changes
@@ -131,7 +131,10 @@ def with_more_room(sent: Request, engine: Engine, known: Adaptation) -> Adaptati
         return None
     if _room(sent, engine, known) > sent.thinking_tokens:
         return known
-    wanted = min(max(_GROWTH * sent.thinking_tokens, _FIRST_ROOM), engine.most_thinking_tokens)
+    most = engine.most_thinking_tokens
+    if _most_room(sent, engine) > most:  # Thrift may shorten the reply further.
+        most += engine.max_output_tokens
+    wanted = min(max(_GROWTH * sent.thinking_tokens, _FIRST_ROOM), most)
     grown = known._replace(thinking_tokens=wanted)
     return grown if _room(sent, engine, grown) > sent.thinking_tokens else None
 
@@ -151,10 +154,16 @@ def asked_to_be_short(request: Request) -> Request:
     return replace(request, turns=(*earlier, last))
 
 
+def _most_room(request: Request, engine: Engine) -> int:
+    """What a shortened reply leaves of the model's limit may be thought in."""
+    left = 0 if engine.small else max(engine.max_output_tokens - request.max_output_tokens, 0)
+    return engine.most_thinking_tokens + left
+
+
 def _room(request: Request, engine: Engine, known: Adaptation) -> int:
     """Some servers refuse a limit that the context cannot hold. An embedding has no reply."""
-    room = max(engine.thinking_tokens, min(known.thinking_tokens, engine.most_thinking_tokens))
+    room = max(engine.thinking_tokens, min(known.thinking_tokens, _most_room(request, engine)))
     if not (room and request.max_output_tokens):
         return 0
     taken = request.size_bytes // 3 + engine.margin_tokens + request.max_output_tokens
-    return max(min(room, engine.context_tokens - taken), min(room, engine.thinking_tokens, 1_024))
+    return max(min(room, engine.context_tokens - taken), min(engine.thinking_tokens, _LEAST_ROOM))

@@ -143,6 +143,16 @@ def test_a_poor_agent_keeps_its_room_to_think(tmp_path):
     assert outcomes(home).count("cut") == 1
 
 
+def test_under_a_set_limit_what_thrift_takes_from_the_reply_is_left_to_thinking(tmp_path):
+    def script(request):
+        return thinks(1_200)(replace(request, thrift=0))
+
+    home = home_with(tmp_path, "max_output_tokens = 1500", budget='seed = "0.05"')
+    asked = [request for request in live(home, "5h", script) if request.tools]
+    assert asked[0].max_output_tokens < max(r.billable_tokens for r in asked) == 1_500
+    assert outcomes(home) == ["cut", "ok", "ok", "ok"]
+
+
 def test_with_a_set_limit_effort_is_lowered_and_the_limit_never_passed(tmp_path):
     home = home_with(tmp_path, "max_output_tokens = 1500")
     asked = live(home, "5h", thinks(4_000))
