@@ -42,13 +42,13 @@ class Provider:
         self.flaky = scenario.flaky
         self._scenario, self._machine, self._chance = scenario, machine, chance
 
-    def adapter(self, config, *_):
+    def adapter(self, name, config, *_):
         return _Adapter(self, "paid" if config.paid else "free")
 
     async def reply(self, model, request):
         self._machine.refuse_the_dead()
         agent, chance = request.cache_key.rpartition("/")[0], Random(request.seed + 2)
-        size, most = _size(request), request.max_output_tokens
+        size, most = _size(request), request.billable_tokens
         line = Served(model, agent, request, self._cost(model, size, most), None)
         if model == "paid":
             line.reservation = self._reservation(agent, request.purpose)
