@@ -114,6 +114,19 @@ def test_a_passing_fault_is_repeated_so_that_a_resumed_run_keeps_its_history(tmp
     assert server.billed_micro_usd == 2 * bill
 
 
+def test_a_resumed_run_adapts_where_it_did_before(tmp_path, server):
+    path = paid(tmp_path, server, DESIGN.replace("3", "1"))
+    refusal = {"error": {"message": "stand-in does not support tools", "type": "api_error"}}
+    server.canned.append((400, {}, refusal))
+    server.next_faults.extend([None, None, "bad_key"])
+    assert statuses(conduct(path, tmp_path / "out")) == {"life/all/1": "failed"}
+    resumed, bill = conduct(path, tmp_path / "out"), server.billed_micro_usd
+    assert not any(prompt.tools for prompt in server.prompts)
+    server.canned.append((400, {}, refusal))
+    assert histories(resumed) == histories(conduct(path, tmp_path / "again"))
+    assert server.billed_micro_usd == 2 * bill
+
+
 def test_a_failed_run_is_reported_with_no_figures_and_its_forks_are_skipped(tmp_path, server):
     stage = '[[stages]]\nname = "{}"\nduration = "1h"\n'
     path = paid(
