@@ -8,6 +8,7 @@ reply is read like any other that has its calls in its text. `small.py` is for m
 need a short prompt.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from habitat.model import Block, Reply, Request, Schema, ToolSpec, Turn
@@ -16,6 +17,8 @@ from society.models.schemas import GRAMMAR
 
 _CALLS = "calls"
 _MOST_CALLS = 6
+_SAID_OTHERWISE = ("type", "description", "minLength")
+_LIMITS = {"maxLength": "up to {} characters", "minimum": "at least {}", "maximum": "at most {}"}
 
 
 def emulated(request: Request) -> Request:
@@ -35,8 +38,9 @@ def emulated(request: Request) -> Request:
 
 
 def _guide(tools: tuple[ToolSpec, ...], closing: ToolSpec | None) -> Block:
-    lines = ["Your tools, each with the JSON Schema of its arguments:"]
-    lines += [f"- {t.name}: {t.description} {to_json(t.parameters)}" for t in tools]
+    lines = ["Your tools, each with its arguments:"]
+    for tool in tools:
+        lines += [f"{tool.name}: {tool.description}", *_arguments(tool.parameters)]
     lines += ["", "You use them by answering with one JSON object, and nothing else."]
     if closing:
         lines.append(f'"{closing.name}" holds the arguments of {closing.name}, which runs last.')
@@ -51,6 +55,23 @@ def _guide(tools: tuple[ToolSpec, ...], closing: ToolSpec | None) -> Block:
                 "may then be changed, or be null to let it stand."
             )
     return Block("tools", tuple(lines))
+
+
+def _arguments(parameters: Schema) -> Iterator[str]:
+    """In words where they are plain, since a weak model copies any schema that it is shown."""
+    for name, schema in parameters.get("properties", {}).items():
+        rest = {key: value for key, value in schema.items() if key not in _SAID_OTHERWISE}
+        facts = [] if name in parameters.get("required", ()) else ["optional"]
+        if choices := rest.pop("enum", None):
+            facts.append(f"one of {', '.join(map(to_json, choices))}")
+        elif schema.get("type") in ("integer", "number", "boolean"):
+            facts.append(schema["type"])
+        elif schema.get("type") != "string":
+            rest = {"type": schema["type"]} | rest if "type" in schema else rest
+        facts += [words.format(rest.pop(key)) for key, words in _LIMITS.items() if key in rest]
+        facts += [f"JSON Schema {to_json(rest)}"] if rest else []
+        about = f" ({'; '.join(facts)})" if facts else ""
+        yield f"- {name}{about} {schema.get('description', '')}".rstrip()
 
 
 def _shape(others: list[ToolSpec], closing: ToolSpec | None, *, may_stand: bool) -> Schema:

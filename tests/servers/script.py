@@ -67,7 +67,10 @@ def example(schema, mark=""):
     match schema.get("type"):
         case "object":
             properties = schema.get("properties", {})
-            return {name: example(properties[name], mark) for name in schema.get("required", ())}
+            value = {name: example(properties[name], mark) for name in schema.get("required", ())}
+            lists = [name for name in value if properties[name].get("type") == "array"]
+            # Where each kind of change has a list of its own, a reply leaves most of them empty.
+            return value | {name: [] for name in lists[1:] if len(lists) > 3}
         case "array":
             size = min(max(schema.get("minItems", 0), 1), schema.get("maxItems", 1000))
             return [example(schema.get("items", {}), mark) for _ in range(size)]
