@@ -1,15 +1,17 @@
 """Tool calls for a model whose server takes no tools: they are described, and written as JSON.
 
-    {"sleep": {"journal": "…"}, "calls": [{"name": "note", "arguments": {"to": "Bo", "text": "…"}}]}
+    {"journal": "…", "calls": [{"name": "note", "arguments": {"to": "Bo", "text": "…"}}]}
 
-The closing tool has a key of its own and is required until it has been called, since a weak model
-that may put it off always does. The wake keeps that call while it waits for other results. The
-reply is read like any other that has its calls in its text. `small.py` is for models that also
+The closing tool's arguments are at the top, and are required until it has been called, since a weak
+model that may put it off always does. The wake keeps that call while it waits for other results.
+The reply is read like any other that has its calls in its text. `small.py` is for models that also
 need a short prompt.
 """
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from habitat.model import Block, Reply, Request, Schema, ToolSpec, Turn
 from habitat.text import to_json
@@ -17,6 +19,7 @@ from society.models.schemas import GRAMMAR
 
 _CALLS = "calls"
 _MOST_CALLS = 6
+_SHORTEST_ENTRY = 10
 _SAID_OTHERWISE = ("type", "description", "minLength")
 _LIMITS = {"maxLength": "up to {} characters", "minimum": "at least {}", "maximum": "at most {}"}
 
@@ -43,16 +46,16 @@ def _guide(tools: tuple[ToolSpec, ...], closing: ToolSpec | None) -> Block:
         lines += [f"{tool.name}: {tool.description}", *_arguments(tool.parameters)]
     lines += ["", "You use them by answering with one JSON object, and nothing else."]
     if closing:
-        lines.append(f'"{closing.name}" holds the arguments of {closing.name}, which runs last.')
+        lines.append(f"Its keys are the arguments of {closing.name}, which runs last.")
     if any(tool is not closing for tool in tools):
         lines.append(
-            f'"{_CALLS}" is a list of up to {_MOST_CALLS} other calls, each '
-            '{"name": …, "arguments": {…}}. Leave it out if there are none.'
+            f'For other tools, add "{_CALLS}": a list of up to {_MOST_CALLS}, each '
+            '{"name": …, "arguments": {…}}.'
         )
         if closing:
             lines.append(
-                f'If a call has a result for you to read, you are asked again. "{closing.name}" '
-                "may then be changed, or be null to let it stand."
+                "If a call has a result for you to read, you are asked again. You may then write "
+                f"your {closing.name} anew, or leave it out to let it stand."
             )
     return Block("tools", tuple(lines))
 
@@ -75,14 +78,15 @@ def _arguments(parameters: Schema) -> Iterator[str]:
 
 
 def _shape(others: list[ToolSpec], closing: ToolSpec | None, *, may_stand: bool) -> Schema:
-    properties: dict[str, Schema] = {}
-    if closing:
-        or_null = {"anyOf": [closing.parameters, {"type": "null"}]}
-        properties[closing.name] = or_null if may_stand else closing.parameters
+    top = closing.parameters if closing else {}
+    properties, required = dict(top.get("properties", {})), top.get("required", [])
+    for name in properties.keys() & set(required):
+        if properties[name].get("type") == "string" and "enum" not in properties[name]:
+            properties[name] = {**properties[name], "minLength": _SHORTEST_ENTRY}
     if others:
         calls = [_record(name={"const": t.name}, arguments=t.parameters) for t in others]
         properties[_CALLS] = {"type": "array", "items": {"anyOf": calls}, "maxItems": _MOST_CALLS}
-    return {"type": "object", "properties": properties, "required": list(properties)[:1]}
+    return {"type": "object", "properties": properties, "required": [] if may_stand else required}
 
 
 def _record(**properties: Schema) -> Schema:
@@ -92,17 +96,14 @@ def _record(**properties: Schema) -> Schema:
 def _as_talk(turn: Turn, closing: ToolSpec | None) -> Turn:
     """An earlier reply as the model would have written it, and its results as a user's words."""
     calls = turn.reply.calls
-    written = ",".join(
-        f'{{"name":{to_json(call.name)},"arguments":{call.arguments}}}'
-        for call in calls
-        if not (closing and call.name == closing.name)
-    )
-    parts = {}
-    if closing:
-        parts[closing.name] = next((c.arguments for c in calls if c.name == closing.name), "null")
-    if written:
-        parts[_CALLS] = f"[{written}]"
-    said = "{" + ",".join(f'"{key}":{text}' for key, text in parts.items()) + "}"
+    said: dict[str, Any] = {}
+    others = []
+    for call in calls:
+        if closing and call.name == closing.name:
+            said = json.loads(call.arguments)
+        else:
+            others.append({"name": call.name, "arguments": json.loads(call.arguments)})
+    said |= {_CALLS: others} if others else {}
     names = {call.id: call.name for call in calls}
     # As JSON, so that no result can pass for another, or for the remark.
     told = [
@@ -112,4 +113,4 @@ def _as_talk(turn: Turn, closing: ToolSpec | None) -> Turn:
         for result in turn.results
     ]
     remark = "\n".join([*told, turn.remark]).strip() or "Go on."
-    return Turn(Reply(said if calls else turn.reply.text), remark=remark)
+    return Turn(Reply(to_json(said) if calls else turn.reply.text), remark=remark)

@@ -98,7 +98,9 @@ def calls_in(text: str, offered: Sequence[ToolSpec]) -> tuple[list[Call], str]:
     for written in sorted(found, key=lambda written: (written.start, -written.end)):
         if written.start < place:
             continue  # It is a part of another call, or of other JSON.
-        if written.calls and _stands_apart(text, written, tools, place if calls else 0):
+        if any(name in tools for name, _ in written.calls) and _stands_apart(
+            text, written, tools, place if calls else 0
+        ):
             prose.append(text[place : written.start])
             calls += written.calls
         else:
@@ -110,7 +112,7 @@ def calls_in(text: str, offered: Sequence[ToolSpec]) -> tuple[list[Call], str]:
 
 
 def is_no_call(text: str, offered: Sequence[ToolSpec]) -> bool:
-    """Whether it is JSON for calls that holds none, such as `{"sleep": null, "calls": []}`."""
+    """Whether it is JSON for calls that holds none, such as `{"calls": []}`."""
     value = _loosely(text) if text.lstrip().startswith(("{", "```")) else None
     keys = {*_LIST_KEYS, *(tool.name for tool in offered)}
     return isinstance(value, dict) and value.keys() <= keys and not any(value.values())
@@ -130,7 +132,11 @@ def _stands_apart(text: str, written: _Written, tools: Tools, after: int) -> boo
         return True
     # After "Here is my call: ", unless it would act and leave the wake to go on.
     is_tagged = text.startswith(("<", "[TOOL_CALLS]"), written.start)
-    return is_tagged or tools[written.calls[-1][0]].closing
+    return is_tagged or _closes(written.calls[-1], tools)
+
+
+def _closes(call: Call, tools: Tools) -> bool:
+    return call[0] in tools and tools[call[0]].closing
 
 
 def _objects(text: str, tools: Tools) -> Iterator[_Written]:
@@ -149,7 +155,7 @@ def _objects(text: str, tools: Tools) -> Iterator[_Written]:
         if named and (name := offered_name(named["name"], tools)) and isinstance(value, dict):
             yield _Written(named.start(), end, _calls_of(value, tools) or [(name, value)])
         else:
-            yield _Written(start, end, _calls_of(value, tools) or _closing_call(value, tools))
+            yield _Written(start, end, _with_closing_call(value, tools))
     if (start := text.find("{'")) >= 0:  # A Python dictionary.
         end = text.rfind("}") + 1
         if calls := _calls_of(_loosely(text[start:end]), tools):
@@ -164,7 +170,10 @@ def _calls_of(value: Any, tools: Tools, depth: int = 0) -> list[Call]:
     if isinstance(value.get("function"), dict):
         return _calls_of(value["function"], tools, depth + 1)
     for key in _NAME_KEYS:
-        if isinstance(value.get(key), str) and (name := offered_name(value[key], tools)):
+        if not isinstance(said := value.get(key), str):
+            continue
+        # One in a list of calls is kept, to be reported and not run.
+        if name := offered_name(said, tools) or (depth > 0 and said):
             rest = {k: item for k, item in value.items() if k not in (key, "type", "id")}
             return [(name, next((rest[k] for k in _ARGUMENT_KEYS if k in rest), rest))]
     calls = []
@@ -173,16 +182,20 @@ def _calls_of(value: Any, tools: Tools, depth: int = 0) -> list[Call]:
             calls += _calls_of(item, tools, depth + 1)
         elif key in tools and isinstance(item, dict):
             calls.append((key, item))
-    return sorted(calls, key=lambda call: tools[call[0]].closing)
+    return sorted(calls, key=lambda call: _closes(call, tools))
 
 
-def _closing_call(value: Any, tools: Tools) -> list[Call]:
-    """Its arguments alone, with no name."""
+def _with_closing_call(value: Any, tools: Tools) -> list[Call]:
+    """The closing tool's arguments may stand at the top, with no name."""
+    calls = _calls_of(value, tools)
+    if not isinstance(value, dict) or value.keys() & _NAME_KEYS:
+        return calls
+    top = {key: item for key, item in value.items() if key not in (*_LIST_KEYS, *tools)}
     for tool in tools.values():
-        required = set(tool.parameters.get("required", ()))
-        if tool.closing and required and isinstance(value, dict) and required <= value.keys():
-            return [(tool.name, value)]
-    return []
+        is_called = any(name == tool.name for name, _ in calls)
+        if tool.closing and not is_called and top.keys() & tool.parameters.get("properties", ()):
+            return [*calls, (tool.name, top)]
+    return calls
 
 
 def _elements(text: str, tools: Tools) -> Iterator[_Written]:

@@ -173,14 +173,14 @@ async def test_an_open_server_is_given_the_schema_in_the_prompt_too(serve):
 @pytest.mark.parametrize("kind", SERVERS)
 async def test_emulated_tools_make_several_calls_and_hear_their_results(serve, kind):
     notes = [{"name": "note", "arguments": {"to": to, "text": "Come."}} for to in ("Bo", "Cy")]
-    said = [{"sleep": {"journal": "Sent."}, "calls": notes}, {"sleep": None}]
+    said = [{"journal": "I wrote to both.", "calls": notes}, {}]
     server = serve(kind, lambda prompt: Answer(json.dumps(said[prompt.step])))
     request = conceding(WAKE, Concession.EMULATED_TOOLS)
     async with engine_of(server) as engine:
         first = await engine.model.reply(request)
         last = await engine.model.reply(after(request, first))
     made = [{"name": call.name, "arguments": json.loads(call.arguments)} for call in first.calls]
-    assert made == [*notes, {"name": "sleep", "arguments": said[0]["sleep"]}]
+    assert made == [*notes, {"name": "sleep", "arguments": {"journal": "I wrote to both."}}]
     assert (last.stop, last.text, last.calls) == (Stop.DONE, "", ())
     for prompt, value in zip(server.prompts, said, strict=True):
         assert not prompt.tools

@@ -164,6 +164,11 @@ def test_a_call_that_is_broken_or_not_on_offer_is_neither_run_nor_taken_for_pros
     assert (reply.stop, reply.calls) == (Stop.INVALID, ())
 
 
+def test_a_listed_call_that_is_not_on_offer_is_kept_to_be_reported():
+    text = json.dumps(ENTRY | {"calls": [{"name": "note", "arguments": HELLO}]})
+    assert made(read(text, replace(WAKE, tools=(SLEEP,)))) == [("note", HELLO), ("sleep", ENTRY)]
+
+
 def test_any_jumble_is_read_without_an_error_and_calls_only_what_is_on_offer():
     pieces = [*THOUGHTS, CALL, NOTE_CALL, A, *"{}[]()\"'\n\\\0\ud800", "sleep(", "{'", "```"]
     pieces += ["<tool_call>", "<function=sleep>", "<parameter=x>", "[TOOL_CALLS]", "<|message|>"]
