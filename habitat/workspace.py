@@ -12,15 +12,15 @@ MAX_FILES = 200
 MAX_FILE_BYTES = 256_000
 MAX_TOTAL_BYTES = 5_000_000
 _MAX_NAME_BYTES = 200
-_MAX_DEPTH = 6
+MAX_DEPTH = 6
 
 
 def path_of(name: str) -> str:
     """The document's path for a name as an agent gives it, such as `notes/birds.md`."""
     name = unicodedata.normalize("NFC", name.strip()).removeprefix("./").removeprefix(f"{FOLDER}/")
     parts = name.split("/")
-    if len(name.encode()) > _MAX_NAME_BYTES or len(parts) > _MAX_DEPTH:
-        raise BadInput(f"A file's name may have {_MAX_NAME_BYTES} bytes and {_MAX_DEPTH} levels.")
+    if len(name.encode()) > _MAX_NAME_BYTES or len(parts) > MAX_DEPTH:
+        raise BadInput(f"A file's name may have {_MAX_NAME_BYTES} bytes and {MAX_DEPTH} levels.")
     if any(not part or part.startswith(".") or "\\" in part for part in parts) or any(
         unicodedata.category(letter).startswith("C") for letter in name
     ):

@@ -44,7 +44,7 @@ def write(home: Path, preset: str, *, model: str | None = None, clock: str | Non
         raise BadInput(f"{home} already holds a society. Run that one, or name another folder.")
     if home.exists() and not home.is_dir():
         raise BadInput(f"{home} is a file. Name a folder.")
-    home.mkdir(parents=True, exist_ok=True)
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.write_text(text, "utf-8")
     return path
 

@@ -1,12 +1,15 @@
 """Documents as files. A person's edit becomes a new version, and is never overwritten."""
 
+import errno
 import os
+from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from habitat import documents, events, inputs, percepts, prompts, workspace
 from habitat.errors import BadInput
-from habitat.files import copies
+from habitat.files import copies, ownership
 from habitat.files.copies import Copy
 from habitat.secrets import Scrubber
 from habitat.sources import OPERATOR
@@ -14,6 +17,9 @@ from habitat.store import Db, Store, Txn
 from habitat.text import decode
 
 _Stamp = tuple[int, int, int]
+_OUT_OF_REACH = (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.ELOOP)
+_MOST_ENTRIES = 10 * workspace.MAX_FILES
+"""Of files and folders that are looked at, before every wake."""
 
 
 class EditableFiles:
@@ -33,12 +39,15 @@ class EditableFiles:
         for path in documents.AGENT_FILES if agent else (documents.DOCTRINE,):
             if _stamp(root + path) != self._seen.get(place + path):
                 self._take_edit(agent, path)
-        for folder in (prompts.FOLDER, workspace.FOLDER) if agent else (prompts.FOLDER,):
-            for path in _files_under(root, folder) if os.access(root + folder, os.F_OK) else ():
+        for path in workspace.sizes(self._store, agent) if agent else ():
+            if _is_gone(root + path):  # First, as a file that is deleted makes room.
                 self._take_edit(agent, path)
+        for folder in (prompts.FOLDER, workspace.FOLDER) if agent else (prompts.FOLDER,):
+            if os.access(root + folder, os.F_OK):
+                self._take_folder(agent, root, folder)
 
     def drop_removed_prompts(self, agent: str) -> None:
-        """Other files are restored when missing. To remove an override is to ask for no more."""
+        """To remove an override is to ask for no more."""
         for path in documents.sizes(self._store, agent, prompts.FOLDER):
             if not (self._store.home / copies.place(agent, path)).exists():
                 self._store.transact(self._store_edit, agent, path, None)
@@ -46,6 +55,8 @@ class EditableFiles:
     def write(self) -> None:
         """Bring up to date each file whose document has changed; the first time, every file."""
         store = self._store
+        if not self._cursor:
+            ownership.close_to_others(store.home)
         changed = documents.changed_since(store, self._cursor)
         stale = [version for version in changed if self._prepare(version)]
         store.commit()
@@ -57,10 +68,22 @@ class EditableFiles:
                 copies.report_obstacle(store, self._scrubber.text(where), obstacle)
         self._cursor = max((version.id for version in changed), default=self._cursor)
 
+    def _take_folder(self, agent: str, root: str, folder: str) -> None:
+        paths, is_cut = _files_under(root, folder)
+        for path in paths:
+            self._take_edit(agent, path)
+        if is_cut and not events.was_told(self._store, f"file/{copies.place(agent, folder)}"):
+            self._complain(
+                where := copies.place(agent, folder),
+                f"Not all of {where} is taken in. It has more than {workspace.MAX_DEPTH} levels, "
+                f"or {_MOST_ENTRIES:,} files and folders.",
+            )
+
     def _prepare(self, version: documents.Version) -> bool:
         """Note what we are about to write, so that a crash is never taken for an edit."""
         where = copies.place(version.agent, version.path)
-        self._take_edit(version.agent, version.path)
+        if self._take_edit(version.agent, version.path):
+            return False
         copy = copies.known(self._store, where)
         if copy.through >= version.id and (version.text is None or where in self._seen):
             return False
@@ -86,7 +109,7 @@ class EditableFiles:
         where = copies.place(agent, path)
         if (stamp := _stamp(f"{self._home}/{where}")) is None:
             self._seen.pop(where, None)
-            return False
+            return _can_be_deleted(path) and self._take_deletion(agent, path)
         if self._seen.get(where) == stamp:
             return False
         self._seen[where] = stamp
@@ -107,11 +130,24 @@ class EditableFiles:
         copies.remember(store, where, Copy(version, mark))
         return True
 
+    def _take_deletion(self, agent: str, path: str) -> bool:
+        store, where = self._store, copies.place(agent, path)
+        copy, root = copies.known(store, where), f"{self._home}/{copies.place(agent, '')}"
+        was_there = store.value("SELECT text NOT NULL FROM documents WHERE id = ?", copy.through)
+        if not (was_there and _is_gone(root + path)):
+            return False
+        if _is_lost(root, path):
+            copies.remember(store, where, copy._replace(through=0))
+            return False
+        copies.remember(store, where, Copy(store.transact(self._store_edit, agent, path, None)))
+        return True
+
     def _store_edit(self, txn: Txn, agent: str, path: str, text: str | None) -> int:
         if text != documents.read(txn, agent, path):
             edit = inputs.record(txn, "edit", {"agent": agent, "path": path, "text": text})
             documents.write(txn, agent, path, text, OPERATOR, [edit.source])
-            told = f"The operator edited {path}."
+            is_deleted = text is None and _can_be_deleted(path)
+            told = f"The operator {'deleted' if is_deleted else 'edited'} {path}."
             events.record(txn, "edit", told, agent or None, OPERATOR, [edit.source])
             if agent and not path.startswith(prompts.FOLDER):
                 percepts.notify(txn, agent, told)
@@ -123,7 +159,7 @@ class EditableFiles:
 
 
 def verify(db: Db, home: Path) -> Iterator[str]:
-    """Name each file that we wrote and that is gone or unreadable. An edit is no fault."""
+    """Name each file of ours that is lost or unreadable. An edit or a deletion is no fault."""
     for version in documents.changed_since(db, 0):
         where = copies.place(version.agent, version.path)
         if version.text is None or not copies.known(db, where).through:
@@ -133,6 +169,9 @@ def verify(db: Db, home: Path) -> Iterator[str]:
                 _accept(db, version.agent, version.path, file.read(workspace.MAX_FILE_BYTES + 1))
         except OSError as error:
             is_there = isinstance(error, IsADirectoryError | PermissionError)
+            root = f"{home}/{copies.place(version.agent, '')}"
+            if _can_be_deleted(version.path) and not (is_there or _is_lost(root, version.path)):
+                continue
             if not version.path.startswith(prompts.FOLDER):
                 first = "once that is mended, " if isinstance(error, copies.IN_THE_WAY) else ""
                 yield f"{where}: {error.strerror}; {first}the next run restores it"
@@ -155,24 +194,60 @@ def _accept(db: Db, agent: str, path: str, data: bytes) -> str:
 def _stamp(file: str | Path) -> _Stamp | None:
     try:
         status = os.stat(file)  # noqa: PTH116 - runs several times at every wake
-    except (FileNotFoundError, NotADirectoryError):
+    except OSError as error:
+        if error.errno not in _OUT_OF_REACH:
+            raise
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def _files_under(root: str, folder: str) -> Iterator[str]:
-    """Plain files only, since a link could lead anywhere, and not an editor's own."""
+def _is_gone(file: str) -> bool:
+    """Not if it merely cannot be seen, as for lack of permission."""
     try:
-        with os.scandir(root + folder) as listing:
-            entries = sorted(listing, key=lambda entry: entry.name)
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    for entry in entries[: 2 * workspace.MAX_FILES]:
-        if entry.name.startswith((".", "#")) or entry.name.endswith("~"):
+        os.lstat(file)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
+def _can_be_deleted(path: str) -> bool:
+    """The rest are put back: an agent cannot do without them, or their loss is a slip."""
+    return path == documents.WORKING_MEMORY or path.startswith(f"{workspace.FOLDER}/")
+
+
+def _is_lost(root: str, path: str) -> bool:
+    """It went with the agent's whole folder, or lies behind a link that leads nowhere just now."""
+    first = root + path.partition("/")[0]
+    if not _is_gone(first):
+        return _stamp(first) is None
+    return any(_is_gone(root + each) for each in documents.SELF)
+
+
+def _files_under(root: str, folder: str) -> tuple[list[str], bool]:
+    """Plain files only, since a link could lead anywhere, and not an editor's own.
+
+    Also says whether it stopped at a limit.
+    """
+    found: list[str] = []
+    waiting, room, is_cut = deque([folder]), _MOST_ENTRIES, False
+    while waiting:
+        inner = waiting.popleft()
+        try:
+            with os.scandir(root + inner) as listing:
+                entries = list(islice(listing, room + 1))
+        except (FileNotFoundError, *copies.IN_THE_WAY):
             continue
-        if not entry.name.isprintable():
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            yield from _files_under(root, f"{folder}/{entry.name}")
-        elif entry.is_file(follow_symlinks=False):
-            yield f"{folder}/{entry.name}"
+        if (room := room - len(entries)) < 0:
+            return sorted(found), True
+        for entry in sorted(entries, key=lambda entry: entry.name):
+            name = entry.name
+            if name.startswith((".", "#")) or name.endswith("~") or not name.isprintable():
+                continue
+            if entry.is_file(follow_symlinks=False):
+                found.append(f"{inner}/{name}")
+            elif entry.is_dir(follow_symlinks=False):
+                if inner.count("/") < workspace.MAX_DEPTH:
+                    waiting.append(f"{inner}/{name}")
+                else:
+                    is_cut = True
+    return sorted(found), is_cut

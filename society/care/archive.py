@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from habitat.errors import BadInput
+from habitat.files import depth
 from habitat.text import to_json
 
 MANIFEST = ".backup.json"
@@ -108,7 +109,8 @@ def _is_safe(member: tarfile.TarInfo, earlier: dict[str, str]) -> bool:
     has_place = len(path.parts) == 1 or earlier.get(str(path.parent), "").startswith("folder")
     is_plain = str(path) == member.name and not path.is_absolute() and ".." not in path.parts
     is_usual = member.isfile() or member.isdir() or member.issym()
-    return has_place and is_plain and is_usual and member.name not in earlier
+    is_new = member.name not in earlier
+    return has_place and is_plain and is_usual and is_new and not depth.is_too_deep(path)
 
 
 def _mark(member: tarfile.TarInfo, digest: str) -> str:

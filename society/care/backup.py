@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -11,9 +12,9 @@ from typing import NamedTuple
 
 from actors.real_clock import RealClock, system_time
 from actors.time import MINUTE
-from habitat import damage, schema
+from habitat import damage, schema, workspace
 from habitat.errors import BadInput, Failure
-from habitat.files import copies
+from habitat.files import copies, depth, ownership
 from habitat.files.logs import LOGS
 from habitat.locks import FileLock
 from habitat.prompts import FOLDER as PROMPTS
@@ -43,7 +44,7 @@ class Made(NamedTuple):
     file: Path
     pruned: int
     left_out: list[str]
-    """Models' weights."""
+    """Models' weights, and what lies too deep."""
 
 
 def back_up(home: Path, folder: Path | None = None) -> Made:
@@ -56,7 +57,7 @@ def back_up(home: Path, folder: Path | None = None) -> Made:
     is_inside = shelf.folder.resolve().is_relative_to(home.resolve())
     if is_inside and not shelf.folder.resolve().is_relative_to((home / FOLDER).resolve()):
         raise BadInput(f"{folder} is inside {home}. Name a folder elsewhere, or leave --to out.")
-    with workbench(shelf.folder) as bench:
+    with ownership.as_its_owner(home), workbench(shelf.folder) as bench:
         left_out = _gather_files(home, bench)
         problem = _gather_and_check_store(home, bench)
         draft = _pack(bench, shelf)
@@ -100,14 +101,16 @@ def damage_in(db: Db) -> str | None:
 @contextmanager
 def workbench(folder: Path) -> Iterator[Path]:
     """An empty folder, for one at a time. What a killed backup left there is cleared away."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    scratch = folder / ".making"
-    with closing(FileLock(folder / ".making.lock")) as lock:
+    with ownership.as_its_owner(folder):  # At once, in case this is killed.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = FileLock(folder / ".making.lock")
+    with closing(lock), ownership.as_its_owner(folder):
         if not lock.acquire(patience=10 * MINUTE):
             raise Failure(f"Another backup or restore is still at work in {folder}.")
-        shutil.rmtree(scratch, ignore_errors=True)
+        for left in folder.glob(".making*/"):
+            shutil.rmtree(left, ignore_errors=True)
+        scratch = Path(tempfile.mkdtemp(prefix=".making-", dir=folder))
         try:
-            scratch.mkdir(mode=0o700)
             (scratch / "home").mkdir()
             yield scratch / "home"
         finally:
@@ -213,7 +216,7 @@ def _gather_store(home: Path, bench: Path, *, is_running: bool) -> None:
             forget = "DELETE FROM copies WHERE path = ?1 OR path GLOB 'agents/*/' || ?1"
             copy.execute(forget, log.name)
         if is_running:
-            _drop_stale_copies(copy, bench)
+            _drop_stale_copies(copy, home, bench)
     copying.copy_vectors(home, bench)
 
 
@@ -231,7 +234,12 @@ def _copy(home: Path, name: Path, bench: Path, left_out: list[str]) -> None:
     is_followed = name.parts[0] in _FOLLOWED and len(name.parts) <= _WORKSPACE_DEPTH
     if is_log or name.match(".*.part") or name.match(f"{health.FILE_NAME}.*"):
         return
+    if depth.is_too_deep(name):
+        left_out += {depth.beginning(name)}.difference(left_out)
+        return
     with suppress(FileNotFoundError):  # A daemon has removed it meanwhile.
+        if is_followed and source.is_symlink():
+            _refuse_anothers(home, source)
         if source.is_symlink() and not is_followed:
             target.symlink_to(source.readlink())
         elif source.is_dir():
@@ -245,15 +253,27 @@ def _copy(home: Path, name: Path, bench: Path, left_out: list[str]) -> None:
             shutil.copy(source, target)
 
 
-def _drop_stale_copies(db: Db, bench: Path) -> None:
-    """One that a daemon has since replaced would pass for an edit. The store writes it anew."""
+def _refuse_anothers(home: Path, link: Path) -> None:
+    """The backup will be the owner's to read, so root must not fetch what the owner could not."""
+    if (owner := ownership.visited(home)) and link.stat().st_uid != owner.st_uid:
+        raise Failure(f"{link} leads to another user's files. Make the backup as the home's owner.")
+
+
+def _drop_stale_copies(db: Db, home: Path, bench: Path) -> None:
+    """What a daemon has since written would pass for edited or deleted. It is written anew."""
+    forget = "DELETE FROM copies WHERE path = ?"
     versions = "SELECT text FROM documents WHERE agent = ? AND path = ? AND text NOT NULL"
     for agent, path in db.rows("SELECT DISTINCT agent, path FROM documents"):
         file = bench / (where := copies.place(agent, path))
-        if file.is_symlink() or not file.is_file() or path.startswith(PROMPTS):
+        if path.startswith(PROMPTS) or file.is_symlink():
+            continue
+        if not file.is_file() and os.path.lexists(home / where):
+            db.execute(forget, where)
+        if not file.is_file() or file.stat().st_size > workspace.MAX_FILE_BYTES:
             continue
         data, known = file.read_bytes(), copies.known(db, where)
         if copies.digest(data) not in (known.mark, known.next_mark) and any(
             text.encode() == data for (text,) in db.execute(versions, agent, path)
         ):
             file.unlink()
+            db.execute(forget, where)

@@ -12,7 +12,7 @@ from actors.time import SECOND, Instant, to_datetime
 from habitat import documents, prompts, schema
 from habitat.caps import real_spend
 from habitat.errors import BadInput, Failure
-from habitat.files import copies
+from habitat.files import copies, depth, ownership
 from habitat.locks import home_lock
 from habitat.store import FILE_NAME, STORE_FILES, Db, Store, connect, is_corruption
 from society import home as homes
@@ -46,14 +46,16 @@ def restore(home: Path, file: Path | None = None, *, spent: int | None = None) -
         raise BadInput(f"{home} is a file. Name the home's folder first, and then the backup.")
     file = _chosen(home, file)
     archive.verify(file)
-    home.mkdir(parents=True, exist_ok=True)
-    with home_lock(home, patience=2 * SECOND) as is_ours:
-        if not is_ours:
-            raise Failure(f"A daemon is running in {home}. Stop it first: society halt {home}")
-        with backup.workbench(home / FOLDER) as bench:
-            archive.unpack(file, bench)
-            time, notes = _make_ready(home, bench, file, spent)
-            return Restored(file, time, _swap(home, bench), notes)
+    with ownership.as_its_owner(home):
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with home_lock(home, patience=2 * SECOND) as is_ours:
+            if not is_ours:
+                raise Failure(f"A daemon is running in {home}. Stop it first: society halt {home}")
+            with backup.workbench(home / FOLDER) as bench:
+                archive.unpack(file, bench)
+                time, notes = _make_ready(home, bench, file, spent)
+                ownership.close(home)
+                return Restored(file, time, _swap(home, bench), notes)
 
 
 def _chosen(home: Path, file: Path | None) -> Path:
@@ -146,7 +148,7 @@ def _keep_later_keys(home: Path, bench: Path) -> None:
 
 def _bring_back_weights(aside: Path, home: Path) -> None:
     """Their folder came back without them, and the operator is told to remove what is aside."""
-    for file in list(filter(backup.is_weights, aside.rglob("*"))):
+    for file in list(filter(backup.is_weights, depth.files_in(aside))):
         place = home / file.relative_to(aside)
         if not os.path.lexists(place):
             place.parent.mkdir(parents=True, exist_ok=True)

@@ -37,7 +37,7 @@ def backup(
         printable(f"Backed up and verified: {made.file} ({made.file.stat().st_size / 1e6:,.1f} MB)")
     )
     if made.left_out:
-        print(printable(f"Weights are left out: {', '.join(made.left_out)}."))
+        print(printable(f"Left out, as weights or as too deep: {', '.join(made.left_out)}."))
     if made.pruned:
         print(f"Older backups removed: {made.pruned}.")
 

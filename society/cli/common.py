@@ -14,17 +14,19 @@ from habitat.text import clip, decode, quote
 T = TypeVar("T")
 
 
-def _of_a_known_release(home: Path | None) -> Path | None:
-    """Before any command can touch a home that a newer release has written."""
+def _on_entering(context: typer.Context, home: Path | None) -> Path | None:
+    """No command touches a home that a newer release has written, or leaves root's files in one."""
     if home is not None:
         from habitat import schema
+        from habitat.files import ownership
 
+        context.with_resource(ownership.as_its_owner(home))
         schema.peek(home / "society.db")
     return home
 
 
 Home = Annotated[
-    Path, typer.Argument(metavar="HOME", help="The society's folder.", callback=_of_a_known_release)
+    Path, typer.Argument(metavar="HOME", help="The society's folder.", callback=_on_entering)
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 

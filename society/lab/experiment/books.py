@@ -130,7 +130,7 @@ def earlier(folder: Path, plan: Plan) -> tuple[set[str], int]:
 def opened(folder: Path, plan: Plan) -> Iterator[Books]:
     """Every run that is not done is waiting again."""
     earlier(folder, plan)  # Leave no lock in a folder that is not ours.
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with home_lock(folder, patience=2 * SECOND) as is_ours:
         if not is_ours:
             raise Failure(f"An experiment is already running in {folder}.")

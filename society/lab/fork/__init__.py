@@ -110,7 +110,6 @@ class _Making:
 
     def copy(self) -> None:
         home, folder = self.home, self.folder
-        shutil.copymode(home, folder)
         with home_lock(home, patience=200 * MILLISECOND) as self.is_idle:
             if self.is_whole:
                 copying.copy_files(home, copying.files_now(home, is_idle=self.is_idle), folder)

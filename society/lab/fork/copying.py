@@ -10,6 +10,8 @@ from pathlib import Path
 
 from actors.real_clock import RealClock
 from habitat import documents, past, prompts
+from habitat.errors import BadInput
+from habitat.files import depth
 from habitat.store import DATA_FILES, FILE_NAME, STORE_FILES, Db, Store, connect
 from society import home as homes
 from society.config import load
@@ -122,6 +124,8 @@ def _copy(home: Path, name: Path, copy: Path) -> None:
     Any other stays a link, to the copy's own file or to the same one outside.
     """
     source, target = home / name, copy / name
+    if depth.is_too_deep(name):
+        raise BadInput(f"{home / depth.beginning(name)} is too deep to copy. Remove it.")
     target.parent.mkdir(parents=True, exist_ok=True)
     is_written = name.parts[0] in _WRITTEN_BY_A_DAEMON and len(name.parts) <= _WORKSPACE_DEPTH
     if source.is_symlink() and not is_written:
