@@ -1,6 +1,12 @@
 """Where a file lives, what it held when we last saw it, and how to replace it safely."""
 
+import errno
 import hashlib
+import os
+import re
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
@@ -9,6 +15,8 @@ from habitat.store import Db, Store
 
 IN_THE_WAY = (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError)
 """Faults of one place, which unlike those of the disk are no reason to stop anyone."""
+_SYNCS_AT_ONCE = 16
+"""Syncs that wait together share one flush of the disk."""
 
 
 class Copy(NamedTuple):
@@ -38,11 +46,46 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def write_whole(file: Path, data: bytes) -> None:
+def write_whole(file: Path, data: bytes, mode: int | None = None) -> None:
     draft = file.with_name(f".{file.name}.part")
     with open_in_its_folder(draft, "wb") as opened:
+        if mode is not None:
+            os.fchmod(opened.fileno(), mode)
         opened.write(data)
     draft.replace(file)
+
+
+def sync(root: Path, places: Iterable[str]) -> None:
+    """Make it last that these were written or removed, before the store says that they were.
+
+    Otherwise what a power cut puts back would pass for an edit.
+    """
+    paths = {root / each for where in places for each in (where, *Path(where).parents)}
+    if paths:
+        with ThreadPoolExecutor(_SYNCS_AT_ONCE) as threads:
+            list(threads.map(_sync, paths))
+
+
+def _sync(path: Path) -> None:
+    with suppress(FileNotFoundError, *IN_THE_WAY):
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            if error.errno != errno.EINVAL:  # Some file systems cannot sync a folder.
+                raise
+        finally:
+            os.close(descriptor)
+
+
+def is_part_of(whole: bytes, found: bytes) -> bool:
+    """Its end may be missing, and zeros may stand where a write never reached the disk."""
+    return all(whole.startswith(run[0], run.start()) for run in re.finditer(rb"[^\0]+", found))
+
+
+def is_torn(copy: Copy, whole: bytes, found: bytes) -> bool:
+    """Whether it is what a power cut left of our own writing, and so nobody's edit."""
+    return (copy.next_mark is not None or b"\0" in found) and is_part_of(whole, found)
 
 
 def open_in_its_folder(file: Path, mode: Literal["wb", "ab"]) -> BinaryIO:

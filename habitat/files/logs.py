@@ -1,5 +1,10 @@
-"""journal.jsonl and heartbeat.jsonl: copies that grow at the end, and are rebuilt if disturbed."""
+"""journal.jsonl and heartbeat.jsonl: copies that grow at the end, and are rebuilt if disturbed.
 
+Appends are not synced, so a power cut can leave zeros in a file of the right size and time. Each
+start therefore reads the files against a checksum that grows with them.
+"""
+
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,6 +17,7 @@ from habitat.files.copies import Copy
 from habitat.store import Db, Store
 
 _TO_BE_REBUILT = "0@never"
+_BLOCK = 1 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +38,17 @@ class Log:
         return {agent: "\n".join([*own, ""]).encode() for agent, own in lines.items()}, after
 
     def write(self, store: Store, repair: Iterable[str] = ()) -> None:
-        """Append what is new. The files of the agents in `repair` are looked at regardless."""
+        """Append what is new. The files of the agents in `repair` are also read and checked."""
         store.commit()
         cursor = copies.known(store, self.name).through
         new, last = self.read(store, cursor)
-        disturbed = set()
-        for agent in sorted({*new, *repair}):
+        disturbed, doubted = set(), set(repair)
+        for agent in sorted({*new, *doubted}):
             with self._unless_blocked(store, agent):
-                if not self._extend(store, agent, new.get(agent), cursor, last):
+                if not self._is_as_left(store, agent, cursor, read=agent in doubted):
                     disturbed.add(agent)
+                elif agent in new:
+                    self._extend(store, agent, new[agent], last)
         if disturbed:
             whole, _ = self.read(store, 0, only=disturbed)
             for agent in sorted(disturbed):
@@ -59,6 +67,7 @@ class Log:
         for agent in agents:
             with self._unless_blocked(store, agent):
                 (store.home / copies.place(agent, self.name)).unlink(missing_ok=True)
+        copies.sync(store.home, (copies.place(agent, self.name) for agent in agents))
         yield
         self.write(store, repair=agents)
 
@@ -88,40 +97,55 @@ class Log:
             copies.remember(store, where, Copy(mark=_TO_BE_REBUILT))  # It has missed lines.
             copies.report_obstacle(store, where, obstacle)
 
-    def _extend(self, store: Store, agent: str, new: bytes | None, cursor: int, last: int) -> bool:
-        """False if the file is not as we left it."""
+    def _is_as_left(self, store: Store, agent: str, cursor: int, *, read: bool) -> bool:
+        where = copies.place(agent, self.name)
+        file, copy = store.home / where, copies.known(store, where)
+        found = _mark(file, _checksum_of(file) if read else _checksum_in(copy))
+        # One is ahead of the cursor if the last round failed after it had had its turn.
+        if found == copy.mark and copy.through <= cursor:
+            return True
+        copies.open_in_its_folder(file, "ab").close()  # Fail before all its rows are read.
+        return False
+
+    def _extend(self, store: Store, agent: str, new: bytes, last: int) -> None:
         where = copies.place(agent, self.name)
         file = store.home / where
-        mark, copy = _mark(file), copies.known(store, where)
-        # One is ahead of the cursor if the last round failed after it had had its turn.
-        if mark != copy.mark or copy.through > cursor:
-            copies.open_in_its_folder(file, "ab").close()  # Fail before all its rows are read.
-            return False
-        if new is not None:
-            with copies.open_in_its_folder(file, "ab") as log:
-                log.write(new)
-            copies.remember(store, where, Copy(last, _mark(file)))
-        return True
+        with copies.open_in_its_folder(file, "ab") as log:
+            log.write(new)
+        checksum = zlib.crc32(new, _checksum_in(copies.known(store, where)))
+        copies.remember(store, where, Copy(last, _mark(file, checksum)))
 
     def _rebuild(self, store: Store, agent: str, whole: bytes, last: int) -> None:
         where = copies.place(agent, self.name)
         file = store.home / where
-        if file.is_file() and not whole.startswith(file.read_bytes()):
+        if file.is_file() and not copies.is_part_of(whole, file.read_bytes()):
             kept = copies.set_aside(file).name
             told = f"{where} had been changed. It is restored, and the changed copy is {kept}."
             store.transact(events.record, events.ALERT, told, agent)
         copies.write_whole(file, whole)
-        copies.remember(store, where, Copy(last, _mark(file)))
+        copies.remember(store, where, Copy(last, _mark(file, zlib.crc32(whole))))
 
 
 HEARTBEATS = Log("heartbeat.jsonl", pulses.everyones, may_be_shortened=True)
 LOGS = (Log("journal.jsonl", journal.everyones), HEARTBEATS)
 
 
-def _mark(file: Path) -> str | None:
-    """Size and time, since hashing twelve weeks of journals would slow every start."""
+def _mark(file: Path, checksum: int) -> str | None:
     try:
         status = file.stat()
     except FileNotFoundError:
         return None
-    return f"{status.st_size}@{status.st_mtime_ns}"
+    return f"{status.st_size}@{status.st_mtime_ns}#{checksum}"
+
+
+def _checksum_in(copy: Copy) -> int:
+    return int((copy.mark or "").partition("#")[2] or 0)
+
+
+def _checksum_of(file: Path) -> int:
+    checksum = 0
+    if file.is_file():
+        with file.open("rb") as opened:
+            while block := opened.read(_BLOCK):
+                checksum = zlib.crc32(block, checksum)
+    return checksum

@@ -18,6 +18,7 @@ from habitat.store import Db, Txn, is_machines_fault
 from society import verbs
 from society.care import webhook
 from society.context import Society
+from society.service.units import start_command
 
 ROOM = 32 * 10**6
 """Bytes that must be free to begin again. With less, paid replies would soon be lost anew."""
@@ -43,7 +44,7 @@ def free_bytes(home: Path) -> int:
 def failure(home: Path, said: str) -> Failure:
     return Failure(
         f"{home} cannot be written: {said}. What was committed is safe.\n"
-        f"Make room on the disk, then go on: society run {home}"
+        f"Make room on the disk, then go on: {start_command(home)}"
     )
 
 

@@ -5,10 +5,12 @@ import urllib.error
 import urllib.request
 from collections.abc import Mapping, Sequence
 from http.client import HTTPException
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import anyio
 
+from actors.real_clock import RealClock
 from actors.time import MINUTE, SECOND, iso
 from habitat import events
 from habitat.errors import BadInput
@@ -38,6 +40,10 @@ def address_of(config: Config, secrets: Mapping[str, str]) -> str | None:
         return None
     if (address := secrets.get(name)) is None:
         raise BadInput(f"care.alert_webhook_env names {name}, which is not set. Set it.")
+    return checked(name, address)
+
+
+def checked(name: str, address: str) -> str:
     try:
         parts = urlsplit(address)
         is_whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -54,6 +60,13 @@ async def tell_at_once(society: Society, text: str) -> bool:
     address = address_of(society.config, society.secrets)
     alert = Event(0, society.clock.now(), None, events.ALERT, text, SOCIETY)
     return address is not None and await _post(society, address, [alert]) is None
+
+
+async def tell_from_outside(home: Path, address: str, text: str) -> str | None:
+    """For when there is no daemon. Returns what went wrong, if anything."""
+    wall = RealClock()
+    alert = Event(0, wall.now(), None, events.ALERT, text, SOCIETY)
+    return await _deliver(wall, address, _body(home.name, [alert]))
 
 
 def note_as_told(store: Store, event: int) -> None:
@@ -114,10 +127,15 @@ def _body(name: str, alerts: Sequence[Event]) -> dict[str, object]:
 
 
 async def _post(society: Society, address: str, alerts: Sequence[Event]) -> str | None:
+    body = society.scrubber.value(_body(society.home.resolve().name, alerts))
+    return await _deliver(society.wall, address, body)
+
+
+async def _deliver(wall: RealClock, address: str, fields: object) -> str | None:
     """Returns what went wrong, if anything."""
-    body = to_json(society.scrubber.value(_body(society.home.resolve().name, alerts))).encode()
+    body = to_json(fields).encode()
     try:
-        with society.wall.deadline(PATIENCE):
+        with wall.deadline(PATIENCE):
             await anyio.to_thread.run_sync(_send, address, body, abandon_on_cancel=True)
     except urllib.error.HTTPError as refusal:
         refusal.close()

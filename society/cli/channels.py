@@ -135,8 +135,10 @@ class _Visit:
         return homes.is_running(self.seat.home)
 
     def _warn_of_no_daemon(self) -> None:
+        from society.service.units import start_command
+
         if not self._may_run and not self._has_daemon():
-            start = f"society run {self.seat.home}"
+            start = start_command(self.seat.home)
             warn(f"No daemon is running, so nobody answers yet. Add --run, or: {start}")
 
 

@@ -94,10 +94,11 @@ def halt(home: Home) -> None:
 def _submit(home: Path, kind: str, **payload: Any) -> None:
     from society import home as homes
     from society import roster, verbs
+    from society.service.units import start_command
 
     with homes.snapshot(home) as db:
         if roster.config_in_force(db) is None:  # A slip must not be what gives birth to everyone.
             verbs.named(homes.load_config(home), payload["agents"])
     print(printable(homes.submit(home, kind, payload)))
     if not homes.is_running(home):
-        print(f"No daemon is running. To start one: society run {home}")
+        print(f"No daemon is running. To start one: {start_command(home)}")

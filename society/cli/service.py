@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def register(app: typer.Typer) -> None:
     group = typer.Typer(help="Run a society under systemd.", no_args_is_help=True)
-    for command in (install, status, logs, check, uninstall):
+    for command in (install, status, logs, check, alert, uninstall):
         group.command()(command)
     app.add_typer(group, name="service")
 
@@ -37,6 +37,12 @@ def install(
         int | None,
         typer.Option(metavar="N", min=1, max=65535, help="The page's. Default: 8765 if free."),
     ] = None,
+    keys: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--key", metavar="NAME", help="Ask for this key anew, or read it from standard input."
+        ),
+    ] = None,
 ) -> None:
     """Write the units for a society, its page and its backups, and start them."""
     from society.service import installing
@@ -44,7 +50,9 @@ def install(
 
     manager = Manager(is_system=os.geteuid() == 0 if system is None else system)
     if folder is None:
-        _tell(installing.install(home, manager, port))
+        _tell(installing.install(home, manager, port, keys or []))
+    elif keys:
+        raise BadInput("--dir writes no keys. Leave out --key.")
     else:
         _tell(installing.write(home, manager, folder, port))
 
@@ -93,6 +101,22 @@ def check(home: Home) -> None:
 
     reloading.vetted(home)
     print("society.toml can be loaded.")
+
+
+def alert(
+    home: Home,
+    webhook_env: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Also post it to the address in NAME.")
+    ] = None,
+) -> None:
+    """Say that the daemon died, and why. systemd runs this when it does."""
+    from society.service import death
+
+    units = _units(home)
+    text = death.account_of(units)
+    print(printable(text), flush=True)
+    if webhook_env:
+        death.post(units, text, webhook_env)
 
 
 def uninstall(home: Home) -> None:

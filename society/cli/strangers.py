@@ -106,6 +106,7 @@ def webhook(
     from actors.real_clock import system_time
     from society import home as homes
     from society.reading import signatures, webhooks
+    from society.service.units import start_command
 
     with homes.snapshot(home) as db:
         config = homes.config_of(db, home)
@@ -113,7 +114,7 @@ def webhook(
     if sender not in hooks.senders:
         raise BadInput(f"There is no [webhooks.senders.{sender}]. {suggest(sender, hooks.senders)}")
     if not homes.is_running(home):
-        raise Failure(f"No daemon is running to take it. Start one: society run {home}")
+        raise Failure(f"No daemon is running to take it. Start one: {start_command(home)}")
     if not hooks.port:
         raise BadInput("webhooks.port is 0, so only the daemon's log knows it. Set a fixed one.")
     table = hooks.senders[sender]

@@ -1,12 +1,11 @@
 """Putting a home's units in place, and taking them away. Each step says what it did."""
 
-import os
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from habitat import secrets
 from habitat.errors import BadInput, Failure
+from habitat.files import copies
 from society import home as homes
 from society.service import credentials, rendering, units
 from society.service.manager import Manager
@@ -20,12 +19,14 @@ def write(home: Path, manager: Manager, folder: Path, port: int | None) -> Itera
         raise BadInput(f"--dir {folder} is a file. Name a folder.")
     ours = units.named(home, manager, folder)
     names = credentials.wanted(config, ours.credentials_folder)
-    yield from _write(folder, rendering.render(ours, names, port))
+    yield from _write(folder, rendering.render(ours, config, names, port))
     for name in names:
         yield f"They read {name} from {ours.credentials_folder / name}."
 
 
-def install(home: Path, manager: Manager, port: int | None) -> Iterator[str]:
+def install(
+    home: Path, manager: Manager, port: int | None, offered: Sequence[str]
+) -> Iterator[str]:
     """Everything is checked before anything is changed."""
     config = homes.load_config(home)
     manager.require_rights()
@@ -35,20 +36,15 @@ def install(home: Path, manager: Manager, port: int | None) -> Iterator[str]:
             f"Remove them first: {_command('service uninstall', home)}"
         )
     ours = units.named(home, manager, manager.unit_folder)
-    names = credentials.wanted(config, ours.credentials_folder)
-    texts = rendering.render(ours, names, port)
-    exported = secrets.find(names, os.environ)
-    if lacking := credentials.missing(ours.credentials_folder, sorted({*names} - {*exported})):
-        raise BadInput(
-            f"The service needs {', '.join(lacking)}. Export each and run this again, or put "
-            f"each in a file of that name in {ours.credentials_folder}."
-        )
+    names = credentials.wanted(config, ours.credentials_folder, offered)
+    texts = rendering.render(ours, config, names, port)
     state = manager.properties(ours.daemon, "ActiveState")["ActiveState"]
     if state in ("inactive", "failed") and homes.is_running(home):
         raise Failure(f"A daemon is already running in {home}. Stop it: {_command('halt', home)}")
+    given = credentials.gather(ours.credentials_folder, names, offered)
 
-    credentials.keep(ours.credentials_folder, exported)
-    for name in exported:
+    credentials.keep(ours.credentials_folder, given)
+    for name in given:
         yield f"Kept {name} in {ours.credentials_folder / name}."
     yield from _write(manager.unit_folder, texts)
     manager.systemctl("daemon-reload")
@@ -68,10 +64,10 @@ def uninstall(ours: Units) -> Iterator[str]:
     manager, folder = ours.manager, ours.manager.unit_folder
     manager.require_rights()
     present = [name for name in ours.all if (folder / name).exists()]
-    manager.systemctl("stop", *present)
     if units.daemons_in(folder) == [folder / ours.daemon] and (folder / TARGET).exists():
         present.append(TARGET)
-    manager.systemctl("disable", *(name for name in present if name != ours.backup))
+    manager.systemctl("stop", *present)
+    manager.systemctl("disable", *(name for name in present if name in (*ours.enabled, TARGET)))
     for name in present:
         (folder / name).unlink()
         yield f"Removed {folder / name}."
@@ -86,11 +82,9 @@ def uninstall(ours: Units) -> Iterator[str]:
 def _write(folder: Path, texts: Mapping[str, str]) -> Iterator[str]:
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in texts.items():
-        draft = folder / f".{name}.new"
-        draft.write_text(text, "utf-8")
-        draft.chmod(0o644)
-        draft.replace(folder / name)
+        copies.write_whole(folder / name, text.encode(), mode=0o644)
         yield f"Wrote {folder / name}."
+    copies.sync(folder, texts)
 
 
 def _command(verb: str, home: Path) -> str:

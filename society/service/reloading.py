@@ -26,15 +26,29 @@ def vetted(home: Path) -> Config:
     with homes.snapshot(home) as db:
         roster.check_fit(db, config)
         in_force = roster.config_in_force(db)
+    sees_keys = not _are_keys_hidden()
     for name, model in config.models_in_use().items():
-        key_for(name, model, keys)
+        if sees_keys:
+            key_for(name, model, keys)
         describe(name, model, Rules())
-    is_new = in_force is None or in_force.file != config.file
-    if is_new and (
-        found := [*_new_errors(home, config, in_force), *_taken_ports(config, in_force)]
-    ):
-        raise BadInput(Scrubber(keys.values()).text("\n".join(found)))
+    if in_force is None or in_force.file != config.file:
+        found = _new_errors(home, config, in_force) if sees_keys else []
+        if found := [*found, *_taken_ports(config, in_force)]:
+            raise BadInput(Scrubber(keys.values()).text("\n".join(found)))
     return config
+
+
+def _are_keys_hidden() -> bool:
+    """Some versions of systemd show a confined ExecReload= none of its unit's credentials.
+
+    What needs them is then left to the daemon, which vets the config again.
+    """
+    if not (folder := os.environ.get("CREDENTIALS_DIRECTORY")):
+        return False
+    try:
+        return not any(Path(folder).iterdir())
+    except OSError:
+        return True
 
 
 def _new_errors(home: Path, config: Config, in_force: Config | None) -> list[str]:

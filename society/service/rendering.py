@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import jinja2
 
+from society.config.load import Config
 from society.service import quoting
 from society.service.units import TARGET, Units, marker
 
@@ -37,7 +38,9 @@ def owner_of(home: Path) -> Account:
     return Account(user, group, is_root=found.st_uid == 0)
 
 
-def render(units: Units, secrets: Iterable[str], port: int | None) -> dict[str, str]:
+def render(
+    units: Units, config: Config, secrets: Iterable[str], port: int | None
+) -> dict[str, str]:
     """Each unit's text, by its name."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
@@ -56,6 +59,7 @@ def render(units: Units, secrets: Iterable[str], port: int | None) -> dict[str, 
         "private_tmp": is_system and not _needs_shared_tmp(units.home),
         "search_path": _search_path(),
         "credentials": {name: units.credentials_folder / name for name in secrets},
+        "webhook": config.file.care.alert_webhook_env if config.file.society.live else None,
         "view_options": () if port is None else ("--port", port),
     }
     templates = {
@@ -63,6 +67,7 @@ def render(units: Units, secrets: Iterable[str], port: int | None) -> dict[str, 
         units.view: "view.service",
         units.backup: "backup.service",
         units.timer: "backup.timer",
+        units.alert: "alert.service",
         TARGET: TARGET,
     }
     return {

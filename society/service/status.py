@@ -1,11 +1,14 @@
 """How a home's units are doing, as their manager sees it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TypedDict
 
 from society.service.units import Units
 
 _BAD_INPUT, _NO_CREDENTIAL = "2", "243"
+_KILLED = ("2", "3")
+"""As ExecMainCode: CLD_KILLED and CLD_DUMPED."""
 
 
 class UnitStatus(TypedDict):
@@ -38,11 +41,12 @@ def _of_unit(units: Units, name: str) -> UnitStatus:
     shown = units.manager.properties(
         name,
         *("ActiveState", "SubState", "Result", "ExecMainStatus", "NRestarts", "StatusText"),
-        *("NextElapseUSecRealtime", "ExecMainExitTimestamp"),
+        *("NextElapseUSecRealtime", "ExecMainExitTimestamp", "ExecMainCode"),
     )
-    note = shown["StatusText"]
-    if shown["Result"] not in ("success", ""):
-        note = f"{_failure(units, shown['Result'], shown['ExecMainStatus'])} {note}".strip()
+    # What a process last said of its health outlasts its kill.
+    note = "" if shown["ExecMainCode"] in _KILLED else shown["StatusText"]
+    if why := failure(units, shown):
+        note = f"{why} {note}".strip()
     elif name == units.timer and shown["NextElapseUSecRealtime"]:
         note = f"Next: {shown['NextElapseUSecRealtime']}"
     elif name == units.backup and shown["ExecMainExitTimestamp"]:
@@ -56,7 +60,10 @@ def _of_unit(units: Units, name: str) -> UnitStatus:
     }
 
 
-def _failure(units: Units, result: str, exit_status: str) -> str:
+def failure(units: Units, shown: Mapping[str, str]) -> str | None:
+    result, exit_status = shown["Result"], shown["ExecMainStatus"]
+    if result in ("success", ""):
+        return None
     if result == "start-limit-hit":
         return "It failed too often, and is no longer restarted."
     if result != "exit-code":

@@ -69,6 +69,8 @@ async def run(home: Path, limit: daemon.Limit, watcher: daemon.Watcher) -> None:
             steward.tell_failure(error)
             if steward.is_managed and steward.has_finished:
                 return  # An exit status of 1 would have systemd undo the operator's halt.
+        else:
+            steward.tell_failure(f"It crashed with {type(error).__name__}.")
         raise error from error.__cause__
 
 
@@ -122,7 +124,7 @@ class Steward:
         self._notifier.send(STATUS=f"{'Between runs' if society.restarts else 'Stopped'}: {reason}")
         self._watcher.end(reason)
 
-    def tell_failure(self, failure: Failure) -> None:
+    def tell_failure(self, failure: Failure | str) -> None:
         self._notifier.send(STATUS=failure)
 
     async def keep_reporting(self) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import shlex
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,13 +39,22 @@ class Units:
         return f"{self.name}.backup.timer"
 
     @property
+    def alert(self) -> str:
+        return f"{self.name}.alert.service"
+
+    @property
     def all(self) -> tuple[str, ...]:
-        return self.daemon, self.view, self.backup, self.timer
+        return self.daemon, self.view, self.backup, self.timer, self.alert
 
     @property
     def enabled(self) -> tuple[str, ...]:
         """Those that the target starts."""
         return self.daemon, self.view, self.timer
+
+    @property
+    def start_command(self) -> str:
+        command = " ".join(self.manager.command("systemctl", "start", self.name))
+        return f"sudo {command}" if self.manager.is_system else command
 
     @property
     def link_file(self) -> str:
@@ -65,6 +75,12 @@ def installed(home: Path) -> Units | None:
     """The home need not exist any more."""
     found = (_in_folder(home.resolve(), each, each.unit_folder) for each in (USER, SYSTEM))
     return next(filter(None, found), None)
+
+
+def start_command(home: Path) -> str:
+    """A service that is run by hand lacks its keys, and nothing restarts it."""
+    units = installed(home)
+    return units.start_command if units else f"society run {shlex.quote(str(home))}"
 
 
 def named(home: Path, manager: Manager, folder: Path) -> Units:

@@ -52,6 +52,7 @@ def _write_site(society: Society, agent: str) -> None:
         else:
             copies.write_whole(store.home / where, data)
             copies.remember(store, where, Copy(mark=copies.digest(data)))
+    copies.sync(store.home, changes)
 
 
 def _prepare(store: Store, agent: str, where: str, data: bytes | None) -> bool:
@@ -60,7 +61,9 @@ def _prepare(store: Store, agent: str, where: str, data: bytes | None) -> bool:
     found, wanted = _digest(file), None if data is None else copies.digest(data)
     if data is not None and found == wanted == known.mark:
         return False
-    if found not in (None, wanted, known.mark, known.next_mark):
+    if found not in (None, wanted, known.mark, known.next_mark) and not copies.is_torn(
+        known, data or b"", file.read_bytes()
+    ):
         kept = copies.set_aside(file).name
         told = f"{where} had been changed. It is restored, and the changed copy is {kept}."
         store.transact(events.record, events.ALERT, told, agent)

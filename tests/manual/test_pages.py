@@ -80,6 +80,14 @@ def test_a_page_names_only_commands_and_flags_that_exist(page):
     assert [line for line in named(page, r"^society ([a-z].*)") if not is_known(line)] == []
 
 
+@each_page
+def test_no_command_puts_a_secret_where_sudo_or_a_shell_would_log_it(page):
+    fences = [token.content for token in tokens_of(page) if token.type == "fence"]
+    secret = r"\b[A-Z_]*(?:_KEY|TOKEN|SECRET|PASSPHRASE|HOOK)="
+    logged = rf"--preserve-env=|\bsudo\b.*{secret}|{secret}[^$\s]"
+    assert re.findall(logged, "\n".join([*fences, *parts_of(page)[2]])) == []
+
+
 def test_every_page_is_linked_from_the_readme_or_from_the_page_of_its_folder():
     def linked_from(page):
         return {target_of(page, link)[0] for link in parts_of(page)[0]}

@@ -1,7 +1,10 @@
 """`society service`, against stand-ins for systemctl and journalctl that are alone on PATH."""
 
+import getpass
+import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -12,6 +15,7 @@ import pytest
 from habitat.locks import home_lock
 from society.service import manager
 from tests.homes import edit_config, small_home
+from tests.society.care.hook import listening
 from tests.society.service.commands import setting, society
 from tests.society.service.test_units import PAID
 
@@ -75,7 +79,9 @@ def test_install_starts_the_units_and_uninstall_leaves_the_home_and_other_societ
 
     society("service", "uninstall", home)
     stop, disable, reload, _ = machine.calls()
-    assert sorted(stop.split()[3:]) == sorted([*STARTED.split(), "society-town.backup.service"])
+    assert sorted(stop.split()[3:]) == sorted(
+        [*STARTED.split(), "society-town.backup.service", "society-town.alert.service"]
+    )
     assert (disable, reload) == (
         f"systemctl --user disable {STARTED}",
         "systemctl --user daemon-reload",
@@ -87,6 +93,8 @@ def test_install_starts_the_units_and_uninstall_leaves_the_home_and_other_societ
     shutil.rmtree(other)
     society("service", "uninstall", other)
     assert list(machine.units.iterdir()) == []
+    assert "society.target" not in stop
+    assert machine.calls()[0].endswith(" society.target")
 
 
 def test_system_units_need_root_and_run_as_the_homes_owner(home, machine, tmp_path, monkeypatch):
@@ -113,6 +121,68 @@ def test_keys_are_kept_in_private_files_and_a_missing_one_stops_it(tmp_path, mac
     assert setting(machine.units / "society-town.service", "LoadCredential") == [f"HOUSE_KEY:{key}"]
     assert key.read_text() == "hunter2-hunter2"
     assert (key.stat().st_mode & 0o777, key.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+
+
+def test_a_key_is_piped_in_or_asked_for_and_is_on_no_command_line(tmp_path, monkeypatch):
+    home = small_home(tmp_path / "town", model="house", more=PAID, clock="real")
+    key = tmp_path / "config/society/credentials/society-town/HOUSE_KEY"
+    install = ("service", "install", home, "--user")
+    monkeypatch.setattr(sys, "stdin", io.StringIO("piped-in-key\n"))
+    assert "hunter2" not in society(*install, "--key", "HOUSE_KEY=hunter2", status=2)
+    assert "piped-in" not in society(*install, "--key", "HOUSE_KEY")
+    assert "No HOUSE_KEY" in society(*install, "--key", "HOUSE_KEY", status=2)
+    assert key.read_text() == "piped-in-key"
+
+    key.unlink()
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr(getpass, "getpass", lambda prompt: f"typed for {prompt.split()[0]}")
+    society(*install)
+    assert key.read_text() == "typed for HOUSE_KEY"
+
+
+def test_a_reload_that_is_shown_no_credentials_checks_all_but_them(tmp_path, monkeypatch):
+    more = f'{PAID}[care]\nalert_webhook_env = "HOOK"'
+    home = small_home(tmp_path / "town", model="house", more=more, clock="real")
+    assert "HOUSE_KEY" in society("service", "check", home, status=2)
+    monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(folder := tmp_path / "credentials"))
+    society("service", "check", home)
+    folder.mkdir()
+    society("service", "check", home)
+    (folder / "HOOK").write_text("http://127.0.0.1:1/hook")
+    assert "HOUSE_KEY" in society("service", "check", home, status=2)
+    (folder / "HOOK").unlink()
+    edit_config(home, "[budget]", "[budget]\nsead = 1")
+    assert "sead" in society("service", "check", home, status=2)
+
+
+def test_a_halted_service_is_to_be_started_by_systemd(home):
+    assert f"society run {home}" in society("fund", home, "Ada", 1)
+    society("service", "install", home, "--user")
+    assert "one: systemctl --user start society-town\n" in society("fund", home, "Ada", 1)
+
+
+def test_a_death_is_posted_whatever_has_become_of_the_config(home, machine, monkeypatch):
+    edit_config(home, "[budget]", '[care]\nalert_webhook_env = "HOOK"\n[budget]')
+    with listening() as hook:
+        monkeypatch.setenv("HOOK", hook.address)
+        society("service", "install", home, "--user")
+        [line] = setting(machine.units / "society-town.alert.service", "ExecStart")
+        command = shlex.split(line)[4:]
+        (home / "society.toml").write_text("[[agents")
+        daemon = "society-town.service"
+        machine.shows(daemon, ActiveState="activating", Result="signal")
+        assert "died. It failed: signal. systemd starts it again" in society(*command)
+        machine.shows(daemon, ActiveState="failed", Result="exit-code", ExecMainStatus=2)
+        society(*command)
+        monkeypatch.setenv("REFUSED", "show")
+        society(*command)
+        killed, wrong, unknown = hook.told()
+    assert "signal" in killed
+    assert "stays down until you run: systemctl --user start society-town" in wrong
+    assert unknown.startswith("The daemon died. Its log")
+    said = society(*command, status=1)
+    assert "cannot be reached" in said
+    assert hook.address not in said
 
 
 def test_the_hubs_token_goes_only_to_units_that_may_need_it(home, tmp_path, machine, monkeypatch):
@@ -165,6 +235,10 @@ def test_status_shows_each_unit_the_link_and_why_the_daemon_failed(home, machine
         "unit": "society-town.service",
         **{"state": "active", "detail": "running", "restarts": 3, "note": "a=b is alive"},
     }
+
+    killed = {"ActiveState": "failed", "Result": "signal", "ExecMainCode": 2}
+    machine.shows("society-town.service", **killed, StatusText="49 of 49 actors up")
+    assert "actors up" not in society("service", "status", home, status=1)
 
     machine.shows(
         "society-town.service", ActiveState="failed", Result="exit-code", ExecMainStatus=2

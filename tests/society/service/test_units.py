@@ -53,7 +53,7 @@ def test_systemd_accepts_the_units_and_reads_odd_paths_as_they_are(tmp_path, mon
     monkeypatch.setenv("XDG_CONFIG_HOME", str(odd))
     monkeypatch.setenv("PATH", f"{os.environ['PATH']}:.:{odd}")
     units = written(home, tmp_path / "units", scope)
-    assert len(units) == 5
+    assert len(units) == 6
     verify = ("verify", scope, "--recursive-errors=no", "--man=no")
     assert analyze(*verify, *units, XDG_RUNTIME_DIR=str(tmp_path)).stderr == ""
 
@@ -71,6 +71,26 @@ def test_systemd_accepts_the_units_and_reads_odd_paths_as_they_are(tmp_path, mon
     assert arguments[3:] == [sys.executable, "-P", "-m", "society", "run", str(home)]
 
 
+@pytest.mark.parametrize(("result", "is_told"), [("success", False), ("signal", True)])
+def test_any_end_but_a_clean_one_starts_the_alert(tmp_path, result, is_told):
+    written(small_home(tmp_path / "town"), tmp_path, "--user")
+    daemon = tmp_path / "society-town.service"
+    assert setting(daemon, "OnFailure") == ["society-town.alert.service"]
+    [line] = setting(daemon, "ExecStopPost")
+    command = shlex.split(line[1:].replace("$$", "$").replace("command -p", "echo"))
+    ran = subprocess.check_output(command, env={"SERVICE_RESULT": result}, text=True)
+    assert ran == "systemctl --user start --no-block society-town.alert.service\n" * is_told
+
+
+def test_the_boot_waits_for_no_daemon_and_the_link_is_the_owners(tmp_path):
+    home = small_home(tmp_path / "town")
+    written(home, tmp_path, "--system")
+    assert setting(tmp_path / "society.target", "DefaultDependencies") == ["no"]
+    assert setting(tmp_path / "society-town.view.service", "ExecStartPre") == [
+        f"+chown {home.owner()} %t/society-town.link"
+    ]
+
+
 @pytest.mark.parametrize("name", ["a\nExecStartPre=b", os.fsdecode(b"caf\xe9")], ids=ascii)
 def test_a_path_that_no_unit_can_hold_is_refused(tmp_path, name):
     home = small_home(tmp_path / name)
@@ -82,7 +102,7 @@ def test_homes_never_share_a_name_and_each_keeps_its_own(tmp_path):
     places = ["a/Town", "b/town", "town.view", "町", "村"]
     for place in [*places, *reversed(places)]:
         units = written(small_home(tmp_path / place), tmp_path / "units", "--user")
-    assert len(units) == 4 * len(places) + 1
+    assert len(units) == 5 * len(places) + 1
     assert f"{tmp_path}/a/Town" in (tmp_path / "units/society-town.service").read_text()
 
 
@@ -105,6 +125,7 @@ def test_units_name_only_the_keys_in_use_and_hold_none(tmp_path, monkeypatch):
         ("--system", "society-town.service", 50),
         ("--system", "society-town.view.service", 25),
         ("--system", "society-town.backup.service", 20),
+        ("--system", "society-town.alert.service", 25),
         ("--user", "society-town.service", 80),
     ],
 )
