@@ -85,7 +85,8 @@ def is_part_of(whole: bytes, found: bytes) -> bool:
 
 def is_torn(copy: Copy, whole: bytes, found: bytes) -> bool:
     """Whether it is what a power cut left of our own writing, and so nobody's edit."""
-    return (copy.next_mark is not None or b"\0" in found) and is_part_of(whole, found)
+    is_suspect = copy.next_mark is not None or b"\0" in found
+    return is_suspect and len(found) <= len(whole) and is_part_of(whole, found)
 
 
 def open_in_its_folder(file: Path, mode: Literal["wb", "ab"]) -> BinaryIO:

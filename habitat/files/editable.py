@@ -60,12 +60,13 @@ class EditableFiles:
         changed = documents.changed_since(store, self._cursor)
         stale = [version for version in changed if self._prepare(version)]
         store.commit()
-        for version in stale:
-            where = copies.place(version.agent, version.path)
+        places = [copies.place(version.agent, version.path) for version in stale]
+        for version, where in zip(stale, places, strict=True):
             try:
                 self._replace(version, where)
             except copies.IN_THE_WAY as obstacle:
                 copies.report_obstacle(store, self._scrubber.text(where), obstacle)
+        copies.sync(store.home, places)
         self._cursor = max((version.id for version in changed), default=self._cursor)
 
     def _take_folder(self, agent: str, root: str, folder: str) -> None:
@@ -112,6 +113,7 @@ class EditableFiles:
             return _can_be_deleted(path) and self._take_deletion(agent, path)
         if self._seen.get(where) == stamp:
             return False
+        is_first_look = where not in self._seen
         self._seen[where] = stamp
         store, copy = self._store, copies.known(self._store, where)
         try:
@@ -120,6 +122,10 @@ class EditableFiles:
             if (mark := copies.digest(data)) in (copy.mark, copy.next_mark):
                 if mark != copy.mark:
                     copies.remember(store, where, copy._replace(mark=mark))
+                return False
+            ours = documents.read(store, agent, path) if is_first_look else None
+            if ours is not None and copies.is_torn(copy, ours.encode(), data):
+                copies.remember(store, where, copy._replace(through=0, mark=mark))
                 return False
             text = self._scrubber.text(_accept(store, agent, path, data))
         except (BadInput, OSError) as problem:

@@ -5,8 +5,10 @@ import random
 
 import pytest
 
+from habitat.files import copies
+from society import home as homes
 from society import integrity
-from tests.homes import run, small_home, table
+from tests.homes import calling, on_wakes, run, sleep, small_home, table
 
 
 def spoil(file, data):
@@ -46,3 +48,40 @@ def test_other_bytes_of_the_same_size_and_time_are_kept_aside(tmp_path):
     run(home, "1s")
     assert integrity.problems(home) == []
     assert file.with_name(".journal.jsonl.kept-1").read_bytes() == changed
+
+
+@pytest.mark.parametrize("left", [b"", b"\0\0\0\0\0", b"Ne"], ids=ascii)
+def test_a_self_that_was_torn_as_it_was_written_is_no_edit(tmp_path, monkeypatch, left):
+    home, write_whole = small_home(tmp_path, agents=["Ada"]), copies.write_whole
+
+    def cut(file, data):
+        write_whole(file, left if data == b"New.\n" else data)
+        if data == b"New.\n":
+            raise RuntimeError("the power is cut")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(copies, "write_whole", cut)
+        rewrite = calling(("rewrite_self", {"file": "SOUL", "text": "New."}), sleep())
+        with pytest.raises((RuntimeError, ExceptionGroup)):
+            run(home, "1m", on_wakes(lambda _: rewrite))
+    run(home, "1m")
+    assert (home / "agents/Ada/SOUL.md").read_text() == "New.\n"
+    assert table(home, "events", kind="edit") == list(home.rglob("*.kept-*")) == []
+
+    (home / "agents/Ada/SOUL.md").write_text("Ne")
+    run(home, "1m")
+    assert table(home, "selves", file="SOUL.md")[-1]["text"] == "Ne"
+
+
+def test_a_self_is_on_the_disk_before_the_store_says_so(tmp_path, monkeypatch):
+    home, synced = small_home(tmp_path, agents=["Ada"]), {}
+
+    def fsync(descriptor):
+        with homes.snapshot(home) as db:
+            written = copies.known(db, "agents/Ada/SOUL.md").through
+        synced.setdefault(os.fstat(descriptor).st_ino, written)
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    run(home, "1m")
+    paths = ("agents/Ada/SOUL.md", "agents/Ada", "agents", "")
+    assert [synced[(home / path).stat().st_ino] for path in paths] == [0] * 4

@@ -15,6 +15,7 @@ from society.kin import keys
 from society.kin.pod import file as pods
 from society.kin.pod import packing, passage, seat
 from society.kin.pod.file import Pod
+from society.service.units import start_command
 
 _PATIENCE = 10 * MINUTE
 
@@ -110,7 +111,9 @@ def take_in(home: Path, pod: Pod) -> Iterator[str]:
     if cargo.paused:
         yield f"It was paused, and still is: society resume {home} {cargo.name}"
     running = homes.is_running(home)
-    yield "It wakes when the daemon next starts." if running else f"To wake it: society run {home}"
+    yield (
+        "It wakes when the daemon next starts." if running else f"To wake it: {start_command(home)}"
+    )
 
 
 def _bring_up_to_date(home: Path) -> None:
