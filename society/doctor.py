@@ -8,36 +8,31 @@ from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import anyio
-
-from actors.real_clock import RealClock, system_time
+from actors.real_clock import system_time
 from habitat import secrets
 from habitat.caps import real_spend
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
 from habitat.life import BLOCKED
-from habitat.meter import CallFailed, Tab, Unavailable
-from habitat.model import Block, Engine, Request
+from habitat.model import Engine
 from habitat.store import Db
 from society import home as homes
 from society import roster
 from society.capability import Finding
-from society.config.load import Config, models_of
+from society.config.load import Config
 from society.config.models import ModelConfig
 from society.config.warnings import warnings_about
-from society.costs.purse import Purse, SideBooks, side_meter
-from society.models.engines import describe, key_for, open_engines
+from society.models.engines import describe, key_for
 from society.models.local import weights
 from society.models.rules import Rules
 from society_launcher import namesakes
 
 _LOW_DISK, _NO_DISK = 2 * 10**9, 50 * 10**6
 _CONNECT_SECONDS = 3
-_TRIAL_TOKENS = 300
 _USUAL_REQUEST_BYTES = 8_000
 
 
-def examine(home: Path, *, call: bool = False) -> list[Finding]:
+def examine(home: Path) -> list[Finding]:
     try:
         config = homes.load_config(home)
         with homes.snapshot(home) as db:
@@ -56,8 +51,6 @@ def examine(home: Path, *, call: bool = False) -> list[Finding]:
     findings += [Finding("warning", "names", told) for told in namesakes()]
     for capability in homes.capabilities():
         findings += capability.diagnose(home, config, keys)
-    if call and not any(finding.level == "error" for finding in findings):
-        findings += anyio.run(_trial_calls, home, config, keys)
     scrubber = secrets.Scrubber(keys.values())
     return [finding._replace(text=scrubber.text(finding.text)) for finding in findings]
 
@@ -156,28 +149,3 @@ def _disk(home: Path) -> Iterator[Finding]:
         yield Finding("error" if free < _NO_DISK else "warning", "disk", told)
     else:
         yield Finding("ok", "disk", f"{free / 10**9:,.0f} GB are free.")
-
-
-async def _trial_calls(home: Path, config: Config, keys: Mapping[str, str]) -> list[Finding]:
-    """They count toward the caps, and leave the society's history alone."""
-    in_use = config.models_in_use().items()
-    models = {name: model.rooted(home) for name, model in in_use if model.provider != "rules"}
-    async with open_engines(models, keys, RealClock()) as engines:
-        return [await _trial(home, config, engine) for engine in engines.values()]
-
-
-async def _trial(home: Path, config: Config, engine: Engine) -> Finding:
-    users = (name for name, agent in config.agents.items() if engine.name in models_of(agent))
-    agent = next(users, next(iter(config.agents)))
-    purse = Purse.of(home, config, agent, "doctor")
-    meter = side_meter(SideBooks(home, teaches_the_home=True), config, purse)
-    greeting = (Block("doctor", ("Answer with one word: ready",)),)
-    request = Request("doctor", greeting, greeting, _TRIAL_TOKENS)
-    try:
-        reply = (await meter.call(Tab(agent, engine), request, lambda _: None)).reply
-    except (CallFailed, Unavailable) as failure:
-        return Finding("error", "call", f"{engine.name}: {failure}")
-    if reply.usage is None:
-        told = f"{engine.name} reports no usage, so each call is booked at its reservation."
-        return Finding("warning", "call", told)
-    return Finding("ok", "call", f"{engine.name} answered, for {dollars(purse.spent)}.")

@@ -8,7 +8,7 @@ import typer
 
 from habitat.errors import BadInput, Failure, suggest
 from habitat.text import to_json
-from society.cli.common import AsJson, Home, one_line, print_table, printable
+from society.cli.common import AsJson, Home, one_line, print_table, printable, warn
 
 _MOST_PROBLEMS = 20
 
@@ -126,18 +126,32 @@ def check(home: Home) -> None:
 def doctor(
     home: Home,
     call: Annotated[
-        bool, typer.Option("--call", help="Also make one tiny call to each model. It is billed.")
+        bool,
+        typer.Option(
+            "--call", help="Also send each model a real wake and each real schema. It is billed."
+        ),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check the config, keys, prices, models, disk and tools, and say how to mend each."""
     from society import doctor as checks
 
-    findings = checks.examine(home, call=call)
-    if as_json:
-        print(to_json({"findings": [finding._asdict() for finding in findings]}))
-    else:
+    findings = checks.examine(home)
+    if not as_json:
         print_table(["", "Check", ""], findings, left=3)
+    rehearsal = {}
+    if call and not any(finding.level == "error" for finding in findings):
+        import anyio
+
+        from society.dress.report import rehearse
+
+        say = warn if as_json else lambda line: print(printable(line), flush=True)
+        say("")
+        rows = anyio.run(rehearse, home, say)
+        findings += [row.as_finding() for row in rows]
+        rehearsal = {"rehearsal": [row._asdict() for row in rows]}
+    if as_json:
+        print(to_json({"findings": [finding._asdict() for finding in findings], **rehearsal}))
     if errors := [finding for finding in findings if finding.level == "error"]:
         kind = BadInput if errors[0].subject == "config" else Failure
         raise kind("\n".join(dict.fromkeys(error.text for error in errors)))

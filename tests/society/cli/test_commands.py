@@ -148,7 +148,7 @@ def test_doctor_spends_nothing_unless_asked_and_spend_shows_it(tmp_path):
         home = small_home(tmp_path, model="m", budget="total_cap = 1", more=server.toml("m"))
         society("doctor", home, env=server.env)
         assert server.exchanges == []
-        assert "m answered" in society("doctor", home, "--call", env=server.env).stdout
+        assert "worked   wake" in society("doctor", home, "--call", env=server.env).stdout
     [row] = json.loads(society("spend", home, "--json").stdout)["by_process"]
     assert (row["process"], row["micro_usd"]) == ("doctor", server.billed_micro_usd)
     assert "Real spend: $0.0" in society("spend", home).stdout
