@@ -25,12 +25,20 @@ from society import home as homes
 from society.care import archive
 from society.care.shelf import FOLDER, Kind, Shelf
 from society.config import load
+from society.governance import tickets
 from society.lab.fork import copying
 
 OF_THE_FOLDER = {".lock", ".turnstile", FOLDER, logs.FOLDER, ".git"}
 """Neither backed up nor restored."""
 
-_LEFT_OUT = {*OF_THE_FOLDER, *STORE_FILES, copying.CACHE, health.FILE_NAME, archive.MANIFEST}
+_LEFT_OUT = {
+    *OF_THE_FOLDER,
+    *STORE_FILES,
+    tickets.FOLDER,
+    copying.CACHE,
+    health.FILE_NAME,
+    archive.MANIFEST,
+}
 _FOLLOWED = {load.FILE_NAME, "DOCTRINE.md", "agents", "digests", "sites", PROMPTS, copying.KEYS}
 _WORKSPACE_DEPTH = 3  # agents/NAME/workspace. Links inside it are never followed.
 _LARGEST_WEIGHTS = 100 * 10**6
@@ -111,7 +119,8 @@ def workbench(folder: Path) -> Iterator[Path]:
             shutil.rmtree(left, ignore_errors=True)
         scratch = Path(tempfile.mkdtemp(prefix=".making-", dir=folder))
         try:
-            (scratch / "home").mkdir()
+            with ownership.as_its_owner(folder):
+                (scratch / "home").mkdir()
             yield scratch / "home"
         finally:
             shutil.rmtree(scratch, ignore_errors=True)

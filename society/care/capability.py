@@ -10,7 +10,7 @@ from habitat.errors import BadInput
 from habitat.inputs import Input
 from habitat.store import Txn
 from society.capability import Capability, Finding
-from society.care import chores, since, webhook
+from society.care import chores, lost_acts, since, webhook
 from society.care.shelf import Shelf
 from society.config.load import Config
 from society.context import Society
@@ -45,6 +45,11 @@ def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterato
 
 CARE = Capability(
     service=chores.opened,
-    inputs={BACKED_UP: _on_backed_up, since.RESTORED: since.on_restored},
+    guard=lost_acts.guard,
+    inputs={
+        BACKED_UP: _on_backed_up,
+        since.RESTORED: since.on_restored,
+        since.CARRIED_OVER: since.on_carried_over,
+    },
     diagnose=_diagnose,
 )

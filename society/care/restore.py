@@ -3,7 +3,8 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,17 +18,18 @@ from habitat.locks import home_lock
 from habitat.store import FILE_NAME, STORE_FILES, Db, Store, connect, is_corruption
 from society import home as homes
 from society import roster
-from society.care import archive, backup, since
+from society.care import archive, backup, since, stricter
 from society.care.shelf import FOLDER, Shelf
 from society.care.since import Since
-from society.config import load
+from society.config import load, reach
 from society.config.load import Config
+from society.governance import permits, tickets
 from society.lab.fork.copying import CACHE, KEYS
 from society.support.desk import apply_waiting
 
 _OF_ITS_HISTORY = {
     *STORE_FILES,
-    *("agents", "digests", "sites", CACHE, documents.DOCTRINE, prompts.FOLDER),
+    *("agents", "digests", "sites", CACHE, tickets.FOLDER, documents.DOCTRINE, prompts.FOLDER),
 }
 """These go even if the backup has none. Anything else that it lacks stays."""
 _OTHERS_NAMED = 3
@@ -83,15 +85,18 @@ def _make_ready(
         if later.born not in (None, since.born(store)):
             raise BadInput(f"{file} is of another society than {home}. Restore it in a new folder.")
         time, config = store.last_time() or 0, roster.config_in_force(store) or load.load(bench)
-        if later.born is None and spent is None and _spends(store, config):
+        if later.spent is None and spent is None and (real_spend(store) or reach.spends(config)):
             raise BadInput(
                 f"No store in {home} can tell what has been spent since this backup, and the caps "
                 "must count it. Look at your provider's bill, and add --spent DOLLARS (0 if none)."
             )
+        since.drop_waiting_answers(store)
+        for permit in permits.in_force(store):  # Those that are not to stay lapse below.
+            tickets.give(store, permit.id)
     # With the config that was in force: a change to the file is taken in at the next start.
     with homes.opened(bench, config, RealClock()) as society:
         homes.bring_up(society)
-        notes = since.carry_over(society, later, spent or 0)
+        notes = since.carry_over(society, later, spent or 0, time)
         apply_waiting(society)
         homes.write_files(society)
     _keep_later_keys(home, bench)
@@ -104,9 +109,48 @@ def _make_ready(
         )
     if not then.is_file():
         then.write_text(config.text, "utf-8")
+    tightenings = list(_keep_limits(home, bench, later))
     if now.is_file() and now.read_bytes() != then.read_bytes():
-        notes.append(f"{load.FILE_NAME} has gone back too. Look at its caps before you run.")
-    return time, notes
+        notes.append(f"{load.FILE_NAME} has gone back too, where that loosens nothing.")
+    if later.born is not None and None in (later.resting, later.contacts):
+        notes.append("Pauses and blocks since the backup could not be read. Make them again.")
+    return time, notes + tightenings
+
+
+def _keep_limits(home: Path, bench: Path, later: Since) -> Iterator[str]:
+    """Both those in force and those in the file, which a daemon may have yet to take in."""
+    first = config = load.load(bench)
+    nows = []
+    if later.config is not None:
+        is_relived = (
+            later.config.file.events == config.file.events
+        )  # Each comes again, in its time.
+        nows.append((later.config, later.config.agents if is_relived else later.settings))
+    with suppress(BadInput):
+        written = load.load(home)
+        if written.agents.keys() & config.agents.keys():  # Or else it is another society's.
+            nows.append((written, written.agents))
+    changed: list[str] = []
+    for now, agents in nows:
+        try:
+            config, keys = stricter.tightened(config, now, agents)
+            if keys:
+                _check(bench, config)
+        except BadInput:
+            config, keys = now, ["all of it, as the two do not fit together"]
+        changed += keys
+    if config.text != first.text:
+        (bench / load.FILE_NAME).write_text(config.text, "utf-8")
+        with homes.at_rest(bench):
+            yield f"Stricter since the backup, and kept so: {', '.join(dict.fromkeys(changed))}."
+
+
+def _check(bench: Path, config: Config) -> None:
+    for capability in homes.capabilities():
+        for problem in capability.validate(config):
+            raise BadInput(problem)
+    with Db.snapshot(bench) as db:
+        roster.check_fit(db, config)
 
 
 def _store_in(bench: Path, file: Path) -> Store:
@@ -132,10 +176,6 @@ def _could_take_over(home: Path, in_force: Config) -> bool:
     except BadInput:
         return False
     return True
-
-
-def _spends(db: Db, config: Config) -> bool:
-    return bool(real_spend(db)) or any(model.paid for model in config.models_in_use().values())
 
 
 def _keep_later_keys(home: Path, bench: Path) -> None:

@@ -6,24 +6,32 @@ The history goes back, and the real world does not: money stays spent, and posts
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from actors.time import iso
+from actors.time import Instant, iso
 from habitat import events, inputs, percepts, side_calls
+from habitat.errors import BadInput
 from habitat.inputs import Input
 from habitat.ledger import dollars
 from habitat.life import LIFE, ROSTER
 from habitat.sources import OPERATOR
 from habitat.store import Db, Txn, connect
-from society.context import Society
+from society import roster
+from society.care import blocks, lost_acts
+from society.config.load import Config
+from society.config.schema import AgentConfig
+from society.context import Society, settings_of
 from society.earning import notices
-from society.governance import permits
+from society.governance import permits, petitions
+from society.governance.permits import Permit
 from society.kin.escape import deposits
-from society.lab.capability import LAPSE
 
 RESTORED = "restored"
+CARRIED_OVER = "carried over"
 
 _SPENT = """
 SELECT day, agent, model, sum(micro_usd) FROM (
@@ -31,6 +39,7 @@ SELECT day, agent, model, sum(micro_usd) FROM (
     UNION ALL SELECT day, agent, model, micro_usd FROM side_calls
 ) GROUP BY day, agent, model
 """
+_UNREADABLE = (sqlite3.DatabaseError, BadInput, ValueError, LookupError, TypeError)
 _PROCESS = "before a restore"
 _OF_OUR_OWN_ROWS = "('event', 'petition', 'digest', 'told')"
 """Marks that hold ids of this store. The rest tell of the platform."""
@@ -38,36 +47,31 @@ _OF_OUR_OWN_ROWS = "('event', 'petition', 'digest', 'told')"
 
 @dataclass(frozen=True)
 class Since:
-    """As the store that is being replaced has it. With none to read, all is empty or None."""
+    """As the store that is being replaced has it. What cannot be read is empty or None."""
 
     born: int | None = None
-    spent: Counter[tuple[str, str, str]] = field(default_factory=Counter)
+    spent: Counter[tuple[str, str, str]] | None = None
     unsent: set[tuple[str, str]] = field(default_factory=set)
     marks: list[tuple[str, str, str]] = field(default_factory=list)
-    permitted: set[int] | None = None
-    resting: set[str] = field(default_factory=set)
+    permitted: set[tuple[Permit, str]] = field(default_factory=set)
+    refused: set[tuple[int, str, str, str]] = field(default_factory=set)
+    resting: set[str] | None = None
     payments: list[str] = field(default_factory=list)
+    config: Config | None = None
+    settings: dict[str, AgentConfig] = field(default_factory=dict)
+    """Each agent's, with what planned events have changed."""
+    contacts: blocks.Record | None = None
+    acts: lost_acts.Record | None = None
 
     @staticmethod
     def read(home: Path) -> "Since":
-        try:
-            with Db(connect(home, "ro")) as db:
-                return Since._of(db) if born(db) else Since()
-        except (sqlite3.DatabaseError, ValueError):
-            return Since()
-
-    @staticmethod
-    def _of(db: Db) -> "Since":
-        lives = {name: LIFE.get(db, name) for name in ROSTER.get(db)}
-        return Since(
-            born(db),
-            _spent(db),
-            set(db.rows("SELECT channel, key FROM channel_outbox WHERE post NOT NULL")),
-            db.rows(f"SELECT * FROM channel_marks WHERE name NOT IN {_OF_OUR_OWN_ROWS}"),
-            {permit.id for permit in permits.in_force(db)},
-            {name for name, life in lives.items() if life.paused or life.moved},
-            _payments(db),
-        )
+        """Damage to one table costs only what that table would have told."""
+        found: dict[str, Any] = {}
+        with suppress(*_UNREADABLE), Db(connect(home, "ro")) as db:
+            for name, read in _READERS.items() if born(db) else ():
+                with suppress(*_UNREADABLE):
+                    found[name] = read(db)
+        return Since(**found)
 
 
 def born(db: Db) -> int | None:
@@ -76,15 +80,15 @@ def born(db: Db) -> int | None:
     return received
 
 
-def carry_over(society: Society, since: Since, spent_unseen: int) -> list[str]:
+def carry_over(society: Society, since: Since, spent_unseen: int, backed_up: Instant) -> list[str]:
     """Into a home that has just been unpacked. Returns what to tell the operator."""
     store = society.store
     store.open_batch()
-    backed_up = store.last_time() or 0
     told = [
         *_book_spend(society, since, spent_unseen),
         *_settle_channels(society, since),
         *_leave_inputs(society, since),
+        *_keep_blocks_and_acts(society, since, backed_up),
         *_give_up_pods(society),
     ]
     if not society.virtual:  # There it lives the same days again, and nobody is the wiser.
@@ -102,6 +106,33 @@ def on_restored(txn: Txn, society: Society, command: Input) -> str:
     return told
 
 
+def on_carried_over(txn: Txn, society: Society, command: Input) -> str:
+    lost_acts.take_in(txn, command.payload.get("acts", {}))
+    blocks.take_in(txn, command.payload.get("blocks", {}), command.source)
+    return "What was stricter still holds."
+
+
+def drop_waiting_answers(db: Db) -> None:
+    """From a copy of a store. The original has applied them, or will."""
+    db.execute("DELETE FROM inputs WHERE txn IS NULL AND kind IN ('answer', 'resume')")
+
+
+def _in_force(db: Db) -> Config:
+    if (config := roster.config_in_force(db)) is None:
+        raise LookupError("no config has been taken in")
+    return config
+
+
+def _with_its_text(db: Db, permit: Permit) -> tuple[Permit, str]:
+    """Two histories that part at a backup give the same numbers to different things."""
+    return permit, db.value("SELECT text FROM petitions WHERE id = ?", permit.petition)
+
+
+def _resting(db: Db) -> set[str]:
+    lives = {name: LIFE.get(db, name) for name in ROSTER.get(db)}
+    return {name for name, life in lives.items() if life.paused or life.moved or life.retired}
+
+
 def _spent(db: Db) -> Counter[tuple[str, str, str]]:
     return Counter({(day, agent, model): cost for day, agent, model, cost in db.execute(_SPENT)})
 
@@ -111,8 +142,49 @@ def _payments(db: Db) -> list[str]:
     return [payload for (payload,) in db.execute(select, notices.KIND)]
 
 
+_READERS: dict[str, Callable[[Db], object]] = {
+    "born": born,
+    "spent": _spent,
+    "unsent": lambda db: set(
+        db.rows("SELECT channel, key FROM channel_outbox WHERE post NOT NULL")
+    ),
+    "marks": lambda db: db.rows(
+        f"SELECT * FROM channel_marks WHERE name NOT IN {_OF_OUR_OWN_ROWS}"
+    ),
+    "permitted": lambda db: {
+        _with_its_text(db, permit)
+        for permit in permits.in_force(db)
+        if permit.id not in permits.copied(db, _in_force(db))
+    },
+    "refused": lambda db: set(
+        db.rows("SELECT id, agent, subject, text FROM petitions WHERE outcome = 'no'")
+    ),
+    "resting": _resting,
+    "payments": _payments,
+    "config": _in_force,
+    "settings": lambda db: {
+        name: settings_of(db, each) for name, each in _in_force(db).agents.items()
+    },
+    "contacts": lambda db: blocks.record_of(db, _in_force(db)),
+    "acts": lambda db: lost_acts.record_of(db, _in_force(db)),
+}
+
+
+def _keep_blocks_and_acts(society: Society, since: Since, backed_up: Instant) -> Iterator[str]:
+    store, config = society.store, society.config
+    unseen = 0 if society.virtual else society.wall.now() - backed_up
+    acts = lost_acts.between(store, config, since.acts, unseen)
+    lowered = blocks.between(store, config, since.contacts)
+    if acts or any(lowered.values()):
+        inputs.leave(store, CARRIED_OVER, {"acts": acts, "blocks": lowered})
+    if acts:
+        yield f"Outside acts that may have been made since wait for a yes: {', '.join(acts)}."
+    if names := sorted({contact for _, contact, *_ in lowered["levels"]}):
+        yield f"Contacts that have since been trusted less stay so: {', '.join(names)}."
+
+
 def _book_spend(society: Society, since: Since, unseen: int) -> Iterator[str]:
-    later = since.spent - _spent(society.store)
+    later = (since.spent or Counter()) - _spent(society.store)
     later += Counter({(society.config.caps.day(society.wall.now()), "", "unknown"): unseen})
     for (day, agent, model), cost in sorted(later.items()):
         side_calls.reserve(society.store, day, agent, _PROCESS, model, cost)
@@ -148,15 +220,20 @@ def _leave_inputs(society: Society, since: Since) -> Iterator[str]:
     lapsed = [
         permit.id
         for permit in permits.in_force(store)
-        if (not permit.standing if since.permitted is None else permit.id not in since.permitted)
+        if _with_its_text(store, permit) not in since.permitted
     ]
     if lapsed:
-        inputs.leave(store, LAPSE, {"permits": lapsed})
+        inputs.leave(store, permits.LAPSE, {"permits": lapsed})
         yield f"Approvals that may since have been used or revoked have lapsed: {len(lapsed)}."
-    lives = {name: LIFE.get(store, name) for name in society.agents if name in since.resting}
+    waiting = petitions.waiting(store)
+    if refused := [p.id for p in waiting if (p.id, p.agent, p.subject, p.text) in since.refused]:
+        inputs.leave(store, "answer", {"numbers": refused, "outcome": "no", "note": ""})
+        yield f"What you have since said no to stays refused: {len(refused)}."
+    names = (name for name in society.agents if name in (since.resting or ()))
+    lives = {name: LIFE.get(store, name) for name in names}
     if resting := [name for name, life in lives.items() if not (life.paused or life.died)]:
         inputs.leave(store, "pause", {"agents": resting})
-        yield f"Paused, as they have since been paused or moved away: {', '.join(resting)}."
+        yield f"Paused, as they have since been paused, or have left: {', '.join(resting)}."
     booked = set(_payments(store))
     if payments := [payload for payload in since.payments if payload not in booked]:
         for payload in payments:  # Their senders will not tell of them again.

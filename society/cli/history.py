@@ -122,7 +122,7 @@ def fork(
         keys=keys,
     )
     then = "" if time is None or made.time is None else f", as it was at {iso(made.time)}"
-    print(f"Copied {home} to {new}{then}. From here on, each counts its own spend toward the caps.")
+    print(f"Copied {home} to {new}{then}.")
     if made.was_running and time is None:
         print("The original is running, so any wake that was open is cut short in the copy.")
     for note in made.notes:

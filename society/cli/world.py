@@ -132,7 +132,7 @@ def goal(
         )
     with tempfile.TemporaryDirectory(prefix="society-goal-") as scratch:
         copy = keep or Path(scratch, "copy")
-        fork(home, copy)
+        fork(home, copy, sponsored=True)
         verdict = anyio.run(judge, home, copy, agent, chosen, length)
     if as_json:
         print(to_json({"goal": chosen.name, "unit": chosen.unit, **vars(verdict)}))

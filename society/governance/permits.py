@@ -3,11 +3,16 @@
 from typing import NamedTuple
 
 from habitat.store import Db, Txn, until_changed
+from society.config import reach
+from society.config.load import Config
+from society.governance import tickets
 from society.governance.petitions import Petition
 
 USED = "used"
 LAPSED = "lapsed"
 REVOKED = "revoked"
+LAPSE = "lapse in fork"
+"""The input that ends those which a fork, a copy or a restored home may not use."""
 
 
 class Permit(NamedTuple):
@@ -23,13 +28,15 @@ _IN_FORCE = "SELECT id, agent, petition, subject, standing FROM permits WHERE en
 
 def issue(txn: Txn, petition: Petition, *, standing: bool) -> None:
     agent, subject = petition.agent, petition.subject
-    txn.insert("permits", agent=agent, petition=petition.id, subject=subject, standing=standing)
+    about = {"agent": agent, "petition": petition.id, "subject": subject, "standing": standing}
+    tickets.give(txn, txn.insert("permits", **about))
 
 
 def end(txn: Txn, permit: Permit, outcome: str) -> None:
     """Unless it has ended already: it may be revoked during the wake that uses it."""
     if permit in in_force(txn, permit.agent):
         txn.end("permits", permit.id, outcome=outcome)
+        tickets.take(txn, permit.id)
 
 
 def in_force(db: Db, agent: str | None = None) -> list[Permit]:
@@ -48,3 +55,27 @@ def _select(db: Db, condition: str, *values: object) -> list[Permit]:
 
 def stands(db: Db, agent: str, subject: str) -> bool:
     return any(permit.standing and permit.subject == subject for permit in in_force(db, agent))
+
+
+def is_of_a_server(tool: str) -> bool:
+    return "__" in tool
+
+
+def outward(db: Db, config: Config) -> list[Permit]:
+    """Those whose acts may reach beyond the home, and so must not be used in two."""
+    return [
+        permit
+        for permit in in_force(db)
+        if is_of_a_server(permit.subject) or permit.subject == "read_web" or reach.connects(config)
+    ]
+
+
+def is_own(db: Db, permit: Permit) -> bool:
+    """Whether it was given in this very folder. A standing one from before tickets is kept."""
+    return tickets.is_here(db, permit.id) or (
+        permit.standing and not tickets.was_given(db, permit.id)
+    )
+
+
+def copied(db: Db, config: Config) -> list[int]:
+    return [permit.id for permit in outward(db, config) if not is_own(db, permit)]

@@ -8,8 +8,6 @@ from society.capability import Capability
 from society.context import Society
 from society.governance import permits
 
-LAPSE = "lapse in fork"
-
 
 def _on_lapse(txn: Txn, society: Society, command: Input) -> str:
     for permit in permits.in_force(txn):
@@ -22,4 +20,4 @@ def _on_lapse(txn: Txn, society: Society, command: Input) -> str:
     return "They have lapsed."
 
 
-LAB = Capability(inputs={LAPSE: _on_lapse})
+LAB = Capability(inputs={permits.LAPSE: _on_lapse})

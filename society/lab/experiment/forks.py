@@ -28,7 +28,7 @@ def branch(job: Job, where: Branch, home: Path, grants: Grants) -> Forgetting | 
     # What an ancestor forgot is gone from its config too, and must not come back from the file.
     texts = (job.config, where.parent_config, load.load(parent).text)
     config = documents.text_of(documents.rebased(*map(tomllib.loads, texts)))
-    fork(parent, home, at=at, config=config, forget=removed)
+    fork(parent, home, at=at, config=config, forget=removed, sponsored=True)
     shutil.rmtree(parent)
     return None if wish is None else Forgetting(wish.topic, wish.sham, len(removed or ()))
 

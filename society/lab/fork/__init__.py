@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,16 +23,17 @@ from habitat.state import EVERYONE
 from habitat.store import FILE_NAME, Db, Store, connect
 from society import home as homes
 from society import roster
-from society.config import load
+from society.care import lost_acts, since
+from society.config import load, reach
 from society.config.load import Config
 from society.governance import permits
 from society.kin.escape import lease
-from society.lab.capability import LAPSE
 from society.lab.forget import remains, removal
 from society.lab.forget.listing import Mention
 from society.lab.fork import changes, copying, moments
 from society.memory import embedding
 
+_TOTAL_CAP = "budget.total_cap"
 _ALWAYS_KEPT = {"circumstances", "side_calls"}
 _KEPT_BY_A_WHOLE_COPY = {*_ALWAYS_KEPT, "runs", "signatures"}
 
@@ -67,8 +68,13 @@ def fork(
     forget: Sequence[Mention] | None = None,
     live: bool = False,
     keys: bool = False,
+    sponsored: bool = False,
 ) -> Forked:
-    """The new folder appears whole, or not at all. Raises BadInput."""
+    """The new folder appears whole, or not at all. Raises BadInput.
+
+    It has real money only if it is given a total_cap, or is `sponsored`: its caller then runs it,
+    under caps that it shares with others.
+    """
     written = load.load(home)
     check_place(home, new)
     new.parent.mkdir(parents=True, exist_ok=True)
@@ -76,15 +82,24 @@ def fork(
     with tempfile.TemporaryDirectory(prefix=".fork-", dir=new.resolve().parent) as scratch:
         making = _Making(home, Path(scratch), is_whole=at is None and forget is None)
         making.copy()
+        later = None if at is None or sponsored else making.outside_acts(written)
         text = written.text if at is None else making.go_back(at, written)
+        inherited = {written.caps.total, changes.parsed(text).caps.total, None}
+        is_given_money = changes.names(settings or {}, _TOTAL_CAP) or bool(
+            config and changes.parsed(config).caps.total not in inherited
+        )
         text = changes.changed(changes.parsed(config or text).text, settings or {}, model, clock)
+        if not (sponsored or is_given_money):
+            text = making.without_money(text)
         if forget is not None:
             text = making.forget(forget, text)
-        if changes.connects(changes.parsed(text)) and not live:
+        if reach.connects(changes.parsed(text)) and not live:
             text = changes.changed(text, {"society.live": False}, None, None)
             making.notes.append("It connects to nobody: its society.toml says live = false.")
         _check_scene(changes.parsed(text), home, new)
         making.settle(changes.parsed(text), is_changed=text != written.text, with_keys=keys)
+        if later is not None:
+            making.hold_repeats(changes.parsed(text), later)
         if forget is not None:
             making.notes += remains.check(making.folder, forget)
         making.folder.rename(new.resolve())
@@ -119,6 +134,27 @@ class _Making:
             kept = _KEPT_BY_A_WHOLE_COPY if self.is_whole else _ALWAYS_KEPT
             kept = kept | {"copies"} if self.is_whole and self.is_idle else kept
             copying.forget_the_folder(store, but=kept)
+            since.drop_waiting_answers(store)
+
+    def outside_acts(self, config: Config) -> lost_acts.Record:
+        with Db(connect(self.folder, "ro")) as db:
+            return lost_acts.record_of(db, config)
+
+    def hold_repeats(self, config: Config, later: lost_acts.Record) -> None:
+        with Db(connect(self.folder, "ro")) as db:
+            lost = lost_acts.between(db, config, later, 0)
+        if lost and (reach.connects(config) or any(each["tools"] for each in lost.values())):
+            homes.submit(self.folder, since.CARRIED_OVER, {"acts": lost})
+            self.notes.append("Outside acts that the original has made since wait for a yes.")
+
+    def without_money(self, text: str) -> str:
+        """What is left under the parent's cap is the parent's."""
+        uncapped = changes.parsed(changes.changed(text, {_TOTAL_CAP: 0}, None, None))
+        if not reach.spends(uncapped):
+            return text
+        with Db(connect(self.folder, "ro")) as db:
+            spent = changes.in_dollars(real_spend(db))
+        return changes.changed(text, {_TOTAL_CAP: spent}, None, None)
 
     def go_back(self, at: Instant, written: Config) -> str:
         """Returns the config that was in force then."""
@@ -163,18 +199,19 @@ class _Making:
             self._change_clock(store, config.file.society.clock)
             if not self.is_whole:
                 EditableFiles(store, Scrubber(())).write()
-            outward = _outward_permits(store, is_live=changes.connects(config))
-            leased = [] if changes.connects(config) else _leased(store)
-            self.notes += _allowance(store, config)
+            outward = [permit.id for permit in permits.outward(store, config)]
+            leased = [] if reach.connects(config) else _leased(store)
+            if reach.spends(config):
+                self.notes.append(_allowance(store, config))
         for name in leased:
             homes.submit(folder, lease.ENDED, {"agent": name})
         if self.time is None:
             homes.load_config(folder)
             (folder / FILE_NAME).unlink()
         elif outward:
-            homes.submit(folder, LAPSE, {"permits": outward})
+            homes.submit(folder, permits.LAPSE, {"permits": outward})
             self.notes.append(
-                f"Unused approvals of outside acts lapse in it: {len(outward)}. "
+                f"Approvals of outside acts lapse in it: {len(outward)}. "
                 "The original makes those calls."
             )
         elif is_changed or not self.is_whole:
@@ -216,28 +253,16 @@ def _check_scene(config: Config, home: Path, new: Path) -> None:
         )
 
 
-def _outward_permits(db: Db, *, is_live: bool) -> list[int]:
-    """A yes to one act in the open world must not be used in two homes."""
-    return [
-        permit.id
-        for permit in permits.in_force(db)
-        if not permit.standing and (is_live or "__" in permit.subject)  # As a server's tools are.
-    ]
-
-
 def _leased(db: Db) -> list[str]:
     """Their keeper answers only the original, so a fork would hold them for ever."""
     return [name for name in ROSTER.get(db) if lease.TERMS.get(db, name)]
 
 
-def _allowance(db: Db, config: Config) -> Iterator[str]:
-    if any(model.paid for model in config.models_in_use().values()):
-        total, daily = config.caps.total, config.caps.daily
-        limits = [
-            *([] if total is None else [f"{dollars(max(total - real_spend(db), 0))} more in all"]),
-            *([] if daily is None else [f"{dollars(daily)} a day"]),
-        ]
-        yield (
-            "It spends real money that the original's caps do not see: up to "
-            f"{', and '.join(limits) or 'what its agents have'}."
-        )
+def _allowance(db: Db, config: Config) -> str:
+    total, spent = config.caps.total or 0, real_spend(db)
+    if total > spent:
+        return f"It may spend real money of its own: up to {dollars(total - spent)} more in all."
+    return (
+        "It has no real money. To give it some, raise total_cap in its society.toml above the "
+        f"{dollars(spent)} that its history has cost."
+    )

@@ -43,13 +43,18 @@ def changed(text: str, settings: Mapping[str, object], model: str | None, clock:
     return tomlkit.dumps(document)
 
 
-def connects(config: Config) -> bool:
-    """Whether it would speak to, or listen for, anyone beyond its home."""
-    file = config.file
-    kinds = {table.kind or name for name, table in file.channels.items()}
-    strangers = kinds - {"commons"} or file.feeds or file.webhooks.senders or file.bridge.peers
-    monitors = file.care.metrics_port or file.care.alert_webhook_env
-    return file.society.live and bool(strangers or monitors)
+def in_dollars(micro_usd: int) -> str:
+    """Exactly, as a config takes it."""
+    whole, part = divmod(micro_usd, 1_000_000)
+    return f"{whole}.{f'{part:06}'.rstrip('0'):0<2}"
+
+
+def names(settings: Mapping[str, object], dotted: str) -> bool:
+    """Whether they set this key, in any spelling, by itself or within its table."""
+    table, _, key = dotted.rpartition(".")
+    whole = _get(settings, table)
+    inside = _get(whole, key) if isinstance(whole, Mapping) else None
+    return _get(settings, dotted) is not None or inside is not None
 
 
 def parsed(text: str) -> Config:
@@ -57,6 +62,7 @@ def parsed(text: str) -> Config:
 
 
 def _set(table: Table, dotted: str, value: object) -> None:
+    """None removes the key."""
     *path, last = dotted.split(".")
     if len(path) > _DEEPEST:
         raise BadInput(f"{dotted[:60]}… has more parts than any key of {load.FILE_NAME}.")
@@ -73,7 +79,10 @@ def _set(table: Table, dotted: str, value: object) -> None:
             f"{dotted} is no key of {load.FILE_NAME}. Write it like budget.daily_income, or "
             "agents.NAME.heartbeat."
         )
-    place[_spelling(place, last)] = value
+    if value is None:
+        place.pop(_spelling(place, last), None)
+    else:
+        place[_spelling(place, last)] = value
 
 
 def _member(tables: list[Any], key: str, dotted: str) -> Any:

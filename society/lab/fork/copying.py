@@ -15,13 +15,14 @@ from habitat.files import depth
 from habitat.store import DATA_FILES, FILE_NAME, STORE_FILES, Db, Store, connect
 from society import home as homes
 from society.config import load
+from society.governance import tickets
 
 KEYS = "keys"
 CACHE = "cache"
 WITHOUT_PROSE = {"labels.jsonl"}
 
 _NEVER_COPIED = {
-    *(*STORE_FILES, ".lock", ".turnstile"),
+    *(*STORE_FILES, ".lock", ".turnstile", tickets.FOLDER),
     *(KEYS, "backups", "logs", "report.html"),
 }
 _HEALTH = ".health.json"
