@@ -21,7 +21,7 @@ def view(
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the link.")] = False,
     read_only: Annotated[
-        bool, typer.Option("--read-only", help="For guests: nobody can act through the page.")
+        bool, typer.Option("--read-only", help="For guests: only public life, and no acts.")
     ] = False,
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 is everywhere.")
@@ -52,7 +52,9 @@ def view(
         site = server.site_at(listener, home, tokens, read_only=read_only, names=allow_host or ())
         link = server.link(listener, tokens.guest if read_only else tokens.operator)
         print(link, flush=True)
-        powers = "can only look" if read_only else "can act as the operator; share from the page"
+        powers = (
+            "sees only public life" if read_only else "can act as the operator; share from the page"
+        )
         warn(f"Whoever has this link {powers}. Ctrl-C stops the page, and not the society.")
         if site.by_any_address:
             warn("Other machines can connect, and nothing is encrypted. An SSH tunnel is safer.")

@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from society.web import public
 from society.web.keys import Role
 from society.web.site import Site
 
@@ -54,7 +55,7 @@ class Gate:
         await (self._refusal(request, role) or self._app)(scope, receive, send_guarded)
 
     def _role(self, request: Request) -> Role | None:
-        """A cookie only ever reads: other servers on this host are sent it too."""
+        """A cookie is only ever a guest's: other servers on this host are sent it too."""
         site = self._site
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         token = bearer.strip() if scheme.lower() == "bearer" else request.query_params.get("token")
@@ -76,6 +77,8 @@ class Gate:
             return refusal(401, "This needs the token in the link that `society view` printed.")
         if request.method not in _READS and role is not Role.OPERATOR:
             return refusal(403, "This page is read-only. Only the operator's link can act.")
+        if role is not Role.OPERATOR and path.removeprefix("/api/") not in public.ROUTES:
+            return refusal(403, "This is private. Only the operator's link shows it.")
         return None
 
     def _is_ours(self, host: str) -> bool:

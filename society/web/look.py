@@ -18,6 +18,7 @@ from society.cli.common import typed
 from society.config import load, values
 from society.config.load import Config
 from society.context import STARTED
+from society.web import public
 from society.web.keys import Role
 from society.web.site import Site
 
@@ -37,6 +38,10 @@ class Look:
     db: Db
     at: Instant | None = None
     """None for the present."""
+
+    @property
+    def is_guests(self) -> bool:
+        return self.role is not Role.OPERATOR
 
     @cached_property
     def config(self) -> Config:
@@ -104,6 +109,8 @@ def looking(site: Site, role: Role, asked: Mapping[str, str], *, rewind: bool) -
             at = min(typed("The time", text, lambda t: values.instant(t, zone)), latest.present)
             started = STARTED.get(db)
             at = None if started is None else max(at, started)
-        if at is not None and rewind:
+        if role is not Role.OPERATOR:
+            public.restrict(db, at if rewind else None)
+        elif at is not None and rewind:
             past.at(db, at)
         yield Look(site, role, asked, db, at)

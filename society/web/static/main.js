@@ -1,6 +1,6 @@
 // The page: a frame around one view, which is loaded when it is first shown.
 
-import { keepBeating, pulse, trouble, usePulse } from "./lib/api.js";
+import { isGuest, keepBeating, pulse, trouble, usePulse } from "./lib/api.js";
 import { go, place, to } from "./lib/route.js";
 import { followTheme } from "./lib/theme.js";
 import {
@@ -17,17 +17,17 @@ import { Slider } from "./parts/slider.js";
 import { WhyDialog } from "./parts/why.js";
 
 /** @typedef {import("preact").FunctionComponent} Component */
-/** @typedef {{title: string, under?: string, load: () => Promise<{default: Component}>}} View */
+/** @typedef {{title: string, under?: string, isPrivate?: boolean, load: () => Promise<{default: Component}>}} View */
 
 /** @type {Record<string, View>} One that is `under` another has no tab of its own. */
 const VIEWS = {
   overview: { title: "Overview", load: () => import("./views/overview.js") },
   agent: { title: "Agents", load: () => import("./views/agent.js") },
-  wake: { title: "A wake", under: "agent", load: () => import("./views/wake.js") },
-  memory: { title: "Memory", load: () => import("./views/memory.js") },
+  wake: { title: "A wake", under: "agent", isPrivate: true, load: () => import("./views/wake.js") },
+  memory: { title: "Memory", isPrivate: true, load: () => import("./views/memory.js") },
   society: { title: "Society", load: () => import("./views/society.js") },
   worlds: { title: "Worlds", load: () => import("./views/worlds.js") },
-  desk: { title: "Desk", load: () => import("./views/desk.js") },
+  desk: { title: "Desk", isPrivate: true, load: () => import("./views/desk.js") },
   search: { title: "Search", load: () => import("./views/search.js") },
 };
 const TABS = Object.entries(VIEWS)
@@ -40,7 +40,8 @@ let hasLostTheServer = false;
 
 /** @param {string} view As the address has it. */
 function known(view) {
-  return Object.hasOwn(VIEWS, view) ? view : "overview";
+  const isShown = Object.hasOwn(VIEWS, view) && !(VIEWS[view].isPrivate && isGuest());
+  return isShown ? view : "overview";
 }
 
 function Page() {
@@ -50,11 +51,11 @@ function Page() {
   const waiting = heard.waiting ? `(${heard.waiting}) ` : "";
   document.title = `${waiting}${VIEWS[name].title} · ${heard.name}`;
   return html`
-    <${Masthead} views=${TABS} chosen=${VIEWS[name].under ?? name} />
+    <${Masthead} views=${TABS.filter(([tab]) => known(tab) === tab)} chosen=${VIEWS[name].under ?? name} />
     <${Notices} />
     <main class="view-${name}" tabindex="-1"><${Shown} key=${name} view=${VIEWS[name]} /></main>
     <${Slider} />
-    ${params.why && html`<${WhyDialog} source=${params.why} />`}`;
+    ${params.why && !isGuest() && html`<${WhyDialog} source=${params.why} />`}`;
 }
 
 /** @param {{view: View}} props */

@@ -29,7 +29,7 @@ def agent(look: Look) -> dict[str, Any]:
     )
     return standings(look, [name])[0] | {
         "time": iso(look.now),
-        "spine": settings_of(db, configured).spine if configured else None,
+        "spine": settings_of(db, configured).spine if configured and not look.is_guests else None,
         "carry_forward": documents.read(db, name, documents.CARRY_FORWARD),
         "goals": [{"title": g.title, "progress": g.progress} for g in goals.current(db, name)],
         "drives": dict(zip(Drives._fields, zip(*reversed(readings), strict=True), strict=False)),

@@ -10,6 +10,7 @@ from society import home as homes
 from society import standing
 from society.context import STARTED
 from society.memory.tracing import Tracer
+from society.web import public
 from society.web.api import reading
 from society.web.files import edition
 from society.web.look import Look
@@ -23,13 +24,14 @@ def status(look: Look) -> dict[str, Any]:
     """As `society status --json` gives it."""
     found = standing.of_society(look.db, look.config, running=look.running, most=0)
     now = look.at or homes.now_of(look.db, look.config)
-    return found | {
+    found |= {
         "time": iso(now),
         "agents": standing.of_agents(
             look.db, look.config, look.names, now, running=look.running or bool(look.at)
         ),
         "config_changed": homes.config_has_changed(look.site.home, look.config),
     }
+    return {key: found[key] for key in public.STATUS} if look.is_guests else found
 
 
 def pulse(look: Look) -> dict[str, Any]:

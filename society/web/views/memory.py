@@ -147,7 +147,7 @@ def _step(db: Db, memory: int, by: str) -> dict[str, Any]:
 
 
 def _meaning(look: Look, agent: str, warn: Warn) -> Meaning | None:
-    """Only from an embedder on this disk: a guest's search downloads nothing and calls nobody."""
+    """Only from an embedder on this disk: a search downloads nothing and calls nobody."""
     config = look.config
     settings = config.agents[agent].memory if agent in config.agents else config.file.memory
     if (choice := embedding.choose(settings.embedder, config, look.site.home)) is None:

@@ -88,7 +88,7 @@ def test_a_fork_on_the_island_waits_until_it_is_at_rest(tmp_path):
 def test_a_fork_asks_an_embedding_server_what_its_parent_asked(tmp_path, server):  # noqa: F811
     home, new = served_home(tmp_path / "home", server, "2.00"), tmp_path / "new"
     run(home, "330m")
-    fork(home, new, at=moment(home, "30m"))
+    fork(home, new, at=moment(home, "30m"), sponsored=True)
     asked = len(table(new, "calls", process="embedding"))
     run(new, "5h")
     assert asked < len(table(new, "calls", process="embedding"))

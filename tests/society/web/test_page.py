@@ -133,10 +133,10 @@ def test_the_slider_the_link_that_it_shares_and_a_fork(home, browser, page):
         assert served.site.keys.operator not in link
         with tab(browser) as guest:
             guest.goto(link)
-            expect(guest.locator(".entry")).to_have_text([entries.first.text_content()])
+            expect(guest.locator(".entry")).to_have_count(1)
             expect(button(guest, "Fork from here")).to_have_count(0)
             go(guest, "/desk")
-            expect(button(guest, "Yes").first).to_be_disabled()
+            expect(guest.locator("main")).to_have_class("view-overview")
 
         page.keyboard.press("Escape")
         button(page, "Fork from here").click()

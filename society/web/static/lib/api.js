@@ -113,6 +113,11 @@ export async function keepBeating() {
   }
 }
 
+/** A guest is refused all that is private, so the page does not offer it. */
+export function isGuest() {
+  return pulse.value?.role === "guest";
+}
+
 export function usePulse() {
   return useShared(pulse);
 }

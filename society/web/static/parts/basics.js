@@ -1,5 +1,6 @@
 // The small parts that every view is made of.
 
+import { isGuest } from "../lib/api.js";
 import { isAgent, moment, tint } from "../lib/format.js";
 import { here, to, useParams } from "../lib/route.js";
 import { html } from "../lib/ui.js";
@@ -43,6 +44,7 @@ export function Who({ name }) {
 
 /** @param {{source: string, children?: Children}} props Opens what a source rests on. */
 export function Source({ source, children }) {
+  if (isGuest()) return html`<span class="source">${children ?? source}</span>`;
   return html`<a class="source" href=${here({ why: source })}>${children ?? source}</a>`;
 }
 

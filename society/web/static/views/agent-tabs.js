@@ -1,4 +1,4 @@
-import { useData } from "../lib/api.js";
+import { isGuest, useData } from "../lib/api.js";
 import { count, day, dollars } from "../lib/format.js";
 import { here, to, useParams } from "../lib/route.js";
 import { html } from "../lib/ui.js";
@@ -99,7 +99,7 @@ export function Wakes({ agent }) {
       <tbody>
         ${wakes.map(
           ({ id, time, trigger, outcome, micro_usd }) => html`<tr key=${id}>
-            <td><a href=${to("wake", { wake: id })}><${When} time=${time} /></a></td>
+            <td><a href=${isGuest() ? null : to("wake", { wake: id })}><${When} time=${time} /></a></td>
             <td>${trigger}</td>
             <td><span class="tag ${outcome && outcome !== "ok" ? "warn" : ""}">${outcome ?? "open"}</span></td>
             <td class="figures">${micro_usd === null ? "" : dollars(micro_usd)}</td>

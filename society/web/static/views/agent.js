@@ -1,4 +1,4 @@
-import { useData, usePulse } from "../lib/api.js";
+import { isGuest, useData, usePulse } from "../lib/api.js";
 import { count, dollars, figure, tint } from "../lib/format.js";
 import { to, useParams } from "../lib/route.js";
 import { html } from "../lib/ui.js";
@@ -24,11 +24,14 @@ const TABS = new Map(
   ]),
 );
 
+const PRIVATE_TABS = ["self", "workspace"];
+
 export default function Agent() {
   const { names } = usePulse();
   const { agent = names[0], tab = "journal" } = useParams();
   const portrait = useData("agent", { agent }, { stale: COUNTDOWN_MS });
-  const Tab = TABS.get(tab)?.Tab ?? Journal;
+  const tabs = new Map([...TABS].filter(([name]) => !(isGuest() && PRIVATE_TABS.includes(name))));
+  const Tab = tabs.get(tab)?.Tab ?? Journal;
   return html`
     <${Picker} chosen=${agent} to=${(/** @type {string} */ name) => to("agent", { agent: name, tab })} />
     <${Loaded} asked=${portrait}>${(/** @type {Portrait} */ data) => html`<${Heading} ...${data} />`}<//>
@@ -37,7 +40,7 @@ export default function Agent() {
       html`<div class="columns" style=${tint(agent)}>
         <section class="card">
           <${Tabs} label="About this agent" chosen=${tab}
-            tabs=${[...TABS].map(([name, { title }]) => [name, title])}
+            tabs=${[...tabs].map(([name, { title }]) => [name, title])}
             to=${(/** @type {string} */ name) => to("agent", { agent, tab: name })} />
           <${Tab} key=${agent} agent=${agent} />
         </section>
@@ -75,14 +78,11 @@ function Heading(agent) {
 /** @param {Portrait} agent */
 function Inner({ carry_forward, goals, drives }) {
   const readings = Object.entries(drives);
+  const left = carry_forward?.trim()
+    ? html`<p class="voice" dir="auto">${carry_forward.trim()}</p>`
+    : html`<p class="faint">Nothing yet.</p>`;
   return html`<div class="side">
-    <${Card} title="Left for its next self">
-      ${
-        carry_forward?.trim()
-          ? html`<p class="voice" dir="auto">${carry_forward.trim()}</p>`
-          : html`<p class="faint">Nothing yet.</p>`
-      }
-    <//>
+    ${!isGuest() && html`<${Card} title="Left for its next self">${left}<//>`}
     <${Card} title="Goals" aside=${goals.length > 0 && `${goals.length} open`} name="goals">
       ${goals.map(
         ({ title, progress }) =>

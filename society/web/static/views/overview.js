@@ -1,4 +1,4 @@
-import { useData, usePulse } from "../lib/api.js";
+import { isGuest, useData, usePulse } from "../lib/api.js";
 import { count, dollars, seconds, tint } from "../lib/format.js";
 import { go, here, useParams } from "../lib/route.js";
 import { h, html, withValue } from "../lib/ui.js";
@@ -40,7 +40,7 @@ export default function Overview() {
       <//>
       <div class="side">
         ${summary.data && html`<${Alerts} ...${summary.data} /><${Spend} ...${summary.data} />`}
-        <${Digest} />
+        ${!isGuest() && html`<${Digest} />`}
       </div>
     </div>`;
 }

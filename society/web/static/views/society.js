@@ -1,4 +1,4 @@
-import { useData } from "../lib/api.js";
+import { isGuest, useData } from "../lib/api.js";
 import { figure } from "../lib/format.js";
 import { here, to, useParams } from "../lib/route.js";
 import { html } from "../lib/ui.js";
@@ -18,6 +18,7 @@ const TABS = [
 
 export default function Society() {
   const { tab = "talk" } = useParams();
+  if (isGuest()) return html`<${Talk} />`;
   const Tab = tab === "plots" ? Plots : tab === "doctrine" ? Doctrine : Talk;
   return html`<${Tabs} label="About the society" tabs=${TABS} chosen=${tab}
       to=${(/** @type {string} */ name) => to("society", { tab: name })} />
