@@ -24,6 +24,7 @@ from society import roster
 from society.config import load, problems, values
 from society.config.load import Config
 from society.context import Society
+from society.governance import permits
 from society.support.desk import apply_waiting
 from society.works import sites
 
@@ -110,6 +111,8 @@ def opened(
         society = Society(home, config, store, wall, keys, capabilities())
         society.witness.note(circumstances.OPENED, society.opened)
         society.witness.note(circumstances.LAST_INPUT, society.last_input_when_opened)
+        if copied := permits.copied(store, config):
+            inputs.leave(store, permits.LAPSE, {"permits": copied})
         yield society
     finally:
         store.close()
@@ -123,6 +126,8 @@ def bring_up(society: Society) -> None:
     for owner in (EVERYONE, *society.agents):
         society.files.drop_removed_prompts(owner)
         society.files.take_edits(owner)
+    if permits.are_to_lapse(store):  # Before any agent can wake, and use one.
+        apply_waiting(society)
     write_files(society, repair=True)
 
 

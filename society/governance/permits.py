@@ -79,3 +79,7 @@ def is_own(db: Db, permit: Permit) -> bool:
 
 def copied(db: Db, config: Config) -> list[int]:
     return [permit.id for permit in outward(db, config) if not is_own(db, permit)]
+
+
+def are_to_lapse(db: Db) -> bool:
+    return db.value("SELECT 1 FROM inputs WHERE txn IS NULL AND kind = ?", LAPSE) is not None

@@ -43,7 +43,7 @@ def test_an_outside_act_of_the_lost_days_waits_for_a_yes_in_any_words(tmp_path):
         assert "wait for a yes: Ada" in restore(home, made).notes[0]
     for each in (home, branch):
         run(each, "3h", doing(FLY))
-        assert (sent(each), outcomes(each)) == (0, [None])
+        assert (sent(each), outcomes(each)) == (0, ["waiting"])
 
     run(home, "1d", doing())
     run(home, "3h", doing(FLY, WORM))
@@ -59,7 +59,7 @@ def test_with_no_store_to_ask_every_outside_act_waits(tmp_path):
     run(home, "10m", doing())
     restore(new, back_up(home).file)
     run(new, "3h", doing(WORM))
-    assert (sent(new), outcomes(new)) == (0, [None])
+    assert (sent(new), outcomes(new)) == (0, ["waiting"])
 
 
 def test_a_yes_is_used_once_whatever_is_copied_or_put_back(tmp_path):
