@@ -16,7 +16,7 @@ from society.lab.fork import fork, moment
 from society.lab.replay import replay
 from society.trust import contacts
 from tests.homes import edit_config, run, small_home, status
-from tests.society.governance.asking import GIFT, answer, doing, inbox, outcomes
+from tests.society.governance.asking import GIFT, answer, doing, outcomes
 from tests.society.lab.histories import command, tamper
 from tests.society.mcp import test_wake as mcp
 
@@ -47,7 +47,7 @@ def test_an_outside_act_of_the_lost_days_waits_for_a_yes_in_any_words(tmp_path):
 
     run(home, "1d", doing())
     run(home, "3h", doing(FLY, WORM))
-    assert (sent(home), inbox(home)[-1]["id"]) == (1, 2)
+    assert (sent(home), outcomes(home)) == (1, ["waiting"] * 2)
     answer(home, "yes", 2)
     run(home, "3h", doing())
     assert sent(home) == 2
