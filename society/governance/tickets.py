@@ -20,6 +20,7 @@ def give(db: Db, permit: int) -> None:
         file.touch()
         if owner := ownership.visited(file.parents[1]):  # Later, that would change its stamp.
             os.chown(file, owner.st_uid, owner.st_gid, follow_symlinks=False)
+        copies.sync(file.parents[1], [_place(permit)])
         db.execute("REPLACE INTO copies VALUES (?, 0, ?, NULL)", _place(permit), _stamp(file))
 
 
