@@ -6,7 +6,7 @@ PACKAGES := actors habitat world dreams society
 # The linters run beside the tests.
 MAKEFLAGS += --jobs=6
 
-.PHONY: demo install test test-shared lint lint-python lint-page format docs bench soak installs real-servers real-day
+.PHONY: demo install test test-shared test-systemd lint lint-python lint-page format docs bench soak installs real-servers real-day
 
 demo: install
 	$(BIN)/society demo
@@ -20,6 +20,10 @@ test: lint test-shared
 # Many tests wait on a daemon or a browser, so a third worker keeps two cores busy.
 test-shared: .venv/installed-dev
 	$(BIN)/pytest -q -n 3 --dist worksteal -m "not embedded"
+
+# In an emulated machine, with power cuts. It needs root, QEMU and debootstrap, and is no part of CI.
+test-systemd: .venv/installed
+	$(BIN)/python -m tests.systemd
 
 lint: lint-python lint-page
 
