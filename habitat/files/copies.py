@@ -60,7 +60,7 @@ def sync(root: Path, places: Iterable[str]) -> None:
 
     Otherwise what a power cut puts back would pass for an edit.
     """
-    paths = {root / each for where in places for each in (where, *Path(where).parents)}
+    paths = {root / each for where in places for each in (Path(where), *Path(where).parents)}
     if paths:
         with ThreadPoolExecutor(_SYNCS_AT_ONCE) as threads:
             list(threads.map(_sync, paths))
