@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import httpx2
 
-from habitat.model import Concession, Reply, Request, Stop, Turn
+from actors.time import SECOND
+from habitat.model import Concession, Fault, ModelError, Reply, Request, Stop, Turn
 from habitat.price import Usage
 from society.config.models import is_loopback
 from society.models import thinking
@@ -18,6 +19,7 @@ from society.models.schemas import COMPATIBLE
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
+_PATIENCE_WITH_PROPS = 2 * SECOND
 _THOUGHTS = ("reasoning_content", "reasoning", "reasoning_details")
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜][\w▁]+[|｜]>|/?(?:start|end)_of_turn>)")
 
@@ -35,6 +37,7 @@ def openai_effort(effort: str | int) -> str:
 class Chat(Adapter["AsyncOpenAI"]):
     _reasons = False
     """A server that has sent its reasoning may refuse a tool call that comes back with none."""
+    _takes_tools: bool | None = None
 
     @property
     def shows_schema(self) -> bool:
@@ -97,8 +100,27 @@ class Chat(Adapter["AsyncOpenAI"]):
         return sent
 
     async def send(self, sdk: "AsyncOpenAI", arguments: Json) -> bytes:
+        if "tools" in arguments and await self._ignores_tools(str(sdk.base_url)):
+            why = "The server says that the model's chat template has no place for tools."
+            raise ModelError(Fault.REJECTED, why, concession=Concession.EMULATED_TOOLS)
         answer = await sdk.chat.completions.with_raw_response.create(**arguments)
         return await answer.http_response.aread()
+
+    async def _ignores_tools(self, address: str) -> bool:
+        """llama.cpp drops them without a word, but tells when it is asked. Hosts are not asked."""
+        if self._takes_tools is None and address.startswith("http://"):
+            page = address.rstrip("/").removesuffix("/v1") + "/props"
+            try:
+                with self._wall.deadline(_PATIENCE_WITH_PROPS):
+                    answer = await self._http.get(page)
+                if answer.status_code == 503:  # It is still loading the model.
+                    return False
+                self._takes_tools = answer.json()["chat_template_caps"]["supports_tools"]
+            except httpx2.ConnectError:
+                return False  # The call itself will say so.
+            except (httpx2.HTTPError, TimeoutError, LookupError, TypeError, ValueError):
+                self._takes_tools = True
+        return self._takes_tools is False
 
     def read(self, answer: Json, sent: Json) -> Reply:
         choice, usage = answer["choices"][0], _usage(answer.get("usage"))

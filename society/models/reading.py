@@ -31,6 +31,9 @@ _STOP_BY_WORD = {word: stop for stop, words in _STOPS.items() for word in words.
 _FAILED = ("error", "failed", "abort", "aborted", "networkerror", "insufficientsystemresource")
 _WORDS = re.compile(r"[^\W\d_]+")
 _SMALLEST_CONTEXT = 2_048
+_CONTEXTS = [2**power for power in range(9, 18)]
+_MOST_BYTES_PER_TOKEN = 4.5
+"""In prose."""
 
 
 def stop_for(reason: object) -> Stop:
@@ -156,9 +159,15 @@ def counted(reply: Reply, request: Request) -> Reply:
         return reply
     if not (usage.input and (usage.output or not (reply.text or reply.calls))):
         return replace(reply, usage=None)  # Words went by, so the server does not count them.
-    if usage.input < _least_tokens(request) * 0.9:
+    if usage.input < _least_tokens(request) * 0.9 or _fills_a_context(usage.input, request):
         return replace(reply, caveat=Caveat.PROMPT_DROPPED)
     return reply
+
+
+def _fills_a_context(tokens: int, request: Request) -> bool:
+    """Whether the count is just a usual size of context, though the prompt looks larger."""
+    is_round = any(abs(tokens - size) <= 4 for size in _CONTEXTS)
+    return is_round and request.size_bytes > tokens * _MOST_BYTES_PER_TOKEN
 
 
 def _least_tokens(request: Request) -> int:

@@ -149,6 +149,8 @@ class Server(ABC):
         """Used up one a request, before any chance is taken. None is no fault."""
         self.canned = deque()
         """Of (status, headers, body): sent as they are, one a request, and not billed."""
+        self.pages = {}
+        """What a GET is answered with, by its path."""
         self.exchanges = []
         self.rejections = []
         """Why each malformed request was refused. A sound client leaves this empty."""
@@ -323,6 +325,11 @@ class _Handler(BaseHTTPRequestHandler):
                 headers = {name.lower(): value for name, value in self.headers.items()}
                 if response := self.server.owner.respond(self.path, headers, data):
                     self._send(*response)
+
+    def do_GET(self):
+        page = self.server.owner.pages.get(self.path)
+        with suppress(ConnectionError):
+            self._send(404 if page is None else 200, {}, page or "Not found.")
 
     def _send(self, status, headers, body):
         data = (body if isinstance(body, str) else json.dumps(body)).encode()

@@ -102,6 +102,19 @@ async def test_a_refusal_of_tools_or_of_a_schema_names_its_steps_down(serve):
         assert await steps_down(server, engine, WAKE, *NO_SCHEMA[0]) == []
 
 
+async def test_llama_cpp_is_asked_whether_it_would_drop_the_tools(serve):
+    server = serve(ChatServer)
+    server.pages["/props"] = {"chat_template_caps": {"supports_tools": False}}
+    async with engine_of(server) as engine:
+        with pytest.raises(ModelError) as caught:
+            await engine.model.reply(WAKE)
+        assert (caught.value.concession, server.exchanges) == (Concession.EMULATED_TOOLS, [])
+        assert (await engine.model.reply(conceding(WAKE, caught.value.concession))).calls
+    server.pages["/props"] = {"chat_template_caps": {"supports_tools": True}}
+    async with engine_of(server) as engine:
+        assert (await engine.model.reply(WAKE)).calls
+
+
 async def test_a_refusal_of_a_setting_names_that_setting_alone(serve):
     server = serve(ChatServer)
     async with engine_of(server, thinking="low", temperature=0.2) as engine:

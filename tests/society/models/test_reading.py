@@ -238,7 +238,10 @@ def test_a_server_that_drops_a_part_of_the_prompt_is_noticed():
     def caveat(request, usage):
         return counted(Reply("Yes.", usage=usage), request).caveat
 
-    assert caveat(long, Usage(4_096, 5)) is Caveat.PROMPT_DROPPED
+    assert caveat(long, Usage(1_300, 5)) is Caveat.PROMPT_DROPPED
+    figures = replace(WAKE, fresh=(Block("peers", ("Fri 04:01 $0.25",) * 700),))
+    assert caveat(figures, Usage(2_048, 5)) is Caveat.PROMPT_DROPPED
+    assert caveat(figures, Usage(5_900, 5)) is None
     assert caveat(long, Usage(100, 5, cache_read=5_600)) is None
     assert caveat(WAKE, Usage(10, 5)) is None
 
