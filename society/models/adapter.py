@@ -154,8 +154,11 @@ class Adapter(ABC, Generic[Sdk]):
         # A model's name may hold any word, such as "thinking".
         name = re.escape((self.config.model or "").lower())
         words = re.sub(rf"(?<!\w){name}(?![\w])", "model", body[:20_000].lower())
+        # Otherwise it is the prompt that must shrink.
+        is_reply_large = request.billable_tokens > request.size_bytes // 4
         for cure in cures(status, words):
             is_of_size = error.fault is Fault.TOO_LONG and cure is Concession.SHORT_REPLIES
+            is_of_size &= is_reply_large
             if (error.fault in _CURABLE or is_of_size) and self._changes(request, cure):
                 raise ModelError(Fault.REJECTED, str(error), concession=cure) from None
         raise error from None

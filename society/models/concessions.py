@@ -54,6 +54,8 @@ _SCHEMA = (
     r"|output_(?:config\.)?format|text\.format|response_?mime|too many states"
     r"|handle the requested parameters"
 )
+_ECHOED_INPUT = re.compile(r"""["']input\\?["']:""")
+"""A validator repeats the request after this, and that may hold any word."""
 _BARE = "request contains an invalid argument"
 _SCHEMA_REFUSED = _near(_SCHEMA, f"{_FAULTING}|fail")
 
@@ -65,6 +67,7 @@ def cures(status: int, words: str) -> Iterator[Concession]:
     """
     if status not in (400, 404, 405, 415, 422, 500, 501):
         return
+    words = _ECHOED_INPUT.split(words, maxsplit=1)[0]
     words = re.sub(r"invalid_request\w*|invalid_argument|\w*error\b", "", words)
     yield from (concession for concession, sign in _SIGNS.items() if sign.search(words))
     if _TEMPLATE.search(words) or (_TOOLS.search(words) and not _ONE_TOOL.search(words)):

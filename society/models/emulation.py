@@ -15,7 +15,7 @@ from typing import Any
 
 from habitat.model import Block, Reply, Request, Schema, ToolSpec, Turn
 from habitat.text import to_json
-from society.models.schemas import GRAMMAR
+from society.models.schemas import GRAMMAR, MOST_REPEATS
 
 _CALLS = "calls"
 _MOST_CALLS = 6
@@ -26,18 +26,30 @@ _LIMITS = {"maxLength": "up to {} characters", "minimum": "at least {}", "maximu
 
 def emulated(request: Request) -> Request:
     """The same request, with a schema in place of its tools."""
-    closing = next((tool for tool in request.tools if tool.closing), None)
-    others = [tool for tool in request.tools if tool is not closing]
+    tools = tuple(_bounded(tool) if tool.closing else tool for tool in request.tools)
+    closing = next((tool for tool in tools if tool.closing), None)
+    others = [tool for tool in tools if tool is not closing]
     called = {call.name for turn in request.turns for call in turn.reply.calls}
     may_stand = closing is not None and closing.name in called and bool(others)
     return replace(
         request,
-        stable=(*request.stable, _guide(request.tools, closing)),
+        stable=(*request.stable, _guide(tools, closing)),
         turns=tuple(_as_talk(turn, closing) for turn in request.turns),
         tools=(),
         schema=GRAMMAR.rewrite(_shape(others, closing, may_stand=may_stand)),
         is_schema_loose=True,
     )
+
+
+def _bounded(closing: ToolSpec) -> ToolSpec:
+    """With limits that a grammar can count, or a weak model stops short or runs on."""
+    properties = dict(closing.parameters.get("properties", {}))
+    for name, schema in properties.items():
+        if schema.get("type") == "string" and "enum" not in schema:
+            most = min(schema.get("maxLength", MOST_REPEATS), MOST_REPEATS)
+            least = _SHORTEST_ENTRY if name in closing.parameters.get("required", ()) else 0
+            properties[name] = {**schema, "minLength": min(least, most), "maxLength": most}
+    return replace(closing, parameters={**closing.parameters, "properties": properties})
 
 
 def _guide(tools: tuple[ToolSpec, ...], closing: ToolSpec | None) -> Block:
@@ -80,9 +92,6 @@ def _arguments(parameters: Schema) -> Iterator[str]:
 def _shape(others: list[ToolSpec], closing: ToolSpec | None, *, may_stand: bool) -> Schema:
     top = closing.parameters if closing else {}
     properties, required = dict(top.get("properties", {})), top.get("required", [])
-    for name in properties.keys() & set(required):
-        if properties[name].get("type") == "string" and "enum" not in properties[name]:
-            properties[name] = {**properties[name], "minLength": _SHORTEST_ENTRY}
     if others:
         calls = [_record(name={"const": t.name}, arguments=t.parameters) for t in others]
         properties[_CALLS] = {"type": "array", "items": {"anyOf": calls}, "maxItems": _MOST_CALLS}
@@ -113,4 +122,4 @@ def _as_talk(turn: Turn, closing: ToolSpec | None) -> Turn:
         for result in turn.results
     ]
     remark = "\n".join([*told, turn.remark]).strip() or "Go on."
-    return Turn(Reply(to_json(said) if calls else turn.reply.text), remark=remark)
+    return Turn(Reply(to_json(said) if calls else turn.reply.text.strip() or "{}"), remark=remark)

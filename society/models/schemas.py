@@ -14,7 +14,7 @@ _STRUCTURE = frozenset(
 _RANGE = frozenset({"minimum", "maximum"})
 _COUNTS = _RANGE | {"minItems", "maxItems"}
 _LENGTHS = frozenset({"minLength", "maxLength"})
-_MOST_REPEATS = 1_999
+MOST_REPEATS = 1_999
 """llama.cpp, and so Ollama, refuses a grammar that counts further."""
 
 
@@ -44,7 +44,7 @@ class Dialect:
     def _enforces(self, bound: str, value: object) -> bool:
         if bound == "minItems" and value in (0, 1):
             return True
-        is_far = bound not in _RANGE and isinstance(value, int) and value > _MOST_REPEATS
+        is_far = bound not in _RANGE and isinstance(value, int) and value > MOST_REPEATS
         return bound in self.bounds and not is_far
 
     def _close(self, node: dict[str, Any]) -> None:

@@ -94,7 +94,8 @@ def calls_in(text: str, offered: Sequence[ToolSpec]) -> tuple[list[Call], str]:
         return [], text
     tools = {tool.name: tool for tool in offered}
     found = [*_elements(text, tools), *_objects(text, tools), *_python(text, tools)]
-    calls, prose, place = [], [], 0
+    calls: list[Call] = []
+    prose, place = [], 0
     for written in sorted(found, key=lambda written: (written.start, -written.end)):
         if written.start < place:
             continue  # It is a part of another call, or of other JSON.

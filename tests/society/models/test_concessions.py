@@ -135,6 +135,7 @@ async def test_a_refusal_of_a_setting_names_that_setting_alone(serve):
         (400, "Messages with role 'tool' must be a response to a message with 'tool_calls'"),
         (429, "Too many requests. Tools are unavailable for now."),
         (404, "model 'house-model' not found"),
+        (422, "[{'msg': 'Field required', 'input': {'seed': 1, 'text': 'I must think. Tools?'}}]"),
         (500, "The server had an error."),
     ],
 )

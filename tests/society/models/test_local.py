@@ -67,7 +67,12 @@ async def test_adapters_work_against_llama_cpp(local, provider):
         first, again = await engine.model.reply(QUESTION), await engine.model.reply(QUESTION)
         assert first.text
         assert first.usage.input == again.usage.input > again.usage.cache_read > 0
-        cut = await engine.model.reply(after(replace(QUESTION, tools=(NOTE,)), noted, "Go on."))
+        asked = after(replace(QUESTION, tools=(NOTE,)), noted, "Go on.")
+        if provider == "openai-compatible":  # This model's template has no place for tools.
+            with pytest.raises(ModelError) as caught:
+                await engine.model.reply(asked)
+            asked = replace(asked, concessions=frozenset({caught.value.concession}))
+        cut = await engine.model.reply(asked)
         assert 0 < cut.usage.output <= 16
         with pytest.raises(ModelError) as caught:
             await engine.model.reply(too_long)
