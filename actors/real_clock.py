@@ -3,21 +3,29 @@
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import TypeVar
 
 import anyio
 
 from actors.clock import Clock, Nap, Work
+from actors.steady import Steady
 from actors.time import SECOND, Duration, Instant
 
 T = TypeVar("T")
 
 # The event loop's timers stand still while a machine is suspended, so never trust one for long.
 _LONGEST_DOZE = SECOND
+_SINCE_BOOT = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)  # Either counts on in sleep.
+_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
 
 def system_time() -> Instant:
     return time.time_ns() // 1_000
+
+
+def _uptime() -> Duration:
+    return time.clock_gettime_ns(_SINCE_BOOT) // 1_000
 
 
 class RealClock(Clock):
@@ -26,13 +34,27 @@ class RealClock(Clock):
     def __init__(
         self, source: Callable[[], Instant] = system_time, *, grace: Duration = 20 * SECOND
     ) -> None:
+        """A `source` of another kind stands in for the boot clock too."""
         super().__init__()
-        self._source = source
+        self._source = self.machine_time = source
+        self.uptime = _uptime if source is system_time else source
+        self.steady: Steady | None = None
         self._grace = grace
         self._open_work = 0
 
     def now(self) -> Instant:
         return self._source()
+
+    @property
+    def boot(self) -> str | None:
+        """Names the start from which `uptime` counts, if the machine can."""
+        try:
+            return _BOOT_ID.read_text("ascii").strip() if self.uptime is _uptime else None
+        except OSError:
+            return None
+
+    def keep_to(self, steady: Steady) -> None:
+        self.steady, self._source = steady, steady.now
 
     def nap(self, longest: Duration) -> Nap:
         return _RealNap(longest)

@@ -1,18 +1,21 @@
-"""Two file locks, both of which the kernel releases when their holder dies."""
+"""File locks, which the kernel releases when their holder dies."""
 
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, Duration
 
+FILE_NAME = ".lock"
+
 
 class FileLock:
     def __init__(self, path: Path, *, shared: bool = False) -> None:
-        self._file = os.open(path, os.O_RDWR | os.O_CREAT | os.O_CLOEXEC, 0o644)
+        how = os.O_RDONLY if path.is_dir() else os.O_RDWR | os.O_CREAT
+        self._file = os.open(path, how | os.O_CLOEXEC, 0o644)
         self._kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
         self._wall = RealClock()
 
@@ -39,18 +42,24 @@ class FileLock:
 
 @contextmanager
 def home_lock(home: Path, patience: Duration = 0) -> Iterator[bool]:
-    """Whoever is told True is the home's one writer until the block ends."""
-    lock = FileLock(home / ".lock")
-    try:
-        yield lock.acquire(patience)
-    finally:
-        lock.close()
+    """Whoever is told True is the home's one writer until the block ends.
+
+    The folder's own lock cannot be removed. The file's also keeps out an earlier release.
+    """
+    with ExitStack() as held:
+        locks = (held.enter_context(closing(FileLock(path))) for path in (home, home / FILE_NAME))
+        if not (is_ours := all(lock.acquire(patience) for lock in locks)):
+            held.close()
+        yield is_ours
 
 
 def has_writer(home: Path, patience: Duration) -> bool:
     """Those who ask at the same time share the lock, so that none takes another for a writer."""
-    with closing(FileLock(home / ".lock", shared=True)) as lock:
-        return not lock.acquire(patience)
+    for path in filter(Path.exists, (home, home / FILE_NAME)):
+        with closing(FileLock(path, shared=True)) as lock:
+            if not lock.acquire(patience):
+                return True
+    return False
 
 
 def turnstile(home: Path) -> FileLock:

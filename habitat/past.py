@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from actors.time import Instant
+from habitat import seals
 from habitat.store import Db
 
 _APPLIED_OUT_OF_ORDER = {"inputs"}
@@ -97,6 +98,7 @@ def now(db: Db) -> Db:
 
 def cut(db: Db, txn: int) -> None:
     """Undo for good all that came after a transaction. This is for a copy of a store."""
+    seals.unseal(db, txn)
     for table in histories(db):
         db.execute(f"DELETE FROM {table.name} WHERE ({table.added_by(db, txn)}) IS NOT TRUE")
     # A reply is known to be later by its call, so calls are reopened last.

@@ -28,3 +28,15 @@ def end(store: Store, wall_time: Instant, reached: bool, reason: str) -> None:
 def last(db: Db) -> Run | None:
     row = db.row("SELECT until, reached, reason FROM runs ORDER BY id DESC LIMIT 1")
     return None if row is None else Run(row[0], bool(row[1]), row[2])
+
+
+def unfinished(db: Db) -> Instant | None:
+    """When the last run began, if it has not said that it stopped."""
+    last = "SELECT iif(stopped IS NULL, started, NULL) FROM runs ORDER BY id DESC LIMIT 1"
+    began: Instant | None = db.value(last)
+    return began
+
+
+def end_in_a_copy(db: Db, wall_time: Instant) -> None:
+    """The daemon that runs in the original has not died."""
+    db.execute("UPDATE runs SET stopped = ? WHERE id = (SELECT max(id) FROM runs)", wall_time)

@@ -45,6 +45,12 @@ class Slot(Generic[T]):
             db.cache.setdefault(self._in_cache, {})[owner] = value
         return value
 
+    def changed_in(self, db: Db, owner: str) -> int | None:
+        """The number of the last transaction that did."""
+        last = "SELECT max(txn) FROM state WHERE owner = ? AND key = ?"
+        number: int | None = db.value(last, owner, self._key)
+        return number
+
     def set(self, txn: Txn, owner: str, value: T) -> None:
         if value != self.get(txn, owner):
             text = str(value) if type(value) is int else self._encode(value).decode()
@@ -52,6 +58,7 @@ class Slot(Generic[T]):
                 "REPLACE INTO state VALUES (?, ?, ?, ?)", (owner, self._key, txn.number, text)
             )
             txn.cache[self._in_cache][owner] = value
+            txn.touched.add(("state", owner, self._key))
 
 
 def draw(seed: int, actor: str, counter: int) -> int:

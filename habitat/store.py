@@ -1,7 +1,8 @@
 """The SQLite file that is a society's truth: many may read it, and one writes."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
@@ -11,9 +12,10 @@ import anyio.lowlevel
 
 from actors.clock import Clock
 from actors.time import SECOND, Duration, Instant
-from habitat import schema
+from habitat import locks, schema
 from habitat.errors import Failure
-from habitat.locks import turnstile
+from habitat.footing import Footing
+from habitat.seals import Sealer
 from habitat.undo import Undo
 
 P = ParamSpec("P")
@@ -131,6 +133,8 @@ class Txn(Db):
         self._undo = undo = store.undo
         self._query, self.write, self.append = undo.query, undo.write, undo.append
         self.execute = undo.execute  # type: ignore[method-assign]
+        self.touched = store.sealer.touched
+        """The table and key of each row written that has no id."""
         self.number = 0
         self.time: Instant = 0
 
@@ -183,10 +187,13 @@ class Store(Db):
         self.clock = clock
         self.undo = Undo(self.connection, self._give_up)
         self._query = self.undo.query
-        self._txn = Txn(self)
-        self._turnstile = turnstile(home)
+        self._turnstile = locks.turnstile(home)
         self.last_number: int = self.value("SELECT max(txn) FROM moments") or 0
         self._time = self.last_time()
+        self.sealer = Sealer(self)
+        self._txn = Txn(self)
+        self.footing = Footing(home / FILE_NAME, home / locks.FILE_NAME)
+        self._minds_its_footing = True
         self._batches = 0
         self._batch_opened: anyio.Event | None = None
         self._is_open = self._is_transacting = False
@@ -243,8 +250,24 @@ class Store(Db):
             lost = sqlite3.OperationalError("the latest writes were undone")
             lost.sqlite_errorname = "SQLITE_IOERR"
             self._give_up(lost)
+        if self.fault is None and self._minds_its_footing and (shift := self.footing.shift()):
+            self._give_up(shift)
         if self.fault is not None:
             raise self.fault
+
+    @contextmanager
+    def in_spite_of_the_shift(self) -> Iterator[None]:
+        """For last words, to the files that it has open."""
+        shift, self.fault, self._minds_its_footing = self.fault, None, False
+        self.last_number = self.value("SELECT max(txn) FROM moments") or 0
+        try:
+            yield
+        finally:
+            self.fault = shift
+
+    def seal(self) -> None:
+        self.raise_if_lost()
+        self._or_give_up(self.sealer.seal)
 
     async def durable(self) -> None:
         """Return once everything so far is on disk. Those who ask together share one commit."""
@@ -263,6 +286,7 @@ class Store(Db):
 
     def close(self) -> None:
         try:
+            self.seal()
             self.commit()
         finally:
             self._turnstile.close()

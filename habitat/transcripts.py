@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from habitat import seals
 from habitat.model import Block, Reply, Request, Stop, ToolCall, Turn, schema_json
 from habitat.price import Usage
 from habitat.store import Db, Txn
@@ -95,14 +96,14 @@ def tampered(db: Db) -> Iterator[int]:
 
 def drop_all(db: Db) -> None:
     """On a copy of a store. The calls stay in the books."""
-    db.execute("DELETE FROM transcripts")
-    db.execute("DELETE FROM parts")
+    seals.delete(db, "transcripts", "true")
+    seals.delete(db, "parts", "true")
     db.cache.pop(_Parts, None)
 
 
 def drop_before(db: Db, call: int) -> None:
     """With the parts that no later request shares. The calls stay in the books."""
-    db.execute("DELETE FROM transcripts WHERE id < ?", call)
+    seals.delete(db, "transcripts", "id < ?", call)
     used: set[int] = set()
     opened: set[int] = set()
 
@@ -120,7 +121,7 @@ def drop_before(db: Db, call: int) -> None:
         others = [request.get("tools"), request.get("schema"), *request.get("turns", ())]
         used.update(part for parts in (*sections, others) for part in parts if type(part) is int)
     kept = to_json(sorted(used | opened))
-    db.execute("DELETE FROM parts WHERE id NOT IN (SELECT value FROM json_each(?))", kept)
+    seals.delete(db, "parts", "id NOT IN (SELECT value FROM json_each(?))", kept)
     db.cache.pop(_Parts, None)
 
 

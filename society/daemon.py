@@ -16,13 +16,14 @@ from actors.time import HOUR, SECOND, Duration, Instant, iso
 from habitat import actions, calls, circumstances, runs
 from habitat.budget import Budget
 from habitat.errors import BadInput, Failure
+from habitat.footing import Shifted
 from habitat.life import BLOCKED
 from habitat.locks import home_lock
 from habitat.model import Engine
 from habitat.store import Txn
 from society import home as homes
 from society import logs, rounds, tree, verbs
-from society.care import disk, refusal
+from society.care import disk, ground, refusal
 from society.care.chores import Chores
 from society.config.load import Config
 from society.context import Society
@@ -69,6 +70,8 @@ async def run(
                     outage.end(society)
                 if last is not None and verbs.was_told_to_halt(society.store, last):
                     return
+                if last is None:
+                    await ground.tell_of_a_death(society)
                 last = society
                 await live(society, limit, watcher)
         except Exception as error:
@@ -95,7 +98,7 @@ async def _started_again(
         try:
             society = await stack.enter_async_context(started(home, now=now))
         except Failure as why:
-            if in_force is None:
+            if in_force is None or isinstance(why, Shifted):
                 raise
             society = await stack.enter_async_context(started(home, now=now, config=in_force))
             refusal.refuse(society, why)
@@ -121,6 +124,7 @@ async def started(
             raise Failure(f"A daemon is already running in {home}. Stop it: society halt {home}")
         society = stack.enter_context(homes.opened(home, config, wall, clock))
         logs.send_to(lambda line: print(line, file=sys.stderr), society, as_json=True)
+        await stack.enter_async_context(ground.minded(society))
         try:
             models = config.models_in_use(also=[a.settings for a in society.agents.values()])
         except ValueError as error:
@@ -160,7 +164,7 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
                 society.stop(paused)
         society.stop_if_extinct()
         actors.start()
-        async with anyio.create_task_group() as chores:
+        async with ground.minded(society), anyio.create_task_group() as chores:
             rounds.start(society, chores, watcher.refresh if watcher else None)
             if isinstance(care := society.services.get(Chores), Chores):
                 chores.start_soon(care.keep_doing)

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from actors.clock import Clock
-from actors.real_clock import RealClock, system_time
+from actors.real_clock import RealClock
 from actors.time import MILLISECOND, SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
-from habitat import calls, circumstances, inputs, schema, secrets
+from habitat import calls, circumstances, inputs, schema, secrets, timekeeping
 from habitat.errors import BadInput, Failure
 from habitat.files.logs import LOGS
 from habitat.life import ROSTER
@@ -54,16 +54,22 @@ def find_secrets(config: Config) -> dict[str, str]:
     return secrets.find(config.secret_names(), os.environ)
 
 
+def wall_time(db: Db, config: Config) -> Instant:
+    """The real time as the home keeps it, which no jump of the machine's clock moves."""
+    is_real = config.file.society.clock == "real"
+    return timekeeping.steady(db, RealClock(), is_the_societys=is_real).now()
+
+
 def now_of(db: Db, config: Config) -> Instant:
     """The time on the society's own clock, as seen from outside its daemon."""
     society = config.file.society
     if society.clock == "real":
-        return system_time()
+        return wall_time(db, config)
     return db.last_time() or values.instant(society.start or DEFAULT_START, society.zone)
 
 
 def is_running(home: Path) -> bool:
-    return (home / ".lock").exists() and has_writer(home, patience=20 * MILLISECOND)
+    return home.is_dir() and has_writer(home, patience=20 * MILLISECOND)
 
 
 def snapshot(home: Path) -> Db:
@@ -107,7 +113,8 @@ def opened(
     store = _open_store(home, wall)
     try:
         roster.check_fit(store, config)
-        store.clock = _clock_for(store, config, clock)
+        store.clock = _clock_for(store, config, wall, clock or RealClock())
+        timekeeping.remember(store, wall)
         society = Society(home, config, store, wall, keys, capabilities())
         society.witness.note(circumstances.OPENED, society.opened)
         society.witness.note(circumstances.LAST_INPUT, society.last_input_when_opened)
@@ -132,6 +139,7 @@ def bring_up(society: Society) -> None:
 
 
 def write_files(society: Society, *, repair: bool = False) -> None:
+    society.store.seal()
     society.files.write()
     for log in LOGS:
         log.write(society.store, ROSTER.get(society.store) if repair else ())
@@ -215,7 +223,9 @@ def _scrubbed(home: Path, payload: Mapping[str, Any]) -> Any:
         return secrets.Scrubber(find_secrets(config_of(db, home)).values()).value(payload)
 
 
-def _clock_for(db: Db, config: Config, real: RealClock | None) -> Clock:
-    if config.file.society.clock == "real":
-        return real or RealClock()
-    return VirtualClock(now_of(db, config))
+def _clock_for(db: Db, config: Config, wall: RealClock, real: RealClock) -> Clock:
+    is_real = config.file.society.clock == "real"
+    steady = timekeeping.steady(db, wall, is_the_societys=is_real)
+    for each in (wall, real):
+        each.keep_to(steady)
+    return real if is_real else VirtualClock(now_of(db, config))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from habitat import calls, damage, journal, ledger, sources
+from habitat import calls, damage, journal, ledger, seals, sources, transcripts
 from habitat.files import editable
 from habitat.files.logs import LOGS
 from habitat.store import Db
@@ -34,6 +34,8 @@ def in_history(db: Db) -> list[str]:
         *journal.verify(db),
         *_missing_entries(db),
         *_unfounded_dream_lines(db),
+        *(f"the reply to call {call} is not as it came" for call in transcripts.tampered(db)),
+        *seals.verify(db),
     ]
 
 

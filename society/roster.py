@@ -1,13 +1,14 @@
 """Bringing the store in line with society.toml: births, changes and retirements."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from difflib import get_close_matches
 from functools import reduce
 
 from actors.time import MINUTE, SECOND, Duration
 from dreams.consolidate import NIGHT_DONE
 from habitat import documents, events, inputs, journal, ledger
 from habitat.errors import BadInput
-from habitat.life import LIFE, RHYTHM, ROSTER, Life, Rhythm
+from habitat.life import LIFE, RHYTHM, ROSTER, Life, Rhythm, is_alive
 from habitat.secrets import Scrubber
 from habitat.sources import OPERATOR
 from habitat.state import EVERYONE, Slot
@@ -22,6 +23,9 @@ _CONFIG_TEXT = Slot[str | None]("config", str | None, None)
 UNSEATED = Slot[bool]("unseated", bool, False)
 """It has come in a pod, and society.toml has yet to list it."""
 
+_FIELDS = AgentConfig.model_fields
+_ALIKE = 0.7
+_MOST_COMPARED = 20
 _PERSONA = {documents.SOUL: "soul", documents.IDENTITY: "identity", documents.POLICY: "policy"}
 
 
@@ -43,6 +47,36 @@ def check_fit(db: Db, config: Config) -> None:
     for name in config.agents:
         if (known := born.get(fold(name), name)) != name:
             raise BadInput(f'agents.name = "{name}" was born as "{known}". Spell it that way.')
+    _refuse_a_new_name(db, config, born)
+
+
+def _refuse_a_new_name(db: Db, config: Config, born: Mapping[str, str]) -> None:
+    """One that goes as its like comes was meant to stay, with its memory and its money."""
+    if not (new := [name for name in config.agents if fold(name) not in born]):
+        return
+    if not (gone := _leaving(db, config.agents)) or (before := config_in_force(db)) is None:
+        return
+    by_self = {_self_of(config.agents[name]): name for name in new}
+    for name in gone[:_MOST_COMPARED]:
+        own = _self_of(before.agents[name]) if name in before.agents else ()
+        twin = by_self.get(own) if own else None
+        if like := twin or next(iter(get_close_matches(name, new, n=1, cutoff=_ALIKE)), None):
+            raise BadInput(
+                f'agents.name = "{like}" would be a blank newborn in the place of "{name}": an '
+                f'agent cannot be renamed. Spell it "{name}" again.\nTo replace it, add the new '
+                f"agent beside it, run the society, and then remove {name}."
+            )
+
+
+def _self_of(settings: AgentConfig) -> tuple[str, ...]:
+    """What the operator has written of it."""
+    written = {key: getattr(settings, key) for key in ("spine", *_PERSONA.values())}
+    return tuple(text for key, text in written.items() if text != _FIELDS[key].default)
+
+
+def _leaving(db: Db, staying: Container[str]) -> list[str]:
+    unlisted = (name for name in ROSTER.get(db) if name not in staying)
+    return [name for name in unlisted if is_alive(db, name) and not LIFE.get(db, name).retired]
 
 
 def check_storable(config: Config, secrets: Mapping[str, str]) -> None:
@@ -75,6 +109,13 @@ def adopt(txn: Txn, society: Society) -> None:
         if before.file.society.start != config.file.society.start:
             told = "The society has already started, so changing society.start does nothing."
             events.record(txn, events.ALERT, told)
+    new = [name for name in society.agents if LIFE.get(txn, name).born is None]
+    if new and (gone := _leaving(txn, society.agents)):
+        told = (
+            f"{gone[0]} has left society.toml as {new[0]} came. {new[0]} is a newborn, with none "
+            f"of its memory or money. To have {gone[0]} back, list it again."
+        )
+        events.record(txn, events.ALERT, told)
     for agent in society.agents.values():
         if LIFE.get(txn, agent.name).born is None:
             _bear(txn, agent, source)

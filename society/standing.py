@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from actors.real_clock import system_time
 from actors.time import Instant, iso
 from habitat import actions, calls, events, ledger
 from habitat.caps import real_spend
@@ -12,10 +11,11 @@ from habitat.ledger import dollars
 from habitat.life import BLOCKED, LIFE, RHYTHM, ROSTER, Blocked, Life
 from habitat.store import Db
 from society.agent.mind import next_wake
+from society.care import ground
 from society.config.load import Config, fold
 from society.context import settings_of
 from society.earning import takings
-from society.home import now_of
+from society.home import now_of, wall_time
 from society.vitals import Vitals, at_next_wake
 
 _ALERTS_SHOWN = 5
@@ -34,21 +34,22 @@ def find_name(db: Db, config: Config, typed: str) -> str:
 
 
 def of_society(db: Db, config: Config, *, running: bool, most: int | None = None) -> dict[str, Any]:
-    society, budget, wall_time = config.file.society, config.file.budget, system_time()
-    now = now_of(db, config)
+    society, budget = config.file.society, config.file.budget
+    now, died = now_of(db, config), None if running else ground.death(db)
+    alerts = [(each.time, each.kind, each.text) for each in events.latest_alerts(db, _ALERTS_SHOWN)]
+    if died:
+        alerts.append((db.last_time() or now, events.ALERT, died))
     return {
         "time": iso(now),
         "clock": society.clock,
         "running": running,
+        "daemon_died": died is not None,
         "agents": of_agents(db, config, names(db, config)[:most], now, running=running),
         "real_spend_micro_usd": real_spend(db),
-        "real_spend_today_micro_usd": real_spend(db, config.caps.day(wall_time)),
+        "real_spend_today_micro_usd": real_spend(db, config.caps.day(wall_time(db, config))),
         "daily_cap_micro_usd": budget.daily_cap,
         "total_cap_micro_usd": budget.total_cap,
-        "alerts": [
-            {"time": iso(alert.time), "kind": alert.kind, "text": alert.text}
-            for alert in events.latest_alerts(db, _ALERTS_SHOWN)
-        ],
+        "alerts": [{"time": iso(time), "kind": kind, "text": text} for time, kind, text in alerts],
     }
 
 

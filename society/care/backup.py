@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from actors.real_clock import RealClock, system_time
 from actors.time import MINUTE
-from habitat import damage, schema, workspace
+from habitat import damage, runs, schema, workspace
 from habitat.errors import BadInput, Failure
 from habitat.files import copies, depth, ownership
 from habitat.files.logs import LOGS
@@ -225,6 +225,7 @@ def _gather_store(home: Path, bench: Path, *, is_running: bool) -> None:
             forget = "DELETE FROM copies WHERE path = ?1 OR path GLOB 'agents/*/' || ?1"
             copy.execute(forget, log.name)
         if is_running:
+            runs.end_in_a_copy(copy, system_time())
             _drop_stale_copies(copy, home, bench)
     copying.copy_vectors(home, bench)
 

@@ -1,16 +1,21 @@
-"""Trouble with the machine that stops nothing yet: a disk that fills, a clock that is set back."""
+"""Trouble with the machine that stops nothing yet: a disk that fills, a clock that jumps."""
 
-from actors.time import MINUTE, SECOND, iso, spell
-from habitat import events
+from actors.steady import LONGEST_STEP
+from actors.time import HOUR, MINUTE, SECOND, WEEK, Duration, Instant, spell
+from habitat import events, timekeeping
+from habitat.state import EVERYONE, Slot
+from habitat.store import Txn
 from society.care import disk
-from society.channels import operators
-from society.channels.connections import Connections
 from society.context import Society
+from society.support import metabolism
 
-ROUND = 5 * SECOND
+ROUND = 2 * SECOND
 LOW_BYTES = 100 * 10**6
+BELIEVED_AFTER = HOUR
+"""A virtual machine that is paused wakes to a true time that its boot clock knows nothing of."""
 
-_BEHIND = MINUTE
+_MOST_BELIEVED = WEEK
+_AHEAD_SINCE = Slot[Instant | None]("clock ahead since", int | None, None)
 _DISK, _CLOCK = "low disk", "clock set back"
 
 
@@ -32,15 +37,38 @@ def _look_at_disk(society: Society) -> None:
 
 
 def _look_at_clock(society: Society) -> None:
-    store, now = society.store, society.clock.now()
-    last, is_told = store.last_time() or now, events.was_told(store, _CLOCK)
-    if last - now > _BEHIND and not is_told:
-        told = (
-            f"The machine's clock has been set back by {spell((last - now) // SECOND * SECOND)}. "
-            f"So that nothing happens twice, the society waits until {iso(last)}."
+    store, steady = society.store, society.wall.steady
+    assert steady is not None
+    gap, since = steady.gap(), _AHEAD_SINCE.get(store)
+    if (is_ahead := gap > LONGEST_STEP) != (since is not None):
+        store.transact(_AHEAD_SINCE.set, EVERYONE, steady.now() if is_ahead else None)
+    elif since is not None and gap <= _MOST_BELIEVED and steady.now() - since >= BELIEVED_AFTER:
+        steady.believe()
+        store.transact(_skip_the_gap, society)
+        gap = 0
+    timekeeping.remember(store, society.wall)
+    if abs(gap) > LONGEST_STEP:
+        if not events.was_told(store, _CLOCK):
+            store.transact(events.alert_once, _CLOCK, _about_the_jump(gap))
+    elif events.was_told(store, _CLOCK):
+        store.transact(events.end_incident, _CLOCK, "The society keeps the machine's time again.")
+
+
+def _skip_the_gap(txn: Txn, society: Society) -> None:
+    _AHEAD_SINCE.set(txn, EVERYONE, None)
+    for name in society.agents:
+        metabolism.SETTLED.set(txn, name, txn.time)
+
+
+def _about_the_jump(gap: Duration) -> str:
+    size = spell(round(abs(gap) / MINUTE) * MINUTE)
+    if gap < 0:
+        return (
+            f"The machine's clock has been set back by {size}. The society lives on by its own "
+            "time, a little slower, until they agree."
         )
-        store.transact(events.alert_once, _CLOCK, told)
-        for host in society.service(Connections).hosts:  # Their couriers' rounds wait too.
-            operators.pass_on_news(host)
-    elif last <= now and is_told:
-        store.transact(events.end_incident, _CLOCK, "The machine's clock has caught up.")
+    until = f"it has held for {spell(BELIEVED_AFTER)}" if gap <= _MOST_BELIEVED else "a reboot"
+    return (
+        f"The machine's clock has jumped {size} ahead of the time that has passed. The society "
+        f"lives on by its own time, and does not believe the jump until {until}."
+    )

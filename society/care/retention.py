@@ -5,7 +5,7 @@ stops on the way change nothing.
 """
 
 from actors.time import DAY, HOUR, SECOND, Duration, Instant
-from habitat import circumstances, transcripts
+from habitat import circumstances, seals, transcripts
 from habitat.files.logs import HEARTBEATS
 from habitat.life import ROSTER
 from habitat.store import Store
@@ -50,7 +50,7 @@ def _drop_pulses(store: Store, horizon: Instant) -> None:
     if (first := _first_kept(store, "pulses", horizon)) is not None:
         with HEARTBEATS.shortened(store, ROSTER.get(store)):
             circumstances.note_dropped(store, "pulses", horizon)
-            store.note("DELETE FROM pulses WHERE id < ?", first)
+            seals.delete(store, "pulses", "id < ?", first)
 
 
 def _drop_reels(store: Store, horizon: Instant) -> None:
@@ -58,12 +58,12 @@ def _drop_reels(store: Store, horizon: Instant) -> None:
     if (first := _first_kept(store, "world_reels", horizon)) is None:
         return
     old = (
-        "FROM world_reels WHERE id < ?1 AND id NOT IN"
+        "id < ?1 AND id NOT IN"
         " (SELECT max(id) FROM world_reels WHERE id <= ?1 AND time < ?2 GROUP BY world)"
     )
-    if store.value(f"SELECT 1 {old} LIMIT 1", first, horizon):
+    if store.value(f"SELECT 1 FROM world_reels WHERE {old} LIMIT 1", first, horizon):
         circumstances.note_dropped(store, "world_reels", horizon)
-        store.note(f"DELETE {old}", first, horizon)
+        seals.delete(store, "world_reels", old, first, horizon)
 
 
 def _drop_transcripts(store: Store, horizon: Instant) -> None:

@@ -72,7 +72,7 @@ def fork(
     ] = False,
 ) -> None:
     """Copy a society as it is, or was. Left unchanged, the copy goes on as the original did."""
-    from society.config import load
+    from society.config import load, nesting
     from society.lab import forget
     from society.lab import fork as forking
     from society.lab.fork import changes
@@ -88,6 +88,7 @@ def fork(
         raise BadInput(f"{propose} cannot be written: there is no folder {propose.parent}.")
     changed = dict(map(changes.setting, settings or ()))
     text = None if config is None else read_text(config, max_bytes=load.MAX_BYTES)
+    nesting.check(text or "", str(config))
     # Finding mentions may cost money, so what can be refused is refused first.
     written = load.load(home) if text is None else load.parse(text, str(config))
     changes.parsed(changes.changed(written.text, changed, model, clock))

@@ -24,14 +24,16 @@ def status(home: Home, as_json: AsJson = False) -> None:
     from society import home as homes
     from society import standing
 
+    was_running = homes.is_running(home)  # One that stops just now has not died.
     with homes.snapshot(home) as db:
         config = homes.config_of(db, home)
-        found = standing.of_society(db, config, running=homes.is_running(home))
+        found = standing.of_society(db, config, running=was_running or homes.is_running(home))
     found["config_changed"] = homes.config_has_changed(home, config)
     if as_json:
         print(to_json(found))
         return
     daemon = "running" if found["running"] else "not running"
+    daemon += ": it died" if found["daemon_died"] else ""
     print(f"{found['time']} on the {found['clock']} clock; the daemon is {daemon}.\n")
     rows = [
         [

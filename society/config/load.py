@@ -4,6 +4,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, get_origin
 
@@ -13,7 +14,7 @@ from actors.time import spell
 from habitat.caps import Caps
 from habitat.errors import BadInput, suggest
 from habitat.text import read_text
-from society.config import problems
+from society.config import nesting, problems
 from society.config.kin import AT
 from society.config.models import VENDORS, ModelConfig, model_config
 from society.config.schema import EVERYBODY, INHERITED, MAX_AGENTS, AgentConfig, ConfigFile, Traits
@@ -97,6 +98,7 @@ def load(home: Path) -> Config:
 
 
 def parse(text: str, file_name: str = FILE_NAME) -> Config:
+    nesting.check(text, file_name)
     try:
         written = fold_keys(tomllib.loads(text), ConfigFile)
         file = ConfigFile.model_validate(written)
@@ -111,7 +113,8 @@ def parse(text: str, file_name: str = FILE_NAME) -> Config:
     agents, groups, found = _roster(file)
     changes = tuple(dict(_dotted(event.get("set", {}))) for event in written.get("events", ()))
     config = Config(text, file, agents, groups, changes)
-    if found := found or [*_unknown_names(config), *_crossed_heartbeats(config)] or _limits(config):
+    slips = islice(chain(_unknown_names(config), _crossed_heartbeats(config)), problems.MOST_SOUGHT)
+    if found := found or list(slips) or _limits(config):
         raise problems.refusal(file_name, found)
     return config
 

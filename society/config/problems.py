@@ -11,6 +11,8 @@ from habitat.errors import BadInput, suggest
 from habitat.text import clip, to_json
 
 _MOST_SHOWN = 5
+MOST_SOUGHT = 30
+"""Each comes with a suggestion, which takes time."""
 _SENSITIVE_KEY = re.compile(r"(^|_)(key|token|secret|password|url|headers?|env)$")
 _SYNTAX_HINTS = (
     ("[“”‘’]", 'Use plain quotes (") in place of curly ones.'),
@@ -31,7 +33,9 @@ _SHAPES = {
 def refusal(file: str, problems: Sequence[str]) -> BadInput:
     unique = list(dict.fromkeys(problems))
     lines = [f"{file}: {problem}" for problem in unique[:_MOST_SHOWN]]
-    if len(unique) > _MOST_SHOWN:
+    if len(unique) >= MOST_SOUGHT:
+        lines.append("There are many more problems.")
+    elif len(unique) > _MOST_SHOWN:
         lines.append(f"There are {len(unique) - _MOST_SHOWN} more problems.")
     return BadInput("\n".join(lines))
 
@@ -47,11 +51,11 @@ def stated(key: str, value: object) -> str:
 
 
 def explain(error: ValidationError, root: type[BaseModel]) -> list[str]:
-    details = error.errors()
+    details = error.errors(include_url=False)
     # A misspelt key is also a missing one, and a list of wrong items is also too short.
     echoes = ("missing", "too_short")
     causes = [detail for detail in details if detail["type"] not in echoes]
-    return [_explain(detail, root) for detail in causes or details]
+    return [_explain(detail, root) for detail in (causes or details)[:MOST_SOUGHT]]
 
 
 def explain_syntax(error: ValueError, text: str) -> str:

@@ -93,13 +93,11 @@ class StoreLog:
         parts = dict(outcome.snapshot or self._parts)
 
         def write(txn: Txn) -> None:
+            changed = [k for k in {**self._parts, **parts} if parts.get(k) != self._parts.get(k)]
+            txn.touched.update(("world_parts", self._world, key) for key in changed)
             txn.execute_many(
                 "INSERT INTO world_parts VALUES (?, ?, ?, ?)",
-                (
-                    (self._world, key, txn.number, parts.get(key))
-                    for key in {**self._parts, **parts}
-                    if parts.get(key) != self._parts.get(key)
-                ),
+                ((self._world, key, txn.number, parts.get(key)) for key in changed),
             )
             for table, row in recording.rows(now, inputs, outcome):
                 txn.insert(table, world=self._world, **row)

@@ -13,6 +13,7 @@ from actors.virtual_clock import VirtualClock
 from habitat import actions
 from habitat.errors import BadInput, Failure
 from habitat.text import read_text
+from society.config import nesting
 from society.config.load import Config
 from society.config.world import NO_WORLD, WorldConfig
 from society.context import SOCIETY_ACTORS, Agent, Society
@@ -47,7 +48,10 @@ def explained() -> Iterator[None]:
 
 def load_kind(name: str, table: WorldConfig, folder: Path, seed: int = 0) -> WorldKind:
     def read(file: str) -> str:
-        return read_text(folder / Path(file).expanduser(), max_bytes=_MAX_FILE_BYTES)
+        text = read_text(folder / Path(file).expanduser(), max_bytes=_MAX_FILE_BYTES)
+        if file == table.scene:
+            nesting.check(text, file)
+        return text
 
     options = table.options if table.scene is None else {**table.options, "scene": table.scene}
     with explained():

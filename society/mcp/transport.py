@@ -13,6 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from society.config.mcp import McpConfig
 from society.config.models import is_loopback
+from society.mcp import lines
 from society.models.adapter import limit_size
 
 _KEPT_BYTES = 8_000
@@ -66,6 +67,7 @@ class Transport:
             args=list(arguments),
             env=folders | self._config.env | self._keys,
             cwd=self._home,
+            encoding=lines.ENCODING,
         )
         ours, theirs = os.pipe()
         os.set_blocking(ours, False)

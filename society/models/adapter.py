@@ -4,7 +4,7 @@ import json
 import re
 import socket
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterable, AsyncIterator, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Generic, Self, TypeAlias, TypeVar
@@ -273,21 +273,27 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 async def limit_size(response: httpx2.Response) -> None:
+    """As it is sent and as it unpacks. The client is handed it unpacked."""
     assert isinstance(response.stream, httpx2.AsyncByteStream)
-    response.stream = _Limited(response.stream)
+    response.stream = sent = _Limited(response.stream, response.stream)
+    if packing := response.headers.pop("content-encoding", None):
+        if "," in packing:  # What lies between two packings would have no limit.
+            raise httpx2.ReadError("it is packed more than once")
+        packed = httpx2.Response(200, headers={"content-encoding": packing}, stream=sent)
+        response.stream = _Limited(packed.aiter_bytes(), sent)
 
 
 class _Limited(httpx2.AsyncByteStream):
-    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
-        self._stream = stream
+    def __init__(self, chunks: AsyncIterable[bytes], source: httpx2.AsyncByteStream) -> None:
+        self._chunks, self._source = chunks, source
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         size = 0
-        async for chunk in self._stream:
+        async for chunk in self._chunks:
             size += len(chunk)
             if size > MAX_REPLY_BYTES:
                 raise httpx2.ReadError(f"it is larger than the limit of {MAX_REPLY_BYTES:,} bytes")
             yield chunk
 
     async def aclose(self) -> None:
-        await self._stream.aclose()
+        await self._source.aclose()

@@ -63,7 +63,7 @@ class _Door:
 
     async def receive(self, request: Request) -> Response:
         society, window = self._society, self._config.window
-        body, now = await self._body(request), society.wall.now()
+        body, now = await self._body(request), society.wall.machine_time()
         try:
             signature = signatures.verify(self._kind, self._key, body, request.headers, now, window)
         except signatures.Forged as why:

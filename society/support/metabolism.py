@@ -4,16 +4,20 @@ from datetime import time, tzinfo
 from functools import cache
 
 from actors.schedule import Cron
-from actors.time import SECOND, Instant, to_datetime
+from actors.time import DAY, HOUR, SECOND, Instant, to_datetime
 from habitat import events, ledger, percepts
+from habitat.budget import GaveUp
 from habitat.ledger import Kind, dollars
 from habitat.life import BLOCKED, LIFE, RHYTHM
+from habitat.model import Fault
 from habitat.state import Slot
-from habitat.store import Txn
+from habitat.store import Db, Txn
 from society.context import Agent
 from society.support.base import Sense
 
 _WHILE_MONEY_IS_HELD = 10 * SECOND
+_LATE = HOUR
+_FOR_WANT_OF_AN_ANSWER = ("paused", GaveUp.UNANSWERED, Fault.RETRY_LATER, Fault.UNKNOWN)
 
 SETTLED = Slot[Instant]("settled", int, 0)
 """Every midnight up to this has been paid and charged for."""
@@ -66,8 +70,7 @@ class Metabolism(Sense):
                 ledger.move(txn, Kind.INCOME, ledger.OPERATOR, name, budget.daily_income, day)
                 _LAST_DAY.set(txn, name, day)
             SETTLED.set(txn, name, midnight)
-        life = LIFE.get(txn, name)
-        if day and not (life.paused or life.held or BLOCKED.get(txn, name)):
+        if day and budget.daily_upkeep and not _is_excused(txn, name, budget.daily_upkeep):
             paid = min(budget.daily_upkeep, ledger.available(txn, name))
             ledger.move(txn, Kind.FEE, name, ledger.WORLD, paid, f"upkeep {day}")
             if paid < budget.daily_upkeep:
@@ -92,6 +95,31 @@ class Metabolism(Sense):
         events.record(txn, "death", f"{name} died: {cause}.", name)
         self.agent.nudge()
         self.agent.society.stop_if_extinct()
+
+
+def _is_excused(txn: Txn, name: str, upkeep: int) -> bool:
+    """It pays nothing while it cannot live, nor its life for a day in which it could not earn."""
+    life, midnight = LIFE.get(txn, name), SETTLED.get(txn, name)
+    if life.paused or life.held or BLOCKED.get(txn, name):
+        return True
+    hindered = _last_hindered(txn, name)
+    if hindered is not None and hindered > (RHYTHM.get(txn, name).last_wake or 0):
+        return True
+    was_down = txn.time - midnight > _LATE
+    was_hit = was_down or (hindered is not None and hindered > midnight - DAY)
+    return was_hit and ledger.available(txn, name) < upkeep
+
+
+def _last_hindered(db: Db, name: str) -> Instant | None:
+    """A block is lifted at each start and for each probe, though the outage may go on."""
+    blocked = db.value("SELECT time FROM moments WHERE txn = ?", BLOCKED.changed_in(db, name))
+    lost = db.value(
+        "SELECT moments.time + 1 FROM wakes JOIN moments ON moments.txn = ended"
+        " WHERE agent = ? AND outcome != 'ok' AND outcome IN (?, ?, ?, ?)"
+        " ORDER BY wakes.time DESC LIMIT 1",
+        *(name, *_FOR_WANT_OF_AN_ANSWER),
+    )
+    return max(filter(None, (blocked, lost)), default=None)
 
 
 def starve(txn: Txn, agent: Agent, needed: int) -> None:

@@ -18,7 +18,7 @@ from tests.homes import run, say, small_home
 
 NO_PART_OF_THE_HISTORY = {
     *("copies", "runs", "side_calls", "circumstances", "channel_outbox", "channel_marks"),
-    *("feed_marks", "signatures", "bridge_peers", "deposits"),
+    *("feed_marks", "signatures", "bridge_peers", "deposits", "boots", "seals"),
 }
 """A fork empties these tables, but for those that society/lab/fork names."""
 

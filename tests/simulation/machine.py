@@ -61,6 +61,7 @@ class Machine:
         self.work = 0
         """In hundreds of SQLite's instructions."""
         self._epoch = wall_time
+        self._slept = 0
         self._mishaps = []
         self._full_until = 0.0
         self._steps = 0
@@ -71,6 +72,9 @@ class Machine:
     def time_ns(self):
         return self.now() * 1_000
 
+    def clock_gettime_ns(self, _):
+        return (self._slept + round(self.seconds * 1e6)) * 1_000
+
     def sleep(self, seconds):
         self.seconds += seconds
 
@@ -80,6 +84,7 @@ class Machine:
     def jump(self, microseconds):
         """As after a suspension, or when the clock is set: the loop's timers notice nothing."""
         self._epoch += microseconds
+        self._slept += max(microseconds, 0)
         self.struck["clock set back" if microseconds < 0 else "suspension"] += 1
 
     @contextmanager

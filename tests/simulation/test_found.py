@@ -19,7 +19,9 @@ from tests.simulation.trial import try_scenario, try_seed
 
 def test_a_halt_is_obeyed_after_the_clock_is_set_back(tmp_path):
     life = Life(plain(REAL, jumps=[(1, -DAY)]), tmp_path).live()
-    assert [row["outcome"] for row in life.endings[0].tables["inputs"][1:]] == ["Halting."]
+    tables = life.endings[0].tables
+    assert [row["outcome"] for row in tables["inputs"] if row["kind"] == "halt"] == ["Halting."]
+    assert len(tables["journal"]) > 4  # Nobody waited for the clock to catch up.
 
 
 def test_a_backoff_is_no_longer_for_a_clock_set_back(tmp_path):

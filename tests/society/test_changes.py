@@ -291,3 +291,27 @@ def test_a_lost_store_is_never_taken_for_a_new_home(tmp_path):
     for attempt in (lambda: run(home, "1h"), lambda: integrity.problems(home)):
         with pytest.raises(Failure, match="agents have lived here"):
             attempt()
+
+
+@pytest.mark.parametrize(("each", "name"), [("", "Adda"), ('spine = "Count the stars."', "Zoe")])
+def test_a_new_name_does_not_put_a_blank_agent_in_the_place_of_one(tmp_path, each, name):
+    home = small_home(tmp_path, each=each)
+    run(home, "1h")
+    edit_config(home, 'name = "Ada"', f'name = "{name}"')
+    with pytest.raises(BadInput, match=f'"{name}" would be a blank newborn in the place of "Ada"'):
+        run(home, "1h")
+    assert list(status(home)) == ["Ada", "Bo"]
+
+    edit_config(home, f'name = "{name}"', f'name = "Ada"\n[[agents]]\nname = "{name}"')
+    run(home, "1m")
+    edit_config(home, 'name = "Ada"\n[[agents]]\n', "")
+    run(home, "1m")
+    assert (status(home)["Ada"]["state"], table(home, "events", kind="alert")) == ("retired", [])
+
+
+def test_an_agent_that_leaves_as_a_stranger_comes_is_an_alert(tmp_path):
+    run(home := small_home(tmp_path), "1h")
+    edit_config(home, 'name = "Ada"', 'name = "Zoe"')
+    run(home, "1h")
+    [alert] = table(home, "events", kind="alert")
+    assert alert["text"].startswith("Ada has left society.toml as Zoe came.")

@@ -57,6 +57,7 @@ class _Unpacking:
                 stored = to_json(self._cursor(meaning, value))
                 values = self._agent, key, self._txn.number, stored
                 self._txn.execute("REPLACE INTO state VALUES (?, ?, ?, ?)", *values)
+                self._txn.touched.add(("state", self._agent, key))
 
     def _note_strangers(self) -> None:
         """So that a move launders nothing."""

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, mo
 from habitat.errors import BadInput, suggest
 from habitat.text import read_text
 from society import presets
-from society.config import problems
+from society.config import nesting, problems
 from society.config.load import MAX_BYTES, fold, fold_keys
 from society.config.models import Word
 from society.config.schema import EVERY_PEER, ConfigFile, Names, Prose
@@ -148,7 +148,7 @@ def ready(typed: str) -> ExperimentFile:
 
 
 def parse(text: str, path: Path) -> ExperimentFile:
-    label = str(path)
+    nesting.check(text, label := str(path))
     try:
         written = tomllib.loads(text)
         _check_depth(written, _DEEPEST)

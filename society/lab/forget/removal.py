@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from functools import cache, partial
 
-from habitat import circumstances, events, journal, past, transcripts, workspace
+from habitat import circumstances, events, journal, past, seals, transcripts, workspace
 from habitat.memory import graph, keywords, traits, words
 from habitat.memory.graph import Cause, Shelved
 from habitat.sources import OPERATOR
@@ -40,6 +40,7 @@ def remove(store: Store, mentions: Sequence[Mention], config_text: str) -> str:
 
 
 def _rewrite(txn: Txn, change: Change, count: int) -> None:
+    seals.unseal(txn)
     transcripts.drop_all(txn)
     _drop_hidden_thoughts(txn)
     _drop_files(txn, change)

@@ -34,7 +34,7 @@ from society.lab.fork import changes, copying, moments
 from society.memory import embedding
 
 _TOTAL_CAP = "budget.total_cap"
-_ALWAYS_KEPT = {"circumstances", "side_calls"}
+_ALWAYS_KEPT = {"boots", "circumstances", "seals", "side_calls"}
 _KEPT_BY_A_WHOLE_COPY = {*_ALWAYS_KEPT, "runs", "signatures"}
 
 

@@ -15,7 +15,7 @@ import anyio
 import pytest
 
 from actors.real_clock import RealClock, system_time
-from actors.time import DAY, HOUR, MINUTE
+from actors.time import DAY, MINUTE
 from habitat import events
 from habitat.caps import real_spend
 from habitat.errors import Failure
@@ -230,45 +230,65 @@ def test_a_laptop_that_sleeps_during_a_paid_call_goes_on(tmp_path, server):
         assert real_spend(db) == server.billed_micro_usd
 
 
-def test_a_clock_set_back_repeats_nothing_and_is_one_alert(tmp_path, hook):
-    ahead = [0]
-    each = 'heartbeat = "1h"\nheartbeat_max = "1h"'
-    options = {"agents": ["Ada"], "budget": "daily_income = 1", "more": QUIET + CARE, "each": each}
-    home = small_home(tmp_path, clock="real", **options)
+@pytest.fixture
+def ahead(monkeypatch):
+    """Sets the wall clock of this process, and not its boot clock."""
+    ahead, true = [0], time.time_ns
+    monkeypatch.setattr(time, "time_ns", lambda: true() + ahead[0] * 1_000)
+    return ahead
 
-    def lived():
-        return [table(home, name) for name in ("journal", "dreams", "ledger")]
 
-    with living(home, now=lambda: system_time() + ahead[0]):
-        wait_until(lambda: table(home, "journal"))
-        ahead[0] = DAY + MINUTE
-        wait_until(lambda: len(table(home, "journal")) == 2 and table(home, "dreams"))
-    before, ahead[0] = lived(), 0
-    with living(home, now=lambda: system_time() + ahead[0]):
+def earning_home(path):
+    options = {"agents": ["Ada"], "budget": "daily_income = 1", "more": QUIET + CARE, "each": BUSY}
+    return small_home(path, clock="real", **options)
+
+
+def wakes_again(home):
+    entries = len(table(home, "journal"))
+    wait_until(lambda: len(table(home, "journal")) > entries + 1)
+
+
+@pytest.mark.parametrize(("jump", "words"), [(365 * DAY, "365d ahead"), (-9 * DAY, "back by 9d")])
+def test_a_jump_of_the_clock_pays_nothing_and_freezes_nobody(tmp_path, hook, ahead, jump, words):
+    home = earning_home(tmp_path)
+    with living(home):
+        wakes_again(home)
+        ahead[0] = jump
         wait_until(hook.told)
-        assert "Ada" in homes.submit(home, "pause", {"agents": ["Ada"]})
-        homes.submit(home, "resume", {"agents": ["Ada"]})
-        assert lived() == before
-        ahead[0] = DAY + 2 * HOUR
-        wait_until(lambda: len(table(home, "journal")) == 3 and hook.told("recovery"))
-        ahead[0] = DAY  # And again, while it runs.
-        wait_until(lambda: len(hook.told()) == 2)
-    assert [text.split(" by ")[0] for text in hook.told()] == [
-        "The machine's clock has been set back"
-    ] * 2
-    times = [entry["time"] for entry in table(home, "pulses")]
-    assert (times, integrity.problems(home)) == (sorted(times), [])
+        wakes_again(home)
+    homes.submit(home, "say", {"agents": ["Ada"], "text": "The clock is still wrong."})
+    with living(home):
+        wakes_again(home)
+        ahead[0] = 0
+        wait_until(lambda: hook.told("recovery"))
+        wakes_again(home)
+    [told] = hook.told()
+    assert words in told
+    assert len(table(home, "ledger", kind="income")) <= 1  # It may really be midnight.
+    with homes.snapshot(home) as db:
+        assert system_time() - MINUTE < db.last_time() <= system_time()
+    assert integrity.problems(home) == []
 
 
-def test_discord_is_told_of_a_clock_set_back_without_waiting_for_it(tmp_path, hook, monkeypatch):
+def test_a_jump_that_holds_is_believed_and_still_pays_nothing(tmp_path, hook, ahead, monkeypatch):
+    monkeypatch.setattr("society.care.machine.BELIEVED_AFTER", 0)
+    with living(home := earning_home(tmp_path)) as society:
+        wakes_again(home)
+        ahead[0] = 3 * DAY
+        wait_until(lambda: hook.told("recovery"))
+        wakes_again(home)
+        assert abs(society.clock.now() - system_time()) < MINUTE
+    assert len(table(home, "ledger", kind="income")) <= 1
+
+
+def test_discord_is_told_of_a_clock_set_back(tmp_path, hook, ahead, monkeypatch):
     for name, token in TOKENS.items():
         monkeypatch.setenv(name, token)
-    behind = [0]
     with DiscordServer() as discord:
         home = discord_home(tmp_path, discord, agents=["Ada"])
-        with living(home, now=lambda: system_time() - behind[0]):
+        with living(home):
             wait_until_read(home)
-            behind[0] = DAY
+            ahead[0] = -DAY
             [post] = wait_until(lambda: discord.posts(OPS))
     assert "Alert: The machine's clock has been set back" in post["content"]
 

@@ -1,8 +1,14 @@
 from itertools import accumulate
 
+import anyio
+import pytest
+
+from actors.real_clock import system_time
+from actors.time import DAY, HOUR
+from habitat.model import Fault, ModelError
 from society import home as homes
 from society import integrity, presets
-from tests.homes import edit_config, run, small_home, status, table
+from tests.homes import edit_config, run, run_async, small_home, status, table
 
 
 def rows(home, kind, agent="Ada"):
@@ -76,3 +82,27 @@ def test_a_paused_agent_neither_thinks_nor_pays_upkeep(tmp_path):
     homes.submit(home, "resume", {"agents": ["all"]})
     run(home, "1h")
     assert status(home)["Ada"]["wakes"] == 1
+
+
+def refusing(request):
+    raise ModelError(Fault.NO_MONEY, "The account is empty.")
+
+
+@pytest.mark.parametrize(
+    ("sittings", "is_alive"),
+    [
+        ([(23, None), (24, None)], False),
+        ([(23, refusing), (24, refusing)], True),
+        ([(20, refusing), (22, None), (24, None)], True),
+        ([(20, refusing), (22, None), (24, None), (47, None), (48, None)], False),
+        ([(20, None), (30, None)], True),
+    ],
+    ids=["no outage", "a start within one", "one that day", "one the day before", "no daemon"],
+)
+def test_upkeep_kills_nobody_for_a_day_that_an_outage_took(tmp_path, sittings, is_alive):
+    budget, more = 'seed = "1"\ndaily_upkeep = "2"', "[dreams]\nenabled = false"
+    home = small_home(tmp_path, agents=["Ada"], clock="real", budget=budget, more=more)
+    for hour, script in sittings:
+        ahead = hour * HOUR - system_time() % DAY
+        anyio.run(run_async, home, "300ms", script, lambda ahead=ahead: system_time() + ahead)
+    assert status(home)["Ada"]["alive"] == is_alive

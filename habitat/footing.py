@@ -1,0 +1,69 @@
+"""The files that a writer stands on. An open file takes writes long after it has lost its name."""
+
+import os
+from pathlib import Path
+
+from habitat.errors import Failure
+
+
+class Shifted(Failure):
+    """A file is no longer the one that the writer opened."""
+
+    def __init__(self, path: str, how: str, *, is_spoilt: bool = False) -> None:
+        self.what = f"{path} was {how}"
+        self.is_spoilt = is_spoilt
+        """Even the file that the writer has open has lost what was in it."""
+        self.is_told = False
+        super().__init__(f"{self.what} while it was in use.")
+
+
+class Footing:
+    """It only asks about names: to close a file that SQLite has open would drop SQLite's locks."""
+
+    def __init__(self, store: Path, lock: Path) -> None:
+        real = store.resolve()  # SQLite keeps its log beside the file itself, not beside a link.
+        self._store, self._log = str(store.absolute()), f"{real}-wal"
+        self._home = str(store.absolute().parent)
+        paths = self._home, self._store, self._log, f"{real}-shm", str(lock.absolute())
+        self._seen = {path: found for path in paths if (found := _stat(path))}
+
+    def shift(self) -> Shifted | None:
+        before = self._seen
+        # The log before the store, so that a checkpoint in between is seen in both.
+        now = {path: found for path in reversed(before) if (found := _stat(path))}
+        for path, was in before.items():
+            if path not in now:
+                return Shifted(path, "moved or removed")
+            if not os.path.samestat(now[path], was):
+                return Shifted(path, "replaced")
+        for path in (self._store, self._log):
+            if path in now and now[path].st_size < before[path].st_size:
+                # Whoever empties the log in the proper way first copies it into the store.
+                was_copied = now[self._store].st_mtime_ns >= before[path].st_mtime_ns
+                if path == self._store or not was_copied:
+                    return Shifted(path, "written over", is_spoilt=True)
+        self._seen = {path: now[path] for path in before}
+        return None
+
+    def has_home(self) -> bool:
+        return self._has(self._home)
+
+    def has_store(self) -> bool:
+        return self._has(self._store)
+
+    def has_log(self) -> bool:
+        return all(map(self._has, self.log_files()))
+
+    def log_files(self) -> list[str]:
+        return [path for path in self._seen if path.endswith(("-wal", "-shm"))]
+
+    def _has(self, path: str) -> bool:
+        found = _stat(path)
+        return found is not None and os.path.samestat(found, self._seen[path])
+
+
+def _stat(path: str) -> os.stat_result | None:
+    try:
+        return os.stat(path)  # noqa: PTH116 - before every commit
+    except (FileNotFoundError, NotADirectoryError):
+        return None
