@@ -12,7 +12,7 @@ from actors.clock import Clock
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
-from habitat import calls, circumstances, inputs, schema, secrets, timekeeping
+from habitat import calls, circumstances, inputs, schema, secrets, timekeeping, watermark
 from habitat.errors import BadInput, Failure
 from habitat.files.logs import LOGS
 from habitat.life import ROSTER
@@ -128,6 +128,7 @@ def opened(
 def bring_up(society: Society) -> None:
     """Settle what a crash left open, and take in the config and the files as they now are."""
     store = society.store
+    watermark.own_up(store, society.config.caps.day(society.wall.now()))
     store.transact(calls.settle_abandoned)
     store.transact(roster.adopt, society)
     for owner in (EVERYONE, *society.agents):
@@ -140,6 +141,7 @@ def bring_up(society: Society) -> None:
 
 def write_files(society: Society, *, repair: bool = False) -> None:
     society.store.seal()
+    watermark.keep(society.store)
     society.files.write()
     for log in LOGS:
         log.write(society.store, ROSTER.get(society.store) if repair else ())

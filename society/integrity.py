@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from habitat import calls, damage, journal, ledger, seals, sources, transcripts
+from habitat import calls, damage, journal, ledger, seals, sources, transcripts, watermark
 from habitat.files import editable
 from habitat.files.logs import LOGS
 from habitat.store import Db
@@ -14,9 +14,10 @@ from society.works import sites
 
 def problems(home: Path) -> list[str]:
     homes.load_config(home)
-    running = homes.is_running(home)
+    running, mark = homes.is_running(home), watermark.read(home)
     with homes.snapshot(home) as db:
         return damage.find(db) or [
+            *filter(None, [watermark.loss(db, mark)]),
             *in_history(db),
             *editable.verify(db, home),
             *sites.verify(db, home),

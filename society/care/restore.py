@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from actors.real_clock import RealClock, system_time
 from actors.time import SECOND, Instant, to_datetime
-from habitat import documents, prompts, schema
+from habitat import documents, prompts, schema, watermark
 from habitat.caps import real_spend
 from habitat.errors import BadInput, Failure
 from habitat.files import copies, depth, ownership
@@ -57,6 +57,7 @@ def restore(home: Path, file: Path | None = None, *, spent: int | None = None) -
                 archive.unpack(file, bench)
                 time, notes = _make_ready(home, bench, file, spent)
                 ownership.close(home)
+                watermark.write(home, watermark.Mark())
                 return Restored(file, time, _swap(home, bench), notes)
 
 

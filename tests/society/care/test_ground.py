@@ -178,3 +178,16 @@ def test_a_death_on_the_virtual_clock_is_told_outside_the_history(tmp_path, hook
     [told] = alerts(home)
     anyio.run(daemon.run, home, daemon.Limit(HOUR))
     assert (hook.told(), alerts(home)) == ([told], [])
+
+
+def test_a_store_that_lost_its_end_at_rest_is_found_and_the_caps_remember(tmp_path, server, hook):
+    run(home := paid_home(tmp_path, server, clock="virtual"), "1s")
+    older = (home / "society.db").read_bytes()
+    run(home, "10s")
+    (home / "society.db").write_bytes(older)
+    assert "has lost its last" in integrity.problems(home)[0]
+    for _ in range(2):
+        homes.submit(home, "pause", {"agents": ["Ada"]})
+    assert sum("has lost its last" in alert for alert in alerts(home)) == 1
+    with homes.snapshot(home) as db:
+        assert real_spend(db) == server.billed_micro_usd
