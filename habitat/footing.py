@@ -1,6 +1,7 @@
 """The files that a writer stands on. An open file takes writes long after it has lost its name."""
 
 import os
+import sqlite3
 from pathlib import Path
 
 from habitat.errors import Failure
@@ -20,7 +21,9 @@ class Shifted(Failure):
 class Footing:
     """It only asks about names: to close a file that SQLite has open would drop SQLite's locks."""
 
-    def __init__(self, store: Path, lock: Path) -> None:
+    def __init__(self, connection: sqlite3.Connection, store: Path, lock: Path) -> None:
+        self._connection = connection
+        self._edition = self._edition_now()
         real = store.resolve()  # SQLite keeps its log beside the file itself, not beside a link.
         self._store, self._log = str(store.absolute()), f"{real}-wal"
         self._home = str(store.absolute().parent)
@@ -36,12 +39,13 @@ class Footing:
                 return Shifted(path, "moved or removed")
             if not os.path.samestat(now[path], was):
                 return Shifted(path, "replaced")
-        for path in (self._store, self._log):
-            if path in now and now[path].st_size < before[path].st_size:
-                # Whoever empties the log in the proper way first copies it into the store.
-                was_copied = now[self._store].st_mtime_ns >= before[path].st_mtime_ns
-                if path == self._store or not was_copied:
-                    return Shifted(path, "written over", is_spoilt=True)
+        store, log = self._store, self._log
+        if now[store].st_size < before[store].st_size and not self._was_vacuumed():
+            return Shifted(store, "written over", is_spoilt=True)
+        # Whoever empties the log in the proper way first copies it into the store.
+        is_shorter = log in now and now[log].st_size < before[log].st_size
+        if is_shorter and now[store].st_mtime_ns < before[log].st_mtime_ns:
+            return Shifted(log, "written over", is_spoilt=True)
         self._seen = {path: now[path] for path in before}
         return None
 
@@ -56,6 +60,16 @@ class Footing:
 
     def log_files(self) -> list[str]:
         return [path for path in self._seen if path.endswith(("-wal", "-shm"))]
+
+    def _was_vacuumed(self) -> bool:
+        before, self._edition = self._edition, self._edition_now()
+        return before is not None and self._edition is not None and self._edition > before
+
+    def _edition_now(self) -> int | None:
+        try:
+            return int(self._connection.execute("PRAGMA schema_version").fetchone()[0])
+        except sqlite3.DatabaseError:
+            return None
 
     def _has(self, path: str) -> bool:
         found = _stat(path)

@@ -192,7 +192,7 @@ class Store(Db):
         self._time = self.last_time()
         self.sealer = Sealer(self)
         self._txn = Txn(self)
-        self.footing = Footing(home / FILE_NAME, home / locks.FILE_NAME)
+        self.footing = Footing(self.connection, home / FILE_NAME, home / locks.FILE_NAME)
         self._minds_its_footing = True
         self._batches = 0
         self._batch_opened: anyio.Event | None = None

@@ -191,3 +191,12 @@ def test_a_store_that_lost_its_end_at_rest_is_found_and_the_caps_remember(tmp_pa
     assert sum("has lost its last" in alert for alert in alerts(home)) == 1
     with homes.snapshot(home) as db:
         assert real_spend(db) == server.billed_micro_usd
+
+
+@pytest.mark.anyio
+async def test_an_older_store_that_is_copied_over_it_stops_it(tmp_path, server, hook):
+    await daemon.run(home := paid_home(tmp_path, server), daemon.Limit(MILLISECOND))
+    older = (home / "society.db").read_bytes()
+    homes.submit(home, "say", {"agents": ["Ada"], "text": "Grow. " * 9_000})
+    said = await disturbed(home, server, lambda home: (home / "society.db").write_bytes(older))
+    assert ("society.db was written over" in said, hook.told()) == (True, [said])
