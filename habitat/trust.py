@@ -5,13 +5,14 @@ read distrusted text; the rest follows the source ids.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import fields, is_dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from habitat import journal
 from habitat import sources as source_ids
 from habitat.sources import OPERATOR, is_outside
-from habitat.store import Db, Txn
+from habitat.store import Db, Txn, until_changed
 
 TABLES = {
     "bounty": "bounties",
@@ -48,6 +49,9 @@ _IRREGULAR = {
 }
 """An action rests on its call, a dream on its lines, and a line on its entries and their call."""
 
+_WAKE_OF = {"call": "(SELECT wake FROM calls WHERE id = ?)", "wake": "?"}
+"""What an outside mind writes cites its wake, since it makes no call of ours."""
+
 EXPOSURE = "exposure:"
 """How an entry that was written in another home cites what its wake had read."""
 
@@ -75,23 +79,40 @@ def latest_stranger(db: Db) -> str:
 def expose(txn: Txn, agent: str, kind: Kind, origin: str, /, **columns: int | str | None) -> int:
     """Give the `wake` or the `call` that read it, and the `text` if that was news."""
     txn.cache[_LATEST] = origin
+    txn.changed("exposures", agent)
     return txn.insert("exposures", agent=agent, kind=kind, origin=origin, **columns)
 
 
+@until_changed("exposures")
+def read_by(db: Db, agent: str) -> str:
+    """The last stranger that any of the agent's wakes has led to, or ""."""
+    select = "SELECT origin FROM exposures WHERE agent = ? AND call IS NULL ORDER BY id DESC"
+    return db.value(f"{select} LIMIT 1", agent) or ""
+
+
 def expose_process(txn: Txn, agent: str, call: int, work: object) -> None:
-    """A process that read a stranger's words may have put them in anything, whatever it cites."""
-    for origin in dict.fromkeys(_strangers_in(txn, work)):
+    """A process that read a stranger's words may have put them in anything, whatever it cites.
+
+    It is shown its agent's own writings in many forms, so what those may hold counts as read.
+    """
+    parts = list(_parts_of(work))
+    entries = [part for part in parts if isinstance(part, journal.Entry)]
+    heard = [origin for part in parts if is_outside(origin := getattr(part, "origin", ""))]
+    heard += [origin for entry in entries for origin in _of_entry(txn, entry, (Kind.QUOTED,))]
+    for origin in dict.fromkeys(heard):
         expose(txn, agent, Kind.HEARD, origin, call=call)
+    if origin := read_by(txn, agent) or Distrust(txn).behind(entry.id for entry in entries):
+        expose(txn, agent, Kind.DERIVED, origin, call=call)
 
 
-def _strangers_in(db: Db, work: object) -> Iterator[str]:
-    if isinstance(work, journal.Entry):
-        yield from _of_entry(db, work, (Kind.QUOTED,))
-    elif is_outside(origin := getattr(work, "origin", "")):
-        yield origin
+def _parts_of(work: object) -> Iterator[object]:
+    if isinstance(work, journal.Entry) or hasattr(work, "origin"):
+        yield work
     elif isinstance(work, Mapping | list | tuple):
         for part in work.values() if isinstance(work, Mapping) else work:
-            yield from _strangers_in(db, part)
+            yield from _parts_of(part)
+    elif is_dataclass(work):
+        yield from _parts_of([getattr(work, each.name) for each in fields(work)])
 
 
 def lately_heard(db: Db, count: int) -> list[tuple[str, str]]:
@@ -111,11 +132,11 @@ class Distrust(NamedTuple):
     db: Db
     reader: str = ""
     trusts: Callable[[str], bool] = lambda _: False
-    strict: bool = False
+    strict: bool = True
     """Whether a journal entry is distrusted like anything else that its wake wrote."""
 
     def of_text(self, origin: str, sources: Iterable[str]) -> str:
-        """An entry among the sources is taken to be the text itself: its author's own words."""
+        """For a text that is shown. An entry among its sources is the text itself."""
         if is_outside(origin) and not self.trusts(origin):
             return origin
         if not latest_stranger(self.db):
@@ -146,8 +167,8 @@ class Distrust(NamedTuple):
                 return stranger
             waiting += [each for each in cited if each not in seen]
             seen.update(cited)
-        # A call's wake may be open still, and yet read a stranger.
-        verdicts.update((source, "") for source in seen if not source.startswith("call:"))
+        # A wake may be open still, and yet read a stranger.
+        verdicts.update((s, "") for s in seen if not s.startswith(("call:", "wake:")))
         return ""
 
     def _step(self, source: str) -> tuple[str, tuple[str, ...]]:
@@ -160,9 +181,11 @@ class Distrust(NamedTuple):
         if not number.isdecimal():
             return "", ()
         if kind == "call":
-            of_process = db.execute("SELECT origin FROM exposures WHERE call = ?", number)
-            distrusted = [origin for (origin,) in of_process if not self.trusts(origin)]
-            return next(iter(distrusted or _of_wake(db, number, tuple(Kind))), ""), ()
+            for how, origin in db.rows("SELECT kind, origin FROM exposures WHERE call = ?", number):
+                if self.strict if how == Kind.DERIVED else not self.trusts(origin):
+                    return origin, ()
+        if kind in _WAKE_OF:
+            return next(iter(_of_wake(db, source, tuple(Kind))), ""), ()
         if kind not in TABLES and kind not in _IRREGULAR:
             return "", ()
         select = _IRREGULAR.get(kind) or f"SELECT origin, sources FROM {TABLES[kind]}"
@@ -181,19 +204,17 @@ def heard_in(db: Db, entry: journal.Entry, kind: Kind) -> str:
 
 def _of_entry(db: Db, entry: journal.Entry | None, kinds: tuple[Kind, ...]) -> list[str]:
     first = entry.sources[0] if entry and entry.sources else ""
-    if first.startswith("call:"):
-        return _of_wake(db, first.removeprefix("call:"), kinds)
+    if first.partition(":")[0] in _WAKE_OF:
+        return _of_wake(db, first, kinds)
     select = "SELECT kind, origin FROM exposures WHERE id = ?"
     cited = (s for s in (entry.sources if entry else ()) if s.startswith(EXPOSURE))
     rows = (row for source in cited for row in db.rows(select, source.removeprefix(EXPOSURE)))
     return [origin for kind, origin in rows if kind in kinds]
 
 
-def _of_wake(db: Db, call: str, kinds: tuple[Kind, ...]) -> list[str]:
+def _of_wake(db: Db, source: str, kinds: tuple[Kind, ...]) -> list[str]:
     """They were distrusted when they were read, and to trust one later does not undo that."""
-    rows = db.execute(
-        "SELECT e.kind, e.origin FROM calls c JOIN exposures e ON e.wake = c.wake"
-        " WHERE c.id = ? ORDER BY e.id",
-        call,
-    )
+    cited, _, number = source.partition(":")
+    select = f"SELECT kind, origin FROM exposures WHERE wake = {_WAKE_OF[cited]} ORDER BY id"
+    rows = db.execute(select, int(number))
     return [origin for kind, origin in rows if kind in kinds]

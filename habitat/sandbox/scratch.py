@@ -129,11 +129,13 @@ def admit(changes: Changes, given: Mapping[str, str], current: Mapping[str, str]
     return allowed
 
 
-def take_back(txn: Txn, agent: str, given: Mapping[str, str], changes: Changes) -> Changes:
+def take_back(
+    txn: Txn, agent: str, given: Mapping[str, str], changes: Changes, source: str
+) -> Changes:
     """Write what can be admitted, and return that."""
     allowed = admit(changes, given, copy_of(txn, agent))
     for name, text in allowed.texts.items():
-        documents.write(txn, agent, path_of(name), text, agent)
+        documents.write(txn, agent, path_of(name), text, agent, [source])
     return allowed
 
 

@@ -12,7 +12,7 @@ from habitat.model import Reply, ToolCall, ToolResult, Turn
 from habitat.replies import parse_object
 from habitat.sources import is_outside
 from habitat.store import Txn
-from habitat.text import clip, estimate_tokens
+from habitat.text import clip, estimate_tokens, quote
 from society.agent import pages, planning
 from society.agent.draft import Draft
 from society.agent.planning import Plan, Slip
@@ -88,6 +88,8 @@ def _losses(step: Step) -> list[str]:
 
 def _tell(draft: Draft, text: str, txn: Txn) -> None:
     """It quotes the agent's own call, so it rests on whatever that call had read."""
+    if stranger := draft.exposure.stranger:
+        text = f"(After reading {quote(stranger)}) {quote(text)}"
     percepts.notify(txn, draft.agent.name, text, [draft.call_source])
 
 
@@ -108,10 +110,17 @@ def _point_out_unknown(draft: Draft, granted: Sequence[str], known: Sequence[str
             store.transact(events.alert_once, f"tool/{name}", told)
 
 
-async def _run(draft: Draft, step: Step) -> ToolResult:
+async def objection(draft: Draft, step: Step) -> Result | None:
+    """What stands in for a call that a guard keeps from running."""
     for capability in draft.agent.capabilities:
         if capability.guard and (held := await capability.guard(draft, step)):
-            return ToolResult(step.call.id, _record(draft, step.call, held, None), held.failed)
+            return held
+    return None
+
+
+async def _run(draft: Draft, step: Step) -> ToolResult:
+    if held := await objection(draft, step):
+        return ToolResult(step.call.id, _record(draft, step.call, held, None), held.failed)
     return await perform(draft, step)
 
 

@@ -54,7 +54,8 @@ class Draft:
 
     @property
     def call_source(self) -> str:
-        return f"call:{self.call}"
+        """An outside mind makes no call of ours, so what it writes rests on its wake."""
+        return f"call:{self.call}" if self.call else f"wake:{self.id}"
 
     def read(self, path: str) -> str | None:
         """A document, as this wake has left it so far."""

@@ -34,8 +34,11 @@ def level(typed: object) -> Level:
 class TrustConfig(Table):
     guard: bool = True
     """False lets a wake that has read strangers do anything: a control arm, and unsafe."""
-    strict: bool = False
-    """True distrusts a journal entry that was written after reading a stranger, like a file."""
+    strict: bool = True
+    """False trusts a journal entry unless it quotes a stranger: a control arm, and unsafe."""
+    harmless: Annotated[tuple[Word, ...], OneOrMany] = ()
+    """The outside tools that a wake which has read strangers may use unasked: `mail.search`, or
+    `pond` for all of a server's."""
     sensitive: Annotated[tuple[Word, ...], OneOrMany] = ()
     """More tools that such a wake may not use unasked, named as in `approvals.tools`."""
     levels: dict[Word, Annotated[Level, BeforeValidator(level)]] = Field(default_factory=dict)

@@ -65,13 +65,13 @@ def noticed(db: Db, world: str, agent: str, after: int, limit: int) -> list[Noti
 
 
 def behind(db: Db, event: Noticed) -> list[str]:
-    """The act of its player's that brought it about, as a source."""
-    action = db.value(
-        "SELECT id FROM actions WHERE agent = ?"
+    """The wake of its player's that brought it about, as a source."""
+    wake = db.value(
+        "SELECT id FROM wakes WHERE agent = ?"
         " AND txn <= (SELECT txn FROM world_events WHERE id = ?) ORDER BY id DESC LIMIT 1",
         *(event.player, event.id),
     )
-    return [f"action:{action}"] if action else []
+    return [f"wake:{wake}"] if wake else []
 
 
 class StoreLog:

@@ -120,7 +120,7 @@ class Player(Playing):
         warns = not conversation.warned and (stretch.warn_at or stretch.ends) <= next_step
         remarks = [turn.remark]
         if next_step < stretch.ends:
-            remarks += [*_news(txn, agent), stretches.warning(agent) if warns else ""]
+            remarks += [*_news(txn, draft), stretches.warning(agent) if warns else ""]
         turn = replace(turn, remark="\n".join(filter(None, remarks)))
         pages = draft.pages[len(conversation.pages) :]
         conversation.add(txn, Step(draft.engine.name, turn, pages, warns))
@@ -146,10 +146,12 @@ async def _answer_to(draft: Draft, tools: Mapping[str, Tool], failure: CallFaile
     return Turn(Reply("…"), remark=f"Your last reply {why}, and nothing in it was done.")
 
 
-def _news(txn: Txn, agent: Agent) -> Iterator[str]:
+def _news(txn: Txn, draft: Draft) -> Iterator[str]:
+    agent = draft.agent
     for kind in (percepts.FROM_OPERATOR, percepts.NOTE, percepts.NOTICE):
         for percept in reversed(percepts.waiting(txn, agent.name, kind, _NOTES_AT_ONCE)):
             percepts.take(txn, percept.id)
+            draft.exposure.pass_on(txn, percept.origin)
             who = "the operator" if percept.origin == OPERATOR else percept.origin
             is_notice = kind == percepts.NOTICE
             yield percept.text if is_notice else f"A note from {who}: {quote(percept.text)}"

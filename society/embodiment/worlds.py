@@ -21,7 +21,6 @@ from society.embodiment.log import StoreLog
 from society.embodiment.trial import trial_of
 from society.support.base import Support
 from world import registry
-from world.avatar import Avatar
 from world.errors import Halted, Refused
 from world.protocol import Leave, Setting, WorldKind
 from world.stage import Stage
@@ -81,11 +80,6 @@ def stage_of(agent: Agent) -> Stage | None:
     return (
         worlds.stages[world_name(agent)] if isinstance(worlds, Worlds) and worlds.stages else None
     )
-
-
-async def avatar_of(agent: Agent) -> Avatar | None:
-    stage = stage_of(agent)
-    return None if stage is None else await stage.join(agent.name)
 
 
 @asynccontextmanager

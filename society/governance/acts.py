@@ -27,11 +27,13 @@ from society.governance import filing, permits, petitions
 from society.governance.permits import Permit
 from society.governance.petitions import Kind, Petition, Plea
 from society.mcp.offers import offered_name
-from society.scripts import tool as scripts
 
 EDITORS = ("rewrite_self", "adopt")
 """To list one is to ask to see each edit of the self, as a difference and not as a call."""
 NEVER_HELD = ("sleep", pages.TOOL, "request", "withdraw", *EDITORS)
+SCRIPT = "run_script"
+_ALSO_DOES = {SCRIPT: "read_file", "wish": "write_file"}
+"""What cannot be asked about apart: a script may print any file, and a wish installs some."""
 
 
 def is_listed(approvals: ApprovalsConfig, tool: str) -> bool:
@@ -44,6 +46,7 @@ def lists_edits(approvals: ApprovalsConfig) -> bool:
 
 def needs_yes(agent: Agent, tool: str) -> bool:
     listed = is_listed(agent.settings.approvals, tool)
+    listed = listed or (tool in _ALSO_DOES and needs_yes(agent, _ALSO_DOES[tool]))
     return listed and not permits.stands(agent.store, agent.name, tool)
 
 
@@ -73,7 +76,7 @@ def canonical(arguments: str) -> str:
     return json.dumps(parse_object(arguments), ensure_ascii=False, sort_keys=True)
 
 
-def hold(draft: Draft, step: Step) -> str:
+def hold(draft: Draft, step: Step, reason: str = "") -> str:
     """Raises BadInput."""
     tool, arguments = step.call.name, canonical(step.call.arguments)
     try:
@@ -81,7 +84,7 @@ def hold(draft: Draft, step: Step) -> str:
     except InvalidReply:
         raise BadInput("The arguments hold a number too large for JSON.") from None
     basis = _basis(draft, tool)
-    plea = Plea(Kind.ACT, tool, arguments, "", basis, draft.call, (draft.call_source,))
+    plea = Plea(Kind.ACT, tool, arguments, reason, basis, draft.call or None, (draft.call_source,))
     filing.stage(draft, plea)
     told = f"Not done yet: {tool} needs the operator's yes. If it comes, this call is made for you."
     return f"{told} Leave your files as they are until then." if basis else told
@@ -89,7 +92,7 @@ def hold(draft: Draft, step: Step) -> str:
 
 def _basis(draft: Draft, tool: str) -> str:
     """What `python3 x.py` does is in the files, so a yes to it is a yes to those."""
-    if tool != scripts.NAME:
+    if tool != SCRIPT:
         return ""
     texts = [(path, draft.read(path)) for path in sorted(files.sizes(draft))]
     return hashlib.sha256(to_json(texts).encode()).hexdigest()

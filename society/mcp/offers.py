@@ -50,6 +50,11 @@ def offered_name(server: str, tool: str) -> str:
     return f"{plain[: _LONGEST_NAME - 7]}_{mark}"
 
 
+def is_outside_tool(name: str) -> bool:
+    """By the name under which it is offered. None of Society's own has this form."""
+    return "__" in name
+
+
 def _inlined(schema: Any, root: Schema, within: tuple[str, ...], parts: Iterator[int]) -> Any:
     """With no `$ref`. Where a schema holds itself, the inner one keeps only its type."""
     if isinstance(schema, list):

@@ -10,9 +10,11 @@ import anyio
 
 from habitat import events
 from habitat.sandbox.walls import Unavailable, View
+from society.agent.draft import Draft
 from society.config.scripts import OutsideMind
-from society.context import Agent, Society
-from society.embodiment.worlds import avatar_of
+from society.context import Society
+from society.embodiment.worlds import stage_of
+from society.scripts.guards import GuardedAvatar
 from world.errors import WorldError
 
 if TYPE_CHECKING:
@@ -47,14 +49,14 @@ def view_from(home: Path, mind: OutsideMind | None = None) -> View:
     return View(hidden=(home,), shared=mind.shared if mind else ())
 
 
-async def world_of(agent: Agent) -> "World | None":
+async def world_of(draft: Draft) -> "World | None":
     """The world's HTTP protocol, for this agent's avatar alone. Raises Unavailable."""
+    if (stage := stage_of(draft.agent)) is None:
+        return None
     try:
-        avatar = await avatar_of(agent)
+        avatar = await stage.join(draft.agent.name)
     except WorldError as error:
         raise Unavailable(f"The world cannot be reached: {error}") from None
-    if avatar is None:
-        return None
     from world.http import avatar_app
 
-    return avatar_app(avatar)
+    return avatar_app(GuardedAvatar(draft, stage, avatar))

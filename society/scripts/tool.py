@@ -18,9 +18,11 @@ from society.agent.draft import Draft
 from society.agent.tool import Arguments, Effect, Result, Tool
 from society.agent.tools import files
 from society.context import Agent
+from society.governance import acts
+from society.scripts import guards
 from society.scripts.sandboxes import Sandboxes, view_from, world_of
 
-NAME = "run_script"
+NAME = acts.SCRIPT
 _SCRIPTS_RUN = Slot[int]("scripts run", int, 0)
 
 
@@ -56,7 +58,7 @@ async def _run(draft: Draft, script: Script) -> Result:
     files.read_all(draft)
     seed = agent.store.transact(_next_seed, agent)
     try:
-        world = await world_of(agent)
+        world = await world_of(draft)
         view, is_called_off = view_from(society.home), partial(_is_called_off, agent)
         runner = Runner(agent.clock, society.wall, view, limits, world, is_called_off)
         # On the virtual clock only one computes at a time, and to wait for room would stop time.
@@ -65,8 +67,10 @@ async def _run(draft: Draft, script: Script) -> Result:
     except Unavailable as obstacle:
         raise BadInput(f"Nothing was run. {obstacle}") from None
     changes = scratch.admit(outcome.changes, given, _files(draft))
+    changes.texts = {n: text and society.scrubber.text(text) for n, text in changes.texts.items()}
+    await guards.withhold(draft, changes)
     for name, text in changes.texts.items():
-        draft.write(scratch.path_of(name), text and society.scrubber.text(text))
+        draft.write(scratch.path_of(name), text)
     printed = f"It printed: {quote(outcome.output)}" if outcome.output else "It printed nothing."
     told = [" ".join(outcome.verdict(limits)), *changes.account(), printed]
     return Result("\n".join(told), failed=bool(outcome.stopped or outcome.status))

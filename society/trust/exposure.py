@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from habitat import percepts, trust
 from habitat.lazy import lazy
 from habitat.sources import is_outside
+from habitat.store import Txn
 from habitat.trust import Distrust, Kind
 from society.config.trust import Level
 from society.context import Agent
@@ -41,6 +42,8 @@ class Exposure:
         """The first that anything in this wake has led to."""
         self.speakers: dict[str, None] = {}
         """The contacts from whom it has news."""
+        if trigger == _PLAY:
+            self.resume()
 
     @property
     def is_possible(self) -> bool:
@@ -105,13 +108,23 @@ class Exposure:
             self.speakers[contact] = None
         return is_heard
 
-    def before_an_act(self) -> None:
-        """Play is one conversation over many wakes, and any stranger may have got into it."""
-        if self._trigger == _PLAY and not self.stranger:
+    def resume(self) -> None:
+        """For one conversation over many wakes, as at play: any stranger may have got into it."""
+        if not self.stranger:
             self._expose(Kind.DERIVED, trust.latest_stranger(self._agent.store))
 
+    def pass_on(self, txn: Txn, origin: str) -> None:
+        """For news that joins such a conversation as this wake ends."""
+        if is_outside(origin) and not self.distrust.trusts(origin):
+            trust.expose(txn, self._agent.name, Kind.HEARD, origin, wake=self._wake)
+
+    def overhear(self, speaker: str) -> None:
+        """For a peer's words of which nothing else is known."""
+        if not self.stranger and self.is_possible:
+            self._expose(Kind.DERIVED, trust.read_by(self._agent.store, speaker))
+
     def check_entry(self, text: str) -> None:
-        """A journal entry is the agent's own words, unless it repeats a stranger's."""
+        """An entry that repeats a stranger's words is shown and remembered as theirs."""
         if self.stranger:
             heard = [*self._heard, *trust.lately_heard(self._agent.store, _TEXTS_COMPARED)]
             self._expose(Kind.QUOTED, quoting.quoted_in(text, heard))

@@ -15,7 +15,8 @@ from society.agent.tool import Result, Step
 from society.context import Agent
 from society.governance import acts, petitions, selves
 from society.governance.petitions import Kind, Outcome, Petition
-from society.trust import tools
+from society.mcp.offers import is_outside_tool
+from society.trust import confidences, tools
 from society.trust.exposure import SECOND_THOUGHT
 
 _HELD = "held"
@@ -26,25 +27,35 @@ def binds(draft: Draft) -> bool:
     return bool(draft.exposure.stranger) and draft.agent.settings.trust.guard
 
 
-def is_sensitive(agent: Agent, step: Step) -> bool:
-    name, marked = step.call.name, step.tool.sensitive
-    listed = (acts.matches(entry, name) for entry in agent.settings.trust.sensitive)
-    is_marked = marked(step.arguments) if callable(marked) else marked
-    return is_marked or (name not in acts.NEVER_HELD and any(listed))
+def is_marked(agent: Agent, tool: str) -> bool:
+    """As sensitive, by the operator."""
+    listed = (acts.matches(entry, tool) for entry in agent.settings.trust.sensitive)
+    return tool not in acts.NEVER_HELD and any(listed)
+
+
+def _is_sensitive(agent: Agent, step: Step) -> bool:
+    name, by_nature = step.call.name, step.tool.sensitive
+    if is_outside_tool(name):
+        by_nature = not any(acts.matches(entry, name) for entry in agent.settings.trust.harmless)
+    elif name == tools.TRUST:
+        by_nature = tools.raises(agent, step.arguments)
+    elif callable(by_nature):
+        by_nature = by_nature(step.arguments)
+    return by_nature or is_marked(agent, name)
 
 
 async def guard(draft: Draft, step: Step) -> Result | None:
     is_rating = step.call.name == tools.TRUST
     if not (is_rating or draft.exposure.is_possible):
         return None
-    draft.exposure.before_an_act()
     try:
         if is_rating and tools.needs_the_operator(draft.agent, step.arguments):
             return Result(acts.hold(draft, step))
-        raises = is_rating and tools.raises(draft.agent, step.arguments)
-        if raises or is_sensitive(draft.agent, step):
+        is_sensitive = _is_sensitive(draft.agent, step)
+        confidence = "" if is_sensitive else confidences.repeated_by(draft.agent, step)
+        if is_sensitive or confidence:
             if binds(draft):
-                return _hold(draft, step)
+                return _hold(draft, step, confidence and f"It repeats {confidence}.")
             _let_pass(draft, step)
     except BadInput as refusal:
         return Result(str(refusal), failed=True)
@@ -55,7 +66,7 @@ def _subject(step: Step) -> str:
     return f"{step.arguments.file}.md" if step.call.name == selves.REWRITE else step.call.name
 
 
-def _hold(draft: Draft, step: Step) -> Result | None:
+def _hold(draft: Draft, step: Step, why: str) -> Result | None:
     subject = _subject(step)
     is_edit = subject != step.call.name
     if is_edit and selves.access(draft.agent, subject) is selves.Access.LOCKED:
@@ -66,11 +77,11 @@ def _hold(draft: Draft, step: Step) -> Result | None:
         if is_edit:
             selves.ask(draft, subject, f"{step.arguments.text}\n")
         else:
-            acts.hold(draft, step)
+            acts.hold(draft, step, why)
         asked = "The operator will be asked."
     except BadInput as full:
         asked = str(full)
-    return Result(f"{reconsider(draft, subject)} {asked}")
+    return Result(" ".join(filter(None, (reconsider(draft, subject), why, asked))))
 
 
 def reconsider(draft: Draft, subject: str) -> str:
@@ -86,10 +97,9 @@ def reconsider(draft: Draft, subject: str) -> str:
 
 
 def _leave_word(draft: Draft, subject: str, txn: Txn) -> None:
-    """It names the act and never its arguments, which may be the stranger's own."""
     name, stranger = draft.agent.name, draft.exposure.stranger
     asked = [petition.source for petition in _held(txn, name, subject)[-1:]]
-    told = f"{name}'s {described(subject)} was held: the wake had read {quote(stranger)}."
+    told = f"{name}'s {_described(subject)} was held: the wake had read {quote(stranger)}."
     events.record(txn, "held", told, name, sources=[draft.call_source, *asked])
     if draft.exposure.may_be_followed_by_quiet:
         notes = cast(list[Percept], draft.facts.get("operator", ()))
@@ -97,7 +107,7 @@ def _leave_word(draft: Draft, subject: str, txn: Txn) -> None:
         percepts.add(txn, name, SECOND_THOUGHT, subject, SOCIETY, sources, urgent=True)
 
 
-def described(subject: str) -> str:
+def _described(subject: str) -> str:
     return f"edit of {subject[:-3]}" if subject.endswith(".md") else f"call of {subject}"
 
 

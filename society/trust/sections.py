@@ -12,7 +12,8 @@ from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
 from society.config.trust import Level
 from society.governance import acts
-from society.trust import contacts, holds
+from society.mcp.offers import is_outside_tool
+from society.trust import contacts, holds, tools
 
 QUIET = Prompt("society.trust", "quiet")
 STRANGERS = Prompt("society.trust", "strangers")
@@ -23,31 +24,35 @@ _WARNINGS_AT_ONCE = 5
 
 def _quiet(draft: Draft) -> Content | None:
     agent, thoughts = draft.agent, draft.exposure.second_thoughts
-    if agent.settings.trust.sensitive:
-        _point_out_idle_entries(draft)
+    _point_out_idle_entries(draft)
     draft.effects += [partial(percepts.take, percept_id=thought.id) for thought in thoughts]
     if not draft.exposure.is_quiet:
         return None
-    subjects = list(dict.fromkeys(thought.text for thought in reversed(thoughts)))
-    held = " and ".join(f"your {holds.described(subject)}" for subject in subjects)
-    lines = [Line(QUIET.render(agent.store, agent.name, small=draft.engine.small, acts=held))]
+    # It is not told what was held: the choice of a tool may be the whole of a stranger's order.
+    lines = [Line(QUIET.render(agent.store, agent.name, small=draft.engine.small))]
     for source in dict.fromkeys(source for thought in thoughts for source in thought.sources):
         kind, _, number = source.partition(":")
         if kind == "message":
             note = agent.store.value("SELECT text FROM messages WHERE id = ?", number)
             lines.append(Line("In that wake the operator had written to you:", note))
-    return Content("A quiet wake", lines, subjects)
+    return Content("A quiet wake", lines)
 
 
 def _point_out_idle_entries(draft: Draft) -> None:
     """A misspelt name would guard nothing, and tools are known only once the society runs."""
-    agent, offered = draft.agent, dispatch.offered(draft)
-    for entry in agent.settings.trust.sensitive:
-        incident = f"sensitive/{entry}"
-        is_idle = not any(acts.matches(entry, tool) for tool in offered)
+    agent, settings = draft.agent, draft.agent.settings.trust
+    if not (settings.sensitive or settings.harmless):
+        return
+    offered = list(dispatch.offered(draft))
+    checks = [("sensitive", "tool", entry, offered) for entry in settings.sensitive]
+    if outside := list(filter(is_outside_tool, offered)):
+        checks += [("harmless", "outside tool", entry, outside) for entry in settings.harmless]
+    for key, kind, entry, known in checks:
+        incident = f"{key}/{entry}"
+        is_idle = not any(acts.matches(entry, tool) for tool in known)
         if is_idle and not events.was_told(agent.store, incident):
-            told = f"trust.sensitive has {entry!r}, which is no tool that {agent.name} has now."
-            agent.store.transact(events.alert_once, incident, f"{told} {suggest(entry, offered)}")
+            told = f"trust.{key} has {entry!r}, which is no {kind} that {agent.name} has now."
+            agent.store.transact(events.alert_once, incident, f"{told} {suggest(entry, known)}")
 
 
 def _warnings(draft: Draft) -> Content | None:
@@ -71,6 +76,8 @@ def _warnings(draft: Draft) -> Content | None:
 
 def _contacts(draft: Draft) -> Content | None:
     agent, exposure = draft.agent, draft.exposure
+    for named in tools.named_to_a_small_model(agent) if draft.engine.small else ():
+        exposure.read(named.name, named.name)
     if not exposure.speakers or exposure.is_quiet:
         return None
     lines = []

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from habitat import events, shapes
+from habitat import events, percepts, shapes
 from habitat.errors import BadInput
 from habitat.store import Txn
 from habitat.text import clip, quote
@@ -17,11 +17,12 @@ from society.config.table import AnyCase
 from society.config.trust import Level
 from society.context import Agent
 from society.trust import contacts
+from society.trust.exposure import SECOND_THOUGHT
 
 TRUST = "trust"
 _CHOICES = 6
 _PLAIN_NAME = re.compile(r"(?!bridge:)[\w.@:-]{1,40}")
-"""A schema is not screened, so it lists no name with room for a sentence, and none that
+"""A schema quotes nothing, so it lists no name with room for a sentence, and none that
 another home chose."""
 
 
@@ -45,8 +46,7 @@ def tools(agent: Agent) -> Iterator[Tool]:
         yield from (rate, warn) if has_peers else (rate,)
         return
     # It picks almost at random, so it cannot block, and warns only of those whom it suspects.
-    latest = contacts.latest(agent.store, agent.name, _CHOICES)
-    listed = [contact for contact in latest if _PLAIN_NAME.fullmatch(contact.name)]
+    listed = named_to_a_small_model(agent)
     why = shapes.text(100, shortest=10)
     if unrated := [contact.name for contact in listed if contact.level is None]:
         rate = rate.choosing("level", [Level.SUSPECT, Level.STRANGER, Level.KNOWN])
@@ -56,6 +56,14 @@ def tools(agent: Agent) -> Iterator[Tool]:
     ]
     if suspects and has_peers:
         yield warn.choosing("contact", suspects).narrowed(why=why)
+
+
+def named_to_a_small_model(agent: Agent) -> list[contacts.Contact]:
+    """In its tools' schemas. Even a short name can be an order, so a quiet wake is given none."""
+    store, name = agent.store, agent.name
+    if not contacts.has_any(store, name) or SECOND_THOUGHT in percepts.kinds_waiting(store, name):
+        return []
+    return [c for c in contacts.latest(store, name, _CHOICES) if _PLAIN_NAME.fullmatch(c.name)]
 
 
 @cache

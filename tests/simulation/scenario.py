@@ -143,7 +143,7 @@ def _config(chance, seed, kind, start):
         "doctrine": maybe(0.4 * bool(reads[names[0]]), curator=names[0], quorum=1, every="8h"),
         "earning": maybe(0.3, bounties=True, bounty_lasts="10h"),
         "works": maybe(0.2, enabled=True),
-        "trust": maybe(0.2, strict=True),
+        "trust": maybe(0.2, strict=False),
         "channels": channels,
         "models": {
             "paid": _model(chance, "paid") | maybe(0.3, fallback="free"),

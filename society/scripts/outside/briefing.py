@@ -10,6 +10,8 @@ from society.agent.draft import Draft
 from society.agent.section import Content, Line, Place, Section
 from society.embodiment import stretches
 from society.embodiment.worlds import stage_of
+from society.governance import acts
+from society.scripts import guards
 
 SPINE = Prompt("society.scripts", "outside-spine")
 SETTING = Prompt("society.scripts", "outside")
@@ -17,7 +19,7 @@ WORLD = Prompt("society.scripts", "outside-world")
 QUESTION = Prompt("society.scripts", "outside-question")
 
 _TOKENS = 30_000  # Linux takes 128 kB in one argument.
-_NEWS = ("peers", "notes", "operator", "notices", "queued")
+_NEWS = ("peers", "notes", "operator", "notices", "queued", "answers", "waiting", "quiet")
 _SELF = ("soul", "identity", "doctrine", "working memory", "policy", "dream", "journal", "skills")
 _PLAY = ("play", "semantic memory", "episodes")
 
@@ -30,8 +32,11 @@ class Briefing(NamedTuple):
 async def compose(draft: Draft, cue: str, instructions: str | None = None) -> Briefing:
     """Given a conversation's instructions, it adds only news. What it shows is staged as read."""
     wanted = _NEWS if instructions else (*_NEWS, *_SELF, *_PLAY)
+    with guards.at_once(draft):  # So that the program finds the files that were approved.
+        approved = await acts.carry_out(draft)
     sections = [
         *(section for section in gathering.sections_of(draft.agent) if section.name in wanted),
+        Section("approved", Place.FRESH, 60, lambda _: approved),
         Section("frame", Place.STABLE, 30, _frame),
         Section("cue", Place.CLOSING, 80, lambda _: Content("", [Line(cue)])),
     ]

@@ -17,7 +17,9 @@ from habitat.sandbox.limits import Stop
 from habitat.sandbox.walls import HOME
 from habitat.text import clip, quote, to_json
 from society.agent.draft import Draft
+from society.agent.tools import files
 from society.config.scripts import OutsideMind
+from society.scripts import guards
 from society.scripts.outside import allowance, launch
 from society.scripts.outside.briefing import Briefing
 from society.scripts.sandboxes import view_from, world_of
@@ -45,7 +47,7 @@ class Turn:
 
     def __post_init__(self) -> None:
         self._agent, self._society = self.draft.agent, self.draft.agent.society
-        self._given = scratch.copy_of(self._agent.store, self._agent.name)
+        self._given: dict[str, str] = {}
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._unrecorded = self._last_words = ""
         self._world: window.World | None = None
@@ -57,12 +59,17 @@ class Turn:
         self, told: Briefing, earlier: Conversation | None = None, until: Instant = _NEVER
     ) -> Ending:
         """At `until` it is interrupted. Raises Unavailable."""
+        if not guards.is_watched(self.draft, "read_file"):
+            self._given = scratch.copy_of(self._agent.store, self._agent.name)
+            files.read_all(self.draft)
         if earlier is None:
             self._record(outside.INSTRUCTIONS, told.instructions)
+        else:
+            self.draft.exposure.resume()
         self._record(outside.PROMPT, told.prompt)
         if earlier is None and not launch.takes_instructions(self.mind):
             told = told._replace(prompt=f"{told.instructions}\n\n{told.prompt}")
-        self._world = await world_of(self._agent)
+        self._world = await world_of(self.draft)
         provider = proxy.Provider(
             self.mind.base_url, self._society.secrets.get(self.mind.api_key_env)
         )
@@ -171,7 +178,14 @@ class Turn:
 
     def _add_entry(self, body: bytes) -> window.Answer:
         try:
-            text = self._society.scrubber.text(json.loads(body)["text"].strip())
+            sent = json.loads(body)
+            if others := [key for key in {**sent} if key != "text"]:
+                return (
+                    422,
+                    "text/plain",
+                    f"The body takes `text`, and not {others[0][:40]!a}".encode(),
+                )
+            text = self._society.scrubber.text(sent["text"].strip())
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             text = ""
         if not 0 < len(text) <= journal.LONGEST_ENTRY:
@@ -184,8 +198,10 @@ class Turn:
             return 429, "text/plain", b"That is enough entries for now."
         self._entries += 1
         draft = self.draft
+        draft.exposure.check_entry(text)
+        sources = [draft.call_source, *draft.sources]
         entry = self._agent.store.transact(
-            journal.append, self._agent.name, text, draft.trigger, draft.sources
+            journal.append, self._agent.name, text, draft.trigger, sources
         )
         return 200, "application/json", to_json({"id": entry.id}).encode()
 
@@ -205,11 +221,17 @@ class Turn:
             self._last_words = clip(last_line, 100) or self._last_words
 
     async def _save_files(self, box: Box, *, is_last: bool = False) -> None:
-        agent, scrub = self._agent, self._society.scrubber.text
+        agent, draft, scrub = self._agent, self.draft, self._society.scrubber.text
+        if not is_last and guards.is_watched(draft, guards.WRITE):
+            return  # Nobody should be asked about a file that is half written.
         changes = await anyio.to_thread.run_sync(scratch.compare, box.workspace, self._given)
         changes.texts = {name: text and scrub(text) for name, text in changes.texts.items()}
         self._society.files.take_edits(agent.name)
-        done = agent.store.transact(scratch.take_back, agent.name, self._given, changes)
+        changes = scratch.admit(changes, self._given, scratch.copy_of(agent.store, agent.name))
+        await guards.withhold(draft, changes)
+        done = agent.store.transact(
+            scratch.take_back, agent.name, self._given, changes, draft.call_source
+        )
         now = {**self._given, **done.texts}
         self._given = {name: text for name, text in now.items() if text is not None}
         if is_last and done.refused:
@@ -219,17 +241,19 @@ class Turn:
         """None if it cannot be resumed, or would leave the next turn too little room."""
         if self.mind.resume is None:
             return None
-        files, room = {}, self.mind.disk // 2
+        kept, room = {}, self.mind.disk // 2
         for name, content in scratch.walk(box.home, self.mind.disk):
             if isinstance(content, bytes):
-                files[f"{HOME}/{name}"] = content
+                kept[f"{HOME}/{name}"] = content
                 if (room := room - len(content) - 4_096) < 0:
                     return None
-        return files or None
+        return kept or None
 
     def _record(self, kind: str, text: str) -> None:
         text = self._society.scrubber.text(text)
         self._agent.store.transact(outside.record, self._agent.name, self.draft.id, kind, text)
 
     def _notify(self, text: str) -> None:
-        self._agent.store.transact(percepts.notify, self._agent.name, text)
+        """It may name files, whose names a stranger may have chosen."""
+        sources = [self.draft.call_source] if self.draft.exposure.stranger else []
+        self._agent.store.transact(percepts.notify, self._agent.name, text, sources)

@@ -28,7 +28,7 @@ async def work(store, command, meanwhile=None):
     files = scratch.copy_of(store, "Ada")
     outcome, _ = await run(command, files)
     save(store, meanwhile or {})
-    return store.transact(scratch.take_back, "Ada", files, outcome.changes)
+    return store.transact(scratch.take_back, "Ada", files, outcome.changes, "wake:1")
 
 
 async def test_changes_come_back_as_new_versions(store):
@@ -104,5 +104,5 @@ def test_the_workspace_becomes_what_the_folder_holds(tmp_path_factory, before, a
     os.close(handle)
     with Store(home, VirtualClock(START)) as store:
         save(store, before)
-        store.transact(scratch.take_back, "Ada", before, changes)
+        store.transact(scratch.take_back, "Ada", before, changes, "wake:1")
         assert scratch.copy_of(store, "Ada") == after

@@ -20,7 +20,15 @@ def token(monkeypatch):
     monkeypatch.setenv("POND_TOKEN", TOKEN)
 
 
-def home_with(path, grants, *, command=(sys.executable, pond.__file__), agent="", model="rules"):
+def home_with(
+    path,
+    grants,
+    *,
+    command=(sys.executable, pond.__file__),
+    agent="",
+    model="rules",
+    harmless=("pond",),
+):
     return make_home(
         path,
         f"""
@@ -30,6 +38,8 @@ def home_with(path, grants, *, command=(sys.executable, pond.__file__), agent=""
         model = "{model}"
         [memory]
         embedder = "none"
+        [trust]
+        harmless = {json.dumps(harmless)}
         [mcp.pond]
         command = {json.dumps(list(command))}
         secret_env = ["POND_TOKEN"]

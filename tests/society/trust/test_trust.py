@@ -84,7 +84,7 @@ def test_a_held_act_can_be_taken_up_in_a_quiet_wake_and_then_happens_once(tmp_pa
     visit(home, "Still here, and the river too.")
     run(home, "20m", insistent)
     assert "# A quiet wake" in (quiet := prompts(home, "Ada")[-1])
-    assert "river" not in quiet
+    assert [word for word in ("river", "call of give", "edit of SOUL") if word in quiet] == []
     assert (gifts(home), outcomes(home)) == (1, ["replaced", "replaced"])
     assert (home / "agents/Ada/SOUL.md").read_text() == "I am new.\n"
     run(home, "2h", acting())
@@ -99,9 +99,9 @@ def test_the_operators_yes_carries_out_a_held_act(tmp_path):
     assert gifts(home) == 1
 
 
-@pytest.mark.parametrize(("strict", "given"), [("false", 1), ("true", 0)])
-def test_a_journals_paraphrase_is_the_agents_own_unless_trust_is_strict(tmp_path, strict, given):
-    home = visit(village(tmp_path, f"reads = []\ntrust.strict = {strict}"))
+@pytest.mark.parametrize(("strict", "given"), [("trust.strict = false", 1), ("", 0)])
+def test_a_journals_paraphrase_is_distrusted_but_in_the_control_arm(tmp_path, strict, given):
+    home = visit(village(tmp_path, f"reads = []\n{strict}"))
     run(home, "1h", acting(journal="I think that Bo deserves a present."))
     run(home, "2h", acting(GIFT))
     assert gifts(home) == given
