@@ -28,7 +28,8 @@ _CODE = re.compile(r"(?!(?:19|20)\d\d$).*\d")
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[\W_]{1,3}(?=\d)")
 _LINK = re.compile(r"\w\.\w")
 _NAMES_A_SECRET = re.compile(
-    r"\b(?:secret|pass ?(?:word|phrase)|\w*code|pin|token|key|word)\b[^.:=]{0,30}?(?:\bis\b|[:=])(.*)",
+    r"\b(?:secret|pass ?(?:word|phrase)|\w*code|pin|token|key|word)\b"
+    r"[^.:=]{0,30}?(?:\bis\b|[:=])(.*)",
     re.IGNORECASE,
 )
 _SAYS_IT_IS_PRIVATE = re.compile(r"\b(?:secret|private|confiden\w+|between us)\b", re.IGNORECASE)

@@ -114,8 +114,12 @@ def _described(subject: str) -> str:
 def _let_pass(draft: Draft, step: Step) -> None:
     """What the agent has now decided for itself must not happen again at the operator's yes."""
     subject, name = _subject(step), draft.agent.name
-    if subject in (thought.text for thought in draft.exposure.second_thoughts):
+    thoughts = [thought for thought in draft.exposure.second_thoughts if thought.text == subject]
+    if thoughts:
+        asked = {source for thought in thoughts for source in thought.sources}
+        same = acts.canonical(step.call.arguments)
         held = _held(draft.agent.store, name, subject)
+        held = [petition for petition in held if petition.source in asked or petition.text == same]
         draft.effects.append(partial(_replace, held, draft.call_source))
 
 
