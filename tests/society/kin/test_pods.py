@@ -232,7 +232,7 @@ def test_a_move_launders_nothing_that_rested_on_a_stranger(tmp_path, new):
             cited = ["goal:1", "Ada#2", "dream:1", *lines]
             return shown + [trust.Distrust(db).behind([source]) for source in cited]
 
-    assert verdicts(old)[:5] == ["bridge:Mal@far", "", *["bridge:Mal@far"] * 3]
+    assert verdicts(old)[:5] == ["bridge:Mal@far"] * 5
     take_in(new, packed(old))
     take_in(third := small_home(tmp_path / "third", agents=["Di"]), packed(new))
     assert verdicts(old) == verdicts(new) == verdicts(third)
