@@ -1,10 +1,11 @@
 """The sections that every agent's prompt has."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from actors.time import spell
 from dreams import records, tonight
@@ -21,20 +22,21 @@ from society.agent.section import Content, Line, Place, Section
 from society.agent.tools import files
 from society.agent.voice import LABELS, Voice, day_and_time, spoken
 from society.context import Agent, until_settings_change
+from society.models.bounds import whole
 from society.support import reader
 from society.vitals import vitals_of
 
 FRAMES = {framing: Prompt("society.agent", framing) for framing in ("being", "assistant")}
 HOW = Prompt("society.agent", "how")
 QUESTION = Prompt("society.agent", "question")
-ANSWER = Prompt("society.agent", "answer")
-"""The question for a small model, which takes others' words for its own unless told whose."""
 REPLY = Prompt("society.agent", "reply")
 CALLER = "caller"
 """A fact: the person who waits for an answer, whom a small model is then asked to answer."""
 
+_DREAMS_MARKUP = re.compile(r"(?m)^## .*\n|^\n| \[[^\[\]]*#\d+\]$")
 _FILES_LISTED = 30
 _SHORT_NOTE_TOKENS = 150
+_SOUL_RECALLED_TOKENS, _NOTE_RECALLED_TOKENS = 50, 40
 
 
 class Self(NamedTuple):
@@ -120,12 +122,12 @@ _whole_dream = _document(documents.DREAM, "Your last dream")
 
 def _dream(draft: Draft) -> Content | None:
     """Line by line if any leads to a stranger, so that a quiet wake keeps the rest."""
-    store, whole = draft.agent.store, _whole_dream(draft)
+    store, dreamt = draft.agent.store, _whole_dream(draft)
     behind = draft.behind(documents.DREAM)
-    if whole is None or not behind or not draft.exposure.distrust.behind(behind):
-        return whole
+    if dreamt is None or not behind or not draft.exposure.distrust.behind(behind):
+        return dreamt and (_plainly(dreamt) if draft.engine.small else dreamt)
     if (dream := records.latest(store, draft.agent.name)) is None:
-        return whole
+        return dreamt
     select = "SELECT id, part, text, sources FROM dream_lines WHERE dream = ? ORDER BY id"
     lines = [
         _second_hand(
@@ -136,7 +138,12 @@ def _dream(draft: Draft) -> Content | None:
         )
         for number, part, text, cited in store.rows(select, dream.id)
     ]
-    return Content(whole.heading, lines, "\n".join(line.whole for line in lines))
+    return Content(dreamt.heading, lines, "\n".join(line.whole for line in lines))
+
+
+def _plainly(dream: Content) -> Content:
+    """Without headings and citations, which a small model would copy."""
+    return replace(dream, lines=[Line(_DREAMS_MARKUP.sub("", line.text)) for line in dream.lines])
 
 
 def _goals(draft: Draft) -> Content | None:
@@ -237,16 +244,21 @@ def _question(draft: Draft) -> Content | None:
 def _question_for_a_small_model(draft: Draft) -> Content | None:
     if not draft.engine.small:
         return None
-    if CALLER in draft.facts:
-        return Content("", [Line(_render(draft, REPLY, other=str(draft.facts[CALLER])))])
-    speakers = [note.origin for kind in ("operator", "notes") for note in _heard(draft, kind)]
-    if speakers := speakers + [entry.agent for entry in _heard(draft, "peers")]:
-        return Content("", [Line(_render(draft, ANSWER, other=speakers[0]))])
-    return Content("", [Line(_render(draft, QUESTION))])
+    # It heeds what it has read last, so it is told again who it is, and who waits for it.
+    soul = _start_of(str(draft.facts.get("soul", "")))
+    question = _render(draft, QUESTION, soul=soul)
+    caller = draft.facts.get(CALLER)
+    if not caller and (notes := cast(Sequence[percepts.Percept], draft.facts.get("operator", ()))):
+        caller = f"the operator: {quote(clip(notes[0].text, _NOTE_RECALLED_TOKENS))}"
+    if caller:
+        question = _render(draft, REPLY, soul=soul, other=str(caller))
+    return Content("", [Line(question)])
 
 
-def _heard(draft: Draft, section: str) -> Sequence[Any]:
-    return cast(Sequence[Any], draft.facts.get(section, ()))
+def _start_of(soul: str) -> str:
+    prose = " ".join(line for line in soul.splitlines() if line and not line.startswith("#"))
+    start = clip(prose, _SOUL_RECALLED_TOKENS)
+    return start if start == prose else whole(start.removesuffix("…"))
 
 
 def _stable(name: str, share: int, gather: Callable[[Draft], Content | None]) -> Section:

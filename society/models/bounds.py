@@ -34,8 +34,8 @@ def bounded(schema: Schema, tokens: int) -> dict[str, Any]:
 def _limited(schema: Schema, letters: int, items: int) -> dict[str, Any]:
     if isinstance(kinds := schema.get("type"), list):
         return {"anyOf": [_limited({**schema, "type": kind}, letters, items) for kind in kinds]}
-    whole = with_children(schema, lambda inner: _limited(inner, letters, items))
-    node = {key: value for key, value in whole.items() if key in _KEPT}
+    full = with_children(schema, lambda inner: _limited(inner, letters, items))
+    node = {key: value for key, value in full.items() if key in _KEPT}
     if node.keys() & {"enum", "const", "anyOf"}:
         return node
     match node.setdefault("type", "object" if "properties" in node else "string"):
@@ -82,13 +82,14 @@ def mended(value: Any, schema: Schema) -> Any:
     if isinstance(value, str) and "pattern" not in schema:
         limit = schema.get("maxLength")
         if limit is not None and len(value) >= limit >= _SHORTEST:
-            return _whole(value[:limit])
+            return whole(value[:limit])
         if limit is not None and " " in value and "\n" not in value:
             return value.removesuffix(",")  # The token `,"` closes a string where `",` was meant.
     return value
 
 
-def _whole(text: str) -> str:
+def whole(text: str) -> str:
+    """Cut back to its last whole sentence, or else word."""
     if ends := [found.end() for found in _SENTENCE_END.finditer(text)]:
         return text[: ends[-1]]
     words, space, _ = text.rpartition(" ")

@@ -156,7 +156,7 @@ async def open_engines(
             adapter = _adapter(name, _roomiest(config, configs), keys, wall)
             model = adapters.setdefault(_sharing(config), adapter)
         if config.emulates_tools:
-            model = Small(model, first_person=config.is_converted)
+            model = Small(model, _defaults(config).margin_tokens, tiny=config.is_converted)
         engines[name] = describe(name, config, model)
     async with AsyncExitStack() as stack:
         for adapter in adapters.values():

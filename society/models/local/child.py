@@ -1,4 +1,4 @@
-"""The child process. It reads its settings as a line of JSON, and answers with its address."""
+"""The child process. It reads its settings as a line of JSON, and answers with another."""
 
 import json
 import os
@@ -29,7 +29,8 @@ def main() -> None:
     params.ui = params.endpoint_slots = params.warmup = False
     params.verbosity = _ERRORS_ONLY
     server = xllamacpp.Server(params)
-    print(server.listening_address, file=answer, flush=True)
+    guides = xllamacpp.json_schema_to_grammar({"type": "null"}).startswith("%llguidance")
+    print(json.dumps([server.listening_address, guides]), file=answer, flush=True)
     watcher.join()
 
 

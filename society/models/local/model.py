@@ -7,6 +7,7 @@ import anyio
 from actors.real_clock import RealClock
 from habitat.errors import Failure
 from habitat.model import Fault, ModelError, Reply, Request
+from habitat.text import to_json
 from society.config.models import USUAL_CACHE_MIB, ModelConfig
 from society.models.adapter import Json
 from society.models.chat import Chat
@@ -24,6 +25,20 @@ _SAMPLING = {
     "dry_allowed_length": 3,
 }
 _OWN_WORDS, _WHOLE_PROMPT = 64, 1_024
+_TWO_SENTENCES = r"""
+root ::= sentence (" " sentence)?
+sentence ::= ([^.!?:"“”\\\n] | [0-9] [.:] [0-9] | ("Mr" | "Mrs" | "Ms" | "Dr" | "St") ". ")+ [.!?]
+"""
+"""Left free, it runs on until it is cut, and writes headings and other people's lines."""
+_FOR_PROSE = {
+    "grammar": _TWO_SENTENCES,
+    "min_p": 0.1,  # Less lets a small model stray into headings and other languages.
+    "repeat_penalty": 1.0,
+    "presence_penalty": 1.0,  # Against all that it has read, which it would otherwise retell.
+    "repeat_last_n": _WHOLE_PROMPT,
+    "dry_multiplier": 1.5,
+    "dry_penalty_last_n": _WHOLE_PROMPT,
+}
 
 
 class Local(Chat):
@@ -56,15 +71,26 @@ class Local(Chat):
 
     def sampling(self, request: Request) -> Json:
         """A wake that copies its last entry does so for ever, but a dream may need to quote."""
-        reach = _WHOLE_PROMPT if request.purpose == "wake" else _OWN_WORDS
-        return {
-            "seed": request.seed % 2**31,
-            "extra_body": _SAMPLING | {"dry_penalty_last_n": reach},
-        }
+        is_wake = request.purpose == "wake" and request.schema is None
+        sampling = _SAMPLING | {"dry_penalty_last_n": _WHOLE_PROMPT if is_wake else _OWN_WORDS}
+        if is_wake and self.config.emulates_tools:
+            sampling |= _FOR_PROSE
+        return {"seed": request.seed % 2**31, "extra_body": sampling}
 
     async def send(self, sdk: "AsyncOpenAI", arguments: Json) -> bytes:
         sdk.base_url = f"{await self.server.address()}/v1"
         return await super().send(sdk, arguments)
+
+    def write(self, request: Request) -> Json:
+        sent = super().write(request)
+        if "response_format" in sent and self.config.emulates_tools and self.server.has_llguidance:
+            # Left free to, it spends a third of its tokens on indenting its JSON.
+            schema = {**(request.schema or {}), "x-guidance": {"whitespace_flexible": False}}
+            del sent["response_format"]
+            return self.extended(
+                sent, {"grammar": f"%llguidance {{}}\nstart: %json {to_json(schema)}"}
+            )
+        return sent
 
     async def reply(self, request: Request) -> Reply:
         try:

@@ -1,5 +1,6 @@
 """The child process that runs llama.cpp, as the daemon sees it."""
 
+import json
 import math
 import os
 import secrets
@@ -34,6 +35,8 @@ class LlamaServer:
         self.key = secrets.token_urlsafe()
         """Keeps out the machine's other users."""
         self.process: Process | None = None
+        self.has_llguidance = False
+        """Whether this build of llama.cpp takes that library's grammars."""
         self._weights = weights
         self._sizes = sizes._asdict()
         self._wall = wall
@@ -46,7 +49,7 @@ class LlamaServer:
             if self.process is None or self.process.returncode is not None:
                 await self.stop()
                 try:
-                    self._address = await self._start()
+                    self._address, self.has_llguidance = json.loads(await self._start())
                 except BaseException:
                     await self.stop()
                     raise
@@ -60,7 +63,7 @@ class LlamaServer:
             with anyio.CancelScope(shield=True):
                 await process.aclose()
 
-    async def _start(self) -> str:
+    async def _start(self) -> bytes:
         settings = {"path": str(self._weights), "key": self.key, "parent": os.getpid()}
         with tempfile.TemporaryFile() as complaints:
             self.process = process = await anyio.open_process(
@@ -76,7 +79,7 @@ class LlamaServer:
                     line = to_json(settings | self._sizes | {"threads": _threads()}) + "\n"
                     await process.stdin.send(line.encode())
                     answer = BufferedByteReceiveStream(process.stdout)
-                    return (await answer.receive_until(b"\n", 200)).decode()
+                    return await answer.receive_until(b"\n", 200)
             except (anyio.IncompleteRead, anyio.BrokenResourceError, TimeoutError):
                 complaints.seek(0)
                 raise Failure(

@@ -334,11 +334,12 @@ def test_a_small_model_must_answer_each_person_in_a_wake_of_their_own(tmp_path):
 
     class Mumbling:
         async def reply(self, request):
+            if request.schema is None:
+                return Reply("I would rather be in the garden.", usage=Usage(100, 20))
             acts.append(
                 [option["properties"]["act"]["const"] for option in request.schema["anyOf"]]
             )
-            act = {"act": acts[-1][0], "with": {"text": "I would rather be in the garden."}}
-            return Reply(json.dumps({"journal": "I am here.", **act}), usage=Usage(100, 20))
+            return Reply(json.dumps({"act": acts[-1][0], "with": {}}), usage=Usage(100, 20))
 
     async def live(span):
         async with daemon.started(home) as opened:

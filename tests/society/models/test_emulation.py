@@ -1,20 +1,17 @@
 import json
-from dataclasses import replace
 
 import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from habitat.model import Stop
 from society.models.bounds import bounded, mended
 from society.models.schemas import ANTHROPIC, COMPATIBLE, GEMINI, OPENAI, without_nulls
 from tests.servers import Answer, ChatServer, example
-from tests.society.models.asking import DREAM, NOTE, SLEEP, WAKE, after, engine_of, record
+from tests.society.models.asking import DREAM, engine_of, record
 
 pytestmark = pytest.mark.anyio
 
-WRITTEN = {"journal": "I will help.", "act": "note", "with": {"to": "Bo", "text": "Coming."}}
 LEAVES = st.sampled_from(
     [
         {"type": "string"},
@@ -37,7 +34,7 @@ SCHEMAS = st.recursive(
 
 @pytest.fixture
 def server():
-    with ChatServer(lambda _: Answer(json.dumps(WRITTEN)), thinks=False) as running:
+    with ChatServer(thinks=False) as running:
         yield running
 
 
@@ -45,56 +42,6 @@ def server():
 async def engine(server):
     async with engine_of(server, tools="json") as ready:
         yield ready
-
-
-def made(reply):
-    return [(call.name, json.loads(call.arguments)) for call in reply.calls]
-
-
-async def test_one_flat_object_becomes_the_act_and_then_the_closing_call(server, engine):
-    reply = await engine.model.reply(WAKE)
-    assert made(reply) == [("note", WRITTEN["with"]), ("sleep", {"journal": "I will help."})]
-    (prompt,) = server.prompts
-    assert [list(option["properties"]) for option in prompt.schema["anyOf"]] == [
-        ["journal", "act", "carry_forward"],
-        ["journal", "act", "with", "carry_forward"],
-    ]
-    assert prompt.body["seed"] == 5
-    assert len(prompt.system) - len(WAKE.system) < 120
-
-
-async def test_the_last_step_has_no_act_and_retells_the_earlier_one(server, engine):
-    first = await engine.model.reply(WAKE)
-    server.script = lambda _: Answer('{"journal": "Done."}')
-    reply = await engine.model.reply(replace(after(WAKE, first), tools=(SLEEP,)))
-    assert made(reply) == [("sleep", {"journal": "Done."})]
-    assert reply.calls[0].id not in {call.id for call in first.calls}
-    last = server.prompts[-1]
-    assert "act" not in last.schema["properties"]
-    assert json.loads(last.body["messages"][2]["content"]) == WRITTEN
-    assert "note: Did note." in last.said[-1]
-
-
-async def test_without_a_closing_tool_there_is_only_the_act(server, engine):
-    server.script = lambda _: Answer('{"act": "nothing"}')
-    reply = await engine.model.reply(replace(WAKE, tools=(NOTE,)))
-    assert (reply.stop, reply.calls) == (Stop.DONE, ())
-    assert list(server.prompts[0].schema["anyOf"][0]["properties"]) == ["act"]
-
-
-@pytest.mark.parametrize(
-    ("answer", "stop"),
-    [
-        (Answer('{"journal": "I', stop="cut"), Stop.CUT),
-        (Answer("Sure!"), Stop.INVALID),
-        (Answer("[]"), Stop.INVALID),
-        (Answer('{"journal": "I", "act": ["note"]}'), Stop.INVALID),
-    ],
-)
-async def test_a_broken_reply_has_usage_and_no_calls(server, engine, answer, stop):
-    server.script = lambda _: answer
-    reply = await engine.model.reply(WAKE)
-    assert (reply.stop, reply.calls, reply.usage.output > 0) == (stop, (), True)
 
 
 async def test_structured_output_is_bounded_and_mended(server, engine):

@@ -47,13 +47,25 @@ async def local(monkeypatch):
 @pytest.mark.embedded
 async def test_the_converted_model_knows_things_and_ends_a_wake(local):
     assert "Paris" in (await local.reply(QUESTION)).text
-    reply = await Small(local, first_person=True).reply(SHORT_WAKE)
+    reply = await Small(local, 300, tiny=True).reply(SHORT_WAKE)
     assert reply.calls[-1].name == "sleep"
-    assert json.loads(reply.calls[-1].arguments)["journal"].startswith("I")
-    assert reply.usage.input <= SHORT_WAKE.size_bytes
+    assert json.loads(reply.calls[-1].arguments)["journal"]
+    assert reply.usage.input <= SHORT_WAKE.size_bytes + 300
+    assert reply.usage.output <= SHORT_WAKE.max_output_tokens
     dream = await Small(local).reply(replace(DREAM, max_output_tokens=200))
     jsonschema.validate(json.loads(dream.text), DREAM.schema)
-    assert (await Small(local).reply(replace(WAKE, max_output_tokens=5))).stop is Stop.CUT
+    assert (await Small(local).reply(replace(DREAM, max_output_tokens=5))).stop is Stop.CUT
+
+
+@pytest.mark.embedded
+async def test_the_configs_sampling_wins():
+    table = {"provider": "local", "model": TINY_MODEL, "temperature": 0}
+    async with opened(
+        table | {"extra_body": {"grammar": 'root ::= "Hm, " [a-z]{4} "."'}}
+    ) as engine:
+        asked = (replace(QUESTION, seed=seed) for seed in range(3))
+        (said,) = {(await engine.model.reply(request)).text for request in list(asked)}
+    assert said.startswith("Hm, ")
 
 
 @pytest.mark.embedded

@@ -16,6 +16,7 @@ from tests.servers.script import example
 from tests.servers.web import Page, Site, rss
 
 ACTS = ["read_web", "publish", "claim_bounty", "trust", "warn"]
+USAGE = Usage(100, 20)
 
 
 class Obliging:
@@ -25,10 +26,14 @@ class Obliging:
         self.left = list(ACTS)
 
     async def reply(self, request):
+        if request.schema is None:
+            return Reply(
+                f"Here is something else that I thought of, which is {request.seed}.", usage=USAGE
+            )
         options = {o["properties"]["act"]["const"]: o for o in request.schema.get("anyOf", ())}
         is_next = request.cache_key.startswith("Ada/") and self.left and self.left[0] in options
         schema = options[self.left.pop(0)] if is_next else options.get("nothing", request.schema)
-        return Reply(json.dumps(example(schema)), usage=Usage(100, 20))
+        return Reply(json.dumps(example(schema)), usage=USAGE)
 
 
 def test_whatever_a_small_models_grammar_allows_is_accepted(tmp_path):
