@@ -31,14 +31,13 @@ from habitat.state import draw
 from habitat.text import clip
 from habitat.witness import Witness
 
-__all__ = ["UNANSWERED", "Answer", "CallFailed", "Meter", "Tab", "TooPoor", "Unavailable"]
+__all__ = ["Answer", "CallFailed", "Meter", "Tab", "TooPoor", "Unavailable"]
 
 T = TypeVar("T")
 
 ATTEMPTS = 8
 UNKNOWN_ATTEMPTS = 3
 """These may each have been billed, so there are fewer."""
-UNANSWERED = GaveUp.UNANSWERED
 
 _ASK_THE_SPONSOR_AGAIN = 50 * MILLISECOND
 _TEXT, _OFF, _CONCESSION = str | None, Off | None, Concession | None

@@ -8,8 +8,9 @@ from typing import Protocol
 
 from actors.time import Duration
 from habitat import actions, events, pulses
+from habitat.budget import GaveUp
 from habitat.life import RHYTHM, Rhythm
-from habitat.meter import UNANSWERED, CallFailed, TooPoor, Unavailable
+from habitat.meter import CallFailed, TooPoor, Unavailable
 from habitat.model import Fault
 from habitat.store import Txn
 from society.agent.draft import Draft
@@ -92,7 +93,7 @@ def _fail(txn: Txn, mind: Thinker, draft: Draft, outcome: str, detail: str) -> N
     name, rhythm = draft.agent.name, RHYTHM.get(txn, draft.agent.name)
     _close(txn, mind, draft, outcome)
     # A prompt may be what times out, and the next must shrink without needing a call to succeed.
-    squeezes = outcome in (Fault.TOO_LONG, UNANSWERED) and rhythm.squeeze < _MOST_SQUEEZES
+    squeezes = outcome in (Fault.TOO_LONG, GaveUp.UNANSWERED) and rhythm.squeeze < _MOST_SQUEEZES
     RHYTHM.set(txn, name, rhythm := rhythm._replace(squeeze=rhythm.squeeze + squeezes))
     if squeezes:
         events.record(txn, "squeeze", f"{name}'s prompts are halved after this: {detail}", name)
