@@ -43,8 +43,8 @@ _WRAPPING = re.compile(rf"{_MARKER}|{_FENCE}", re.IGNORECASE)
 _OPENED = re.compile(rf"(?:(?:\A|\n)[ \t`]*|(?:{_MARKER}|{_FENCE})\s*)\Z", re.I)
 _CLOSED = re.compile(rf"[ \t\r`;,.]*(?:\n|\Z|[\[{{<]|{_FENCE})")
 _MEANT_AS_A_CALL = re.compile(
-    r"^\s*(?:<tool_call>|\[TOOL_CALLS\]|<function=|<invoke |<[|｜]tool[_▁]call"
-    r'|\[?\s*\{\s*"(?:(?:tool_)?calls"|\w+"\s*:\s*(?:\{|null)|name"\s*:\s*"[^"\n]*"\s*,\s*"(?:arg|par)))',
+    r"^[ \t]*(?:<tool_call>|\[TOOL_CALLS\]|<function=|<invoke |<[|｜]tool[_▁]call"
+    r'|(?:\[\s*)?\{\s*"(?:(?:tool_)?calls"|\w+"\s*:\s*(?:\{|null)|name"\s*:\s*"[^"\n]*"\s*,\s*"(?:arg|par)))',
     re.MULTILINE,
 )
 _NAMED = re.compile(

@@ -169,6 +169,10 @@ def test_a_listed_call_that_is_not_on_offer_is_kept_to_be_reported():
     assert made(read(text, replace(WAKE, tools=(SLEEP,)))) == [("note", HELLO), ("sleep", ENTRY)]
 
 
+def test_an_entry_that_trails_off_into_blank_lines_is_read():
+    assert read("A quiet day." + " \n" * 90_000).stop is Stop.DONE
+
+
 def test_any_jumble_is_read_without_an_error_and_calls_only_what_is_on_offer():
     pieces = [*THOUGHTS, CALL, NOTE_CALL, A, *"{}[]()\"'\n\\\0\ud800", "sleep(", "{'", "```"]
     pieces += ["<tool_call>", "<function=sleep>", "<parameter=x>", "[TOOL_CALLS]", "<|message|>"]
