@@ -129,7 +129,8 @@ def _marks_of_a_confidence(text: str, common: frozenset[str]) -> Iterator[_Mark]
 
 def _marks_of_speech(text: str, common: frozenset[str]) -> Iterator[_Mark]:
     terms, plain = _terms(text, common), words.split(text)
-    yield from (*terms, *_runs(terms, 2), *_runs(terms, _RUN), *_codes(text))
+    yield from (*terms, *_codes(text))
+    yield from (*_runs(terms, 2), *_runs(terms, _RUN))
     for length in range(_RUN, _LONGEST_SHORT_SENTENCE + 1):
         yield from (" ".join(plain[at : at + length]) for at in range(len(plain) - length + 1))
 
