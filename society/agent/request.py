@@ -103,7 +103,7 @@ def _limit(tokens: int) -> Block:
         f"One reply, with its tool calls, can hold {tokens:,} tokens: about {words:,} words. "
         "A longer one is cut off, and you pay for it in vain."
     )
-    return Block("limit", (told,))
+    return Block("limit", ("# The length of a reply", told))
 
 
 def _report_shortened(draft: Draft, parts: Sequence[gathering.Gathered]) -> None:
