@@ -9,6 +9,8 @@ from habitat.text import clip
 
 OK = "ok"
 FAILED = "failed"
+NOT_RUN = "not_run"
+"""Its tool was not on offer, or its arguments were wrong."""
 CUT_SHORT = "cut_short"
 UNDONE = "undone"
 """It was staged in a wake that did not finish."""
@@ -57,7 +59,7 @@ def same_failures(db: Db, agent: str, tool: str, result: str) -> int:
     """How many of the agent's recent actions failed in this way, figures apart."""
     recent = "SELECT tool, outcome, result FROM actions WHERE agent = ? ORDER BY id DESC LIMIT ?"
     return sum(
-        (earlier_tool, outcome) == (tool, FAILED) and alike(earlier, result)
+        earlier_tool == tool and outcome in (FAILED, NOT_RUN) and alike(earlier, result)
         for earlier_tool, outcome, earlier in db.execute(recent, agent, _ACTIONS_REMEMBERED)
     )
 

@@ -61,8 +61,8 @@ def catch_up(txn: Txn, agent: str) -> None:
     tried = {name.casefold() for name in names}
     for action, tool, arguments in txn.execute(
         "SELECT id, tool, iif(tool = ? AND outcome = ?, arguments, NULL) FROM actions"
-        " WHERE agent = ? AND id > ? AND coalesce(result, '') NOT LIKE 'Not run%' ORDER BY id",
-        *(NOTE, actions.OK, agent, through),
+        " WHERE agent = ? AND id > ? AND outcome IS NOT ? ORDER BY id",
+        *(NOTE, actions.OK, agent, through, actions.NOT_RUN),
     ):
         through = action
         tried.add(tool.casefold())

@@ -54,7 +54,8 @@ async def run(draft: Draft, plan: Plan, *, is_last: bool = False) -> Turn:
     results, more_to_see, unseen = {}, False, []
     for step in plan.in_order():
         if isinstance(step, Slip):
-            text = _record(draft, step.call, Result(f"Not run. {step.why}", failed=True), None)
+            slip = Result(f"Not run. {step.why}", failed=True)
+            text = _record(draft, step.call, slip, None, failure=actions.NOT_RUN)
             result = ToolResult(step.call.id, text, failed=True)
             unseen.append(f"Your call of {clip(step.call.name, 20)} was not run. {step.why}")
         elif draft.ending:
@@ -144,7 +145,13 @@ async def perform(draft: Draft, step: Step) -> ToolResult:
 
 
 def _record(
-    draft: Draft, call: ToolCall, result: Result, action: int | None, *, staged: bool = False
+    draft: Draft,
+    call: ToolCall,
+    result: Result,
+    action: int | None,
+    *,
+    staged: bool = False,
+    failure: str = actions.FAILED,
 ) -> str:
     """Keep the result, and return it as the model is to see it."""
     store = draft.agent.store
@@ -158,7 +165,7 @@ def _record(
         draft.exposure.read(text, result.origin, is_news=True)
     goes_unread = staged and draft.ending is not None and not result.failed
     shown = text if goes_unread else _show(draft, call, result)
-    outcome = actions.FAILED if result.failed else actions.OK
+    outcome = failure if result.failed else actions.OK
     if action is not None:
         store.transact(actions.end, action, outcome, text, result.origin)
         draft.sources.append(f"action:{action}")

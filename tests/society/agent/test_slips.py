@@ -72,6 +72,7 @@ def test_the_valid_calls_of_a_reply_run_and_the_others_are_reported(tmp_path):
     assert note.startswith("The note will reach operator.")
     assert give.startswith("Not run. The arguments of give are wrong. usd")
     assert "This call is kept" in kept
+    assert [row["tool"] for row in table(home, "actions", outcome="not_run")] == ["launch", "give"]
     assert entries(home) == [ENTRY]
     assert len(table(home, "messages")) == 1
 
