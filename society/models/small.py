@@ -103,7 +103,7 @@ class _Talk:
         if not (isinstance(act, str) and isinstance(arguments, dict)):
             raise _Unusable(_misshapen())
         made = [] if act == _NOTHING else [(act, arguments)]
-        if act in self._acts and self._is_speech(self._acts[act]):
+        if act in self._acts and self._is_speech(self._acts[act]) and _WORDS not in arguments:
             made = await self._speak(self._acts[act], arguments)
         made += [(self._closing.name, top)] if self._closing else []
         return tuple(

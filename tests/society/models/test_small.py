@@ -97,6 +97,12 @@ async def test_a_line_of_text_in_a_schema_must_be_more_than_a_word():
     assert (asked["text"]["minLength"], asked["code"]["minLength"]) == (30, 1)
 
 
+async def test_words_that_came_with_the_act_are_used():
+    note = {"to": "Bo", "text": WORDS}
+    model = Saying(ENTRY, json.dumps({"act": "note", "with": note}))
+    assert made(await Small(model, MARGIN).reply(ASKED))[0] == ("note", note)
+
+
 async def test_without_a_closing_tool_there_is_only_the_act():
     reply = await Small(Saying(NOTHING)).reply(replace(ASKED, tools=(NOTE,)))
     assert (reply.stop, reply.calls) == (Stop.DONE, ())
