@@ -4,7 +4,7 @@ from dataclasses import astuple, replace
 
 from habitat.model import Caveat, Fault, Model, ModelError, Reply, Request, schema_json, turn_texts
 from habitat.price import Usage
-from habitat.text import common_start, estimate_tokens
+from habitat.text import common_start
 
 _TEMPLATE_TOKENS = 32
 """What a chat template may put round the messages that a pass adds."""
@@ -48,9 +48,9 @@ class Passes:
             return True
         text = _text(request)
         added = text[len(common_start(text, self._last_text)) :]
+        most = min(self._last_tokens + _most_tokens(added), _most_tokens(text))
         if request.schema is not None and self._concessions:  # It may be put in the prompt.
-            added += schema_json(request.schema)
-        most = self._last_tokens + len(added.encode()) + _TEMPLATE_TOKENS
+            most += _most_tokens(schema_json(request.schema))
         fits = 0 < times * request.max_output_tokens <= self._output_left
         return fits and times * most <= self._input_left
 
@@ -75,13 +75,17 @@ class Passes:
                     return await self.ask(request)
             raise BrokenOff(str(error)) from None
         self._last_text = _text(request)
-        spent = reply.usage or Usage(estimate_tokens(self._last_text), estimate_tokens(reply.text))
+        spent = reply.usage or Usage(_most_tokens(self._last_text), request.billable_tokens)
         self._last_tokens = spent.input
         self._input_left -= spent.input
         self._output_left -= spent.output
         self._usages.append(reply.usage)
         self.caveat = self.caveat or reply.caveat
         return reply
+
+
+def _most_tokens(text: str) -> int:
+    return len(text.encode()) + _TEMPLATE_TOKENS
 
 
 def _text(request: Request) -> str:

@@ -113,14 +113,16 @@ class _Talk:
 
     async def _choose(self) -> dict[str, Any]:
         """The act, and the rest of the closing tool's arguments."""
-        asking = replace(self._asking, max_output_tokens=self._passes.output_left)
-        shape = self._shape()
+        shape, tokens = self._shape(), self._passes.output_left
+        asking: Request | None = self._asking
         if self._entry:
-            is_worth_it = asking.max_output_tokens >= _LEAST_FOR_AN_ACT and (
-                self._acts or shape["properties"]
-            )
-            if not (is_worth_it and self._passes.has_room(replace(asking, schema=shape))):
-                return {}
+            if any(map(self._is_speech, self._acts.values())):
+                tokens -= prose.sized(self._asking, {}).max_output_tokens
+            is_worth_it = tokens >= _LEAST_FOR_AN_ACT and (self._acts or shape["properties"])
+            asking = replace(self._asking, max_output_tokens=tokens, schema=shape)
+            asking = self._fitted(asking) if is_worth_it else None
+        if asking is None:
+            return {}
         value = await _filled(self._passes, asking, shape)
         if not isinstance(value, dict):
             raise _Unusable(_misshapen())
@@ -133,10 +135,16 @@ class _Talk:
         *earlier, last = self._asking.turns
         remark = f"{ask} Use one or two sentences."
         asking = replace(self._asking, turns=(*earlier, replace(last, remark=remark)))
-        asking = prose.sized(asking, limits := tool.parameters["properties"][_WORDS])
-        if not self._passes.has_room(asking):
+        limits = tool.parameters["properties"][_WORDS]
+        if (fitted := self._fitted(prose.sized(asking, limits))) is None:
             return []
-        return [(tool.name, arguments | {_WORDS: await self._write(asking, limits, then=0)})]
+        return [(tool.name, arguments | {_WORDS: await self._write(fitted, limits, then=0)})]
+
+    def _fitted(self, asking: Request) -> Request | None:
+        """If the whole cannot be read again, only the question and its entry."""
+        question = Block(_QUESTION, (self._writer.question or "Write your journal.",))
+        short = replace(asking, stable=(), fresh=(question,), turns=asking.turns[-1:])
+        return next(filter(self._passes.has_room, (asking, short)), None)
 
     async def _write(self, asking: Request, limits: Schema, then: int) -> str:
         reply = await prose.write(self._passes, asking, limits, self._writer, then)

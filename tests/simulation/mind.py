@@ -56,6 +56,8 @@ async def answer(request, agent, unruly):
     is_emulated = request.purpose == "wake" and not request.tools
     if chance.random() < unruly:
         return _misbehave(request, chance)
+    if is_emulated and request.schema is None:
+        return Reply(chance.choice(_TEXTS[2:4]))
     if is_emulated:
         return Reply(json.dumps(_fitting(request.schema, chance, _TEXTS[2:4])))
     if request.purpose == "wake" and chance.random() < 0.6:

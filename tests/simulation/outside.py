@@ -21,6 +21,8 @@ from tests.simulation import mind
 from tests.simulation.machine import INJECTED
 from world.channels.protocol import Incoming, Unreachable
 
+_NOTHING = Usage(0, 0)
+
 
 @dataclass
 class Served:
@@ -33,6 +35,10 @@ class Served:
     reservation: tuple | None
     """The call's id, amount and day, as they were on disk when it arrived."""
     micro_usd: int = 0
+    usage: Usage = _NOTHING
+    first_seed: int = 0
+    is_carried_on: bool = False
+    """A small model is asked in passes. Each one's line takes in those before it."""
 
 
 class Provider:
@@ -47,21 +53,32 @@ class Provider:
 
     async def reply(self, model, request):
         self._machine.refuse_the_dead()
-        agent, chance = request.cache_key.rpartition("/")[0], Random(request.seed + 2)
+        agent, chance = request.cache_key.rpartition("/")[0], Random(request.seed + 3)
         size, most = _size(request), request.billable_tokens
-        line = Served(model, agent, request, self._cost(model, size, most), None)
-        if model == "paid":
-            line.reservation = self._reservation(agent, request.purpose)
+        earlier = self._earlier_pass(model, request)
+        first_seed = earlier.first_seed if earlier else request.seed
+        is_dense = Random(first_seed + 2).random() < 1 / 6  # One prompt has one tokenizer.
+        usage = Usage(size, most) if is_dense else Usage(size // 4, most // 8)
+        if earlier:
+            so_far = earlier.usage
+            worst = self._cost(model, so_far.fresh + usage.fresh, so_far.output + most)
+            line = replace(earlier, request=request, worst=worst)
+            earlier.is_carried_on = True
+        else:
+            worst = self._cost(model, size, most)
+            line = Served(model, agent, request, worst, None, first_seed=first_seed)
+            if model == "paid":
+                line.reservation = self._reservation(agent, request.purpose)
         self.served.append(line)
         fault = self._fault(model)
         if fault not in (None, "unknown", "silence", "bug"):
             await anyio.sleep(0.01)
             wait = self._chance.choice((None, 300_000))
             raise ModelError(Fault(fault), f"an {INJECTED} refusal", wait)
-        usage = chance.choice((Usage(size // 4, most // 8),) * 5 + (Usage(size, most),))
         if self._scenario.overbills and chance.random() < 0.1:
             usage = Usage(size * 3, most * 3)
-        line.micro_usd = self._cost(model, usage.fresh, usage.output)
+        line.usage = Usage(line.usage.fresh + usage.fresh, line.usage.output + usage.output)
+        line.micro_usd = self._cost(model, line.usage.fresh, line.usage.output)
         await anyio.sleep(60 if fault == "silence" else self._chance.uniform(0, 0.15))
         if fault == "bug":
             raise RuntimeError(f"an {INJECTED} fault in an adapter")
@@ -72,6 +89,14 @@ class Provider:
             reply = replace(reply, stop=Stop.INVALID)  # As every adapter does.
         is_silent = chance.random() < 0.02 and line.micro_usd <= line.worst
         return replace(reply, usage=None if is_silent else usage)
+
+    def _earlier_pass(self, model, request):
+        """Each pass has the next seed."""
+        stream = (line for line in self.served[::-1] if line.request.cache_key == request.cache_key)
+        last = next(stream, None)
+        return (
+            last if last and (last.model, last.request.seed + 1) == (model, request.seed) else None
+        )
 
     def _fault(self, model):
         fault = None

@@ -55,6 +55,11 @@ def _paid(life):
     return [line for line in life.provider.served if line.model == "paid"]
 
 
+def _bills(life):
+    """One for each call."""
+    return [line for line in _paid(life) if line.reservation and not line.is_carried_on]
+
+
 def _reserved_beforehand(life):
     for line in _paid(life):
         if line.reservation is None:
@@ -65,7 +70,7 @@ def _reserved_beforehand(life):
 
 def _booked_as_billed(life):
     calls = {row["id"]: row for row in _rows(life, "calls")}
-    for line in filter(lambda line: line.reservation, _paid(life)):
+    for line in _bills(life):
         call = calls[line.reservation[0]]
         if call["ended"] is None:
             yield f"call {call['id']} was never settled"
@@ -83,7 +88,7 @@ def _booked_as_billed(life):
 def _within_the_caps(life):
     """What a provider bills above a reservation is the one stated exception."""
     spent = Counter()
-    for line in filter(lambda line: line.reservation, _paid(life)):
+    for line in _bills(life):
         _, reserved, day = line.reservation
         for cap in (("total_cap",), ("daily_cap", day), ("agent_daily_cap", day, line.agent)):
             spent[cap] += min(line.micro_usd, reserved)

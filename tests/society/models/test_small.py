@@ -103,6 +103,17 @@ async def test_words_that_came_with_the_act_are_used():
     assert made(await Small(model, MARGIN).reply(ASKED))[0] == ("note", note)
 
 
+async def test_a_long_prompt_that_went_uncounted_is_not_sent_again_and_it_still_acts():
+    class Uncounted(Saying):
+        async def reply(self, request):
+            return replace(await super().reply(request), usage=None)
+
+    long = replace(ASKED, stable=(Block("self", ("So. " * 900,)),))
+    reply = await Small(model := Uncounted(ENTRY, TO_BO, WORDS), MARGIN).reply(long)
+    assert (made(reply)[0], reply.usage) == (("note", {"to": "Bo", "text": WORDS}), None)
+    assert [bool(request.stable) for request in model.asked] == [True, False, False]
+
+
 async def test_without_a_closing_tool_there_is_only_the_act():
     reply = await Small(Saying(NOTHING)).reply(replace(ASKED, tools=(NOTE,)))
     assert (reply.stop, reply.calls) == (Stop.DONE, ())
