@@ -37,6 +37,6 @@ def unfinished(db: Db) -> Instant | None:
     return began
 
 
-def end_in_a_copy(db: Db, wall_time: Instant) -> None:
-    """The daemon that runs in the original has not died."""
-    db.execute("UPDATE runs SET stopped = ? WHERE id = (SELECT max(id) FROM runs)", wall_time)
+def end_unfinished(db: Db, wall_time: Instant, reason: str | None = None) -> None:
+    """So that it is not taken for a death, or not again."""
+    db.execute("UPDATE runs SET stopped = ?, reason = ? WHERE stopped IS NULL", wall_time, reason)

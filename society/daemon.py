@@ -70,8 +70,6 @@ async def run(
                     outage.end(society)
                 if last is not None and verbs.was_told_to_halt(society.store, last):
                     return
-                if last is None:
-                    await ground.tell_of_a_death(society)
                 last = society
                 await live(society, limit, watcher)
         except Exception as error:
@@ -96,7 +94,8 @@ async def _started_again(
     """If society.toml has been spoilt since the last run, that run's config holds."""
     async with AsyncExitStack() as stack:
         try:
-            society = await stack.enter_async_context(started(home, now=now))
+            start = started(home, now=now, is_first=in_force is None)
+            society = await stack.enter_async_context(start)
         except Failure as why:
             if in_force is None or isinstance(why, Shifted):
                 raise
@@ -115,6 +114,7 @@ async def started(
     rig: Callable[[Engine], Engine] | None = None,
     sponsor: Budget | None = None,
     config: Config | None = None,
+    is_first: bool = False,
 ) -> AsyncIterator[Society]:
     """A society with its models and services open, whose actors have yet to run."""
     config = config or homes.load_config(home)
@@ -125,6 +125,8 @@ async def started(
         society = stack.enter_context(homes.opened(home, config, wall, clock))
         logs.send_to(lambda line: print(line, file=sys.stderr), society, as_json=True)
         await stack.enter_async_context(ground.minded(society))
+        if is_first:
+            await stack.enter_async_context(ground.first_start(society))
         try:
             models = config.models_in_use(also=[a.settings for a in society.agents.values()])
         except ValueError as error:
@@ -151,6 +153,7 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
     began = clock.now() if limit.until is not None else 0
     actors = prepare(society, until)
     runs.begin(store, society.wall.now(), until)
+    ground.note_the_start_as_over(store)
     if watcher is not None:
         watcher.begin(society, until)
     try:

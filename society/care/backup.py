@@ -225,7 +225,7 @@ def _gather_store(home: Path, bench: Path, *, is_running: bool) -> None:
             forget = "DELETE FROM copies WHERE path = ?1 OR path GLOB 'agents/*/' || ?1"
             copy.execute(forget, log.name)
         if is_running:
-            runs.end_in_a_copy(copy, system_time())
+            runs.end_unfinished(copy, system_time())
             _drop_stale_copies(copy, home, bench)
     copying.copy_vectors(home, bench)
 

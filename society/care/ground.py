@@ -17,15 +17,18 @@ from habitat.footing import Shifted
 from habitat.store import FILE_NAME, Db, Store
 from society.care import webhook
 from society.care.shelf import FOLDER
+from society.channels import outbox
 from society.config import load
 from society.context import Society
 
 _DRAFT = f".{FILE_NAME}.part"
+_STARTING = "the daemon", "starting"
+"""A mark. No channel can have this name."""
 
 
 def death(db: Db) -> str | None:
     """Of the last daemon. Only to be asked while none is running."""
-    if (began := runs.unfinished(db)) is None:
+    if (began := int(outbox.mark(db, *_STARTING) or 0) or runs.unfinished(db)) is None:
         return None
     return (
         f"The daemon that began at {iso(began)} died: it was killed or crashed, or the machine "
@@ -33,15 +36,31 @@ def death(db: Db) -> str | None:
     )
 
 
-async def tell_of_a_death(society: Society) -> None:
+@asynccontextmanager
+async def first_start(society: Society) -> AsyncIterator[None]:
+    """Tell of the last daemon's death, and leave a trace should this one die before it runs."""
     store = society.store
-    if (told := death(store)) is None:
-        return
-    if society.virtual:  # Its history must not depend on the stops on the way.
-        _log(told)
-        await webhook.tell_at_once(society, told)
-    else:
-        store.transact(events.alert_once, f"death/{runs.unfinished(store)}", told)
+    if (told := death(store)) is not None:
+        if society.virtual:  # Its history must not depend on the stops on the way.
+            _log(told)
+            await webhook.tell_at_once(society, told)
+        else:
+            store.transact(events.record, events.ALERT, told)
+            webhook.keep_for_posting(society)
+        store.open_batch()
+        runs.end_unfinished(store, society.wall.now())
+    outbox.set_mark(store, *_STARTING, str(society.wall.now()))
+    store.commit()
+    try:
+        yield
+    finally:
+        if store.fault is None:
+            note_the_start_as_over(store)
+
+
+def note_the_start_as_over(store: Store) -> None:
+    if outbox.mark(store, *_STARTING):
+        outbox.set_mark(store, *_STARTING, "")
 
 
 @asynccontextmanager
@@ -84,7 +103,8 @@ def _record(society: Society, told: str) -> None:
     if not society.virtual:
         store.transact(events.record, events.ALERT, told)
         webhook.note_as_told(store, events.last_id(store))
-    runs.end(store, society.wall.now(), False, told)
+    runs.end_unfinished(store, society.wall.now(), told)
+    note_the_start_as_over(store)
     store.commit()
 
 

@@ -69,6 +69,13 @@ async def tell_from_outside(home: Path, address: str, text: str) -> str | None:
     return await _deliver(wall, address, _body(home.name, [alert]))
 
 
+def keep_for_posting(society: Society) -> None:
+    """What has been stored since the home was opened is posted, if not by this start then later."""
+    is_wanted = bool(society.config.file.care.alert_webhook_env)
+    if is_wanted and outbox.mark(society.store, _MARKS, "event") is None:
+        outbox.set_mark(society.store, _MARKS, "event", str(society.last_event_when_opened))
+
+
 def note_as_told(store: Store, event: int) -> None:
     outbox.set_mark(store, _MARKS, "told", str(event))
 
@@ -79,8 +86,7 @@ class Webhook:
     def __init__(self, society: Society, address: str) -> None:
         self._society, self._store, self._address = society, society.store, address
         self._failures = 0
-        if outbox.mark(self._store, _MARKS, "event") is None:
-            outbox.set_mark(self._store, _MARKS, "event", str(society.last_event_when_opened))
+        keep_for_posting(society)
 
     async def keep_posting(self) -> None:
         while True:

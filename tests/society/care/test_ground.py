@@ -200,3 +200,16 @@ async def test_an_older_store_that_is_copied_over_it_stops_it(tmp_path, server, 
     homes.submit(home, "say", {"agents": ["Ada"], "text": "Grow. " * 9_000})
     said = await disturbed(home, server, lambda home: (home / "society.db").write_bytes(older))
     assert ("society.db was written over" in said, hook.told()) == (True, [said])
+
+
+@pytest.mark.anyio
+async def test_a_death_during_the_start_is_one_too_and_a_refused_start_is_none(tmp_path, hook):
+    home = small_home(tmp_path / "home", clock="real", more=QUIET + CARE)
+    async with daemon.started(home, is_first=True):
+        killed = shutil.copytree(home, tmp_path / "killed")
+    assert alerts(home) == []
+    [told] = alerts(killed)
+    with pytest.raises(Failure, match="already passed"):
+        await daemon.run(killed, daemon.Limit(until=1))
+    await daemon.run(killed, daemon.Limit(MILLISECOND))
+    assert hook.told() == alerts(killed) == [told]
