@@ -114,7 +114,7 @@ async def guard(draft: Draft, step: Step) -> Result | None:
     if not (is_relived or _is_a_repeat(store, agent.name, lost, step)):
         return None
     try:
-        return Result(f"{_WHY} {acts.hold(draft, step)}")
+        return Result(f"{_WHY} {acts.hold(draft, step, _WHY)}")
     except BadInput as refusal:
         return Result(str(refusal), failed=True)
 

@@ -68,7 +68,7 @@ _INHERITED: dict[str, Rule] = {
     **dict.fromkeys(("approvals.tools", "approvals.files", "approvals.locked"), _either),
     **dict.fromkeys(("trust.sensitive", "gates.tools"), _either),
     **dict.fromkeys(("trust.guard", "trust.strict", "gates.enabled", "gates.pass_mark"), _higher),
-    **dict.fromkeys(("wake.tools", "web.hosts", "web.private"), _both),
+    **dict.fromkeys(("trust.harmless", "wake.tools", "web.hosts", "web.private"), _both),
     **dict.fromkeys(("scripts.enabled", "works.enabled", "developer.enabled"), _lower),
     "earning.bounties": _lower,
     "trust.levels": _lower_levels,

@@ -97,7 +97,8 @@ def test_blocks_refusals_and_removals_outlast_a_restore_and_what_was_raised_does
     back_up(home)
     rate(now)
     answer(home, "no", 1)
-    edit_config(home, 'name = "Bo"', 'name = "Cy"')
+    config = load.load(home).text
+    (home / "society.toml").write_text(config[: config.rindex("[[agents]]")])
     with homes.at_rest(home):
         pass
     tamper(home, "ALTER TABLE channel_marks RENAME TO spoilt")
@@ -127,6 +128,7 @@ THEN = """
 tools = ["give"]
 [trust]
 guard = false
+harmless = ["mail"]
 levels = { "discord:1" = "trusted", feed = "blocked" }
 [scripts]
 enabled = true
@@ -175,6 +177,7 @@ def test_each_guard_of_the_config_is_the_stricter_of_then_and_now():
         ("note",),
         10**6,
     )
+    assert ada.trust.harmless == ()
     assert (discord.operators, discord.trust) == (("2",), "suspect")
     assert ada.heartbeat == then.agents["Ada-2"].heartbeat
     assert stricter.tightened(merged, now, now.agents)[1] == []

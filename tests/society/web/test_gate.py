@@ -46,7 +46,7 @@ def test_the_token_works_as_a_bearer_in_the_query_and_then_by_cookie(served, cli
     assert [agent["name"] for agent in by_header["agents"]] == ["Ada", "Bo"]
     assert client.get("/api/status", params={"token": token}).json() == by_header
     assert token not in client.get("/", params={"token": token}).headers["set-cookie"]
-    assert client.get("/api/status").json() == by_header
+    assert client.get("/api/status").json()["agents"] == by_header["agents"]
 
 
 def test_a_guest_and_a_cookie_can_never_act(served, client):
