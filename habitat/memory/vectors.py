@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from habitat.files import copies
 from habitat.memory.catalog import Places, Scores
 
 BLOCK = 1_024
@@ -84,6 +85,7 @@ class VectorIndex:
             index.add(np.arange(len(run)), self.rows[run.start : run.stop], threads=1)
             with suppress(OSError, RuntimeError):
                 index.save(draft := path.with_suffix(f".{os.getpid()}"))
+                copies.sync(draft.parent, [draft.name])  # A torn index might still load.
                 draft.replace(path)
         return index
 
