@@ -8,7 +8,7 @@ from habitat import past
 from habitat.life import BLOCKED, Blocked
 from society import home as homes
 from society.web import app, public, veil
-from tests.homes import calling, on_wakes, run, say, sleep, small_home, who
+from tests.homes import calling, edit_config, on_wakes, run, say, sleep, small_home, who
 from tests.society.web.serving import serving
 
 READS = [route.path for view in app.VIEWS for route in view.ROUTES if "GET" in route.methods]
@@ -16,6 +16,7 @@ SECRETS = (
     *("zqnote", "zqstanding", "zqspine", "zqpeer", "zqreport", "zqfile", "zqsoul", "zqcarry"),
     *("zqwish", "zqdirect", "zqalert", "zqblocked", "zqrule"),
 )
+WORLDS = ("/api/worlds", "/api/valley", "/api/worlds/lines")
 ASKED = {"agent": "Ada", "q": "zq", "wake": 1, "call": 1, "ref": "message:1", "one": "Ada"}
 
 
@@ -97,3 +98,16 @@ def test_no_table_holds_anything_private_for_a_guest(private):
         rows = {table: db.rows(f"SELECT * FROM {table}") for table in past.tables(db)}
     rows["state"] = [row for row in rows["state"] if "config" not in row]  # No route gives it out.
     assert "zq" not in json.dumps(rows, default=repr).lower()
+
+
+def test_a_guest_sees_a_world_as_the_operator_does(tmp_path):
+    home = small_home(tmp_path / "home", agents=["Ada"])
+    edit_config(home, "[society]", '[society]\nworld = "valley"')
+    run(home, "3h")
+    with serving(home) as served:
+        guests, operators = (
+            [answer.json() for answer in answers(served, token, WORLDS, world="valley").values()]
+            for token in (served.site.keys.guest, served.site.keys.operator)
+        )
+    assert guests == operators
+    assert guests[-1]["lines"]
