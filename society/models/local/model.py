@@ -17,7 +17,7 @@ from society.models.local.weights import fetch
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
-_SAMPLING = {
+_SAMPLING: Json = {
     "temperature": 0.7,
     "min_p": 0.05,
     "repeat_penalty": 1.05,
