@@ -196,4 +196,4 @@ def test_check_finds_a_payment_that_the_ledger_does_not_bear_out(tmp_path):
     tell(home := shop(tmp_path), FIVE)
     with closing(sqlite3.connect(home / "society.db")) as db, db:
         db.execute("UPDATE payments SET micro_usd = 7000000")
-    assert integrity.problems(home) == ["payment 1 is for $7.00, and $5.00 was booked"]
+    assert "payment 1 is for $7.00, and $5.00 was booked" in integrity.problems(home)

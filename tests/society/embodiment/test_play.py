@@ -72,7 +72,7 @@ def test_a_note_a_long_result_and_failures_all_reach_it_within_a_stretch(tmp_pat
     later = in_turn(
         calling(("read_page", {"result": 1, "page": 2})),
         calling(("fly", {})),
-        Reply("And so", usage=Usage(100, 5), stop=Stop.CUT),
+        *[Reply("And so", usage=Usage(100, 5), stop=Stop.CUT)] * 2,
         Reply("", usage=Usage(100, 0)),
         then=SILENCE,
     )
