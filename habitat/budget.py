@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 from actors.time import Instant
 from habitat.adapting import Adaptation
 from habitat.calls import Bill
+from habitat.caps import Lowered, lower
 from habitat.ledger import dollars
 from habitat.model import Engine, Fault, ModelError, Reply, Request, Stop
 
@@ -79,6 +80,22 @@ class Tab:
     """Toward `cap`, what the society bore included."""
     tokens: int = 0
     """Read and written."""
+
+    def keep_under(self, lowered: Lowered) -> None:
+        self.daily_cap = lower(self.daily_cap, lowered.get(f"{self.agent}'s agent_daily_cap"))
+        if self.wake is not None:
+            self.cap = lower(self.cap, lowered.get(f"{self.agent}'s wake_cap"))
+
+    def check_cap(self, worst: int) -> None:
+        if self.engine.paid and self.cap is not None and self.real_spent + worst > self.cap:
+            why = f"a call that may cost {dollars(worst)} would pass it"
+            raise CallFailed(GaveUp.OVER_WAKE_CAP, why)
+
+    def add(self, bill: Bill) -> None:
+        self.spent += bill.agent_micro_usd
+        self.real_spent += bill.micro_usd
+        if usage := bill.usage:
+            self.tokens += usage.input + usage.output
 
 
 class Attempt(NamedTuple):

@@ -1,14 +1,27 @@
 """Caps on real spend. Their days are real calendar days, whichever clock the society is on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta, tzinfo
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from actors.time import Instant, to_datetime, to_instant
 from habitat import calls, side_calls
 from habitat.ledger import dollars
+from habitat.state import Slot
 from habitat.store import Db
+
+NO_CAP = 'Nothing paid runs without a cap. In society.toml, under [budget], add total_cap = "20.00"'
+
+Lowered: TypeAlias = Mapping[str, int]
+"""Caps that are lower in the file than in the config in force, by the names they are told by."""
+
+LOWERED = Slot[Lowered]("lowered caps", dict[str, int], {})
+"""Those that the daemon has met in this run."""
+
+
+def lower(*caps: int | None) -> int | None:
+    return min((cap for cap in caps if cap is not None), default=None)
 
 
 class Room(NamedTuple):
@@ -48,6 +61,10 @@ class Caps:
     daily: int | None = None
     total: int | None = None
     zone: tzinfo = UTC
+
+    def under(self, lowered: Lowered) -> "Caps":
+        daily, total = lowered.get("daily_cap"), lowered.get("total_cap")
+        return Caps(lower(self.daily, daily), lower(self.total, total), self.zone)
 
     def day(self, wall_time: Instant) -> str:
         return to_datetime(wall_time, self.zone).date().isoformat()

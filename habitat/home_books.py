@@ -1,5 +1,6 @@
 """The books of a living home: an agent pays from its balance, under the caps, on the record."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import anyio
@@ -7,21 +8,30 @@ import anyio
 from actors.real_clock import RealClock
 from habitat import adapting, calls, events, ledger, transcripts
 from habitat.adapting import Adaptation
-from habitat.budget import Attempt, CapReached, Tab, TooPoor, Unavailable
-from habitat.caps import Caps, Room
+from habitat.budget import Attempt, CapReached, Tab, TooPoor
+from habitat.caps import LOWERED, NO_CAP, Caps, Lowered, Room
 from habitat.ledger import dollars
 from habitat.model import Request
-from habitat.state import Slot
+from habitat.state import EVERYONE, Slot
 from habitat.store import Store, Txn
+from habitat.text import clip
 from habitat.witness import Witness
 
-_SUM = int | None
+_SUM, _LOWERED = int | None, dict[str, int] | None
 _CALLS_MADE = Slot[int]("calls made", int, 0)
 _OUTAGE_TOLD = Slot[str]("outage told", str, "")
 
 
 class HomeBooks:
-    def __init__(self, store: Store, wall: RealClock, caps: Caps, witness: Witness) -> None:
+    def __init__(
+        self,
+        store: Store,
+        wall: RealClock,
+        caps: Caps,
+        witness: Witness,
+        look: Callable[[], Lowered],
+    ) -> None:
+        self._look = look
         self._store, self._wall, self._caps, self._witness = store, wall, caps, witness
         self._open: dict[int, tuple[calls.Hold, str]] = {}
         """With the stream of each."""
@@ -31,10 +41,22 @@ class HomeBooks:
         """The most that each engine has billed above a reservation, which the caps allow for."""
         return calls.excesses(self._store)
 
+    def tighten(self, tab: Tab) -> None:
+        """Take in the caps that have been lowered in the file, before anything is paid for."""
+        if not tab.engine.paid:
+            return
+        if lowered := self._witness.seen("lowered caps", _LOWERED, self._look() or None):
+            if lowered != LOWERED.get(self._store):
+                self._store.transact(_note_lowered, lowered)
+            self._caps = self._caps.under(lowered)
+            tab.keep_under(lowered)
+
     async def reserve(self, tab: Tab, request: Request, worst: int) -> int | None:
         store, engine = self._store, tab.engine
         day = None
         if engine.paid:
+            self.tighten(tab)
+            tab.check_cap(worst)
             day = self._witness.seen("day", str, self._caps.day(self._wall.now()))
         store.open_batch()  # Or a copy in another process could take the same room.
         if not self._has_room(tab, worst, day):
@@ -103,8 +125,9 @@ class HomeBooks:
         for room in rooms:
             if room.is_reached(worst, excess):
                 raise self._cap_reached(room, worst + excess)
-        if not rooms:
-            self._limit_losses()
+        if worst and not rooms:
+            self._store.transact(events.alert_once, "no cap", NO_CAP)
+            raise CapReached(NO_CAP, None)
         return is_free and all(room.fits(worst, excess) for room in rooms)
 
     def _as_seen(self, room: Room) -> Room:
@@ -122,16 +145,12 @@ class HomeBooks:
         )
         return CapReached(why, self._caps.next_day(self._wall.now()) if lifts else None)
 
-    def _limit_losses(self) -> None:
-        """No balance bounds what the society bears, so with no cap at all this does."""
-        lost, given = (-ledger.balance(self._store, a) for a in (ledger.SOCIETY, ledger.OPERATOR))
-        if lost > given:
-            why = (
-                f"Lost and overbilled calls have cost {dollars(lost)}, more than all that the "
-                "agents were given. Set daily_cap or total_cap under [budget], and restart."
-            )
-            self._store.transact(events.alert_once, "losses", why)
-            raise Unavailable(why, None)
+
+def _note_lowered(txn: Txn, lowered: Lowered) -> None:
+    known = LOWERED.get(txn)
+    news = [f"{name} to {dollars(cap)}" for name, cap in lowered.items() if cap != known.get(name)]
+    LOWERED.set(txn, EVERYONE, lowered)
+    events.record(txn, "config", f"society.toml has lowered {clip(', '.join(news), 200)}.")
 
 
 def _tell(txn: Txn, scope: str, cause: str, told: str) -> None:

@@ -21,7 +21,6 @@ from habitat.budget import (
     TooPoor,
     Unavailable,
 )
-from habitat.ledger import dollars
 from habitat.model import Concession, Engine, Fault, Instantaneous, ModelError, Reply, Request, Stop
 from habitat.provider import Provider, scopes
 from habitat.rejections import Kind, Off, Rejections, kind_of, wakes_of
@@ -161,9 +160,7 @@ class Meter:
         seed = draw(self._seed, stream, self._books.replies(stream))
         sent = adapting.fitted(request, engine, self.adaptation(engine)).seeded(seed, stream)
         worst = self._worst(engine, sent)
-        if engine.paid and tab.cap is not None and tab.real_spent + worst > tab.cap:
-            why = f"a call that may cost {dollars(worst)} would pass it"
-            raise CallFailed(GaveUp.OVER_WAKE_CAP, why)
+        tab.check_cap(worst)
         call = await self._books.reserve(tab, sent, worst)
         return None if call is None else _Reserved(call, sent, worst)
 
@@ -230,10 +227,7 @@ class Meter:
                 self._books.tell(scope, reply.caveat.name, f"{engine.name} {reply.caveat}")
 
     def _settle(self, tab: Tab, reserved: _Reserved, attempt: Attempt) -> None:
-        tab.spent += attempt.bill.agent_micro_usd
-        tab.real_spent += attempt.bill.micro_usd
-        if usage := attempt.bill.usage:
-            tab.tokens += usage.input + usage.output
+        tab.add(attempt.bill)
         self._books.settle(reserved.call, attempt)
 
     def _answered(self, engine: Engine, reserved: _Reserved, reply: Reply) -> Attempt:

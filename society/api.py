@@ -63,7 +63,9 @@ class Home:
         """What `society status --json` prints."""
         running = homes.is_running(self.path)
         with homes.snapshot(self.path) as db:
-            found = standing.of_society(db, homes.config_of(db, self.path), running=running)
+            found = standing.of_society(
+                db, homes.config_of(db, self.path), running=running, home=self.path
+            )
         return _plain([found])[0]
 
     def run(

@@ -15,6 +15,7 @@ from actors.time import SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
 from habitat import events, inputs, life
 from habitat.budget import SwitchedOff
+from habitat.caps import Lowered
 from habitat.circumstances import STOPPING
 from habitat.documents import edition
 from habitat.errors import BadInput, suggest
@@ -29,6 +30,7 @@ from habitat.state import EVERYONE, Slot
 from habitat.store import Db, Store, Txn
 from habitat.witness import Witness
 from society.config.load import Config, fold, traits_from
+from society.config.lowered import Lowering
 from society.config.schema import EVERYBODY, AgentConfig
 
 if TYPE_CHECKING:
@@ -86,17 +88,21 @@ class Society:
         self.zone = file.society.zone
         self.scrubber = Scrubber(self.secrets.values())
         self.files = EditableFiles(self.store, self.scrubber)
-        self.meter_by(Witness(self.store))
+        self.lowering = Lowering(self.home, self.config)
+        self.meter_by(Witness(self.store), look=self.lowering.look)
         self.agents = {name: Agent(name, i, self) for i, name in enumerate(self.config.agents)}
 
     def meter_by(
-        self, witness: Witness, door: Callable[[Engine, RealClock], Provider] = Provider
+        self,
+        witness: Witness,
+        door: Callable[[Engine, RealClock], Provider] = Provider,
+        look: Callable[[], Lowered] = dict,
     ) -> None:
         """A replay puts its record in the place of the real world and of the providers."""
-        books = HomeBooks(self.store, self.wall, self.config.caps, witness)
+        self.books = HomeBooks(self.store, self.wall, self.config.caps, witness, look)
         seed = self.config.file.society.seed
         self.witness = witness
-        self.meter = Meter(books, self.clock, self.wall, self.scrubber, seed, witness, door)
+        self.meter = Meter(self.books, self.clock, self.wall, self.scrubber, seed, witness, door)
         self.meter.when_refused = lambda refusal: self.stop(str(refusal), failed=True)
 
     @property

@@ -15,16 +15,19 @@ from actors.supervision import Tree
 from actors.time import HOUR, SECOND, Duration, Instant, iso
 from habitat import actions, calls, circumstances, runs
 from habitat.budget import Budget
+from habitat.caps import LOWERED
 from habitat.errors import BadInput, Failure
 from habitat.footing import Shifted
 from habitat.life import BLOCKED
 from habitat.locks import home_lock
 from habitat.model import Engine
+from habitat.state import EVERYONE
 from habitat.store import Txn
 from society import home as homes
 from society import logs, rounds, tree, verbs
 from society.care import disk, ground, refusal
 from society.care.chores import Chores
+from society.config import reach
 from society.config.load import Config
 from society.context import Society
 from society.models.engines import open_engines
@@ -65,7 +68,7 @@ async def run(
     outage: disk.Outage | None = None
     while True:
         try:
-            async with _started_again(home, now, last.config if last else None) as society:
+            async with _started_again(home, now, last) as society:
                 if outage is not None and not outage.is_over:
                     outage.end(society)
                 if last is not None and verbs.was_told_to_halt(society.store, last):
@@ -89,17 +92,18 @@ async def run(
 
 @asynccontextmanager
 async def _started_again(
-    home: Path, now: Callable[[], Instant] | None, in_force: Config | None
+    home: Path, now: Callable[[], Instant] | None, last: Society | None
 ) -> AsyncIterator[Society]:
     """If society.toml has been spoilt since the last run, that run's config holds."""
     async with AsyncExitStack() as stack:
         try:
-            start = started(home, now=now, is_first=in_force is None)
+            start = started(home, now=now, is_first=last is None)
             society = await stack.enter_async_context(start)
         except Failure as why:
-            if in_force is None or isinstance(why, Shifted):
+            if last is None or isinstance(why, Shifted):
                 raise
-            society = await stack.enter_async_context(started(home, now=now, config=in_force))
+            society = await stack.enter_async_context(started(home, now=now, config=last.config))
+            society.lowering.seen = last.lowering.seen
             refusal.refuse(society, why)
         else:
             refusal.lift(society)
@@ -118,6 +122,7 @@ async def started(
 ) -> AsyncIterator[Society]:
     """A society with its models and services open, whose actors have yet to run."""
     config = config or homes.load_config(home)
+    reach.require_a_cap(config)
     wall, clock = (RealClock(now), RealClock(now)) if now else (RealClock(), RealClock())
     async with AsyncExitStack() as stack:
         if not stack.enter_context(home_lock(home, patience=2 * SECOND)):
@@ -239,6 +244,8 @@ def _lift_blocks(txn: Txn, society: Society) -> None:
     """Whatever paused an agent may have been mended since."""
     for name in society.agents:
         BLOCKED.set(txn, name, None)
+    if LOWERED.get(txn):
+        LOWERED.set(txn, EVERYONE, {})
 
 
 def _put_away(society: Society, began: Instant, until: Instant | None) -> None:

@@ -21,6 +21,7 @@ from society import roster
 from society.capability import Finding
 from society.config.load import Config
 from society.config.models import ModelConfig
+from society.config.reach import require_a_cap
 from society.config.warnings import warnings_about
 from society.models.engines import describe, key_for
 from society.models.local import weights
@@ -46,6 +47,10 @@ def examine(home: Path) -> list[Finding]:
     findings = [Finding("ok", "config", f"{agents} on the {clock} clock.")]
     for name, model in config.models_in_use().items():
         findings += _model(name, model.rooted(home), config, keys)
+    try:
+        require_a_cap(config)
+    except BadInput as problem:
+        findings.append(Finding("error", "budget", str(problem)))
     findings += [Finding("warning", "config", warning) for warning in warnings_about(config)]
     findings += [*obstacles, *_overrides(home), *_disk(home)]
     findings += [Finding("warning", "names", told) for told in namesakes()]

@@ -46,6 +46,7 @@ async def _keep_files(society: Society) -> None:
         for name in itertools.islice(in_turn, min(len(society.agents), _LOOKED_AT)):
             society.files.take_edits(name)
         homes.write_files(society)
+        society.lowering.look()  # It may be spoilt again before the next paid call.
         if not told_of_config and homes.config_has_changed(society.home, society.config):
             logs.warn("society.toml has changed. A start or reload takes it in, or says why not.")
             told_of_config = True

@@ -1,11 +1,12 @@
 """How a society stands now, as `society status` and the live view show it."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from actors.time import Instant, iso
 from habitat import actions, calls, events, ledger
-from habitat.caps import real_spend
+from habitat.caps import LOWERED, Caps, real_spend
 from habitat.errors import BadInput, suggest
 from habitat.ledger import dollars
 from habitat.life import BLOCKED, LIFE, RHYTHM, ROSTER, Blocked, Life
@@ -13,6 +14,7 @@ from habitat.store import Db
 from society.agent.mind import next_wake
 from society.care import ground
 from society.config.load import Config, fold
+from society.config.lowered import Lowering
 from society.context import settings_of
 from society.earning import takings
 from society.home import now_of, wall_time
@@ -33,8 +35,16 @@ def find_name(db: Db, config: Config, typed: str) -> str:
     return known[fold(typed)]
 
 
-def of_society(db: Db, config: Config, *, running: bool, most: int | None = None) -> dict[str, Any]:
-    society, budget = config.file.society, config.file.budget
+def caps_in_force(db: Db, config: Config, home: Path | None, *, running: bool) -> Caps:
+    """With those that have been lowered: in the home's file now, or earlier in this run."""
+    caps = config.caps.under(LOWERED.get(db) if running else {})
+    return caps.under(Lowering(home, config).look() if home else {})
+
+
+def of_society(
+    db: Db, config: Config, *, running: bool, most: int | None = None, home: Path | None = None
+) -> dict[str, Any]:
+    society, caps = config.file.society, caps_in_force(db, config, home, running=running)
     now, died = now_of(db, config), None if running else ground.death(db)
     alerts = [(each.time, each.kind, each.text) for each in events.latest_alerts(db, _ALERTS_SHOWN)]
     if died:
@@ -47,8 +57,8 @@ def of_society(db: Db, config: Config, *, running: bool, most: int | None = None
         "agents": of_agents(db, config, names(db, config)[:most], now, running=running),
         "real_spend_micro_usd": real_spend(db),
         "real_spend_today_micro_usd": real_spend(db, config.caps.day(wall_time(db, config))),
-        "daily_cap_micro_usd": budget.daily_cap,
-        "total_cap_micro_usd": budget.total_cap,
+        "daily_cap_micro_usd": caps.daily,
+        "total_cap_micro_usd": caps.total,
         "alerts": [{"time": iso(time), "kind": kind, "text": text} for time, kind, text in alerts],
     }
 

@@ -51,6 +51,7 @@ async def wake(mind: Thinker, trigger: str) -> None:
     tab = agent.tab()
     tab.cap = agent.settings.budget.wake_cap
     tab.wake = store.transact(actions.begin_wake, agent.name, trigger)
+    agent.society.books.tighten(tab)
     draft = Draft(agent, tab.wake, trigger, tab)
     try:
         outcome = await mind.think(draft)

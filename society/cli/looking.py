@@ -27,7 +27,8 @@ def status(home: Home, as_json: AsJson = False) -> None:
     was_running = homes.is_running(home)  # One that stops just now has not died.
     with homes.snapshot(home) as db:
         config = homes.config_of(db, home)
-        found = standing.of_society(db, config, running=was_running or homes.is_running(home))
+        running = was_running or homes.is_running(home)
+        found = standing.of_society(db, config, running=running, home=home)
     found["config_changed"] = homes.config_has_changed(home, config)
     if as_json:
         print(to_json(found))

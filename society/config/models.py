@@ -149,6 +149,11 @@ class ModelConfig(Table):
         return self.provider not in ("local", "rules")
 
     @property
+    def is_billed(self) -> bool:
+        is_free = self.input_price == self.output_price == 0
+        return self.paid and not (is_free and not (self.cache_read_price or self.cache_write_price))
+
+    @property
     def emulates_tools(self) -> bool:
         return self.tools == "json" or (self.tools is None and self.provider == "local")
 

@@ -1,6 +1,8 @@
 """How far beyond its home a config reaches."""
 
-from society.config.load import Config
+from habitat.caps import NO_CAP
+from habitat.errors import BadInput
+from society.config.load import Config, fold
 
 
 def has_outside_channels(config: Config) -> bool:
@@ -17,10 +19,22 @@ def connects(config: Config) -> bool:
 
 def spends(config: Config) -> bool:
     """Whether anything that it uses may be billed: a model, an embedder or an outside mind."""
-    agents, tables = config.agents.values(), config.file.models
-    embedders = {agent.memory.embedder for agent in agents if agent.memory.enabled}
-    return (
-        any(model.paid for model in config.models_in_use().values())
-        or any(tables[name].input_price for name in embedders & tables.keys())
-        or any(agent.outside for agent in agents)
+    return any(model.paid for model in config.models_in_use().values()) or _spends_beside(config)
+
+
+def require_a_cap(config: Config) -> None:
+    """To run. A home with none can still be read, and a server whose prices are 0 needs none."""
+    if config.caps.daily is not None or config.caps.total is not None:
+        return
+    if all(agent.budget.agent_daily_cap is not None for agent in config.agents.values()):
+        return
+    if _spends_beside(config) or any(m.is_billed for m in config.models_in_use().values()):
+        raise BadInput(NO_CAP)
+
+
+def _spends_beside(config: Config) -> bool:
+    agents = config.agents.values()
+    embedders = {fold(agent.memory.embedder) for agent in agents if agent.memory.enabled}
+    return any(agent.outside for agent in agents) or any(
+        table.input_price for name, table in config.file.models.items() if fold(name) in embedders
     )

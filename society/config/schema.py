@@ -146,7 +146,7 @@ class SocietyBudget(Budget):
     daily_cap: Money | None = None
     """The most real spend of the society in a real day. In an agent's table, of that agent."""
     total_cap: Money | None = None
-    """The most real spend, ever. A paid model on the virtual clock requires it."""
+    """The most real spend, ever. Anything paid needs a cap, and on the virtual clock this one."""
 
 
 class AgentBudget(Budget):

@@ -50,11 +50,6 @@ def _budgets(config: Config) -> list[str]:
             f"Incomes alone come to {dollars(income)} a day, which would pass total_cap of "
             f"{dollars(budget.total_cap)} in {budget.total_cap / income:,.1f} days."
         )
-    if paid and budget.daily_cap is None and budget.total_cap is None:
-        found.append(
-            "A paid model is in use with no cap, so the bill may be twice what the agents are "
-            "given. Set daily_cap and total_cap under [budget]."
-        )
     return found
 
 

@@ -12,7 +12,7 @@ from actors.time import SECOND
 from habitat import adapting, calls, inputs, ledger, side_calls
 from habitat.adapting import Adaptation
 from habitat.budget import Attempt, Budget, CapReached, Tab, Unavailable
-from habitat.caps import Caps
+from habitat.caps import NO_CAP, lower
 from habitat.ledger import dollars
 from habitat.life import LIFE
 from habitat.locks import home_lock, turnstile
@@ -23,6 +23,7 @@ from habitat.store import FILE_NAME, Db, Store, connect
 from habitat.witness import Witness
 from society import home as homes
 from society.config.load import Config
+from society.config.lowered import Lowering
 from society.context import settings_of
 
 
@@ -31,13 +32,15 @@ class Purse:
     """A Budget. A call that is never settled stays booked at its worst case."""
 
     home: Path
-    caps: Caps
+    config: Config
     process: str
     agent: str | None = None
     """Whom every call is booked to. By default, the agent of its tab."""
     agent_daily_cap: int | None = None
     balance: int | None = None
     """The agent's, when the purse was made. Nothing is taken from it, but it is not passed."""
+    has_own_cap: bool = False
+    """The operator has given the command one, so the home need not have any."""
     spent: int = 0
     _open: dict[int, tuple[str, int]] = field(default_factory=dict)
 
@@ -48,7 +51,11 @@ class Purse:
             own = settings_of(db, config.agents[agent]).budget
             is_born = LIFE.get(db, agent).born is not None
             balance = ledger.balance(db, agent) if is_born else own.seed
-        return cls(home, config.caps, process, agent, own.agent_daily_cap, balance)
+        return cls(home, config, process, agent, own.agent_daily_cap, balance)
+
+    @cached_property
+    def _lowering(self) -> Lowering:
+        return Lowering(self.home, self.config)
 
     @cached_property
     def _excess(self) -> dict[str, int]:
@@ -67,9 +74,14 @@ class Purse:
                 f"`society fund` gives {agent} more."
             )
             raise Unavailable(why, None)
-        day, excess = self.caps.day(RealClock().now()), self._excess.get(model, 0)
+        lowered = self._lowering.look()
+        caps = self.config.caps.under(lowered)
+        own = lower(self.agent_daily_cap, lowered.get(f"{agent}'s agent_daily_cap"))
+        if worst and lower(caps.daily, caps.total, own) is None and not self.has_own_cap:
+            raise CapReached(NO_CAP, None)
+        day, excess = caps.day(RealClock().now()), self._excess.get(model, 0)
         with _written(self.home) as db:
-            for room in self.caps.rooms(db, day, agent, self.agent_daily_cap):
+            for room in caps.rooms(db, day, agent, own):
                 if (room := room._replace(spent=room.spent + room.held)).is_reached(worst, excess):
                     why = f"{room.reached(worst + excess)} Raise it in society.toml."
                     raise CapReached(why, None)

@@ -37,7 +37,7 @@ class Rehearsal:
         self.spent = 0
         self._home, self._config = home, config
         self._books = SideBooks(home, teaches_the_home=True)
-        self._meter = side_meter(self._books, config, Purse(home, config.caps, PROCESS))
+        self._meter = side_meter(self._books, config, Purse(home, config, PROCESS))
         self._is_hopeless = False
         self.ceiling = self._ceiling() if engine.paid else 0
 

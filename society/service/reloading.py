@@ -14,6 +14,7 @@ from habitat.secrets import Scrubber
 from society import home as homes
 from society import roster
 from society.config.load import Config
+from society.config.reach import require_a_cap
 from society.models.engines import describe, key_for
 from society.models.rules import Rules
 
@@ -21,6 +22,7 @@ from society.models.rules import Rules
 def vetted(home: Path) -> Config:
     """Raises BadInput. It may wait on the network, and needs a thread with no event loop."""
     config = homes.load_config(home)
+    require_a_cap(config)
     keys = homes.find_secrets(config)
     roster.check_storable(config, keys)
     with homes.snapshot(home) as db:

@@ -206,7 +206,12 @@ def test_a_provider_that_keeps_failing_is_probed_rarely_and_agents_resume(tmp_pa
     server.faults = {"down": 1}
     quick = 'heartbeat = "300ms"'
     home = paid_home(
-        tmp_path, server, "daily_upkeep = 99", each=quick, clock="real", model={"patience": "100ms"}
+        tmp_path,
+        server,
+        "daily_upkeep = 99\ntotal_cap = 9",
+        each=quick,
+        clock="real",
+        model={"patience": "100ms"},
     )
 
     async def mend_during_the_outage():
@@ -290,15 +295,6 @@ def test_a_wake_that_meets_an_outage_halfway_is_not_paid_for_at_every_probe(tmp_
     home = paid_home(tmp_path, server, agents=["Ada"], clock="real", model={"patience": "100ms"})
     run(home, "3s")
     assert [call["outcome"] for call in table(home, "calls")] == ["ok", "no_money"]
-
-
-def test_with_no_cap_lost_calls_stop_at_what_the_agents_were_given(tmp_path, server):
-    server.faults = {"gateway": 1}
-    options = {"agents": ["Ada"], "each": 'heartbeat = "100ms"', "clock": "real"}
-    home = paid_home(tmp_path, server, 'seed = "0.05"', **options)
-    run(home, "3s")
-    assert 50_000 < spent(home) <= 100_000
-    assert "more than all that the agents were given" in alerts(home)[-1]
 
 
 def test_the_caps_leave_room_for_a_provider_that_overbills(tmp_path, server):

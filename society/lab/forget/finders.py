@@ -56,8 +56,7 @@ class Finders:
         self._keys, self._rig = homes.find_secrets(config), rig
         self._agent = next(iter(config.agents))
         self._purse = Purse.of(home, config, self._agent, PURPOSE)
-        if config.caps.total is not None or config.caps.daily is not None:
-            self._purse.balance = None  # No agent pays, so its poverty is no limit.
+        self._purse.balance = None  # No agent pays, so its poverty is no limit.
         self._sponsor = sponsor or self._purse
 
     @property

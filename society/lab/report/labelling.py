@@ -83,7 +83,10 @@ async def label(
 async def _work_through(tasks: Sequence[_Task], tab: Tab, config: Config) -> tuple[int, str | None]:
     """The tab holds one cap over all homes, and each call is also under its own home's."""
     done, failures, problem = 0, 0, None
-    purses = {task.home: Purse(task.home, task.config.caps, PURPOSE) for task in tasks}
+    purses = {
+        task.home: Purse(task.home, task.config, PURPOSE, has_own_cap=tab.cap is not None)
+        for task in tasks
+    }
     meters = {home: side_meter(SideBooks(home), config, purse) for home, purse in purses.items()}
     for task in tasks:
         tab.agent = task.bout.agent

@@ -86,7 +86,8 @@ def _why(look: Look, name: str, state: str) -> str | None:
 
 def _spend(look: Look) -> dict[str, Any]:
     """Caps count real days, and the store does not say which of those a virtual moment fell in."""
-    caps, config = look.config.caps, look.config
+    config, home = look.config, None if look.at else look.site.home
+    caps = standing.caps_in_force(look.db, config, home, running=look.running)
     is_real = config.file.society.clock == "real"
     day = caps.day(look.at if look.at and is_real else system_time())
     return {

@@ -35,6 +35,8 @@ def ask():
 SOCIETY = """
 [society]
 model = "rules"
+[budget]
+total_cap = 50
 [memory]
 embedder = "none"
 """

@@ -47,7 +47,7 @@ def analyze(*arguments, **environment):
 @pytest.mark.parametrize("scope", ["--system", "--user"])
 def test_systemd_accepts_the_units_and_reads_odd_paths_as_they_are(tmp_path, monkeypatch, scope):
     odd = tmp_path / ODD
-    home = small_home(odd, model="house", more=PAID, clock="real")
+    home = small_home(odd, budget="total_cap = 5", model="house", more=PAID, clock="real")
     (odd / "python").symlink_to(sys.executable)
     monkeypatch.setattr(sys, "executable", str(odd / "python"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(odd))

@@ -1,0 +1,105 @@
+"""Nothing paid runs without a cap, and one that is lowered binds at once."""
+
+import json
+
+import anyio
+import pytest
+
+from habitat.budget import CapReached, Tab
+from habitat.errors import BadInput, Failure
+from habitat.life import BLOCKED
+from habitat.model import Request
+from society import home as homes
+from society.config.lowered import Lowering
+from society.costs.purse import Purse
+from society.models.engines import describe
+from society.models.rules import Rules
+from tests.daemons import until, up
+from tests.homes import edit_config, run, say, small_home, society, status, table
+from tests.servers import sensible
+from tests.society.test_real_money import paid_home, server, spent
+
+__all__ = ["server"]
+
+
+def side_call(purse):
+    engine = describe("m", purse.config.model("m"), Rules())
+    return anyio.run(purse.reserve, Tab("Ada", engine), Request("side", (), (), 1), 1_000)
+
+
+def test_with_no_cap_a_paid_home_can_be_read_but_spends_nothing(tmp_path, server):
+    home = paid_home(tmp_path, server, budget="", clock="real")
+    say(home, "Ada", "Wake up.")
+    with pytest.raises(BadInput, match=r'under \[budget\], add total_cap = "20.00"'):
+        run(home, "1s")
+    with pytest.raises(CapReached, match="add total_cap"):
+        side_call(Purse(home, homes.load_config(home), "side"))
+    assert status(home)["Ada"]["alive"]
+    assert server.exchanges == []
+
+
+def test_a_paid_embedder_needs_a_cap_and_a_free_server_none(tmp_path, server):
+    home = small_home(tmp_path / "a", clock="real", more=server.toml("e", input_price=1))
+    edit_config(home, '"none"', '"E"')
+    with pytest.raises(BadInput, match="add total_cap"):
+        run(home, "1s")
+    free = {f"{kind}_price": 0 for kind in ("input", "output", "cache_read", "cache_write")}
+    home = paid_home(tmp_path / "b", server, "", model=free, clock="real")
+
+    async def live():
+        async with up(home):
+            await until(lambda: server.exchanges)
+
+    anyio.run(live)
+    assert spent(home) == 0
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("cap", ["total_cap", "daily_cap", "agent_daily_cap", "wake_cap"])
+async def test_a_lowered_cap_stops_the_very_next_call(tmp_path, server, cap):
+    budget = f'{cap} = "50"\n' + "total_cap = 99" * (cap != "total_cap")
+    options = {"each": 'heartbeat = "100ms"', "clock": "real", "model": {"concurrency": 1}}
+    home = paid_home(tmp_path, server, budget, **options)
+
+    def lower_it(prompt):
+        if len(server.exchanges) == 1:
+            edit_config(home, '"50"', '"0.001"')
+        return sensible(prompt)
+
+    server.script = lower_it
+    say(home, "all", "Wake up.")
+    async with up(home) as living:
+        await until(lambda: all(BLOCKED.get(living.store, name) for name in living.agents))
+        assert f"{cap} of $0.001" in BLOCKED.get(living.store, "Ada").why
+    assert len(server.exchanges) == len(table(home, "calls")) == 1
+
+
+def test_a_run_whose_cap_was_lowered_replays_and_status_shows_the_cap(tmp_path, server):
+    home = paid_home(tmp_path, server, 'total_cap = "50"', agents=["Ada"])
+
+    def lower_it(prompt):
+        if len(server.exchanges) == 3:
+            edit_config(home, '"50"', '"0.001"')
+        return sensible(prompt)
+
+    server.script = lower_it
+    with pytest.raises(Failure, match=r"total_cap of \$0\.001"):
+        run(home, "1d")
+    assert len(server.exchanges) == 3
+    assert json.loads(society("status", home, "--json").stdout)["total_cap_micro_usd"] == 1_000
+    society("replay", home)
+
+
+def test_no_later_state_of_the_file_loosens_a_cap(tmp_path, server):
+    home = paid_home(tmp_path, server, 'total_cap = "50"')
+    config = homes.load_config(home)
+    lowering, purse, path = Lowering(home, config), Purse(home, config, "s"), home / "society.toml"
+    side_call(purse)
+    path.write_text(config.text.replace('"50"', '"0.0015"') + "[oops")
+    assert lowering.look() == {"total_cap": 1_500}
+    for text in (None, config.text.replace('"50"', '"99"'), config.text[:30], ""):
+        if text is not None:
+            path.write_text(text)
+        assert lowering.look() == {"total_cap": 1_500}
+        with pytest.raises(CapReached, match="total_cap"):
+            side_call(purse)
