@@ -35,6 +35,10 @@ class Plan(NamedTuple):
     steps: Sequence[Step | Slip]
     """One for each of its calls. Plain text that ends a wake has one too."""
 
+    @property
+    def has_slips(self) -> bool:
+        return any(isinstance(step, Slip) for step in self.steps)
+
     def in_order(self) -> list[Step | Slip]:
         return sorted(self.steps, key=_closes)
 

@@ -1,6 +1,6 @@
 """How the usual mind thinks: it is asked its spine question, and calls tools until it sleeps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import partial
 
 from habitat import actions, journal, percepts
@@ -10,7 +10,7 @@ from habitat.model import Reply, Stop, Turn
 from habitat.store import Txn
 from society.agent import dispatch, gathering, planning, request
 from society.agent.draft import Draft, Ending
-from society.agent.planning import Plan
+from society.agent.tool import Effect, Tool
 
 _WAKES_BEFORE_EASING = 20
 
@@ -19,9 +19,7 @@ async def think(draft: Draft) -> str:
     try:
         ending = await _converse(draft)
     except (TooPoor, Unavailable, CallFailed) as failure:
-        if draft.kept:  # It has said how it would end, so what it paid for need not be lost.
-            plan = planning.plan(draft, dispatch.offered(draft), Reply())
-            await dispatch.run(draft, plan, is_last=True)
+        await _sleep_as_kept(draft)  # So that what it has paid for is not lost.
         if draft.ending is None:
             draft.records.append(partial(_tell_of_loss, draft, failure))
             raise
@@ -35,10 +33,11 @@ async def _converse(draft: Draft) -> Ending:
     first = request.opening(draft, await gathering.gather(draft), tools := dispatch.offered(draft))
     asking = first
     turns: list[Turn] = []
-    was_refused = False
+    was_refused = is_circling = False
     while True:
         is_last = (
-            len(turns) + 1 >= agent.settings.wake.steps
+            is_circling
+            or len(turns) + 1 >= agent.settings.wake.steps
             or not request.can_afford_another(draft, asking)
             or LIFE.get(agent.store, agent.name).paused
         )
@@ -60,9 +59,12 @@ async def _converse(draft: Draft) -> Ending:
         else:
             was_refused = False
             draft.call, plan = answer.call, answer.value
-            if draft.kept and _repeats_its_slip(plan, turns):
+            is_repeat = bool(turns) and _acts(plan.reply, tools) == _acts(turns[-1].reply, tools)
+            if is_repeat and draft.kept and plan.has_slips:  # Its valid calls have been run.
                 plan, is_last = plan.without_acts(), True
             turns.append(await dispatch.run(draft, plan, is_last=is_last))
+            if is_circling := is_repeat and not draft.ending and _is_in_vain(turns[-1], tools):
+                await _sleep_as_kept(draft)
             if draft.ending is not None:
                 return draft.ending
             if is_last:
@@ -70,10 +72,24 @@ async def _converse(draft: Draft) -> Ending:
         asking = request.continued(draft, first, turns, tools := dispatch.offered(draft))
 
 
-def _repeats_its_slip(plan: Plan, turns: Sequence[Turn]) -> bool:
-    """Then asking again will not help, and its valid calls have been run already."""
-    now, before = ([(c.name, c.arguments) for c in r.calls] for r in (plan.reply, turns[-1].reply))
-    return now == before and any(isinstance(step, planning.Slip) for step in plan.steps)
+async def _sleep_as_kept(draft: Draft) -> None:
+    if draft.kept:
+        plan = planning.plan(draft, dispatch.offered(draft), Reply())
+        await dispatch.run(draft, plan, is_last=True)
+
+
+def _acts(reply: Reply, tools: Mapping[str, Tool]) -> list[tuple[str, str]]:
+    closing = {name for name, tool in tools.items() if tool.spec.closing}
+    return [(call.name, call.arguments) for call in reply.calls if call.name not in closing]
+
+
+def _is_in_vain(turn: Turn, tools: Mapping[str, Tool]) -> bool:
+    """It read or failed, as it would again. In a world, a second try may fare better."""
+    calls = zip(turn.reply.calls, turn.results, strict=True)
+    effects = [(tools[call.name].effect, result) for call, result in calls if call.name in tools]
+    return all(effect is not Effect.IMMEDIATE for effect, _ in effects) and any(
+        effect is Effect.READING or result.failed for effect, result in effects
+    )
 
 
 def _write(draft: Draft, ending: Ending, txn: Txn) -> None:

@@ -85,6 +85,15 @@ def test_a_model_that_repeats_its_slip_is_let_sleep_and_nothing_is_done_twice(tm
     assert "Your call of launch was not run" in play(home, length="2h")[0].opening
 
 
+@pytest.mark.parametrize("act", [READ, ("write_file", {"path": "none.md", "text": ""})])
+def test_a_model_that_goes_in_circles_does_not_pay_for_every_step(tmp_path, act):
+    home = small_home(tmp_path / "kept")
+    assert len(play(home, *[calling(act, sleep(ENTRY))] * 8)) == 2
+    assert entries(home) == [ENTRY]
+    *_, last = seen = play(small_home(tmp_path / "none"), calling(act), calling(act))
+    assert (len(seen), [tool.name for tool in last.tools]) == (3, ["sleep"])
+
+
 def test_what_cannot_be_taken_back_is_not_done_without_one_of_its_arguments(tmp_path):
     home = small_home(tmp_path)
     seen = play(home, calling(("give", {"to": "Bo", "usd": 5, "currency": "JPY"}), sleep()))
