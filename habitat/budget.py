@@ -62,6 +62,10 @@ class CallFailed(Exception):
         self.call = call
 
 
+def never() -> bool:
+    return False
+
+
 @dataclass(slots=True)
 class Tab:
     """One agent's run of calls on one engine: a wake, or a turn of a support process."""
@@ -72,8 +76,8 @@ class Tab:
     cap: int | None = None
     wake: int | None = None
     fallback: Engine | None = None
-    is_called_off: Callable[[], bool] | None = None
-    """Asked before each call until one is answered. Work that has been paid for may finish."""
+    is_called_off: Callable[[], bool] = never
+    """Asked before each call, and while it waits."""
     spent: int = 0
     """By the agent."""
     real_spent: int = 0

@@ -20,6 +20,7 @@ from habitat.budget import (
     Tab,
     TooPoor,
     Unavailable,
+    never,
 )
 from habitat.model import Concession, Engine, Fault, Instantaneous, ModelError, Reply, Request, Stop
 from habitat.provider import Provider, scopes
@@ -139,7 +140,9 @@ class Meter:
         while True:
             if obstacle := self.outage(engine) or self._switched_off(kind):
                 raise obstacle
-            if not await provider.take_turn(engine):
+            if tab.is_called_off():
+                raise Unavailable("The call was called off before it was sent.", self._wall.now())
+            if not await provider.take_turn(engine, tab.is_called_off):
                 continue
             reserved = None
             try:
@@ -154,8 +157,6 @@ class Meter:
             await self._clock.sleep(SECOND)  # The money is only held: most of it will come back.
 
     async def _reserve_now(self, tab: Tab, request: Request) -> _Reserved | None:
-        if tab.is_called_off and tab.is_called_off():
-            raise Unavailable("The call was called off before it was sent.", self._wall.now())
         engine, stream = tab.engine, f"{tab.agent}/{request.purpose}"
         seed = draw(self._seed, stream, self._books.replies(stream))
         sent = adapting.fitted(request, engine, self.adaptation(engine)).seeded(seed, stream)
@@ -208,7 +209,8 @@ class Meter:
         self, tab: Tab, reserved: _Reserved, kind: Kind, reply: Reply, check: Callable[[Reply], T]
     ) -> Answer[T]:
         engine, attempt = tab.engine, self._answered(tab.engine, reserved, reply)
-        tab.is_called_off = None
+        if not engine.paid:  # It costs nothing to let this work finish.
+            tab.is_called_off = never
         try:
             if reply.stop is not Stop.DONE:
                 raise CallFailed(reply.stop, reply.detail, reply, reserved.call)

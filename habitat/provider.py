@@ -5,6 +5,7 @@ daemon has usually just mended something, and wants it tried at once.
 """
 
 import random
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 
@@ -59,16 +60,18 @@ class Provider:
         outage = self._outage or self._engine_outages.get(engine.name)
         return outage if outage and self._now() < outage.probe_at else None
 
-    async def take_turn(self, engine: Engine) -> bool:
-        """Wait for a free slot and out any backoff. False, with no slot, if an outage began."""
+    async def take_turn(self, engine: Engine, is_called_off: Callable[[], bool]) -> bool:
+        """Wait for a free slot and out any backoff. False, with no slot, if it is not to go."""
         if isinstance(engine.model, Instantaneous):
             return True
         with ExitStack() as unless_taken:
             await self._slots.acquire()
             unless_taken.callback(self._slots.release)
             while not self.outage(engine) and (wait := self._backoff_left()) > 0:
+                if is_called_off():
+                    return False
                 await self._wall.sleep(min(wait, SECOND))
-            if self.outage(engine):
+            if self.outage(engine) or is_called_off():
                 return False
             if probed := self._outage or self._engine_outages.get(engine.name):
                 probed.probe_at = self._now() + self._patience  # Nobody else probes meanwhile.

@@ -272,11 +272,13 @@ class Agent:
         return Tab(
             *(self.name, engine, self.settings.budget.agent_daily_cap),
             fallback=self.society.engines[engine.fallback] if engine.fallback else None,
-            is_called_off=None if self.society.virtual else self._must_not_begin,
+            is_called_off=self.is_called_off,
         )
 
-    def _must_not_begin(self) -> bool:
+    def is_called_off(self) -> bool:
         """On the real clock, a pause or a stop may come while a call waits for its turn."""
+        if self.society.virtual:
+            return False
         return self.clock.stopping or self.may_think_at(self.clock.now()) is None
 
     def retry_time(self, obstacle: Unavailable, model: str | None = None) -> Instant | None:

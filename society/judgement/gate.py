@@ -153,7 +153,7 @@ async def _paid(
 ) -> Opinion:
     """On the wake's own tab, and so under its cap, whichever model answers."""
     agent = draft.agent
-    tab = replace(draft.tab, engine=agent.engine(model), fallback=None, is_called_off=None)
+    tab = replace(draft.tab, engine=agent.engine(model), fallback=None)
     try:
         return await ask(agent.store, agent.society.meter, tab)
     finally:

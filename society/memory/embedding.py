@@ -136,6 +136,8 @@ def served(name: str, table: ModelConfig, adapter: Model, society: Society | Non
             with RealClock().deadline(engine.timeout):
                 return await adapter.reply(request)
         tab = Tab(agent, engine, society.agents[agent].settings.budget.agent_daily_cap)
+        if table.input_price:
+            tab.is_called_off = society.agents[agent].is_called_off
         return (await society.meter.call(tab, request, lambda reply: reply)).value
 
     return EndpointEmbedder(table, call)

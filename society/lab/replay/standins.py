@@ -71,7 +71,7 @@ class RecordedModels(Provider):
     def outage(self, engine: Engine) -> None:
         return None
 
-    async def take_turn(self, engine: Engine) -> bool:
+    async def take_turn(self, engine: Engine, is_called_off: Callable[[], bool]) -> bool:
         return True
 
     def end_turn(self, engine: Engine) -> None:
