@@ -16,7 +16,7 @@ from habitat.memory import embedders
 from society import home as homes
 from society.config.models import model_config
 from society.models.local import weights
-from tests.homes import make_home, table
+from tests.homes import make_home
 from tests.real_servers.programs import SERVERS, VARIABLES, Bench, find
 from tests.society.models.asking import TINY_MODEL
 
@@ -65,12 +65,11 @@ def day(home, env, options):
     for process, calls, vain, read, written, cost in rows:
         tokens = f"{read:,} tokens in, {written:,} out, {dollars(cost)}"
         print(f"{process}: {calls} paid calls, {vain} of no use; {tokens}")
-    kept = {name: len(table(home, name)) for name in ("journal", "dreams", "beliefs")}
-    print("Rows kept:", ", ".join(f"{name} {count}" for name, count in kept.items()))
+    of_use = {process for process, calls, vain, *_ in rows if calls > vain}
     calls, vain = (sum(row[column] for row in rows) for column in (1, 2))
     if calls:
         print(f"Of {calls} paid calls, {vain} were of no use: {vain / calls:.1%}.")
-    return has_run and all(kept.values()) and vain < _MOST_OF_NO_USE * calls
+    return has_run and of_use >= {"wake", "dream", "memory"} and vain < _MOST_OF_NO_USE * calls
 
 
 def _society(*arguments, env):

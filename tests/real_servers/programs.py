@@ -81,6 +81,7 @@ def litellm(bench):
     """The three vendors' protocols, translated for llama.cpp's server."""
     _, behind = recipe("llama")
     route = {"model": f"hosted_vllm/{NAME}", "api_base": behind["base_url"]}
+    route["use_chat_completions_api"] = True  # Or Responses would be passed on untranslated.
     file = bench.folder / "litellm.yaml"
     file.write_text(json.dumps({"model_list": [{"model_name": NAME, "litellm_params": route}]}))
     env = {f"LITELLM_LOCAL_{what}": "True" for what in _PROXY_OFFLINE.split()}
