@@ -84,9 +84,7 @@ def spend_line(standing: Mapping[str, Any]) -> str:
 
     today = against(standing["real_spend_today_micro_usd"], standing["daily_cap_micro_usd"])
     total = against(standing["real_spend_micro_usd"], standing["total_cap_micro_usd"])
-    outside = ", ".join(agent["name"] for agent in standing["agents"] if not agent["metered"])
-    uncounted = f" Not counted, being outside the meter: {outside}." if outside else ""
-    return f"Real spend: {today} today, {total} in all.{uncounted}"
+    return f"Real spend: {today} today, {total} in all."
 
 
 def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None) -> dict[str, Any]:
@@ -115,7 +113,6 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "paused": state == "paused",
         "why": _why(life, blocked if is_living else None),
         "model": "-" if settings is None else "outside" if settings.outside else settings.model,
-        "metered": not (settings and settings.outside),
         "burn_micro_usd": vitals.burn,
         "income_micro_usd": vitals.income,
         "earnings_micro_usd": vitals.earnings,

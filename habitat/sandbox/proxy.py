@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from habitat import secrets
@@ -38,25 +39,43 @@ class Provider:
     key: str | None = field(repr=False)
 
 
+@dataclass(slots=True)
+class Passage:
+    """How far a request has come, for whoever pays for it."""
+
+    has_left: bool = False
+    status: int | None = None
+    heard: bytearray = field(default_factory=bytearray)
+    is_whole: bool = False
+
+
 class Proxy:
-    """`permit` is awaited before each request leaves, and may return a reason to refuse it."""
+    """`toll` is given each request with the means to send it, and `permit` has the last word.
+
+    Either may return a reason to refuse it.
+    """
 
     def __init__(
         self,
         provider: Provider,
         client: "httpx2.AsyncClient",
         permit: Callable[[Exchange], Awaitable[str | None]],
+        toll: Callable[[Exchange, Callable[[Passage], Awaitable[None]]], Awaitable[str | None]],
     ) -> None:
-        self._permit = permit
+        self._permit, self._toll = permit, toll
         self._provider = provider
         self._client = client
         self.trouble: str | None = None
         """What went wrong with the latest request, if anything did."""
 
     async def answer(self, exchange: Exchange) -> None:
+        if why := _objection(exchange) or await self._toll(exchange, partial(self._send, exchange)):
+            await _refuse(exchange, 403, why)
+
+    async def _send(self, exchange: Exchange, passage: Passage) -> None:
         import httpx2
 
-        if why := _objection(exchange) or await self._permit(exchange):
+        if why := await self._permit(exchange):
             await _refuse(exchange, 403, why)
             return
         provider = self._provider
@@ -66,26 +85,30 @@ class Proxy:
         elif provider.key:
             headers["authorization"] = f"Bearer {provider.key}"
         url = provider.base_url.rstrip("/").removesuffix("/v1") + exchange.target
-        begun = False
+        begun, passage.has_left = False, True
         try:
             async with self._client.stream(
                 exchange.method, url, headers=headers, content=exchange.body, follow_redirects=False
             ) as response:
-                status = response.status_code
+                status = passage.status = response.status_code
                 if exchange.path in _REPLIES:  # A provider may well lack the other routes.
                     self.trouble = None if status < 300 else f"the provider answered {status}"
                 if status == 401:  # Providers quote parts of a key that they reject.
                     await _refuse(exchange, 401, "The provider rejected the operator's key.")
                     return
                 begun = True
-                await self._relay(response, exchange)
+                await self._relay(response, exchange, passage)
         except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
+            if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.InvalidURL):
+                passage.has_left = False
             # Only the kind of error is told: its text may hold a header.
             self.trouble = f"the provider could not be reached ({type(error).__name__})"
             if not begun:  # Otherwise the reply is left unfinished, so that it reads as broken.
                 await _refuse(exchange, 502, f"The request failed: {self.trouble}.")
 
-    async def _relay(self, response: "httpx2.Response", exchange: Exchange) -> None:
+    async def _relay(
+        self, response: "httpx2.Response", exchange: Exchange, passage: Passage
+    ) -> None:
         spellings = _spellings(self._provider.key)
         await exchange.begin(
             response.status_code,
@@ -98,9 +121,11 @@ class Proxy:
         )
         redactor = Redactor(spellings)
         async for chunk in response.aiter_bytes():
+            passage.heard += chunk[: 2 * MAX_BODY - len(passage.heard)]
             await exchange.send(redactor.feed(chunk))
             if exchange.abandoned:
                 return
+        passage.is_whole = len(passage.heard) < 2 * MAX_BODY
         await exchange.send(redactor.rest())
         await exchange.finish()
 

@@ -54,7 +54,7 @@ class Draft:
 
     @property
     def call_source(self) -> str:
-        """An outside mind makes no call of ours, so what it writes rests on its wake."""
+        """What an outside mind writes rests on its wake, and not on any one call."""
         return f"call:{self.call}" if self.call else f"wake:{self.id}"
 
     def read(self, path: str) -> str | None:

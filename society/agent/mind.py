@@ -28,8 +28,6 @@ def next_wake(db: Db, name: str, settings: Traits) -> Instant:
 class Mind:
     """The usual one. Another overrides how it thinks and rests, and shares the wake."""
 
-    is_metered = True
-
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
         if actions.has_open_wake(agent.store, agent.name):

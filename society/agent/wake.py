@@ -33,7 +33,6 @@ class WakeFailed(Exception):
 
 class Thinker(Protocol):
     agent: Agent
-    is_metered: bool
     """If not, what its wakes cost is unknown, which is not zero."""
 
     async def think(self, draft: Draft) -> str:
@@ -118,5 +117,5 @@ def _sleep(txn: Txn, mind: Thinker, draft: Draft, rhythm: Rhythm) -> None:
 def _close(txn: Txn, mind: Thinker, draft: Draft, outcome: str, is_finished: bool = False) -> None:
     for record in draft.records:
         record(txn, is_finished)
-    actions.end_wake(txn, draft.id, outcome, draft.tab.spent if mind.is_metered else None)
+    actions.end_wake(txn, draft.id, outcome, draft.tab.spent)
     pulses.beat(txn, draft.agent.name, MIND, f"{draft.trigger}: {outcome}")

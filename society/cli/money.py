@@ -71,8 +71,6 @@ def spend(home: Home, as_json: AsJson = False) -> None:
 
     with homes.snapshot(home) as db:
         found = spending.spend(db)
-        agents = homes.config_of(db, home).agents
-    found["outside_meter"] = [name for name, settings in agents.items() if settings.outside]
     if as_json:
         print(to_json(found))
         return
@@ -100,5 +98,3 @@ def spend(home: Home, as_json: AsJson = False) -> None:
         print(f"Calls that are still open may cost up to {dollars(held)} more.")
     if nominal := found["nominal"]["micro_usd"]:
         print(f"Nominal spend, which nobody bills: {dollars(nominal)}.")
-    if found["outside_meter"]:
-        print(f"Not counted, being outside the meter: {', '.join(found['outside_meter'])}.")

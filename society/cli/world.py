@@ -138,10 +138,7 @@ def goal(
         print(to_json({"goal": chosen.name, "unit": chosen.unit, **vars(verdict)}))
         return
     print(f"{verdict.agent} scored {verdict.score:g} on {chosen.name} ({chosen.unit}).")
-    if verdict.real_micro_usd is None:
-        print("Its mind is another program, whose spend is outside the meter.")
-    else:
-        spent = dollars(verdict.real_micro_usd)
-        print(f"It made {verdict.calls:,} model calls, for {spent} of real money.")
+    spent = dollars(verdict.real_micro_usd)
+    print(f"It made {verdict.calls:,} model calls, for {spent} of real money.")
     if verdict.hindrance:
         print(printable(f"It could not use all of its time. {verdict.hindrance}"))

@@ -149,5 +149,5 @@ def _unrehearsed(config: Config, rows: list[dict[str, Any]]) -> list[str]:
             f"call, so ask again once every agent has woken {WAKES_FOR_A_RECORD} times."
         )
     if any(settings.outside for settings in config.agents.values()):
-        found.append("An outside mind spends outside our meter. No figure or cap here covers it.")
+        found.append("An outside mind is not rehearsed: only its balance and the caps bound it.")
     return found

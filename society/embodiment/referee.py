@@ -23,9 +23,8 @@ _LOOK_EVERY = 10 * SECOND
 class Verdict:
     agent: str
     score: float
-    calls: int | None
-    real_micro_usd: int | None
-    """These two are unknown for an outside mind."""
+    calls: int
+    real_micro_usd: int
     hindrance: str | None
     """What kept the agent from using all of its time."""
 
@@ -83,14 +82,12 @@ def _verdict(agent: Agent, score: float, first_call: int) -> Verdict:
     blocked, standing = BLOCKED.get(store, name), LIFE.get(store, name)
     broke = standing.died is not None or standing.starving is not None
     hindrance = f"{name} ran out of money." if broke else blocked.why if blocked else None
-    if agent.settings.outside is not None:
-        return Verdict(name, score, None, None, hindrance)
     made, answered, spent, last_words = store.row(
         "SELECT count(*), total(outcome = 'ok'), total(micro_usd * paid), max(detail)"
         " FROM calls WHERE id > ?",
         first_call,
     )
-    if not answered:
+    if not answered and agent.settings.outside is None:  # A program can play with no model.
         why = hindrance or last_words or "No model call finished."
         raise Failure(f"The trial has no score, since {name} never got to act. {why}")
     return Verdict(name, score, made, int(spent), hindrance)

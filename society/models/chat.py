@@ -123,7 +123,7 @@ class Chat(Adapter["AsyncOpenAI"]):
         return self._takes_tools is False
 
     def read(self, answer: Json, sent: Json) -> Reply:
-        choice, usage = answer["choices"][0], _usage(answer.get("usage"))
+        choice, usage = answer["choices"][0], usage_of(answer.get("usage"))
         reason = choice.get("finish_reason") or choice.get("native_finish_reason")
         # OpenRouter ends a call that Gemini wrote badly in an error too.
         is_miswritten = "malformed" in str(choice.get("native_finish_reason")).lower()
@@ -206,7 +206,7 @@ def _call(call: Json) -> tuple[object, object, object]:
     )
 
 
-def _usage(usage: Json | None) -> Usage | None:
+def usage_of(usage: Json | None) -> Usage | None:
     if not usage or usage.get("completion_tokens") is None:
         return None
     prompt = count(usage, "prompt_tokens")

@@ -47,7 +47,7 @@ _STATUS_BY_WORDS = {
 }
 _NO_SUCH_MODEL = re.compile("model_not_found|model not exist|not a valid model|invalid model")
 _RETRY_DELAY = re.compile(r'"retrydelay"\s*:\s*"([\d.]+)s"')
-_GATEWAY_GAVE_UP = (504, 520, 524)  # The model behind it may have gone on, and billed.
+GATEWAY_GAVE_UP = (504, 520, 524)  # The model behind it may have gone on, and billed.
 _LONGEST_WAIT = DAY
 
 
@@ -88,7 +88,7 @@ def miswritten(status: int, body: str) -> tuple[str, str] | None:
 
 
 def _fault(status: int, words: str) -> Fault:
-    if status in _GATEWAY_GAVE_UP:
+    if status in GATEWAY_GAVE_UP:
         return Fault.UNKNOWN
     if status == 402 or (status < 500 and _NO_MONEY.search(words)):  # It often comes as a 429.
         return Fault.NO_MONEY

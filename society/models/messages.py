@@ -71,7 +71,7 @@ class Messages(Adapter["AsyncAnthropic"]):
 
     def read(self, answer: Json, sent: Json) -> Reply:
         blocks, reason = answer["content"], answer.get("stop_reason")
-        usage, stop = _usage(answer.get("usage")), stop_for(reason)
+        usage, stop = usage_of(answer.get("usage")), stop_for(reason)
         if is_failure(reason):
             raise Failed(f"The reply ended in {reason}.", usage)
         if isinstance(blocks, str):
@@ -171,7 +171,7 @@ def _set_breakpoints(sent: Json, request: Request) -> None:
         block[_BREAKPOINT] = {"type": "ephemeral"}
 
 
-def _usage(usage: Json | None) -> Usage | None:
+def usage_of(usage: Json | None) -> Usage | None:
     if not usage or usage.get("output_tokens") is None:
         return None
     long = count(usage, "cache_creation", "ephemeral_1h_input_tokens")

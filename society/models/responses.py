@@ -71,7 +71,7 @@ class Responses(Adapter["AsyncOpenAI"]):
         return await answer.http_response.aread()
 
     def read(self, answer: Json, sent: Json) -> Reply:
-        usage = _usage(answer.get("usage"))
+        usage = usage_of(answer.get("usage"))
         if answer.get("error") or is_failure(answer.get("status")):
             raise Failed(answer.get("error") or "The response failed.", usage)
         items = answer["output"]
@@ -126,7 +126,7 @@ def _stop(answer: Json, parts: list[Json]) -> tuple[Stop, str]:
     return stop, "" if stop is Stop.DONE else str(reason)
 
 
-def _usage(usage: Json | None) -> Usage | None:
+def usage_of(usage: Json | None) -> Usage | None:
     if not usage or usage.get("output_tokens") is None:
         return None
     details = usage.get("input_tokens_details")

@@ -42,10 +42,4 @@ def _of_mind(name: str, mind: OutsideMind, home: Path, secrets: Mapping[str, str
     subject = f"{name}'s mind"
     if obstacle := anyio.run(launch.obstacle, mind, home, secrets, RealClock()):
         return Finding("error", subject, obstacle)
-    bound = "" if mind.daily_requests else ", and outside.daily_requests here"
-    return Finding(
-        "warning",
-        subject,
-        f"It can start. What it spends is outside the meter and the caps: set a limit on its key "
-        f"at the provider{bound}.",
-    )
+    return Finding("ok", subject, "It can start.")

@@ -1,4 +1,4 @@
-"""The one bound that we can put on an outside mind's spend: how many requests it makes in a day."""
+"""How many requests an outside mind may make in a day."""
 
 from datetime import datetime, time
 

@@ -17,8 +17,6 @@ _TRY_AGAIN_AFTER = 10 * MINUTE
 
 
 class Outsider(Mind):
-    is_metered = False
-
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent)
         assert agent.settings.outside is not None
@@ -60,8 +58,4 @@ class Outsider(Mind):
             return Blocked(why, society.clock.now() + _TRY_AGAIN_AFTER)
         self._has_been_checked = True
         society.store.transact(events.end_incident, incident, f"{name}'s mind can start.", name)
-        unmetered = (
-            f"{name}'s mind is another program. What it spends is outside the meter and the caps."
-        )
-        society.store.transact(events.alert_once, f"unmetered/{name}", unmetered, name)
         return None

@@ -22,6 +22,7 @@ from society.config.scripts import OutsideMind
 from society.scripts import guards
 from society.scripts.outside import allowance, launch
 from society.scripts.outside.briefing import Briefing
+from society.scripts.outside.toll import Toll
 from society.scripts.sandboxes import view_from, world_of
 
 INTERRUPTED = "interrupted"
@@ -54,6 +55,7 @@ class Turn:
         self._entries = 0
         self._has_asked = False
         self._exhausted: str | None = None
+        self._toll = Toll(self.draft, self.mind.base_url)
 
     async def run(
         self, told: Briefing, earlier: Conversation | None = None, until: Instant = _NEVER
@@ -74,7 +76,7 @@ class Turn:
             self.mind.base_url, self._society.secrets.get(self.mind.api_key_env)
         )
         async with await anyio.to_thread.run_sync(proxy.new_client) as client:
-            way_out = proxy.Proxy(provider, client, self._permit)
+            way_out = proxy.Proxy(provider, client, self._permit, self._toll)
             async with running(
                 self._plan(told, earlier, way_out), self._society.wall, self._hear
             ) as box:
@@ -82,8 +84,9 @@ class Turn:
                 self._record_output(whole=True)
                 await self._save_files(box, is_last=True)
                 conversation = await anyio.to_thread.run_sync(self._conversation_in, box)
-        if box.status != 0 and not self._has_asked:  # No model has seen its news, so that waits.
-            self.draft.effects.clear()
+        if (box.status != 0 or self._toll.why_closed) and not self._has_asked:
+            self.draft.effects.clear()  # No model has seen its news, so that waits.
+        self._toll.conclude()
         return self._ending(box, interruption, way_out, conversation)
 
     def _ending(
@@ -102,7 +105,7 @@ class Turn:
                 f"It was stopped: {why}.",
                 None if box.stopped is Stop.DISK else conversation,
             )
-        if interruption := interruption or self._exhausted:
+        if interruption := interruption or self._exhausted or self._toll.why_closed:
             return Ending(INTERRUPTED, interruption, conversation)
         if box.status == 0 and way_out.trouble is None:
             return Ending(actions.OK, "It finished.", conversation)
@@ -155,7 +158,9 @@ class Turn:
             return "The society stopped."
         if agent.may_think_at(0) is None:
             return "It was paused." if agent.alive else "It died."
-        return "Its time was up." if agent.clock.now() >= until else self._exhausted
+        if agent.clock.now() >= until:
+            return "Its time was up."
+        return self._exhausted or self._toll.why_closed
 
     async def _permit(self, exchange: Exchange) -> str | None:
         """Like any paid call, a request is on disk before it leaves."""

@@ -95,7 +95,6 @@ def _spend(look: Look) -> dict[str, Any]:
         "total": real_spend(look.db),
         "daily_cap": caps.daily,
         "total_cap": caps.total,
-        "unmetered": [name for name, settings in config.agents.items() if settings.outside],
     }
 
 

@@ -30,7 +30,7 @@ def post(url, **body):
         return str(error.code)
 
 def ask():
-    return post(os.environ["PROXY"] + "/v1/messages", model="m")
+    return post(os.environ["PROXY"] + "/v1/messages", model="claude-sonnet-4-5", max_tokens=100)
 """
 SOCIETY = """
 [society]
@@ -133,9 +133,10 @@ def test_it_works_through_the_proxy_and_never_has_the_key(bench):
     kinds = dict.fromkeys(row["kind"] for row in table(bench.home, "outside"))
     assert list(kinds) == ["instructions", "prompt", "request", "output", "ending"]
     assert [row["text"] for row in table(bench.home, "journal")] == ["I asked, and was answered."]
-    assert [(w["outcome"], w["micro_usd"]) for w in table(bench.home, "wakes")] == [("ok", None)]
-    assert bench.status()["metered"] is False
-    assert "outside the meter" in society("status", bench.home).stdout
+    [call] = table(bench.home, "calls", process="outside")
+    assert call["micro_usd"] == call["reserved_micro_usd"] > 0  # The reply gave no usage.
+    [wake] = table(bench.home, "wakes")
+    assert (wake["outcome"], wake["micro_usd"]) == ("ok", call["micro_usd"])
     society("check", bench.home)
 
 
@@ -244,7 +245,7 @@ def test_a_mind_that_cannot_start_is_paused_and_doctor_says_why(bench, monkeypat
 
 
 def test_an_outside_mind_needs_the_real_clock(bench):
-    bench.make("", top='[society]\nmodel = "rules"\nclock = "virtual"')
+    bench.make("", top='[society]\nmodel = "rules"\nclock = "virtual"\n[budget]\ntotal_cap = 5')
     assert "needs the real clock" in society("run", bench.home, "--for", "1h", status=2).stderr
 
 
@@ -319,7 +320,8 @@ def test_each_recipe_starts_and_resumes_a_stand_in(bench, monkeypatch, name):
         (pathlib.Path.home() / "session").touch()
         proxy = re.search("http://127.0.0.1:[0-9]+", str([sys.argv, os.environ]))[0]
         resumed = "--continue" in sys.argv or "--last" in sys.argv
-        print(resumed, "Easily bored." in str(sys.argv), post(proxy + "/v1/responses"))
+        answer = post(proxy + "/v1/responses", model="gpt-5")
+        print(resumed, "Easily bored." in str(sys.argv), answer)
         """,
         name.split()[0].lower(),
     )

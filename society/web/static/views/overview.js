@@ -14,7 +14,7 @@ import { Stream } from "../parts/stream.js";
  * @property {Standing[]} agents
  * @property {number} matching
  * @property {number} page
- * @property {{today: number, total: number, daily_cap: number | null, total_cap: number | null, unmetered: string[]}} spend
+ * @property {{today: number, total: number, daily_cap: number | null, total_cap: number | null}} spend
  * @property {import("../parts/dial.js").Day} day
  * @property {{time: string, kind: string, text: string}[]} alerts
  * @property {boolean} config_changed
@@ -122,7 +122,6 @@ function Spend({ spend }) {
       </div>`,
     )}
     ${spend.total === 0 && html`<p class="faint">Nothing has been billed. Free models are charged a nominal price.</p>`}
-    ${spend.unmetered.length > 0 && html`<p class="faint">Not counted, being outside the meter: ${spend.unmetered.join(", ")}.</p>`}
   <//>`;
 }
 
