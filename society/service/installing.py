@@ -7,6 +7,7 @@ from pathlib import Path
 from habitat.errors import BadInput, Failure
 from habitat.files import copies
 from society import home as homes
+from society.config.reach import require_a_cap
 from society.service import credentials, rendering, units
 from society.service.manager import Manager
 from society.service.units import TARGET, Units
@@ -29,6 +30,7 @@ def install(
 ) -> Iterator[str]:
     """Everything is checked before anything is changed."""
     config = homes.load_config(home)
+    require_a_cap(config)
     manager.require_rights()
     if (known := units.installed(home)) and known.manager != manager:
         raise BadInput(

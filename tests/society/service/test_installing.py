@@ -109,7 +109,9 @@ def test_system_units_need_root_and_run_as_the_homes_owner(home, machine, tmp_pa
 
 
 def test_keys_are_kept_in_private_files_and_a_missing_one_stops_it(tmp_path, machine, monkeypatch):
-    home = small_home(tmp_path / "town", model="house", more=PAID, clock="real")
+    home = small_home(
+        tmp_path / "town", model="house", budget="total_cap = 5", more=PAID, clock="real"
+    )
     assert "needs HOUSE_KEY" in society("service", "install", home, "--user", status=2)
     assert (machine.calls(), machine.units.exists()) == ([], False)
 
@@ -124,7 +126,9 @@ def test_keys_are_kept_in_private_files_and_a_missing_one_stops_it(tmp_path, mac
 
 
 def test_a_key_is_piped_in_or_asked_for_and_is_on_no_command_line(tmp_path, monkeypatch):
-    home = small_home(tmp_path / "town", model="house", more=PAID, clock="real")
+    home = small_home(
+        tmp_path / "town", model="house", budget="total_cap = 5", more=PAID, clock="real"
+    )
     key = tmp_path / "config/society/credentials/society-town/HOUSE_KEY"
     install = ("service", "install", home, "--user")
     monkeypatch.setattr(sys, "stdin", io.StringIO("piped-in-key\n"))
@@ -142,7 +146,9 @@ def test_a_key_is_piped_in_or_asked_for_and_is_on_no_command_line(tmp_path, monk
 
 def test_a_reload_that_is_shown_no_credentials_checks_all_but_them(tmp_path, monkeypatch):
     more = f'{PAID}[care]\nalert_webhook_env = "HOOK"'
-    home = small_home(tmp_path / "town", model="house", more=more, clock="real")
+    home = small_home(
+        tmp_path / "town", model="house", budget="total_cap = 5", more=more, clock="real"
+    )
     assert "HOUSE_KEY" in society("service", "check", home, status=2)
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(folder := tmp_path / "credentials"))
     society("service", "check", home)

@@ -80,7 +80,7 @@ def alerts(home):
 
 
 def test_it_tells_of_readiness_and_reloads_and_a_wrong_config_leaves_the_old(tmp_path, manager):
-    home = small_home(tmp_path / "home", clock="real")
+    home = small_home(tmp_path / "home", clock="real", budget="total_cap = 5")
     good = (home / "society.toml").read_text()
 
     def reload(text):
