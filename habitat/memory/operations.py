@@ -5,7 +5,7 @@ operation gives it. So a reply can only touch what its own agent was shown.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -29,6 +29,13 @@ def _trimmed(text: str) -> str:
     return text if len(text) <= LONGEST_BELIEF else text[: LONGEST_BELIEF - 1].rstrip() + "…"
 
 
+def _claimed(word: object) -> str:
+    """A word that is not on the list claims nothing, and the belief is kept as a mere thought."""
+    claim = str(word).strip().lower()
+    return claim if claim in get_args(_Evidence) else "thought"
+
+
+_Evidence = Literal["observed", "read", "told", "thought"]
 Label = Annotated[str, BeforeValidator(lambda label: str(label).strip().upper())]
 BeliefText = Annotated[str, AfterValidator(_trimmed)]
 Weight = Annotated[
@@ -45,7 +52,7 @@ class Operation(BaseModel):
     id: Label = ""
     text: BeliefText = ""
     kind: Annotated[Kind, _ANY_CASE] = Kind.SEMANTIC
-    evidence: Annotated[Literal["observed", "read", "told", "thought"], _ANY_CASE] = "thought"
+    evidence: Annotated[_Evidence, BeforeValidator(_claimed)] = "thought"
     entities: Annotated[list[str], BeforeValidator(_listed)] = Field(default_factory=list)
     belief: Label = ""
     was: Annotated[Literal["mistaken", "superseded"], _ANY_CASE] = "superseded"

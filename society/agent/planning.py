@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from habitat import loose_json, replies
-from habitat.errors import suggest
 from habitat.journal import LONGEST_ENTRY
 from habitat.mending import trimmed
 from habitat.model import Reply, ToolCall
@@ -102,7 +101,7 @@ def _in_plain_text(draft: Draft, tools: Mapping[str, Tool], text: str) -> list[S
 def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall) -> Step | Slip:
     tool = tools.get(call.name) or tools.get(call.name.strip().lower())
     if tool is None:
-        return Slip(call, f"{clip(call.name, 20)} is not on offer now. {suggest(call.name, tools)}")
+        return Slip(call, f"{clip(call.name, 20)} is not on offer now. Use: {', '.join(tools)}.")
     try:
         return _accepted(draft, tool, call)
     except InvalidReply as problem:
@@ -130,18 +129,18 @@ def _accepted(draft: Draft, tool: Tool, call: ToolCall) -> Step:
 
 
 def _without_unknown(tool: Tool, written: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """What cannot be taken back is not done on a guess at what an unknown argument was for."""
+    """Nothing that could do harm is done on a guess at what an unknown argument was for."""
     assert tool.shape is not None
     known = tool.shape.model_fields
     if written.keys() <= known.keys():
         return written, []
     named = {key if key in known else key.lower(): value for key, value in written.items()}
     unknown = [key for key, value in named.items() if key not in known and value is not None]
-    lacks = f"it has no argument {clip(', '.join(map(quote, unknown)), 30)}"
+    lacks = f"has no argument {clip(', '.join(map(quote, unknown)), 30)}"
     used = {key: value for key, value in named.items() if key in known}
-    if unknown and (tool.effect is Effect.IMMEDIATE or tool.sensitive):
-        raise InvalidReply(f"{lacks.capitalize()}. It takes: {', '.join(known)}.")
-    return used, [f"{lacks}, so that was left out."] if unknown else []
+    if unknown and not (tool.forgiving or tool.spec.closing or tool.effect is Effect.READING):
+        raise InvalidReply(f"It {lacks}. It takes: {', '.join(known)}.")
+    return used, [f"it {lacks}, so that was left out."] if unknown else []
 
 
 def _able_to_close(

@@ -57,6 +57,8 @@ class Tool:
 
     A function tells that of one call, from its arguments.
     """
+    forgiving: bool = False
+    """It can do no harm without an argument that it lacks, as `append` would to `write_file`."""
     shape: type[BaseModel] | None = None
     """Of its arguments, if they are Society's own. Slips in those are mended before `parse`."""
 
@@ -71,11 +73,14 @@ class Tool:
         *,
         closing: bool = False,
         sensitive: bool = False,
+        forgiving: bool = False,
     ) -> "Tool":
         """Building a schema takes time, so keep the tool that this returns."""
         spec = ToolSpec(name, description, replies.schema_of(arguments), closing)
         parse = partial(replies.validate, arguments)
-        return cls(spec, effect, run, parse, sensitive=sensitive, shape=arguments)
+        return cls(
+            spec, effect, run, parse, sensitive=sensitive, forgiving=forgiving, shape=arguments
+        )
 
     def choosing(self, argument: str, choices: Sequence[str]) -> "Tool":
         """The same tool, with only the choices that are valid now listed for one argument."""

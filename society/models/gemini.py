@@ -64,11 +64,14 @@ class Gemini(Adapter["Client"]):
                 {
                     "name": t.name,
                     "description": t.description,
-                    "parameters_json_schema": without_counts(t.parameters),
+                    "parametersJsonSchema": without_counts(t.parameters),
                 }
                 for t in request.tools
             ]
-            config["tools"] = [{"function_declarations": functions}]
+            # The SDK would send the schema's key in snake case, which proxies drop.
+            config["http_options"] = {
+                "extra_body": {"tools": [{"functionDeclarations": functions}]}
+            }
         if request.schema is not None and takes_json_mode(request):
             config["response_mime_type"] = "application/json"
         if request.schema is not None and takes_schema(request) and not request.is_schema_loose:

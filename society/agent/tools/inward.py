@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from actors.time import Duration, spell
-from habitat import documents, goals, shapes
+from habitat import documents, goals, percepts, shapes
 from habitat.errors import BadInput
 from habitat.journal import LONGEST_ENTRY
 from society.agent.draft import Draft, Ending
@@ -22,7 +22,10 @@ _ENTRY = "This wake's entry: a few sentences."
 
 def _is_duration(text: str) -> str:
     if text:
-        values.duration(text)
+        try:
+            values.duration(text)
+        except ValueError:
+            raise ValueError("give only a number and its unit: m, h or d") from None
     return text
 
 
@@ -32,7 +35,7 @@ class Sleep(Arguments):
         None, max_length=4_000, description="Replaces the note for your next self. Omit to keep it."
     )
     wake_in: Annotated[str, AfterValidator(_is_duration)] | None = Field(
-        None, description='Your interval from now on, such as "45m" or "3h". Omit to keep it.'
+        None, description="Your interval from now on, as a number and m, h or d. Omit to keep it."
     )
 
 
@@ -46,14 +49,18 @@ class RewriteSelf(Arguments):
 
 class SetGoal(Arguments):
     title: str = Field(min_length=1, max_length=80)
-    progress: str = Field(max_length=240, description="What is done, and the next step.")
+    progress: str = Field("", max_length=240, description="What is done, and the next step.")
     status: Literal["open", "done", "dropped"] = "open"
 
 
 def _sleep(draft: Draft, wish: Sleep) -> str:
     if wish.carry_forward:
         draft.write(documents.CARRY_FORWARD, wish.carry_forward + "\n")
-    interval = draft.agent.settings.bounded(values.duration(wish.wake_in)) if wish.wake_in else None
+    wanted = values.duration(wish.wake_in) if wish.wake_in else None
+    interval = None if wanted is None else draft.agent.settings.bounded(wanted)
+    if interval and interval != wanted:
+        told = f"Your wake_in was out of bounds, so your interval is {spell(interval)}."
+        draft.effects.append(partial(percepts.notify, agent=draft.agent.name, text=told))
     draft.exposure.check_entry(wish.journal)
     draft.ending = Ending(wish.journal, interval)
     return f"Asleep for {spell(interval)}." if interval else "Asleep."
@@ -66,7 +73,11 @@ def _rewrite_self(draft: Draft, wish: RewriteSelf) -> str:
 
 def _set_goal(draft: Draft, wish: SetGoal) -> str:
     name, title = draft.agent.name, " ".join(wish.title.split())
-    stored = {goal.title.casefold(): True for goal in goals.current(draft.agent.store, name)}
+    current = goals.current(draft.agent.store, name)
+    same = next((goal for goal in current if _bare(goal.title) == _bare(title)), None)
+    if same and same.title.casefold() != title.casefold():
+        title = same.title
+    stored = {goal.title.casefold(): True for goal in current}
     titles = {known for known, is_open in (stored | draft.goals).items() if is_open}
     if title.casefold() not in titles:
         if wish.status != goals.OPEN:
@@ -74,10 +85,14 @@ def _set_goal(draft: Draft, wish: SetGoal) -> str:
         if len(titles) >= goals.MAX_OPEN:
             raise BadInput(f"You have {goals.MAX_OPEN} open goals. Finish or drop one first.")
     draft.goals[title.casefold()] = wish.status == goals.OPEN
-    progress = " ".join(wish.progress.split())
+    progress = " ".join(wish.progress.split()) or (same.progress if same else "")
     update = partial(goals.update, agent=name, title=title, progress=progress, status=wish.status)
     draft.effects.append(partial(update, sources=[draft.call_source]))
     return f"The goal is {wish.status}."
+
+
+def _bare(title: str) -> str:
+    return title.casefold().strip(" .!\"'")
 
 
 @cache
@@ -87,7 +102,7 @@ def _tools() -> tuple[Tool, Tool, Tool]:
     sleep = "Write your journal and end this wake."
     return (
         Tool.of("rewrite_self", rewrite, Effect.STAGED, RewriteSelf, _rewrite_self, sensitive=True),
-        Tool.of("goal", goal, Effect.STAGED, SetGoal, _set_goal),
+        Tool.of("goal", goal, Effect.STAGED, SetGoal, _set_goal, forgiving=True),
         Tool.of("sleep", sleep, Effect.STAGED, Sleep, _sleep, closing=True),
     )
 

@@ -68,9 +68,10 @@ def _give(draft: Draft, gift: Gift) -> str:
 
 @cache
 def _to_anyone() -> tuple[Tool, Tool]:
+    note = "Write to one peer, or to the operator."
     give = "Give some of your money to a peer."
     return (
-        Tool.of("note", "Write to one peer, or to the operator.", Effect.STAGED, Note, _note),
+        Tool.of("note", note, Effect.STAGED, Note, _note, forgiving=True),
         Tool.of("give", give, Effect.STAGED, Gift, _give, sensitive=True),
     )
 

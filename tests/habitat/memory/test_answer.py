@@ -84,3 +84,9 @@ def test_one_bad_verdict_of_the_night_leaves_the_others(mind):
     assert [(p.cluster, len(p.text)) for p in verdicts.principles] == [(2, 400)]
     assert [(w.link, w.weight) for w in verdicts.weights] == [(2, 1)]
     assert verdicts.same == [3]
+
+
+def test_a_belief_with_its_own_word_for_its_evidence_is_kept_unverified(mind):
+    mind.wake(saw="the gate held")
+    mind.keep(reply={"adds": [{"entries": ["E1"], "text": LOCKED, "evidence": "glimpsed"}]})
+    assert (mind.memories()[-1].text, mind.memories()[-1].evidence) == (LOCKED, None)

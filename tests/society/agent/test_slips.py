@@ -27,6 +27,7 @@ def entries(home):
     [
         ([sleep(ENTRY, wake_in="when the cock crows")], "wake_in was left as it was"),
         ([sleep(ENTRY, wake_in=3)], "wake_in was left as it was"),
+        ([sleep(ENTRY, wake_in="1s")], "out of bounds, so your interval is 15m"),
         ([sleep(ENTRY, mood="calm")], 'it has no argument "mood"'),
         (
             [("goal", {"title": "Splice", "progress": "One strand done. " * 15}), sleep(ENTRY)],
@@ -43,7 +44,7 @@ def test_a_slip_costs_no_second_call_and_any_loss_is_told(tmp_path, calls, told)
     assert len(play(home, calling(NOTE, *calls))) == 1
     assert entries(home) == [ENTRY]
     assert [row["text"] for row in table(home, "messages")] == ["The rope is frayed."]
-    [following] = play(home, length="2h")
+    following = play(home, length="2h")[0]
     assert told in following.opening if told else "In your call" not in following.opening
 
 
@@ -92,6 +93,22 @@ def test_a_model_that_goes_in_circles_does_not_pay_for_every_step(tmp_path, act)
     assert entries(home) == [ENTRY]
     *_, last = seen = play(small_home(tmp_path / "none"), calling(act), calling(act))
     assert (len(seen), [tool.name for tool in last.tools]) == (3, ["sleep"])
+
+
+def test_a_file_is_not_overwritten_by_a_call_that_meant_to_append(tmp_path):
+    home = small_home(tmp_path)
+    write = {"path": "essay.md", "text": "The start."}
+    more = {"path": "essay.md", "text": "The end.", "append": True}
+    play(home, calling(("write_file", write), ("write_file", more), sleep()))
+    assert (home / "agents/Ada/workspace/essay.md").read_text() == "The start."
+
+
+def test_a_goal_is_known_despite_a_full_stop_and_closes_without_new_progress(tmp_path):
+    home = small_home(tmp_path)
+    begun = ("goal", {"title": "Splice the rope", "progress": "One strand."})
+    done = ("goal", {"title": "Splice the rope.", "status": "done"})
+    seen = play(home, calling(begun, sleep()), calling(done, sleep()), length="5h")
+    assert ["One strand." in request.opening for request in seen] == [False, True, False]
 
 
 def test_what_cannot_be_taken_back_is_not_done_without_one_of_its_arguments(tmp_path):
