@@ -23,12 +23,12 @@ def vetted(home: Path) -> Config:
     """Raises BadInput. It may wait on the network, and needs a thread with no event loop."""
     config = homes.load_config(home)
     require_a_cap(config)
-    keys = homes.find_secrets(config)
+    sees_keys = not _are_keys_hidden()
+    keys = homes.find_secrets(config) if sees_keys else {}
     roster.check_storable(config, keys)
     with homes.snapshot(home) as db:
         roster.check_fit(db, config)
         in_force = roster.config_in_force(db)
-    sees_keys = not _are_keys_hidden()
     for name, model in config.models_in_use().items():
         if sees_keys:
             key_for(name, model, keys)

@@ -30,7 +30,8 @@ echo 'op ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/op
 echo guest > /etc/hostname
 echo '127.0.0.1 localhost guest' > /etc/hosts
 mkdir -p /var/log/journal /opt/code
-printf '/dev/vda / ext4 defaults 0 1\\n/dev/vdb /opt/code ext4 ro 0 0\\n' > /etc/fstab
+echo '/dev/vda / ext4 defaults 0 1' > /etc/fstab
+echo '/dev/vdb /opt/code ext4 ro,x-systemd.device-timeout=15min 0 0' >> /etc/fstab
 cat > /etc/systemd/system/inside.service <<END
 [Service]
 ExecStart=/usr/bin/python3 /opt/code/inside.py

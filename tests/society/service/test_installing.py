@@ -150,6 +150,8 @@ def test_a_reload_that_is_shown_no_credentials_checks_all_but_them(tmp_path, mon
         tmp_path / "town", model="house", budget="total_cap = 5", more=more, clock="real"
     )
     assert "HOUSE_KEY" in society("service", "check", home, status=2)
+    monkeypatch.setenv("CREDENTIALS_DIRECTORY", "/" + "x" * 300)  # Even root cannot look into it.
+    society("service", "check", home)
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(folder := tmp_path / "credentials"))
     society("service", "check", home)
     folder.mkdir()
