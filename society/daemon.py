@@ -31,6 +31,7 @@ from society.config import reach
 from society.config.load import Config
 from society.context import Society
 from society.models.engines import open_engines
+from society.service.units import start_command
 from society.support import desk
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -192,7 +193,7 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
             watcher.end(society.stop_reason or "it failed")
     if society.failed:
         raise Failure(
-            f"{society.stop_reason}\nNothing is lost. To go on: society run {society.home}"
+            f"{society.stop_reason}\nNothing is lost. To go on: {start_command(society.home)}"
         )
     if society.casualties and not society.restarts:
         raise Failure(society.casualties[-1])
