@@ -16,7 +16,7 @@ from society import daemon
 from society.config.load import parse
 from tests.habitat.sandbox.provider import provider
 from tests.habitat.sandbox.running import is_running, require_sandbox
-from tests.homes import make_home, running, society, table, wait_until
+from tests.homes import make_home, running, society, status, table, wait_until
 
 KEY = "plum-orchard-seven"
 DOCS = Path(__file__).parents[3] / "docs/outside-minds.md"
@@ -189,10 +189,10 @@ def test_daily_requests_bound_it_across_a_restart(bench):
     bench.make("for _ in range(10): ask()", "daily_requests = 3", heartbeat="100ms")
 
     def is_resting():
-        return "daily_requests" in (bench.status()["why"] or "")
+        return "daily_requests" in (status(bench.home)["Eko"]["why"] or "")
 
     bench.run_until(lambda: bench.texts("ending") and is_resting())
-    society("run", bench.home, "--for", "0.5s")
+    society("run", bench.home, "--for", "3s")
     assert is_resting()
     assert len(bench.requests) == len(bench.texts("request")) == 3
 
