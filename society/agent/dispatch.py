@@ -26,8 +26,8 @@ MAX_RESULT_CHARACTERS = 500_000
 _BY_NAME_FOR_SMALL_MODELS = ("rewrite_self", "give")
 _KEPT = (
     "Not asleep yet, so that you can see the other results. This call is kept, so do not write it "
-    'out again: call sleep with the journal "" to sleep with it. To add to the entry, end your '
-    "turn with the addition as plain text. A new journal would replace it."
+    'out again: call sleep with the journal "" to sleep with it. A journal that begins with '
+    '"+" is added to the kept entry, and any other replaces it.'
 )
 _closes = attrgetter("spec.closing")
 

@@ -16,8 +16,10 @@ from society.agent.tool import Effect, Step, Tool
 
 MAX_CALLS = 16
 _ENTRY = "journal"
-_SHORTEST_ADDITION = 40
-"""In characters. Anything shorter, after a kept entry, only says that the model is done."""
+_ADDS = "+"
+_LONGEST_SIGN_OFF = 120
+"""In characters. Plain text no longer than this, after a kept entry, only says that it is done."""
+_WRAPPERS = {"arguments", "parameters", "args", "input"}
 _MEANT_AS_A_CALL = re.compile(r"""\A(```\w*\s*)?\[?\s*\{|<\|?(tool_call|function)|\[TOOL_CALLS""")
 
 
@@ -68,13 +70,13 @@ def _closes(step: Step | Slip) -> bool:
 
 
 def _steps(draft: Draft, tools: Mapping[str, Tool], reply: Reply) -> list[Step | Slip]:
-    steps = [_step(draft, tools, call) for call in reply.calls[:MAX_CALLS]]
+    steps = [_step(draft, tools, call, reply.text) for call in reply.calls[:MAX_CALLS]]
     if beyond := reply.calls[MAX_CALLS:]:
         closing = [call for call in beyond if call.name in tools and tools[call.name].spec.closing]
         if others := [call for call in beyond if call not in closing]:
             why = f"A reply may call {MAX_CALLS} tools. The {len(others)} from here on were left."
             steps.append(Slip(others[0], why))
-        steps += [_step(draft, tools, call) for call in closing[:1]]
+        steps += [_step(draft, tools, call, reply.text) for call in closing[:1]]
     return steps
 
 
@@ -87,8 +89,8 @@ def _in_plain_text(draft: Draft, tools: Mapping[str, Tool], text: str) -> list[S
         if _ENTRY not in (written := parse_object(text)):
             raise InvalidReply("It looks like a call, but of no tool that is on offer.")
     elif draft.kept:
-        is_addition = len(text) >= _SHORTEST_ADDITION and text not in draft.kept[_ENTRY]
-        start = "" if text.startswith(draft.kept[_ENTRY]) else f"{draft.kept[_ENTRY]}\n\n"
+        is_addition = len(text) > _LONGEST_SIGN_OFF and text not in draft.kept[_ENTRY]
+        start = "" if text.startswith(draft.kept[_ENTRY]) else _ADDS
         written = {_ENTRY: start + text} if is_addition else {}
     elif any(map(str.isalnum, text)):
         written = {_ENTRY: text}
@@ -98,24 +100,27 @@ def _in_plain_text(draft: Draft, tools: Mapping[str, Tool], text: str) -> list[S
     return [_accepted(draft, closing, call)]
 
 
-def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall) -> Step | Slip:
+def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall, said: str) -> Step | Slip:
     tool = tools.get(call.name) or tools.get(call.name.strip().lower())
     if tool is None:
         return Slip(call, f"{clip(call.name, 20)} is not on offer now. Use: {', '.join(tools)}.")
     try:
-        return _accepted(draft, tool, call)
+        return _accepted(draft, tool, call, said)
     except InvalidReply as problem:
         return Slip(call, f"The arguments of {call.name} are wrong. {problem}")
 
 
-def _accepted(draft: Draft, tool: Tool, call: ToolCall) -> Step:
+def _accepted(draft: Draft, tool: Tool, call: ToolCall, said: str = "") -> Step:
     """Its call holds the arguments as they are run, for the guards and the record."""
     written = parse_object(call.arguments)
     losses: list[str] = []
     if tool.shape is None:
         used, arguments = written, tool.parse(written)
     else:
-        used, losses = _without_unknown(tool, written)
+        used = _unwrapped(written)
+        if tool.spec.closing and (used.get(_ENTRY) or not draft.kept):
+            used = _with_entry(tool, used, said)
+        used, losses = _without_unknown(tool, used)
         if tool.spec.closing:
             used = _able_to_close(draft, tool, used, losses)
         arguments, used, more = replies.fit(tool.shape, used)
@@ -126,6 +131,29 @@ def _accepted(draft: Draft, tool: Tool, call: ToolCall) -> Step:
         except ValueError:
             raise InvalidReply("They hold a number too large for JSON.") from None
     return Step(call, tool, arguments, losses)
+
+
+def _unwrapped(written: dict[str, Any]) -> dict[str, Any]:
+    match list(written.items()):
+        case [(name, dict() as inner)] if name in _WRAPPERS:
+            return inner
+    return written
+
+
+def _with_entry(tool: Tool, written: dict[str, Any], said: str) -> dict[str, Any]:
+    """The entry may be in paragraphs, under another name, or in the words beside the call."""
+    assert tool.shape is not None
+    entry = written.get(_ENTRY)
+    if isinstance(entry, list) and all(isinstance(part, str) for part in entry):
+        return written | {_ENTRY: "\n".join(entry)}
+    if entry:
+        return written
+    known = tool.shape.model_fields.keys() - {_ENTRY}
+    texts = [k for k, v in written.items() if k.lower() not in known and v and isinstance(v, str)]
+    name = max(texts, key=lambda key: len(written[key]), default=None)
+    if name is not None and len(written[name]) >= len(said):
+        return {k: v for k, v in written.items() if k != name} | {_ENTRY: written[name]}
+    return written | {_ENTRY: said}
 
 
 def _without_unknown(tool: Tool, written: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
@@ -152,6 +180,8 @@ def _able_to_close(
     entry = given.pop(_ENTRY, "")
     if isinstance(entry, str):
         entry = entry.strip() or draft.kept.get(_ENTRY, "")
+        if draft.kept and entry.startswith(_ADDS) and entry != draft.kept[_ENTRY]:
+            entry = f"{draft.kept[_ENTRY]}\n\n{entry.removeprefix(_ADDS).lstrip()}"
         if len(entry) > LONGEST_ENTRY:
             losses.append(f"{_ENTRY} was cut to its limit of {LONGEST_ENTRY:,} characters.")
             entry = trimmed(entry, LONGEST_ENTRY)

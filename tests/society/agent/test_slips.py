@@ -34,6 +34,9 @@ def entries(home):
             "progress was cut from 255 characters to its limit, 240",
         ),
         ([("goal", {"title": "Splice", "progress": 1, "status": "Open"}), sleep(ENTRY)], None),
+        ([("sleep", {"entry": ENTRY, "mood": "calm"})], 'it has no argument "mood"'),
+        ([("sleep", {"arguments": {"journal": ENTRY}})], None),
+        ([("sleep", {"journal": [ENTRY]})], None),
         ([("Sleep", {"Journal": ENTRY, "wake_in": None, "carry_forward": ""})], None),
         ([("sleep", f"{{'journal': '{ENTRY}',}}")], None),
         ([("sleep", f'"{{\\"journal\\": \\"{ENTRY}\\"}}"')], None),
@@ -54,6 +57,12 @@ def test_a_turn_that_ends_in_plain_text_is_the_entry(tmp_path, text):
     assert len(play(home, calling(NOTE), saying(text))) == 2
     assert entries(home) == [ENTRY]
     assert len(table(home, "messages")) == 1
+
+
+def test_words_beside_a_sleep_with_no_entry_are_the_entry(tmp_path):
+    home = small_home(tmp_path)
+    assert len(play(home, replace(calling(("sleep", {})), text=ENTRY))) == 1
+    assert entries(home) == [ENTRY]
 
 
 def test_an_entry_of_any_length_is_kept_up_to_the_limit(tmp_path):
@@ -118,7 +127,9 @@ def test_what_cannot_be_taken_back_is_not_done_without_one_of_its_arguments(tmp_
     assert table(home, "ledger", kind="transfer") == []
 
 
-ADDITION = "Having looked, I find that I have no files at all."
+ADDITION = (
+    "Having looked, I find that I have no files at all, and so no notes on splicing. " * 2 + "Odd."
+)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +139,9 @@ ADDITION = "Having looked, I find that I have no files at all."
         (calling(("sleep", {})), ENTRY),
         (calling(sleep("Another.")), "Another."),
         (saying(""), ENTRY),
-        (saying("Done."), ENTRY),
+        (saying("Done. I have written my journal and am now asleep."), ENTRY),
+        (calling(sleep("+ No files.")), f"{ENTRY}\n\nNo files."),
+        (calling(("sleep", {"mood": "calm"})), ENTRY),
         (saying(ENTRY), ENTRY),
         (saying(ADDITION), f"{ENTRY}\n\n{ADDITION}"),
         (saying(f"{ENTRY} {ADDITION}"), f"{ENTRY} {ADDITION}"),
