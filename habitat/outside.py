@@ -1,4 +1,4 @@
-"""The transcript of a mind that is another program, and whose spend no meter of ours sees."""
+"""The transcript of a mind that is another program."""
 
 from actors.time import Instant
 from habitat.sources import SOCIETY
@@ -8,7 +8,7 @@ INSTRUCTIONS = "instructions"
 PROMPT = "prompt"
 OUTPUT = "output"
 REQUEST = "request"
-"""One that went to its provider, at a cost that we do not know."""
+"""One that went to its provider."""
 ENDING = "ending"
 
 

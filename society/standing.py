@@ -16,6 +16,7 @@ from society.care import ground
 from society.config.load import Config, fold
 from society.config.lowered import Lowering
 from society.context import settings_of
+from society.costs.spend import is_all_metered
 from society.earning import takings
 from society.home import now_of, wall_time
 from society.vitals import Vitals, at_next_wake
@@ -113,6 +114,7 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "paused": state == "paused",
         "why": _why(life, blocked if is_living else None),
         "model": "-" if settings is None else "outside" if settings.outside else settings.model,
+        "metered": is_all_metered(db, name),
         "burn_micro_usd": vitals.burn,
         "income_micro_usd": vitals.income,
         "earnings_micro_usd": vitals.earnings,

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from habitat import calls
+from habitat import calls, events
+from habitat.life import ROSTER
 from habitat.store import Db
 
 SPLITS = ("agent", "process", "model", "day")
@@ -23,6 +24,11 @@ _FIGURES = {
 }
 
 
+def is_all_metered(db: Db, agent: str) -> bool:
+    """Not if its mind was another program in a home of format 11, which booked none of that."""
+    return not events.was_told(db, f"unmetered/{agent}")
+
+
 def spend(db: Db) -> dict[str, Any]:
     """Days are real ones, as for the caps. Nominal spend is only totalled."""
     select = f"SELECT {', '.join(_FIGURES.values())}"
@@ -40,4 +46,5 @@ def spend(db: Db) -> dict[str, Any]:
         "open_micro_usd": calls.real_holds(db),
         "nominal": figures(db.row(f"{select} {settled}", False)),
         **{f"by_{key}": split(key) for key in SPLITS},
+        "outside_meter": [a for a in ROSTER.get(db) if not is_all_metered(db, a)],
     }

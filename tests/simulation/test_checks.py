@@ -38,7 +38,10 @@ def test_a_call_that_does_not_wait_for_the_disk(broken):
 
 
 def test_a_cap_that_is_not_kept(broken):
-    found = broken(plain(budget={"total_cap": "0.02"}), caps.Caps, "rooms", doing_nothing)
+    def roomy(rooms):
+        return lambda *given: [room._replace(cap=10**12) for room in rooms(*given)]
+
+    found = broken(plain(budget={"total_cap": "0.02"}), caps.Caps, "rooms", roomy)
     assert "against ('total_cap',) of 0.02" in found
 
 

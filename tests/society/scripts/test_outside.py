@@ -301,7 +301,7 @@ def test_it_has_a_body_on_the_island(bench):
         while world.observe()["player"]["position"][2] < 3: world.wait(0.1)
         print("arrived")
         """,
-        top=SOCIETY.replace("[memory]", 'world = "island"\n[memory]'),
+        top=SOCIETY.replace("[society]", '[society]\nworld = "island"'),
     )
     bench.run_wakes(1)
     assert bench.texts("output") == ["arrived\n"]
