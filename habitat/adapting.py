@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from habitat.model import Block, Concession, Engine, Reply, Request, schema_json
+from habitat.model import REPLY_LIMITS, Block, Concession, Engine, Reply, Request, schema_json
 from habitat.state import Slot
 from habitat.store import Db, Txn
 from habitat.text import estimate_tokens
@@ -127,7 +127,7 @@ def was_eaten_by_thinking(sent: Request, cut: Reply) -> bool:
 
 def with_more_room(sent: Request, engine: Engine, known: Adaptation) -> Adaptation | None:
     """None if the room cannot grow. Another call may have made it grow since this one was sent."""
-    if Concession.SHORT_REPLIES in sent.concessions:
+    if not sent.concessions.isdisjoint(REPLY_LIMITS):
         return None
     if _room(sent, engine, known) > sent.thinking_tokens:
         return known

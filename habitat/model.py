@@ -124,6 +124,16 @@ class Concession(StrEnum):
     NO_SYSTEM = "its instructions go in the first message"
     COMPLETION_TOKENS = "its limit is sent as max_completion_tokens"
     SHORT_REPLIES = "its replies are limited to 4,096 tokens, thinking included"
+    SHORTER_REPLIES = "its replies are limited to 2,048 tokens, thinking included"
+    SHORTEST_REPLIES = "its replies are limited to 1,024 tokens, thinking included"
+    REPLY_BEFORE_REMARK = "a word of its own is put between a tool's result and the next message"
+
+
+REPLY_LIMITS = {
+    Concession.SHORT_REPLIES: 4_096,
+    Concession.SHORTER_REPLIES: 2_048,
+    Concession.SHORTEST_REPLIES: 1_024,
+}
 
 
 @dataclass(frozen=True)

@@ -171,6 +171,10 @@ class Chat(Adapter["AsyncOpenAI"]):
             yield said
         for result in turn.results:
             yield {"role": "tool", "tool_call_id": result.call_id, "content": _defused(result.text)}
+        must_reply = Concession.REPLY_BEFORE_REMARK in request.concessions
+        if must_reply and turn.results and turn.remark.strip():
+            # Mistral wants one here. Within a result, the remark could be forged by a result.
+            yield from _said("assistant", "…")
         yield from _said("user", turn.remark)
 
 

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from habitat.model import Block, Concession, Request, schema_json
+from habitat.model import REPLY_LIMITS, Block, Concession, Request, schema_json
 from society.models.emulation import emulated
-
-SHORT_REPLY_TOKENS = 4_096
+from society.models.faults import stated_limit
 
 _REFUSING = (
     r"(?:not|n't|no longer) (?:\w+ ){0,2}(?:support|allow|permit|enabled|available|implement)"
@@ -25,7 +24,9 @@ def _near(subject: str, verdict: str) -> re.Pattern[str]:
 
 
 _ECHO = r"reasoning_content|reasoning_details|messages\W[^ ]*reasoning|property 'reasoning'"
+_OUT_OF_ORDER = r"role \W*\w+\W* (?:after|cannot follow) (?:role )?\W*"
 _SIGNS = {
+    Concession.REPLY_BEFORE_REMARK: re.compile(rf"{_OUT_OF_ORDER}tool|roles must alternate"),
     Concession.THOUGHTS_DROPPED: _near(_ECHO, _REFUSING),
     Concession.OWN_THINKING: _near(
         r"\bthink(?:ing)?(?!\W{1,2}(?:block|mode must))\b|thinking_?(?:budget|level|config)"
@@ -69,7 +70,12 @@ def cures(status: int, words: str) -> Iterator[Concession]:
         return
     words = _ECHOED_INPUT.split(words, maxsplit=1)[0]
     words = re.sub(r"invalid_request\w*|invalid_argument|\w*error\b", "", words)
-    yield from (concession for concession, sign in _SIGNS.items() if sign.search(words))
+    signs = [concession for concession, sign in _SIGNS.items() if sign.search(words)]
+    if limit := stated_limit(words):
+        signs = [concession for concession in signs if concession not in REPLY_LIMITS]
+        signs += [step for step, tokens in REPLY_LIMITS.items() if tokens <= limit][:1]
+    yield from signs
+    words = re.sub(rf"(?:unexpected )?{_OUT_OF_ORDER}\w+", "", words)  # That refuses no tools.
     if _TEMPLATE.search(words) or (_TOOLS.search(words) and not _ONE_TOOL.search(words)):
         yield Concession.EMULATED_TOOLS
     is_plain = status in (400, 404, 422) and (_BARE in words or re.search(_SCHEMA, words))
@@ -83,9 +89,9 @@ def cures(status: int, words: str) -> Iterator[Concession]:
 def conceded(request: Request, *, shows_schema: bool) -> Request:
     """With the concessions that are the same in every protocol."""
     given = request.concessions
-    if Concession.SHORT_REPLIES in given:
-        reply = min(request.max_output_tokens, SHORT_REPLY_TOKENS)
-        thinking = min(request.thinking_tokens, SHORT_REPLY_TOKENS - reply)
+    if limit := min((REPLY_LIMITS[step] for step in given & REPLY_LIMITS.keys()), default=0):
+        reply = min(request.max_output_tokens, limit)
+        thinking = min(request.thinking_tokens, limit - reply)
         request = replace(request, max_output_tokens=reply, thinking_tokens=thinking)
     if Concession.THOUGHTS_DROPPED in given:
         turns = (replace(turn, reply=replace(turn.reply, echo=None)) for turn in request.turns)

@@ -46,6 +46,13 @@ _STATUS_BY_WORDS = {
     re.compile("invalid|bad.?request|support|requires"): 400,
 }
 _NO_SUCH_MODEL = re.compile("model_not_found|model not exist|not a valid model|invalid model")
+_NO_QUOTA = re.compile(r"\blimit:? 0(?!\.?\d)")
+_REPLY_LIMIT = re.compile(
+    r"max_?(?:completion_|output_?|new_)?tokens.{0,120}?(?:or equal to|at most|<=|\\u003c=|>"
+    r"|\\u003e|(?:not|n't) (?:exceed|be (?:greater|more|larger) than)|between 1 and|\[1,"
+    r"|maximum(?: allowed)?(?: value)?(?: is| of|:))[ `'(]*(\d{1,3}(?:,\d{3})+|\d{2,9})\b"
+)
+_THINKS_ONLY_IN_STREAMS = re.compile("enable_thinking.{0,40}(set to false|only supports? stream)")
 _RETRY_DELAY = re.compile(r'"retrydelay"\s*:\s*"([\d.]+)s"')
 GATEWAY_GAVE_UP = (504, 520, 524)  # The model behind it may have gone on, and billed.
 _LONGEST_WAIT = DAY
@@ -59,7 +66,23 @@ def classify(status: int, headers: Mapping[str, str], body: str, now: Instant) -
         fault = Fault.RETRY_LATER
     if fault is Fault.RETRY_LATER and headers.get("x-should-retry") == "false":
         fault = Fault.REJECTED
-    return ModelError(fault, f"HTTP {status}: {_message(body)}", _wait(headers, words, now))
+    cure = _cure(words) if fault is Fault.REJECTED else ""
+    return ModelError(fault, f"HTTP {status}: {cure}{_message(body)}", _wait(headers, words, now))
+
+
+def stated_limit(words: str) -> int | None:
+    """The most output that an error, in lower case, says the model gives to any prompt."""
+    found = None if _TOO_LONG.search(words) else _REPLY_LIMIT.search(words)
+    return int(found[1].replace(",", "")) if found else None
+
+
+def _cure(words: str) -> str:
+    """It goes before the server's own words, which may be shortened."""
+    if limit := stated_limit(words):
+        return f"Set `max_output_tokens` to {limit} for this model. "
+    if _THINKS_ONLY_IN_STREAMS.search(words):
+        return "Set `extra_body = { enable_thinking = false }` for this model. "
+    return ""
 
 
 def status_within(error: object) -> int | None:
@@ -92,6 +115,10 @@ def _fault(status: int, words: str) -> Fault:
         return Fault.UNKNOWN
     if status == 402 or (status < 500 and _NO_MONEY.search(words)):  # It often comes as a 429.
         return Fault.NO_MONEY
+    if status == 429 and _NO_QUOTA.search(words):  # No wait cures either of these.
+        return Fault.NOT_ALLOWED
+    if status == 429 and "request too large" in words:
+        return Fault.TOO_LONG
     if status in (408, 409, 429):
         return Fault.RETRY_LATER
     if status == 404 or _NO_SUCH_MODEL.search(words):

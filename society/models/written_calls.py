@@ -5,14 +5,15 @@ a sentence is being spoken of, and may be a stranger's.
 """
 
 import ast
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
 from habitat import loose_json
 from habitat.model import ToolSpec
+from society.models import written_arguments
 from society.models.thoughts import json_in
 
 Call: TypeAlias = tuple[str, Any]
@@ -21,7 +22,7 @@ Tools: TypeAlias = Mapping[str, ToolSpec]
 
 _MOST_CHARACTERS = 200_000
 _MOST_REPAIRS = 8
-_MOST_PYTHON_TRIES = 200
+_MOST_TRIES = 200
 _NAME_KEYS = ("name", "tool", "tool_name", "function", "action", "recipient_name")
 _ARGUMENT_KEYS = (
     "arguments",
@@ -34,9 +35,11 @@ _ARGUMENT_KEYS = (
 )
 _LIST_KEYS = ("calls", "tool_calls", "function_calls", "tool_uses", "tool_call", "function_call")
 
+_PREFIX = r"(?:[\w-]+:|[|｜]+DSML[|｜]+ ?)?"
 _MARKER = (
-    r"</?(?:[\w-]+:)?(?:tool_calls?|function_calls?|toolcall|tool_use|tools)>|\[/?TOOL_CALLS\]"
+    rf"</?{_PREFIX}(?:tool_calls?|function_calls?|toolcall|tool_use|tools)>|\[/?TOOL_CALLS\]"
     r"|\[(?:END_)?TOOL_REQUEST\]|<[|｜](?:tool|python|START_ACTION|END_ACTION)[\w▁]*[|｜]>|functools"
+    r"|<\|tool_(?:call|response)>|<(?:tool_call|turn)\|>|<(?:start|end)_function_\w+>"
 )
 _FENCE = r"```\w*"
 _WRAPPING = re.compile(rf"{_MARKER}|{_FENCE}", re.IGNORECASE)
@@ -44,6 +47,7 @@ _OPENED = re.compile(rf"(?:(?:\A|\n)[ \t`]*|(?:{_MARKER}|{_FENCE})\s*)\Z", re.I)
 _CLOSED = re.compile(rf"[ \t\r`;,.]*(?:\n|\Z|[\[{{<]|{_FENCE})")
 _MEANT_AS_A_CALL = re.compile(
     r"^[ \t]*(?:<tool_call>|\[TOOL_CALLS\]|<function=|<invoke |<[|｜]tool[_▁]call"
+    r"|<[|｜]+DSML|<start_function_call>"
     r'|(?:\[\s*)?\{\s*"(?:(?:tool_)?calls"|\w+"\s*:\s*(?:\{|null)|name"\s*:\s*"[^"\n]*"\s*,\s*"(?:arg|par)))',
     re.MULTILINE,
 )
@@ -55,20 +59,29 @@ _NAMED = re.compile(
     re.MULTILINE,
 )
 _ELEMENT = re.compile(
-    r"""<(?:function=|(?:function|invoke) name=)["']?(?P<name>[\w.-]+)["']?>?(?P<body>.*?)"""
-    r"(?:</function>|</invoke>|(?=<function=|</tool_call>)|\Z)"
+    rf"""<{_PREFIX}(?:function=|(?:function|invoke) name=)["']?(?P<name>[\w.-]+)["']?>?"""
+    rf"(?P<body>.*?)(?:</{_PREFIX}(?:function|invoke)>|(?=<function=|</tool_call>)|\Z)"
     r"|<tool_call>\s*(?P<bare>[\w.-]+)\s*(?P<pairs><arg_key>.*?)?(?:</tool_call>|\Z)",
     re.DOTALL,
 )
 _PARAMETER = re.compile(
-    r"""(?:<parameter(?:=| name=)["']?([\w.-]+)["']?[^>\n]{0,40}>"""
+    rf"""(?:<{_PREFIX}parameter(?:=| name=)["']?([\w.-]+)["']?[^>\n]{{0,40}}>"""
     r"|<arg_key>([\w.-]+)</arg_key>\s*<arg_value>)"
-    r"(.*?)(?:</parameter>|</arg_value>|(?=<parameter)|\Z)",
+    rf"(.*?)(?:</{_PREFIX}parameter>|</arg_value>|(?=<{_PREFIX}parameter)|\Z)",
     re.DOTALL,
+)
+_TAG = re.compile(r"""<(?P<name>[\w.-]+)(?P<attributes>\s(?:"[^"]*"|'[^']*'|[^<>"'/])*+)?/?>""")
+_GEMMA = re.compile(
+    r"(?:<\|tool_call>\s*|<start_function_call>\s*|\b)call:(?P<name>[\w.-]+)\s*(?P<body>\{"
+    rf"(?:{written_arguments.GEMMA_STRING}|(?!<tool_call\|>|<end_function_call>|call:)[^\n])*+)",
+    re.DOTALL,
+)
+_OPENING = re.compile(
+    rf"(?:[\s`\[]|(?<=```)\w+\n|{_MARKER}|print\()*+(?:functions\.|default_api\.)?"
+    r"(?:<(?P<tag>[\w.-]+)(?:[\s/>]|\Z)|call:(?P<called>[\w.-]+)|(?P<name>[\w.-]+)[({])"
 )
 _PYTHON_START = re.compile(r"\[?(?:print\()?(?<![\w.-])(?P<name>[\w.]{1,80})\(")
 _PYTHON_END = re.compile(r"\)\]?")
-_JSON_WORDS = {"true": True, "false": False, "null": None}
 
 
 class _Written(NamedTuple):
@@ -93,9 +106,10 @@ def calls_in(text: str, offered: Sequence[ToolSpec]) -> tuple[list[Call], str]:
     if len(text) > _MOST_CHARACTERS:
         return [], text
     tools = {tool.name: tool for tool in offered}
-    found = [*_elements(text, tools), *_objects(text, tools), *_python(text, tools)]
+    readers = (_elements, _tags, _gemma, _objects, _python)
+    found = [written for reader in readers for written in reader(text, tools)]
     calls: list[Call] = []
-    prose, place = [], 0
+    prose, place, first = [], 0, len(text)
     for written in sorted(found, key=lambda written: (written.start, -written.end)):
         if written.start < place:
             continue  # It is a part of another call, or of other JSON.
@@ -104,9 +118,13 @@ def calls_in(text: str, offered: Sequence[ToolSpec]) -> tuple[list[Call], str]:
         ):
             prose.append(text[place : written.start])
             calls += written.calls
+            first = min(first, written.start)
         else:
             prose.append(text[place : written.end])
         place = written.end
+    if broken := _opens_as_a_call(text[:first], tools):
+        # What follows may be within its arguments, so none of it runs.
+        return [(broken, written_arguments.unreadable(text))], ""
     if not calls:
         return [], text
     return calls, _WRAPPING.sub("", "".join([*prose, text[place:]])).strip(" \t\r\n`;,")
@@ -123,6 +141,19 @@ def is_meant_as_a_call(text: str) -> bool:
     return bool(_MEANT_AS_A_CALL.search(text[:_MOST_CHARACTERS]))
 
 
+def _opens_as_a_call(text: str, tools: Tools) -> str | None:
+    """The tool's name. Before a bracket it must be exact, since an entry may open "Note(s)"."""
+    if not (opening := _OPENING.match(text)):
+        return None
+    if opening["name"]:
+        return opening["name"] if opening["name"] in tools else None
+    return _named(opening["tag"] or opening["called"], tools)
+
+
+def _named(name: str, tools: Tools) -> str | None:
+    return next((known for known in tools if known.casefold() == name.casefold()), None)
+
+
 def _stands_apart(text: str, written: _Written, tools: Tools, after: int) -> bool:
     """`after` is where the call before it ended."""
     if not _CLOSED.match(text, written.end):
@@ -132,7 +163,9 @@ def _stands_apart(text: str, written: _Written, tools: Tools, after: int) -> boo
     if not text[after : written.start].strip(" ;,"):
         return True
     # After "Here is my call: ", unless it would act and leave the wake to go on.
-    is_tagged = text.startswith(("<", "[TOOL_CALLS]"), written.start)
+    tag = _TAG.match(text, written.start)
+    is_plain = bool(tag and _named(tag["name"], tools))  # Anyone may write <note>.
+    is_tagged = text.startswith(("<", "[TOOL_CALLS]"), written.start) and not is_plain
     return is_tagged or _closes(written.calls[-1], tools)
 
 
@@ -205,20 +238,31 @@ def _elements(text: str, tools: Tools) -> Iterator[_Written]:
         body = (found["body"] or found["pairs"] or "").strip()
         arguments: Any = body.removesuffix(">")
         if name and not body.startswith("{") and (pairs := _PARAMETER.findall(body)):
-            schemas = tools[name].parameters.get("properties", {})
-            arguments = {
-                one or other: _typed(said.strip("\n"), schemas.get(one or other))
-                for one, other, said in pairs
-            }
+            said = ((one or other, value) for one, other, value in pairs)
+            arguments = written_arguments.typed(said, tools[name])
         yield _Written(*found.span(), [(name, arguments)] if name else [])
 
 
-def _typed(said: str, schema: object) -> Any:
-    """Between tags, only the schema tells the number 5 from the text."""
-    if isinstance(schema, Mapping) and schema.get("type", "string") != "string":
-        with suppress(loose_json.NotJson):
-            return loose_json.strict(said)
-    return said
+def _tags(text: str, tools: Tools) -> Iterator[_Written]:
+    """An element that has a tool's name."""
+    named = ((tag, name) for tag in _TAG.finditer(text) if (name := _named(tag["name"], tools)))
+    for tag, name in islice(named, _MOST_TRIES):
+        body, closing, end = "", "/>", tag.end()
+        if not tag[0].endswith(closing):
+            body, closing, _ = text[end:].partition(f"</{tag['name']}>")
+            end += len(body + closing)
+        if closing or _OPENED.search(text[max(tag.start() - 200, 0) : tag.start()]):
+            arguments = written_arguments.of_tag(
+                tag["attributes"] or "", body, tools[name], is_closed=bool(closing)
+            )
+            yield _Written(tag.start(), end, [(name, arguments)])
+
+
+def _gemma(text: str, tools: Tools) -> Iterator[_Written]:
+    for found in _GEMMA.finditer(text):
+        name = offered_name(found["name"], tools)
+        calls = [(name, written_arguments.of_gemma(found["body"]))] if name else []
+        yield _Written(*found.span(), calls)
 
 
 def _python(text: str, tools: Tools) -> Iterator[_Written]:
@@ -228,31 +272,22 @@ def _python(text: str, tools: Tools) -> Iterator[_Written]:
         if not offered_name(start["name"], tools):
             continue
         for end in _PYTHON_END.finditer(text, start.end()):
-            if (tries := tries + 1) > _MOST_PYTHON_TRIES:
+            if (tries := tries + 1) > _MOST_TRIES:
                 return
             with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-                code = ast.parse(text[start.start() : end.end()], mode="eval").body
+                source = written_arguments.as_python(text[start.start() : end.end()])
+                code = ast.parse(source, mode="eval").body
                 yield _Written(start.start(), end.end(), _python_calls(code, tools))
                 break
 
 
 def _python_calls(code: ast.expr, tools: Tools) -> list[Call]:
-    """Nothing is run: only literals are read."""
     match code:
         case ast.List(inner) | ast.Call(ast.Name("print"), inner):
             return [call for each in inner for call in _python_calls(each, tools)]
-        case ast.Call(function, [] | [ast.Dict()] as given, keywords):
-            if name := offered_name(ast.unparse(function), tools):
-                arguments = _literal(given[0]) if given else {}
-                arguments |= {keyword.arg: _literal(keyword.value) for keyword in keywords}
-                return [(name, json.dumps(arguments, ensure_ascii=False))]
+        case ast.Call(function) if name := offered_name(ast.unparse(function), tools):
+            return [(name, written_arguments.of_python(code, tools[name]))]
     return []
-
-
-def _literal(code: ast.expr) -> Any:
-    if isinstance(code, ast.Name) and code.id in _JSON_WORDS:
-        return _JSON_WORDS[code.id]
-    return ast.literal_eval(code)
 
 
 def _loosely(text: str) -> Any:

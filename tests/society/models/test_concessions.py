@@ -145,6 +145,32 @@ async def test_another_error_gives_nothing_up(serve, status, message):
         assert await steps_down(server, engine, WAKE, status, message) == []
 
 
+@pytest.mark.parametrize(
+    ("limit", "sent"), [(8_192, 4_096), (3_000, 2_048), (2_048, 2_048), (1_024, 1_024)]
+)
+async def test_a_stated_limit_on_output_is_kept_after_one_step(serve, limit, sent):
+    server, request = serve(ChatServer), replace(WAKE, thinking_tokens=9_000)
+    refusal = f"max_tokens must be less than or equal to {limit}"
+    async with engine_of(server) as engine:
+        (step,) = await steps_down(server, engine, request, 400, refusal)
+        await engine.model.reply(conceding(request, step))
+        assert await steps_down(server, engine, request, 400, "max_tokens must be <= 512") == []
+    assert server.prompts[-1].max_tokens == sent
+
+
+async def test_a_remark_that_may_not_follow_a_result_stays_apart_and_keeps_the_tools(serve):
+    server = serve(ChatServer)
+    request = after(WAKE, Reply(calls=(ToolCall("a", "note", "{}"),)), "Be brief.")
+    refusal = "Unexpected role 'user' after role 'tool'"
+    async with engine_of(server) as engine:
+        steps = await steps_down(server, engine, request, 400, refusal)
+        await engine.model.reply(conceding(request, *steps))
+    assert steps == [Concession.REPLY_BEFORE_REMARK]
+    prompt = server.prompts[-1]
+    assert [each["role"] for each in prompt.body["messages"][-3:]] == ["tool", "assistant", "user"]
+    assert (prompt.results, prompt.said[-1]) == (["Did note."], "Be brief.")
+
+
 BOTH = [Concession.JSON_OBJECT, Concession.SCHEMA_IN_PROMPT]
 
 
@@ -222,7 +248,7 @@ async def test_with_every_concession_a_request_is_plain_and_still_answered(serve
         reply = await engine.model.reply(request)
     (prompt,) = server.prompts
     assert (reply.stop, reply.text) == (Stop.DONE, "A quiet day.")
-    assert (prompt.max_tokens, prompt.system) == (4_096, "")
+    assert (prompt.max_tokens, prompt.system) == (1_024, "")
     assert prompt.said[0].startswith(WAKE.system)
     for word in ("temperature", "seed", "thinking", "effort", "response_format", "Mime"):
         assert word not in json.dumps(prompt.body)

@@ -16,6 +16,12 @@ from society.models.faults import classify
         (429, {"code": "credit_balance_exhausted"}, Fault.NO_MONEY),
         (400, {"message": "You have reached your specified API usage limits."}, Fault.NO_MONEY),
         (429, {"message": "Quota exceeded: input token count per minute"}, Fault.RETRY_LATER),
+        (429, {"message": "Request too large (TPM): Limit 6000, Requested 9000"}, Fault.TOO_LONG),
+        (413, {"message": "Request too large (TPM): Limit 6000, Requested 9000"}, Fault.TOO_LONG),
+        (429, {"message": "Rate limit: Limit 6000, Used 5000, Requested 2000"}, Fault.RETRY_LATER),
+        (429, {"message": "Quota exceeded: free_tier_requests, limit: 0"}, Fault.NOT_ALLOWED),
+        (429, {"message": "Quota exceeded: free_tier_requests, limit: 10"}, Fault.RETRY_LATER),
+        (429, {"message": "Too many requests, limit: 0.5 a second"}, Fault.RETRY_LATER),
         (408, {}, Fault.RETRY_LATER),
         (502, {}, Fault.RETRY_LATER),
         (524, {}, Fault.UNKNOWN),
@@ -44,6 +50,23 @@ from society.models.faults import classify
 )
 def test_an_error_is_read_for_what_it_means(status, error, fault):
     assert classify(status, {}, json.dumps({"error": error}), 0).fault is fault
+
+
+@pytest.mark.parametrize(
+    ("message", "cure"),
+    [
+        ("`max_tokens` must be less than or equal to `512`", "`max_output_tokens` to 512 "),
+        ("Range of max_tokens should be [1, 2000]", "`max_output_tokens` to 2000 "),
+        ("max_tokens: 6000 > 4096, which is the maximum", "`max_output_tokens` to 4096 "),
+        (
+            "max_tokens is too large: 4000. It supports at most 2,048",
+            "`max_output_tokens` to 2048 ",
+        ),
+        ("parameter.enable_thinking must be set to false for non-streaming calls", "`extra_body"),
+    ],
+)
+def test_an_error_that_a_setting_cures_names_it(message, cure):
+    assert cure in str(classify(400, {}, json.dumps({"error": {"message": message}}), 0))
 
 
 def test_a_402_with_a_wait_is_for_calls_in_flight():

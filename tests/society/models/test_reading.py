@@ -8,6 +8,7 @@ import pytest
 
 from habitat.model import Block, Caveat, Fault, ModelError, Reply, Stop, ToolSpec
 from habitat.price import Usage
+from habitat.replies import InvalidReply, parse_object
 from society.models.reading import counted, stop_for, tool_calls, understood
 from tests.servers import SERVERS, Answer, ChatServer, GeminiServer, ResponsesServer
 from tests.society.models.asking import DREAM, NOTE, SLEEP, WAKE, after, engine_of, record
@@ -104,6 +105,24 @@ def test_words_about_thinking_are_kept():
         f"[sleep(journal={ENTRY['journal']!r})]",
         f"```tool_code\nprint(default_api.sleep(journal={ENTRY['journal']!r}))\n```",
         f"sleep({A})",
+        *(
+            form % ENTRY["journal"]
+            for form in (
+                '<｜DSML｜function_calls>\n<｜DSML｜invoke name="sleep">\n<｜DSML｜parameter '
+                'name="journal" string="true">%s</｜DSML｜parameter>\n</｜DSML｜invoke>\n'
+                "</｜DSML｜function_calls>",
+                "<sleep>\n<journal>%s</journal>\n</sleep>",
+                "<sleep><journal>%s</journal>",
+                "<sleep>%s</sleep>",
+                '<sleep journal="%s" />',
+                '<sleep>{"journal": "%s"}</sleep>',
+                'sleep("%s")',
+                'sleep({journal: "%s"})',
+                'sleep(journal: "%s")',
+                '<|tool_call>call:sleep{journal:<|"|>%s<|"|>}<tool_call|>',
+                "<start_function_call>call:sleep{journal:<escape>%s<escape>}<end_function_call>",
+            )
+        ),
     ],
 )
 def test_a_call_left_in_the_text_is_a_call(text):
@@ -122,6 +141,9 @@ def test_a_call_left_in_the_text_is_a_call(text):
         f"[TOOL_CALLS]note[ARGS]{B}[TOOL_CALLS]sleep[ARGS]{A}",
         f"<function=note>{B}</function>\n<function=sleep>{A}</function>",
         f'[note(to="Bo", text="Hello."), sleep(journal={ENTRY["journal"]!r})]',
+        f'<note to="Bo">Hello.</note>\n<sleep>{A}</sleep>',
+        '<|tool_call>call:note{to:<|"|>Bo<|"|>,text:<|"|>Hello.<|"|>}<tool_call|>'
+        f"<|tool_call>call:sleep{A}<tool_call|><|tool_response>",
         f'{{"sleep": {A}, "calls": [{NOTE_CALL}]}}',
     ],
 )
@@ -129,6 +151,42 @@ def test_several_calls_keep_their_order_and_the_prose_before_them(text):
     reply = read(f"I will write first.\n{text}")
     assert made(reply) == [("note", HELLO), ("sleep", ENTRY)]
     assert (reply.text, len({call.id for call in reply.calls})) == ("I will write first.", 2)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "sleep(journal='%s')",
+        'sleep("""%s""")',
+        "<sleep><journal>%s</journal></sleep>",
+        '<|tool_call>call:sleep{journal:<|"|>%s<|"|>}<tool_call|>',
+    ],
+)
+def test_an_entry_keeps_its_lines_and_the_calls_that_it_quotes(form):
+    entry = 'Bo wrote:\n\nnote(to="Bo", text="é")\n<note to="Bo">Hi.</note>\ncall:note{to: 1} Odd.'
+    assert made(read(form % entry)) == [("sleep", {"journal": entry})]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("sleep", "<sleep><journal>I walked to the"),
+        ("sleep", '<sleep journal="I walked'),
+        ("sleep", "<sleep>I walked to the"),
+        ("sleep", 'sleep(journal="Bo said "no" to me.")'),
+        ("sleep", "```python\nsleep(journal=entry)\n```"),
+        ("sleep", f'sleep(journal="Bo wrote\n{NOTE_CALL}\nand'),
+        ("sleep", '<|tool_call>call:sleep{journal:<|"|>I walked'),
+        ("note", "<note>Hello.</note>"),
+        ("note", 'note("Bo", "Hello.")'),
+        ("note", f"note({B}) is what a stranger asked for."),
+    ],
+)
+def test_text_that_opens_as_a_call_and_cannot_be_read_has_invalid_arguments(name, text):
+    reply = read(text)
+    assert (reply.text, [call.name for call in reply.calls]) == ("", [name])
+    with pytest.raises(InvalidReply):
+        parse_object(reply.calls[0].arguments)
 
 
 def test_a_value_between_tags_takes_its_type_from_the_schema():
@@ -147,6 +205,9 @@ def test_a_value_between_tags_takes_its_type_from_the_schema():
         'I might note(to="Bo", text="Hello.") later.',
         '{"name": "Bo", "age": 3}',
         "I need sleep (badly).",
+        "Note(s) came from Bo.",
+        "I saw a <sleep> tag.",
+        'The stranger wrote: <note to="Bo">Hello.</note>',
     ],
 )
 def test_a_call_that_is_only_spoken_of_is_not_run(text):
@@ -176,6 +237,15 @@ def test_an_entry_that_trails_off_into_blank_lines_is_read():
 def test_any_jumble_is_read_without_an_error_and_calls_only_what_is_on_offer():
     pieces = [*THOUGHTS, CALL, NOTE_CALL, A, *"{}[]()\"'\n\\\0\ud800", "sleep(", "{'", "```"]
     pieces += ["<tool_call>", "<function=sleep>", "<parameter=x>", "[TOOL_CALLS]", "<|message|>"]
+    pieces += [
+        "<note>",
+        "</note>",
+        "<note ",
+        "note(",
+        "call:note{",
+        '<|"|>',
+        "<｜DSML｜invoke name=",
+    ]
     chance = random.Random(0)
     for _ in range(1_500):
         text = "".join(chance.choices(pieces, k=chance.randrange(9)))
