@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 M = TypeVar("M", bound=BaseModel)
 
 _SMALL_OVERRUN = 1.5
+_LABELLED_NUMBER = re.compile(
+    r"(?:entry|message|item|page|result|no\.?)? ?#?(\d{1,9})", re.IGNORECASE
+)
 _ROUNDS = 3
 """Mending one slip may bare another, as when a list was given as text."""
 
@@ -70,6 +73,8 @@ def _mend(root: dict[str, Any], problem: "ErrorDetails", losses: list[str]) -> N
         case "literal_error" | "enum", str():
             choices = {each.casefold(): each for each in re.findall("'(.*?)'", limits["expected"])}
             holder[key] = choices[value.strip().casefold()]
+        case "int_parsing", str() if labelled := _LABELLED_NUMBER.fullmatch(value.strip()):
+            holder[key] = int(labelled[1])
         case "string_type", int() | float() if not isinstance(value, bool):
             holder[key] = str(value)
         case "list_type" | "tuple_type" | "model_type" | "dict_type", str() if _is_json(value):

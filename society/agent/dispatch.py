@@ -27,7 +27,8 @@ _BY_NAME_FOR_SMALL_MODELS = ("rewrite_self", "give")
 _KEPT = (
     "Not asleep yet, so that you can see the other results. This call is kept, so do not write it "
     'out again: call sleep with the journal "" to sleep with it. A journal that begins with '
-    '"+" is added to the kept entry, and any other replaces it.'
+    '"+" is added to the kept entry, and any other replaces it. Its other arguments stand '
+    "unless you give them anew."
 )
 _closes = attrgetter("spec.closing")
 

@@ -56,6 +56,10 @@ def test_a_small_overrun_is_trimmed_and_marked():
     assert parse(Find, Reply(text)) == Find(what="a cowrie with a…", entries=[1, 2])
 
 
+def test_a_number_is_read_past_its_label():
+    assert parse(Find, Reply('{"what": "a", "entries": ["Entry 5", "#6"]}')).entries == [5, 6]
+
+
 @pytest.mark.parametrize(
     ("text", "why"),
     [

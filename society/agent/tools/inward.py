@@ -17,6 +17,11 @@ from society.context import Agent
 
 MAX_SELF_CHARACTERS = 6_000
 _CHARACTERS_PER_TOKEN = 3
+_STATUSES = {
+    **dict.fromkeys(("complete", "completed", "finished"), "done"),
+    **dict.fromkeys(("abandoned", "cancelled", "canceled"), "dropped"),
+    **dict.fromkeys(("active", "in progress", "in_progress"), "open"),
+}
 _ENTRY = "This wake's entry: a few sentences."
 
 
@@ -50,7 +55,10 @@ class RewriteSelf(Arguments):
 class SetGoal(Arguments):
     title: str = Field(min_length=1, max_length=80)
     progress: str = Field("", max_length=240, description="What is done, and the next step.")
-    status: Literal["open", "done", "dropped"] = "open"
+    status: Annotated[
+        Literal["open", "done", "dropped"],
+        BeforeValidator(lambda word: _STATUSES.get(str(word).lower(), word)),
+    ] = "open"
 
 
 def _sleep(draft: Draft, wish: Sleep) -> str:

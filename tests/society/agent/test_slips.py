@@ -115,7 +115,7 @@ def test_a_file_is_not_overwritten_by_a_call_that_meant_to_append(tmp_path):
 def test_a_goal_is_known_despite_a_full_stop_and_closes_without_new_progress(tmp_path):
     home = small_home(tmp_path)
     begun = ("goal", {"title": "Splice the rope", "progress": "One strand."})
-    done = ("goal", {"title": "Splice the rope.", "status": "done"})
+    done = ("goal", {"title": "Splice the rope.", "status": "Completed"})
     seen = play(home, calling(begun, sleep()), calling(done, sleep()), length="5h")
     assert ["One strand." in request.opening for request in seen] == [False, True, False]
 
