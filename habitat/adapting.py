@@ -25,7 +25,7 @@ _SHORTER = "Your last answer was cut off at {tokens:,} tokens, and lost. Give a 
 
 
 class Adaptation(NamedTuple):
-    """What has been learned about one model. It only ever grows."""
+    """What has been learned about one model. It only grows, until a rehearsal replaces it."""
 
     identity: str = ""
     concessions: tuple[Concession, ...] = ()
@@ -67,13 +67,14 @@ def store(txn: Txn, model: str, learned: Adaptation) -> None:
     _ADAPTATION.set(txn, f"model {model}", stored(txn, model).merged(learned))
 
 
-def as_input(model: str, learned: Adaptation) -> dict[str, Any]:
-    return {"model": model, "learned": learned}
+def as_input(model: str, learned: Adaptation, *, replaces: bool = False) -> dict[str, Any]:
+    return {"model": model, "learned": learned, "replaces": replaces}
 
 
 def take_in(txn: Txn, payload: Mapping[str, Any]) -> str:
-    store(txn, payload["model"], _learned(payload))
-    return f"What was learned about {payload['model']} is remembered."
+    model = payload["model"]
+    _ADAPTATION.set(txn, f"model {model}", _after(stored(txn, model), payload))
+    return f"What was learned about {model} is remembered."
 
 
 def stored_or_waiting(db: Db, model: str) -> Adaptation:
@@ -82,13 +83,14 @@ def stored_or_waiting(db: Db, model: str) -> Adaptation:
     waiting = "SELECT payload FROM inputs WHERE kind = ? AND txn IS NULL ORDER BY id"
     for payload in (json.loads(text) for (text,) in db.rows(waiting, INPUT)):
         if payload["model"] == model:
-            known = known.merged(_learned(payload))
+            known = _after(known, payload)
     return known
 
 
-def _learned(payload: Mapping[str, Any]) -> Adaptation:
+def _after(known: Adaptation, payload: Mapping[str, Any]) -> Adaptation:
     identity, concessions, *numbers = payload["learned"]
-    return Adaptation(identity, tuple(map(Concession, concessions)), *map(int, numbers))
+    learned = Adaptation(identity, tuple(map(Concession, concessions)), *map(int, numbers))
+    return learned if payload.get("replaces") else known.merged(learned)
 
 
 def fitted(request: Request, engine: Engine, known: Adaptation) -> Request:

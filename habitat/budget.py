@@ -45,7 +45,7 @@ class CapReached(Unavailable):
 
 
 class SwitchedOff(Unavailable):
-    """The model keeps rejecting this kind of request. `retry_at` is on the society's clock."""
+    """The model rejects or fails this kind of request. `retry_at` is on the society's clock."""
 
     was_sent = False
     """This very request was the last to be rejected."""

@@ -23,7 +23,7 @@ from habitat.budget import (
     never,
 )
 from habitat.model import Concession, Engine, Fault, Instantaneous, ModelError, Reply, Request, Stop
-from habitat.provider import Provider, scopes
+from habitat.provider import KindKeepsFailing, Provider, scopes
 from habitat.rejections import Kind, Off, Rejections, kind_of, wakes_of
 from habitat.replies import InvalidReply, scrub_reply, scrub_request
 from habitat.secrets import Scrubber
@@ -252,10 +252,12 @@ class Meter:
         said = self._describe(error)
         if error.fault is Fault.REJECTED:
             self._rejections.rejected(kind, said, self._clock.now())
-            if off := self._switched_off(kind):
-                self._books.tell("/".join(kind), error.fault.value, str(off))
-                off.was_sent = True
-                raise off from None
+        elif isinstance(error, KindKeepsFailing):
+            self._rejections.keeps_failing(kind, said, self._clock.now())
+        if error.fault in (Fault.REJECTED, Fault.RETRY_LATER) and (off := self._switched_off(kind)):
+            self._books.tell("/".join(kind), error.fault.value, str(off))
+            off.was_sent = error.fault is Fault.REJECTED  # No input is given up for a 5xx.
+            raise off from None
         if not self.outage(engine):
             if error.fault in (Fault.TOO_LONG, Fault.REJECTED) or len(faults) == ATTEMPTS:
                 raise CallFailed(error.fault, said) from None

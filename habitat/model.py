@@ -245,12 +245,15 @@ class ModelError(Exception):
         retry_after: Duration | None = None,
         *,
         concession: Concession | None = None,
+        is_plain_5xx: bool = False,
     ) -> None:
         super().__init__(message)
         self.fault = fault
         self.retry_after = retry_after
         self.concession = concession
         """With this, which the request lacked, a rejected request may be taken."""
+        self.is_plain_5xx = is_plain_5xx
+        """The server broke without saying that it is busy, so the request may be the cause."""
 
 
 class Model(Protocol):

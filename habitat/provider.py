@@ -14,6 +14,7 @@ import anyio
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, SECOND, Duration, Instant, spell
 from habitat.model import Engine, Fault, Instantaneous, ModelError, Reply, Request
+from habitat.rejections import Kind, kind_of
 
 _LONGEST_WAIT_IN_PLACE = 2 * MINUTE
 _LEAST_PATIENCE = 100 * MILLISECOND
@@ -38,6 +39,19 @@ class Outage:
     probe_at: Instant
 
 
+class KindKeepsFailing(ModelError):
+    """Plain 5xx answers to one kind of request have outlasted the patience. It is no outage."""
+
+
+@dataclass(slots=True)
+class _Streak:
+    since: Instant
+    failures: int = 0
+
+    def has_lasted(self, now: Instant, patience: Duration) -> bool:
+        return self.failures >= _FAILURES_BEFORE_AN_OUTAGE and now - self.since >= patience
+
+
 class Provider:
     def __init__(self, engine: Engine, wall: RealClock) -> None:
         self._wall = wall
@@ -45,8 +59,11 @@ class Provider:
         self._concurrency = engine.concurrency
         self._slots = anyio.Semaphore(engine.concurrency, fast_acquire=True)
         self._not_before: Instant = 0
-        self._failing_since: Instant = 0
         self._failures = 0
+        self._streaks: dict[Kind | None, _Streak] = {}
+        """Of plain 5xx answers, until that kind is answered. None has the provider's own."""
+        self._failing: dict[Kind, bool] = {}
+        """The kinds that have met one since the provider last answered, and which are wakes."""
         self._engine_outages: dict[str, Outage] = {}
         self._outage: Outage | None = None
         self._last_seen: Instant = 0
@@ -90,16 +107,26 @@ class Provider:
             probed.probe_every = min(2 * probed.probe_every, 60 * self._patience)
             probed.probe_at = self._now() + probed.probe_every
         failures_before = self._failures
+        kind = kind_of(engine.name, request.cache_key.partition("/")[0], request)
         try:
             reply = await self._reply_in_time(engine, request)
         except ModelError as error:
-            self._failed(engine, error, is_news=self._failures <= failures_before)
+            is_news = self._failures <= failures_before
+            if not error.is_plain_5xx:
+                self._failed(engine, kind, error, is_news=is_news)
+            elif self._fails_alone(engine, kind, error, is_wake=bool(request.tools)):
+                raise KindKeepsFailing(error.fault, str(error)) from None
+            else:
+                self._back_off(error, is_news=is_news)
             raise
-        self._is_up(engine)
+        self._is_up(engine, kind)
         return reply
 
-    def _is_up(self, engine: Engine) -> None:
+    def _is_up(self, engine: Engine, kind: Kind) -> None:
         self._outage, self._failures = None, 0
+        self._failing.clear()
+        self._streaks.pop(None, None)
+        self._streaks.pop(kind, None)
         self._engine_outages.pop(engine.name, None)
 
     def _backoff_left(self) -> Duration:
@@ -111,7 +138,8 @@ class Provider:
         now = self._wall.now()
         if (back := self._last_seen - now) > 0:
             self._not_before -= back
-            self._failing_since -= back
+            for streak in self._streaks.values():
+                streak.since -= back
             for outage in filter(None, (self._outage, *self._engine_outages.values())):
                 outage.probe_at -= back
         self._last_seen = now
@@ -125,28 +153,53 @@ class Provider:
         except TimeoutError:
             raise ModelError(Fault.UNKNOWN, f"no reply within {spell(timeout)}") from None
 
-    def _failed(self, engine: Engine, error: ModelError, *, is_news: bool) -> None:
+    def _failed(self, engine: Engine, kind: Kind, error: ModelError, *, is_news: bool) -> None:
         if error.fault in _OF_ONE_REQUEST:
-            self._is_up(engine)
+            self._is_up(engine, kind)
         elif error.fault in _LASTING:
             self._declare(engine, error, _LASTING[error.fault], 10 * self._patience)
         else:
-            self._back_off(engine, error, is_news=is_news)
+            self._back_off(error, is_news=is_news)
+            has_lasted = self._lengthen(None, int(is_news))
+            if (asked := error.retry_after or 0) > _LONGEST_WAIT_IN_PLACE:
+                self._declare(engine, error, f"asks us to wait {spell(asked)}", asked)
+            elif has_lasted:
+                self._keeps_failing(engine, error)
 
-    def _back_off(self, engine: Engine, error: ModelError, *, is_news: bool) -> None:
+    def _fails_alone(self, engine: Engine, kind: Kind, error: ModelError, *, is_wake: bool) -> bool:
+        """Whether to switch the kind off. Declares an outage if wakes and another kind both fail.
+
+        Processes alone never make one: all of them send a schema, which may be what it fails at.
+        """
+        self._failing[kind] = is_wake
+        if not self._lengthen(kind, 1):
+            return False
+        now = self._now()
+        if len(self._failing) > 1 and any(
+            wakes and self._streaks[each].has_lasted(now, self._patience)
+            for each, wakes in self._failing.items()
+        ):
+            self._keeps_failing(engine, error)
+        return self._outage is None
+
+    def _lengthen(self, kind: Kind | None, failures: int) -> bool:
+        """Whether the streak has now outlasted the patience."""
+        now = self._now()
+        streak = self._streaks.setdefault(kind, _Streak(now))
+        streak.failures += failures
+        return streak.has_lasted(now, self._patience)
+
+    def _keeps_failing(self, engine: Engine, error: ModelError) -> None:
+        if not self._outage:
+            self._declare(engine, error, "keeps failing", 2 * self._patience)
+
+    def _back_off(self, error: ModelError, *, is_news: bool) -> None:
         """Calls that were in flight together fail together, and count once."""
         now, asked = self._now(), error.retry_after or 0
-        if self._failures == 0:
-            self._failing_since = now
         self._failures += is_news
         longest = min(self._patience // 64 << min(self._failures, 6), self._patience // 2)
         wait = max(asked, random.randint(longest // 2, longest))
         self._not_before = max(self._not_before, now + wait)
-        has_lasted = now - self._failing_since >= self._patience
-        if asked > _LONGEST_WAIT_IN_PLACE:
-            self._declare(engine, error, f"asks us to wait {spell(asked)}", asked)
-        elif has_lasted and self._failures >= _FAILURES_BEFORE_AN_OUTAGE and not self._outage:
-            self._declare(engine, error, "keeps failing", 2 * self._patience)
 
     def _declare(self, engine: Engine, error: ModelError, why: str, probe_in: Duration) -> None:
         """A failed probe of an outage that is already known leaves its probes growing rarer."""

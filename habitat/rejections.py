@@ -1,4 +1,4 @@
-"""Switching off one kind of request that a model keeps rejecting, and leaving it the others.
+"""Switching off one kind of request that a model keeps rejecting or failing, and no other.
 
 The waits are on the society's clock, so a virtual run goes on. Like an outage, this is kept in
 memory: an operator who restarts the daemon has usually just mended something.
@@ -45,10 +45,19 @@ class Rejections:
 
     def rejected(self, kind: Kind, said: str, now: Instant) -> None:
         self._in_a_row[kind] += 1
-        if (beyond := self._in_a_row[kind] - IN_A_ROW) >= 0:
-            why = f"{kind.model} keeps rejecting {kind.name}. It said: {said}"
-            self._off[kind] = Off(why, now + min(_FIRST_WAIT << min(beyond, 10), _LONGEST_WAIT))
+        if self._in_a_row[kind] >= IN_A_ROW:
+            self._switch_off(kind, f"keeps rejecting {kind.name}. It said: {said}", now)
+
+    def keeps_failing(self, kind: Kind, said: str, now: Instant) -> None:
+        """Calls that were in flight together count once."""
+        if not self.off(kind, now):
+            self._in_a_row[kind] = max(self._in_a_row[kind] + 1, IN_A_ROW)
+            self._switch_off(kind, f"keeps failing {kind.name}. It said: {said}", now)
 
     def taken(self, kind: Kind) -> None:
         if self._in_a_row.pop(kind, None):
             self._off.pop(kind, None)
+
+    def _switch_off(self, kind: Kind, why: str, now: Instant) -> None:
+        wait = min(_FIRST_WAIT << min(self._in_a_row[kind] - IN_A_ROW, 10), _LONGEST_WAIT)
+        self._off[kind] = Off(f"{kind.model} {why}", now + wait)

@@ -100,7 +100,10 @@ class Purse:
 
 
 class SideBooks:
-    """The Books of a meter that adds nothing to a history. Its sponsor pays."""
+    """The Books of a meter that adds nothing to a history. Its sponsor pays.
+
+    Books that teach the home start from nothing learned, since a server may have been mended.
+    """
 
     def __init__(self, home: Path, *, teaches_the_home: bool = False) -> None:
         self._home, self._teaches_the_home = home, teaches_the_home
@@ -128,19 +131,31 @@ class SideBooks:
 
     def adaptation(self, model: str) -> Adaptation:
         if model not in self._known:
-            with homes.snapshot(self._home) as db:
-                self._known[model] = adapting.stored_or_waiting(db, model)
+            self._known[model] = Adaptation() if self._teaches_the_home else self._at_home(model)
         return self._known[model]
 
     def adapt(self, model: str, learned: Adaptation, told: str) -> None:
         self._known[model] = self.adaptation(model).merged(learned)
         self.adaptations.append(told)
         if self._teaches_the_home:
-            _make_store(self._home)
-            inputs.append(self._home, adapting.INPUT, adapting.as_input(model, learned))
+            self._pass_on(model, learned, replaces=False)
+
+    def replace_at_home(self, model: str, found: Adaptation) -> None:
+        """Have the home forget all else that it has learned about the model."""
+        if self._at_home(model).of(found.identity) != found:
+            self._pass_on(model, found, replaces=True)
 
     def tell(self, scope: str, cause: str, told: str) -> None:
         """The caller is at a terminal, and is given the same as an exception."""
+
+    def _at_home(self, model: str) -> Adaptation:
+        with homes.snapshot(self._home) as db:
+            return adapting.stored_or_waiting(db, model)
+
+    def _pass_on(self, model: str, learned: Adaptation, *, replaces: bool) -> None:
+        _make_store(self._home)
+        payload = adapting.as_input(model, learned, replaces=replaces)
+        inputs.append(self._home, adapting.INPUT, payload)
 
 
 def side_meter(books: SideBooks, config: Config, sponsor: Budget) -> Meter:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from actors.real_clock import RealClock
 from actors.time import Duration
-from habitat.budget import Attempt, CallFailed, GaveUp, Tab, Unavailable
+from habitat.budget import Attempt, CallFailed, GaveUp, SwitchedOff, Tab, Unavailable
 from habitat.meter import Answer
 from habitat.model import Engine, Reply, Stop, ToolResult, Turn
 from habitat.process import ATTEMPTS
@@ -53,6 +53,8 @@ class Rehearsal:
             # Only this sends a model its own calls and thinking back, or can be read from a cache.
             if sample is self.samples[0] and answer and isinstance(answer.value, Plan):
                 yield (await self._try(_next_step(sample, answer.value)))[0]
+        if not self._is_hopeless:
+            self._books.replace_at_home(self.engine.name, self._meter.adaptation(self.engine))
 
     def _ceiling(self) -> int:
         """Each request at its worst, and one more that thinks for as long as it may."""
@@ -74,7 +76,7 @@ class Rehearsal:
         except (CallFailed, Unavailable) as error:
             model = self._config.model(self.engine.name)
             ending = [verdicts.failure(error, sample.request, self._books.attempts[made:], model)]
-            self._is_hopeless = isinstance(error, Unavailable) or isinstance(error.outcome, GaveUp)
+            self._is_hopeless = _stops_the_rest(error)
         self.spent += tab.real_spent * self.engine.paid
         attempts, after = self._books.attempts[made:], meter.adaptation(self.engine)
         remarks = dict.fromkeys(verdicts.on_the_way(sample.request, attempts, before, after))
@@ -89,6 +91,12 @@ class Rehearsal:
                 if failure.outcome is not Stop.INVALID:
                     raise
         return await self._meter.call(tab, sample.request, sample.check)
+
+
+def _stops_the_rest(error: CallFailed | Unavailable) -> bool:
+    if isinstance(error, CallFailed):
+        return isinstance(error.outcome, GaveUp)
+    return not isinstance(error, SwitchedOff)
 
 
 def _next_step(sample: Sample, plan: Plan) -> Sample:

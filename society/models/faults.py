@@ -55,6 +55,7 @@ _REPLY_LIMIT = re.compile(
 _THINKS_ONLY_IN_STREAMS = re.compile("enable_thinking.{0,40}(set to false|only supports? stream)")
 _RETRY_DELAY = re.compile(r'"retrydelay"\s*:\s*"([\d.]+)s"')
 GATEWAY_GAVE_UP = (504, 520, 524)  # The model behind it may have gone on, and billed.
+_BUSY = (503, 529)
 _LONGEST_WAIT = DAY
 
 
@@ -67,7 +68,9 @@ def classify(status: int, headers: Mapping[str, str], body: str, now: Instant) -
     if fault is Fault.RETRY_LATER and headers.get("x-should-retry") == "false":
         fault = Fault.REJECTED
     cure = _cure(words) if fault is Fault.REJECTED else ""
-    return ModelError(fault, f"HTTP {status}: {cure}{_message(body)}", _wait(headers, words, now))
+    wait = _wait(headers, words, now)
+    is_plain = fault is Fault.RETRY_LATER and status >= 500 and status not in _BUSY and wait is None
+    return ModelError(fault, f"HTTP {status}: {cure}{_message(body)}", wait, is_plain_5xx=is_plain)
 
 
 def stated_limit(words: str) -> int | None:

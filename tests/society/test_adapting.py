@@ -10,6 +10,7 @@ from habitat.model import Caveat, Concession, Fault, ModelError, Reply, Stop
 from habitat.price import Usage
 from society import daemon, integrity
 from society.config.values import duration
+from society.models.faults import classify
 from society.models.rules import Rules
 from tests.homes import (
     Scripted,
@@ -236,6 +237,52 @@ def test_a_virtual_run_ends_when_nobody_can_wake(tmp_path):
         live(home, "9d", rejects(lambda _: True))
     live(home, "1h")
     assert all(agent["wakes"] for agent in status(home).values())
+
+
+def breaks(condition, status=500, headers=None):
+    def script(request):
+        if condition(request):
+            raise classify(status, headers or {}, "Internal Server Error", 0)
+
+    return script
+
+
+def test_a_500_to_every_schema_leaves_wakes_alone(tmp_path):
+    home = home_with(tmp_path, 'patience = "100ms"', agents=["Ada", "Bo"])
+    live(home, "26h", breaks(lambda request: request.schema))
+    assert [agent["wakes"] for agent in status(home).values()] == [13, 13]
+    assert "m keeps failing dream requests. It said: HTTP 500: Internal Server Error" in told(home)
+    assert not any("provider" in alert for alert in told(home))
+    live(home, "1h")
+    assert len(table(home, "dreams")) == 2
+    assert "m takes dream requests again." in told(home, "recovery")
+    assert_matches(home)
+
+
+def test_a_500_to_one_agents_wakes_leaves_the_others_alone(tmp_path):
+    home = home_with(tmp_path, 'patience = "100ms"', agents=["Ada", "Bo"])
+    live(home, "6h", breaks(lambda request: request.tools and who(request) == "Ada"))
+    assert [agent["wakes"] for agent in status(home).values()] == [0, 3]
+    assert_matches(home)
+
+
+@pytest.mark.parametrize("agents", [["Ada"], ["Ada", "Bo"]])
+def test_a_500_to_everything_pauses_all_and_kills_nobody(tmp_path, agents):
+    home = home_with(tmp_path, 'patience = "100ms"', agents=agents)
+    with pytest.raises(Failure, match="provider of m keeps" if agents[1:] else "keeps failing"):
+        live(home, "9d", breaks(lambda _: True))
+    live(home, "3h")
+    assert all(agent["alive"] and agent["wakes"] for agent in status(home).values())
+    assert_matches(home)
+
+
+@pytest.mark.parametrize(
+    ("code", "headers"), [(429, {}), (503, {}), (529, {}), (500, {"retry-after": "0"})]
+)
+def test_a_busy_server_is_out_whichever_kind_meets_it(tmp_path, code, headers):
+    home = home_with(tmp_path, 'patience = "100ms"')
+    with pytest.raises(Failure, match="provider of m keeps failing"):
+        live(home, "2d", breaks(lambda request: request.schema, code, headers))
 
 
 def test_a_caveat_is_told_once(tmp_path):

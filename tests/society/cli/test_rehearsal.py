@@ -19,6 +19,7 @@ from tests.homes import make_home, run, society, table
 from tests.programs import require_program
 from tests.servers import SERVERS, Answer, ChatServer, example, sensible
 from tests.servers.strict import require
+from tests.society.lab.test_replay import assert_matches
 
 SOUL = "I hid the brass key under the third stair."
 FEW = "[memory]\nenabled = false\n[learning]\nenabled = false"
@@ -200,6 +201,34 @@ def test_a_refusal_of_tools_is_adapted_to(tmp_path, serve):
     assert f"its tools are described in the prompt. It had said: HTTP 400: {words}" in text
     assert text.count('tools = "json"') == 1
     assert len(server.rejections) == 1
+
+
+@pytest.mark.parametrize("runs_to_its_end", [True, False])
+def test_a_whole_rehearsal_undoes_what_a_mended_server_no_longer_needs(
+    tmp_path, serve, runs_to_its_end
+):
+    class Unmended(Refusing, Brooding):
+        pass
+
+    def dies_at_the_dream(prompt):
+        server.faults = {"no_money": 1} if prompt.step and not runs_to_its_end else {}
+        return sensible(prompt)
+
+    words = '"auto" tool choice requires --enable-auto-tool-choice'
+    server = serve(Unmended(lambda body: "tools" in body, words))
+    home = home_with(tmp_path, server.toml("m"))
+    run(home, "1h")
+    server.refuses, server.script = lambda _: False, dies_at_the_dream
+    server._count = super(Brooding, server)._count
+    rows, text = rehearsed(home)
+    assert verdicts(rows) == ["worked", "worked", "worked" if runs_to_its_end else "failed"]
+    assert "tool calls of its own" not in text
+    server.faults, server.script = {}, sensible
+    server.exchanges.clear()
+    run(home, "3h")
+    wake = server.prompts[0]
+    assert ("tools" in wake.body, wake.max_tokens < 5_000) == (runs_to_its_end, runs_to_its_end)
+    assert_matches(home)
 
 
 def test_a_refusal_of_a_schema_is_adapted_to(tmp_path, serve):
