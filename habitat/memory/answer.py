@@ -1,52 +1,75 @@
 """The keeper's answer: its schema, and the operations that can be read from it.
 
-There is one list for each operation, every field is required, and no list has a greatest length.
-Anthropic's grammar doubles with each optional field and Gemini's grows with each bound on a list,
-and both refuse a schema past a size that they do not publish. So the bounds are applied here.
+There is one list for each operation, and every field is required, since Anthropic's grammar doubles
+with each optional field. Every list and text has a bound, or a weak model that a grammar holds runs
+on until it is cut off. A vendor whose grammar would grow with the bounds is only told of them.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
 from habitat import replies, shapes
 from habitat.memory.graph import Evidence
-from habitat.memory.operations import KINDS, RELATIONS, Operation
+from habitat.memory.operations import (
+    KINDS,
+    LONGEST_BELIEF,
+    LONGEST_NAME,
+    MOST_ENTITIES,
+    RELATIONS,
+    Operation,
+)
 from habitat.model import Reply, Schema
 from habitat.replies import InvalidReply
 
 LISTS = {"adds": "add", "supersedes": "supersede", "merges": "merge", "links": "link"}
 MOST_OF_EACH = 50
 
-_TEXT = {"type": "string"}
-_TEXTS = {"type": "array", "items": _TEXT}
+_LEAST_ROOM = 3
+"""In each list. One entry may bear on several beliefs."""
+_MOST_CITED = 4
+_LABEL = shapes.text(8)
 _EVIDENCE = shapes.one_of([*Evidence, "thought"])
-_BELIEF: dict[str, Any] = {
-    "id": _TEXT,
-    "entries": _TEXTS,
-    "text": _TEXT,
-    "kind": shapes.one_of(KINDS),
-    "evidence": _EVIDENCE,
-    "entities": _TEXTS,
-}
-_ITEMS = {
-    "add": shapes.record(**_BELIEF),
-    "supersede": shapes.record(
-        belief=_TEXT, was=shapes.one_of(["mistaken", "superseded"]), **_BELIEF
-    ),
-    "merge": shapes.record(belief=_TEXT, entries=_TEXTS, evidence=_EVIDENCE),
-    "link": shapes.record(
-        tail=_TEXT,
-        head=_TEXT,
-        relation=shapes.one_of(RELATIONS),
-        weight={"type": "number"},
-        entries=_TEXTS,
-    ),
-}
-SCHEMA: Schema = shapes.record(
-    **{name: {"type": "array", "items": _ITEMS[op]} for name, op in LISTS.items()}
-)
+
+
+def schema(entries: Collection[str]) -> Schema:
+    """For a batch whose entries have these labels. An act and its result are two beliefs."""
+    items, count = _items(entries), len(entries)
+    room = {"add": 2 * count, "supersede": count, "merge": count, "link": 2 * count}
+    return shapes.record(
+        **{
+            name: shapes.list_of(items[op], min(max(room[op], _LEAST_ROOM), MOST_OF_EACH))
+            for name, op in LISTS.items()
+        }
+    )
+
+
+def _items(entries: Collection[str]) -> dict[str, dict[str, Any]]:
+    """The schema of each operation."""
+    entry, most = shapes.one_of(entries), min(len(entries), _MOST_CITED)
+    cited = shapes.list_of(entry, most, fewest=1)
+    belief: dict[str, Any] = {
+        "id": _LABEL,
+        "entries": cited,
+        "text": shapes.text(LONGEST_BELIEF),
+        "kind": shapes.one_of(KINDS),
+        "evidence": _EVIDENCE,
+        "entities": shapes.list_of(shapes.text(LONGEST_NAME), MOST_ENTITIES),
+    }
+    was = shapes.one_of(["mistaken", "superseded"])
+    return {
+        "add": shapes.record(**belief),
+        "supersede": shapes.record(belief=_LABEL, was=was, **belief),
+        "merge": shapes.record(belief=_LABEL, entries=cited, evidence=_EVIDENCE),
+        "link": shapes.record(
+            tail=_LABEL,
+            head=_LABEL,
+            relation=shapes.one_of(RELATIONS),
+            weight=shapes.WEIGHT,
+            entries=shapes.list_of(entry, most),
+        ),
+    }
 
 
 class _Anything(BaseModel):
@@ -68,8 +91,9 @@ def written(reply: Reply) -> list[dict[str, Any]]:
 
 def in_lists(operations: Iterable[Mapping[str, Any]]) -> dict[str, list[dict[str, Any]]]:
     """The answer that `written` would read these operations from, with every field filled in."""
-    lists: dict[str, list[dict[str, Any]]] = {op: [] for op in _ITEMS}
+    items = _items(())
+    lists: dict[str, list[dict[str, Any]]] = {op: [] for op in items}
     for each in operations:
         whole = {**dict(Operation(op=each["op"])), **each}
-        lists[each["op"]].append({name: whole[name] for name in _ITEMS[each["op"]]["properties"]})
+        lists[each["op"]].append({name: whole[name] for name in items[each["op"]]["properties"]})
     return {name: lists[op] for name, op in LISTS.items()}

@@ -95,7 +95,7 @@ class Keeper:
                 Block("beliefs", ("# Beliefs held", *known)),
                 Block("entries", ("# New entries", *_lines(batch.entries))),
             )
-            schema = answer.SCHEMA
+            schema = answer.schema(batch.entries)
         return Request(
             PURPOSE,
             stable=(Block("keeper", (PROMPT.render(db, self.agent, small=batch.small),)),),
@@ -118,10 +118,11 @@ class Keeper:
                 problems.append(str(refusal))
         empty = self.echoes.is_empty_or_persona
         worthy = [o for o in read if not (o.makes_a_belief and o.text and empty(o.text))]
-        sound, unsound = operations.in_order(worthy, batch.entries, batch.beliefs)
+        # A link to a belief that is not worth keeping is no fault of the reply's.
+        sound, unsound = operations.in_order(read, batch.entries, batch.beliefs)
         if (problems := unsound + problems) and not sound and not batch.small:
             raise InvalidReply(problems[0])
-        return sound
+        return operations.in_order(worthy, batch.entries, batch.beliefs)[0]
 
     def commit(self, txn: Txn, batch: Batch, sound: list[Operation], call: int) -> None:
         operations.apply(txn, sound, {**batch.entries, **batch.beliefs}, f"call:{call}")

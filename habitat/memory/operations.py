@@ -17,8 +17,8 @@ from habitat.store import Txn
 KINDS = (Kind.EPISODIC, Kind.SEMANTIC, Kind.PROCEDURAL, Kind.IDENTITY)
 RELATIONS = tuple(relation for relation in Relation if relation is not Relation.GROUNDING)
 LONGEST_BELIEF = 400
-_ENTITIES = 4
-_LONGEST_NAME = 60
+MOST_ENTITIES = 4
+LONGEST_NAME = 60
 
 
 def _listed(value: object) -> object:
@@ -135,8 +135,8 @@ def apply(
 def _add(txn: Txn, operation: Operation, claim: Claim, old: Memory | None, call: str) -> Memory:
     new = beliefs.believe(txn, claim, call)
     cause = Cause(new.agent, (*(entry.name for entry in claim.grounds), call))
-    for name in operation.entities[:_ENTITIES]:
-        if 0 < len(name) <= _LONGEST_NAME and name.casefold() != new.agent.casefold():
+    for name in operation.entities[:MOST_ENTITIES]:
+        if 0 < len(name) <= LONGEST_NAME and name.casefold() != new.agent.casefold():
             beliefs.mention(txn, new, name, cause)
     if old is not None:
         beliefs.supersede(txn, graph.get(txn, old.id), new, Status(operation.was), cause)

@@ -6,9 +6,11 @@ import pytest
 
 from habitat.memory import answer, graph
 from habitat.memory.echoes import Echoes
+from habitat.memory.keeper import Keeper
 from habitat.memory.night import Night
 from habitat.model import Reply
-from tests.habitat.memory.minds import add, link, opened
+from society.models.schemas import ANTHROPIC, COMPATIBLE, GEMINI
+from tests.habitat.memory.minds import ENGINE, add, link, opened
 
 LOCKED, OPEN = "The gate is locked.", "The gate opens."
 
@@ -25,13 +27,47 @@ def nodes(schema):
         yield from nodes(inner)
 
 
-def test_the_keepers_schema_has_nothing_that_makes_a_vendors_grammar_grow():
-    every = list(nodes(answer.SCHEMA))
+def labels(count):
+    return [f"E{number}" for number in range(1, count + 1)]
+
+
+@pytest.mark.parametrize("dialect", [ANTHROPIC, GEMINI])
+def test_the_keepers_schema_has_nothing_that_makes_a_vendors_grammar_grow(dialect):
+    every = list(nodes(dialect.rewrite(answer.schema(labels(40)))))
     assert len(every) < 40
     for node in every:
         assert node.get("required", []) == list(node.get("properties", {}))
         assert isinstance(node["type"], str)
-        assert not node.keys() & {"anyOf", "maxItems", "maxLength", "minimum", "maximum"}
+        assert not node.keys() & {"anyOf", "maxItems", "maxLength"}
+
+
+def test_a_grammar_lets_no_list_or_text_of_the_keepers_run_on():
+    for node in nodes(COMPATIBLE.rewrite(answer.schema(labels(2)))):
+        if node["type"] in ("array", "string"):
+            assert node.keys() & {"maxItems", "maxLength", "enum"}, node
+
+
+@pytest.mark.parametrize(
+    ("entries", "room"), [(1, [3, 3, 3, 3]), (12, [24, 12, 12, 24]), (40, [50, 40, 40, 50])]
+)
+def test_the_keepers_room_grows_with_its_batch(entries, room):
+    lists = answer.schema(labels(entries))["properties"]
+    assert [each["maxItems"] for each in lists.values()] == room
+
+
+def test_the_keeper_can_cite_only_the_entries_that_it_is_shown(mind):
+    mind.wake(LOCKED)
+    mind.wake("The key is lost.")
+    keeper = Keeper("Ada", 50, Echoes(mind.store, "Ada"))
+    request = keeper.request(mind.store, keeper.find(mind.store, ENGINE), ENGINE)
+    items = (each["items"]["properties"] for each in request.schema["properties"].values())
+    assert [item["entries"]["items"]["enum"] for item in items] == [["E1", "E2"]] * 4
+
+
+def test_a_link_to_a_belief_that_says_nothing_is_not_worth_asking_again(mind):
+    mind.wake(LOCKED)
+    mind.keep(add("It is.", id="N1"), add("So it is.", id="N2"), link("N1", "N2", "causal"))
+    assert [memory.kind for memory in mind.memories()] == ["entry"]
 
 
 def test_what_is_over_a_bound_is_trimmed(mind):
