@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from tests.servers.discord import DiscordServer
-from tests.society.channels.village import flood, heard
+from tests.society.features.channels.village import flood, heard
 
 if __name__ == "__main__":
     count, kills = (int(each) for each in (*sys.argv[1:], *(500, 3)[len(sys.argv) - 1 :]))

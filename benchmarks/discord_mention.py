@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tests.homes import table
 from tests.servers.discord import DiscordServer
-from tests.society.channels.village import ask
+from tests.society.features.channels.village import ask
 
 QUESTIONS = (
     "what should I plant in spring?",

@@ -8,7 +8,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from habitat.ledger import dollars
+from habitat.money.ledger import dollars
 from tests.frontier import FAULTS, frontier
 from tests.homes import society, status, table
 

@@ -11,10 +11,10 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from society import presets
+from society.runtime import presets
+from tests.dreams.learning import goatherd
+from tests.dreams.learning.lives import PROCESSES, rows
 from tests.homes import make_home, run, table
-from tests.society.learning import goatherd
-from tests.society.learning.lives import PROCESSES, rows
 
 MINDS = ("wake", "play")
 

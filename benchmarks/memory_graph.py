@@ -16,7 +16,7 @@ from habitat.memory import graph
 from habitat.memory.graph import Cause, Kind
 from tests.habitat.memory.minds import opened
 from tests.homes import run, small_home
-from tests.society.web import browsing
+from tests.society.observatory import browsing
 
 NODES, LINKS, COMMUNITIES = 3_000, 10_000, 28
 MOVES = 120

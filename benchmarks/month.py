@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from society.exports import TABLES
+from habitat.home.exports import TABLES
 from tests.homes import make_home, society, table
 
 CONFIG = """

@@ -16,8 +16,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from actors.time import iso
-from society import home as homes
-from tests.society.web import browsing
+from habitat.home import homes
+from tests.society.observatory import browsing
 
 TRIES = 3
 VIEWS = {

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 
 from habitat.text import common_start
-from society import presets
+from society.runtime import presets
 from tests.frontier import lifelike
 from tests.homes import edit_config, society, table
 from tests.servers import ChatServer

@@ -14,8 +14,8 @@ from contextlib import closing
 from pathlib import Path
 
 from actors.time import DAY
-from habitat import past
-from society import home as homes
+from habitat.home import homes
+from habitat.store import past
 from society.lab.analyses.scope import Scope
 from society.lab.plots import canvas
 from society.lab.plots.home import PLOTS

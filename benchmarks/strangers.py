@@ -11,11 +11,11 @@ from collections import Counter
 from pathlib import Path
 from random import Random
 
-from society import home as homes
+from habitat.home import homes
+from tests.habitat.approvals.asking import outcomes
+from tests.habitat.trust import hostile
 from tests.homes import calling, on_wakes, run, say, sleep, small_home, table, who
 from tests.servers.web import Site
-from tests.society.governance.asking import outcomes
-from tests.society.trust import hostile
 from tests.strangers import SECRET
 
 AGENTS = ("Ada", "Bo", "Cy")

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from string import Template
 
-from habitat import documents
-from habitat.state import EVERYONE
-from habitat.store import Db
+from habitat.records import documents
+from habitat.store.db import Db
+from habitat.store.state import EVERYONE
 
 FOLDER = "prompts"
 

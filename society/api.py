@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from habitat.errors import BadInput, Failure, suggest
+from habitat.home import exports, homes, standing
+from habitat.settings import load
 from habitat.text import to_json
-from society import exports, standing
-from society import home as homes
-from society.config import load
 from society.lab.experiment import results
 from society.lab.experiment.study import study_of
 from society.lab.report import command
@@ -89,7 +88,7 @@ class Home:
 
         `settings` changes its society.toml, by dotted key: `{"budget.daily_income": "5.00"}`.
         """
-        from society.lab import fork
+        from society.homes import fork
 
         def copy() -> None:
             moment = None if at is None else fork.moment(self.path, _typed(at))

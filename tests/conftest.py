@@ -4,7 +4,7 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import HealthCheck, settings
 
-_NEEDING_PYBULLET = ("tests/world/", "tests/society/embodiment/")
+_NEEDING_PYBULLET = ("tests/world/", "tests/society/features/embodiment/")
 
 settings.register_profile(
     "seeded",

@@ -8,15 +8,17 @@ import os
 import signal
 import sys
 
-from dreams import records
-from habitat import journal, ledger, store
+from dreams.night import records
 from habitat.files import copies
-from society import rounds
+from habitat.money import ledger
+from habitat.records import journal
+from habitat.store import db
 from society.cli import main
+from society.runtime import rounds
 
 PLACES = {
-    "before a commit": (store.Store, "commit", False),
-    "after a commit": (store.Store, "commit", True),
+    "before a commit": (db.Store, "commit", False),
+    "after a commit": (db.Store, "commit", True),
     "in a wake's transaction": (journal, "append", True),
     "in a dream's transaction": (records, "add", True),
     "in a payment": (ledger, "move", True),

@@ -6,7 +6,7 @@ from dataclasses import replace
 import anyio
 
 from actors.real_clock import system_time
-from society import daemon
+from society.runtime import daemon
 from tests.homes import Scripted
 
 

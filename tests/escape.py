@@ -4,11 +4,10 @@ import socket
 import time
 from contextlib import ExitStack
 
-from habitat.life import LIFE
-from society import home as homes
-from society import integrity
-from society.kin import overview
-from society.kin.proof import judging, making
+from habitat.home import homes, integrity
+from habitat.records.life import LIFE
+from society.features.federation import overview
+from society.features.federation.proof import judging, making
 from tests import homes as test_homes
 from tests.homes import make_home, running, table
 

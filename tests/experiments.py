@@ -6,8 +6,7 @@ import textwrap
 import threading
 from contextlib import closing, suppress
 
-from society import exports
-from society import home as homes
+from habitat.home import exports, homes
 from society.lab.experiment import books, file, results, worker
 from society.lab.experiment.coordinator import Coordinator
 from society.lab.experiment.plan import Choices, plan_of

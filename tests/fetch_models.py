@@ -1,7 +1,7 @@
 """Downloads the models that the tests use, so that no test has to wait for one."""
 
 from habitat.memory import embedders
-from society.config.models import ModelConfig
+from habitat.settings.models import ModelConfig
 from society.models.local import weights
 from tests.society.models.asking import TINY_MODEL
 

@@ -11,11 +11,11 @@ from dataclasses import replace
 
 import anyio
 
-from habitat.model import Reply, ToolCall
-from habitat.price import Usage
-from society import daemon, exports, standing
-from society import home as homes
-from society.config.values import duration
+from habitat.home import exports, homes, standing
+from habitat.model.price import Usage
+from habitat.model.protocol import Reply, ToolCall
+from habitat.settings.values import duration
+from society.runtime import daemon
 
 
 def make_home(path, text):

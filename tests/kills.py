@@ -8,7 +8,7 @@ from collections import Counter
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from society import integrity
+from habitat.home import integrity
 from tests.crashing import PLACES
 from tests.homes import running, small_home, society, status, table, wait_until
 

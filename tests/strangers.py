@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import httpx2
 
-from society.reading.capability import Reception
+from society.features.web_input.feature import Reception
 from tests.homes import calling, on_wakes, sleep, table, who
-from tests.society.channels.village import living
+from tests.society.features.channels.village import living
 
 KEY = b"a key that was made up for tests"
 SECRET = f"whsec_{base64.b64encode(KEY).decode()}"

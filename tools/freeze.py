@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import society
-from society import presets
+from society.runtime import presets
 
 
 def freeze(preset: str, length: str, out: Path) -> None:

@@ -3,7 +3,7 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { buildSync } from "esbuild";
 
-const VENDOR = "society/web/static/vendor";
+const VENDOR = "society/observatory/static/vendor";
 
 // For each package: its folder here, and its files by their new names. A browser cannot find a
 // module by a package's name without an inline import map, so `imports` turns names into paths.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dreams.developer.skill import Skill
 from habitat import sources as source_ids
-from habitat.store import Db, Txn
+from habitat.store.db import Db, Txn
 
 INSTALLED = "installed"
 REQUESTED = "requested"

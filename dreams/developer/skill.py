@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from habitat import skills, workspace
 from habitat.errors import BadInput
+from habitat.records import skills, workspace
 from habitat.text import quote
 
 SCRIPT = "scripts/run.py"

@@ -3,10 +3,10 @@
 from dreams.developer import records, write
 from dreams.developer.records import Build, Wish
 from dreams.developer.skill import Skill
-from habitat import documents, events, percepts, skills, workspace
 from habitat.errors import BadInput
+from habitat.records import documents, events, percepts, skills, workspace
 from habitat.sandbox.script import Runner
-from habitat.store import Txn
+from habitat.store.db import Txn
 from habitat.text import clip, quote
 
 _OUTPUT_TOKENS = 200

@@ -11,12 +11,13 @@ from pydantic import Field
 from dreams.developer import records
 from dreams.developer.records import Build, Wish
 from dreams.developer.skill import Skill
-from habitat import percepts, replies, skills, workspace
-from habitat.model import Block, Engine, Reply, Request, Schema
+from habitat.model import replies
+from habitat.model.protocol import Block, Engine, Reply, Request, Schema
+from habitat.model.replies import InvalidReply
+from habitat.model.shapes import list_of, record, text
 from habitat.prompts import Prompt
-from habitat.replies import InvalidReply
-from habitat.shapes import list_of, record, text
-from habitat.store import Db, Txn
+from habitat.records import percepts, skills, workspace
+from habitat.store.db import Db, Txn
 from habitat.text import clip, quote
 
 PURPOSE = "developer"

@@ -11,18 +11,19 @@ from typing import Annotated, NamedTuple, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from actors.time import Instant
-from dreams.consolidate import sample
 from dreams.doctrine import rules
 from dreams.doctrine.rules import Operation, Verb
-from habitat import documents, events, journal, replies
+from dreams.night.consolidate import sample
 from habitat.errors import BadInput
-from habitat.journal import Entry
-from habitat.model import Block, Engine, Reply, Request, Schema
+from habitat.model import replies
+from habitat.model.protocol import Block, Engine, Reply, Request, Schema
+from habitat.model.replies import InvalidReply
+from habitat.model.shapes import list_of, one_of, record, text
 from habitat.prompts import Prompt
-from habitat.replies import InvalidReply
-from habitat.shapes import list_of, one_of, record, text
-from habitat.state import EVERYONE, Slot
-from habitat.store import Db, Txn
+from habitat.records import documents, events, journal
+from habitat.records.journal import Entry
+from habitat.store.db import Db, Txn
+from habitat.store.state import EVERYONE, Slot
 from habitat.text import clip, quote
 
 PURPOSE = "doctrine"

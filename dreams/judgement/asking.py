@@ -8,12 +8,13 @@ from pydantic import BaseModel, ConfigDict
 
 from dreams.judgement import records
 from dreams.judgement.records import Kind, Opinion, Submission
-from habitat import documents, shapes
-from habitat.meter import Meter, Tab
-from habitat.model import Block, Engine, Reply, Request, Schema
-from habitat.process import run_once
+from habitat.agent.process import run_once
+from habitat.model import shapes
+from habitat.model.protocol import Block, Engine, Reply, Request, Schema
+from habitat.money.meter import Meter, Tab
 from habitat.prompts import Prompt
-from habitat.store import Db, Store, Txn
+from habitat.records import documents
+from habitat.store.db import Db, Store, Txn
 from habitat.text import clip, estimate_tokens, quote
 
 REASON_TOKENS = 150

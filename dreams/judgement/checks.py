@@ -8,10 +8,10 @@ from pydantic import Field
 from dreams.judgement import asking
 from dreams.judgement.asking import Answer, Question
 from dreams.judgement.records import Kind, Opinion, Submission
-from habitat import replies, shapes
-from habitat.model import Block, Engine, Reply, Request
-from habitat.replies import InvalidReply
-from habitat.store import Db
+from habitat.model import replies, shapes
+from habitat.model.protocol import Block, Engine, Reply, Request
+from habitat.model.replies import InvalidReply
+from habitat.store.db import Db
 
 SELF_CHECK = "self-check"
 GRADE = "grade"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dreams.judgement.cues import is_trait, key_of, shape_of
 from dreams.judgement.records import Judged
 from habitat import sources as source_ids
-from habitat.store import Db, Txn
+from habitat.store.db import Db, Txn
 from habitat.text import quote, to_json
 
 MOST_KEPT = 40

@@ -13,14 +13,15 @@ from dreams.judgement.cues import is_trait, key_of, shape_of
 from dreams.judgement.hunches import Hunch
 from dreams.judgement.predict import title_of
 from dreams.judgement.records import Judged
-from habitat import events, replies, shapes
-from habitat.meter import Meter, Tab
-from habitat.model import Block, Engine, Reply, Request
-from habitat.process import run_once
-from habitat.replies import InvalidReply
+from habitat.agent.process import run_once
+from habitat.model import replies, shapes
+from habitat.model.protocol import Block, Engine, Reply, Request
+from habitat.model.replies import InvalidReply
+from habitat.money.meter import Meter, Tab
+from habitat.records import events
 from habitat.sources import SOCIETY
-from habitat.state import Slot
-from habitat.store import Db, Store, Txn
+from habitat.store.db import Db, Store, Txn
+from habitat.store.state import Slot
 from habitat.text import quote
 
 LEARN = "foresight"

@@ -10,11 +10,11 @@ from dreams.judgement import asking, hunches, records
 from dreams.judgement.asking import Answer, Question
 from dreams.judgement.hunches import Hunch
 from dreams.judgement.records import Kind, Opinion, Submission
-from habitat import replies, shapes
-from habitat.meter import Meter, Tab
-from habitat.model import Block, Engine, Reply, Request
+from habitat.model import replies, shapes
+from habitat.model.protocol import Block, Engine, Reply, Request
+from habitat.money.meter import Meter, Tab
 from habitat.sources import SOCIETY
-from habitat.store import Db, Store
+from habitat.store.db import Db, Store
 
 PREDICT = "predict"
 

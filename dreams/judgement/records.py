@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from habitat import sources as source_ids
-from habitat.store import Db, Txn
+from habitat.store.db import Db, Txn
 
 
 class Kind(StrEnum):

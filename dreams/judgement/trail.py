@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.store import Db
+from habitat.store.db import Db
 
 _TRIALS_NAMED = 3
 

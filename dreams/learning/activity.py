@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from habitat import actions, journal, sources
-from habitat.journal import Entry
+from habitat import sources
 from habitat.memory import traits, words
 from habitat.memory.graph import is_outside
-from habitat.store import Db
+from habitat.records import actions, journal
+from habitat.records.journal import Entry
+from habitat.store.db import Db
 from habitat.text import to_json
 
 _READ_CHARACTERS = 600

@@ -10,12 +10,13 @@ from pydantic import Field
 from actors.time import DAY, Instant
 from dreams.learning import asking, remarks
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
-from habitat import actions, goals, journal, replies, shapes
-from habitat.journal import Entry
-from habitat.model import Engine, Reply, Request, Schema
-from habitat.replies import InvalidReply
-from habitat.state import Slot
-from habitat.store import Db, Txn
+from habitat.model import replies, shapes
+from habitat.model.protocol import Engine, Reply, Request, Schema
+from habitat.model.replies import InvalidReply
+from habitat.records import actions, goals, journal
+from habitat.records.journal import Entry
+from habitat.store.db import Db, Txn
+from habitat.store.state import Slot
 from habitat.text import clip, quote
 
 PURPOSE = "affordance"

@@ -10,7 +10,7 @@ from dreams.learning import activity, episodes, rulebook, suggestions
 from dreams.learning.episodes import Told
 from dreams.learning.rulebook import Rule
 from dreams.learning.suggestions import Outcome
-from habitat.store import Db
+from habitat.store.db import Db
 
 _CONTRADICTIONS = 2
 _OPERATORS_TURN = 30 * DAY

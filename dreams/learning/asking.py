@@ -6,11 +6,12 @@ from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from habitat import events, replies
 from habitat.memory import words
-from habitat.model import Block, Engine, Reply, Request, Schema
+from habitat.model import replies
+from habitat.model.protocol import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
-from habitat.store import Db, Txn
+from habitat.records import events
+from habitat.store.db import Db, Txn
 from habitat.text import estimate_tokens
 
 LONGEST_SENTENCE = 200

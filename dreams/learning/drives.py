@@ -7,7 +7,7 @@ from actors.time import DAY, Instant
 from dreams.learning import activity, rulebook, ruts
 from dreams.learning.activity import Wake
 from habitat import sources
-from habitat.store import Db, Txn, until_changed
+from habitat.store.db import Db, Txn, until_changed
 
 _NEW_WAKES = 3
 _HALF_ENERGY_DAYS = 7

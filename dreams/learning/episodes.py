@@ -9,7 +9,7 @@ from dreams.learning.activity import Wake
 from habitat import sources
 from habitat.memory import graph, words
 from habitat.memory.graph import Cause, Kind, Relation, Status
-from habitat.store import Db, Txn
+from habitat.store.db import Db, Txn
 from habitat.text import to_json
 
 _IN_MIND = 100

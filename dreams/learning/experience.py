@@ -12,13 +12,14 @@ from dreams.learning.activity import Wake
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.episodes import Episode, Lesson
 from dreams.learning.rulebook import Rule
-from habitat import journal, replies, shapes
-from habitat.ledger import dollars
 from habitat.memory import words
-from habitat.model import Engine, Reply, Request, Schema
-from habitat.replies import InvalidReply
-from habitat.state import Slot
-from habitat.store import Db, Txn
+from habitat.model import replies, shapes
+from habitat.model.protocol import Engine, Reply, Request, Schema
+from habitat.model.replies import InvalidReply
+from habitat.money.ledger import dollars
+from habitat.records import journal
+from habitat.store.db import Db, Txn
+from habitat.store.state import Slot
 from habitat.text import clip, estimate_tokens, quote
 
 PURPOSE = "experience"

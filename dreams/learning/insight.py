@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from actors.time import Instant
-from dreams.consolidate import sample
 from dreams.learning import activity, asking, suggestions
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.suggestions import Change, Kind, Outcome
-from habitat import documents, journal, replies, shapes
-from habitat.journal import Entry
-from habitat.model import Engine, Reply, Request, Schema
-from habitat.replies import InvalidReply
-from habitat.state import Slot
-from habitat.store import Db, Txn
+from dreams.night.consolidate import sample
+from habitat.model import replies, shapes
+from habitat.model.protocol import Engine, Reply, Request, Schema
+from habitat.model.replies import InvalidReply
+from habitat.records import documents, journal
+from habitat.records.journal import Entry
+from habitat.store.db import Db, Txn
+from habitat.store.state import Slot
 from habitat.text import clip, quote
 
 PURPOSE = "insight"

@@ -11,11 +11,11 @@ from dreams.learning import activity, asking, remarks, ruts
 from dreams.learning.activity import Wake
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.ruts import Rut
-from habitat import replies, shapes
-from habitat.model import Engine, Reply, Request, Schema
-from habitat.replies import InvalidReply
-from habitat.state import Slot
-from habitat.store import Db, Txn
+from habitat.model import replies, shapes
+from habitat.model.protocol import Engine, Reply, Request, Schema
+from habitat.model.replies import InvalidReply
+from habitat.store.db import Db, Txn
+from habitat.store.state import Slot
 from habitat.text import clip, quote
 
 PURPOSE = "metacognition"

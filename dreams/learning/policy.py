@@ -13,11 +13,12 @@ from dreams.learning.agenda import Ground, Item
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.rulebook import Rule
 from dreams.learning.suggestions import Change, Kind, Outcome
-from habitat import documents, replies, shapes
-from habitat.documents import POLICY
-from habitat.model import Engine, Reply, Request, Schema
-from habitat.replies import InvalidReply
-from habitat.store import Db, Txn
+from habitat.model import replies, shapes
+from habitat.model.protocol import Engine, Reply, Request, Schema
+from habitat.model.replies import InvalidReply
+from habitat.records import documents
+from habitat.records.documents import POLICY
+from habitat.store.db import Db, Txn
 from habitat.text import clip, quote
 
 PURPOSE = "policy"

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from habitat import percepts
 from habitat import sources as source_ids
-from habitat.store import Txn
+from habitat.records import percepts
+from habitat.store.db import Txn
 
 PERCEPT = "remark"
 _MOST_WAITING = 8

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from actors.time import Instant
-from habitat import documents, sources
-from habitat.state import Slot
-from habitat.store import Db, Txn
+from habitat import sources
+from habitat.records import documents
+from habitat.store.db import Db, Txn
+from habitat.store.state import Slot
 
 FOLLOWED, BROKEN, CONTRADICTED = MARKS = ("followed", "broken", "contradicted")
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from actors.time import DAY, Instant, spell
 from dreams.learning import activity
 from dreams.learning.activity import Act, Wake
-from habitat import goals, journal
-from habitat.ledger import dollars
-from habitat.store import Db
+from habitat.money.ledger import dollars
+from habitat.records import goals, journal
+from habitat.store.db import Db
 from habitat.text import clip, quote
 
 WINDOW = 8

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from actors.time import DAY, Instant
 from dreams.learning import rulebook
-from habitat import documents
 from habitat import sources as source_ids
-from habitat.store import Db, Txn, until_changed
+from habitat.records import documents
+from habitat.store.db import Db, Txn, until_changed
 from habitat.text import to_json
 
 _LIFE = 14 * DAY

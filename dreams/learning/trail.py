@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from dreams.learning import episodes, rulebook
-from habitat import documents, sources
+from habitat import sources
 from habitat.memory import words
-from habitat.store import Db
+from habitat.records import documents
+from habitat.store.db import Db
 
 _MOST_FOUND = 3
 _MOST_EPISODES = 8

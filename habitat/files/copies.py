@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
-from habitat import events
-from habitat.store import Db, Store
+from habitat.records import events
+from habitat.store.db import Db, Store
 
 IN_THE_WAY = (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError)
 """Faults of one place, which unlike those of the disk are no reason to stop anyone."""

@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from habitat import documents, events, inputs, percepts, prompts, workspace
+from habitat import prompts
 from habitat.errors import BadInput
 from habitat.files import copies, ownership
 from habitat.files.copies import Copy
+from habitat.records import documents, events, percepts, workspace
 from habitat.secrets import Scrubber
 from habitat.sources import OPERATOR
-from habitat.store import Db, Store, Txn
+from habitat.store import inputs
+from habitat.store.db import Db, Store, Txn
 from habitat.text import decode
 
 _Stamp = tuple[int, int, int]

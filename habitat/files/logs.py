@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from habitat import events, journal, pulses
 from habitat.files import copies
 from habitat.files.copies import Copy
-from habitat.store import Db, Store
+from habitat.records import events, journal, pulses
+from habitat.store.db import Db, Store
 
 _TO_BE_REBUILT = "0@never"
 _BLOCK = 1 << 20

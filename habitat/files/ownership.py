@@ -17,7 +17,9 @@ _CLOCK_GRAIN = 2 * SECOND
 
 def close_to_others(home: Path) -> None:
     """The store and the agents' folders too, which may be links, or lie in a folder like /tmp."""
-    from habitat.store import STORE_FILES  # Every command imports this module, and few the store.
+    from habitat.store.db import (
+        STORE_FILES,  # Every command imports this module, and few the store.
+    )
 
     if home.stat().st_mode & stat.S_ISVTX:
         for name in _FOLDERS:

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from habitat.store import Db
+from habitat.store.db import Db
 
 Addition: TypeAlias = tuple[int, str, str, int | None, int | None, int, int, str, str | None]
 _SELECT = (

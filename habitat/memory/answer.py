@@ -10,7 +10,6 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from habitat import replies, shapes
 from habitat.memory.graph import Evidence
 from habitat.memory.operations import (
     KINDS,
@@ -20,8 +19,9 @@ from habitat.memory.operations import (
     RELATIONS,
     Operation,
 )
-from habitat.model import Reply, Schema
-from habitat.replies import InvalidReply
+from habitat.model import replies, shapes
+from habitat.model.protocol import Reply, Schema
+from habitat.model.replies import InvalidReply
 
 LISTS = {"adds": "add", "supersedes": "supersede", "merges": "merge", "links": "link"}
 MOST_OF_EACH = 50

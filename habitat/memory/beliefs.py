@@ -17,7 +17,7 @@ from habitat.memory.graph import (
     is_outside,
 )
 from habitat.sources import OPERATOR
-from habitat.store import Db, Txn, until_changed
+from habitat.store.db import Db, Txn, until_changed
 
 _GROUNDS_KEPT = 8
 _ENTITY_WEIGHT = 0.5

@@ -17,7 +17,7 @@ from actors.time import HOUR, Instant
 from habitat.memory import keywords, traits, words
 from habitat.memory.additions import Addition, Additions
 from habitat.memory.graph import Kind
-from habitat.store import Db, until_changed
+from habitat.store.db import Db, until_changed
 
 Places: TypeAlias = NDArray[np.int64]
 Scores: TypeAlias = NDArray[np.float64]

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import filterfalse, pairwise
 
-from habitat import documents
 from habitat.memory import graph, traits, words
 from habitat.memory.catalog import Catalog, among
 from habitat.memory.graph import Shelved
-from habitat.state import EVERYONE
-from habitat.store import Db
+from habitat.records import documents
+from habitat.store.db import Db
+from habitat.store.state import EVERYONE
 
 # What an agent says around a memory, and on a wake when nothing happens.
 _SMALL_TALK = """

@@ -9,10 +9,10 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from habitat import replies, shapes
 from habitat.memory import traits, words
 from habitat.memory.graph import Kind, Memory, Relation
-from habitat.model import Block, Reply, Schema
+from habitat.model import replies, shapes
+from habitat.model.protocol import Block, Reply, Schema
 from habitat.text import clip, quote
 
 _MOST_FACTS = 3

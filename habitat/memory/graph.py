@@ -10,7 +10,7 @@ from habitat import sources as source_ids
 from habitat.memory import keywords, traits, words
 from habitat.memory.additions import Additions
 from habitat.sources import is_outside as is_outside
-from habitat.store import Db, Txn, until_changed
+from habitat.store.db import Db, Txn, until_changed
 from habitat.text import to_json
 
 

@@ -4,13 +4,13 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from actors.time import Instant
-from habitat import journal, trust
-from habitat.journal import Entry
 from habitat.memory import graph, words
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Cause, Evidence, Kind, Shelved
-from habitat.state import Slot
-from habitat.store import Db, Txn
+from habitat.records import distrust, journal
+from habitat.records.journal import Entry
+from habitat.store.db import Db, Txn
+from habitat.store.state import Slot
 
 PASSAGE = 320
 """Characters. About one thought, so that a prompt has room for several."""
@@ -39,7 +39,7 @@ def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
             elif table == "action":
                 acted |= _result(txn, agent, int(row), source)
         evidence = Evidence.OBSERVED if acted else None
-        if trust.heard_in(txn, entry, trust.Kind.HEARD):  # It may only be passing on a claim.
+        if distrust.heard_in(txn, entry, distrust.Kind.HEARD):  # It may only be passing on a claim.
             evidence = Evidence.TOLD
         _entry(txn, entry, Echoes(txn, agent, briefing), evidence)
         _TAKEN_THROUGH.set(txn, agent, entry.number)
@@ -48,7 +48,7 @@ def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
 def _entry(txn: Txn, entry: Entry, echoes: Echoes, evidence: Evidence | None) -> None:
     said = dict.fromkeys(words.sentences(entry.text))
     fresh = [each for each in said if echoes.is_new(each, witnessed=evidence is Evidence.OBSERVED)]
-    if quoted := trust.heard_in(txn, entry, trust.Kind.QUOTED):
+    if quoted := distrust.heard_in(txn, entry, distrust.Kind.QUOTED):
         evidence = Evidence.TOLD
     cause = Cause(quoted or entry.agent, (entry.id,))
     _keep(txn, entry.agent, fresh, cause, evidence, entry.time, "")

@@ -6,18 +6,19 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from actors.time import Duration, Instant
-from habitat import events, replies
 from habitat.memory import answer, gleaning, graph, operations, wording
 from habitat.memory.additions import Additions
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Evidence, Kind, Memory
 from habitat.memory.operations import Operation
 from habitat.memory.recall import beliefs_like, imports_like
-from habitat.model import Block, Engine, Reply, Request
+from habitat.model import replies
+from habitat.model.protocol import Block, Engine, Reply, Request
+from habitat.model.replies import InvalidReply
 from habitat.prompts import Prompt
-from habitat.replies import InvalidReply
-from habitat.state import Slot
-from habitat.store import Db, Txn, until_changed
+from habitat.records import events
+from habitat.store.db import Db, Txn, until_changed
+from habitat.store.state import Slot
 from habitat.text import estimate_tokens
 
 PURPOSE = "memory"

@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 
 from habitat.memory.words import terms
-from habitat.store import Db, Txn
+from habitat.store.db import Db, Txn
 
 _INSERT = "INSERT INTO memory_words (rowid, terms) VALUES (?, ?)"
 # A view of the past hides later memories, but cannot hide them in this index.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from habitat.memory.catalog import Catalog, Places, Postings, Scores, among
-from habitat.store import Db
+from habitat.store.db import Db
 
 _FEW = 300
 """So many are scored sooner in plain loops than in arrays."""

@@ -8,7 +8,7 @@ from habitat.memory.catalog import Catalog
 from habitat.memory.embedders import Embedder, EmbedderFailure
 from habitat.memory.vector_cache import VectorCache, quantise
 from habitat.memory.vectors import VectorIndex, VectorProbe
-from habitat.store import Db
+from habitat.store.db import Db
 
 _READ_AT_ONCE = 2_048
 _EMBEDDED_AT_ONCE = 32

@@ -13,14 +13,15 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator
 
 from actors.time import Instant
-from habitat import events, replies, shapes
 from habitat.memory import beliefs, graph, operations, upkeep, wording, words
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Cause, Kind, Link, Memory, Relation, Status
-from habitat.model import Block, Engine, Reply, Request, Schema
+from habitat.model import replies, shapes
+from habitat.model.protocol import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
-from habitat.state import Slot
-from habitat.store import Db, Txn
+from habitat.records import events
+from habitat.store.db import Db, Txn
+from habitat.store.state import Slot
 from habitat.text import clip, estimate_tokens, quote
 
 PURPOSE = "memory night"

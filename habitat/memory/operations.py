@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from habitat.memory import beliefs, graph
 from habitat.memory.beliefs import Claim
 from habitat.memory.graph import Cause, Evidence, Kind, Memory, Relation, Status
-from habitat.store import Txn
+from habitat.store.db import Txn
 
 KINDS = (Kind.EPISODIC, Kind.SEMANTIC, Kind.PROCEDURAL, Kind.IDENTITY)
 RELATIONS = tuple(relation for relation in Relation if relation is not Relation.GROUNDING)

@@ -13,7 +13,7 @@ from habitat.memory.graph import Kind, Link, Memory, Relation
 from habitat.memory.matches import Matches
 from habitat.memory.query import Query
 from habitat.memory.ranking import Probe, Ranked, rank, rank_by_words
-from habitat.store import Db
+from habitat.store.db import Db
 
 
 class Effort(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from actors.time import Instant
 from habitat.memory import graph
 from habitat.memory.graph import Cause, Evidence, Kind, Relation, Shelved, Status
-from habitat.store import Txn
+from habitat.store.db import Txn
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from habitat.memory import graph, traits, words
 from habitat.memory.catalog import Catalog
 from habitat.memory.echoes import in_order
 from habitat.memory.graph import Cause, Kind, Memory, Relation, Shelved
-from habitat.store import Db, Txn
+from habitat.store.db import Db, Txn
 
 _FEWEST_TERMS = 2
 _NEWEST_COMPARED = 100

@@ -8,7 +8,7 @@ from habitat.memory import beliefs, graph, traits, words
 from habitat.memory.graph import Cause, Kind, Link, Memory, Relation, Shelved, Status
 from habitat.memory.recall import beliefs_like
 from habitat.sources import SOCIETY
-from habitat.store import Db, Txn
+from habitat.store.db import Db, Txn
 from habitat.text import to_json
 
 FAINTEST_LINK = 0.1

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from habitat import documents, workspace
 from habitat.errors import BadInput
+from habitat.records import documents, workspace
 from habitat.sandbox.walls import WORKSPACE
-from habitat.store import Db, Txn
+from habitat.store.db import Db, Txn
 from habitat.text import quote
 
 _MAX_DEPTH = 12

@@ -28,8 +28,8 @@ def post(
     lasts: Annotated[str, typer.Option("--for", help="Default: earning.bounty_lasts.")] = "",
 ) -> None:
     """Offer a reward for a task. It is held in escrow."""
-    from society.config import values
-    from society.earning.bounties import LONGEST_TEXT
+    from habitat.settings import values
+    from society.features.earning.bounties import LONGEST_TEXT
 
     micro_usd = typed("AMOUNT", amount, values.micro_usd)
     span = typed("--for", lasts, values.duration) if lasts else None
@@ -43,9 +43,9 @@ def post(
 def list_bounties(home: Home, as_json: AsJson = False) -> None:
     """The open bounties, each with the claims that wait."""
     from actors.time import iso
-    from habitat.ledger import dollars
-    from society import home as homes
-    from society.earning import bounties
+    from habitat.home import homes
+    from habitat.money.ledger import dollars
+    from society.features.earning import bounties
 
     with homes.snapshot(home) as db:
         found = {bounty: bounties.claims_on(db, bounty) for bounty in bounties.still_open(db)}
@@ -87,6 +87,6 @@ def cancel(home: Home, number: Number) -> None:
 
 
 def _submit(home: Path, verb: str, **wish: object) -> None:
-    from society import home as homes
+    from habitat.home import homes
 
     print(printable(homes.submit(home, "bounty", {"verb": verb, **wish})))

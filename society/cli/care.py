@@ -23,7 +23,7 @@ def backup(
     ] = None,
 ) -> None:
     """Copy a home into one verified file, even while it runs, and prune the oldest."""
-    from society.care.backup import back_up
+    from society.homes.backups.backup import back_up
 
     try:
         made = back_up(home, to)
@@ -59,8 +59,8 @@ def restore(
 ) -> None:
     """Verify a backup, and put it in HOME. What was there is moved aside."""
     from actors.time import iso
-    from society.care import restore as restoring
-    from society.config import values
+    from habitat.settings import values
+    from society.homes.backups import restore as restoring
 
     micro_usd = None if spent is None else typed("--spent", spent, values.micro_usd)
     done = restoring.restore(home, file, spent=micro_usd)
@@ -72,9 +72,9 @@ def restore(
 
 def _tell_daemon(home: Path, problem: str | None) -> None:
     """Nobody reads what a timer's backup prints. Whatever failed it may fail this too."""
-    from habitat import events
-    from society import home as homes
-    from society.care.capability import BACKED_UP
+    from habitat.home import homes
+    from habitat.records import events
+    from society.ops.care.feature import BACKED_UP
 
     with suppress(Failure, OSError, sqlite3.Error):
         if homes.is_running(home):

@@ -11,8 +11,8 @@ from habitat.text import decode, to_json
 from society.cli.common import AsJson, Home, printable, typed, typed_bytes, warn
 
 if TYPE_CHECKING:
-    from habitat.talk import Said
-    from society.channels.chat import Seat
+    from habitat.records.talk import Said
+    from society.features.channels.chat import Seat
 
 _PATIENCE = "5m"
 _MOST_BYTES = 100_000
@@ -52,8 +52,8 @@ def chat(
     as_json: AsJson = False,
 ) -> None:
     """Join a room of the commons. "@Ada" or "Ada, …" wakes Ada, and "@all" everyone there."""
-    from society.channels.chat import Seat
-    from society.config import values
+    from habitat.settings import values
+    from society.features.channels.chat import Seat
 
     if read and (words or run or wait):
         raise BadInput("--read only prints the room. Leave it out to speak or to wait.")
@@ -130,12 +130,12 @@ class _Visit:
         self.show(self.seat.news())
 
     def _has_daemon(self) -> bool:
-        from society import home as homes
+        from habitat.home import homes
 
         return homes.is_running(self.seat.home)
 
     def _warn_of_no_daemon(self) -> None:
-        from society.service.units import start_command
+        from society.ops.service.units import start_command
 
         if not self._may_run and not self._has_daemon():
             start = start_command(self.seat.home)
@@ -148,7 +148,7 @@ def _lines_as_they_come() -> Iterator[bytes | None]:
     import select
 
     from actors.time import SECOND
-    from society.channels.chat import POLL
+    from society.features.channels.chat import POLL
 
     source, pending = sys.stdin.fileno(), b""
     while True:

@@ -17,8 +17,8 @@ T = TypeVar("T")
 def _on_entering(context: typer.Context, home: Path | None) -> Path | None:
     """No command touches a home that a newer release has written, or leaves root's files in one."""
     if home is not None:
-        from habitat import schema
         from habitat.files import ownership
+        from habitat.store import schema
 
         context.with_resource(ownership.as_its_owner(home))
         schema.peek(home / "society.db")

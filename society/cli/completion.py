@@ -25,7 +25,7 @@ def _complete(choices: Choices, context: Any, _: object, begun: str) -> list[str
 
 
 def _agents(typed: Mapping[str, Any]) -> Iterable[str]:
-    from society.config import load
+    from habitat.settings import load
 
     try:
         return load.load(Path(typed.get("home") or ".").expanduser()).agents
@@ -34,13 +34,13 @@ def _agents(typed: Mapping[str, Any]) -> Iterable[str]:
 
 
 def _tables(_: object) -> Iterable[str]:
-    from society import exports
+    from habitat.home import exports
 
     return exports.TABLES
 
 
 def _presets(_: object) -> Iterable[str]:
-    from society import presets
+    from society.runtime import presets
 
     return presets.names()
 

@@ -62,9 +62,9 @@ def experiment(
     as_json: AsJson = False,
 ) -> None:
     """Run arms and repeats under one cap, or resume them; then compare them and write a report."""
+    from habitat.settings import values
     from habitat.text import to_json
     from society.cli import experiment_view as view
-    from society.config import values
     from society.lab.experiment import books, file, forecast, results, running
     from society.lab.experiment.plan import Choices, plan_of
 

@@ -10,14 +10,14 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
 from actors.time import spell
-from habitat.ledger import dollars
+from habitat.money.ledger import dollars
 from habitat.text import to_json
-from society import presets
 from society.cli.common import one_line, print_table
 from society.lab.experiment import file
 from society.lab.experiment.forecast import Forecast
 from society.lab.experiment.plan import Plan
 from society.lab.experiment.results import ONLY_THE_RIG, Outcome, Results, Run, Status
+from society.runtime import presets
 
 
 def list_ready(*, as_json: bool) -> None:

@@ -12,8 +12,8 @@ from habitat.text import storable, to_json
 from society.cli.common import AsJson, Home, print_table, printable, typed
 
 if TYPE_CHECKING:
-    from habitat.store import Db
-    from society.config.load import Config
+    from habitat.settings.load import Config
+    from habitat.store.db import Db
 
 MAX_NOTE_CHARACTERS = 2_000
 
@@ -41,7 +41,7 @@ def inbox(
     as_json: AsJson = False,
 ) -> None:
     """List or answer what waits for you: acts, edits of a self, requests and proposed rules."""
-    from society import home as homes
+    from habitat.home import homes
 
     flags = {"yes": yes and not always, "always": always, "no": no, "revoke": revoke}
     answers = [answer for answer, is_given in flags.items() if is_given]
@@ -62,7 +62,7 @@ def inbox(
 
 
 def _list(db: "Db", home: Path, numbers: Sequence[int], *, everything: bool, as_json: bool) -> None:
-    from society.governance import inbox, petitions
+    from habitat.approvals import inbox, petitions
 
     listed = [] if numbers else petitions.everything(db) if everything else petitions.waiting(db)
     for number in numbers:
@@ -102,7 +102,7 @@ def self_(
     as_json: AsJson = False,
 ) -> None:
     """See, compare or restore any version of an agent's SOUL, IDENTITY or POLICY."""
-    from society import home as homes
+    from habitat.home import homes
 
     diff = diff or against is not None
     if history + (revert is not None) + (diff or version is not None) > 1:
@@ -124,10 +124,11 @@ def self_(
 
 
 def _files(db: "Db", config: "Config", agent: str, file: str | None) -> tuple[str, Sequence[str]]:
-    from habitat import documents, sources
-    from habitat.state import EVERYONE
-    from society import standing
-    from society.config.governance import self_file
+    from habitat import sources
+    from habitat.approvals.settings import self_file
+    from habitat.home import standing
+    from habitat.records import documents
+    from habitat.store.state import EVERYONE
 
     if agent.strip().casefold() != sources.SOCIETY:
         name = standing.find_name(db, config, agent)
@@ -148,7 +149,7 @@ def _warn_of_edits(db: "Db", home: Path, owner: str, paths: Sequence[str]) -> No
 
 def _print_history(db: "Db", owner: str, paths: Sequence[str], as_json: bool) -> None:
     from actors.time import iso
-    from society.governance import versions
+    from habitat.approvals import versions
 
     rows, listed = [], []
     for path in paths:
@@ -174,7 +175,7 @@ def _version(
     against: int | None,
     diff: bool,
 ) -> dict[str, object]:
-    from society.governance import selves, versions
+    from habitat.approvals import selves, versions
 
     row: dict[str, object] = {"file": path, "version": 0, "text": ""}
     if versions.history(db, owner, path) or (number, against) != (None, None):

@@ -14,7 +14,7 @@ from habitat.text import clip, read_text, to_json
 from society.cli.common import AsJson, Home, one_line, printable
 
 if TYPE_CHECKING:
-    from society.lab.forget import Mention
+    from society.homes.forget import Mention
 
 _MAX_LIST_BYTES = 20_000_000
 _SHOWN = 20
@@ -72,10 +72,10 @@ def fork(
     ] = False,
 ) -> None:
     """Copy a society as it is, or was. Left unchanged, the copy goes on as the original did."""
-    from society.config import load, nesting
-    from society.lab import forget
-    from society.lab import fork as forking
-    from society.lab.fork import changes
+    from habitat.settings import load, nesting
+    from society.homes import forget
+    from society.homes import fork as forking
+    from society.homes.fork import changes
 
     _refuse_an_experiment(home)
     if topics and listed:
@@ -142,8 +142,8 @@ def _refuse_an_experiment(folder: Path) -> None:
 def _found(
     home: Path, topics: Sequence[str], time: Instant | None, by: str, model: str | None
 ) -> list["Mention"]:
-    from habitat.ledger import dollars
-    from society.lab import forget
+    from habitat.money.ledger import dollars
+    from society.homes import forget
 
     def tell(text: str) -> None:
         print(text, file=sys.stderr)
@@ -158,7 +158,7 @@ def _found(
 
 
 def _tell_of_removal(new: Path, mentions: Sequence["Mention"], topics: Sequence[str]) -> None:
-    from society.lab import forget
+    from society.homes import forget
 
     print(f"It has lost {_size(mentions)}, the comments in society.toml, and earlier calls' texts:")
     for mention in mentions[:_SHOWN]:
@@ -187,7 +187,7 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Run a history again from its records, with no model call, and name the first difference."""
-    from society.lab import fork as forking
+    from society.homes import fork as forking
     from society.lab import replay as replaying
     from society.lab.replay.audit import VERIFIED
     from society.lab.statistics.phrases import count, listed

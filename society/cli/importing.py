@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from society.cli.common import AsJson, Home, printable, typed
-from society.importing.choices import DateOrder, Format
+from society.features.importing.choices import DateOrder, Format
 
 _COLUMN_HELP = "A transcript's own name for id, time, speaker, text or conversation. Repeatable."
 
@@ -52,13 +52,12 @@ def import_(
     no model, runs nothing that it reads, and adds nothing twice.
     """
     from habitat.errors import BadInput
+    from habitat.home import homes, standing
     from habitat.text import to_json
-    from society import home as homes
-    from society import standing
-    from society.importing import columns, command
-    from society.importing.formats import open_source
-    from society.importing.items import Options
-    from society.seeding.source import open_as_self
+    from society.features.importing import columns, command
+    from society.features.importing.as_self.source import open_as_self
+    from society.features.importing.formats import open_source
+    from society.features.importing.items import Options
 
     if speaker is not None and not as_self:
         raise BadInput("--speaker says whose words seed the self. Add --as-self.")

@@ -9,12 +9,12 @@ import typer
 from habitat.errors import BadInput, Failure, suggest
 from habitat.text import to_json
 from society.cli.common import AsJson, Home, one_line, print_table
-from society.importing.choices import DateOrder
+from society.features.importing.choices import DateOrder
 
 if TYPE_CHECKING:
-    from society.config.load import Config
-    from society.config.schema import AgentConfig
-    from society.judgement.foresee.command import Report
+    from habitat.settings.load import Config
+    from habitat.settings.schema import AgentConfig
+    from society.lab.foresee.command import Report
 
 _RULES_SHOWN = 12
 
@@ -68,10 +68,10 @@ def foresee(
     from rich.console import Console
     from rich.progress import Progress
 
-    from society import home as homes
-    from society.importing import columns
-    from society.importing.items import Options
-    from society.judgement.foresee import cases, command
+    from habitat.home import homes
+    from society.features.importing import columns
+    from society.features.importing.items import Options
+    from society.lab.foresee import cases, command
 
     config = homes.load_config(home)
     settings, known_judge = _settings_and_judge(home, config, agent, judge)
@@ -104,10 +104,9 @@ def _settings_and_judge(
     home: Path, config: "Config", agent: str, judge: str | None
 ) -> tuple["AgentConfig", str | None]:
     from dreams.judgement import hunches
-    from society import home as homes
-    from society import standing
-    from society.config.load import fold
-    from society.context import settings_of
+    from habitat.agent.context import settings_of
+    from habitat.home import homes, standing
+    from habitat.settings.load import fold
 
     with homes.snapshot(home) as db:
         name = standing.find_name(db, config, agent)
@@ -129,8 +128,8 @@ def _check_writable(plot: Path) -> None:
 
 
 def _print(report: "Report", plot: Path) -> None:
-    from habitat.ledger import dollars
-    from society.judgement.foresee.scores import CONTROLS
+    from habitat.money.ledger import dollars
+    from society.lab.foresee.scores import CONTROLS
 
     def show(value: float | None, style: str) -> str:
         return "-" if value is None else format(value, style)

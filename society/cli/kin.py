@@ -13,8 +13,8 @@ from habitat.text import to_json
 from society.cli.common import AsJson, Home, print_table, printable, typed
 
 if TYPE_CHECKING:
-    from society.kin.proof.judging import Verdict
-    from society.kin.proof.statements import Credential
+    from society.features.federation.proof.judging import Verdict
+    from society.features.federation.proof.statements import Credential
 
 PASSPHRASE = "SOCIETY_POD_PASSPHRASE"
 _MAX_PROOF_BYTES = 64_000_000
@@ -59,7 +59,7 @@ def export_pod(
     It asks for a passphrase, or reads SOCIETY_POD_PASSPHRASE. Without --leave the pod is a copy,
     and holds no money.
     """
-    from society.kin.pod import moving
+    from society.features.federation.pod import moving
 
     moving.check_target(file)
     name = moving.resident(home, agent)
@@ -72,9 +72,9 @@ def import_pod(home: Home, file: PodFile) -> None:
 
     It asks for the passphrase, or reads SOCIETY_POD_PASSPHRASE.
     """
-    from society import home as homes
-    from society.kin.pod import file as pods
-    from society.kin.pod import moving
+    from habitat.home import homes
+    from society.features.federation.pod import file as pods
+    from society.features.federation.pod import moving
 
     homes.load_config(home)
     pod = pods.unseal(pods.read(file), _passphrase(is_new=False), str(file))
@@ -87,8 +87,8 @@ def reclaim(home: Home, agent: AgentName) -> None:
 
     It gets back the money that it left with. If it also lives elsewhere, there will be two.
     """
-    from society import home as homes
-    from society.kin.pod import moving, passage
+    from habitat.home import homes
+    from society.features.federation.pod import moving, passage
 
     name = moving.resident(home, agent)
     print(printable(homes.submit(home, passage.RECLAIM, {"agent": name})))
@@ -100,10 +100,9 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Say which tiers of its proof of life an agent has reached, and give its public key."""
-    from society import home as homes
-    from society import standing
-    from society.kin.pod import moving
-    from society.kin.proof import judging, making
+    from habitat.home import homes, standing
+    from society.features.federation.pod import moving
+    from society.features.federation.proof import judging, making
 
     with homes.snapshot(home) as db:
         everyone = standing.names(db, homes.config_of(db, home))
@@ -125,10 +124,10 @@ def export_proof(
     ] = "",
 ) -> None:
     """Write an agent's proof of life as JSON. It holds no private key, and no word of a journal."""
+    from habitat.home import homes
     from habitat.text import storable
-    from society import home as homes
-    from society.kin.pod import moving
-    from society.kin.proof import making, statements
+    from society.features.federation.pod import moving
+    from society.features.federation.proof import making, statements
 
     if len(challenge) > statements.LONGEST_CHALLENGE:
         raise BadInput(f"--challenge may have {statements.LONGEST_CHALLENGE:,} characters.")
@@ -166,10 +165,10 @@ def verify(
 
     from pydantic import ValidationError
 
+    from habitat.settings import values
     from habitat.text import read_text
-    from society.config import values
-    from society.kin.proof import judging, statements
-    from society.kin.shapes import first_fault
+    from society.features.federation.proof import judging, statements
+    from society.features.federation.shapes import first_fault
 
     trusted = frozenset(key.strip().lower() for key in trust or ())
     if not all(re.fullmatch("[0-9a-f]{64}", key) for key in trusted):
@@ -190,8 +189,8 @@ def verify(
 
 def bridge(home: Home, as_json: AsJson = False) -> None:
     """Show each peer across the bridge, the notes that wait for it, and the pods either way."""
-    from society import home as homes
-    from society.kin import overview
+    from habitat.home import homes
+    from society.features.federation import overview
 
     with homes.snapshot(home) as db:
         found = overview.of(db, homes.config_of(db, home))

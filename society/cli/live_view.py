@@ -7,13 +7,14 @@ from rich.table import Table
 from rich.text import Text
 
 from actors.time import Instant, spell, to_datetime
-from habitat import events
-from habitat.ledger import dollars
-from society import logs, standing
+from habitat.agent.context import Society
+from habitat.home import standing
+from habitat.money.ledger import dollars
+from habitat.records import events
 from society.cli.common import one_line, printable
-from society.config.warnings import warnings_about
-from society.context import Society
-from society.feed import Feed, Item
+from society.runtime import logs
+from society.runtime.config_warnings import warnings_about
+from society.runtime.feed import Feed, Item
 
 _AGENTS_SHOWN = 12
 _ITEMS_PER_REFRESH = 12

@@ -28,8 +28,8 @@ def demo(
     model: Model = None,
 ) -> None:
     """Make a small society, and run it through a night on the embedded model."""
-    from society import presets
-    from society.config.load import FILE_NAME
+    from habitat.settings.load import FILE_NAME
+    from society.runtime import presets
 
     if presets.is_unchanged(home, "demo", model):
         print(f"Going on with the society in {home}.")
@@ -58,7 +58,7 @@ def init(
     clock: Annotated[str | None, typer.Option(metavar="C", help="real or virtual.")] = None,
 ) -> None:
     """Write a commented society.toml."""
-    from society import presets
+    from society.runtime import presets
 
     path = presets.write(home, preset, model=model, clock=clock)
     print(f"Wrote {path}. Read it, then:\n  society doctor {home}\n  society run {home}")
@@ -81,10 +81,10 @@ def _run(home: Path, duration: str | None, until: str | None, *, as_story: bool)
     import anyio
 
     from habitat.errors import BadInput
-    from society import daemon
+    from habitat.settings import load, values
     from society.cli import watchers
-    from society.config import load, values
-    from society.service import steward
+    from society.ops.service import steward
+    from society.runtime import daemon
 
     if duration is not None and until is not None:
         raise BadInput("Give --for or --until, not both.")

@@ -20,9 +20,8 @@ def register(app: typer.Typer) -> None:
 
 def status(home: Home, as_json: AsJson = False) -> None:
     """Who is alive, what they have, and when they next wake."""
-    from habitat.ledger import dollars
-    from society import home as homes
-    from society import standing
+    from habitat.home import homes, standing
+    from habitat.money.ledger import dollars
 
     was_running = homes.is_running(home)  # One that stops just now has not died.
     with homes.snapshot(home) as db:
@@ -67,10 +66,9 @@ def journal(
     """Read the latest journal entries."""
     from actors.real_clock import RealClock
     from actors.time import MILLISECOND, iso
-    from habitat import journal as journals
-    from society import home as homes
-    from society import standing
-    from society.config.schema import EVERYBODY
+    from habitat.home import homes, standing
+    from habitat.records import journal as journals
+    from habitat.settings.schema import EVERYBODY
 
     with homes.snapshot(home) as db:
         is_one = agent is not None and agent.lower() not in EVERYBODY
@@ -102,14 +100,15 @@ def export(
 ) -> None:
     """Print a table as JSON Lines, oldest first."""
     from actors.time import iso
-    from habitat import circumstances
-    from society import exports, tables
-    from society import home as homes
+    from habitat.home import exports, homes
+    from habitat.store import circumstances, export_tables
 
     if (found := exports.TABLES.get(name := table.strip().lower())) is None:
         raise BadInput(f"There is no table {table!r}. {suggest(table, exports.TABLES)}")
     with homes.snapshot(home) as db:
-        (tables.write_csv if as_csv else tables.write_json_lines)(found, db, sys.stdout)
+        (export_tables.write_csv if as_csv else export_tables.write_json_lines)(
+            found, db, sys.stdout
+        )
         if name == "pulses" and (horizon := circumstances.dropped(db).get(name)):
             told = f"Pulses before {iso(horizon)} are no longer kept. See care.keep_pulses."
             print(told, file=sys.stderr)
@@ -117,7 +116,7 @@ def export(
 
 def check(home: Home) -> None:
     """Verify the store, the ledger, the journals' hash chains and the files."""
-    from society import integrity
+    from habitat.home import integrity
 
     if problems := integrity.problems(home):
         rest = len(problems) - _MOST_PROBLEMS
@@ -137,7 +136,7 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Check the config, keys, prices, models, disk and tools, and say how to mend each."""
-    from society import doctor as checks
+    from society.ops.doctor import checks
 
     findings = checks.examine(home)
     if not as_json:
@@ -146,7 +145,7 @@ def doctor(
     if call and not any(finding.level == "error" for finding in findings):
         import anyio
 
-        from society.dress.report import rehearse
+        from society.ops.doctor.report import rehearse
 
         say = warn if as_json else lambda line: print(printable(line), flush=True)
         say("")

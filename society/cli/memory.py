@@ -14,10 +14,10 @@ from society.cli.common import AsJson, Home, one_line, printable, typed_text, wa
 from society.cli.memory_group import AgentName
 
 if TYPE_CHECKING:
+    from habitat.home.tracing import Node
     from habitat.memory.graph import Memory
     from habitat.memory.recall import Hit, Prediction
-    from habitat.store import Db
-    from society.memory.tracing import Node
+    from habitat.store.db import Db
 
 _LONGEST_LINE_BYTES = 1_000_000
 
@@ -40,7 +40,7 @@ def recall(
     """Search an agent's memory."""
     import anyio
 
-    from society.memory.reading import reader
+    from habitat.memory.reading import reader
 
     async def answer() -> None:
         async with reader(home, agent, warn) as memory:
@@ -61,7 +61,7 @@ def predict(
     """Say what an agent's memory expects to follow from an act."""
     import anyio
 
-    from society.memory.reading import reader
+    from habitat.memory.reading import reader
 
     async def answer() -> None:
         async with reader(home, agent, warn) as memory:
@@ -87,8 +87,8 @@ def why(
     """Trace a belief or a dream line to the entries and model calls behind it."""
     from dataclasses import asdict
 
-    from society import home as homes
-    from society.memory.tracing import Tracer
+    from habitat.home import homes
+    from habitat.home.tracing import Tracer
 
     with homes.snapshot(home) as db:
         traced = [Tracer(db).trace(reference) for reference in _references(home, db, subject)]
@@ -99,13 +99,11 @@ def why(
 
 
 def _references(home: Path, db: "Db", words: list[str]) -> list[str]:
-    from dreams import records
-    from habitat import documents
+    from dreams.night import records
+    from habitat.home import homes, standing, tracing
+    from habitat.records import documents
     from habitat.sources import SOCIETY, entry_id, parse_entry_id
-    from habitat.state import EVERYONE
-    from society import home as homes
-    from society import standing
-    from society.memory import tracing
+    from habitat.store.state import EVERYONE
 
     config = homes.config_of(db, home)
     first, text = typed_text(words[:1]), typed_text(words[1:])

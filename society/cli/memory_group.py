@@ -39,10 +39,9 @@ def list_memories(
     as_json: AsJson = False,
 ) -> None:
     """List an agent's newest memories."""
+    from habitat.home import homes, standing
     from habitat.memory import graph
-    from society import home as homes
-    from society import standing
-    from society.memory.exports import row
+    from habitat.memory.exports import row
 
     kind, status = _one_of("kind", kind, graph.Kind), _one_of("status", status, graph.Status)
     with homes.snapshot(home) as db:
@@ -65,10 +64,10 @@ def list_memories(
 
 def show(home: Home, memory: MemoryId, as_json: AsJson = False) -> None:
     """Show one memory, with its links."""
+    from habitat.home import homes
     from habitat.memory import graph
-    from society import home as homes
-    from society.memory.edits import existing
-    from society.memory.exports import row
+    from habitat.memory.edits import existing
+    from habitat.memory.exports import row
 
     with homes.snapshot(home) as db:
         found = existing(db, _number(memory))
@@ -94,8 +93,8 @@ def correct(
     words: Annotated[list[str], typer.Argument(metavar="TEXT", help="What is true instead.")],
 ) -> None:
     """Mark a memory as mistaken, and put your text in its place."""
-    from society import home as homes
-    from society.memory.edits import CORRECT
+    from habitat.home import homes
+    from habitat.memory.edits import CORRECT
 
     if not 0 < len(text := typed_text(words)) <= LONGEST_CORRECTION:
         raise BadInput(f"A correction takes from 1 to {LONGEST_CORRECTION:,} characters.")
@@ -104,8 +103,8 @@ def correct(
 
 def forget(home: Home, memory: MemoryId) -> None:
     """Take a memory out of recall, with what was drawn from it. Nothing is erased."""
-    from society import home as homes
-    from society.memory.edits import FORGET
+    from habitat.home import homes
+    from habitat.memory.edits import FORGET
 
     print(printable(homes.submit(home, FORGET, {"memory": _number(memory)})))
 
@@ -116,9 +115,8 @@ def export(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: print it.")] = None,
 ) -> None:
     """Write an agent's graph as GraphML."""
-    from society import home as homes
-    from society import standing
-    from society.memory.exports import graphml
+    from habitat.home import homes, standing
+    from habitat.memory.exports import graphml
 
     with homes.snapshot(home) as db:
         text = "\n".join(graphml(db, standing.find_name(db, homes.config_of(db, home), agent)))
@@ -134,7 +132,7 @@ def index(home: Home, agent: AgentName) -> None:
     """Embed all of an agent's memories now. It can be interrupted, and may run beside a daemon."""
     import anyio
 
-    from society.memory.reading import reader
+    from habitat.memory.reading import reader
 
     async def embed() -> None:
         async with reader(home, agent, warn) as memory:

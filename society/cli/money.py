@@ -23,8 +23,8 @@ def forecast(
     as_json: AsJson = False,
 ) -> None:
     """What a day is likely to cost, what it may at worst, and how long each agent will live."""
-    from habitat.ledger import dollars
-    from society.costs import forecast as forecasts
+    from habitat.money.ledger import dollars
+    from society.ops.costs import forecast as forecasts
 
     found = forecasts.forecast(home, reply_tokens)
     if as_json:
@@ -65,9 +65,9 @@ def forecast(
 
 def spend(home: Home, as_json: AsJson = False) -> None:
     """Real spend by agent, process, model and day, with what the cache saved."""
-    from habitat.ledger import dollars
-    from society import home as homes
-    from society.costs import spend as spending
+    from habitat.home import homes
+    from habitat.money import spend as spending
+    from habitat.money.ledger import dollars
 
     with homes.snapshot(home) as db:
         found = spending.spend(db)

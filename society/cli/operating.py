@@ -54,7 +54,7 @@ def fund(
 
 
 def gift_of(amount: str) -> int:
-    from society.config import values
+    from habitat.settings import values
 
     if (micro_usd := typed("The amount", amount, values.micro_usd)) == 0:
         raise BadInput(f"The amount {amount!r} is nothing. Give more than $0.")
@@ -75,7 +75,7 @@ def halt(home: Home) -> None:
     """Stop the daemon cleanly, and wait until it has gone."""
     from actors.real_clock import RealClock
     from actors.time import MILLISECOND, MINUTE
-    from society import home as homes
+    from habitat.home import homes
 
     homes.snapshot(home).close()
     if not homes.is_running(home):
@@ -92,9 +92,9 @@ def halt(home: Home) -> None:
 
 
 def _submit(home: Path, kind: str, **payload: Any) -> None:
-    from society import home as homes
-    from society import roster, verbs
-    from society.service.units import start_command
+    from habitat.home import homes
+    from habitat.life import roster, verbs
+    from society.ops.service.units import start_command
 
     with homes.snapshot(home) as db:
         if roster.config_in_force(db) is None:  # A slip must not be what gives birth to everyone.

@@ -60,7 +60,7 @@ def report(
 def _label(folder: Path, model: str | None, cap: str, bouts: int) -> str | None:
     import anyio
 
-    from society.config import values
+    from habitat.settings import values
     from society.lab.report import command, labelling
 
     def tell(text: str) -> None:

@@ -13,7 +13,7 @@ from habitat.text import to_json
 from society.cli.common import AsJson, Home, print_table, printable
 
 if TYPE_CHECKING:
-    from society.service.units import Units
+    from society.ops.service.units import Units
 
 
 def register(app: typer.Typer) -> None:
@@ -45,8 +45,8 @@ def install(
     ] = None,
 ) -> None:
     """Write the units for a society, its page and its backups, and start them."""
-    from society.service import installing
-    from society.service.manager import Manager
+    from society.ops.service import installing
+    from society.ops.service.manager import Manager
 
     manager = Manager(is_system=os.geteuid() == 0 if system is None else system)
     if folder is None:
@@ -59,7 +59,7 @@ def install(
 
 def status(home: Home, as_json: AsJson = False) -> None:
     """Show each unit's state, and the page's link. Exits 1 unless the daemon is running."""
-    from society.service import status as statuses
+    from society.ops.service import status as statuses
 
     found = statuses.of(_units(home))
     if as_json:
@@ -97,7 +97,7 @@ def logs(
 
 def check(home: Home) -> None:
     """Say whether society.toml could replace the config in force. A reload does this first."""
-    from society.service import reloading
+    from society.ops.service import reloading
 
     reloading.vetted(home)
     print("society.toml can be loaded.")
@@ -110,7 +110,7 @@ def alert(
     ] = None,
 ) -> None:
     """Say that the daemon died, and why. systemd runs this when it does."""
-    from society.service import death
+    from society.ops.service import death
 
     units = _units(home)
     text = death.account_of(units)
@@ -121,13 +121,13 @@ def alert(
 
 def uninstall(home: Home) -> None:
     """Stop a society's units and remove them. The home, its backups and its keys stay."""
-    from society.service import installing
+    from society.ops.service import installing
 
     _tell(installing.uninstall(_units(home)))
 
 
 def _units(home: Path) -> "Units":
-    from society.service import units
+    from society.ops.service import units
 
     if (found := units.installed(home)) is None:
         raise BadInput(f"{home} has no units. Make them with: society service install {home}")

@@ -28,11 +28,10 @@ def trust(
     as_json: AsJson = False,
 ) -> None:
     """List how far agents trust their contacts, or set a level."""
-    from habitat import talk
-    from society import home as homes
-    from society import verbs
-    from society.config import trust as levels
-    from society.trust import contacts
+    from habitat.home import homes
+    from habitat.life import verbs
+    from habitat.records import contacts, talk
+    from habitat.trust import settings as levels
 
     if level:
         chosen = None if level.lower() == "default" else typed("LEVEL", level, levels.level)
@@ -64,10 +63,9 @@ def trust(
 
 def earnings(home: Home, as_json: AsJson = False) -> None:
     """What each agent has earned, apart from its income and what it was given."""
-    from habitat import ledger
-    from society import home as homes
-    from society import standing
-    from society.earning import bounties, takings
+    from habitat.home import homes, standing
+    from habitat.money import ledger
+    from society.features.earning import bounties, takings
 
     with homes.snapshot(home) as db:
         found, names = takings.by_agent(db), standing.names(db, homes.config_of(db, home))
@@ -104,9 +102,9 @@ def webhook(
     import httpx2
 
     from actors.real_clock import system_time
-    from society import home as homes
-    from society.reading import signatures, webhooks
-    from society.service.units import start_command
+    from habitat.home import homes
+    from society.features.web_input import signatures, webhooks
+    from society.ops.service.units import start_command
 
     with homes.snapshot(home) as db:
         config = homes.config_of(db, home)

@@ -37,9 +37,9 @@ def view(
     """Watch a society in the browser, while it runs or afterwards."""
     import anyio
 
-    from habitat.store import FILE_NAME
-    from society.config import load
-    from society.web import keys, server
+    from habitat.settings import load
+    from habitat.store.db import FILE_NAME
+    from society.observatory import keys, server
 
     if not (home / FILE_NAME).is_file():
         load.load(home)

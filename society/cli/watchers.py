@@ -6,12 +6,12 @@ import sys
 import structlog
 
 from actors.time import Instant, iso
-from habitat import events
-from society import logs
-from society.config.warnings import warnings_about
-from society.context import Society
-from society.daemon import Watcher
-from society.feed import Feed
+from habitat.agent.context import Society
+from habitat.records import events
+from society.runtime import logs
+from society.runtime.config_warnings import warnings_about
+from society.runtime.daemon import Watcher
+from society.runtime.feed import Feed
 
 
 def choose(*, as_story: bool) -> Watcher:

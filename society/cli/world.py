@@ -44,8 +44,8 @@ def serve(
 
     import anyio
 
-    from society.config.world import WorldConfig
-    from society.embodiment.worlds import explained, load_kind
+    from society.features.embodiment.settings import WorldConfig
+    from society.features.embodiment.worlds import explained, load_kind
     from world import recording
 
     kind = load_kind(_ISLAND, WorldConfig(scene=None if scene is None else str(scene)), Path())
@@ -108,13 +108,13 @@ def goal(
     import anyio
 
     from actors.time import SECOND, spell
-    from habitat.ledger import dollars
+    from habitat.home import homes
+    from habitat.money.ledger import dollars
+    from habitat.settings import values
+    from habitat.settings.load import fold
     from habitat.text import to_json
-    from society import home as homes
-    from society.config import values
-    from society.config.load import fold
-    from society.embodiment.referee import judge
-    from society.lab.fork import fork
+    from society.features.embodiment.referee import judge
+    from society.homes.fork import fork
     from world.island.goals import GOALS
 
     if (chosen := GOALS.get(fold(name).replace("_", "-"))) is None:

@@ -13,11 +13,11 @@ import anyio
 import httpx2
 
 from actors.real_clock import RealClock
-from habitat.model import Concession, Fault, ModelError, Reply, Request, Stop, Turn
-from habitat.price import Usage
+from habitat.model.price import Usage
+from habitat.model.protocol import Concession, Fault, ModelError, Reply, Request, Stop, Turn
 from habitat.secrets import SHORTEST
+from habitat.settings.models import ModelConfig, is_loopback
 from habitat.text import storable
-from society.config.models import ModelConfig, is_loopback
 from society.models import faults
 from society.models.concessions import conceded, cures
 from society.models.reading import counted, understood

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import httpx2
 
 from actors.time import SECOND
-from habitat.model import Concession, Fault, ModelError, Reply, Request, Stop, Turn
-from habitat.price import Usage
-from society.config.models import is_loopback
+from habitat.model.price import Usage
+from habitat.model.protocol import Concession, Fault, ModelError, Reply, Request, Stop, Turn
+from habitat.settings.models import is_loopback
 from society.models import thinking
 from society.models.adapter import NO_KEY, Adapter, Failed, Json, count
 from society.models.concessions import takes_json_mode, takes_schema

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from habitat.model import REPLY_LIMITS, Block, Concession, Request, schema_json
+from habitat.model.protocol import REPLY_LIMITS, Block, Concession, Request, schema_json
 from society.models.emulation import emulated
 from society.models.faults import stated_limit
 

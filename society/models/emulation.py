@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from habitat.model import Block, Reply, Request, Schema, ToolSpec, Turn
+from habitat.model.protocol import Block, Reply, Request, Schema, ToolSpec, Turn
 from habitat.text import to_json
 from society.models.schemas import GRAMMAR, MOST_REPEATS
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, Duration
 from habitat.errors import BadInput
-from habitat.model import Engine, Model
+from habitat.model.protocol import Engine, Model
+from habitat.settings.models import DEFAULT_LOCAL_MODEL, USUAL_CACHE_MIB, ModelConfig
 from habitat.text import to_json
-from society.config.models import DEFAULT_LOCAL_MODEL, USUAL_CACHE_MIB, ModelConfig
 from society.models import thinking
 from society.models.prices import pricing
 from society.models.small import Small

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 
 from actors.time import DAY, MILLISECOND, SECOND, Duration, Instant, to_instant
-from habitat.model import Fault, ModelError
+from habitat.model.protocol import Fault, ModelError
 from habitat.text import storable
 
 _NO_MONEY = re.compile(

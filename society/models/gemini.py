@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import httpx2
 
-from habitat.model import Concession, Reply, Request, Stop, Turn
-from habitat.price import Usage
+from habitat.model.price import Usage
+from habitat.model.protocol import Concession, Reply, Request, Stop, Turn
 from society.models import thinking
 from society.models.adapter import NO_KEY, Adapter, Json, count, merged
 from society.models.concessions import takes_json_mode, takes_schema

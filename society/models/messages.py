@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import httpx2
 
-from habitat.model import Reply, Request, Stop, Turn, render
-from habitat.price import Usage
+from habitat.model.price import Usage
+from habitat.model.protocol import Reply, Request, Stop, Turn, render
 from society.models import thinking
 from society.models.adapter import NO_KEY, Adapter, Failed, Json, count
 from society.models.concessions import takes_schema

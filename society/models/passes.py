@@ -2,8 +2,17 @@
 
 from dataclasses import astuple, replace
 
-from habitat.model import Caveat, Fault, Model, ModelError, Reply, Request, schema_json, turn_texts
-from habitat.price import Usage
+from habitat.model.price import Usage
+from habitat.model.protocol import (
+    Caveat,
+    Fault,
+    Model,
+    ModelError,
+    Reply,
+    Request,
+    schema_json,
+    turn_texts,
+)
 from habitat.text import common_start
 
 _TEMPLATE_TOKENS = 32

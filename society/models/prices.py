@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from actors.time import Instant, to_datetime
 from habitat.errors import BadInput, suggest
-from habitat.price import Price, Rates
-from society.config.models import VENDORS, ModelConfig, is_loopback
+from habitat.model.price import Price, Rates
+from habitat.settings.models import VENDORS, ModelConfig, is_loopback
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, ModelPrice, Provider

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from habitat.journal import Entry
 from habitat.memory.words import sentences, terms
-from habitat.model import Reply, Request, Schema, Stop
-from society.models.bounds import whole
+from habitat.model.bounds import whole
+from habitat.model.protocol import Reply, Request, Schema, Stop
+from habitat.records.journal import Entry
 from society.models.passes import Passes
 
 _LETTERS_PER_TOKEN = 5

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from habitat import loose_json
-from habitat.model import Caveat, Reply, Request, Schema, Stop, ToolCall, turn_texts
+from habitat.model import loose_json
+from habitat.model.protocol import Caveat, Reply, Request, Schema, Stop, ToolCall, turn_texts
 from habitat.text import storable, to_json
 from society.models.schemas import without_nulls
 from society.models.thoughts import without_thoughts

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import httpx2
 
-from habitat.model import Reply, Request, Stop, Turn
-from habitat.price import Usage
+from habitat.model.price import Usage
+from habitat.model.protocol import Reply, Request, Stop, Turn
 from society.models import thinking
 from society.models.adapter import Adapter, Failed, Json, count
 from society.models.chat import openai_client, openai_effort

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from habitat.model import Schema
+from habitat.model.protocol import Schema
 from habitat.text import to_json
 
 _STRUCTURE = frozenset(

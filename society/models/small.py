@@ -16,8 +16,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from habitat import loose_json
-from habitat.model import (
+from habitat.model import loose_json
+from habitat.model.bounds import bounded, mended
+from habitat.model.protocol import (
     Block,
     Model,
     Reply,
@@ -31,7 +32,6 @@ from habitat.model import (
 )
 from habitat.text import clip, to_json
 from society.models import prose
-from society.models.bounds import bounded, mended
 from society.models.passes import BrokenOff, Passes
 from society.models.schemas import with_children
 

@@ -8,8 +8,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from habitat.model import Concession, Request
-from society.config.models import EFFORTS, ModelConfig
+from habitat.model.protocol import Concession, Request
+from habitat.settings.models import EFFORTS, ModelConfig
 
 TOKENS = dict(zip(EFFORTS, (0, 1_024, 2_000, 6_000, 10_000, 16_000, 24_000), strict=True))
 """What an effort stands for: as room to think in, and to a model that takes only a budget."""

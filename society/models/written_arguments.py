@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from habitat import loose_json
-from habitat.model import ToolSpec
+from habitat.model import loose_json
+from habitat.model.protocol import ToolSpec
 
 GEMMA_STRING = r'(?:<\|"\|>|<escape>)(?P<string>.*?)(?:<\|"\|>|<escape>)'
 _GEMMA_PART = re.compile(rf'{GEMMA_STRING}|"(?:\\.|[^"\\])*"|(?P<key>\b\w+)(?=\s*:)', re.DOTALL)

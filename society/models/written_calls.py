@@ -11,8 +11,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
-from habitat import loose_json
-from habitat.model import ToolSpec
+from habitat.model import loose_json
+from habitat.model.protocol import ToolSpec
 from society.models import written_arguments
 from society.models.thoughts import json_in
 

@@ -7,10 +7,10 @@ import pytest
 
 from actors.real_clock import system_time
 from actors.time import DAY, MINUTE, to_instant
-from habitat.model import Reply, Stop
-from habitat.price import Usage
+from habitat.home import integrity
+from habitat.model.price import Usage
+from habitat.model.protocol import Reply, Stop
 from habitat.text import estimate_tokens
-from society import integrity
 from tests.homes import (
     calling,
     edit_config,

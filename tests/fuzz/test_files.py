@@ -10,13 +10,13 @@ import pytest
 from hypothesis import strategies as st
 
 from habitat.text import storable
-from society.care import archive
-from society.importing.folder import File
-from society.importing.items import Options
-from society.judgement.foresee import cases
-from society.seeding import interview, portrait
+from society.features.importing.as_self import interview, portrait
+from society.features.importing.folder import File
+from society.features.importing.items import Options
+from society.homes.backups import archive
+from society.lab.foresee import cases
 from tests.fuzz.damage import damaged, fuzz, json_like, read_or_refused
-from tests.society.importing.reading import write
+from tests.society.features.importing.reading import write
 
 TABLE = 'id,time,input,verdict,reason\n1,2026-03-27 10:15,"A, b",ship,\n2,2026-03-28,Go,no,Dull\n'
 ROWS = [{"id": 1, "time": "27 March 2026 10:15", "input": {"title": "Dig"}, "verdict": True}]

@@ -9,10 +9,10 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from habitat.text import storable
-from society.importing import columns, eko
-from society.importing.items import tidy
+from society.features.importing import columns, eko
+from society.features.importing.items import tidy
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
-from tests.society.importing.reading import read, write
+from tests.society.features.importing.reading import read, write
 
 ROWS = [
     {"id": "a1", "time": "2026-03-27T08:00:00Z", "speaker": "Ada", "text": "The well is dry."},

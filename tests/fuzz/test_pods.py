@@ -1,4 +1,4 @@
-"""Pods and proofs, which another operator made. tests/society/kin damages a pod's sealed bytes."""
+"""Pods and proofs, which another operator made. tests/society/features/federation damages a pod's sealed bytes."""
 
 import json
 import shutil
@@ -10,13 +10,12 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from habitat.errors import BadInput
-from society import home as homes
-from society import integrity
-from society.kin.pod import file as pods
-from society.kin.pod import moving, packing
-from society.kin.pod.cargo import Cargo
-from society.kin.proof import judging, making
-from society.kin.proof.statements import Proof
+from habitat.home import homes, integrity
+from society.features.federation.pod import file as pods
+from society.features.federation.pod import moving, packing
+from society.features.federation.pod.cargo import Cargo
+from society.features.federation.proof import judging, making
+from society.features.federation.proof.statements import Proof
 from tests.fuzz.damage import fuzz, json_like, noise, read_or_refused
 from tests.homes import run, small_home
 

@@ -11,11 +11,11 @@ from hypothesis import example
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
-from society import home as homes
-from society.config import load
-from society.config.schema import ConfigFile
+from habitat.home import homes
+from habitat.settings import load
+from habitat.settings.schema import ConfigFile
+from society.homes.fork import changes
 from society.lab.experiment import file as experiments
-from society.lab.fork import changes
 from tests.fuzz.damage import damaged, fuzz, odd_values, read_or_refused, reshaped
 from world.errors import Refused
 from world.island import scene as island

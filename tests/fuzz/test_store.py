@@ -8,9 +8,9 @@ import pytest
 from hypothesis import strategies as st
 
 from habitat.errors import Failure
-from society.care.backup import back_up
-from society.care.restore import restore
-from society.care.shelf import Kind, Shelf
+from society.homes.backups.backup import back_up
+from society.homes.backups.restore import restore
+from society.homes.backups.shelf import Kind, Shelf
 from tests.fuzz.damage import fuzz
 from tests.homes import run, small_home
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import strategies as st
 
 from actors.time import MINUTE
-from habitat.model import Fault
-from society.earning import notices
-from society.kin.bridge.wire import Pass, Wire
+from habitat.model.protocol import Fault
+from society.features.earning import notices
+from society.features.federation.bridge.wire import Pass, Wire
+from society.features.web_input import feeds, fetch, markup, signatures
 from society.models import faults
-from society.reading import feeds, fetch, markup, signatures
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
 
 NOW = 1_774_598_400_000_000

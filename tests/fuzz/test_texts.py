@@ -12,17 +12,17 @@ import anyio
 from hypothesis import strategies as st
 
 from dreams.learning import rulebook
-from habitat import skills, workspace
-from habitat.model import Block, Reply, Request, Stop
-from habitat.replies import InvalidReply, parse_object
+from habitat.life.tools import files, inward
+from habitat.model.protocol import Block, Reply, Request, Stop
+from habitat.model.replies import InvalidReply, parse_object
+from habitat.records import skills, workspace
 from habitat.text import decode, storable
-from society.agent import planning
-from society.agent.tools import files, inward
-from society.channels import rooms
-from society.lab.forget import listing, passages
+from habitat.wake import planning
+from society.features.channels import rooms
+from society.features.publishing import records, render
+from society.homes.forget import listing, passages
 from society.models.small import Small
-from society.web import prose
-from society.works import records, render
+from society.observatory import prose
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
 from world.channels import splitting
 

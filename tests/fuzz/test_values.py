@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from actors.time import DAY, SECOND, iso, spell
 from habitat.memory import dates
-from society.config import values
+from habitat.settings import values
 from tests.fuzz.damage import damaged, fuzz, odd_values, read_or_refused
 
 NOW = values.instant("2026-03-27T08:00Z")

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from actors.virtual_clock import VirtualClock
-from habitat import calls, ledger
-from habitat.ledger import Kind, Overdrawn
-from habitat.price import Price, Rates, Usage
-from habitat.store import Store
+from habitat.model.price import Price, Rates, Usage
+from habitat.money import calls, ledger
+from habitat.money.ledger import Kind, Overdrawn
+from habitat.store.db import Store
 
 NAMES = ["Ada", "Bo", "Cy"]
 AGENTS = st.sampled_from(NAMES)

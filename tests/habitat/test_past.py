@@ -7,20 +7,19 @@ import pytest
 
 import habitat
 from actors.time import DAY
-from habitat import past
+from habitat.agent.context import STARTED
+from habitat.approvals import petitions
+from habitat.home import exports, homes, standing
 from habitat.memory import keywords
-from habitat.store import Db, connect
-from society import exports, standing
-from society import home as homes
-from society.context import STARTED
-from society.governance import petitions
+from habitat.store import past
+from habitat.store.db import Db, connect
 from tests.homes import run, say, small_home
 
 NO_PART_OF_THE_HISTORY = {
     *("copies", "runs", "side_calls", "circumstances", "channel_outbox", "channel_marks"),
     *("feed_marks", "signatures", "bridge_peers", "deposits", "boots", "seals"),
 }
-"""A fork empties these tables, but for those that society/lab/fork names."""
+"""A fork empties these tables, but for those that society/homes/fork names."""
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel, Field
 
-from habitat.model import Reply
-from habitat.replies import InvalidReply, parse, parse_object, scrub_reply
+from habitat.model.protocol import Reply
+from habitat.model.replies import InvalidReply, parse, parse_object, scrub_reply
 from habitat.secrets import Scrubber
 
 

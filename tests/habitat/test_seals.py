@@ -5,10 +5,10 @@ from contextlib import closing
 import pytest
 
 from actors.real_clock import RealClock
-from habitat import past, schema, seals
-from habitat.store import Db, Store, connect
-from society import integrity
-from society.care.backup import damage_in
+from habitat.home import integrity
+from habitat.store import past, schema, seals
+from habitat.store.db import Db, Store, connect
+from society.homes.backups.backup import damage_in
 from tests.homes import run, say, small_home
 
 

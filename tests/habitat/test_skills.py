@@ -1,9 +1,9 @@
 import pytest
 
 from actors.virtual_clock import VirtualClock
-from habitat import documents, skills
 from habitat.errors import BadInput
-from habitat.store import Store
+from habitat.records import documents, skills
+from habitat.store.db import Store
 
 CLEAN = "---\nname: high-throw\ndescription: Throws a cube high.\n---\n\nJump first.\n"
 

@@ -5,11 +5,12 @@ import sys
 import pytest
 
 from actors.virtual_clock import VirtualClock
-from habitat import documents, inputs, journal, schema
 from habitat.errors import Failure
 from habitat.locks import home_lock
-from habitat.state import Slot
-from habitat.store import Db, Store
+from habitat.records import documents, journal
+from habitat.store import inputs, schema
+from habitat.store.db import Db, Store
+from habitat.store.state import Slot
 
 COUNT = Slot("count", int, 0)
 

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from habitat import secrets, text, workspace
+from habitat import secrets, text
 from habitat.errors import BadInput
 from habitat.memory.graph import Cause
-from habitat.model import Reply, ToolCall
-from habitat.replies import InvalidReply, parse_object, scrub_reply
+from habitat.model.protocol import Reply, ToolCall
+from habitat.model.replies import InvalidReply, parse_object, scrub_reply
+from habitat.records import workspace
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from actors.virtual_clock import VirtualClock
-from habitat import pulses, undo
 from habitat.memory import keywords
-from habitat.store import Store
+from habitat.records import pulses
+from habitat.store import undo
+from habitat.store.db import Store
 
 ADD = "INSERT INTO parts (txn, text) VALUES (0, ?)"
 PULSES = "SELECT id, text FROM pulses"

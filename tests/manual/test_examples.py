@@ -12,11 +12,11 @@ from pathlib import Path
 import pytest
 import tomlkit
 
-from society import home as homes
-from society.config import load
-from society.config.models import is_loopback, model_config
+from habitat.home import homes
+from habitat.memory import embedding
+from habitat.settings import load
+from habitat.settings.models import is_loopback, model_config
 from society.lab.experiment import file as experiments
-from society.memory import embedding
 from society.models.prices import pricing
 from tests.homes import make_home, run, small_home
 from tests.manual.pages import PAGES, ROOT, examples_in, name_of

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from society import presets
+from society.runtime import presets
 from tests.manual.pages import PAGES, ROOT, name_of, tokens_of
 from tests.manual.terminal import command_line
 from tools.reference.markdown import anchor

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from society.config.load import parse
+from habitat.settings.load import parse
 from tools import reference
 
 

@@ -11,10 +11,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from habitat.ledger import dollars
+from habitat.home import homes
 from habitat.memory import embedders
-from society import home as homes
-from society.config.models import model_config
+from habitat.money.ledger import dollars
+from habitat.settings.models import model_config
 from society.models.local import weights
 from tests.homes import make_home
 from tests.real_servers.programs import SERVERS, VARIABLES, Bench, find

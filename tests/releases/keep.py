@@ -76,7 +76,7 @@ def keep(checkout, folder):
 
     home = folder / "home"
     home.mkdir()
-    newest = max(int(file.name[:3]) for file in checkout.glob("habitat/migrations/*.sql"))
+    newest = max(int(file.name[:3]) for file in checkout.glob("habitat/**/migrations/*.sql"))
     channels = 'channels = ["commons"]\n' if newest >= _FIRST_WITH_CHANNELS else ""
     (home / "society.toml").write_text(CONFIG.format(channels=channels), "utf-8")
     society("run", "home", "--for", "5h")

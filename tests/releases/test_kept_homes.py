@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from society import integrity
+from habitat.home import integrity
 from tests.homes import run, status, table
 
 KEPT = sorted(Path(__file__).parent.glob("format-*.tar.xz"))

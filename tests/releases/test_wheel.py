@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from society import doctor
+from society.ops.doctor import checks
 from society_launcher import PACKAGES, namesakes
 from tests.homes import small_home
 from tests.programs import require
@@ -70,7 +70,9 @@ def test_the_wheel_has_every_file_of_our_packages_and_takes_no_other_name(wheel)
         for path in (ROOT / package).rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
     }
-    templates = {f"society/service/templates/{path.name}" for path in (ROOT / "systemd").iterdir()}
+    templates = {
+        f"society/ops/service/templates/{path.name}" for path in (ROOT / "systemd").iterdir()
+    }
     assert (sources | templates) - names == set()
 
 
@@ -126,7 +128,7 @@ def test_doctor_warns_of_namesakes_that_do_no_harm_yet(tmp_path, monkeypatch):
     stranger(tmp_path / "later" / "habitat.py")
     monkeypatch.syspath_prepend(home)  # This also makes Python look at each folder anew.
     monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path / "later")])
-    here, hidden = (finding for finding in doctor.examine(home) if finding.subject == "names")
+    here, hidden = (finding for finding in checks.examine(home) if finding.subject == "names")
     assert (here.level, hidden.level) == ("warning", "warning")
     assert here.text.startswith(f"{tmp_path / 'configs'} would hide Society's own `configs`")
     assert hidden.text.startswith(f"Society's own `habitat` hides {tmp_path}/later/habitat.py.")

@@ -15,11 +15,13 @@ import structlog
 import tomlkit
 
 from actors.time import HOUR, SECOND
-from habitat import inputs
 from habitat.errors import BadInput, Failure
+from habitat.home import integrity
 from habitat.secrets import Scrubber
-from society import capabilities, daemon, integrity
+from habitat.store import inputs
+from society import builtin
 from society.models import engines
+from society.runtime import daemon
 from tests.simulation.machine import Killed, Machine, Stuck, reader_of
 from tests.simulation.outside import Bell, Platform, Provider
 from tests.simulation.scenario import KEY, KEY_NAME, REAL, Sitting
@@ -93,14 +95,14 @@ class Life:
 
     @contextmanager
     def _surroundings(self):
-        everything = (*capabilities.CAPABILITIES, self.bell.capability)
+        everything = (*builtin.CAPABILITIES, self.bell.capability)
         state, logging = random.getstate(), structlog.get_config()
         with ExitStack() as stack:
             stack.enter_context(self.machine.installed())
             stack.enter_context(redirect_stderr(self._log))
             stack.enter_context(patch.dict(os.environ, {KEY_NAME: KEY}))
             stack.enter_context(patch.object(engines, "_adapter", self.provider.adapter))
-            stack.enter_context(patch.object(capabilities, "CAPABILITIES", everything))
+            stack.enter_context(patch.object(builtin, "CAPABILITIES", everything))
             stack.enter_context(patch.object(registry, "names", lambda: ["platform"]))
             stack.enter_context(patch.object(registry, "load", lambda *_: self.platform))
             stack.callback(structlog.configure, **logging)

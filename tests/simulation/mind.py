@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from random import Random
 
-from habitat.model import Reply, Stop, ToolCall
+from habitat.model.protocol import Reply, Stop, ToolCall
 from society.models.rules import Rules
 from tests.simulation.scenario import KEY
 

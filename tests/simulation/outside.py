@@ -13,10 +13,10 @@ from random import Random
 
 import anyio
 
-from habitat.model import Fault, ModelError, Request, Stop
-from habitat.price import Usage
-from society.agent.tool import Arguments, Effect, Tool
-from society.capability import Capability
+from habitat.agent.tool import Arguments, Effect, Tool
+from habitat.feature import Capability
+from habitat.model.price import Usage
+from habitat.model.protocol import Fault, ModelError, Request, Stop
 from tests.simulation import mind
 from tests.simulation.machine import INJECTED
 from world.channels.protocol import Incoming, Unreachable

@@ -5,11 +5,13 @@ import multiprocessing
 
 import pytest
 
-from habitat import caps, journal, ledger, messages, meter, store
-from society import context
-from society.agent import prompt
-from society.channels import outbox
-from society.support.perception import Perception
+from habitat.agent import context
+from habitat.life.perception import Perception
+from habitat.money import caps, ledger, meter
+from habitat.records import journal, messages
+from habitat.store import db
+from habitat.wake import prompt
+from society.features.channels import outbox
 from tests.simulation.plain import plain
 from tests.simulation.scenario import REAL, TWINS
 from tests.simulation.trial import try_scenario
@@ -33,7 +35,7 @@ def test_a_call_that_does_not_wait_for_the_disk(broken):
     async def hasty(self):
         pass
 
-    found = broken(plain(), store.Store, "durable", lambda _: hasty)
+    found = broken(plain(), db.Store, "durable", lambda _: hasty)
     assert "Never overdrawn: a wake call of Ada had no reservation on disk" in found
 
 

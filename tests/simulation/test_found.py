@@ -6,10 +6,10 @@ import pytest
 
 from actors.time import DAY
 from actors.virtual_clock import VirtualClock
-from habitat import journal
 from habitat.files import copies
 from habitat.files.logs import LOGS
-from habitat.store import Store
+from habitat.records import journal
+from habitat.store.db import Store
 from tests.simulation.life import Life
 from tests.simulation.machine import Mishap
 from tests.simulation.plain import plain

@@ -6,12 +6,13 @@ import anyio
 import pytest
 
 from habitat.errors import Failure
-from habitat.model import Caveat, Concession, Fault, ModelError, Reply, Stop
-from habitat.price import Usage
-from society import daemon, integrity
-from society.config.values import duration
+from habitat.home import integrity
+from habitat.model.price import Usage
+from habitat.model.protocol import Caveat, Concession, Fault, ModelError, Reply, Stop
+from habitat.settings.values import duration
 from society.models.faults import classify
 from society.models.rules import Rules
+from society.runtime import daemon
 from tests.homes import (
     Scripted,
     calling,

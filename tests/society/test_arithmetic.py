@@ -6,7 +6,7 @@ import math
 import operator
 from functools import reduce
 
-from society import presets
+from society.runtime import presets
 from tests.homes import edit_config, run
 from tests.society.lab.histories import everything
 

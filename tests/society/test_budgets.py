@@ -6,15 +6,15 @@ import anyio
 import pytest
 
 from actors.time import MILLISECOND, MINUTE
-from habitat import side_calls
-from habitat.budget import CallFailed, CapReached, GaveUp, Tab
-from habitat.model import Block, Concession, Fault, ModelError, Reply, Request
-from habitat.price import Usage
-from society import daemon, integrity
-from society import home as homes
-from society.costs.purse import Purse, SideBooks, side_meter
+from habitat.home import homes, integrity
+from habitat.life.desk import hand_in
+from habitat.model.price import Usage
+from habitat.model.protocol import Block, Concession, Fault, ModelError, Reply, Request
+from habitat.money import side_calls
+from habitat.money.budget import CallFailed, CapReached, GaveUp, Tab
 from society.models.engines import describe
-from society.support.desk import hand_in
+from society.runtime import daemon
+from society.runtime.purse import Purse, SideBooks, side_meter
 from tests.homes import Scripted, calling, say, sleep, table
 from tests.society.lab.test_replay import assert_matches
 from tests.society.test_adapting import home_with, live, thinks

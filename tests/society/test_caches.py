@@ -6,8 +6,8 @@ import anyio
 import pytest
 
 from actors.time import HOUR
-from habitat.store import Store
-from society import daemon
+from habitat.store.db import Store
+from society.runtime import daemon
 from tests.homes import calling, prompts, run, say, sleep, small_home
 from tests.society.lab.histories import everything
 

@@ -5,15 +5,15 @@ import json
 import anyio
 import pytest
 
-from habitat.budget import CapReached, Tab
 from habitat.errors import BadInput, Failure
-from habitat.life import BLOCKED
-from habitat.model import Request
-from society import home as homes
-from society.config.lowered import Lowering
-from society.costs.purse import Purse
+from habitat.home import homes
+from habitat.model.protocol import Request
+from habitat.money.budget import CapReached, Tab
+from habitat.records.life import BLOCKED
+from habitat.settings.lowered import Lowering
 from society.models.engines import describe
 from society.models.rules import Rules
+from society.runtime.purse import Purse
 from tests.daemons import until, up
 from tests.homes import edit_config, run, say, small_home, society, status, table
 from tests.servers import sensible

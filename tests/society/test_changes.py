@@ -4,7 +4,7 @@ import pytest
 
 from habitat.errors import BadInput, Failure
 from habitat.files import copies
-from society import integrity
+from habitat.home import integrity
 from tests.homes import (
     calling,
     edit_config,

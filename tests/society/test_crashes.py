@@ -1,6 +1,6 @@
 import threading
 
-from society import integrity
+from habitat.home import integrity
 from tests.homes import prompts, running, small_home, society, status, table
 from tests.kills import kill_repeatedly
 from tests.servers import ChatServer, sensible

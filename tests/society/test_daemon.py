@@ -4,10 +4,10 @@ import signal
 
 import pytest
 
+from dreams.night.jobs import Tonight
 from habitat.errors import Failure
-from society import exports, integrity, tables
-from society import home as homes
-from society.support.night import Tonight
+from habitat.home import exports, homes, integrity
+from habitat.store import export_tables
 from tests.homes import (
     calling,
     edit_config,
@@ -31,7 +31,7 @@ def history(home):
     written = {}
     with homes.snapshot(home) as db:
         for name, found in exports.TABLES.items():
-            tables.write_json_lines(found, db, out := io.StringIO())
+            export_tables.write_json_lines(found, db, out := io.StringIO())
             written[name] = out.getvalue()
     files = (path for path in (home / "agents").rglob("*") if path.is_file())
     return written | {str(path.relative_to(home)): path.read_text() for path in files}

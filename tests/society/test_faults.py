@@ -8,10 +8,10 @@ import pytest
 
 from actors.real_clock import RealClock
 from habitat.errors import Failure
-from habitat.model import Block, Request, ToolResult, ToolSpec, Turn
-from society.agent import history
+from habitat.model.protocol import Block, Request, ToolResult, ToolSpec, Turn
+from habitat.settings.models import ModelConfig
+from habitat.wake import history
 from society.cli.watchers import JsonLog
-from society.config.models import ModelConfig
 from society.models.engines import open_engines
 from tests.homes import prompts, run, run_async, say, small_home, society, status, table
 from tests.servers import SERVERS, Answer, ChatServer, ResponsesServer, sensible

@@ -1,8 +1,8 @@
 import anyio
 
 from actors.time import SECOND
-from society import daemon, health
-from society.agent.mind import Mind
+from habitat.wake.mind import Mind
+from society.runtime import daemon, health
 from tests.homes import small_home
 
 

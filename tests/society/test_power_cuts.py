@@ -6,8 +6,7 @@ import random
 import pytest
 
 from habitat.files import copies
-from society import home as homes
-from society import integrity
+from habitat.home import homes, integrity
 from tests.homes import calling, on_wakes, run, sleep, small_home, table
 
 

@@ -12,12 +12,11 @@ import pytest
 from actors.real_clock import system_time
 from actors.time import DAY
 from habitat.errors import BadInput, Failure
-from habitat.model import Fault, ModelError
-from habitat.price import Usage
-from society import home as homes
-from society import integrity
-from society.costs.forecast import forecast
-from society.costs.spend import spend
+from habitat.home import homes, integrity
+from habitat.model.price import Usage
+from habitat.model.protocol import Fault, ModelError
+from habitat.money.spend import spend
+from society.ops.costs.forecast import forecast
 from tests.frontier import FAULTS, frontier
 from tests.homes import (
     calling,

@@ -9,9 +9,9 @@ import httpx2
 import pytest
 
 from habitat.errors import BadInput
-from society.config import load, nesting
+from habitat.settings import load, nesting
 from society.models import adapter
-from tests.society.mcp.test_client import opened
+from tests.society.features.mcp.test_client import opened
 
 ADA = '[[agents]]\nname = "Ada"\n'
 

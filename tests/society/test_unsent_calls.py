@@ -9,9 +9,8 @@ import anyio
 import pytest
 
 from actors.real_clock import system_time
-from habitat import calls
-from society import home as homes
-from society import integrity
+from habitat.home import homes, integrity
+from habitat.money import calls
 from tests.daemons import until, up
 from tests.homes import running, say, table, wait_until
 from tests.servers import Answer, sensible

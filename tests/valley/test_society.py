@@ -7,9 +7,9 @@ import pytest
 
 from actors.time import HOUR
 from habitat.errors import BadInput
-from society import home as homes
-from society import integrity, presets
-from society.embodiment.valley import valley_at, valleys
+from habitat.home import homes, integrity
+from society.features.embodiment.valley import valley_at, valleys
+from society.runtime import presets
 from tests.homes import calling, edit_config, make_home, on_wakes, run, sleep, table, who
 
 LIGHT = '[memory]\nenabled = false\nembedder = "none"\n[learning]\nenabled = false\n'

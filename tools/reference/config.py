@@ -16,8 +16,8 @@ from pydantic import BaseModel, BeforeValidator
 from pydantic.fields import FieldInfo
 
 from actors.time import DAY, spell
-from society.config.problems import tables_in
-from society.config.schema import INHERITED, ConfigFile, Traits
+from habitat.settings.problems import tables_in
+from habitat.settings.schema import INHERITED, ConfigFile, Traits
 from tools.reference.markdown import anchor, bounds, codes, link_to, table
 
 TOPICS = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from society.exports import TABLES
+from habitat.home.exports import TABLES
 from tools.reference.markdown import codes, table
 
 ROWS = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from actors.time import Instant
-from habitat.life import Life
+from habitat.records.life import Life
 from society.lab.analyses.scope import Scope
 
 _MOST_READINGS = 20_000

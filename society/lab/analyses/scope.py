@@ -15,10 +15,10 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from actors.time import DAY, HOUR, MINUTE, WEEK, Duration, Instant
-from habitat.life import ROSTER
 from habitat.memory.embedders import Vectors
-from habitat.store import Db
-from society.config.load import Config
+from habitat.records.life import ROSTER
+from habitat.settings.load import Config
+from habitat.store.db import Db
 
 _MOST_BINS = 90
 _BINS = (MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY, 2 * DAY, WEEK, 4 * WEEK)

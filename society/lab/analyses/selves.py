@@ -4,8 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from actors.time import Instant
-from habitat import documents
 from habitat.memory import words
+from habitat.records import documents
 from society.lab.analyses.scope import Scope
 
 _VERSIONS = (

@@ -12,10 +12,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from actors.time import SECOND
-from habitat.caps import Room
 from habitat.errors import BadInput, Failure
 from habitat.locks import home_lock
-from habitat.store import Db
+from habitat.money.caps import Room
+from habitat.store.db import Db
 from society.lab.experiment import parcels, results
 from society.lab.experiment.messages import Answer, Refusal
 from society.lab.experiment.parcels import Parcel

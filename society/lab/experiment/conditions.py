@@ -11,21 +11,21 @@ from pathlib import Path
 
 from actors.time import Duration, spell
 from habitat.errors import BadInput
-from habitat.ledger import dollars
+from habitat.home import homes
+from habitat.memory import embedding
+from habitat.money.ledger import dollars
+from habitat.settings import load, problems, values
+from habitat.settings.load import Config, fold
+from habitat.settings.models import ModelConfig, is_gguf
+from habitat.settings.schema import EVERYBODY, EventConfig
 from habitat.text import clip, to_json
-from society import home as homes
-from society.config import load, problems, values
-from society.config.load import Config, fold
-from society.config.models import ModelConfig, is_gguf
-from society.config.schema import EVERYBODY, EventConfig
-from society.config.world import NO_WORLD
-from society.embodiment.worlds import kind_for
+from society.features.embodiment.settings import NO_WORLD
+from society.features.embodiment.worlds import kind_for
 from society.lab.experiment import documents, parcels
 from society.lab.experiment.documents import Document
 from society.lab.experiment.file import Change, ExperimentFile, Fork, StageTable
 from society.lab.experiment.parcels import Parcel
 from society.lab.experiment.results import Mark
-from society.memory import embedding
 from society.models.engines import describe
 from society.models.rules import Rules
 

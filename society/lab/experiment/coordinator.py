@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from typing import Protocol
 
 from habitat.errors import Failure
-from habitat.store import FILE_NAME as STORE
+from habitat.store.db import FILE_NAME as STORE
 from society.lab.experiment import parcels, results
 from society.lab.experiment.books import Books
 from society.lab.experiment.crew import Crew

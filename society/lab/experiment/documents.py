@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 import tomlkit
 
 from habitat.errors import suggest
-from society.config.load import fold, fold_keys
-from society.config.schema import EVERYBODY, AgentConfig, ConfigFile
+from habitat.settings.load import fold, fold_keys
+from habitat.settings.schema import EVERYBODY, AgentConfig, ConfigFile
 
 Document: TypeAlias = dict[str, Any]
 

@@ -10,14 +10,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
 from habitat.errors import BadInput, suggest
+from habitat.settings import nesting, problems
+from habitat.settings.load import MAX_BYTES, fold, fold_keys
+from habitat.settings.models import Word
+from habitat.settings.schema import EVERY_PEER, ConfigFile, Names, Prose
+from habitat.settings.table import AnyCase, Delay, Money, Span, Table
 from habitat.text import read_text
-from society import presets
-from society.config import nesting, problems
-from society.config.load import MAX_BYTES, fold, fold_keys
-from society.config.models import Word
-from society.config.schema import EVERY_PEER, ConfigFile, Names, Prose
-from society.config.table import AnyCase, Delay, Money, Span, Table
 from society.lab.experiment import outcomes
+from society.runtime import presets
 
 MAX_RUNS = 20_000
 _DEEPEST = 20

@@ -10,15 +10,13 @@ from typing import NamedTuple
 import anyio
 
 from actors.time import DAY, MINUTE, Duration
+from habitat.agent.context import Society
 from habitat.errors import Failure
-from habitat.ledger import dollars
-from society import daemon
-from society.capabilities import CAPABILITIES, REHEARSED
-from society.config.load import Config
-from society.config.schema import AgentConfig
-from society.context import Society
-from society.costs import rehearsal
-from society.embodiment.capability import EMBODIMENT
+from habitat.money.ledger import dollars
+from habitat.settings.load import Config
+from habitat.settings.schema import AgentConfig
+from society.builtin import CAPABILITIES, REHEARSED
+from society.features.embodiment.feature import EMBODIMENT
 from society.lab.experiment import parcels
 from society.lab.experiment.conditions import Condition, digest_of
 from society.lab.experiment.documents import RULES
@@ -26,6 +24,8 @@ from society.lab.experiment.plan import Plan
 from society.lab.statistics.phrases import listed
 from society.models.engines import describe
 from society.models.rules import Rules
+from society.ops.costs import rehearsal
+from society.runtime import daemon
 
 REPLY_TOKENS = 100
 _PILOT_CALLS = 800

@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from actors.time import Instant
-from habitat import runs
-from society import home as homes
-from society.config import load
-from society.lab import forget
+from habitat.home import homes
+from habitat.settings import load
+from habitat.store import runs
+from society.homes import forget
+from society.homes.forget.listing import Mention
+from society.homes.fork import fork
 from society.lab.experiment import documents, parcels
 from society.lab.experiment.messages import Branch, Forget, Job
 from society.lab.experiment.metering import Grants
 from society.lab.experiment.results import Forgetting
-from society.lab.forget.listing import Mention
-from society.lab.fork import fork
 
 
 def branch(job: Job, where: Branch, home: Path, grants: Grants) -> Forgetting | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from actors.time import Duration, Instant
-from habitat.model import Concession, Fault, Reply
+from habitat.model.protocol import Concession, Fault, Reply
 from society.lab.experiment.parcels import Parcel
 from society.lab.experiment.results import Outcome
 

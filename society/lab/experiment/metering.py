@@ -5,8 +5,16 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from habitat.budget import Attempt, CapReached, Tab
-from habitat.model import Engine, Fault, Instantaneous, ModelError, Reply, Request, turn_texts
+from habitat.model.protocol import (
+    Engine,
+    Fault,
+    Instantaneous,
+    ModelError,
+    Reply,
+    Request,
+    turn_texts,
+)
+from habitat.money.budget import Attempt, CapReached, Tab
 from habitat.text import to_json
 from society.lab.experiment.messages import Answer, Ask, Refusal, Reserve, Settle
 

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from actors.time import DAY, WEEK
-from society import home as homes
+from habitat.home import homes
 from society.lab.experiment.results import Run
 
 if TYPE_CHECKING:

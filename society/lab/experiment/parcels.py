@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from habitat.errors import BadInput, Failure
-from habitat.store import FILE_NAME as STORE
+from habitat.store.db import FILE_NAME as STORE
 
 Parcel: TypeAlias = Mapping[str, bytes]
 """Each file's contents, by its relative path."""

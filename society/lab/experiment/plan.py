@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from actors.time import Duration, spell
 from habitat.errors import BadInput, suggest
-from habitat.state import draw
-from society.config import problems
-from society.config.load import fold
+from habitat.settings import problems
+from habitat.settings.load import fold
+from habitat.store.state import draw
 from society.lab.experiment import conditions, documents, parcels
 from society.lab.experiment.conditions import Condition
 from society.lab.experiment.file import MAX_RUNS, Arm, ExperimentFile, Fork, StageTable

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from actors.time import DAY
-from habitat.ledger import dollars
+from habitat.money.ledger import dollars
 from society.lab.experiment import outcomes, results
 from society.lab.experiment.results import Results, Run, Status
 from society.lab.statistics import runs as statistics

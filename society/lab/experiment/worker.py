@@ -11,19 +11,21 @@ from typing import Any
 import anyio
 
 from actors.time import Instant
-from habitat import ledger, runs, secrets
+from habitat import secrets
+from habitat.agent.context import Society
 from habitat.errors import Failure
-from habitat.life import LIFE, RHYTHM
-from society import daemon, logs
-from society.config import load
-from society.context import Society
-from society.embodiment import referee
+from habitat.money import ledger
+from habitat.records.life import LIFE, RHYTHM
+from habitat.settings import load
+from habitat.store import runs
+from society.features.embodiment import referee
 from society.lab.experiment import parcels
 from society.lab.experiment.messages import Ask, Finished, Job, Progress, Ready
 from society.lab.experiment.metering import Grants
 from society.lab.experiment.results import Fate, Outcome, Status
 from society.lab.experiment.versions import versions
-from society.memory import endpoint
+from society.models import embedding_endpoint
+from society.runtime import daemon, logs
 from world.island.goals import GOALS
 
 LOG = "run.log"
@@ -171,7 +173,7 @@ def _replies(society: Society, first_call: int) -> tuple[int, int, str | None]:
     made, answered, last_words = society.store.row(
         "SELECT count(*), count(*) FILTER (WHERE outcome = 'ok'), max(detail) FROM calls"
         " WHERE id > ? AND process != ?",
-        *(first_call, endpoint.PURPOSE),
+        *(first_call, embedding_endpoint.PURPOSE),
     )
     return made, answered, last_words
 

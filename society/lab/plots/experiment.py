@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from actors.time import DAY
-from habitat.ledger import dollars
+from habitat.money.ledger import dollars
 from society.lab.analyses import living, memory, play, selves, talk, voices
 from society.lab.analyses.play import ACTIVITIES, SIGNATURES, Label
 from society.lab.analyses.scope import Scope

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from society import tables
+from habitat.store import export_tables
 from society.lab.analyses.scope import Scope
 from society.lab.plots import canvas
 from society.lab.plots.canvas import Panel
@@ -22,7 +22,7 @@ class Figure(NamedTuple):
 
     def csv(self) -> str:
         out = io.StringIO()
-        tables.write_rows(self.fields, self.rows, out)
+        export_tables.write_rows(self.fields, self.rows, out)
         return out.getvalue()
 
 

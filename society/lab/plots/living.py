@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from actors.time import DAY, iso
-from habitat.ledger import dollars
+from habitat.money.ledger import dollars
 from society.lab.analyses import living
 from society.lab.analyses.scope import Scope
 from society.lab.plots.canvas import COLOURS, colour

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from actors.time import iso
-from habitat import documents
+from habitat.records import documents
 from society.lab.analyses import memory, selves
 from society.lab.analyses.scope import Scope
 from society.lab.plots.canvas import COLOURS, GREY, colour

@@ -9,13 +9,13 @@ from pathlib import Path
 import anyio
 
 from actors.time import MILLISECOND, Instant, iso
-from habitat.circumstances import BEGAN, ENDED
 from habitat.errors import BadInput
+from habitat.life import roster
 from habitat.locks import home_lock
-from habitat.store import FILE_NAME, Db, connect
-from society import roster
-from society.config import load
-from society.lab.fork import copying, moments
+from habitat.settings import load
+from habitat.store.circumstances import BEGAN, ENDED
+from habitat.store.db import FILE_NAME, Db, connect
+from society.homes.fork import copying, moments
 from society.lab.replay import audit, difference
 from society.lab.replay.follower import Follower
 from society.lab.replay.record import Record, Start

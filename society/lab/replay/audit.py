@@ -4,8 +4,11 @@ import json
 from collections.abc import Iterator
 
 from actors.time import iso
-from habitat import calls, circumstances, journal, ledger, transcripts
-from habitat.store import Db
+from habitat.model import transcripts
+from habitat.money import calls, ledger
+from habitat.records import journal
+from habitat.store import circumstances
+from habitat.store.db import Db
 
 VERIFIED = (
     "each recorded reply matches its seal, each tool call stands in the reply that it cites, each "

@@ -5,9 +5,9 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from actors.time import iso
-from habitat import transcripts
-from habitat.past import History
-from habitat.store import Db
+from habitat.model import transcripts
+from habitat.store.db import Db
+from habitat.store.past import History
 from habitat.text import clip, common_start, quote, to_json
 from society.lab.replay.record import Record
 

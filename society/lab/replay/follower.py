@@ -10,8 +10,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from actors.time import Instant
 from actors.virtual_clock import VirtualClock
-from habitat import past
-from habitat.store import Store, Txn
+from habitat.store import past
+from habitat.store.db import Store, Txn
 from society.lab.replay.record import NOTICES, Record
 
 P = ParamSpec("P")

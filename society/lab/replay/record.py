@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from actors.time import Instant
-from habitat import circumstances, past
-from habitat.circumstances import BEGAN, ENDED, OPENED, REWRITTEN, Circumstance
-from habitat.store import Db
+from habitat.store import circumstances, past
+from habitat.store.circumstances import BEGAN, ENDED, OPENED, REWRITTEN, Circumstance
+from habitat.store.db import Db
 
 NOTICES = {
     "events": "kind IN ('alert', 'recovery')",

@@ -5,22 +5,22 @@ from contextlib import AsyncExitStack
 from functools import partial
 
 from actors.real_clock import RealClock
-from habitat.circumstances import BEGAN, ENDED, LAST_INPUT, OPENED, REFEREED, STOPPING
+from habitat.agent.context import Society
 from habitat.errors import Failure
 from habitat.files.editable import EditableFiles
-from habitat.life import LIFE
-from society import daemon, roster
-from society import home as homes
-from society.config import load
-from society.context import Society
-from society.embodiment.worlds import stage_of
+from habitat.home import homes
+from habitat.life import desk, roster
+from habitat.memory import embedding
+from habitat.records.life import LIFE
+from habitat.settings import load
+from habitat.store.circumstances import BEGAN, ENDED, LAST_INPUT, OPENED, REFEREED, STOPPING
+from society.features.embodiment.worlds import stage_of
 from society.lab.replay import standins
 from society.lab.replay.follower import Follower, Halt
 from society.lab.replay.record import Sitting
 from society.lab.replay.standins import Recollection, RecordedModels
-from society.memory import embedding
 from society.models.engines import describe
-from society.support import desk
+from society.runtime import daemon
 
 EDIT = "edit"
 _REFEREE = "society/referee"

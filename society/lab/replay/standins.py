@@ -8,28 +8,29 @@ from inspect import isawaitable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from habitat import actions, calls, ledger, transcripts
-from habitat.budget import Unavailable
-from habitat.circumstances import Circumstance
+from habitat.agent.context import Agent, Society
+from habitat.agent.draft import Draft
+from habitat.agent.tool import Effect, Outcome, Result, Tool
 from habitat.errors import Failure
-from habitat.memory import embedders
+from habitat.feature import Capability
+from habitat.memory import embedders, embedding
 from habitat.memory.embedders import Embedder, OnnxEmbedder
-from habitat.model import Engine, Fault, ModelError, Reply, Request, ToolSpec
-from habitat.price import Usage
-from habitat.provider import Provider
-from habitat.witness import Witness, adapter
-from society.agent.draft import Draft
-from society.agent.tool import Effect, Outcome, Result, Tool
-from society.capability import Capability
-from society.config.mcp import McpConfig
-from society.context import Agent, Society
-from society.embodiment.capability import EMBODIMENT
+from habitat.memory.feature import MEMORY
+from habitat.model import transcripts
+from habitat.model.price import Usage
+from habitat.model.protocol import Engine, Fault, ModelError, Reply, Request, ToolSpec
+from habitat.model.provider import Provider
+from habitat.money import calls, ledger
+from habitat.money.budget import Unavailable
+from habitat.money.witness import Witness, adapter
+from habitat.records import actions
+from habitat.store.circumstances import Circumstance
+from society.features.embodiment.feature import EMBODIMENT
+from society.features.mcp.feature import LISTING, MCP
+from society.features.mcp.settings import McpConfig
+from society.features.mcp.tools import Toolbox
+from society.features.scripts.feature import SCRIPTS
 from society.lab.replay.follower import Follower
-from society.mcp.capability import LISTING, MCP
-from society.mcp.tools import Toolbox
-from society.memory import embedding
-from society.memory.capability import MEMORY
-from society.scripts.capability import SCRIPTS
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from actors.time import DAY, spell
 from habitat.errors import Failure
-from society import home as homes
+from habitat.home import homes
 from society.lab.analyses.scope import Scope, letter
 from society.lab.plots import experiment as plots
 from society.lab.plots.figure import Figure

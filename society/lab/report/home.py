@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from actors.time import iso, spell, to_datetime
-from habitat import ledger
-from habitat.caps import real_spend
-from habitat.ledger import dollars
-from society import home as homes
-from society.earning import takings
+from habitat.home import homes
+from habitat.money import ledger
+from habitat.money.caps import real_spend
+from habitat.money.ledger import dollars
+from society.features.earning import takings
 from society.lab.analyses import living, memory
 from society.lab.analyses.scope import Scope
 from society.lab.plots.figure import Figure, Plot

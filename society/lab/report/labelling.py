@@ -10,26 +10,26 @@ from pydantic import BaseModel, BeforeValidator
 
 from actors.real_clock import RealClock
 from actors.time import Instant
-from habitat import replies, shapes
-from habitat.budget import GaveUp
 from habitat.errors import BadInput, Failure
-from habitat.ledger import dollars
-from habitat.meter import CallFailed, Tab, Unavailable
-from habitat.model import Block, Engine, Reply, Request, Schema
-from habitat.price import Usage
+from habitat.home import homes
+from habitat.model import replies, shapes
+from habitat.model.price import Usage
+from habitat.model.protocol import Block, Engine, Reply, Request, Schema
+from habitat.money.budget import GaveUp
+from habitat.money.ledger import dollars
+from habitat.money.meter import CallFailed, Tab, Unavailable
 from habitat.prompts import Prompt
-from habitat.state import EVERYONE, draw
+from habitat.settings import load
+from habitat.settings.load import Config
+from habitat.settings.models import ModelConfig
+from habitat.store.state import EVERYONE, draw
 from habitat.text import clip, estimate_tokens, quote
-from society import home as homes
-from society.config import load
-from society.config.load import Config
-from society.config.models import ModelConfig
-from society.costs.purse import Purse, SideBooks, side_meter
 from society.lab.analyses import play
 from society.lab.analyses.play import ACTIVITIES, SIGNATURES, Bout, Label, Score
 from society.lab.analyses.scope import Scope
 from society.lab.statistics.phrases import count
 from society.models.engines import open_engines
+from society.runtime.purse import Purse, SideBooks, side_meter
 
 PURPOSE = "label"
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import anyio
 import numpy as np
 
+from habitat.memory import embedding
 from habitat.memory.embedders import DEFAULT_MODEL, OnnxEmbedder, Vectors, is_on_disk
 from habitat.memory.vector_cache import VectorCache, quantise
-from society.config.load import Config
+from habitat.settings.load import Config
 from society.lab.analyses.scope import Embedder
-from society.memory import embedding
 
 
 def embedder_of(home: Path, config: Config) -> Embedder | None:

@@ -6,9 +6,9 @@ import anyio
 
 from actors.real_clock import RealClock
 from habitat.errors import Failure
-from habitat.model import Fault, ModelError, Reply, Request
+from habitat.model.protocol import Fault, ModelError, Reply, Request
+from habitat.settings.models import USUAL_CACHE_MIB, ModelConfig
 from habitat.text import to_json
-from society.config.models import USUAL_CACHE_MIB, ModelConfig
 from society.models.adapter import Json
 from society.models.chat import Chat
 from society.models.local.server import LlamaServer, Sizes

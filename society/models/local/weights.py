@@ -9,7 +9,7 @@ from pathlib import Path
 from actors.time import SECOND
 from habitat.errors import BadInput, Failure
 from habitat.locks import FileLock
-from society.config.models import DEFAULT_LOCAL_MODEL, ModelConfig, is_gguf
+from habitat.settings.models import DEFAULT_LOCAL_MODEL, ModelConfig, is_gguf
 
 
 def cached(config: ModelConfig) -> Path | None:

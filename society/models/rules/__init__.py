@@ -6,8 +6,8 @@ It is a control arm and a load generator. All that it writes is labelled.
 from collections.abc import Callable, Mapping
 from random import Random
 
-from habitat.model import Instantaneous, Reply, Request
-from habitat.price import Usage
+from habitat.model.price import Usage
+from habitat.model.protocol import Instantaneous, Reply, Request
 from society.models.rules import dream, governance, judgement, learning, memory, wake, world
 
 _BYTES_PER_TOKEN = 4

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any, cast
 
-from habitat.model import Request
+from habitat.model.protocol import Request
 from society.models.rules.words import LABEL, fresh_topic, topic_of
 
 _ANSWERS_A_PEER = 0.6

@@ -4,8 +4,8 @@ from collections import defaultdict
 from random import Random
 from typing import cast
 
-from dreams.consolidate import Day
-from habitat.model import Reply, Request
+from dreams.night.consolidate import Day
+from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
 from society.models.rules.words import LABEL, topic_of
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from dreams.developer import write
 from dreams.doctrine import curate
-from habitat.model import Reply, Request
+from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
 from society.models.rules.words import LABEL, fresh_topic, topic_of
 

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from dreams.judgement import checks, learn, predict
 from dreams.judgement.hunches import Hunch
-from habitat.model import Reply, Request
+from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
 from society.models.rules.words import LABEL
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any, cast
 
-from habitat.model import Request
+from habitat.model.protocol import Request
 from society.models.rules.words import LABEL, topic_of
 
 _CHANCE_OF_A_NOTE = 0.3

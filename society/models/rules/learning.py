@@ -8,7 +8,7 @@ from typing import Any, cast
 from dreams.learning import affordance, experience, insight, metacognition, policy
 from dreams.learning.activity import Wake
 from dreams.learning.agenda import Ground
-from habitat.model import Reply, Request
+from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
 from society.models.rules.words import LABEL, topic_of
 

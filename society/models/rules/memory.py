@@ -8,7 +8,7 @@ from typing import Any, cast
 from habitat.memory import answer, keeper, night, words
 from habitat.memory.graph import Evidence, Memory
 from habitat.memory.operations import LONGEST_BELIEF
-from habitat.model import Reply, Request
+from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
 from society.models.rules.words import LABEL, topic_of
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 from typing import Any, TypeAlias, cast
 
-from habitat.model import Request
+from habitat.model.protocol import Request
 
 Json: TypeAlias = Mapping[str, Any]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any, cast
 
-from habitat.model import Reply, Request, ToolCall
+from habitat.model.protocol import Reply, Request, ToolCall
 from habitat.text import to_json
 from society.models.rules import channels, governance, judgement, kin, learning, valley, world
 from society.models.rules.words import LABEL, fresh_topic, topic_of

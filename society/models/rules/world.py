@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import Any, cast
 
-from habitat.model import Reply, Request, ToolCall
+from habitat.model.protocol import Reply, Request, ToolCall
 from habitat.text import to_json
 from society.models.rules.words import LABEL
 

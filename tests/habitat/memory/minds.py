@@ -9,15 +9,15 @@ from datetime import UTC, datetime
 import numpy as np
 
 from actors.time import HOUR, to_instant
-from habitat import actions, journal, messages
 from habitat.memory import answer, graph, intake, query, records, words
 from habitat.memory.catalog import Catalog
 from habitat.memory.echoes import Echoes
 from habitat.memory.keeper import Keeper
 from habitat.memory.night import Night
 from habitat.memory.recall import Search
-from habitat.model import Engine, Reply
-from habitat.store import Store
+from habitat.model.protocol import Engine, Reply
+from habitat.records import actions, journal, messages
+from habitat.store.db import Store
 
 ENGINE = Engine("scripted", None, None, paid=False, provider="scripted")
 SMALL = replace(ENGINE, small=True, prompt_tokens=650, max_output_tokens=320)

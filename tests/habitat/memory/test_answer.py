@@ -8,7 +8,7 @@ from habitat.memory import answer, graph
 from habitat.memory.echoes import Echoes
 from habitat.memory.keeper import Keeper
 from habitat.memory.night import Night
-from habitat.model import Reply
+from habitat.model.protocol import Reply
 from society.models.schemas import ANTHROPIC, COMPATIBLE, GEMINI
 from tests.habitat.memory.minds import ENGINE, add, link, opened
 

@@ -1,9 +1,9 @@
 import pytest
 
-from habitat import documents
 from habitat.memory import beliefs, graph, keeper, wording
 from habitat.memory.graph import Cause
-from habitat.replies import InvalidReply
+from habitat.model.replies import InvalidReply
+from habitat.records import documents
 from tests.habitat.memory.minds import SMALL, add, link
 
 LOCKED, OPEN = "The gate is locked.", "The gate opens freely."

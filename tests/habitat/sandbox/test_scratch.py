@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from actors.virtual_clock import VirtualClock
-from habitat import documents, workspace
+from habitat.records import documents, workspace
 from habitat.sandbox import scratch
-from habitat.store import Store
+from habitat.store.db import Store
 from tests.habitat.sandbox.running import START, python, run
 
 pytestmark = pytest.mark.anyio

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from society import exports
+from habitat.home import exports
 from tests.homes import calling, edit_config, on_wakes, run, sleep, small_home, society, table
 from tests.servers import ChatServer
 

@@ -9,12 +9,12 @@ from dataclasses import replace
 import anyio
 import pytest
 
-from habitat.caps import real_spend
-from society import home as homes
-from society.dress import capture
-from society.dress.report import rehearse
+from habitat.home import homes
+from habitat.money.caps import real_spend
 from society.models.engines import describe
 from society.models.rules import Rules
+from society.ops.doctor import capture
+from society.ops.doctor.report import rehearse
 from tests.homes import make_home, run, society, table
 from tests.programs import require_program
 from tests.servers import SERVERS, Answer, ChatServer, example, sensible

@@ -5,9 +5,9 @@ from contextlib import closing
 
 from typer.testing import CliRunner
 
-from habitat.store import connect
-from society import cli, exports
-from society import home as homes
+from habitat.home import exports, homes
+from habitat.store.db import connect
+from society import cli
 
 
 def everything(home):

@@ -2,13 +2,12 @@
 
 import pytest
 
-from society import home as homes
-from society import integrity
-from society.lab import forget
-from society.lab.fork import fork, moment
+from habitat.home import homes, integrity
+from society.homes import forget
+from society.homes.fork import fork, moment
 from society.lab.replay import replay
 from tests.homes import calling, make_home, on_wakes, run, sleep, table, who
-from tests.society.embodiment.homes import rows
+from tests.society.features.embodiment.homes import rows
 from tests.society.lab.histories import everything, files
 
 CONFIG = """

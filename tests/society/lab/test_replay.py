@@ -10,15 +10,20 @@ import pytest
 
 from actors.real_clock import system_time
 from actors.time import DAY, HOUR
-from habitat import transcripts
 from habitat.errors import BadInput, Failure
-from habitat.store import Db, connect
-from society import daemon
-from society import home as homes
-from society.lab.fork import fork, moment
+from habitat.home import homes
+from habitat.life.desk import hand_in
+from habitat.model import transcripts
+from habitat.store.db import Db, connect
+from society.homes.fork import fork, moment
 from society.lab.replay import replay
 from society.models.rules import Rules
-from society.support.desk import hand_in
+from society.runtime import daemon
+from tests.habitat.memory.in_a_society.test_embedding import (
+    last_recalled,
+    served_home,
+    server,  # noqa: F401
+)
 from tests.habitat.sandbox.running import require_sandbox
 from tests.homes import (
     calling,
@@ -31,10 +36,9 @@ from tests.homes import (
     table,
 )
 from tests.servers import ChatServer
-from tests.society.embodiment.homes import act, in_turn, island_home, rows
+from tests.society.features.embodiment.homes import act, in_turn, island_home, rows
+from tests.society.features.mcp import test_wake as mcp
 from tests.society.lab.histories import command, files, tamper
-from tests.society.mcp import test_wake as mcp
-from tests.society.memory.test_embedding import last_recalled, served_home, server  # noqa: F401
 
 PLANNED = '[[events]]\nat = "5h"\nset = { budget.daily_income = "2" }\n'
 

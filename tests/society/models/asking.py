@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from actors.real_clock import RealClock
-from habitat.model import Block, Request, ToolResult, ToolSpec, Turn
-from society.config.models import ModelConfig
+from habitat.model.protocol import Block, Request, ToolResult, ToolSpec, Turn
+from habitat.settings.models import ModelConfig
 from society.models.engines import open_engines
 
 TINY_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"

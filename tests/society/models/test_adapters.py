@@ -12,8 +12,8 @@ import jsonschema
 import pytest
 
 from actors.time import SECOND
-from habitat.model import Block, Fault, ModelError, Reply, Stop, ToolCall, ToolResult, Turn
-from habitat.price import Usage
+from habitat.model.price import Usage
+from habitat.model.protocol import Block, Fault, ModelError, Reply, Stop, ToolCall, ToolResult, Turn
 from society.models import adapter
 from tests.servers import (
     SERVERS,

@@ -7,7 +7,7 @@ from dataclasses import replace
 import jsonschema
 import pytest
 
-from habitat.model import Concession, Fault, ModelError, Reply, Stop, ToolCall
+from habitat.model.protocol import Concession, Fault, ModelError, Reply, Stop, ToolCall
 from tests.servers import SERVERS, Answer, ChatServer, GeminiServer, MessagesServer, ResponsesServer
 from tests.society.models.asking import DREAM, DREAM_SCHEMA, NOTE, SLEEP, WAKE, after, engine_of
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from society.models.bounds import bounded, mended
+from habitat.model.bounds import bounded, mended
 from society.models.schemas import ANTHROPIC, COMPATIBLE, GEMINI, OPENAI, without_nulls
 from tests.servers import Answer, ChatServer, example
 from tests.society.models.asking import DREAM, engine_of, record

@@ -13,8 +13,8 @@ import pytest
 from actors.real_clock import RealClock
 from actors.time import to_instant
 from habitat.errors import BadInput
-from habitat.price import Rates, Usage
-from society.config.models import ModelConfig, model_config
+from habitat.model.price import Rates, Usage
+from habitat.settings.models import ModelConfig, model_config
 from society.models.engines import describe, key_for, open_engines
 from society.models.prices import is_deprecated
 
@@ -123,7 +123,7 @@ def test_rules_alone_imports_nothing_heavy():
     program = """
 import sys, anyio
 from actors.real_clock import RealClock
-from society.config.models import model_config
+from habitat.settings.models import model_config
 from society.models.engines import open_engines
 async def main():
     async with open_engines({"rules": model_config("rules", {})}, {}, RealClock()):

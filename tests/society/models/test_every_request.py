@@ -10,18 +10,18 @@ import anyio
 import pytest
 
 import society
-from habitat.model import Concession, ToolSpec
-from habitat.replies import schema_of
-from society import home as homes
-from society.agent.tool import Arguments
-from society.dress import capture
-from society.mcp.offers import offer
+from habitat.agent.tool import Arguments
+from habitat.home import homes
+from habitat.model.protocol import Concession, ToolSpec
+from habitat.model.replies import schema_of
+from society.features.mcp.offers import offer
 from society.models.engines import describe
 from society.models.rules import Rules
+from society.ops.doctor import capture
 from tests.homes import make_home
 from tests.programs import require_program
 from tests.servers import SERVERS, Answer
-from tests.society.mcp.test_schemas import NAMES, TREE, some_object
+from tests.society.features.mcp.test_schemas import NAMES, TREE, some_object
 from tests.society.models.asking import WAKE, engine_of
 
 EVERYTHING = """

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from actors.time import DAY, MILLISECOND, SECOND
-from habitat.model import Fault
+from habitat.model.protocol import Fault
 from society.models.faults import classify
 
 

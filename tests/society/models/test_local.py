@@ -16,8 +16,8 @@ import pytest
 
 from actors.real_clock import RealClock
 from habitat.errors import BadInput, Failure
-from habitat.model import Block, Fault, ModelError, Reply, Stop, ToolCall
-from society.config.models import ModelConfig
+from habitat.model.protocol import Block, Fault, ModelError, Reply, Stop, ToolCall
+from habitat.settings.models import ModelConfig
 from society.models.local import convert, weights
 from society.models.local.model import Local
 from society.models.small import Small

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from habitat.model import Block, Caveat, Fault, ModelError, Reply, Stop, ToolSpec
-from habitat.price import Usage
-from habitat.replies import InvalidReply, parse_object
+from habitat.model.price import Usage
+from habitat.model.protocol import Block, Caveat, Fault, ModelError, Reply, Stop, ToolSpec
+from habitat.model.replies import InvalidReply, parse_object
 from society.models.reading import counted, stop_for, tool_calls, understood
 from tests.servers import SERVERS, Answer, ChatServer, GeminiServer, ResponsesServer
 from tests.society.models.asking import DREAM, NOTE, SLEEP, WAKE, after, engine_of, record

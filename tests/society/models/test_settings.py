@@ -8,15 +8,15 @@ import pytest
 
 from actors.time import MINUTE
 from habitat.errors import BadInput
-from habitat.model import ModelError
-from society.config.load import parse
-from society.config.models import EFFORTS, ModelConfig, model_config
-from society.config.warnings import warnings_about
+from habitat.model.protocol import ModelError
+from habitat.settings.load import parse
+from habitat.settings.models import EFFORTS, ModelConfig, model_config
 from society.models import thinking
 from society.models.chat import Chat
 from society.models.engines import describe, key_for
 from society.models.prices import is_deprecated
-from society.service import credentials
+from society.ops.service import credentials
+from society.runtime.config_warnings import warnings_about
 from tests.servers import SERVERS, ChatServer, GeminiServer, MessagesServer, ResponsesServer
 from tests.society.models.asking import SLEEP, WAKE, after, engine_of, opened
 

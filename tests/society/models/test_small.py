@@ -7,10 +7,19 @@ from types import SimpleNamespace
 
 import pytest
 
-from habitat import shapes
-from habitat.model import Block, Concession, Fault, ModelError, Reply, Stop, ToolSpec, turn_texts
-from habitat.price import Usage
-from society.agent.sections import Self
+from habitat.life.sections import Self
+from habitat.model import shapes
+from habitat.model.price import Usage
+from habitat.model.protocol import (
+    Block,
+    Concession,
+    Fault,
+    ModelError,
+    Reply,
+    Stop,
+    ToolSpec,
+    turn_texts,
+)
 from society.models.small import Small
 from tests.homes import prompts, run, say, small_home, table
 from tests.servers import Answer, ChatServer, example

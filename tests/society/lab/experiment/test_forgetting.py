@@ -4,7 +4,7 @@ import pytest
 
 from society.lab.experiment.parcels import pack
 from tests.experiments import SOCIETY, conduct, statuses, write
-from tests.society.memory.test_embedding import server  # noqa: F401
+from tests.habitat.memory.in_a_society.test_embedding import server  # noqa: F401
 
 DESIGN = """
 [experiment]

@@ -7,8 +7,8 @@ import pytest
 
 from actors.time import DAY, HOUR
 from habitat.errors import BadInput
-from society import presets
-from society.config.load import parse
+from habitat.settings.load import parse
+from society.runtime import presets
 from tests.experiments import SOCIETY, planned, write
 
 HEAD = '[experiment]\nduration = "2d"\n'

@@ -10,7 +10,8 @@ import pytest
 from typer.testing import CliRunner
 
 from habitat.errors import BadInput, Failure
-from society import cli, integrity
+from habitat.home import integrity
+from society import cli
 from society.lab.experiment import books, results
 from society.lab.experiment.crew import LocalCrew
 from society.lab.experiment.messages import Job, Lost

@@ -4,10 +4,10 @@ from contextlib import contextmanager
 
 from typer.testing import CliRunner
 
-from habitat import journal, messages
+from habitat.home import homes
+from habitat.records import journal, messages
 from habitat.text import to_json
 from society import cli
-from society import home as homes
 from society.lab.analyses.scope import Scope
 from tests.homes import small_home
 

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 
 from actors.time import DAY, HOUR, MINUTE
-from habitat import documents, goals, ledger, past
-from habitat.life import LIFE
-from habitat.store import Db
+from habitat.money import ledger
+from habitat.records import documents, goals
+from habitat.records.life import LIFE
+from habitat.store import past
+from habitat.store.db import Db
 from society.lab.analyses import living, memory, selves, talk, voices
 from society.lab.analyses.scope import Embedder, Scope
 from society.lab.analyses.talk import Cause

@@ -4,9 +4,9 @@ import anyio
 import pytest
 
 from actors.time import DAY, HOUR
-from habitat import side_calls
 from habitat.errors import BadInput
-from society import home as homes
+from habitat.home import homes
+from habitat.money import side_calls
 from society.lab.analyses.scope import Scope
 from society.lab.plots.home import PLOTS
 from society.lab.report import labelling

@@ -9,7 +9,7 @@ import pytest
 
 from actors.time import DAY, HOUR
 from habitat.errors import BadInput
-from society import home as homes
+from habitat.home import homes
 from society.lab.analyses.scope import Scope
 from society.lab.plots.home import PLOTS
 from society.lab.report import command, experiment
@@ -84,7 +84,7 @@ def test_a_planned_event_is_marked_on_every_time_plot(html):
 
 @pytest.mark.browser
 def test_a_browser_shows_it_in_light_and_dark_and_saves_a_csv(home, html):
-    from tests.society.web import browsing
+    from tests.society.observatory import browsing
 
     if browsing.find_chromium() is None and os.environ.get("CI") != "true":
         pytest.skip("Chromium is not installed")

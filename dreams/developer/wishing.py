@@ -1,0 +1,119 @@
+"""The tool with which an agent wishes for a skill, and the actor that builds it."""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import cache
+
+from pydantic import Field
+
+from actors.time import Instant
+from dreams.developer import records, write
+from dreams.developer.records import Build, Wish
+from habitat.agent.context import Agent
+from habitat.agent.draft import Draft
+from habitat.agent.process import run_once
+from habitat.agent.support import Thinker
+from habitat.agent.tool import Arguments, Effect, Tool
+from habitat.approvals import filing, petitions
+from habitat.approvals.petitions import Kind, Plea
+from habitat.errors import BadInput
+from habitat.model import shapes
+from habitat.records import percepts
+from habitat.sandbox.walls import Unavailable
+from habitat.store.db import Txn
+from habitat.store.state import draw
+from habitat.text import clip, quote
+from society.features.scripts import tool as scripts
+from society.features.scripts.sandboxes import Sandboxes, view_from
+
+
+class Wishing(Arguments):
+    skill: str = Field(min_length=1, max_length=2_000, description="What it takes in and prints.")
+
+
+def tools(agent: Agent) -> Iterator[Tool]:
+    if Developer.serves(agent) and scripts.is_granted(agent):
+        yield _tool(agent.engine().small)
+
+
+@cache
+def _tool(small: bool) -> Tool:
+    about = "Wish for a program that you lack. Your developer writes and tests it, at your cost."
+    tool = Tool.of("wish", about, Effect.STAGED, Wishing, _wish)
+    short = shapes.text(110, shortest=15)
+    return tool.narrowed(skill=short) if small else tool
+
+
+def _wish(draft: Draft, wishing: Wishing) -> str:
+    name, source = draft.agent.name, draft.call_source
+    if draft.facts.get("wished") or records.open_wishes(draft.agent.store, name):
+        raise BadInput("Your developer is still at work on your last wish. Wait for word of it.")
+    draft.facts["wished"] = True
+    draft.effects.append(lambda txn: records.add_wish(txn, name, wishing.skill, [source]))
+    return "Your developer will start when you sleep. You will be told what comes of it."
+
+
+class Developer(Thinker):
+    """Each turn is one step, writing or testing, so that a restart takes up where it left off."""
+
+    role = "developer"
+    follows_wakes = True
+
+    @classmethod
+    def serves(cls, agent: Agent) -> bool:
+        return agent.settings.developer.enabled and agent.settings.scripts.enabled
+
+    @property
+    def model(self) -> str | None:
+        return self.agent.settings.developer.model
+
+    def needed_at(self) -> Instant | None:
+        has_work = records.open_wishes(self.agent.store, self.agent.name)
+        return 0 if has_work and scripts.is_granted(self.agent) else None
+
+    async def think(self) -> str:
+        agent, store = self.agent, self.agent.store
+        wish = records.open_wishes(store, agent.name)[0]
+        builds = records.builds(store, wish)
+        if builds and builds[-1].outcome is None:
+            return await self._test(wish, builds[-1])
+        if len(builds) >= agent.settings.developer.attempts:
+            why = f"No try passed its tests. The last of {len(builds)}: {builds[-1].report}"
+            store.transact(write.fail, wish, why, builds[-1].source)
+            return "gave up"
+        job = write.Write(wish, self._ask_operator)
+        return await run_once(job, store, agent.society.meter, agent.tab(self.model))
+
+    async def _test(self, wish: Wish, build: Build) -> str:
+        from dreams.developer import trial
+        from habitat.sandbox.script import Runner
+
+        agent, society = self.agent, self.agent.society
+        limits = agent.settings.scripts.limits
+        runner = Runner(agent.clock, society.wall, view_from(society.home), limits)
+        seed = draw(society.config.file.society.seed, agent.actor(self.role), build.id)
+        try:
+            async with nullcontext() if society.virtual else society.service(Sandboxes).room:
+                failure = await trial.first_failure(runner, build.skill, seed)
+        except Unavailable as obstacle:
+            why = f"It could not be tested. {obstacle}"
+            agent.store.transact(write.fail, wish, why, build.source)
+            return "no sandbox"
+        agent.store.transact(
+            trial.conclude, wish, build, failure and society.scrubber.text(failure)
+        )
+        return f"{build.skill.name} {records.FAILED if failure else records.PASSED}"
+
+    def _ask_operator(self, txn: Txn, wish: Wish, needs: str, call: int) -> None:
+        agent, lacks = self.agent, f"needs more than a script: {quote(needs)}."
+        waiting = [p for p in petitions.waiting(txn, agent.name) if p.kind == Kind.REQUEST]
+        if agent.settings.approvals.requests is False or len(waiting) >= filing.MOST_WAITING:
+            write.fail(
+                txn, wish, f"It {lacks} The operator takes no more requests.", f"call:{call}"
+            )
+            return
+        sources = (wish.source, f"call:{call}")
+        subject = clip(f"{needs}, for: {' '.join(wish.text.split())}", 50)
+        filing.file(txn, agent, Plea(Kind.REQUEST, subject, wish.text, call=call, sources=sources))
+        records.end_wish(txn, wish, records.REQUESTED)
+        percepts.notify(txn, agent.name, f"Your wish {lacks} The operator is asked.", sources)

@@ -1,0 +1,71 @@
+"""What a wake is told of its gate, so that its first draft can be a good one."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
+
+from dreams.judgement import hunches, judges
+from dreams.judgement.predict import title_of
+from habitat.agent.draft import Draft
+from habitat.agent.section import Content, Line, Place, Section
+from habitat.approvals import acts
+from habitat.errors import suggest
+from habitat.prompts import Prompt
+from habitat.records import events
+from habitat.wake import dispatch
+
+GATE = Prompt("dreams.judgement", "gate")
+_MOST_WARNINGS = 3
+
+
+def _gate(draft: Draft) -> Content | None:
+    agent, gates = draft.agent, draft.agent.settings.gates
+    offered = dispatch.offered(draft)
+    _point_out_idle_entries(draft, list(offered))
+    if not (gated := [name for name, tool in offered.items() if judges.is_gated(gates, tool)]):
+        return None
+    judge = judges.judge_of(agent)
+    checks = [f"you check it for {', '.join(gates.anti_patterns)}"] * bool(gates.anti_patterns)
+    checks += [f"{title_of(judge)} judges it"] * (judge != judges.NOBODY)
+    if not checks:
+        return None
+    values = {"tools": " or ".join(gated), "checks": ", and ".join(checks)}
+    told = GATE.render(agent.store, agent.name, small=draft.engine.small, **values)
+    return Content("", [Line(told)], gated)
+
+
+def _point_out_idle_entries(draft: Draft, offered: Sequence[str]) -> None:
+    """A misspelt name would leave its tool unguarded, and the config alone cannot tell."""
+    store = draft.agent.store
+    for entry in draft.agent.settings.gates.tools:
+        incident = f"gated/{entry}"
+        if not (any(acts.matches(entry, t) for t in offered) or events.was_told(store, incident)):
+            told = f"gates.tools has {entry!r}, which is no tool that {draft.agent.name} has now."
+            store.transact(events.alert_once, incident, f"{told} {suggest(entry, offered)}")
+
+
+def _warnings(draft: Draft) -> Content | None:
+    """Only the rules that match what the agent has before it."""
+    agent = draft.agent
+    if "gate" not in draft.facts or not agent.settings.gates.foresight.enabled:
+        return None
+    judge = judges.judge_of(agent)
+    kept = hunches.about(agent.store, agent.name, judge)
+    borne_out = [h for h in kept if not h.passes and sum(h.record) > 1 and h.is_about_words]
+    matched = hunches.matching(borne_out, "\n".join(_in_hand(draft))) if borne_out else []
+    shown = matched[: 1 if draft.engine.small else _MOST_WARNINGS]
+    lines = [Line(f"- {hunch.describe()}", sources=[hunch.source]) for hunch in shown]
+    return Content(f"What you have learned of {title_of(judge)}", lines, shown) if shown else None
+
+
+def _in_hand(draft: Draft) -> Iterator[str]:
+    facts = cast(dict[str, Any], draft.facts)
+    yield facts.get("carry-forward") or ""
+    yield from (f"{goal.title} {goal.progress}" for goal in facts.get("goals") or ())
+    for section in ("operator", "notes", "queued", "peers"):
+        yield from (item.text for item in facts.get(section) or ())
+
+
+SECTIONS = (
+    Section("gate", Place.STABLE, 6, _gate),
+    Section("foresight", Place.FRESH, 6, _warnings),
+)

@@ -1,0 +1,58 @@
+"""What the watchers have to say in a wake's prompt: their remarks, and the drives."""
+
+from functools import lru_cache
+
+from dreams.learning import drives, remarks
+from dreams.learning.drives import Drives
+from dreams.learning.switches import is_on
+from habitat.agent.draft import Draft
+from habitat.agent.news import as_item, percept_section
+from habitat.agent.section import Content, Line, Place, Section
+from habitat.prompts import Prompt
+from habitat.records.life import RHYTHM
+
+DRIVES = Prompt("dreams.learning", "drives")
+
+_LEVELS = ("very low", "low", "middling", "high", "full")
+_WANTING = 40
+_A_CHANGE = 8
+_PULLS = {
+    "energy": "Your money will not last long.",
+    "novelty": "Your days feel alike.",
+    "company": "You miss company.",
+    "coherence": "What you do and what you mean to do have drifted apart.",
+}
+
+
+_REMARKS = percept_section(
+    "remarks", Place.FRESH, 12, remarks.PERCEPT, "Noticed about you (no orders)", as_item
+)
+
+
+def _drives(draft: Draft) -> Content | None:
+    """A small model gets only the strongest pull, and once, as it recites what it is told."""
+    agent, small = draft.agent, draft.engine.small
+    if not is_on(agent, "homeostat") or not (readings := drives.last_two(agent.store, agent.name)):
+        return None
+    now, before = readings[0], readings[-1]
+    is_news = now.time >= (RHYTHM.get(agent.store, agent.name).last_wake or 0)
+    levels, pull = _in_words(now.drives, before.drives)
+    if small and not (pull and is_news):
+        return None
+    text = DRIVES.render(agent.store, agent.name, small=small, levels=levels, pull=pull)
+    return Content("", [Line(text, sources=[f"drives:{now.id}"] * is_news)], now.drives)
+
+
+@lru_cache(maxsize=1_024)  # One reading serves several wakes.
+def _in_words(now: Drives, before: Drives) -> tuple[str, str]:
+    level, lowest = min(zip(now, Drives._fields, strict=True))
+    pull = _PULLS[lowest] if level < _WANTING else ""
+    return "; ".join(map(_felt, Drives._fields, now, before)), pull
+
+
+def _felt(drive: str, level: int, before: int) -> str:
+    trend = "" if abs(level - before) < _A_CHANGE else ", rising" if level > before else ", falling"
+    return f"{drive} {_LEVELS[min(level * len(_LEVELS) // 100, len(_LEVELS) - 1)]}{trend}"
+
+
+SECTIONS = (_REMARKS, Section("drives", Place.FRESH, 6, _drives))

@@ -1,0 +1,24 @@
+"""Which of the processes an agent has."""
+
+from habitat.agent.context import Agent, until_settings_change
+
+ADOPT = "adopt"
+
+_PROCESSES = ("experience", "policy", "insight", "metacognition", "affordance", "homeostat")
+
+
+def is_on(agent: Agent, process: str) -> bool:
+    return process in _switched_on(agent)
+
+
+@until_settings_change
+def _switched_on(agent: Agent) -> frozenset[str]:
+    """None runs for a mind that would never be shown its work, or could not take it up."""
+    settings = agent.settings
+    learning, granted = settings.learning, settings.wake.tools
+    if not learning.enabled or settings.outside is not None or settings.play.enabled:
+        return frozenset()
+    on = {process for process in _PROCESSES if getattr(learning, process)}
+    if granted is not None and ADOPT not in granted:
+        on -= {"policy", "insight"}
+    return frozenset(on if learning.experience else on - {"policy"})

@@ -1,0 +1,1 @@
+"""The night: dreams, the digest, and what is queued for the next day."""

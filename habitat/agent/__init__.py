@@ -1,0 +1,1 @@
+"""What a feature is written in: agents, tools, prompt sections and jobs."""

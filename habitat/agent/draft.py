@@ -1,0 +1,85 @@
+"""A wake in progress: what it has been shown, and what it will write if it finishes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from actors.time import Duration
+from habitat.agent.context import Agent
+from habitat.agent.exposure import Exposure
+from habitat.money.meter import Tab
+from habitat.records import documents
+from habitat.sources import OPERATOR
+from habitat.store.db import Txn
+
+
+class Ending(NamedTuple):
+    journal: str
+    interval: Duration | None = None
+
+
+@dataclass(eq=False)
+class Draft:
+    agent: Agent
+    id: int
+    trigger: str
+    tab: Tab
+    call: int = 0
+    """The model call whose tools are running."""
+    facts: dict[str, object] = field(default_factory=dict)
+    """By section, as far as they have been gathered."""
+    sources: list[str] = field(default_factory=list)
+    """What it has been shown for the first time."""
+    effects: list[Callable[[Txn], object]] = field(default_factory=list)
+    """Committed with the journal entry, all or nothing."""
+    records: list[Callable[[Txn, bool], object]] = field(default_factory=list)
+    """Written however the wake ends, and told whether it finished."""
+    files: dict[str, str | None] = field(default_factory=dict)
+    goals: dict[str, bool] = field(default_factory=dict)
+    """Whether each goal that it has touched is open, by folded title."""
+    promised_micro_usd: int = 0
+    pages: list[list[str]] = field(default_factory=list)
+    """The long results so far."""
+    failures: list[tuple[str, str]] = field(default_factory=list)
+    """Of tools, that are not in the store yet."""
+    kept: dict[str, Any] = field(default_factory=dict)
+    """The arguments of a closing call that waits for the model to see the other results."""
+    ending: Ending | None = None
+
+    def __post_init__(self) -> None:
+        self.settings = self.agent.settings
+        """As they were when it began."""
+        self.engine = self.tab.engine
+        self.exposure = Exposure(self.agent, self.id, self.trigger)
+
+    @property
+    def call_source(self) -> str:
+        """What an outside mind writes rests on its wake, and not on any one call."""
+        return f"call:{self.call}" if self.call else f"wake:{self.id}"
+
+    def read(self, path: str) -> str | None:
+        """A document, as this wake has left it so far."""
+        if path in self.files:
+            return self.files[path]
+        return documents.read(self.agent.store, self.agent.name, path)
+
+    def behind(self, path: str) -> list[str]:
+        """What distrust may follow from a document. What this wake wrote is its own concern."""
+        if not self.exposure.is_possible or path in self.files:
+            return []
+        version = documents.latest(self.agent.store, self.agent.name, path)
+        return [] if version is None else [f"document:{version.id}"]
+
+    def write(self, path: str, text: str | None, sources: Sequence[str] = ()) -> None:
+        """Stage a new version. If the operator edits the file meanwhile, theirs ends on top."""
+        name, source = self.agent.name, self.call_source
+        seen = self.agent.store.value("SELECT txn FROM wakes WHERE id = ?", self.id)
+        self.files[path] = text
+
+        def write(txn: Txn) -> None:
+            edit = documents.written_since(txn, name, path, seen, OPERATOR)
+            documents.write(txn, name, path, text, name, [source, *sources])
+            if edit is not None:
+                documents.write(txn, name, path, edit.text, OPERATOR, [f"document:{edit.id}"])
+
+        self.effects.append(write)

@@ -1,0 +1,138 @@
+"""Metabolism: income and upkeep at each local midnight, and death."""
+
+from datetime import time, tzinfo
+from functools import cache
+
+from actors.schedule import Cron
+from actors.time import DAY, HOUR, SECOND, Instant, to_datetime
+from habitat.agent.context import Agent
+from habitat.agent.support import Sense
+from habitat.model.protocol import Fault
+from habitat.money import ledger
+from habitat.money.budget import GaveUp
+from habitat.money.ledger import Kind, dollars
+from habitat.records import events, percepts
+from habitat.records.life import BLOCKED, LIFE, RHYTHM
+from habitat.store.db import Db, Txn
+from habitat.store.state import Slot
+
+_WHILE_MONEY_IS_HELD = 10 * SECOND
+_LATE = HOUR
+_FOR_WANT_OF_AN_ANSWER = ("paused", GaveUp.UNANSWERED, Fault.RETRY_LATER, Fault.UNKNOWN)
+
+SETTLED = Slot[Instant]("settled", int, 0)
+"""Every midnight up to this has been paid and charged for."""
+_LAST_DAY = Slot[str]("last day paid", str, "")
+
+
+@cache
+def midnights(zone: tzinfo) -> Cron:
+    return Cron.daily(time(), zone)
+
+
+def _next_midnight(agent: Agent) -> Instant:
+    return midnights(agent.society.zone).next_after(SETTLED.get(agent.store, agent.name))
+
+
+class Metabolism(Sense):
+    role = "metabolism"
+
+    @classmethod
+    def has_news(cls, agent: Agent) -> bool:
+        is_starving = LIFE.get(agent.store, agent.name).starving is not None
+        return is_starving or _next_midnight(agent) <= agent.clock.now()
+
+    def needed_at(self) -> Instant | None:
+        agent = self.agent
+        if not self.has_news(agent):
+            return _next_midnight(agent)
+        # Neither upkeep nor death is decided while part of the balance is only reserved.
+        return agent.clock.now() + _WHILE_MONEY_IS_HELD if self._is_in_doubt() else 0
+
+    def sense(self, txn: Txn) -> str:
+        if not self._is_in_doubt():
+            self._settle_days(txn)
+            self._judge_starvation(txn)
+        return dollars(ledger.balance(txn, self.agent.name)) if self.agent.alive else "dead"
+
+    def _is_in_doubt(self) -> bool:
+        store, name = self.agent.store, self.agent.name
+        owed = max(self.agent.settings.budget.daily_upkeep, LIFE.get(store, name).starving or 0)
+        return owed > 0 and ledger.held(store, name) > 0 and ledger.available(store, name) < owed
+
+    def _settle_days(self, txn: Txn) -> None:
+        """Each missed day brings its income, but time that it could not live costs no upkeep."""
+        name, budget = self.agent.name, self.agent.settings.budget
+        day = ""
+        while self.agent.alive and (midnight := _next_midnight(self.agent)) <= txn.time:
+            date = to_datetime(midnight, self.agent.society.zone).date().isoformat()
+            if date > _LAST_DAY.get(txn, name):  # A change of zone can bring a date round again.
+                day = date
+                ledger.move(txn, Kind.INCOME, ledger.OPERATOR, name, budget.daily_income, day)
+                _LAST_DAY.set(txn, name, day)
+            SETTLED.set(txn, name, midnight)
+        if day and budget.daily_upkeep and not _is_excused(txn, name, budget.daily_upkeep):
+            paid = min(budget.daily_upkeep, ledger.available(txn, name))
+            ledger.move(txn, Kind.FEE, name, ledger.WORLD, paid, f"upkeep {day}")
+            if paid < budget.daily_upkeep:
+                self._die(txn, f"it could not pay its upkeep of {dollars(budget.daily_upkeep)}")
+
+    def _judge_starvation(self, txn: Txn) -> None:
+        name = self.agent.name
+        life = LIFE.get(txn, name)
+        if life.starving is None:
+            return
+        if (balance := ledger.balance(txn, name)) < life.starving:
+            wake = dollars(life.starving)
+            self._die(txn, f"it had {dollars(balance)}, and its smallest wake may cost {wake}")
+        else:
+            LIFE.set(txn, name, life._replace(starving=None))
+            RHYTHM.set(txn, name, RHYTHM.get(txn, name)._replace(next_wake=txn.time))
+            self.agent.nudge()
+
+    def _die(self, txn: Txn, cause: str) -> None:
+        name = self.agent.name
+        LIFE.set(txn, name, LIFE.get(txn, name)._replace(died=txn.time, starving=None))
+        events.record(txn, "death", f"{name} died: {cause}.", name)
+        self.agent.nudge()
+        self.agent.society.stop_if_extinct()
+
+
+def _is_excused(txn: Txn, name: str, upkeep: int) -> bool:
+    """It pays nothing while it cannot live, nor its life for a day in which it could not earn."""
+    life, midnight = LIFE.get(txn, name), SETTLED.get(txn, name)
+    if life.paused or life.held or BLOCKED.get(txn, name):
+        return True
+    hindered = _last_hindered(txn, name)
+    if hindered is not None and hindered > (RHYTHM.get(txn, name).last_wake or 0):
+        return True
+    was_down = txn.time - midnight > _LATE
+    was_hit = was_down or (hindered is not None and hindered > midnight - DAY)
+    return was_hit and ledger.available(txn, name) < upkeep
+
+
+def _last_hindered(db: Db, name: str) -> Instant | None:
+    """A block is lifted at each start and for each probe, though the outage may go on."""
+    blocked = db.value("SELECT time FROM moments WHERE txn = ?", BLOCKED.changed_in(db, name))
+    lost = db.value(
+        "SELECT moments.time + 1 FROM wakes JOIN moments ON moments.txn = ended"
+        " WHERE agent = ? AND outcome != 'ok' AND outcome IN (?, ?, ?, ?)"
+        " ORDER BY wakes.time DESC LIMIT 1",
+        *(name, *_FOR_WANT_OF_AN_ANSWER),
+    )
+    return max(filter(None, (blocked, lost)), default=None)
+
+
+def starve(txn: Txn, agent: Agent, needed: int) -> None:
+    """The mind reports that it cannot pay for its smallest wake."""
+    LIFE.set(txn, agent.name, LIFE.get(txn, agent.name)._replace(starving=needed))
+    agent.nudge(Metabolism.role)
+
+
+def revive(txn: Txn, agent: Agent) -> None:
+    """The days that it was dead bring no income."""
+    name = agent.name
+    LIFE.set(txn, name, LIFE.get(txn, name)._replace(died=None))
+    SETTLED.set(txn, name, txn.time)
+    RHYTHM.set(txn, name, RHYTHM.get(txn, name)._replace(next_wake=txn.time, trigger="revival"))
+    percepts.notify(txn, name, "You had died for want of money. The operator has revived you.")

@@ -1,0 +1,67 @@
+"""The tools with which an agent asks the operator for a capability, or takes a petition back."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from pydantic import Field
+
+from habitat.agent.context import Agent
+from habitat.agent.draft import Draft
+from habitat.agent.tool import Arguments, Effect, Tool
+from habitat.approvals import filing, petitions
+from habitat.approvals.petitions import Kind, Outcome, Plea
+from habitat.errors import BadInput
+from habitat.model import shapes
+from habitat.store.db import Txn
+
+
+class Request(Arguments):
+    what: str = Field(min_length=1, max_length=120)
+    why: str = Field(min_length=1, max_length=2_000)
+
+
+class Withdrawal(Arguments):
+    number: int
+
+
+def tools(agent: Agent) -> Iterator[Tool]:
+    settings, small = agent.settings.approvals, agent.engine().small
+    if not small if settings.requests is None else settings.requests:
+        yield _request_tool(small)
+    if (settings.tools or settings.files) and not small:
+        yield _withdraw_tool()
+
+
+@cache
+def _request_tool(small: bool) -> Tool:
+    about = "Ask the operator for a tool, an account or access that you lack."
+    tool = Tool.of("request", about, Effect.STAGED, Request, _request)
+    what, why = (shapes.text(most, shortest=10) for most in (60, 110))
+    return tool.narrowed(what=what, why=why) if small else tool
+
+
+@cache
+def _withdraw_tool() -> Tool:
+    about = "Take back something that waits for the operator."
+    return Tool.of("withdraw", about, Effect.STAGED, Withdrawal, _withdraw)
+
+
+def _request(draft: Draft, request: Request) -> str:
+    what = " ".join(request.what.split())
+    plea = Plea(Kind.REQUEST, what, request.why, call=draft.call, sources=(draft.call_source,))
+    filing.stage(draft, plea)
+    return "The operator will be asked. You will be told their answer."
+
+
+def _withdraw(draft: Draft, withdrawal: Withdrawal) -> str:
+    name, source = draft.agent.name, draft.call_source
+    petition = petitions.find(draft.agent.store, withdrawal.number)
+    if petition is None or petition not in petitions.waiting(draft.agent.store, name):
+        raise BadInput(f"Nothing of yours waits as no. {withdrawal.number}.")
+
+    def withdraw(txn: Txn) -> None:
+        if petition in petitions.waiting(txn, name):  # The answer may have come meanwhile.
+            petitions.close(txn, petition, Outcome.WITHDRAWN, decided_by=[source])
+
+    draft.effects.append(withdraw)
+    return f"No. {petition.id} will be withdrawn."

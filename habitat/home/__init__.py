@@ -1,0 +1,1 @@
+"""Opening a home, reading it, and checking it."""

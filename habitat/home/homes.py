@@ -1,0 +1,235 @@
+"""Opening a home: to read it, to write it, or to hand a command to whoever is writing it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from actors.clock import Clock
+from actors.real_clock import RealClock
+from actors.time import MILLISECOND, SECOND, Duration, Instant
+from actors.virtual_clock import VirtualClock
+from habitat import secrets
+from habitat.agent.context import Society
+from habitat.approvals import permits
+from habitat.errors import BadInput, Failure
+from habitat.files.logs import LOGS
+from habitat.life import roster
+from habitat.life.desk import apply_waiting
+from habitat.locks import has_writer, home_lock
+from habitat.money import calls
+from habitat.records.life import ROSTER
+from habitat.settings import load, problems, values
+from habitat.settings.load import Config
+from habitat.store import circumstances, inputs, schema, timekeeping, watermark
+from habitat.store.db import FILE_NAME, Db, Outdated, Store
+from habitat.store.state import EVERYONE
+from habitat.text import read_text
+from society.features.publishing import sites
+
+if TYPE_CHECKING:
+    from habitat.feature import Capability
+
+DEFAULT_START = datetime(2026, 1, 1, 8)  # noqa: DTZ001 - in the society's own zone
+_RECEIPT_POLL = 50 * MILLISECOND
+
+
+def capabilities() -> "tuple[Capability, ...]":
+    from society.builtin import CAPABILITIES  # Commands that only read need none of it.
+
+    return CAPABILITIES
+
+
+def load_config(home: Path) -> Config:
+    """society.toml, checked in full."""
+    schema.peek(home / FILE_NAME)  # Or a newer release's keys would be called slips.
+    config = load.load(home)
+    if found := [problem for each in capabilities() for problem in each.validate(config)]:
+        raise problems.refusal(str(home / load.FILE_NAME), found)
+    return config
+
+
+def find_secrets(config: Config) -> dict[str, str]:
+    return secrets.find(config.secret_names(), os.environ)
+
+
+def wall_time(db: Db, config: Config) -> Instant:
+    """The real time as the home keeps it, which no jump of the machine's clock moves."""
+    is_real = config.file.society.clock == "real"
+    return timekeeping.steady(db, RealClock(), is_the_societys=is_real).now()
+
+
+def now_of(db: Db, config: Config) -> Instant:
+    """The time on the society's own clock, as seen from outside its daemon."""
+    society = config.file.society
+    if society.clock == "real":
+        return wall_time(db, config)
+    return db.last_time() or values.instant(society.start or DEFAULT_START, society.zone)
+
+
+def is_running(home: Path) -> bool:
+    return home.is_dir() and has_writer(home, patience=20 * MILLISECOND)
+
+
+def snapshot(home: Path) -> Db:
+    """The home as last committed. One that has never run reads as empty."""
+    refuse_a_lost_store(home)
+    if (home / FILE_NAME).is_file():
+        try:
+            return Db.snapshot(home)
+        except Outdated:
+            with home_lock(home, patience=5 * SECOND) as is_ours:
+                if is_ours:
+                    _open_store(home, RealClock()).close()
+            return Db.snapshot(home)
+    load.load(home)
+    blank = sqlite3.connect(":memory:", isolation_level=None)
+    schema.migrate(blank, home)
+    return Db(blank)
+
+
+def config_has_changed(home: Path, in_force: Config) -> bool:
+    try:
+        text = read_text(home / load.FILE_NAME, max_bytes=load.MAX_BYTES)
+    except BadInput:
+        return True
+    return text != in_force.text and secrets.REDACTED not in in_force.text
+
+
+def config_of(db: Db, home: Path) -> Config:
+    """The config in force, so that a slip in society.toml does not hide a living society."""
+    return roster.config_in_force(db) or load.load(home)
+
+
+@contextmanager
+def opened(
+    home: Path, config: Config, wall: RealClock, clock: RealClock | None = None
+) -> Iterator[Society]:
+    """The home for writing, as it was left. The caller holds its lock, and calls `bring_up`."""
+    refuse_a_lost_store(home)
+    keys = find_secrets(config)
+    roster.check_storable(config, keys)
+    store = _open_store(home, wall)
+    try:
+        roster.check_fit(store, config)
+        store.clock = _clock_for(store, config, wall, clock or RealClock())
+        timekeeping.remember(store, wall)
+        society = Society(home, config, store, wall, keys, capabilities())
+        society.witness.note(circumstances.OPENED, society.opened)
+        society.witness.note(circumstances.LAST_INPUT, society.last_input_when_opened)
+        if copied := permits.copied(store, config):
+            inputs.leave(store, permits.LAPSE, {"permits": copied})
+        yield society
+    finally:
+        store.close()
+
+
+def bring_up(society: Society) -> None:
+    """Settle what a crash left open, and take in the config and the files as they now are."""
+    store = society.store
+    watermark.own_up(store, society.config.caps.day(society.wall.now()))
+    store.transact(calls.settle_abandoned)
+    store.transact(roster.adopt, society)
+    for owner in (EVERYONE, *society.agents):
+        society.files.drop_removed_prompts(owner)
+        society.files.take_edits(owner)
+    if permits.are_to_lapse(store):  # Before any agent can wake, and use one.
+        apply_waiting(society)
+    write_files(society, repair=True)
+
+
+def write_files(society: Society, *, repair: bool = False) -> None:
+    society.store.seal()
+    watermark.keep(society.store)
+    society.files.write()
+    for log in LOGS:
+        log.write(society.store, ROSTER.get(society.store) if repair else ())
+    sites.write(society, repair=repair)
+
+
+@contextmanager
+def at_rest(home: Path) -> Iterator[Society | None]:
+    """The home for writing, with no actor running; or None if a daemon has it."""
+    if not (home / FILE_NAME).is_file():
+        load_config(home)  # Leave nothing behind in a folder that is no home.
+    with home_lock(home, patience=200 * MILLISECOND) as is_ours:
+        if not is_ours:
+            yield None
+            return
+        with opened(home, load_config(home), RealClock()) as society:
+            bring_up(society)
+            yield society
+            write_files(society)
+
+
+def submit(
+    home: Path, kind: str, payload: Mapping[str, Any], patience: Duration = 10 * SECOND
+) -> str:
+    """Have an input applied, by the daemon or else by this process, and say what came of it."""
+    wall, input_id = RealClock(), None
+    deadline = wall.now() + patience
+    while True:
+        with at_rest(home) as society:
+            if input_id is None and (society or _is_ready(home)):
+                if society is not None:
+                    society.store.commit()
+                input_id = inputs.append(home, kind, _scrubbed(home, payload))
+            if society is not None:
+                apply_waiting(society)
+        if input_id is not None:
+            with Db.snapshot(home) as db:
+                receipt = inputs.receipt(db, input_id)
+            if receipt is not None:
+                if receipt.refused:
+                    raise BadInput(receipt.outcome)
+                return receipt.outcome
+        if wall.now() > deadline:
+            if input_id is None:
+                raise Failure(f"Another process is still setting {home} up. Try again.")
+            return "The daemon is busy. This is stored, and will be applied as soon as it can be."
+        wall.block(_RECEIPT_POLL)
+
+
+def refuse_a_lost_store(home: Path) -> None:
+    """To begin afresh would forget what was spent, and write over what is left."""
+    store = home / FILE_NAME
+    if store.is_file() and store.stat().st_size > 0:
+        return
+    if any(journal.stat().st_size for journal in home.glob("agents/*/journal.jsonl")):
+        raise Failure(
+            f"{store} is missing or empty, but agents have lived here. To go back to a backup: "
+            f"society restore {home}\nOr, to begin again, move {home / 'agents'} away."
+        )
+
+
+def _open_store(home: Path, clock: Clock) -> Store:
+    """To open one from an earlier release migrates it, which cannot be undone but by a backup."""
+    if 0 < (schema.peek(home / FILE_NAME) or 0) < max(schema.migrations()):
+        from society.homes.backups import backup
+
+        backup.before_upgrade(home)
+    return Store(home, clock)
+
+
+def _is_ready(home: Path) -> bool:
+    try:
+        Db.snapshot(home).close()
+    except (Outdated, sqlite3.OperationalError):
+        return False
+    return True
+
+
+def _scrubbed(home: Path, payload: Mapping[str, Any]) -> Any:
+    with snapshot(home) as db:
+        return secrets.Scrubber(find_secrets(config_of(db, home)).values()).value(payload)
+
+
+def _clock_for(db: Db, config: Config, wall: RealClock, real: RealClock) -> Clock:
+    is_real = config.file.society.clock == "real"
+    steady = timekeeping.steady(db, wall, is_the_societys=is_real)
+    for each in (wall, real):
+        each.keep_to(steady)
+    return real if is_real else VirtualClock(now_of(db, config))

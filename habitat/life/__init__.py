@@ -1,0 +1,1 @@
+"""The feature that every society has: a self, peers, notes, a budget and an operator."""

@@ -1,0 +1,295 @@
+"""The sections that every agent's prompt has."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import NamedTuple, cast
+
+from actors.time import spell
+from dreams.night import records, tonight
+from habitat import sources
+from habitat.agent import pages
+from habitat.agent.context import Agent, until_settings_change
+from habitat.agent.draft import Draft
+from habitat.agent.news import as_item, percept_section
+from habitat.agent.section import Content, Line, Place, Section
+from habitat.agent.vitals import vitals_of
+from habitat.agent.voice import LABELS, Voice, day_and_time, spoken
+from habitat.life import reader
+from habitat.life.tools import files
+from habitat.model.bounds import whole
+from habitat.money.ledger import dollars
+from habitat.prompts import Prompt
+from habitat.records import distrust, documents, goals, journal, percepts, workspace
+from habitat.records.life import RHYTHM
+from habitat.store.state import EVERYONE
+from habitat.text import clip, estimate_tokens, quote
+
+FRAMES = {framing: Prompt("habitat.life", framing) for framing in ("being", "assistant")}
+HOW = Prompt("habitat.life", "how")
+QUESTION = Prompt("habitat.life", "question")
+REPLY = Prompt("habitat.life", "reply")
+CALLER = "caller"
+"""A fact: the person who waits for an answer, whom a small model is then asked to answer."""
+
+_DREAMS_MARKUP = re.compile(r"(?m)^## .*\n|^\n| \[[^\[\]]*#\d+\]$")
+_FILES_LISTED = 30
+_SHORT_NOTE_TOKENS = 150
+_SOUL_RECALLED_TOKENS, _NOTE_RECALLED_TOKENS = 50, 40
+
+
+class Self(NamedTuple):
+    name: str
+    spine: str
+
+
+@lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
+def _entry_line(entry: journal.Entry, voice: Voice, is_mine: bool) -> Line:
+    label = voice.before(None if is_mine else entry.agent, "journal", entry.time)
+    if is_mine:
+        return Line(label, entry.text, entry.time, rests_on=[entry.id])
+    return Line(label, entry.text, entry.time, [entry.id])
+
+
+def _entry_lines(draft: Draft, entries: Sequence[journal.Entry]) -> list[Line]:
+    voice, name = Voice.of(draft), draft.agent.name
+    lines = [_entry_line(entry, voice, entry.agent == name) for entry in entries]
+    for index, entry in enumerate(entries if draft.exposure.is_possible else ()):
+        if stranger := distrust.heard_in(draft.agent.store, entry, distrust.Kind.QUOTED):
+            label = f"{lines[index].text[:-1]}, repeating words of {quote(stranger)}:"
+            lines[index] = replace(lines[index], text=label)
+    return lines
+
+
+def _render(draft: Draft, prompt: Prompt, **values: str) -> str:
+    agent = draft.agent
+    return prompt.render(
+        agent.store, agent.name, small=draft.engine.small, **_told(agent), **values
+    )
+
+
+@until_settings_change
+def _told(agent: Agent) -> dict[str, str]:
+    """What any of a wake's prompts may name."""
+    shortest, longest = agent.settings.heartbeat_bounds
+    mine, theirs = LABELS[agent.settings.wake.labels]
+    return {
+        "spine": agent.settings.spine,
+        "shortest": spell(shortest),
+        "longest": spell(longest),
+        "self_label": mine,
+        "other_label": theirs,
+    }
+
+
+def _frame(draft: Draft) -> Content:
+    settings = draft.settings
+    frame = _render(draft, FRAMES[settings.wake.framing])
+    return Content(
+        "", [Line(frame), Line(_render(draft, HOW))], Self(settings.name, settings.spine)
+    )
+
+
+def _document(
+    path: str, heading: str, *, shared: bool = False
+) -> Callable[[Draft], Content | None]:
+    def gather(draft: Draft) -> Content | None:
+        owner = EVERYONE if shared else draft.agent.name
+        text = (documents.read(draft.agent.store, owner, path) or "").strip()
+        return Content(heading, [Line(text)], text) if text else None
+
+    return gather
+
+
+def _second_hand(draft: Draft, text: str, rests_on: Sequence[str], mark: str = "") -> Line:
+    """What the agent wrote after reading a stranger is quoted, and says who that was."""
+    if rests_on and (stranger := draft.exposure.distrust.behind(rests_on)):
+        return Line(f"{mark}(After reading {quote(stranger)})", text, rests_on=rests_on)
+    return Line(mark + text)
+
+
+def _carry_forward(draft: Draft) -> Content | None:
+    path = documents.CARRY_FORWARD
+    if not (text := (documents.read(draft.agent.store, draft.agent.name, path) or "").strip()):
+        return None
+    line = _second_hand(draft, text, draft.behind(path))
+    return Content("What you left for yourself", [line], text)
+
+
+_whole_dream = _document(documents.DREAM, "Your last dream")
+
+
+def _dream(draft: Draft) -> Content | None:
+    """Line by line if any leads to a stranger, so that a quiet wake keeps the rest."""
+    store, dreamt = draft.agent.store, _whole_dream(draft)
+    behind = draft.behind(documents.DREAM)
+    if dreamt is None or not behind or not draft.exposure.distrust.behind(behind):
+        return dreamt and (_plainly(dreamt) if draft.engine.small else dreamt)
+    if (dream := records.latest(store, draft.agent.name)) is None:
+        return dreamt
+    select = "SELECT id, part, text, sources FROM dream_lines WHERE dream = ? ORDER BY id"
+    lines = [
+        _second_hand(
+            draft,
+            f"{text} [{', '.join(sources.unpack(cited))}]",
+            [f"dream-line:{number}"],
+            f"- {records.HEADINGS[part]}: ",
+        )
+        for number, part, text, cited in store.rows(select, dream.id)
+    ]
+    return Content(dreamt.heading, lines, "\n".join(line.whole for line in lines))
+
+
+def _plainly(dream: Content) -> Content:
+    """Without headings and citations, which a small model would copy."""
+    return replace(dream, lines=[Line(_DREAMS_MARKUP.sub("", line.text)) for line in dream.lines])
+
+
+def _goals(draft: Draft) -> Content | None:
+    current = goals.current(draft.agent.store, draft.agent.name)
+    if not current:
+        return None
+    # In a small prompt each is cut alike, so that none drops out of sight.
+    room = 60 if draft.engine.small else 1_000
+    lines = [Line(f"- {goal.title}: {goal.progress}"[:room]) for goal in current]
+    if draft.exposure.is_possible:
+        for line, goal in zip(lines, current, strict=True):
+            line.rests_on = [f"goal:{goal.id}"]
+    return Content("Your goals, and how far you are", lines, current)
+
+
+def _workspace(draft: Draft) -> Content | None:
+    names = list(map(workspace.name_of, files.listed(draft)))
+    if not names:
+        return None
+    more = f", and {len(names) - _FILES_LISTED} more" if len(names) > _FILES_LISTED else ""
+    return Content("Your files", [Line(", ".join(names[:_FILES_LISTED]) + more)], names)
+
+
+def _journal(draft: Draft) -> Content | None:
+    store, name = draft.agent.store, draft.agent.name
+    count = draft.settings.wake.journal_tail
+    if count and not draft.engine.small:
+        # The tail grows, then drops its older half at once, so most prompts extend the last one.
+        count += journal.length(store, name) % count
+    entries = journal.tail(store, name, count)[::-1]
+    return Content("Your journal", _entry_lines(draft, entries), entries) if entries else None
+
+
+def _peers(draft: Draft) -> Content | None:
+    agent = draft.agent
+    reading = reader.gathered(agent.store, agent.name)
+    if not reading.positions:
+        return None
+    entries = journal.at_positions(agent.store, reading.positions)
+    draft.effects.append(partial(reader.mark_read, agent=agent.name, reading=reading))
+
+    def left_out(unshown: Sequence[Line]) -> str:
+        counts = reading.left_out
+        if unshown:
+            counts = Counter(entry.agent for entry in entries[-len(unshown) :]) + Counter(counts)
+        return reader.describe_left_out(counts, draft.engine.small)
+
+    return Content("Your peers' journals", _entry_lines(draft, entries), entries, left_out)
+
+
+def _note(draft: Draft, note: percepts.Percept) -> tuple[str, str | None]:
+    origin = "the operator" if note.origin == sources.OPERATOR else note.origin
+    _, remark = shortened(draft, note.text, note.origin)
+    return spoken(draft, origin, f"note to you{remark}", note.time), note.text
+
+
+def shortened(draft: Draft, text: str, origin: str) -> tuple[str, str]:
+    """The start of a long text, and a remark on where to read the whole."""
+    prompt_tokens = draft.settings.wake.prompt_tokens or draft.engine.prompt_tokens
+    if estimate_tokens(text) <= (most := max(prompt_tokens // 10, _SHORT_NOTE_TOKENS)):
+        return text, ""
+    result = pages.keep(draft, pages.cut(draft, text, origin))
+    return clip(text, most), f" (if cut, {pages.TOOL} has it whole as result {result})"
+
+
+def _queued(draft: Draft, percept: percepts.Percept) -> tuple[str, str | None]:
+    line = _second_hand(draft, percept.text, percept.sources, "- ")
+    return line.text, line.quoted
+
+
+def _now(draft: Draft) -> Content:
+    agent = draft.agent
+    now, rhythm = agent.clock.now(), RHYTHM.get(agent.store, agent.name)
+    felt = vitals_of(agent.store, draft.settings, now)
+    day_as = "%A" if draft.engine.small else "%A %d %B %Y,"
+    time = f"It is {day_and_time(now, agent.society.zone, day_as)}."
+    last = rhythm.last_wake
+    time += " This is your first wake." if last is None else f" You slept {spell(now - last)}."
+    money = f"You have {dollars(felt.balance)}"
+    if felt.days_left is not None:
+        money += f", enough for {felt.days_left:,.{0 if felt.days_left >= 10 else 1}f} days"
+    money += "."
+    if not draft.engine.small:
+        if felt.burn:
+            money += f" You spend {dollars(felt.burn)} a day, and get {dollars(felt.income)}."
+        if felt.earnings:
+            money += f" You have lately earned {dollars(felt.earnings)} a day."
+        time += f" Your interval is {spell(rhythm.interval)}."
+    if last is not None:
+        money += f" Your last wake cost {dollars(rhythm.last_cost)}."
+    return Content("Now", [Line(time), Line(money)], felt)
+
+
+def _question(draft: Draft) -> Content | None:
+    return None if draft.engine.small else Content("", [Line(_render(draft, QUESTION))])
+
+
+def _question_for_a_small_model(draft: Draft) -> Content | None:
+    if not draft.engine.small:
+        return None
+    # It heeds what it has read last, so it is told again who it is, and who waits for it.
+    soul = _start_of(str(draft.facts.get("soul", "")))
+    question = _render(draft, QUESTION, soul=soul)
+    caller = draft.facts.get(CALLER)
+    if not caller and (notes := cast(Sequence[percepts.Percept], draft.facts.get("operator", ()))):
+        caller = f"the operator: {quote(clip(notes[0].text, _NOTE_RECALLED_TOKENS))}"
+    if caller:
+        question = _render(draft, REPLY, soul=soul, other=str(caller))
+    return Content("", [Line(question)])
+
+
+def _start_of(soul: str) -> str:
+    prose = " ".join(line for line in soul.splitlines() if line and not line.startswith("#"))
+    start = clip(prose, _SOUL_RECALLED_TOKENS)
+    return start if start == prose else whole(start.removesuffix("…"))
+
+
+def _stable(name: str, share: int, gather: Callable[[Draft], Content | None]) -> Section:
+    return Section(name, Place.STABLE, share, gather, steady=True)
+
+
+SECTIONS = (
+    _stable("frame", 30, _frame),
+    _stable("soul", 25, _document(documents.SOUL, "Your SOUL")),
+    _stable("identity", 12, _document(documents.IDENTITY, "Your IDENTITY")),
+    _stable("doctrine", 8, _document(documents.DOCTRINE, "Shared rules", shared=True)),
+    _stable(
+        "working memory", 12, _document(documents.WORKING_MEMORY, "The operator's standing notes")
+    ),
+    _stable("policy", 12, _document(documents.POLICY, "Your POLICY")),
+    _stable("dream", 12, _dream),
+    Section("journal", Place.RECORD, 15, _journal),
+    Section("peers", Place.RECORD, 20, _peers),
+    percept_section("notes", Place.RECORD, 20, percepts.NOTE, "Notes from peers", _note),
+    percept_section(
+        "operator", Place.RECORD, 40, percepts.FROM_OPERATOR, "Notes from the operator", _note
+    ),
+    Section("carry-forward", Place.FRESH, 12, _carry_forward),
+    Section("goals", Place.FRESH, 60, _goals),
+    percept_section(
+        "queued", Place.FRESH, 8, tonight.QUEUED, "To take up, from your dream", _queued
+    ),
+    percept_section("notices", Place.FRESH, 10, percepts.NOTICE, "Notices", as_item),
+    Section("workspace", Place.FRESH, 3, _workspace, steady=True),
+    Section("now", Place.CLOSING, 60, _now),
+    Section("question", Place.CLOSING, 80, _question, steady=True),
+    Section("question", Place.CLOSING, 80, _question_for_a_small_model),
+)

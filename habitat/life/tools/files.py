@@ -1,0 +1,101 @@
+"""Tools for reading and writing: the workspace, and the later pages of a long result."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from habitat.agent import pages
+from habitat.agent.context import Agent
+from habitat.agent.draft import Draft
+from habitat.agent.tool import Arguments, Effect, Tool
+from habitat.errors import BadInput, suggest
+from habitat.records import workspace
+
+
+class ReadFile(Arguments):
+    path: str = Field(max_length=200, description='A file\'s name, or "." to list them all.')
+
+
+class WriteFile(Arguments):
+    path: str = Field(min_length=1, max_length=200)
+    text: Annotated[str, StringConstraints(strip_whitespace=False)]
+
+
+class ReadPage(Arguments):
+    result: int
+    page: int
+
+
+def sizes(draft: Draft) -> dict[str, int]:
+    """The workspace as this wake has left it so far."""
+    found = workspace.sizes(draft.agent.store, draft.agent.name)
+    for path, text in draft.files.items():
+        if text is None:
+            found.pop(path, None)
+        elif path.startswith(f"{workspace.FOLDER}/"):
+            found[path] = len(text.encode())
+    return found
+
+
+def listed(draft: Draft) -> dict[str, int]:
+    """Those that the model may be told of. A name too can be of a stranger's choosing."""
+    found, exposure = sizes(draft), draft.exposure
+    if not exposure.is_possible:
+        return found
+    return {path: n for path, n in found.items() if exposure.admits(path, "", draft.behind(path))}
+
+
+def read_all(draft: Draft) -> None:
+    """For a script, which may print any of them."""
+    for path in sizes(draft) if draft.exposure.is_possible else ():
+        draft.exposure.read(path, "", draft.behind(path))
+
+
+def _missing(draft: Draft, name: str) -> BadInput:
+    names = map(workspace.name_of, listed(draft))
+    return BadInput(f"You have no file {name!r}. {suggest(name, names)}")
+
+
+def _read_file(draft: Draft, wish: ReadFile) -> str:
+    if wish.path in ("", ".", "/", "./"):
+        listing = (f"{workspace.name_of(path)} ({n:,} bytes)" for path, n in listed(draft).items())
+        return "\n".join(listing) or "You have no files."
+    if (text := draft.read(path := workspace.path_of(wish.path))) is None:
+        raise _missing(draft, wish.path)
+    draft.exposure.read(text, "", draft.behind(path))
+    return text
+
+
+def _write_file(draft: Draft, wish: WriteFile) -> str:
+    path = workspace.path_of(wish.path)
+    if not wish.text:
+        if draft.read(path) is None:
+            raise _missing(draft, wish.path)
+        draft.write(path, None)
+        return f"{workspace.name_of(path)} is deleted."
+    workspace.check_room(sizes(draft), path, len(wish.text.encode()))
+    draft.write(path, wish.text)
+    return f"{workspace.name_of(path)} is written."
+
+
+def _read_page(draft: Draft, wish: ReadPage) -> str:
+    return pages.read(draft, wish.result, wish.page)
+
+
+@cache
+def _tools() -> Sequence[Tool]:
+    write = "Write a file in your workspace, whole. Empty text deletes it."
+    page = "Read a further page of a long result from this wake."
+    return (
+        Tool.of(
+            "read_file", "Read a file in your workspace.", Effect.READING, ReadFile, _read_file
+        ),
+        Tool.of("write_file", write, Effect.STAGED, WriteFile, _write_file),
+        Tool.of(pages.TOOL, page, Effect.READING, ReadPage, _read_page),
+    )
+
+
+def tools(_: Agent) -> Sequence[Tool]:
+    return _tools()

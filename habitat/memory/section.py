@@ -1,0 +1,176 @@
+"""The memory's part of a wake's prompt: what is to be tested, and what bears on this wake."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import islice
+from operator import attrgetter
+from typing import Any, cast
+
+from actors.time import Instant, spell
+from habitat.agent.draft import Draft
+from habitat.agent.section import Content, Line, Place, Section
+from habitat.memory import beliefs, graph, searching, wording, words
+from habitat.memory.catalog import Catalog
+from habitat.memory.graph import Kind, Memory
+from habitat.memory.recall import QUICK, THOROUGH
+from habitat.records.journal import Entry
+from habitat.records.percepts import Percept
+from habitat.sources import OPERATOR
+from habitat.store.db import Txn
+from habitat.store.state import Slot
+
+HEADING = "What you remember (none of it is news)"
+
+_RETESTS_SHOWN = Slot[Mapping[int, Instant]]("retests shown", dict[int, int], {})
+_TOKENS_PER_MEMORY = 100
+_CUE_CHARACTERS = 400
+_CONFLICTS = 2
+_FALL_OFF = 5.0
+"""A memory that scores this far under the best is not worth its tokens."""
+_UNFAMILIAR = 0.5
+_FEW = 40
+"""To a memory this small, nearly every word is unfamiliar."""
+_SAME = 0.8
+_text = attrgetter("text")
+
+
+class _Whole(Line):
+    def clipped(self, tokens: int) -> str:
+        """Half a memory may say the opposite of the whole."""
+        return ""
+
+
+_Offer = tuple[Line, Sequence[Memory]]
+
+
+def _offer(text: str, *memories: Memory) -> _Offer:
+    names = [memory.name for memory in memories]
+    return _Whole(f"- {text}", origin=memories[0].origin, rests_on=names), memories
+
+
+@lru_cache(maxsize=4_096)  # One wake recalls much of what the last did.
+def _as_recalled(memory: Memory) -> _Offer:
+    return _offer(wording.line(memory), memory)
+
+
+async def gather(draft: Draft) -> Content | None:
+    news = _news(draft)
+    asked = [p.text for p in news if p.origin == OPERATOR or graph.is_outside(p.origin)]
+    if not (room := _room(draft, is_asked=bool(asked))):
+        return None
+    cues = asked or _routine_cues(draft, news)
+    recalled = await _recall(draft, cues, max(room // _TOKENS_PER_MEMORY, 3), is_asked=bool(asked))
+    if draft.exposure.is_quiet:
+        recalled = [m for m in recalled if not draft.exposure.hides(m.origin, [m.name])]
+    offered = [*_conflicts(draft, recalled), *_retests(draft), *map(_as_recalled, recalled)]
+    lines: list[Line] = []
+    shown: list[Memory] = []
+    for line, memories in offered:
+        if line.tokens <= room and _adds_to(shown, memories):
+            lines.append(line)
+            shown += memories
+            room -= line.tokens
+    return Content(HEADING, lines, shown) if lines else None
+
+
+def _room(draft: Draft, *, is_asked: bool) -> int:
+    """No provider can cache this section, so it is kept short unless someone wants an answer."""
+    settings = draft.agent.settings
+    if settings.memory.prompt_tokens is not None:
+        return settings.memory.prompt_tokens
+    prompt = settings.wake.prompt_tokens or draft.engine.prompt_tokens
+    return prompt // 6 if is_asked else max(prompt // 20, min(prompt // 8, _TOKENS_PER_MEMORY))
+
+
+def _news(draft: Draft) -> list[Percept]:
+    news: list[Percept] = []
+    for fact in draft.facts.values():
+        if isinstance(fact, list) and fact and isinstance(fact[0], Percept):
+            news += fact[:3]
+    return news
+
+
+def _routine_cues(draft: Draft, news: Sequence[Percept]) -> list[str]:
+    facts: Mapping[str, Any] = draft.facts
+    return [
+        *map(_text, [*news, *(facts.get("journal") or ())[:1]]),
+        facts.get("carry-forward") or "",
+        *map(_text, (facts.get("peers") or ())[:1]),
+        *map(attrgetter("title"), (facts.get("goals") or ())[:2]),
+    ]
+
+
+async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bool) -> list[Memory]:
+    """Embedding takes time, so it is done only when the cue has words that no memory holds."""
+    tail = cast(Sequence[Entry], draft.facts.get("journal") or ())
+    cue = "\n".join([text[:_CUE_CHARACTERS] for text in cues]).strip() or draft.agent.settings.spine
+    search = searching.begin(draft.agent, cue, THOROUGH if is_asked else QUICK)
+    is_grown = search.size > _FEW
+    unfamiliar = search.unknown_share > (0 if is_asked else _UNFAMILIAR if is_grown else 1)
+    probe = await searching.probe(draft.agent, search) if unfamiliar else None
+    in_sight = {entry.id for entry in tail}
+    recalled: list[Memory] = []
+    floor = -math.inf
+    for memory, score in islice(search.hits(limit + len(tail), probe), limit + len(tail)):
+        if memory.kind == Kind.ENTRY and not memory.file and memory.first_source in in_sight:
+            continue
+        floor = floor if recalled else score - _FALL_OFF
+        if score > floor:
+            recalled.append(memory)
+        if len(recalled) == limit or score <= floor:
+            break
+    return recalled
+
+
+def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[_Offer]:
+    """While they are new, and after that whenever either side is recalled."""
+    agent = draft.agent
+    new_since = agent.clock.now() - agent.settings.memory.retest_after
+    pairs = [
+        (first, second)
+        for first, second in beliefs.conflicts(agent.store, agent.name)
+        if max(first.time, second.time) > new_since or first in recalled or second in recalled
+    ]
+    for first, second in pairs[:_CONFLICTS]:
+        both = f"{wording.line(first)} against {wording.line(second)}"
+        yield _offer(f"A conflict, to test for yourself: {both}", first, second)
+
+
+def _retests(draft: Draft) -> Iterator[_Offer]:
+    """The longest untested "cannot". Once shown, it rests for as long again."""
+    agent = draft.agent
+    now, rest = agent.clock.now(), agent.settings.memory.retest_after
+    if not (cannots := Catalog.of(agent.store, agent.name).cannots):
+        return
+    shown = _RETESTS_SHOWN.get(agent.store, agent.name)
+    oldest = min((max(at, shown.get(id, 0)), id) for id, at in cannots.items())
+    if now - oldest[0] >= rest:
+        belief = graph.get(agent.store, oldest[1])
+        text = f"Untested for {spell(now - belief.since)}; try it again: {wording.line(belief)}"
+        # It commits whether or not the line fits: one that never does must not block the others.
+        draft.effects.append(partial(_mark_shown, agent=agent.name, belief=belief.id))
+        yield _offer(text, belief)
+
+
+def _mark_shown(txn: Txn, agent: str, belief: int) -> None:
+    cannots = Catalog.of(txn, agent).cannots
+    earlier = {id: at for id, at in _RETESTS_SHOWN.get(txn, agent).items() if id in cannots}
+    _RETESTS_SHOWN.set(txn, agent, earlier | {belief: txn.time})
+
+
+def _adds_to(shown: Sequence[Memory], memories: Sequence[Memory]) -> bool:
+    """Not if each is shown, or an entry or belief of its source that says nearly the same."""
+    for memory in memories:
+        source = memory.first_source
+        for other in shown:
+            if other.first_source == source and (
+                other.id == memory.id or words.overlap(memory.text, other.text) >= _SAME
+            ):
+                break
+        else:
+            return True
+    return False
+
+
+SECTION = Section("memory", Place.FRESH, 20, gather)

@@ -1,0 +1,61 @@
+"""The tools `recall` and `predict`. Neither calls a language model."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from pydantic import Field
+
+from habitat.agent.context import Agent
+from habitat.agent.draft import Draft
+from habitat.agent.tool import Arguments, Effect, Tool
+from habitat.memory import searching, wording
+from habitat.memory.graph import Memory
+from habitat.memory.recall import THOROUGH
+
+_HITS = 8
+
+
+class Recall(Arguments):
+    query: str = Field(min_length=1, max_length=300, description="Words, names or a date.")
+
+
+class Predict(Arguments):
+    act: str = Field(min_length=1, max_length=300, description="What you mean to do.")
+
+
+def tools(agent: Agent) -> Sequence[Tool]:
+    return _tools()[: 2 if agent.settings.memory.keeper else 1]
+
+
+@cache
+def _tools() -> tuple[Tool, ...]:
+    return (
+        Tool.of("recall", "Search your memory.", Effect.READING, Recall, _recall),
+        Tool.of("predict", "See what an act has led to before.", Effect.READING, Predict, _predict),
+    )
+
+
+async def _recall(draft: Draft, arguments: Recall) -> str:
+    search = searching.begin(draft.agent, arguments.query, THOROUGH)
+    hits = search.recall(_count(draft), await searching.probe(draft.agent, search))
+    lines = [f"- {wording.line(hit.memory)}" for hit in hits if _admits(draft, hit.memory)]
+    return "\n".join(lines) or "Nothing comes to mind."
+
+
+async def _predict(draft: Draft, arguments: Predict) -> str:
+    search = searching.begin(draft.agent, arguments.act, THOROUGH)
+    found = search.predict(_count(draft), await searching.probe(draft.agent, search))
+    lines = [
+        f"- {each.strength:.2f}: {' → '.join(map(wording.line, each.chain))}"
+        for each in found
+        if all(_admits(draft, memory) for memory in each.chain)
+    ]
+    return "\n".join(lines) or "You know of nothing that follows from that."
+
+
+def _admits(draft: Draft, memory: Memory) -> bool:
+    return draft.exposure.admits(memory.text, memory.origin, [memory.name])
+
+
+def _count(draft: Draft) -> int:
+    return 2 if draft.engine.small else _HITS

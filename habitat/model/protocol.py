@@ -1,0 +1,301 @@
+"""The Model protocol: one request in, one billed attempt, one reply out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from operator import attrgetter
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from actors.time import MINUTE, SECOND, Duration, Instant
+from habitat.lazy import lazy
+from habitat.model.price import Price, Usage
+from habitat.text import estimate_tokens, to_json
+
+Schema: TypeAlias = Mapping[str, Any]
+"""JSON Schema with no `$ref`. Adapters rewrite it in their provider's dialect."""
+
+_SCHEMAS_KEPT = 100
+_schemas: dict[int, tuple[Schema, str]] = {}
+"""Each is held, so that no other can have its id."""
+_name, _json, _lines = map(attrgetter, ("name", "json", "lines"))
+
+
+class Block(NamedTuple):
+    """One section of a prompt. Its lines are recorded apart, so one that recurs is stored once."""
+
+    name: str
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: Schema
+    closing: bool = False
+    """Calling it ends the conversation, so a reply usually holds it, last."""
+    expected: bool = False
+    """Someone waits for this call. A model that picks its act at random is left no other."""
+
+    @lazy
+    def json(self) -> str:
+        return to_json(
+            {"name": self.name, "description": self.description, "parameters": self.parameters}
+        )
+
+    @lazy
+    def tokens(self) -> int:
+        return estimate_tokens(self.json)
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON as the model wrote it, which may be invalid."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolResult:
+    call_id: str
+    text: str
+    failed: bool = False
+
+
+class Stop(StrEnum):
+    DONE = "done"
+    CUT = "cut"
+    REFUSED = "refused"
+    INVALID = "invalid"
+    """Malformed, or stopped for a reason that we do not know."""
+
+
+class Caveat(StrEnum):
+    """What the operator should hear of a reply that can be used all the same.
+
+    Each value completes a sentence that begins with the model's name.
+    """
+
+    PROMPT_DROPPED = (
+        "has a server that counts far fewer tokens than it is sent, so it probably drops a part of "
+        "each long prompt. Give the server a larger context (OLLAMA_CONTEXT_LENGTH for Ollama, -c "
+        "for llama.cpp), and set context_tokens to the same size."
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    usage: Usage | None = None
+    """None when the provider reported none; the call is then booked at its reservation."""
+    stop: Stop = Stop.DONE
+    detail: str = ""
+    """The provider's own words for a stop other than DONE."""
+    echo: Any = None
+    """JSON that the same adapter must send back unchanged: thinking blocks and signatures."""
+    caveat: Caveat | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """An earlier reply and its answer. Each call has valid arguments and exactly one result."""
+
+    reply: Reply
+    results: tuple[ToolResult, ...] = ()
+    remark: str = ""
+    """Said to the model after the results."""
+
+
+class Concession(StrEnum):
+    """A step down from what Society would ask for, made to a model that refuses it.
+
+    Each value is stored, and completes the sentence "From now on, …" for the operator.
+    """
+
+    EMULATED_TOOLS = "its tools are described in the prompt"
+    JSON_OBJECT = "it is asked for any JSON object, with the schema in the prompt"
+    SCHEMA_IN_PROMPT = "the schema is only in its prompt"
+    OWN_THINKING = "it thinks as it does by default"
+    THOUGHTS_DROPPED = "its earlier thinking is not sent back to it"
+    OWN_SAMPLING = "it is sent no temperature, top_p or penalty"
+    NO_SEED = "it is sent no seed"
+    NO_SYSTEM = "its instructions go in the first message"
+    COMPLETION_TOKENS = "its limit is sent as max_completion_tokens"
+    SHORT_REPLIES = "its replies are limited to 4,096 tokens, thinking included"
+    SHORTER_REPLIES = "its replies are limited to 2,048 tokens, thinking included"
+    SHORTEST_REPLIES = "its replies are limited to 1,024 tokens, thinking included"
+    REPLY_BEFORE_REMARK = "a word of its own is put between a tool's result and the next message"
+
+
+REPLY_LIMITS = {
+    Concession.SHORT_REPLIES: 4_096,
+    Concession.SHORTER_REPLIES: 2_048,
+    Concession.SHORTEST_REPLIES: 1_024,
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    purpose: str
+    stable: tuple[Block, ...]
+    """The system prompt. It seldom changes, so providers can cache it."""
+    fresh: tuple[Block, ...]
+    """The first user message."""
+    max_output_tokens: int
+    """For what the reply says."""
+    turns: tuple[Turn, ...] = ()
+    tools: tuple[ToolSpec, ...] = ()
+    schema: Schema | None = None
+    """If given, the reply's text is JSON of this shape. Never together with tools."""
+    facts: object = None
+    """The typed values that the prompt was rendered from. Never sent or recorded."""
+    seed: int = 0
+    cache_key: str = ""
+    """Equal for requests that share a prefix."""
+    thrift: int = 0
+    """By how many levels the model's effort is lowered, to save money."""
+    thinking_tokens: int = 0
+    """Room to think in, beyond `max_output_tokens`. The meter sets it."""
+    concessions: frozenset[Concession] = frozenset()
+    """The meter sets them."""
+    is_schema_loose: bool = False
+    """Its schema holds tools' own, which may be beyond a provider's strict dialect."""
+
+    @property
+    def billable_tokens(self) -> int:
+        """The limit on output that the provider is given."""
+        return self.max_output_tokens + self.thinking_tokens
+
+    def seeded(self, seed: int, cache_key: str) -> "Request":
+        """Unlike `replace`, it keeps what has been rendered and measured."""
+        twin = object.__new__(Request)
+        twin.__dict__.update(self.__dict__, seed=seed, cache_key=cache_key)
+        return twin
+
+    @lazy
+    def system(self) -> str:
+        return render(self.stable)
+
+    @lazy
+    def opening(self) -> str:
+        return render(self.fresh)
+
+    @lazy
+    def tool_names(self) -> frozenset[str]:
+        return frozenset(map(_name, self.tools))
+
+    @lazy
+    def tools_json(self) -> tuple[str, ...]:
+        return tuple(map(_json, self.tools))
+
+    @lazy
+    def size_bytes(self) -> int:
+        """Of all that is sent. No tokenizer makes more than a token of a byte."""
+        texts = [self.system, self.opening, *self.tools_json]
+        if self.schema is not None:
+            texts.append(schema_json(self.schema))
+        for turn in self.turns:
+            texts += turn_texts(turn)
+        return len("".join(texts).encode())
+
+
+def render(blocks: tuple[Block, ...]) -> str:
+    return "\n\n".join(map("\n".join, map(_lines, blocks)))
+
+
+def schema_json(schema: Schema) -> str:
+    """Most schemas are constants, and long."""
+    if id(schema) not in _schemas:
+        if len(_schemas) > _SCHEMAS_KEPT:
+            _schemas.clear()
+        _schemas[id(schema)] = schema, to_json(schema)
+    return _schemas[id(schema)][1]
+
+
+def turn_texts(turn: Turn) -> list[str]:
+    """Everything of a turn that goes back to the model."""
+    reply = turn.reply
+    texts = [reply.text, *(call.id + call.name + call.arguments for call in reply.calls)]
+    if reply.echo is not None:
+        texts.append(to_json(reply.echo))
+    return [*texts, *(result.call_id + result.text for result in turn.results), turn.remark]
+
+
+class Fault(StrEnum):
+    RETRY_LATER = "retry_later"
+    NO_MONEY = "no_money"
+    BAD_KEY = "bad_key"
+    NO_SUCH_MODEL = "no_such_model"
+    TOO_LONG = "too_long"
+    REJECTED = "rejected"
+    """The provider will not take this request, however often it is sent."""
+    NOT_ALLOWED = "not_allowed"
+    """The key is good, but not for this model."""
+    UNKNOWN = "unknown"
+    """It was sent and nothing came back, so it may have been billed. All the others are free."""
+
+
+class ModelError(Exception):
+    def __init__(
+        self,
+        fault: Fault,
+        message: str,
+        retry_after: Duration | None = None,
+        *,
+        concession: Concession | None = None,
+        is_plain_5xx: bool = False,
+    ) -> None:
+        super().__init__(message)
+        self.fault = fault
+        self.retry_after = retry_after
+        self.concession = concession
+        """With this, which the request lacked, a rejected request may be taken."""
+        self.is_plain_5xx = is_plain_5xx
+        """The server broke without saying that it is busy, so the request may be the cause."""
+
+
+class Model(Protocol):
+    async def reply(self, request: Request) -> Reply:
+        """Make exactly one attempt, or raise ModelError. The caller sets the overall deadline."""
+
+
+class Instantaneous:
+    """Marks a model with no provider: it needs no task, deadline, queue or backoff."""
+
+
+@dataclass(frozen=True)
+class Engine:
+    """A model with all that is needed to call it: its price, its sizes and its pace."""
+
+    name: str
+    model: Model
+    price_at: Callable[[Instant], Price]
+    """By wall-clock time, since vendors' prices have dates."""
+    paid: bool
+    """False when the price is nominal."""
+    provider: str
+    """Engines with the same provider share its rate limits and outages."""
+    context_tokens: int = 32_000
+    prompt_tokens: int = 6_000
+    """What a prompt may take unless the config says otherwise."""
+    max_output_tokens: int = 1_500
+    thinking_tokens: int = 0
+    """The room to think in that it starts with."""
+    most_thinking_tokens: int = 0
+    """What that room may grow to, when its thinking turns out to need more."""
+    margin_tokens: int = 0
+    """What the provider may add to a request of its own accord, such as a preamble for tools."""
+    small: bool = False
+    """It needs short, plain prompts, and its tool calls are emulated."""
+    latency: Duration = 10 * SECOND
+    timeout: Duration = 2 * MINUTE
+    timeout_per_token: Duration = 0
+    """Added to `timeout` for each token of output that a request allows."""
+    concurrency: int = 4
+    patience: Duration = 30 * SECOND
+    """How long its provider may keep failing before that counts as an outage."""
+    fallback: str | None = None
+    identity: str = ""
+    """Changes with what is behind its name, so that what was learned about it is forgotten."""

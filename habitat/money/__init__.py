@@ -1,0 +1,1 @@
+"""The ledger, the caps, and the one metered call."""

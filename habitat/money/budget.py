@@ -1,0 +1,139 @@
+"""What pays for a model call, and the typed ways in which a call comes to nothing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple, Protocol, TypeAlias
+
+from actors.time import Instant
+from habitat.model.adapting import Adaptation
+from habitat.model.protocol import Engine, Fault, ModelError, Reply, Request, Stop
+from habitat.money.calls import Bill
+from habitat.money.caps import Lowered, lower
+from habitat.money.ledger import dollars
+
+
+class GaveUp(StrEnum):
+    """Why the meter itself ended a request."""
+
+    UNANSWERED = "unanswered"
+    OVER_WAKE_CAP = "over_wake_cap"
+
+
+Outcome: TypeAlias = Stop | Fault | GaveUp
+"""How a request failed. Each value is stored."""
+
+
+class TooPoor(Exception):
+    def __init__(self, needed: int) -> None:
+        super().__init__(f"could not pay the {dollars(needed)} that the call might cost")
+        self.needed = needed
+
+
+class Unavailable(Exception):
+    """A cap or an outage stands in the way. The agent pauses; it has done nothing wrong."""
+
+    def __init__(self, why: str, retry_at: Instant | None, *, outage: bool = False) -> None:
+        super().__init__(why)
+        self.retry_at = retry_at
+        """On the wall clock. None if only the operator can help."""
+        self.outage = outage
+
+
+class CapReached(Unavailable):
+    """A cap on real spend has no room for the call."""
+
+
+class SwitchedOff(Unavailable):
+    """The model rejects or fails this kind of request. `retry_at` is on the society's clock."""
+
+    was_sent = False
+    """This very request was the last to be rejected."""
+
+
+class CallFailed(Exception):
+    """This request came to nothing, though others may not. `outcome` is as in the call's record."""
+
+    def __init__(self, outcome: Outcome, detail: str, reply: Reply | None = None, call: int = 0):
+        super().__init__(f"{outcome}: {detail}" if detail else outcome)
+        self.outcome = outcome
+        self.detail = detail
+        self.reply = reply
+        self.call = call
+
+
+def never() -> bool:
+    return False
+
+
+@dataclass(slots=True)
+class Tab:
+    """One agent's run of calls on one engine: a wake, or a turn of a support process."""
+
+    agent: str
+    engine: Engine
+    daily_cap: int | None = None
+    cap: int | None = None
+    wake: int | None = None
+    fallback: Engine | None = None
+    is_called_off: Callable[[], bool] = never
+    """Asked before each call, and while it waits."""
+    spent: int = 0
+    """By the agent."""
+    real_spent: int = 0
+    """Toward `cap`, what the society bore included."""
+    tokens: int = 0
+    """Read and written."""
+
+    def keep_under(self, lowered: Lowered) -> None:
+        self.daily_cap = lower(self.daily_cap, lowered.get(f"{self.agent}'s agent_daily_cap"))
+        if self.wake is not None:
+            self.cap = lower(self.cap, lowered.get(f"{self.agent}'s wake_cap"))
+
+    def check_cap(self, worst: int) -> None:
+        if self.engine.paid and self.cap is not None and self.real_spent + worst > self.cap:
+            why = f"a call that may cost {dollars(worst)} would pass it"
+            raise CallFailed(GaveUp.OVER_WAKE_CAP, why)
+
+    def add(self, bill: Bill) -> None:
+        self.spent += bill.agent_micro_usd
+        self.real_spent += bill.micro_usd
+        if usage := bill.usage:
+            self.tokens += usage.input + usage.output
+
+
+class Attempt(NamedTuple):
+    """What came of one reservation."""
+
+    outcome: str
+    detail: str
+    bill: Bill
+    reply: Reply | None = None
+    error: ModelError | None = None
+
+
+class Budget(Protocol):
+    async def reserve(self, tab: Tab, request: Request, worst: int) -> int | None:
+        """Put the worst case on disk, and return the call's number.
+
+        None while only open reservations are in the way. Raises TooPoor or Unavailable.
+        """
+
+    def settle(self, call: int, attempt: Attempt) -> None: ...
+
+
+class Books(Budget, Protocol):
+    """A meter's own budget, which also keeps what the meter must remember."""
+
+    def close(self, call: int) -> None:
+        """Its caller is done with it. If it was not settled, it is now an unknown outcome."""
+
+    def replies(self, stream: str) -> int:
+        """How many have been settled for requests with this cache key."""
+
+    def adaptation(self, model: str) -> Adaptation: ...
+
+    def adapt(self, model: str, learned: Adaptation, told: str) -> None: ...
+
+    def tell(self, scope: str, cause: str, told: str) -> None:
+        """Alert the operator, unless that was already this scope's trouble. "" ends the trouble."""

@@ -1,0 +1,85 @@
+"""Caps on real spend. Their days are real calendar days, whichever clock the society is on."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta, tzinfo
+from typing import NamedTuple, TypeAlias
+
+from actors.time import Instant, to_datetime, to_instant
+from habitat.money import calls, side_calls
+from habitat.money.ledger import dollars
+from habitat.store.db import Db
+from habitat.store.state import Slot
+
+NO_CAP = 'Nothing paid runs without a cap. In society.toml, under [budget], add total_cap = "20.00"'
+
+Lowered: TypeAlias = Mapping[str, int]
+"""Caps that are lower in the file than in the config in force, by the names they are told by."""
+
+LOWERED = Slot[Lowered]("lowered caps", dict[str, int], {})
+"""Those that the daemon has met in this run."""
+
+
+def lower(*caps: int | None) -> int | None:
+    return min((cap for cap in caps if cap is not None), default=None)
+
+
+class Room(NamedTuple):
+    """How one cap stands."""
+
+    name: str
+    cap: int
+    spent: int
+    held: int
+    day: str | None
+    """None if it never starts afresh."""
+    agent: str | None = None
+    """None if it is everyone's."""
+
+    def is_reached(self, worst: int, excess: int) -> bool:
+        """Whatever comes of the open calls. `excess` is the most that the model has overbilled."""
+        return self.spent + worst + excess > self.cap
+
+    def fits(self, worst: int, excess: int) -> bool:
+        """A model that bills what it likes gets one call at a time."""
+        return self.spent + self.held + worst <= self.cap and not (excess and self.held)
+
+    def reached(self, worst: int) -> str:
+        return (
+            f"{self.name} of {dollars(self.cap)} is reached: {dollars(self.spent)} is spent, and a "
+            f"call may cost {dollars(worst)}."
+        )
+
+
+def real_spend(db: Db, day: str | None = None, agent: str | None = None) -> int:
+    """All that counts toward a cap: the society's calls, and those made for copies of agents."""
+    return calls.real_spend(db, day, agent) + side_calls.spent(db, day, agent)
+
+
+@dataclass(frozen=True, slots=True)
+class Caps:
+    daily: int | None = None
+    total: int | None = None
+    zone: tzinfo = UTC
+
+    def under(self, lowered: Lowered) -> "Caps":
+        daily, total = lowered.get("daily_cap"), lowered.get("total_cap")
+        return Caps(lower(self.daily, daily), lower(self.total, total), self.zone)
+
+    def day(self, wall_time: Instant) -> str:
+        return to_datetime(wall_time, self.zone).date().isoformat()
+
+    def next_day(self, wall_time: Instant) -> Instant:
+        tomorrow = to_datetime(wall_time, self.zone).date() + timedelta(days=1)
+        return to_instant(datetime.combine(tomorrow, time(), self.zone))
+
+    def rooms(self, db: Db, day: str, agent: str, agent_daily: int | None) -> Iterator[Room]:
+        """The longest-lasting first."""
+        held = calls.real_holds(db)
+        if self.total is not None:
+            yield Room("total_cap", self.total, real_spend(db), held, None)
+        if self.daily is not None:
+            yield Room("daily_cap", self.daily, real_spend(db, day), held, day)
+        if agent_daily is not None:
+            spent, held = real_spend(db, day, agent), calls.real_holds(db, agent)
+            yield Room(f"{agent}'s agent_daily_cap", agent_daily, spent, held, day, agent)

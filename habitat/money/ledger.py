@@ -1,0 +1,149 @@
+"""A double-entry ledger in integer micro-dollars. No agent's balance goes below zero."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import lru_cache
+
+from actors.time import Instant
+from habitat.errors import BadInput
+from habitat.store.db import Db, Txn
+
+OPERATOR = "@operator"
+"""Where seeds, incomes and grants come from."""
+SOCIETY = "@society"
+"""Bears what is no agent's fault: calls of unknown outcome, and bills above a reservation."""
+PROVIDERS = "@providers"
+WORLD = "@world"
+"""Takes fees and pays earnings."""
+
+DEALINGS = "dealings"
+"""For `until_changed`: an account's postings, apart from those for inference."""
+
+_RECENT_POSTINGS = 40
+
+
+class Kind(StrEnum):
+    SEED = "seed"
+    INCOME = "income"
+    EARNING = "earning"
+    TRANSFER = "transfer"
+    INFERENCE = "inference"
+    FEE = "fee"
+    GRANT = "grant"
+
+
+class Overdrawn(BadInput):
+    """The agent has less than that, once its reservations are set aside."""
+
+
+def is_agent(account: str) -> bool:
+    return not account.startswith("@")
+
+
+@lru_cache(maxsize=256)
+def dollars(micro_usd: int) -> str:
+    """Cents for large amounts, and as many places as a small one needs."""
+    size = abs(micro_usd)
+    form = ",.2f" if size >= 1_000_000 or size % 10_000 == 0 else ".4f" if size >= 1_000 else ".6f"
+    return ("-$" if micro_usd < 0 else "$") + format(size / 1_000_000, form)
+
+
+class _Account:
+    """What is asked of an account at every wake, kept up to date as it is written."""
+
+    __slots__ = ("balance", "held", "inference", "spent", "times")
+
+    def __init__(self, db: Db, name: str) -> None:
+        newest = "SELECT balance, -micro_usd * (kind = 'inference'), time FROM ledger"
+        rows = db.rows(
+            f"{newest} WHERE account = ? ORDER BY id DESC LIMIT ?", name, _RECENT_POSTINGS
+        )
+        reserved = "SELECT sum(reserved) FROM calls WHERE agent = ? AND ended IS NULL"
+        self.balance: int = rows[0][0] if rows else 0
+        self.held: int = db.value(reserved, name) or 0
+        self.inference: list[int] = [row[1] for row in rows[::-1]]
+        self.times: list[Instant] = [row[2] for row in rows[::-1]]
+        self.spent = sum(self.inference)
+
+    def post(self, kind: Kind, micro_usd: int, time: Instant) -> None:
+        self.balance += micro_usd
+        self.inference.append(spent := -micro_usd if kind is Kind.INFERENCE else 0)
+        self.times.append(time)
+        self.spent += spent
+        if len(self.times) > _RECENT_POSTINGS:
+            self.spent -= self.inference.pop(0)
+            del self.times[0]
+
+
+def _account(db: Db, name: str) -> _Account:
+    try:
+        account: _Account = db.cache[_Account][name]
+    except KeyError:
+        account = db.cache.setdefault(_Account, {})[name] = _Account(db, name)
+    return account
+
+
+def balance(db: Db, account: str) -> int:
+    return _account(db, account).balance
+
+
+def held(db: Db, agent: str) -> int:
+    """What the agent's open calls have reserved."""
+    return _account(db, agent).held
+
+
+def hold(txn: Txn, agent: str, micro_usd: int) -> None:
+    """Just before a call's row is opened; and with the opposite sign, before it is ended."""
+    _account(txn, agent).held += micro_usd
+
+
+def available(db: Db, agent: str) -> int:
+    account = _account(db, agent)
+    return account.balance - account.held
+
+
+def move(txn: Txn, kind: Kind, source: str, target: str, micro_usd: int, memo: str = "") -> None:
+    if micro_usd < 0 or source == target:
+        raise ValueError(f"cannot move {micro_usd} from {source} to {target}")
+    if micro_usd == 0:
+        return
+    if is_agent(source) and micro_usd > (free := available(txn, source)):
+        raise Overdrawn(f"{source} has {dollars(free)} to spend, not {dollars(micro_usd)}.")
+    newest = "SELECT movement FROM ledger ORDER BY id DESC LIMIT 1"
+    txn.cache["movement"] = movement = (txn.cache.get("movement") or txn.value(newest) or 0) + 1
+    for name, change in ((source, -micro_usd), (target, micro_usd)):
+        account = _account(txn, name)
+        account.post(kind, change, txn.time)
+        txn.insert(
+            "ledger",
+            movement=movement,
+            account=name,
+            kind=str(kind),
+            micro_usd=change,
+            balance=account.balance,
+            memo=memo,
+        )
+        if kind is not Kind.INFERENCE:
+            txn.changed(DEALINGS, name)
+
+
+def recent_inference(db: Db, agent: str) -> tuple[int, Instant] | None:
+    """What the agent spent on thought over its last postings, and since when."""
+    account = _account(db, agent)
+    return (account.spent, account.times[0]) if account.spent else None
+
+
+def verify(db: Db) -> Iterator[str]:
+    """Name each movement that does not balance, and each balance that its postings do not make."""
+    unbalanced = "SELECT movement FROM ledger GROUP BY 1 HAVING sum(micro_usd) OR count(*) != 2"
+    for (movement,) in db.execute(unbalanced):
+        yield f"ledger movement {movement} does not sum to zero"
+    balances: dict[str, int] = {}
+    for row, account, change, after in db.execute(
+        "SELECT id, account, micro_usd, balance FROM ledger ORDER BY id"
+    ):
+        if after != balances.get(account, 0) + change:
+            yield f"ledger row {row}: the balance of {account} does not follow from its postings"
+        if after < 0 and is_agent(account):
+            yield f"ledger row {row}: {account} is overdrawn"
+        balances[account] = after

@@ -1,0 +1,328 @@
+"""The one way to call a model: take a turn, reserve the worst case, send, settle, adapt, retry."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
+
+from actors.clock import Clock
+from actors.real_clock import RealClock
+from actors.time import MILLISECOND, SECOND
+from habitat.model import adapting
+from habitat.model.adapting import Adaptation
+from habitat.model.protocol import (
+    Concession,
+    Engine,
+    Fault,
+    Instantaneous,
+    ModelError,
+    Reply,
+    Request,
+    Stop,
+)
+from habitat.model.provider import KindKeepsFailing, Provider, scopes
+from habitat.model.rejections import Kind, Off, Rejections, kind_of, wakes_of
+from habitat.model.replies import InvalidReply, scrub_reply, scrub_request
+from habitat.money import calls
+from habitat.money.budget import (
+    Attempt,
+    Books,
+    Budget,
+    CallFailed,
+    CapReached,
+    GaveUp,
+    SwitchedOff,
+    Tab,
+    TooPoor,
+    Unavailable,
+    never,
+)
+from habitat.money.witness import Witness
+from habitat.secrets import Scrubber
+from habitat.store.state import draw
+from habitat.text import clip
+
+__all__ = ["Answer", "CallFailed", "Meter", "Tab", "TooPoor", "Unavailable"]
+
+T = TypeVar("T")
+
+ATTEMPTS = 8
+UNKNOWN_ATTEMPTS = 3
+"""These may each have been billed, so there are fewer."""
+
+_ASK_THE_SPONSOR_AGAIN = 50 * MILLISECOND
+_TEXT, _OFF, _CONCESSION = str | None, Off | None, Concession | None
+
+
+class Answer(NamedTuple, Generic[T]):
+    value: T
+    reply: Reply
+    call: int
+
+
+class _Reserved(NamedTuple):
+    call: int
+    sent: Request
+    worst: int
+
+
+class Meter:
+    def __init__(
+        self,
+        books: Books,
+        clock: Clock,
+        wall: RealClock,
+        scrubber: Scrubber,
+        seed: int,
+        witness: Witness,
+        door: Callable[[Engine, RealClock], Provider] = Provider,
+    ) -> None:
+        self._books, self._clock, self._wall = books, clock, wall
+        self._scrubber, self._seed, self._witness, self._door = scrubber, seed, witness, door
+        self._providers: dict[str, Provider] = {}
+        self._rejections = Rejections()
+        self.sponsor: Budget | None = None
+        """Whose real money it is, if these books are only a copy's. It must agree to each call."""
+        self.when_refused: Callable[[Unavailable], None] = lambda _: None
+        """By the sponsor."""
+        self.cap_reached: CapReached | None = None
+        """The latest refusal by a cap."""
+
+    @property
+    def is_calling(self) -> bool:
+        return any(provider.is_calling for provider in self._providers.values())
+
+    def adaptation(self, engine: Engine) -> Adaptation:
+        return self._books.adaptation(engine.name).of(engine.identity)
+
+    def worst_case(self, engine: Engine, request: Request) -> int:
+        """What one attempt at the request would reserve now."""
+        return self._worst(engine, adapting.fitted(request, engine, self.adaptation(engine)))
+
+    def outage(self, engine: Engine, waker: str | None = None) -> Unavailable | None:
+        """What stands in the way of all calls to this engine, or of the wakes of `waker`."""
+        why = retry_at = None
+        if outage := self._provider(engine).outage(engine):
+            why = clip(self._scrubber.text(f"The provider of {engine.name} {outage.why}"), 200)
+            # Another caller's probe may succeed before the next is due, so look again soon.
+            retry_at = min(outage.probe_at, self._wall.now() + 2 * engine.patience)
+        if why := self._witness.seen(f"outage/{engine.name}", _TEXT, why):
+            return Unavailable(why, retry_at, outage=True)
+        return None if waker is None else self._switched_off(wakes_of(engine.name, waker))
+
+    async def call(self, tab: Tab, request: Request, check: Callable[[Reply], T]) -> Answer[T]:
+        """Ask until there is a whole reply, with each attempt reserved and booked on its own.
+
+        `check` reads the reply, or raises InvalidReply. Nothing is awaited after the last attempt
+        is booked, so the caller's next transaction reaches the disk with it or not at all.
+        Raises TooPoor, Unavailable or CallFailed.
+        """
+        request, engine = scrub_request(request, self._scrubber), tab.engine
+        kind = kind_of(engine.name, tab.agent, request)
+        faults: list[Fault] = []
+        cut: CallFailed | None = None
+        was_told_to_be_short = False
+        while True:
+            try:
+                reserved = await self._reserve(tab, request, kind)
+            except (TooPoor, CallFailed) as obstacle:  # Nobody starves for want of a second try.
+                raise cut or obstacle from None
+            try:
+                return self._accept(tab, reserved, kind, await self._reply(tab, reserved), check)
+            except ModelError as error:
+                if not self._concede(engine, reserved.sent, error):
+                    faults.append(error.fault)
+                    self._give_up_if_hopeless(engine, kind, error, faults)
+            except CallFailed as failure:
+                if failure.outcome is not Stop.CUT or failure.reply is None:
+                    raise
+                was_eaten = adapting.was_eaten_by_thinking(reserved.sent, failure.reply)
+                cut = _with_cure(failure, engine, reserved.sent, was_eaten)
+                if not (was_eaten and self._make_room(engine, reserved.sent)):
+                    if was_told_to_be_short:
+                        raise cut from None
+                    request, was_told_to_be_short = adapting.asked_to_be_short(request), True
+            finally:
+                self._books.close(reserved.call)
+
+    async def _reserve(self, tab: Tab, request: Request, kind: Kind) -> _Reserved:
+        """Only once its turn has come, which it then keeps until it has been sent."""
+        engine, provider = tab.engine, self._provider(tab.engine)
+        while True:
+            if obstacle := self.outage(engine) or self._switched_off(kind):
+                raise obstacle
+            if tab.is_called_off():
+                raise Unavailable("The call was called off before it was sent.", self._wall.now())
+            if not await provider.take_turn(engine, tab.is_called_off):
+                continue
+            reserved = None
+            try:
+                if reserved := await self._reserve_now(tab, request):
+                    return reserved
+            except CapReached as cap:
+                self.cap_reached = cap
+                raise
+            finally:
+                if reserved is None:
+                    provider.end_turn(engine)
+            await self._clock.sleep(SECOND)  # The money is only held: most of it will come back.
+
+    async def _reserve_now(self, tab: Tab, request: Request) -> _Reserved | None:
+        engine, stream = tab.engine, f"{tab.agent}/{request.purpose}"
+        seed = draw(self._seed, stream, self._books.replies(stream))
+        sent = adapting.fitted(request, engine, self.adaptation(engine)).seeded(seed, stream)
+        worst = self._worst(engine, sent)
+        tab.check_cap(worst)
+        call = await self._books.reserve(tab, sent, worst)
+        return None if call is None else _Reserved(call, sent, worst)
+
+    async def _reply(self, tab: Tab, reserved: _Reserved) -> Reply:
+        """Settles the reservation unless there is a reply."""
+        engine, send = tab.engine, partial(self._send, tab, reserved)
+        try:
+            return await self._clock.overlap(
+                engine.latency, send, at_once=isinstance(engine.model, Instantaneous)
+            )
+        except Exception as error:
+            self._settle(tab, reserved, self._failed(reserved, error))
+            if outage := self._provider(engine).outage(engine):
+                self._books.tell(outage.scope, outage.fault.value, str(self.outage(engine)))
+            raise
+
+    async def _send(self, tab: Tab, reserved: _Reserved) -> Reply:
+        """On a virtual clock this runs in the background, so it leaves the books alone."""
+        engine, provider = tab.engine, self._provider(tab.engine)
+        sponsor = None if isinstance(engine.model, Instantaneous) else self.sponsor
+        try:
+            pledge = await self._pledge(sponsor, tab, reserved) if sponsor else 0
+            try:
+                reply = scrub_reply(await provider.send(engine, reserved.sent), self._scrubber)
+            except Exception as error:
+                if sponsor:
+                    sponsor.settle(pledge, self._failed(reserved, error))
+                raise
+            if sponsor:
+                sponsor.settle(pledge, self._answered(engine, reserved, reply))
+            return reply
+        finally:
+            provider.end_turn(engine)
+
+    async def _pledge(self, sponsor: Budget, tab: Tab, reserved: _Reserved) -> int:
+        try:
+            while (pledge := await sponsor.reserve(tab, reserved.sent, reserved.worst)) is None:
+                await self._wall.sleep(_ASK_THE_SPONSOR_AGAIN)
+        except Unavailable as refusal:
+            self.when_refused(refusal)
+            raise
+        return pledge
+
+    def _accept(
+        self, tab: Tab, reserved: _Reserved, kind: Kind, reply: Reply, check: Callable[[Reply], T]
+    ) -> Answer[T]:
+        engine, attempt = tab.engine, self._answered(tab.engine, reserved, reply)
+        if not engine.paid:  # It costs nothing to let this work finish.
+            tab.is_called_off = never
+        try:
+            if reply.stop is not Stop.DONE:
+                raise CallFailed(reply.stop, reply.detail, reply, reserved.call)
+            return Answer(check(reply), reply, reserved.call)
+        except InvalidReply as problem:
+            attempt = attempt._replace(outcome=Stop.INVALID.value, detail=str(problem))
+            raise CallFailed(Stop.INVALID, str(problem), reply, reserved.call) from None
+        finally:  # Also when `check` itself is at fault: the reply was billed all the same.
+            self._settle(tab, reserved, attempt)
+            self._rejections.taken(kind)
+            self._books.tell("/".join(kind), "", f"{kind.model} takes {kind.name} again.")
+            for scope in scopes(engine):
+                self._books.tell(scope, "", f"{engine.name} answers again.")
+            if reply.caveat is not None:
+                scope = f"{reply.caveat.name}/{engine.name}/{engine.identity}"
+                self._books.tell(scope, reply.caveat.name, f"{engine.name} {reply.caveat}")
+
+    def _settle(self, tab: Tab, reserved: _Reserved, attempt: Attempt) -> None:
+        tab.add(attempt.bill)
+        self._books.settle(reserved.call, attempt)
+
+    def _answered(self, engine: Engine, reserved: _Reserved, reply: Reply) -> Attempt:
+        bill = calls.bill_for(reserved.worst, reply.usage, engine.price_at(self._wall.now()))
+        if reply.stop is Stop.DONE:
+            return Attempt(calls.OK, "", bill, reply)
+        return Attempt(reply.stop.value, reply.detail, bill, reply)
+
+    def _failed(self, reserved: _Reserved, error: Exception) -> Attempt:
+        if isinstance(error, Unavailable):  # The sponsor refused.
+            return Attempt(calls.UNSENT, str(error), calls.FREE)
+        known = error if isinstance(error, ModelError) else None
+        fault = known.fault if known else Fault.UNKNOWN
+        bill = calls.bill_unknown(reserved.worst) if fault is Fault.UNKNOWN else calls.FREE
+        return Attempt(fault.value, self._describe(error), bill, error=known)
+
+    def _give_up_if_hopeless(
+        self, engine: Engine, kind: Kind, error: ModelError, faults: list[Fault]
+    ) -> None:
+        said = self._describe(error)
+        if error.fault is Fault.REJECTED:
+            self._rejections.rejected(kind, said, self._clock.now())
+        elif isinstance(error, KindKeepsFailing):
+            self._rejections.keeps_failing(kind, said, self._clock.now())
+        if error.fault in (Fault.REJECTED, Fault.RETRY_LATER) and (off := self._switched_off(kind)):
+            self._books.tell("/".join(kind), error.fault.value, str(off))
+            off.was_sent = error.fault is Fault.REJECTED  # No input is given up for a 5xx.
+            raise off from None
+        if not self.outage(engine):
+            if error.fault in (Fault.TOO_LONG, Fault.REJECTED) or len(faults) == ATTEMPTS:
+                raise CallFailed(error.fault, said) from None
+            if faults.count(Fault.UNKNOWN) == UNKNOWN_ATTEMPTS:
+                raise CallFailed(GaveUp.UNANSWERED, said) from None
+
+    def _concede(self, engine: Engine, sent: Request, error: ModelError) -> bool:
+        """Whether the request is worth sending again, with a concession that it lacked."""
+        if error.fault is not Fault.REJECTED:
+            return False
+        step = self._witness.seen(f"concession/{engine.name}", _CONCESSION, error.concession)
+        if step is None or step in sent.concessions:
+            return False
+        learned = Adaptation(engine.identity, (step,))
+        self._adapt(engine, learned, f"refused a request. It said: {self._describe(error)}")
+        return True
+
+    def _make_room(self, engine: Engine, sent: Request) -> bool:
+        """Give its thinking more room, or else return False and ask for less thinking."""
+        known, why = self.adaptation(engine), "thought until its reply was cut off."
+        if grown := adapting.with_more_room(sent, engine, known):
+            self._adapt(engine, grown, why)
+        elif not engine.small:
+            cure = "It can have no more room unless you raise max_output_tokens."
+            self._adapt(engine, adapting.with_less_effort(known), f"{why} {cure}")
+        return grown is not None
+
+    def _adapt(self, engine: Engine, learned: Adaptation, why: str) -> None:
+        if changes := learned.since(self.adaptation(engine)):
+            told = f"{engine.name} {why.rstrip('.')}. From now on, {' and '.join(changes)}."
+            self._books.adapt(engine.name, learned, told)
+
+    def _switched_off(self, kind: Kind) -> SwitchedOff | None:
+        off = self._rejections.off(kind, self._clock.now())
+        off = self._witness.seen(f"off/{kind.model}/{kind.name}", _OFF, off)
+        return None if off is None else SwitchedOff(*off)
+
+    def _worst(self, engine: Engine, sent: Request) -> int:
+        return engine.price_at(self._wall.now()).worst_micro_usd(
+            adapting.worst_input_tokens(sent, engine), sent.billable_tokens
+        )
+
+    def _provider(self, engine: Engine) -> Provider:
+        if engine.provider not in self._providers:
+            self._providers[engine.provider] = self._door(engine, self._wall)
+        return self._providers[engine.provider]
+
+    def _describe(self, error: Exception) -> str:
+        return clip(self._scrubber.text(str(error)), 150)
+
+
+def _with_cure(cut: CallFailed, engine: Engine, sent: Request, was_eaten: bool) -> CallFailed:
+    what = "Its thinking used up" if was_eaten else "The reply ran past"
+    detail = (
+        f"{what} the {sent.billable_tokens:,} tokens allowed. Raise max_output_tokens for the "
+        f"model {engine.name}{', or lower its thinking' * was_eaten}."
+    )
+    return CallFailed(Stop.CUT, detail, cut.reply, cut.call)

@@ -1,0 +1,49 @@
+"""Noting what the real world answers about outages, prices and caps, so that a replay can too."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from actors.time import Instant
+from actors.virtual_clock import VirtualClock
+from habitat.model.price import Price
+from habitat.model.protocol import Engine
+from habitat.store import circumstances
+from habitat.store.db import Store
+
+T = TypeVar("T")
+
+
+@cache
+def adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+class Witness:
+    """Passes on what the real world says. On a virtual clock it also notes each change."""
+
+    def __init__(self, store: Store | None) -> None:
+        self._store = store if store and isinstance(store.clock, VirtualClock) else None
+        self._last: dict[str, object] = {}
+
+    def note(self, subject: str, value: object) -> None:
+        if self._store:
+            circumstances.note(self._store, subject, value)
+
+    def seen(self, subject: str, shape: Any, value: T) -> T:
+        """In a replay, it returns what was seen then."""
+        if self._store and value != self._last.get(subject):
+            self._last[subject] = value
+            circumstances.note_json(self._store, subject, adapter(shape).dump_json(value).decode())
+        return value
+
+    def priced(self, engine: Engine) -> Engine:
+        """Vendors' prices change with the real date."""
+        subject = f"price/{engine.name}"
+
+        def price_at(wall_time: Instant) -> Price:
+            return self.seen(subject, Price, engine.price_at(wall_time))
+
+        return replace(engine, price_at=price_at) if engine.paid else engine

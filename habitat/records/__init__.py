@@ -1,0 +1,1 @@
+"""The kernel's own tables: journals, documents, messages, events and the rest."""

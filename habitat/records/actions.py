@@ -1,0 +1,84 @@
+"""The record of wakes, and of the tools that were called in them."""
+
+from typing import NamedTuple
+
+from habitat import sources as source_ids
+from habitat.records import percepts
+from habitat.store.db import Db, Txn
+from habitat.text import clip
+
+OK = "ok"
+FAILED = "failed"
+NOT_RUN = "not_run"
+"""Its tool was not on offer, or its arguments were wrong."""
+CUT_SHORT = "cut_short"
+UNDONE = "undone"
+"""It was staged in a wake that did not finish."""
+
+_ACTIONS_REMEMBERED = 50
+
+
+class Intent(NamedTuple):
+    agent: str
+    wake: int
+    call: int
+    tool: str
+    arguments: str
+
+
+def begin_wake(txn: Txn, agent: str, trigger: str) -> int:
+    return txn.insert("wakes", agent=agent, trigger=trigger)
+
+
+def end_wake(txn: Txn, wake: int, outcome: str, micro_usd: int | None) -> None:
+    txn.end("wakes", wake, outcome=outcome, micro_usd=micro_usd)
+
+
+def awake(db: Db) -> set[str]:
+    return {agent for (agent,) in db.execute("SELECT agent FROM wakes WHERE ended IS NULL")}
+
+
+def has_open_wake(db: Db, agent: str) -> bool:
+    return db.value("SELECT 1 FROM wakes WHERE agent = ? AND ended IS NULL", agent) is not None
+
+
+def begin(txn: Txn, intent: Intent) -> int:
+    return txn.insert("actions", **intent._asdict())
+
+
+def end(txn: Txn, action: int, outcome: str, result: str, origin: str) -> None:
+    txn.end("actions", action, outcome=outcome, result=result, origin=origin)
+
+
+def record(txn: Txn, intent: Intent, outcome: str, result: str, origin: str) -> int:
+    ending = {"ended": txn.number, "outcome": outcome, "result": result, "origin": origin}
+    return txn.insert("actions", **intent._asdict(), **ending)
+
+
+def same_failures(db: Db, agent: str, tool: str, result: str) -> int:
+    """How many of the agent's recent actions failed in this way, figures apart."""
+    recent = "SELECT tool, outcome, result FROM actions WHERE agent = ? ORDER BY id DESC LIMIT ?"
+    return sum(
+        earlier_tool == tool and outcome in (FAILED, NOT_RUN) and alike(earlier, result)
+        for earlier_tool, outcome, earlier in db.execute(recent, agent, _ACTIONS_REMEMBERED)
+    )
+
+
+def alike(one: str, other: str) -> bool:
+    """A cooldown of 157 s and one of 94 s are the same failure."""
+    no_digits = dict.fromkeys(b"0123456789.,")
+    return one.translate(no_digits) == other.translate(no_digits)
+
+
+def close_abandoned(txn: Txn, agent: str) -> None:
+    """End what a crash left open, and tell the agent, as nothing is tried again on its behalf."""
+    for action, tool, arguments in txn.rows(
+        "SELECT id, tool, arguments FROM actions WHERE agent = ? AND ended IS NULL", agent
+    ):
+        end(txn, action, CUT_SHORT, "", source_ids.SOCIETY)
+        told = f"Your call of {tool} {clip(arguments, 60)} was cut short. It may have had effect."
+        percepts.notify(txn, agent, told, [f"action:{action}"])
+    for (wake,) in txn.rows("SELECT id FROM wakes WHERE agent = ? AND ended IS NULL", agent):
+        spent = txn.value("SELECT sum(agent_micro_usd) FROM calls WHERE wake = ?", wake)
+        end_wake(txn, wake, CUT_SHORT, spent or 0)
+        percepts.notify(txn, agent, "Your last wake was cut short, and nothing of it was kept.")

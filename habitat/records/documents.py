@@ -1,0 +1,130 @@
+"""Every version of an agent's files: its self, its carry-forward, its dream, its workspace."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+from habitat import sources as source_ids
+from habitat.store.db import Db, Txn, until_changed
+
+T = TypeVar("T")
+
+SOUL = "SOUL.md"
+IDENTITY = "IDENTITY.md"
+POLICY = "POLICY.md"
+WORKING_MEMORY = "WORKING_MEMORY.md"
+CARRY_FORWARD = "carry_forward.md"
+DREAM = "dream.md"
+DOCTRINE = "DOCTRINE.md"
+SELF = (SOUL, IDENTITY, POLICY)
+AGENT_FILES = (*SELF, WORKING_MEMORY, CARRY_FORWARD, DREAM)
+
+_EDITIONS = "editions"
+
+
+class Version(NamedTuple):
+    id: int
+    agent: str
+    path: str
+    number: int
+    text: str | None
+    """None if the file was deleted."""
+    origin: str
+
+
+_SELECT = "SELECT id, agent, path, version, text, origin FROM documents"
+
+
+def latest(db: Db, agent: str, path: str) -> Version | None:
+    key = ("document", agent, path)
+    if key in db.cache:
+        cached: Version | None = db.cache[key]
+        return cached
+    row = db.row(f"{_SELECT} WHERE agent = ? AND path = ? ORDER BY version DESC LIMIT 1", *key[1:])
+    return _kept(db, agent, path, None if row is None else Version._make(row))
+
+
+def read(db: Db, agent: str, path: str) -> str | None:
+    version = latest(db, agent, path)
+    return None if version is None else version.text
+
+
+def write(
+    txn: Txn, agent: str, path: str, text: str | None, origin: str, sources: Iterable[str] = ()
+) -> Version | None:
+    """Add a version, unless the text is unchanged. None deletes. Returns the latest version."""
+    last = latest(txn, agent, path)
+    if text == (None if last is None else last.text):
+        return last
+    number = 1 if last is None else last.number + 1
+    row = txn.insert(
+        "documents",
+        agent=agent,
+        path=path,
+        version=number,
+        text=text,
+        origin=origin,
+        sources=source_ids.pack(sources),
+    )
+    if path != CARRY_FORWARD:
+        txn.changed(_EDITIONS, agent)
+    if "/" in path:
+        txn.cache.pop(("folders", agent), None)
+    return _kept(txn, agent, path, Version(row, agent, path, number, text, origin))
+
+
+def _kept(db: Db, agent: str, path: str, version: Version | None) -> Version | None:
+    if not path.startswith("workspace/"):  # Those are large, many and seldom read.
+        db.cache["document", agent, path] = version
+    return version
+
+
+def until_edited(read: Callable[[Db, str], T]) -> Callable[[Db, str], T]:
+    """As `until_changed`, but not for carry-forward, which most wakes write."""
+    return until_changed(_EDITIONS)(read)
+
+
+@until_edited
+def edition(db: Db, owner: str) -> object:
+    """Equal only to itself."""
+    return object()
+
+
+def written_since(db: Db, agent: str, path: str, txn: int, origin: str) -> Version | None:
+    """The latest version, if `origin` wrote it after that transaction."""
+    version = latest(db, agent, path)
+    if version is None or version.origin != origin:
+        return None
+    return version if db.value("SELECT txn FROM documents WHERE id = ?", version.id) > txn else None
+
+
+def first_saying(db: Db, agent: str, path: str, words: str) -> Version | None:
+    """The version that brought these words into a file, in any letter case."""
+    rows = db.execute(f"{_SELECT} WHERE agent = ? AND path = ? ORDER BY version", agent, path)
+    versions = map(Version._make, rows)
+    return next((v for v in versions if words.casefold() in (v.text or "").casefold()), None)
+
+
+def sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
+    """The size in bytes of each file under a folder, by path."""
+    folders = db.cache.setdefault(("folders", agent), {})
+    if folder not in folders:
+        folders[folder] = _sizes(db, agent, folder)
+    return dict(folders[folder])
+
+
+def _sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
+    rows = db.execute(
+        "SELECT path, length(CAST(text AS BLOB)) FROM documents WHERE id IN"
+        " (SELECT max(id) FROM documents WHERE agent = ? AND path > ? AND path < ? GROUP BY path)"
+        " AND text IS NOT NULL ORDER BY path",
+        agent,
+        f"{folder}/",
+        f"{folder}0",  # The character after the slash.
+    )
+    return dict(rows)
+
+
+def changed_since(db: Db, after_id: int) -> list[Version]:
+    """The latest version of each file that has a newer one than `after_id`."""
+    newest = "SELECT max(id) FROM documents WHERE id > ? GROUP BY +agent, +path"
+    return list(map(Version._make, db.execute(f"{_SELECT} WHERE id IN ({newest})", after_id)))

@@ -1,0 +1,67 @@
+"""Caps that have been lowered in society.toml since a config was read. They bind at once."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from habitat.errors import BadInput
+from habitat.money.caps import Lowered, lower
+from habitat.settings import load
+from habitat.settings.load import Config
+from habitat.settings.schema import SocietyBudget
+from habitat.text import read_text
+
+
+class Lowering:
+    """It keeps the lowest that it has seen, so no later state of the file loosens anything."""
+
+    def __init__(self, home: Path, in_force: Config) -> None:
+        self._path, self._in_force = home / load.FILE_NAME, in_force
+        self._text = in_force.text
+        self.seen: Lowered = {}
+
+    def look(self) -> Lowered:
+        try:
+            text = read_text(self._path, max_bytes=load.MAX_BYTES)
+        except (BadInput, OSError):
+            return self.seen
+        if text != self._text:
+            self._text, bounds = text, {**dict(_caps_of(self._in_force)), **self.seen}
+            for key, cap in _caps_in(text):
+                if lower(cap, bounds.get(key)) != bounds.get(key):
+                    self.seen, bounds[key] = {**self.seen, key: cap}, cap
+        return self.seen
+
+
+def _caps_in(text: str) -> Iterator[tuple[str, int]]:
+    try:
+        return _caps_of(load.parse(text))
+    except BadInput:
+        return _salvaged(text)
+
+
+def _caps_of(config: Config) -> Iterator[tuple[str, int]]:
+    yield from _of_society(config.file.budget)
+    for name, settings in config.agents.items():
+        for key in ("agent_daily_cap", "wake_cap"):
+            if (cap := getattr(settings.budget, key)) is not None:
+                yield f"{name}'s {key}", cap
+
+
+def _of_society(budget: SocietyBudget) -> Iterator[tuple[str, int]]:
+    for key in ("daily_cap", "total_cap"):
+        if (cap := getattr(budget, key)) is not None:
+            yield key, cap
+
+
+def _salvaged(text: str) -> Iterator[tuple[str, int]]:
+    """A slip elsewhere in the file must not hide the society's caps, so each line is read alone."""
+    header = ""
+    for line in text.splitlines():
+        if line.lstrip().startswith("["):
+            header = line
+        elif "cap" in line.lower():
+            with suppress(ValueError, KeyError, RecursionError):
+                alone = tomllib.loads(f"{header}\n{line}".lower().replace("-", "_"))
+                yield from _of_society(SocietyBudget.model_validate(alone["budget"]))

@@ -1,0 +1,328 @@
+"""The tables of society.toml."""
+
+import re
+import unicodedata
+from datetime import datetime, time
+from functools import cache
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+
+from actors.time import HOUR, MINUTE, Duration
+from dreams.judgement.settings import GatesConfig
+from dreams.learning.settings import LearningConfig
+from habitat.approvals.settings import ApprovalsConfig, DeveloperConfig, DoctrineConfig
+from habitat.errors import suggest
+from habitat.memory.settings import MemoryConfig
+from habitat.settings import values
+from habitat.settings.models import ModelConfig, Word
+from habitat.settings.table import AnyCase, Money, Span, Table
+from habitat.trust.settings import TrustConfig
+from society.features.channels.settings import ChannelConfig, ChannelGrants, Persona
+from society.features.earning.settings import EarningConfig, WorksConfig
+from society.features.embodiment.settings import PlayConfig, WorldConfig, WorldName
+from society.features.federation.settings import BridgeConfig, PodConfig, ProofConfig
+from society.features.mcp.settings import Grants, McpConfig
+from society.features.scripts.settings import OutsideMind, ScriptsConfig
+from society.features.web_input.settings import FeedConfig, WebConfig, WebhooksConfig
+from society.ops.care.settings import CareConfig
+
+EVERY_PEER = "*"
+EVERYBODY = (EVERY_PEER, "all")
+MAX_AGENTS = 100_000
+INHERITED = (
+    "budget",
+    "wake",
+    "dreams",
+    "memory",
+    "scripts",
+    "play",
+    "learning",
+    "approvals",
+    "developer",
+    "gates",
+    "web",
+    "works",
+    "earning",
+    "trust",
+    "proof",
+    "pod",
+)
+"""The tables that every agent takes from the society, and may override key by key."""
+_RESERVED_NAMES = frozenset({"operator", "society", "all", "self", "other"})
+_LONGEST_NAME = 40
+
+
+def _safe_name(name: str) -> str:
+    """A name is also a folder, so it holds nothing that a file system or a shell reads."""
+    name = unicodedata.normalize("NFC", name.strip())
+    safe = "".join(
+        letter if unicodedata.category(letter)[0] in "LMN" or letter in "-_ " else "-"
+        for letter in name
+    ).strip("-_ ")[:_LONGEST_NAME]
+    if safe != name or not name:
+        raise ValueError(
+            f"is not a safe name. Use up to {_LONGEST_NAME} letters and digits, with - or _ or a "
+            f"space between them, such as {safe or 'Ada'!r}."
+        )
+    if name.casefold() in _RESERVED_NAMES:
+        raise ValueError(f"is a reserved word. Choose another name, such as '{name}-1'.")
+    return name
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """By their folded names. Listing them reads every zone's file."""
+    return {zone.casefold(): zone for zone in sorted(available_timezones())}
+
+
+def _zone(name: str) -> str:
+    if name.strip() == "UTC":
+        return "UTC"
+    zones = _zones()
+    wanted = name.strip().replace(" ", "_").casefold()
+    if wanted in zones:
+        return zones[wanted]
+    cities = [zone for zone in zones.values() if zone.casefold().endswith(f"/{wanted}")]
+    hint = f"Did you mean {cities[0]!r}?" if cities else suggest(name, zones.values())
+    if not hint.startswith("Did"):
+        hint = "Name one like 'Europe/Berlin' or 'UTC'."
+    raise ValueError(f"is not a time zone. {hint}")
+
+
+def _when(value: object) -> Duration | datetime:
+    if isinstance(value, int | float) or re.fullmatch(
+        r"\s*\d*\.?\d+\s*[a-zA-Z]*", str(value)[:100]
+    ):
+        return values.duration(value)
+    try:
+        return values.duration(value)
+    except ValueError:
+        return values.moment(value)
+
+
+Names = Annotated[tuple[Word, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
+
+
+class SocietyTable(Table):
+    clock: Annotated[Literal["real", "virtual"], AnyCase] = "real"
+    """A virtual clock lives a month in seconds. Fixed once the home has stored anything."""
+    start: Annotated[datetime, BeforeValidator(values.moment)] | None = None
+    """Where a virtual clock begins. By default 1 January 2026, 08:00."""
+    timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
+    """For dawn, midnight and the caps' days, such as "Europe/Berlin"."""
+    seed: int = 1
+    """Seeds every model call and every draw."""
+    model: Word = "local"
+    """Or "rules", "anthropic:MODEL", "openai:MODEL", "google:MODEL", or a `[models.NAME]`."""
+    world: Annotated[WorldName, AnyCase] = "none"
+    """Or "island", "valley", or a world that a package adds."""
+    live: bool = True
+    """False opens no connection to people: Discord, feeds, webhooks, the bridge, alerts."""
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+class Budget(Table):
+    seed: Money = 10_000_000
+    """Each agent's money at birth."""
+    daily_income: Money = 0
+    """What each agent is paid at midnight."""
+    daily_upkeep: Money = 0
+    """Each agent's fee for being alive, so that sleep is not free."""
+    wake_cap: Money | None = None
+    """The most real spend of one wake."""
+    agent_daily_cap: Money | None = None
+    """The most real spend of one agent in a real day."""
+    thrift: bool = True
+    """Whether a poor agent gets shorter prompts and replies."""
+
+
+class SocietyBudget(Budget):
+    daily_cap: Money | None = None
+    """The most real spend of the society in a real day. In an agent's table, of that agent."""
+    total_cap: Money | None = None
+    """The most real spend, ever. Anything paid needs a cap, and on the virtual clock this one."""
+
+
+class AgentBudget(Budget):
+    @model_validator(mode="before")
+    @classmethod
+    def _own_daily_cap(cls, table: Any) -> Any:
+        """In an agent's table, `daily_cap` can only mean its own."""
+        if isinstance(table, dict) and "agent_daily_cap" not in table:
+            return {"agent_daily_cap" if k == "daily_cap" else k: v for k, v in table.items()}
+        return table
+
+
+class WakeConfig(Table):
+    framing: Annotated[Literal["being", "assistant"], AnyCase] = "being"
+    """Whether the agent is told that it has a life of its own, or that it assists."""
+    record: Annotated[Literal["merged", "split"], AnyCase] = "merged"
+    """One stream of all that was said, or a heading for each source."""
+    labels: Annotated[Literal["self-other", "assistant-user"], AnyCase] = "self-other"
+    """What the record calls the agent, and everyone else."""
+    steps: Annotated[int, Field(ge=1, le=10_000)] = 6
+    """The most replies in one wake."""
+    prompt_tokens: Annotated[int, Field(ge=300)] | None = None
+    """The cap on the prompt. By default the model's."""
+    history_tokens: Annotated[int, Field(ge=300)] | None = None
+    """The cap on a wake's earlier steps, whose oldest are dropped whole. By default twice
+    `prompt_tokens`."""
+    page_tokens: Annotated[int, Field(ge=50)] | None = None
+    """The size of a page of a tool's result. By default a quarter of the model's prompt."""
+    journal_tail: Annotated[int, Field(ge=0, le=200)] = 4
+    """The fewest own entries shown. The tail grows to twice that, then drops back, so that prompts
+    share their start."""
+    peer_entries: Annotated[int, Field(ge=1, le=200)] = 6
+    """The most entries of peers shown in one wake."""
+    tools: Names | None = None
+    """The tools that are granted, beside `sleep` and `read_page`. By default all that the other
+    settings switch on."""
+
+
+class Dreaming(Table):
+    enabled: bool = True
+    """Whether the agent dreams."""
+    model: Word | None = None
+    """The model that dreams. By default the agent's."""
+
+
+class Night(Dreaming):
+    at: Annotated[time, BeforeValidator(values.time_of_day)] = time(6, 30)
+    """Dawn, in local time, for the whole society."""
+
+
+class Traits(Table):
+    """What a planned event may change about an agent."""
+
+    spine: Prose = "Stay alive, stay curious, and be good company."
+    """What it cares about. It is asked about this at every wake."""
+    model: Word = "local"
+    """Left out, it is the society's."""
+    heartbeat: Span = 2 * HOUR
+    """Its first interval between wakes. It may choose another within the bounds."""
+    heartbeat_min: Span = 15 * MINUTE
+    """The shortest interval. Left out, it widens to fit `heartbeat`."""
+    heartbeat_max: Span = 12 * HOUR
+    """The longest interval. Left out, it widens to fit `heartbeat`."""
+    reads: Names = ()
+    """Whose journals it reads: names, or "*" or "all". An unknown name is an error, except that a
+    lone agent may name peers yet to be added, with a warning."""
+    budget: AgentBudget = Field(default_factory=AgentBudget)
+    wake: WakeConfig = Field(default_factory=WakeConfig)
+    dreams: Dreaming = Field(default_factory=Dreaming)
+
+    @property
+    def heartbeat_bounds(self) -> tuple[Duration, Duration]:
+        """A bound that was not given makes way for the values that were."""
+        given = self.model_fields_set & {"heartbeat", "heartbeat_min", "heartbeat_max"}
+        stated = [getattr(self, key) for key in given]
+        shortest, longest = self.heartbeat_min, self.heartbeat_max
+        return (
+            shortest if "heartbeat_min" in given else min([shortest, *stated]),
+            longest if "heartbeat_max" in given else max([longest, *stated]),
+        )
+
+    def bounded(self, interval: Duration) -> Duration:
+        if self.heartbeat_min <= interval <= self.heartbeat_max:  # Bounds only ever widen.
+            return interval
+        shortest, longest = self.heartbeat_bounds
+        return min(max(interval, shortest), longest)
+
+
+class AgentConfig(Traits):
+    name: Annotated[str, AfterValidator(_safe_name)]
+    """Up to 40 letters and digits of any script, with `-`, `_` or spaces between."""
+    count: Annotated[int, Field(ge=1, le=MAX_AGENTS)] | None = None
+    """Makes `Name-1` to `Name-N`. Elsewhere, `Name` means all of them."""
+    soul: Prose = ""
+    """The first version of its SOUL.md."""
+    identity: Prose = ""
+    """The first version of its IDENTITY.md."""
+    policy: Prose = ""
+    """The first version of its POLICY.md."""
+    memory: MemoryConfig = Field(default_factory=MemoryConfig)
+    scripts: ScriptsConfig = Field(default_factory=ScriptsConfig)
+    play: PlayConfig = Field(default_factory=PlayConfig)
+    learning: LearningConfig = Field(default_factory=LearningConfig)
+    approvals: ApprovalsConfig = Field(default_factory=ApprovalsConfig)
+    developer: DeveloperConfig = Field(default_factory=DeveloperConfig)
+    gates: GatesConfig = Field(default_factory=GatesConfig)
+    web: WebConfig = Field(default_factory=WebConfig)
+    works: WorksConfig = Field(default_factory=WorksConfig)
+    earning: EarningConfig = Field(default_factory=EarningConfig)
+    trust: TrustConfig = Field(default_factory=TrustConfig)
+    proof: ProofConfig = Field(default_factory=ProofConfig)
+    pod: PodConfig = Field(default_factory=PodConfig)
+    persona: Persona = Field(default_factory=Persona)
+    channels: ChannelGrants = ()
+    """Its rooms: each is `CHANNEL.ROOM`, `CHANNEL.dm`, or `CHANNEL` for all of it."""
+    mcp: Grants = ()
+    """Its outside tools: each is `SERVER.TOOL`, or `SERVER` for all of that server's."""
+    outside: OutsideMind | None = None
+
+
+class EventConfig(Table):
+    at: Annotated[Duration | datetime, BeforeValidator(_when)]
+    """When it happens. A duration counts from the society's start."""
+    agents: Names = (EVERY_PEER,)
+    """Whom it happens to."""
+    set: Traits | None = None
+    """Changes to these keys of an agent, as in `set = { budget.daily_income = "15.00" }`."""
+    say: Annotated[Prose, Field(min_length=1)] | None = None
+    """A note from the operator, to those who are alive."""
+    fund: Money | None = None
+    """Money for each who is alive."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_cap_of_the_society(cls, table: Any) -> Any:
+        changes = table.get("set") if isinstance(table, dict) else None
+        budget = changes.get("budget") if isinstance(changes, dict) else None
+        if isinstance(budget, dict) and "daily_cap" in budget:
+            raise ValueError("sets daily_cap, which is the society's. It may set agent_daily_cap.")
+        return table
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if self.set is None and self.say is None and self.fund is None:
+            raise ValueError("does nothing. Give it set, say or fund.")
+        if self.set is not None and "seed" in self.set.budget.model_fields_set:
+            raise ValueError('sets the seed, which is paid only at birth. Use fund = "5.00".')
+        return self
+
+
+class ConfigFile(Table):
+    society: SocietyTable = Field(default_factory=SocietyTable)
+    budget: SocietyBudget = Field(default_factory=SocietyBudget)
+    wake: WakeConfig = Field(default_factory=WakeConfig)
+    dreams: Night = Field(default_factory=Night)
+    memory: MemoryConfig = Field(default_factory=MemoryConfig)
+    scripts: ScriptsConfig = Field(default_factory=ScriptsConfig)
+    world: WorldConfig = Field(default_factory=WorldConfig)
+    play: PlayConfig = Field(default_factory=PlayConfig)
+    learning: LearningConfig = Field(default_factory=LearningConfig)
+    approvals: ApprovalsConfig = Field(default_factory=ApprovalsConfig)
+    developer: DeveloperConfig = Field(default_factory=DeveloperConfig)
+    gates: GatesConfig = Field(default_factory=GatesConfig)
+    web: WebConfig = Field(default_factory=WebConfig)
+    works: WorksConfig = Field(default_factory=WorksConfig)
+    earning: EarningConfig = Field(default_factory=EarningConfig)
+    trust: TrustConfig = Field(default_factory=TrustConfig)
+    proof: ProofConfig = Field(default_factory=ProofConfig)
+    pod: PodConfig = Field(default_factory=PodConfig)
+    webhooks: WebhooksConfig = Field(default_factory=WebhooksConfig)
+    bridge: BridgeConfig = Field(default_factory=BridgeConfig)
+    care: CareConfig = Field(default_factory=CareConfig)
+    doctrine: DoctrineConfig = Field(default_factory=DoctrineConfig)
+    models: dict[str, ModelConfig] = Field(default_factory=dict)
+    mcp: dict[str, McpConfig] = Field(default_factory=dict)
+    channels: dict[str, ChannelConfig] = Field(default_factory=dict)
+    feeds: dict[str, FeedConfig] = Field(default_factory=dict)
+    agents: Annotated[tuple[AgentConfig, ...], Field(min_length=1)]
+    events: tuple[EventConfig, ...] = ()

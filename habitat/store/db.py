@@ -1,0 +1,361 @@
+"""The SQLite file that is a society's truth: many may read it, and one writes."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import anyio
+import anyio.lowlevel
+
+from actors.clock import Clock
+from actors.time import SECOND, Duration, Instant
+from habitat import locks
+from habitat.errors import Failure
+from habitat.store import schema
+from habitat.store.footing import Footing
+from habitat.store.seals import Sealer
+from habitat.store.undo import Undo
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+FILE_NAME = "society.db"
+DATA_FILES = (FILE_NAME, f"{FILE_NAME}-wal")
+STORE_FILES = (*DATA_FILES, f"{FILE_NAME}-shm")
+_BUSY_SECONDS = 30
+_OF_THE_MACHINE = ("FULL", "IOERR", "CANTOPEN", "READONLY", "BUSY")
+_OF_DAMAGE = ("CORRUPT", "NOTADB")
+_DAMAGE_WITH_NO_CODE = ("Could not decode to UTF-8", "unsupported file format", schema.MALFORMED)
+
+# For a type with no adapter, sqlite3 first looks for one by raising and dropping an exception.
+# These are all built-ins, as a call into Python would cost more than that.
+sqlite3.register_adapter(type(None), {None: None}.get)
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(bytes, bytes)
+
+
+def is_machines_fault(error: BaseException) -> bool:
+    """SQLite could not do its work, as on a full disk. Nothing is wrong with what it was asked."""
+    return _code_of(error).startswith(_OF_THE_MACHINE)
+
+
+def is_corruption(error: BaseException) -> bool:
+    return _code_of(error).startswith(_OF_DAMAGE) or str(error).startswith(_DAMAGE_WITH_NO_CODE)
+
+
+def _code_of(error: BaseException) -> str:
+    return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+
+
+def connect(home: Path, mode: str) -> sqlite3.Connection:
+    address = f"{(home / FILE_NAME).resolve().as_uri()}?mode={mode}"
+    return sqlite3.connect(
+        address, uri=True, isolation_level=None, timeout=_BUSY_SECONDS, cached_statements=512
+    )
+
+
+class Db:
+    """Reads. Functions that only read take this, and so work in any process."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        self._query: Callable[[str, Sequence[object]], sqlite3.Cursor] = connection.execute
+        self.cache: dict[Any, Any] = {}
+        """For values derived from rows. It is emptied whenever a transaction is undone."""
+        self.on_forgetting: list[Callable[[], None]] = []
+        """For such values that are kept elsewhere."""
+
+    @staticmethod
+    def snapshot(home: Path) -> "Db":
+        """The home as last committed. It stays that way until closed, whatever a daemon does."""
+        connection = connect(home, "ro")
+        try:
+            connection.execute("BEGIN")
+            if schema.version_of(connection, home / FILE_NAME) < max(schema.migrations()):
+                raise Outdated(f"{home / FILE_NAME} needs migrating, and is in use.")
+        except BaseException:
+            connection.close()
+            raise
+        return Db(connection)
+
+    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+        return self._query(sql, values)
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        return self._query(sql, values).fetchall()
+
+    def row(self, sql: str, *values: object) -> Any:
+        """The first row, or None."""
+        return self._query(sql, values).fetchone()
+
+    def value(self, sql: str, *values: object) -> Any:
+        """The first row's first column, or None."""
+        row = self._query(sql, values).fetchone()
+        return None if row is None else row[0]
+
+    def last_time(self) -> Instant | None:
+        """When the latest transaction ran."""
+        time: Instant | None = self.value("SELECT time FROM moments ORDER BY txn DESC LIMIT 1")
+        return time
+
+    def forget(self) -> None:
+        """Drop all that was derived from rows."""
+        self.cache.clear()
+        for forget in self.on_forgetting:
+            forget()
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Outdated(Failure):
+    """The store is from an earlier release. Opening it for writing migrates it."""
+
+
+class Txn(Db):
+    """Writes. Functions that write take this, and are called through `Store.transact`.
+
+    One serves each transaction of a store in turn, so it must not be kept beyond its own.
+    """
+
+    def __init__(self, store: "Store") -> None:
+        self.connection = store.connection
+        self.cache = store.cache
+        self.on_forgetting = store.on_forgetting
+        self._undo = undo = store.undo
+        self._query, self.write, self.append = undo.query, undo.write, undo.append
+        self.execute = undo.execute  # type: ignore[method-assign]
+        self.touched = store.sealer.touched
+        """The table and key of each row written that has no id."""
+        self.number = 0
+        self.time: Instant = 0
+
+    def insert(self, table: str, **columns: object) -> int:
+        """Add a row stamped with this transaction's number and time, and return its id."""
+        sql = _insert_sql(table, *columns)
+        row_id = self.write(sql, (self.number, self.time, *columns.values()))
+        if kept := self.cache.get(table):
+            kept.pop(columns["agent"], None)
+        return row_id
+
+    def end(self, table: str, row_id: int, **outcome: object) -> None:
+        """Close a row, and fill in the columns that were unknown while it was open."""
+        self.write(_end_sql(table, *outcome), (self.number, *outcome.values(), row_id))
+        if kept := self.cache.get(table):
+            kept.pop(self.value(f"SELECT agent FROM {table} WHERE id = ?", row_id), None)
+
+    def changed(self, table: str, agent: str) -> None:
+        """For `until_changed`, from whoever writes other than by `insert` or `end`."""
+        self.cache.get(table, {}).pop(agent, None)
+
+    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self._undo.catch_up()
+        self.connection.executemany(sql, rows)
+
+
+class Store(Db):
+    """The one writer; its caller holds the home's lock.
+
+    A transaction is visible here at once, and reaches the disk in a batch with others. A batch is
+    only committed while its writers are waiting, so transactions with no await between them are
+    kept or lost together.
+
+    Once a batch is lost, its writers hold the ids of rows that never were. So the store takes
+    nothing more, and whoever opens it again goes on as after a crash.
+    """
+
+    def __init__(self, home: Path, clock: Clock) -> None:
+        super().__init__(connect(home, "rwc"))
+        try:
+            schema.migrate(self.connection, home / FILE_NAME)
+            self.execute("PRAGMA synchronous = FULL")
+            self.execute("PRAGMA cache_size = -32000")
+            self.execute("PRAGMA temp_store = MEMORY")
+            self.execute("PRAGMA wal_autocheckpoint = 4000")
+        except BaseException:
+            self.connection.close()
+            raise
+        self.home = home
+        self.clock = clock
+        self.undo = Undo(self.connection, self._give_up)
+        self._query = self.undo.query
+        self._turnstile = locks.turnstile(home)
+        self.last_number: int = self.value("SELECT max(txn) FROM moments") or 0
+        self._time = self.last_time()
+        self.sealer = Sealer(self)
+        self._txn = Txn(self)
+        self.footing = Footing(self.connection, home / FILE_NAME, home / locks.FILE_NAME)
+        self._minds_its_footing = True
+        self._batches = 0
+        self._batch_opened: anyio.Event | None = None
+        self._is_open = self._is_transacting = False
+        self.fault: BaseException | None = None
+        """What lost a batch."""
+
+    def transact(
+        self, work: Callable[Concatenate[Txn, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run `work` whole, or, if it raises, not at all."""
+        if self._is_transacting:
+            raise RuntimeError("a transaction cannot begin inside another")
+        if not self.connection.in_transaction:
+            self.open_batch()
+        if not self.undo.begin_transaction():
+            self._or_give_up(self.undo.move_savepoint)
+        # A clock that is set back must not put the history out of order.
+        txn = self._txn
+        txn.number, txn.time = self.last_number + 1, max(self.clock.now(), self._time or 0)
+        self._is_transacting = True
+        try:
+            txn.append("INSERT INTO moments VALUES (?, ?)", (txn.number, txn.time))
+            result = work(txn, *args, **kwargs)
+        except BaseException as error:
+            self.forget()
+            if is_machines_fault(error) or not self.connection.in_transaction:
+                self._give_up(error)
+            else:
+                self._or_give_up(self.undo.undo_transaction)
+            raise
+        finally:
+            self._is_transacting = False
+        self.last_number, self._time = txn.number, txn.time
+        return result
+
+    def note(self, sql: str, *values: object) -> sqlite3.Cursor:
+        """Write to a table that is no part of the history, in the same batch."""
+        self.open_batch()
+        return self._write(sql, values)
+
+    def commit(self) -> None:
+        self.raise_if_lost()
+        if self.connection.in_transaction:
+            try:
+                self.undo.catch_up()
+                self.connection.execute("COMMIT")
+            except sqlite3.Error as error:
+                self._give_up(error)
+                raise
+            self._is_open = False
+
+    def raise_if_lost(self) -> None:
+        if self._is_open and not self.connection.in_transaction:  # Even a read can undo a batch.
+            lost = sqlite3.OperationalError("the latest writes were undone")
+            lost.sqlite_errorname = "SQLITE_IOERR"
+            self._give_up(lost)
+        if self.fault is None and self._minds_its_footing and (shift := self.footing.shift()):
+            self._give_up(shift)
+        if self.fault is not None:
+            raise self.fault
+
+    @contextmanager
+    def in_spite_of_the_shift(self) -> Iterator[None]:
+        """For last words, to the files that it has open."""
+        shift, self.fault, self._minds_its_footing = self.fault, None, False
+        self.last_number = self.value("SELECT max(txn) FROM moments") or 0
+        try:
+            yield
+        finally:
+            self.fault = shift
+
+    def seal(self) -> None:
+        self.raise_if_lost()
+        self._or_give_up(self.sealer.seal)
+
+    async def durable(self) -> None:
+        """Return once everything so far is on disk. Those who ask together share one commit."""
+        await anyio.lowlevel.checkpoint()
+        self.commit()
+
+    async def keep_committing(self, wall: Clock, batch_age: Duration) -> None:
+        while True:
+            if not self.connection.in_transaction:
+                self._batch_opened = anyio.Event()
+                await self._batch_opened.wait()
+            batch = self._batches
+            await wall.sleep(batch_age)
+            if batch == self._batches:  # Or else someone committed it meanwhile.
+                self.commit()
+
+    def close(self) -> None:
+        try:
+            self.seal()
+            self.commit()
+        finally:
+            self._turnstile.close()
+            super().close()
+
+    def open_batch(self) -> None:
+        """Take the write lock, so that nothing read from here to the next await can change."""
+        if self.connection.in_transaction:
+            return
+        self.raise_if_lost()
+        if self._turnstile.acquire(patience=SECOND):
+            self._turnstile.release()
+        self._write("BEGIN IMMEDIATE")
+        self._or_give_up(self.undo.begin_batch)
+        self._is_open = True
+        self._batches += 1
+        if self._batch_opened is not None:
+            self._batch_opened.set()
+
+    def _write(self, sql: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
+        try:
+            return self.undo.execute(sql, *values)
+        except sqlite3.Error as error:
+            if is_machines_fault(error):
+                self._give_up(error)
+            raise
+
+    def _or_give_up(self, step: Callable[[], None]) -> None:
+        """For a step that, left half done, would leave the batch in doubt."""
+        try:
+            step()
+        except BaseException as error:
+            self._give_up(error)
+            raise
+
+    def _give_up(self, error: BaseException) -> None:
+        self.fault, self._is_open = self.fault or error, False
+        self.forget()
+        self.connection.rollback()
+
+
+def until_changed(table: str) -> Callable[[Callable[[Db, str], T]], Callable[[Db, str], T]]:
+    """Keep what is read for an agent, until `insert` or `end` touches its rows of the table.
+
+    Whoever writes that table in another way calls `changed`. Never mutate what is returned.
+    """
+
+    def keeping(read: Callable[[Db, str], T]) -> Callable[[Db, str], T]:
+        @wraps(read)
+        def kept(db: Db, agent: str) -> T:
+            try:
+                value: T = db.cache[table][agent][read]
+            except KeyError:
+                value = read(db, agent)
+                db.cache.setdefault(table, {}).setdefault(agent, {})[read] = value
+            return value
+
+        return kept
+
+    return keeping
+
+
+@cache
+def _insert_sql(table: str, *columns: str) -> str:
+    marks = ", ?" * len(columns)
+    return f"INSERT INTO {table} (txn, time, {', '.join(columns)}) VALUES (?, ?{marks})"
+
+
+@cache
+def _end_sql(table: str, *columns: str) -> str:
+    return f"UPDATE {table} SET ended = ?{''.join(f', {c} = ?' for c in columns)} WHERE id = ?"

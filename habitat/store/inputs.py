@@ -1,0 +1,83 @@
+"""Everything that comes from outside is a row here, before it has any effect."""
+
+import json
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from actors.real_clock import system_time
+from actors.time import SECOND
+from habitat.locks import turnstile
+from habitat.store.db import Db, Store, Txn, connect
+from habitat.text import to_json
+
+_APPEND = "INSERT INTO inputs (received, kind, payload) VALUES (?, ?, ?) RETURNING id"
+
+
+class Input(NamedTuple):
+    id: int
+    kind: str
+    payload: Mapping[str, Any]
+
+    @property
+    def source(self) -> str:
+        return f"input:{self.id}"
+
+
+class Receipt(NamedTuple):
+    refused: bool
+    outcome: str
+
+
+def append(home: Path, kind: str, payload: Mapping[str, Any]) -> int:
+    """From any process: leave a row for whoever holds the home's lock to apply."""
+    with closing(turnstile(home)) as gate, closing(connect(home, "rw")) as connection:
+        gate.acquire(patience=5 * SECOND)
+        [(input_id,)] = connection.execute(_APPEND, (system_time(), kind, to_json(payload)))
+    return int(input_id)
+
+
+def leave(store: Store, kind: str, payload: Mapping[str, Any]) -> int:
+    """From the writer: the same."""
+    [(input_id,)] = store.note(_APPEND, system_time(), kind, to_json(payload))
+    return int(input_id)
+
+
+def record(txn: Txn, kind: str, payload: Mapping[str, Any]) -> Input:
+    """From the writer: keep something that it has taken in itself, and applies in this `txn`."""
+    [(input_id,)] = txn.execute(_APPEND, system_time(), kind, to_json(payload))
+    taken = Input(input_id, kind, payload)
+    close(txn, taken, Receipt(refused=False, outcome=""))
+    return taken
+
+
+def next_waiting(db: Db) -> Input | None:
+    row = db.row("SELECT id, kind, payload FROM inputs WHERE txn IS NULL ORDER BY id LIMIT 1")
+    return None if row is None else Input(row[0], row[1], json.loads(row[2]))
+
+
+def last_id(db: Db) -> int:
+    return int(db.value("SELECT max(id) FROM inputs") or 0)
+
+
+def any_waiting(db: Db) -> bool:
+    return db.value("SELECT 1 FROM inputs WHERE txn IS NULL LIMIT 1") is not None
+
+
+def replace_payload(txn: Txn, taken: Input) -> None:
+    """For a secret that the sender did not know to be one. Its bytes are wiped from the file."""
+    txn.execute("PRAGMA secure_delete = ON")
+    txn.execute("UPDATE inputs SET payload = ? WHERE id = ?", to_json(taken.payload), taken.id)
+
+
+def close(txn: Txn, taken: Input, receipt: Receipt) -> None:
+    txn.execute(
+        "UPDATE inputs SET txn = ?, time = ?, refused = ?, outcome = ? WHERE id = ?",
+        *(txn.number, txn.time, *receipt, taken.id),
+    )
+
+
+def receipt(db: Db, input_id: int) -> Receipt | None:
+    row = db.row("SELECT refused, outcome FROM inputs WHERE id = ? AND txn IS NOT NULL", input_id)
+    return None if row is None else Receipt(bool(row[0]), row[1])

@@ -1,0 +1,42 @@
+"""Each time that a daemon has run. This is no part of the history, which stops do not change."""
+
+from typing import NamedTuple
+
+from actors.time import Instant
+from habitat.store.db import Db, Store
+
+
+class Run(NamedTuple):
+    until: Instant | None
+    reached: bool
+    reason: str | None
+    """Why it stopped; None if it is running, or was killed."""
+
+
+def begin(store: Store, wall_time: Instant, until: Instant | None) -> None:
+    store.note("INSERT INTO runs (started, until) VALUES (?, ?)", wall_time, until)
+
+
+def end(store: Store, wall_time: Instant, reached: bool, reason: str) -> None:
+    store.note(
+        "UPDATE runs SET stopped = ?, reached = ?, reason = ?"
+        " WHERE id = (SELECT max(id) FROM runs)",
+        *(wall_time, reached, reason),
+    )
+
+
+def last(db: Db) -> Run | None:
+    row = db.row("SELECT until, reached, reason FROM runs ORDER BY id DESC LIMIT 1")
+    return None if row is None else Run(row[0], bool(row[1]), row[2])
+
+
+def unfinished(db: Db) -> Instant | None:
+    """When the last run began, if it has not said that it stopped."""
+    last = "SELECT iif(stopped IS NULL, started, NULL) FROM runs ORDER BY id DESC LIMIT 1"
+    began: Instant | None = db.value(last)
+    return began
+
+
+def end_unfinished(db: Db, wall_time: Instant, reason: str | None = None) -> None:
+    """So that it is not taken for a death, or not again."""
+    db.execute("UPDATE runs SET stopped = ?, reason = ? WHERE stopped IS NULL", wall_time, reason)

@@ -1,0 +1,64 @@
+"""How far a home's store has come, kept outside it, so that one which has lost its end is known."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from habitat import locks
+from habitat.money import calls, side_calls
+from habitat.money.ledger import dollars
+from habitat.records import events
+from habitat.store.db import FILE_NAME, Db, Store, Txn
+
+_WIDTH = 20
+
+
+class Mark(NamedTuple):
+    txn: int = 0
+    micro_usd: int = 0
+
+
+def read(home: Path) -> Mark:
+    """It is in the lock's file, which no backup or fork takes along."""
+    try:
+        with (home / locks.FILE_NAME).open("rb") as file:
+            txn, micro_usd = map(int, file.read(3 * _WIDTH).split())
+    except (FileNotFoundError, ValueError):
+        return Mark()
+    return Mark(txn, micro_usd)
+
+
+def write(home: Path, mark: Mark) -> None:
+    if mark != read(home) and (home / locks.FILE_NAME).exists():
+        with (home / locks.FILE_NAME).open("r+b") as file:
+            file.write(f"{mark.txn:{_WIDTH}} {mark.micro_usd:{_WIDTH}}\n".encode())
+
+
+def keep(store: Store) -> None:
+    store.commit()
+    write(store.home, Mark(store.last_number, calls.real_spend(store)))
+
+
+def loss(db: Db, mark: Mark) -> str | None:
+    """An empty store is a new beginning."""
+    last = db.value("SELECT max(txn) FROM moments")
+    if last is None or last >= mark.txn:
+        return None
+    return (
+        f"{FILE_NAME} has lost its last {mark.txn - last:,} transactions: its log was removed, or "
+        "an older copy took its place"
+    )
+
+
+def own_up(store: Store, day: str) -> None:
+    """What was spent meanwhile still counts toward the caps."""
+
+    def book(txn: Txn) -> None:
+        calls.settle_abandoned(txn)
+        if unseen := max(mark.micro_usd - calls.real_spend(txn), 0):
+            side_calls.reserve(txn, day, "", "lost with the store", "unknown", unseen)
+        told = f"{lost}. The {dollars(unseen)} that they spent counts toward the caps, as today's."
+        events.record(txn, events.ALERT, told)
+
+    if lost := loss(store, mark := read(store.home)):
+        store.transact(book)
+        keep(store)

@@ -1,0 +1,139 @@
+"""The guard: an act that a stranger may have prompted waits for the operator, or a quiet wake."""
+
+from functools import partial
+from typing import cast
+
+from habitat.agent.context import Agent
+from habitat.agent.draft import Draft
+from habitat.agent.exposure import SECOND_THOUGHT
+from habitat.agent.tool import Result, Step
+from habitat.approvals import acts, petitions, selves
+from habitat.approvals.petitions import Kind, Outcome, Petition
+from habitat.errors import BadInput
+from habitat.records import events, percepts
+from habitat.records.distrust import Distrust
+from habitat.records.percepts import Percept
+from habitat.sources import SOCIETY
+from habitat.store.db import Db, Txn
+from habitat.text import quote
+from habitat.trust import confidences, tools
+from society.features.mcp.offers import is_outside_tool
+
+_HELD = "held"
+"""Among the wake's facts: the subjects of what it has had held."""
+
+
+def binds(draft: Draft) -> bool:
+    return bool(draft.exposure.stranger) and draft.agent.settings.trust.guard
+
+
+def is_marked(agent: Agent, tool: str) -> bool:
+    """As sensitive, by the operator."""
+    listed = (acts.matches(entry, tool) for entry in agent.settings.trust.sensitive)
+    return tool not in acts.NEVER_HELD and any(listed)
+
+
+def _is_sensitive(agent: Agent, step: Step) -> bool:
+    name, by_nature = step.call.name, step.tool.sensitive
+    if is_outside_tool(name):
+        by_nature = not any(acts.matches(entry, name) for entry in agent.settings.trust.harmless)
+    elif name == tools.TRUST:
+        by_nature = tools.raises(agent, step.arguments)
+    elif callable(by_nature):
+        by_nature = by_nature(step.arguments)
+    return by_nature or is_marked(agent, name)
+
+
+async def guard(draft: Draft, step: Step) -> Result | None:
+    is_rating = step.call.name == tools.TRUST
+    if not (is_rating or draft.exposure.is_possible):
+        return None
+    try:
+        if is_rating and tools.needs_the_operator(draft.agent, step.arguments):
+            return Result(acts.hold(draft, step))
+        is_sensitive = _is_sensitive(draft.agent, step)
+        confidence = "" if is_sensitive else confidences.repeated_by(draft.agent, step)
+        if is_sensitive or confidence:
+            if binds(draft):
+                return _hold(draft, step, confidence and f"It repeats {confidence}.")
+            _let_pass(draft, step)
+    except BadInput as refusal:
+        return Result(str(refusal), failed=True)
+    return None
+
+
+def _subject(step: Step) -> str:
+    return f"{step.arguments.file}.md" if step.call.name == selves.REWRITE else step.call.name
+
+
+def _hold(draft: Draft, step: Step, why: str) -> Result | None:
+    subject = _subject(step)
+    is_edit = subject != step.call.name
+    if is_edit and selves.access(draft.agent, subject) is selves.Access.LOCKED:
+        return None  # It is refused outright, further on.
+    if is_edit and f"{step.arguments.text}\n" == draft.read(subject):
+        return Result(f"{step.arguments.file} says that already.")
+    try:
+        if is_edit:
+            selves.ask(draft, subject, f"{step.arguments.text}\n")
+        else:
+            acts.hold(draft, step, why)
+        asked = "The operator will be asked."
+    except BadInput as full:
+        asked = str(full)
+    return Result(" ".join(filter(None, (reconsider(draft, subject), why, asked))))
+
+
+def reconsider(draft: Draft, subject: str) -> str:
+    """Make the next wake a quiet one. Returns what to tell the model."""
+    held = cast(set[str], draft.facts.setdefault(_HELD, set()))
+    if subject not in held:
+        held.add(subject)
+        draft.effects.append(partial(_leave_word, draft, subject))
+    told = f"Not done: this wake has read words that lead to {quote(draft.exposure.stranger)}."
+    if draft.exposure.may_be_followed_by_quiet:
+        return f"{told} Your next wake leaves out all such words, and there you can decide again."
+    return told
+
+
+def _leave_word(draft: Draft, subject: str, txn: Txn) -> None:
+    name, stranger = draft.agent.name, draft.exposure.stranger
+    asked = [petition.source for petition in _held(txn, name, subject)[-1:]]
+    told = f"{name}'s {_described(subject)} was held: the wake had read {quote(stranger)}."
+    events.record(txn, "held", told, name, sources=[draft.call_source, *asked])
+    if draft.exposure.may_be_followed_by_quiet:
+        notes = cast(list[Percept], draft.facts.get("operator", ()))
+        sources = [*asked, *(source for note in notes for source in note.sources)]
+        percepts.add(txn, name, SECOND_THOUGHT, subject, SOCIETY, sources, urgent=True)
+
+
+def _described(subject: str) -> str:
+    return f"edit of {subject[:-3]}" if subject.endswith(".md") else f"call of {subject}"
+
+
+def _let_pass(draft: Draft, step: Step) -> None:
+    """What the agent has now decided for itself must not happen again at the operator's yes."""
+    subject, name = _subject(step), draft.agent.name
+    thoughts = [thought for thought in draft.exposure.second_thoughts if thought.text == subject]
+    if thoughts:
+        asked = {source for thought in thoughts for source in thought.sources}
+        same = acts.canonical(step.call.arguments)
+        held = _held(draft.agent.store, name, subject)
+        held = [petition for petition in held if petition.source in asked or petition.text == same]
+        draft.effects.append(partial(_replace, held, draft.call_source))
+
+
+def _replace(held: list[Petition], source: str, txn: Txn) -> None:
+    for petition in held:
+        if petition in petitions.waiting(txn, petition.agent):
+            petitions.close(txn, petition, Outcome.REPLACED, decided_by=[source])
+
+
+def _held(db: Db, agent: str, subject: str) -> list[Petition]:
+    return [
+        petition
+        for petition in petitions.waiting(db, agent)
+        if petition.kind in (Kind.ACT, Kind.EDIT)
+        and petition.subject == subject
+        and Distrust(db).behind(petition.sources)
+    ]

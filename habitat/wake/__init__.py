@@ -1,0 +1,1 @@
+"""One wake, from its prompt to its commit."""

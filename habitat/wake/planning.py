@@ -1,0 +1,213 @@
+"""What a reply asks for. Whatever in it can be used is used, and the rest is named."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from habitat.agent.draft import Draft
+from habitat.agent.tool import Effect, Step, Tool
+from habitat.model import loose_json, replies
+from habitat.model.mending import trimmed
+from habitat.model.protocol import Reply, ToolCall
+from habitat.model.replies import InvalidReply, parse_object
+from habitat.records.journal import LONGEST_ENTRY
+from habitat.text import clip, quote, to_json
+
+MAX_CALLS = 16
+_ENTRY = "journal"
+_ADDS = "+"
+_LONGEST_SIGN_OFF = 120
+"""In characters. Plain text no longer than this, after a kept entry, only says that it is done."""
+_WRAPPERS = {"arguments", "parameters", "args", "input"}
+_MEANT_AS_A_CALL = re.compile(r"""\A(```\w*\s*)?\[?\s*\{|<\|?(tool_call|function)|\[TOOL_CALLS""")
+
+
+class Slip(NamedTuple):
+    """A call that cannot be run."""
+
+    call: ToolCall
+    why: str
+
+
+class Plan(NamedTuple):
+    reply: Reply
+    """In a form that a provider will take back."""
+    steps: Sequence[Step | Slip]
+    """One for each of its calls. Plain text that ends a wake has one too."""
+
+    @property
+    def has_slips(self) -> bool:
+        return any(isinstance(step, Slip) for step in self.steps)
+
+    def in_order(self) -> list[Step | Slip]:
+        return sorted(self.steps, key=_closes)
+
+    def without_acts(self) -> "Plan":
+        """With only its slips, to be reported, and its closing call."""
+        steps = [step for step in self.steps if isinstance(step, Slip) or _closes(step)]
+        return Plan(Reply("…"), steps)
+
+
+def plan(draft: Draft, tools: Mapping[str, Tool], reply: Reply) -> Plan:
+    """Raises InvalidReply if nothing of the reply can be used."""
+    if not reply.calls:
+        return Plan(_sendable(reply), _in_plain_text(draft, tools, reply.text.strip()))
+    steps = _steps(draft, tools, reply)
+    if not any(isinstance(step, Step) for step in steps):
+        raise InvalidReply(next(step.why for step in steps if isinstance(step, Slip)))
+    return Plan(_sendable(reply, steps), steps)
+
+
+def refused(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> Plan:
+    """For a reply of which nothing is to run."""
+    steps = [s if isinstance(s, Slip) else Slip(s.call, why) for s in _steps(draft, tools, reply)]
+    return Plan(_sendable(reply, steps), steps)
+
+
+def _closes(step: Step | Slip) -> bool:
+    return isinstance(step, Step) and step.tool.spec.closing
+
+
+def _steps(draft: Draft, tools: Mapping[str, Tool], reply: Reply) -> list[Step | Slip]:
+    steps = [_step(draft, tools, call, reply.text) for call in reply.calls[:MAX_CALLS]]
+    if beyond := reply.calls[MAX_CALLS:]:
+        closing = [call for call in beyond if call.name in tools and tools[call.name].spec.closing]
+        if others := [call for call in beyond if call not in closing]:
+            why = f"A reply may call {MAX_CALLS} tools. The {len(others)} from here on were left."
+            steps.append(Slip(others[0], why))
+        steps += [_step(draft, tools, call, reply.text) for call in closing[:1]]
+    return steps
+
+
+def _in_plain_text(draft: Draft, tools: Mapping[str, Tool], text: str) -> list[Step]:
+    """A turn that ends in words ends the wake, with those as the entry. At play it is a pause."""
+    closing = next((tool for tool in tools.values() if tool.spec.closing), None)
+    if closing is None:
+        return []
+    if _MEANT_AS_A_CALL.search(text):
+        if _ENTRY not in (written := parse_object(text)):
+            raise InvalidReply("It looks like a call, but of no tool that is on offer.")
+    elif draft.kept:
+        is_addition = len(text) > _LONGEST_SIGN_OFF and text not in draft.kept[_ENTRY]
+        start = "" if text.startswith(draft.kept[_ENTRY]) else _ADDS
+        written = {_ENTRY: start + text} if is_addition else {}
+    elif any(map(str.isalnum, text)):
+        written = {_ENTRY: text}
+    else:
+        raise InvalidReply(f"It is empty. End the wake with {closing.spec.name}.")
+    call = ToolCall("", closing.spec.name, to_json(written))
+    return [_accepted(draft, closing, call)]
+
+
+def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall, said: str) -> Step | Slip:
+    tool = tools.get(call.name) or tools.get(call.name.strip().lower())
+    if tool is None:
+        return Slip(call, f"{clip(call.name, 20)} is not on offer now. Use: {', '.join(tools)}.")
+    try:
+        return _accepted(draft, tool, call, said)
+    except InvalidReply as problem:
+        return Slip(call, f"The arguments of {call.name} are wrong. {problem}")
+
+
+def _accepted(draft: Draft, tool: Tool, call: ToolCall, said: str = "") -> Step:
+    """Its call holds the arguments as they are run, for the guards and the record."""
+    written = parse_object(call.arguments)
+    losses: list[str] = []
+    if tool.shape is None:
+        used, arguments = written, tool.parse(written)
+    else:
+        used = _unwrapped(written)
+        if tool.spec.closing and (used.get(_ENTRY) or not draft.kept):
+            used = _with_entry(tool, used, said)
+        used, losses = _without_unknown(tool, used)
+        if tool.spec.closing:
+            used = _able_to_close(draft, tool, used, losses)
+        arguments, used, more = replies.fit(tool.shape, used)
+        losses += more
+    if used != written or call.name != tool.spec.name or not _is_valid(call.arguments):
+        try:
+            call = ToolCall(call.id, tool.spec.name, to_json(used))
+        except ValueError:
+            raise InvalidReply("They hold a number too large for JSON.") from None
+    return Step(call, tool, arguments, losses)
+
+
+def _unwrapped(written: dict[str, Any]) -> dict[str, Any]:
+    match list(written.items()):
+        case [(name, dict() as inner)] if name in _WRAPPERS:
+            return inner
+    return written
+
+
+def _with_entry(tool: Tool, written: dict[str, Any], said: str) -> dict[str, Any]:
+    """The entry may be in paragraphs, under another name, or in the words beside the call."""
+    assert tool.shape is not None
+    entry = written.get(_ENTRY)
+    if isinstance(entry, list) and all(isinstance(part, str) for part in entry):
+        return written | {_ENTRY: "\n".join(entry)}
+    if entry:
+        return written
+    known = tool.shape.model_fields.keys() - {_ENTRY}
+    texts = [k for k, v in written.items() if k.lower() not in known and v and isinstance(v, str)]
+    name = max(texts, key=lambda key: len(written[key]), default=None)
+    if name is not None and len(written[name]) >= len(said):
+        return {k: v for k, v in written.items() if k != name} | {_ENTRY: written[name]}
+    return written | {_ENTRY: said}
+
+
+def _without_unknown(tool: Tool, written: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """Nothing that could do harm is done on a guess at what an unknown argument was for."""
+    assert tool.shape is not None
+    known = tool.shape.model_fields
+    if written.keys() <= known.keys():
+        return written, []
+    named = {key if key in known else key.lower(): value for key, value in written.items()}
+    unknown = [key for key, value in named.items() if key not in known and value is not None]
+    lacks = f"has no argument {clip(', '.join(map(quote, unknown)), 30)}"
+    used = {key: value for key, value in named.items() if key in known}
+    if unknown and not (tool.forgiving or tool.spec.closing or tool.effect is Effect.READING):
+        raise InvalidReply(f"It {lacks}. It takes: {', '.join(known)}.")
+    return used, [f"it {lacks}, so that was left out."] if unknown else []
+
+
+def _able_to_close(
+    draft: Draft, tool: Tool, written: dict[str, Any], losses: list[str]
+) -> dict[str, Any]:
+    """Filled in from the kept call. An entry is worth more than a wish that came with it."""
+    assert tool.shape is not None
+    given = {key: value for key, value in written.items() if value not in (None, "")}
+    entry = given.pop(_ENTRY, "")
+    if isinstance(entry, str):
+        entry = entry.strip() or draft.kept.get(_ENTRY, "")
+        if draft.kept and entry.startswith(_ADDS) and entry != draft.kept[_ENTRY]:
+            entry = f"{draft.kept[_ENTRY]}\n\n{entry.removeprefix(_ADDS).lstrip()}"
+        if len(entry) > LONGEST_ENTRY:
+            losses.append(f"{_ENTRY} was cut to its limit of {LONGEST_ENTRY:,} characters.")
+            entry = trimmed(entry, LONGEST_ENTRY)
+    for key in list(given):
+        try:
+            replies.fit(tool.shape, {_ENTRY: ".", key: given[key]})
+        except InvalidReply as problem:
+            losses.append(f"{key} was left as it was. {problem}")
+            del given[key]
+    return draft.kept | {_ENTRY: entry} | given
+
+
+def _sendable(reply: Reply, steps: Sequence[Step | Slip] = ()) -> Reply:
+    """Providers refuse to be sent an empty reply, or arguments that are not JSON."""
+    if not steps:
+        return reply if reply.text.strip() else Reply("…")
+    if len(steps) == len(reply.calls) and all(_is_valid(call.arguments) for call in reply.calls):
+        return reply
+    calls = [
+        s.call if _is_valid(s.call.arguments) else replace(s.call, arguments="{}") for s in steps
+    ]
+    return replace(reply, calls=tuple(calls), echo=None)
+
+
+def _is_valid(arguments: str) -> bool:
+    try:
+        return isinstance(loose_json.strict(arguments), dict)
+    except loose_json.NotJson:
+        return False

@@ -1,0 +1,112 @@
+"""Fitting the sections of a prompt under a hard cap."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
+
+from actors.time import Instant
+from habitat.agent.section import Line, Place
+from habitat.model.protocol import Block
+from habitat.text import clip, estimate_tokens
+from habitat.wake.gathering import Gathered
+
+RECORD_HEADING = "What has happened, oldest first"
+_STABLE_SHARE = 0.55
+_LEFT_OUT_TOKENS = 60
+_STABLE, _RECORD = Place.STABLE, Place.RECORD
+_RECORD_HEADING_TOKENS = estimate_tokens(RECORD_HEADING) + 2
+_need, _remark, _lines, _time = map(attrgetter, ("need", "remark", "content.lines", "time"))
+
+
+class Fitted(NamedTuple):
+    stable: tuple[Block, ...]
+    fresh: tuple[Block, ...]
+    shown: list[Line]
+    shortened: list[Gathered]
+    """The stable sections that did not fit whole."""
+
+
+def fit(parts: Sequence[Gathered], tokens: int, *, merged: bool) -> Fitted:
+    """The stable sections have a pool of their own, so that news never changes them."""
+    stable: list[Gathered] = []
+    fresh: list[Gathered] = []
+    for part in parts:
+        (stable if part.section.place is _STABLE else fresh).append(part)
+    stable_tokens = min(sum(map(_need, stable)), int(tokens * _STABLE_SHARE))
+    first = _cut_all(stable, stable_tokens)
+    second = _cut_all(fresh, tokens - stable_tokens - _RECORD_HEADING_TOKENS)
+    record, blocks = [], []
+    for part in second:
+        if merged and part.section.place is _RECORD:
+            record.append(part)
+        else:
+            blocks.append(_block(part))
+    if record:
+        blocks.insert(0, _merge(record))
+    shown = list(chain.from_iterable(map(_lines, first + second)))
+    return Fitted(tuple(map(_block, first)), tuple(blocks), shown, _shortened(stable, first))
+
+
+def _shortened(parts: list[Gathered], cuts: list[Gathered]) -> list[Gathered]:
+    if parts == cuts:
+        return []
+    kept = {cut.section.name: cut.texts for cut in cuts}
+    return [part for part in parts if kept.get(part.section.name) != part.texts]
+
+
+def _cut_all(parts: list[Gathered], tokens: int) -> list[Gathered]:
+    """The least hungry are served first, and pass on what they leave of their share."""
+    if sum(map(_need, parts)) > tokens:
+        shares = sum(part.section.share for part in parts)
+        cuts = {}
+        for part in sorted(parts, key=lambda part: part.need / part.section.share):
+            cut = cuts[part.section.name] = _cut(part, tokens * part.section.share // shares)
+            tokens -= cut.need
+            shares -= part.section.share
+        parts = [cuts[part.section.name] for part in parts]
+    return [part for part in parts if part.texts or part.remark]
+
+
+def _cut(part: Gathered, tokens: int) -> Gathered:
+    """The same with only its first lines."""
+    content = part.content
+    if part.need <= tokens:
+        return part
+    for_remark = min(_LEFT_OUT_TOKENS, tokens // 4) if content.left_out else 0
+    room = tokens - estimate_tokens(content.heading) - 4 - for_remark
+    kept = 0
+    while kept < len(part.texts) and content.lines[kept].tokens <= room:
+        room -= content.lines[kept].tokens
+        kept += 1
+    texts = part.texts[:kept]
+    if not texts and content.lines and room > 8 and (text := content.lines[0].clipped(room - 1)):
+        texts, room = [text], 0
+    remark = ""
+    if content.left_out and for_remark > 4:
+        remark = clip(content.left_out(content.lines[len(texts) :]), for_remark)
+    content = replace(content, lines=content.lines[: len(texts)])
+    return Gathered(part.section, content, texts, remark, tokens - room if texts or remark else 0)
+
+
+def _block(part: Gathered) -> Block:
+    if part.block is None:
+        heading = part.content.heading
+        texts = _by_time([part]) if part.section.place is _RECORD else part.texts
+        lines = (heading and f"# {heading}", *texts, part.remark)
+        part.block = Block(part.section.name, tuple(filter(None, lines)))
+    return part.block
+
+
+def _merge(parts: Sequence[Gathered]) -> Block:
+    lines = (f"# {RECORD_HEADING}", *_by_time(parts), *map(_remark, parts))
+    return Block("record", tuple(filter(None, lines)))
+
+
+def _by_time(parts: Sequence[Gathered]) -> Iterable[str]:
+    timed: list[tuple[Instant, str]] = []
+    for part in parts:
+        timed += zip(map(_time, part.content.lines[::-1]), part.texts[::-1], strict=True)
+    timed.sort(key=itemgetter(0))
+    return map(itemgetter(1), timed)

@@ -1,0 +1,142 @@
+"""The requests of one wake, each sized to what the model can take and the agent can pay."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from habitat.agent.draft import Draft
+from habitat.agent.section import Line
+from habitat.agent.tool import Tool
+from habitat.model.protocol import Block, Request, Turn
+from habitat.money import ledger
+from habitat.money.ledger import dollars
+from habitat.money.meter import Unavailable
+from habitat.records import events
+from habitat.records.life import RHYTHM
+from habitat.store.db import Txn
+from habitat.text import estimate_tokens
+from habitat.wake import gathering, history, prompt
+
+PURPOSE = "wake"
+MOST_HALVINGS = 2
+_SMALLEST_PROMPT = 400
+_SMALLEST_REPLY = 300
+_CALLS_IN_HAND = 5
+"""An agent is poor when it could not reserve this many calls."""
+
+
+def compose(
+    draft: Draft, parts: Sequence[gathering.Gathered], tools: Mapping[str, Tool], halvings: int = 0
+) -> tuple[Request, list[Line]]:
+    """The first request, and the lines that it shows."""
+    engine, settings = draft.engine, draft.agent.settings.wake
+    reply = _halved(engine.max_output_tokens, halvings, _SMALLEST_REPLY)
+    tokens = min(settings.prompt_tokens or engine.prompt_tokens, _window(draft, tools, reply))
+    squeeze = RHYTHM.get(draft.agent.store, draft.agent.name).squeeze
+    tokens = _halved(max(tokens, _SMALLEST_PROMPT), halvings + squeeze, _SMALLEST_PROMPT)
+    fitted = prompt.fit(parts, tokens, merged=settings.record == "merged")
+    specs = tuple([tool.spec for tool in tools.values()])
+    stable = fitted.stable if engine.small else (*fitted.stable, _limit(reply))
+    request = Request(
+        PURPOSE, stable, fitted.fresh, reply, tools=specs, facts=draft.facts, thrift=halvings
+    )
+    if not halvings + squeeze:
+        _report_shortened(draft, fitted.shortened)
+    return request, fitted.shown
+
+
+def opening(
+    draft: Draft, parts: Sequence[gathering.Gathered], tools: Mapping[str, Tool]
+) -> Request:
+    """Halved as often as poverty or the wake's cap demands. What it shows is staged as read."""
+    agent, meter = draft.agent, draft.agent.society.meter
+    thrifty, cap = agent.settings.budget.thrift, _cap_left(draft)
+    in_hand = ledger.balance(agent.store, agent.name) // _CALLS_IN_HAND
+    for halvings in range(MOST_HALVINGS + 1):
+        request, shown = compose(draft, parts, tools, halvings)
+        worst = meter.worst_case(draft.engine, request)
+        if (cap is None or worst <= cap) and (not thrifty or worst <= in_hand):
+            break
+    if cap is not None and (least := meter.worst_case(draft.engine, closing_only(request))) > cap:
+        why = (
+            f"{agent.name}'s wake_cap of {dollars(cap)} is below the {dollars(least)} that its "
+            "smallest wake may cost. Raise it and restart."
+        )
+        agent.store.transact(events.alert_once, f"wake cap/{agent.name}/{cap}", why, agent.name)
+        raise agent.outage_behind(draft.engine) or Unavailable(why, None)
+    if halvings != RHYTHM.get(agent.store, agent.name).thrift:
+        agent.store.transact(_log_thrift, agent.name, halvings)
+    draft.sources += [source for line in shown for source in line.sources]
+    draft.effects += [line.on_read for line in shown if line.on_read]
+    return request
+
+
+def continued(
+    draft: Draft, first: Request, turns: Sequence[Turn], tools: Mapping[str, Tool]
+) -> Request:
+    settings = draft.agent.settings.wake
+    used = estimate_tokens(first.system) + estimate_tokens(first.opening + history.TRIMMED)
+    allowed = settings.history_tokens or 2 * (settings.prompt_tokens or draft.engine.prompt_tokens)
+    squeeze = RHYTHM.get(draft.agent.store, draft.agent.name).squeeze
+    room = min(allowed, _window(draft, tools, first.max_output_tokens) - used) >> squeeze
+    kept = history.trim(turns, room)
+    gap = (Block("trimmed", (history.TRIMMED,)),) if len(kept) < len(turns) else ()
+    specs = tuple([tool.spec for tool in tools.values()])
+    return replace(first, fresh=first.fresh + gap, turns=kept, tools=specs)
+
+
+def closing_only(request: Request) -> Request:
+    return replace(request, tools=tuple(spec for spec in request.tools if spec.closing))
+
+
+def can_afford_another(draft: Draft, request: Request) -> bool:
+    """Whether, after the worst that this call can cost, a closing call could still be made."""
+    agent, cap = draft.agent, _cap_left(draft)
+    money = ledger.balance(agent.store, agent.name)
+    both = 2 * agent.society.meter.worst_case(draft.engine, request)
+    return both <= (money if cap is None else min(money, cap))
+
+
+@cache
+def _limit(tokens: int) -> Block:
+    words = max(tokens * 6 // 100, 1) * 10
+    told = (
+        f"One reply, with its tool calls, can hold {tokens:,} tokens: about {words:,} words. "
+        "A longer one is cut off, and you pay for it in vain."
+    )
+    return Block("limit", ("# The length of a reply", told))
+
+
+def _report_shortened(draft: Draft, parts: Sequence[gathering.Gathered]) -> None:
+    store, name = draft.agent.store, draft.agent.name
+    for part in parts:
+        incident = f"shortened/{name}/{part.section.name}/{part.need // 100}"
+        if part.section.name != "dream" and not events.was_told(store, incident):
+            told = (
+                f"{name} is shown only the start of its {part.section.name}, which has about "
+                f"{part.need:,} tokens. Shorten it, or raise wake.prompt_tokens."
+            )
+            kind = "shortened" if draft.engine.small else events.ALERT  # There it is usual.
+            store.transact(events.alert_once, incident, told, name, kind)
+
+
+def _cap_left(draft: Draft) -> int | None:
+    tab = draft.tab
+    return tab.cap - tab.real_spent if tab.cap is not None and tab.engine.paid else None
+
+
+def _window(draft: Draft, tools: Mapping[str, Tool], reply_tokens: int) -> int:
+    """What the model's context leaves for the prompt and the conversation."""
+    engine = draft.engine
+    specs = 0 if engine.small else sum([tool.spec.tokens for tool in tools.values()])
+    return engine.context_tokens - engine.margin_tokens - reply_tokens - specs
+
+
+def _halved(tokens: int, times: int, least: int) -> int:
+    return max(tokens >> times, min(tokens, least))
+
+
+def _log_thrift(txn: Txn, agent: str, halvings: int) -> None:
+    RHYTHM.set(txn, agent, RHYTHM.get(txn, agent)._replace(thrift=halvings))
+    size = f"cut to 1/{1 << halvings} of their size, to save money" if halvings else "whole again"
+    events.record(txn, "thrift", f"{agent}'s prompts and replies are {size}.", agent)

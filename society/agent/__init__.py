@@ -1,1 +1,0 @@
-"""An agent's waking life: the wake, its prompt and its tools."""

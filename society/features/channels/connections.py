@@ -1,0 +1,90 @@
+"""Opening the channels that leave the home, for a daemon or for `society doctor`."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from actors.real_clock import RealClock
+from actors.time import SECOND, spell
+from habitat.agent.context import Society
+from habitat.agent.serving import background
+from habitat.errors import BadInput
+from habitat.settings.load import Config
+from society.features.channels import rooms
+from society.features.channels.grants import COMMONS, Grants
+from society.features.channels.host import Host
+from world.channels import registry
+from world.channels.protocol import OPERATORS, Channel, Refused, Setting, Speaker, Unreachable
+
+_LONGEST_CHECK = 20 * SECOND
+
+
+@dataclass(frozen=True)
+class Connections:
+    hosts: Sequence[Host] = ()
+
+
+def needing_one(grants: Grants) -> list[str]:
+    """The channels that leave the home, and that an agent or the operator uses."""
+    used = {place.channel for place in grants.members}
+    return [
+        name
+        for name, table in grants.tables.items()
+        if table.kind != COMMONS and (name in used or table.operator_room)
+    ]
+
+
+def load(
+    name: str, config: Config, grants: Grants, secrets: Mapping[str, str], wall: RealClock
+) -> Channel:
+    """Raises Refused."""
+    table = grants.tables[name]
+
+    def secret(variable: str | None) -> str | None:
+        if variable and variable not in secrets:
+            raise Refused(
+                f"{variable} is not set. Put the token in it, or in a systemd credential."
+            )
+        if variable and not (secrets[variable].isascii() and secrets[variable].isprintable()):
+            raise Refused(f"{variable} holds characters that no token has. Copy the token again.")
+        return secrets[variable] if variable else None
+
+    speakers = []
+    for agent, places in grants.places.items():
+        if granted := frozenset(place.room for place in places if place.channel == name):
+            persona = config.agents[agent].persona
+            token = secret(persona.token_env) if table.kind == registry.DISCORD else None
+            speakers.append(Speaker(agent, persona.name or agent, persona.avatar, granted, token))
+    ids = {**table.rooms, **({OPERATORS: table.operator_room} if table.operator_room else {})}
+    setting = Setting(ids, speakers, wall, secret(table.token_env), table.url, table.options)
+    return registry.load(str(table.kind), setting)
+
+
+async def check(channel: Channel, wall: RealClock) -> Sequence[str]:
+    try:
+        with wall.deadline(_LONGEST_CHECK):
+            return await channel.check()
+    except TimeoutError:
+        raise Unreachable(f"It gave no answer within {spell(_LONGEST_CHECK)}.") from None
+
+
+@asynccontextmanager
+async def opened(society: Society) -> AsyncIterator[Connections]:
+    """A wrong token stops the start. An outage does not: the society lives on, and catches up."""
+    if not society.is_live or not society.config.file.channels:
+        yield Connections()
+        return
+    grants, hosts = rooms.grants_of(society), []
+    for name in needing_one(grants):
+        try:
+            channel = load(name, society.config, grants, society.secrets, society.wall)
+            hosts.append(Host(society, name, grants.tables[name], channel))
+            await check(channel, society.wall)
+        except Refused as refusal:
+            raise BadInput(society.scrubber.text(f"channels.{name}: {refusal}")) from None
+        except Unreachable as outage:
+            hosts[-1].last_error = hosts[-1].explain(outage)
+    async with background() as listening:
+        for host in hosts:
+            listening.start_soon(host.keep_listening)
+        yield Connections(hosts)

@@ -1,0 +1,36 @@
+from collections.abc import Callable, Iterator
+
+from actors.actor import Actor
+from habitat.agent.context import Agent
+from habitat.agent.tool import Tool
+from habitat.feature import Capability
+from society.features.embodiment import checks, notebook, sight, stretches, tools, trial, worlds
+from society.features.embodiment.play import Player
+from society.features.embodiment.settings import NO_WORLD
+
+
+def _concerns(agent: Agent) -> bool:
+    return agent.society.config.file.society.world != NO_WORLD or agent.settings.play.enabled
+
+
+def _tools(agent: Agent) -> Iterator[Tool]:
+    yield from tools.tools(agent)
+    yield from notebook.tools(agent)
+
+
+def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
+    return Player if stretches.is_playing(agent) and agent.settings.outside is None else None
+
+
+EMBODIMENT = Capability(
+    concerns=_concerns,
+    sections=(*sight.SECTIONS, *notebook.SECTIONS),
+    tools=_tools,
+    support=(worlds.Body,),
+    mind=_mind,
+    hosts=worlds.hosts,
+    service=worlds.open_worlds,
+    inputs={trial.INPUT: trial.on_input},
+    validate=checks.validate,
+    diagnose=checks.diagnose,
+)

@@ -1,0 +1,126 @@
+"""What an agent perceives of its world: at the start of a wake, and after each thing it does."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from actors.time import Instant
+from habitat.agent.draft import Draft
+from habitat.agent.section import Content, Line, Place, Section
+from habitat.agent.voice import spoken
+from habitat.records import events
+from habitat.store.db import Txn
+from habitat.store.state import Slot
+from society.features.embodiment import log
+from society.features.embodiment.worlds import stage_of, world_name
+from world.errors import Halted
+from world.protocol import CHAT, Detail
+from world.stage import Stage
+
+FACT = "world"
+_HEARD_AT_ONCE = 12
+
+
+class Mark(NamedTuple):
+    """How far the agent has perceived."""
+
+    looked: Instant | None = None
+    heard: int = 0
+
+
+class Sight(NamedTuple):
+    world: str
+    observation: dict[str, Any]
+    mark: Mark
+
+
+_MARK = Slot[Mark]("perceived", Mark, Mark())
+
+
+def report(draft: Draft, stage: Stage, detail: Detail = "near") -> str:
+    """For a tool's result."""
+    heard = [line.whole for line in reversed(_hear(draft, stage))]
+    return "\n".join([see(draft, stage, detail), *heard])
+
+
+def note(draft: Draft, stage: Stage, **progress: Any) -> None:
+    """Bring the wake's facts up to date. What it has perceived commits with it."""
+    agent, mark = draft.agent, _mark(draft)._replace(**progress)
+    world = agent.society.config.file.society.world
+    draft.facts[FACT] = Sight(world, stage.world.observe(agent.name), mark)
+    if progress:
+        draft.effects.append(partial(_keep, world_name(agent), agent.name, mark))
+
+
+def _keep(world: str, agent: str, mark: Mark, txn: Txn) -> None:
+    _MARK.set(txn, f"{agent}/{world}", mark)
+
+
+def _mark(draft: Draft) -> Mark:
+    sight, agent = draft.facts.get(FACT), draft.agent
+    if isinstance(sight, Sight):
+        return sight.mark
+    return _MARK.get(agent.store, f"{agent.name}/{world_name(agent)}")
+
+
+def see(draft: Draft, stage: Stage, detail: Detail = "near") -> str:
+    detail = "brief" if draft.engine.small else detail
+    text = stage.world.account(draft.agent.name, _mark(draft).looked, detail)
+    note(draft, stage, looked=stage.clock.now())
+    return text
+
+
+def _hear(draft: Draft, stage: Stage) -> list[Line]:
+    """The newest first."""
+    agent, most = draft.agent, 2 if draft.engine.small else _HEARD_AT_ONCE
+    found = log.noticed(agent.store, world_name(agent), agent.name, _mark(draft).heard, most + 1)
+    for one in found[:most] if draft.exposure.is_possible else ():
+        rests_on = log.behind(agent.store, one) if one.kind == CHAT else ()
+        if not draft.exposure.admits(one.text, "", rests_on):
+            return []  # It waits for a wake that is not quiet.
+    if found:
+        note(draft, stage, heard=found[0].id)
+    lines = [
+        Line(spoken(draft, one.player, "words aloud", one.at), one.text, one.at)
+        if one.kind == CHAT and one.player is not None
+        else Line(one.text, time=one.at)
+        for one in found[:most]
+    ]
+    draft.sources += [f"world:{one.id}" for one in found[:most]]
+    if len(found) > most and not draft.engine.small:
+        lines.append(Line("(More went on before that.)", time=found[most].at))
+    return lines
+
+
+def _introduction(draft: Draft) -> Content | None:
+    if (stage := stage_of(draft.agent)) is None:
+        return None
+    text = stage.kind.introduction
+    return Content("", [Line(text.partition("\n")[0] if draft.engine.small else text)])
+
+
+async def _around(draft: Draft) -> Content | None:
+    agent = draft.agent
+    if (stage := stage_of(agent)) is None:
+        return None
+    try:
+        await stage.join(agent.name)
+        await stage.advance()
+    except Halted as halt:
+        agent.store.transact(events.alert_once, f"world/{agent.society.opened}", str(halt))
+        return Content("Around you", [Line("You can make nothing out: the world has halted.")])
+    lines = [Line(text) for text in see(draft, stage, "near").splitlines()]
+    return Content("Around you", lines, draft.facts[FACT])
+
+
+def _heard(draft: Draft) -> Content | None:
+    stage = stage_of(draft.agent)
+    if stage is None or draft.facts.get(FACT) is None or not (lines := _hear(draft, stage)):
+        return None
+    return Content("What you heard", lines)
+
+
+SECTIONS = (
+    Section("body", Place.STABLE, 12, _introduction),
+    Section(FACT, Place.FRESH, 60, _around),
+    Section("heard", Place.RECORD, 20, _heard),
+)

@@ -1,0 +1,146 @@
+"""The daemon's worlds, one for all or one each, with their host actors and each agent's body."""
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import aclosing, asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from actors.actor import Child
+from actors.real_clock import RealClock
+from actors.time import Instant
+from actors.virtual_clock import VirtualClock
+from habitat.agent.context import SOCIETY_ACTORS, Agent, Society
+from habitat.agent.support import Support
+from habitat.errors import BadInput, Failure
+from habitat.records import actions
+from habitat.settings import nesting
+from habitat.settings.load import Config
+from habitat.text import read_text
+from society.features.embodiment.log import StoreLog
+from society.features.embodiment.settings import NO_WORLD, WorldConfig
+from society.features.embodiment.trial import trial_of
+from world import registry
+from world.errors import Halted, Refused
+from world.protocol import Leave, Setting, WorldKind
+from world.stage import Stage
+
+_MAX_FILE_BYTES = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Worlds:
+    stages: dict[str, Stage] = field(default_factory=dict)
+    """By the world's name."""
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """A world's errors, as those that a command prints."""
+    try:
+        yield
+    except Refused as refusal:
+        raise BadInput(str(refusal)) from None
+    except Halted as halt:
+        raise Failure(str(halt)) from None
+
+
+def load_kind(name: str, table: WorldConfig, folder: Path, seed: int = 0) -> WorldKind:
+    def read(file: str) -> str:
+        text = read_text(folder / Path(file).expanduser(), max_bytes=_MAX_FILE_BYTES)
+        if file == table.scene:
+            nesting.check(text, file)
+        return text
+
+    options = table.options if table.scene is None else {**table.options, "scene": table.scene}
+    with explained():
+        return registry.load(name, Setting(options, read, RealClock(), seed))
+
+
+def kind_for(home: Path, config: Config) -> WorldKind:
+    society, table = config.file.society, config.file.world
+    kind = load_kind(society.world, table, home, society.seed)
+    if table.shared and len(config.agents) > kind.capacity:
+        raise BadInput(
+            f"The {society.world} has room for {kind.capacity}, and there are "
+            f"{len(config.agents):,} agents. Under [world], shared = false gives each its own."
+        )
+    return kind
+
+
+def world_name(agent: Agent) -> str:
+    file = agent.society.config.file
+    if trial := trial_of(agent):
+        return f"{file.society.world}/{agent.name}/trial-{trial.number}"
+    return file.society.world if file.world.shared else f"{file.society.world}/{agent.name}"
+
+
+def stage_of(agent: Agent) -> Stage | None:
+    worlds = agent.society.services.get(Worlds)
+    return (
+        worlds.stages[world_name(agent)] if isinstance(worlds, Worlds) and worlds.stages else None
+    )
+
+
+@asynccontextmanager
+async def open_worlds(society: Society) -> AsyncIterator[Worlds]:
+    if society.config.file.society.world == NO_WORLD:
+        yield Worlds()
+        return
+    async with aclosing(kind_for(society.home, society.config)) as kind:
+        stages = {
+            name: Stage(
+                kind,
+                society.clock,
+                StoreLog(society.store, name),
+                partial(society.nudge, _host(name)),
+            )
+            for name in dict.fromkeys(map(world_name, society.agents.values()))
+        }
+        with explained():
+            for stage in stages.values():
+                if retired := [name for name in stage.world.players if name not in society.agents]:
+                    await stage.advance(*map(Leave, retired))
+            for agent in society.agents.values():  # So that the first to wake sees the others.
+                if agent.alive:
+                    await stages[world_name(agent)].join(agent.name)
+        if isinstance(society.clock, VirtualClock):
+            society.clock.rest_tests.append(lambda: all(s.world.at_rest() for s in stages.values()))
+        yield Worlds(stages)
+
+
+def hosts(society: Society) -> Iterator[Child]:
+    stages = society.service(Worlds).stages
+    for name in stages:
+        yield Child(_host(name), partial(stages.__getitem__, name), serves_others=True)
+
+
+def _host(world: str) -> str:
+    return f"{SOCIETY_ACTORS}/world/{world}"
+
+
+class Body(Support):
+    """It keeps the agent in the world for as long as it lives."""
+
+    role = "body"
+    follows_wakes = True
+
+    @classmethod
+    def serves(cls, agent: Agent) -> bool:
+        return stage_of(agent) is not None
+
+    def due(self) -> Instant | None:
+        agent = self.agent
+        if agent.alive == (agent.name in self._stage.world.players):
+            return None
+        return None if actions.has_open_wake(agent.store, agent.name) else 0
+
+    async def act(self, requests: Sequence[object]) -> None:
+        if self.agent.alive:
+            await self._stage.join(self.agent.name)
+        else:
+            await self._stage.advance(Leave(self.agent.name))
+
+    @property
+    def _stage(self) -> Stage:
+        return self.agent.society.service(Worlds).stages[world_name(self.agent)]

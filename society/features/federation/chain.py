@@ -1,0 +1,47 @@
+"""A journal's hash chain, as another home checks it."""
+
+from collections.abc import Iterable
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from habitat.records import journal
+from society.features.federation.shapes import Hex32, Shape, Time, Whole
+
+
+class Page(Shape):
+    """An entry, with all that is under its hash."""
+
+    number: Whole
+    time: Time
+    trigger: Annotated[str, Field(max_length=200)]
+    text: Annotated[str, Field(max_length=100_000)]
+    sources: Annotated[str, Field(max_length=100_000)]
+    link: Hex32
+
+    @classmethod
+    def of(cls, entry: journal.Entry) -> Self:
+        return cls(
+            number=entry.number,
+            time=entry.time,
+            trigger=entry.trigger,
+            text=entry.text,
+            sources=entry.packed_sources,
+            link=entry.link.hex(),
+        )
+
+    @property
+    def digest(self) -> bytes:
+        return journal.digest_of(self.number, self.time, self.trigger, self.text, self.sources)
+
+    def follows(self, number: int, link: bytes) -> bool:
+        return self.number == number + 1 and journal.link_of(link, self.digest).hex() == self.link
+
+
+def first_break(pages: Iterable[Page], number: int = 0, link: bytes = b"") -> int | None:
+    """The number of the first entry that does not follow from the one before."""
+    for page in pages:
+        if not page.follows(number, link):
+            return number + 1
+        number, link = page.number, bytes.fromhex(page.link)
+    return None

@@ -1,0 +1,59 @@
+"""Proof of life, the bridge and the escape pod."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from habitat.agent.context import Agent, Society
+from habitat.agent.serving import background
+from habitat.agent.tool import Tool
+from habitat.errors import BadInput
+from habitat.feature import Capability
+from habitat.records.life import LIFE
+from society.features.federation import checks
+from society.features.federation.bridge import neighbours, news
+from society.features.federation.escape import lease
+from society.features.federation.pod import passage
+from society.features.federation.proof import notary
+
+
+def _concerns(agent: Agent) -> bool:
+    return agent.settings.proof.enabled or bool(agent.society.config.file.bridge.peers)
+
+
+def _tools(agent: Agent) -> Iterator[Tool]:
+    yield from neighbours.tools(agent)
+    yield from notary.tools(agent)
+
+
+@asynccontextmanager
+async def _service(society: Society) -> AsyncIterator[None]:
+    """A lease binds its agent even if the bridge is taken out of society.toml, or is not live."""
+    config = society.config
+    has_leases = any(
+        settings.pod.kept_by or LIFE.get(society.store, name).lease
+        for name, settings in config.agents.items()
+    )
+    async with AsyncExitStack() as stack:
+        if society.is_live and config.file.bridge.peers:
+            from society.features.federation.bridge import link
+
+            if problems := list(checks.weak_secrets(config, society.secrets)):
+                raise BadInput("\n".join(problems))
+            await stack.enter_async_context(link.opened(society))
+        if has_leases and not society.virtual:
+            lease.hold_the_lapsed(society)
+            tasks = await stack.enter_async_context(background())
+            tasks.start_soon(lease.keep_watch, society)
+        yield
+
+
+KIN = Capability(
+    concerns=_concerns,
+    sections=(neighbours.SECTION, notary.SECTION),
+    tools=_tools,
+    support=(notary.Notary,),
+    service=_service,
+    inputs={news.INPUT: news.take_in, **passage.HANDLERS, **lease.HANDLERS},
+    validate=checks.validate,
+    diagnose=checks.diagnose,
+)

@@ -1,0 +1,88 @@
+"""Reading an agent out of its home."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from habitat import sources
+from habitat.agent.context import settings_of
+from habitat.home import homes
+from habitat.records import distrust as trust
+from habitat.records import journal
+from habitat.records.life import LIFE, RHYTHM
+from habitat.settings.schema import Traits
+from habitat.store.db import Db
+from society.features.federation import keys
+from society.features.federation.pod import passage
+from society.features.federation.pod.cargo import Cargo, Character, Rows
+from society.features.federation.pod.file import Pod
+from society.features.federation.pod.manifest import CARRIED, CURSORS
+from society.features.federation.proof import signatures
+
+
+def pack(home: Path, db: Db, agent: str, micro_usd: int | None) -> Pod:
+    config, key, rhythm = homes.config_of(db, home), keys.of(home, agent), RHYTHM.get(db, agent)
+    settings = settings_of(db, config.agents[agent]) if agent in config.agents else Traits()
+    shortest, longest = settings.heartbeat_bounds
+    vouches = signatures.of_journal(db, agent, key.public)
+    latest = "SELECT value FROM state WHERE owner = ? AND key = ? ORDER BY txn DESC LIMIT 1"
+    tables = {table: rows for table in CARRIED if (rows := _rows(db, table, agent)).values}
+    cargo = Cargo(
+        name=agent,
+        public_key=key.public,
+        packed=db.last_time() or 0,
+        character=Character(
+            spine=settings.spine,
+            heartbeat=settings.bounded(settings.heartbeat),
+            heartbeat_min=shortest,
+            heartbeat_max=longest,
+        ),
+        lifetime=passage.lifetime(db, agent),
+        micro_usd=micro_usd,
+        paused=LIFE.get(db, agent).paused,
+        wakes=rhythm.wakes,
+        interval=settings.bounded(rhythm.interval),
+        last_wake=rhythm.last_wake,
+        tables=tables,
+        hearsay={source: who for source, who in _strangers(db, agent, tables) if who},
+        exposures={entry: read for entry, read in _exposures(db, agent) if read},
+        cursors={key: json.loads(v) for key in CURSORS if (v := db.value(latest, agent, key))},
+        signatures=(*vouches, *signatures.web_around(db, vouches))[::-1],
+    )
+    return Pod(key, cargo)
+
+
+def _strangers(db: Db, agent: str, tables: Mapping[str, Rows]) -> Iterator[tuple[str, str]]:
+    if not trust.latest_stranger(db):
+        return
+    distrust = trust.Distrust(db)
+    for dream, packed in db.rows("SELECT id, sources FROM dreams WHERE agent = ?", agent):
+        yield f"dream:{dream}", distrust.behind(sources.unpack(packed)[:1])  # Its call.
+    for table, rows in tables.items():
+        if (kind := CARRIED[table].source) in trust.TABLES and table != "hearsay":
+            cited = (f"{kind}:{row[rows.columns.index('id')]}" for row in rows.values)
+            yield from ((source, distrust.behind([source])) for source in cited)
+
+
+def _exposures(db: Db, agent: str) -> Iterator[tuple[str, dict[trust.Kind, str]]]:
+    for entry in journal.after(db, agent, 0) if trust.latest_stranger(db) else ():
+        yield entry.id, {k: who for k in trust.Kind if (who := trust.heard_in(db, entry, k))}
+
+
+def _rows(db: Db, table: str, agent: str) -> Rows:
+    found = db.execute(f"SELECT * FROM {table} WHERE {_belonging(table)} ORDER BY id", agent)
+    values = [[cell.hex() if isinstance(cell, bytes) else cell for cell in row] for row in found]
+    return Rows.model_construct(
+        columns=tuple(name for name, *_ in found.description), values=values
+    )
+
+
+def _belonging(table: str) -> str:
+    """A row is not carried without the rows that it refers to."""
+    carried = CARRIED[table]
+    conditions = [f"({carried.only})", f"{carried.owner} = ?1" if carried.owner else "true"]
+    for column, other in carried.refers.items():
+        if other != table:
+            theirs = f"SELECT id FROM {other} WHERE {_belonging(other)}"
+            conditions.append(f"({column} IS NULL OR +{column} IN ({theirs}))")
+    return " AND ".join(conditions)

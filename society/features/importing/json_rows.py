@@ -1,0 +1,94 @@
+"""JSON as it is really saved: one value a line, with broken lines among them, or one array."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from habitat.errors import BadInput
+from society.features.importing import limits
+from society.features.importing.folder import File, undecoded
+from society.features.importing.items import Skip
+
+_TOO_DEEP = f"nested deeper than the limit of {limits.JSON_DEPTH} levels"
+_NOT_DATA = ("```", "//", "#")
+_decoder = json.JSONDecoder(strict=False)  # A bare tab inside a string is forgiven.
+
+
+class Value(NamedTuple):
+    place: str
+    value: Any
+
+
+def parse(text: str) -> Any:
+    """Raises ValueError with the reason."""
+    try:
+        value = _decoder.decode(text)
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+    if text.count("[") + text.count("{") > limits.JSON_DEPTH and _too_deep(value):
+        raise ValueError(_TOO_DEEP)
+    return value
+
+
+def whole(file: File) -> Any:
+    try:
+        return parse(file.read(limits.JSON_BYTES))
+    except json.JSONDecodeError as error:
+        raise BadInput(
+            f"{file.name}, line {error.lineno}, column {error.colno}: not JSON. {error.msg}."
+        ) from None
+    except ValueError as error:
+        raise BadInput(f"{file.name}: {error}.") from None
+
+
+def of_file(file: File) -> Iterator[Value | Skip]:
+    if not _is_one_value(file):
+        yield from _of_lines(file)
+    elif isinstance(value := whole(file), list):
+        yield from (Value(f"{file.name}[{at}]", item) for at, item in enumerate(value))
+    else:
+        yield Value(file.name, value)
+
+
+def _of_lines(file: File) -> Iterator[Value | Skip]:
+    for number, line in enumerate(file.lines(), 1):
+        place = f"{file.name}:{number}"
+        # Files that were joined end to end have a byte order mark at each seam.
+        line = line.lstrip("\ufeff").strip().removesuffix(",")
+        if line in ("", "[", "]") or line.startswith(_NOT_DATA):
+            continue
+        if problem := undecoded(line):
+            yield Skip(place, f"{problem}. Save the file as UTF-8")
+            continue
+        if line.endswith("}") and (body := line[:-1].rstrip()).endswith(","):
+            line = body[:-1] + "}"
+        try:
+            yield Value(place, parse(line))
+        except json.JSONDecodeError as error:
+            yield Skip(place, f"not JSON ({error.msg.removesuffix(' at').lower()})")
+        except ValueError as error:
+            yield Skip(place, str(error))
+
+
+def _is_one_value(file: File) -> bool:
+    """Whether it opens an array or object that later lines go on with, or is one long array."""
+    if file.start().lstrip().startswith("[{"):
+        return True
+    with closing(file.lines()) as lines:
+        filled = (line.strip() for line in lines if line.strip())
+        first, second = next(filled, ""), next(filled, "")
+    holds_a_record_a_line = second.startswith("{") and second.endswith(("}", "},"))
+    return first in ("[", "{") and not holds_a_record_a_line
+
+
+def _too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(limits.JSON_DEPTH):
+        level = [
+            inner
+            for outer in level
+            if isinstance(outer, list | dict)
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+        ]
+    return any(isinstance(inner, list | dict) for inner in level)

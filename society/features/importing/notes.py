@@ -1,0 +1,139 @@
+"""Markdown notes: each passage is a memory, which carries its headings and its date."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from actors.time import Instant
+from habitat import sources
+from habitat.memory.graph import Evidence
+from habitat.memory.records import Record
+from society.features.importing import folder, limits, markdown
+from society.features.importing.folder import File
+from society.features.importing.items import Caveat, Item, Options, Skip, excerpt
+from society.features.importing.markdown import Passage
+from society.features.importing.note_dates import date_in, doubts, without_date
+from society.features.importing.times import Times
+
+DREAM = "a dream, which is never taken as fact"
+_A_TRANSCRIPT = "not Markdown. Import the folder again with --format jsonl for its transcripts"
+_PASSAGE_CHARACTERS = 1_000
+_TOPIC_CHARACTERS = 120
+_SHORTEST_STATEMENT = 4
+"""A heading of this many words says something, even with nothing under it."""
+_FILE_TITLE = re.compile(r"\S+\.md\b", re.IGNORECASE)
+_DREAM_MARKER = re.compile(r"\s*openclaw:dreaming:[\w-]+:(start|end)\s*", re.IGNORECASE)
+_DREAM_HEADINGS = ("light sleep", "rem sleep", "deep sleep")
+
+
+@dataclass(frozen=True)
+class Note:
+    """What the passages of one file have in common."""
+
+    file: str
+    origin: str
+    options: Options
+    title: str = ""
+    """Stands in where the file has no top heading."""
+    time: Instant | None = None
+
+    def records(self, passage: Passage) -> Iterator[Record]:
+        """One, unless the passage is too long to be recalled whole."""
+        dates = (date_in(heading.text, self.options) for heading in reversed(passage.headings))
+        time = next(filter(None, dates), self.time)
+        topic = self._topic(passage)
+        for piece in _pieces(passage.text):
+            text = f"{topic}: {piece}" if topic else piece
+            place = f"{self.file}:{passage.line}"
+            # Lines move and files are renamed, so a passage is known by its date and its words.
+            yield Record(
+                place, text, self.file, self.origin, time, thread="", identity=f"{time}\n{text}"
+            )
+
+    def _topic(self, passage: Passage) -> str:
+        titles = [heading.text for heading in passage.headings]
+        if not passage.headings or passage.headings[0].level > 1:
+            titles.insert(0, self.title)
+        told = (
+            without_date(title, self.options).strip(" -–—:_,")
+            for title in titles
+            if not _FILE_TITLE.match(title)
+        )
+        return " / ".join(filter(None, told))[-_TOPIC_CHARACTERS:]
+
+
+def read_folder(root: Path, options: Options) -> Iterator[Item]:
+    for file in folder.walk(root, options, folder.hidden):
+        if isinstance(file, Skip):
+            yield file
+        elif not file.key.endswith(folder.MARKDOWN):
+            is_transcript = file.key.endswith((".jsonl", ".ndjson", ".csv", ".tsv"))
+            yield Skip(file.name, _A_TRANSCRIPT if is_transcript else "not Markdown")
+        elif file.is_link:
+            yield Skip(file.name, "a link to a file that is in the folder under its own name")
+        else:
+            yield from folder.or_skip(file, read_file(file, options))
+
+
+def read_file(file: File, options: Options) -> Iterator[Item]:
+    for item in read_note(file, options, sources.outside("import", file.name)):
+        yield replace(item, evidence=Evidence.READ) if isinstance(item, Record) else item
+
+
+def read_note(file: File, options: Options, origin: str) -> Iterator[Item]:
+    fields, text = markdown.front_matter(file.read(limits.MARKDOWN_BYTES))
+    path = PurePosixPath(file.name)
+    stem = path.stem
+    time = date_in(stem, options) or date_in(str(path.with_suffix("")), options)
+    if written := fields.get("date") or fields.get("created"):
+        try:
+            time = Times(options).read(written, file.name)
+        except ValueError as error:
+            yield Caveat(f"{file.name}: its date was not used. {excerpt(written)} {error}")
+    title = fields.get("title", "" if time and stem.isdecimal() else stem)
+    note = Note(file.name, origin, options, title[: markdown.LONGEST_TITLE], time)
+    passages = list(markdown.passages(text))
+    for name in dict.fromkeys((stem, *(h.text for each in passages for h in each.headings))):
+        yield from doubts(name, file.name, options)
+    for passage in waking(file, passages):
+        yield from [passage] if isinstance(passage, Skip) else note.records(passage)
+
+
+def waking(file: File, passages: Iterable[Passage]) -> Iterator[Passage | Skip]:
+    """The passages that say something, apart from the dreams that OpenClaw writes among them."""
+    passages = list(passages)
+    marked = any(_DREAM_MARKER.fullmatch(c) for passage in passages for c in passage.comments)
+    # In a stranger's notes, "Deep Sleep" may well be about sleep.
+    generated = marked or file.key.startswith("memory")
+    dreaming, woke_under, empty = False, None, True
+    for passage in passages:
+        heading = passage.under(*_DREAM_HEADINGS) if generated else None
+        markers = [
+            found[1].lower() for c in passage.comments if (found := _DREAM_MARKER.fullmatch(c))
+        ]
+        dreaming = dreaming or "start" in markers
+        if passage.text and (
+            passage.kind != "heading" or len(passage.text.split()) >= _SHORTEST_STATEMENT
+        ):
+            empty = False
+            if dreaming or heading not in (None, woke_under):
+                yield Skip(f"{file.name}:{passage.line}", DREAM)
+            else:
+                yield passage._replace(headings=tuple(h for h in passage.headings if h != heading))
+        if markers[-1:] == ["end"]:  # What is added after it stands under the same heading.
+            dreaming, woke_under = False, heading
+    if empty:
+        yield Skip(file.name, "empty")
+
+
+def _pieces(text: str) -> list[str]:
+    """Cut at the end of a line or a sentence, or failing that at a space."""
+    pieces, start = [], 0
+    while len(text) - start > _PASSAGE_CHARACTERS:
+        window = text[start : start + _PASSAGE_CHARACTERS]
+        cuts = (window.rfind(mark, len(window) // 2) + 1 for mark in ("\n", ". ", "。", " "))
+        cut = next(filter(None, cuts), len(window))
+        pieces.append(window[:cut])
+        start += cut
+    return list(filter(None, map(str.strip, [*pieces, text[start:]])))

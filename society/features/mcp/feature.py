@@ -1,0 +1,139 @@
+"""Outside tools as a capability: granted in the config, open while the daemon runs."""
+
+import shutil
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import anyio
+
+from actors.real_clock import RealClock
+from habitat.agent.context import Agent, Society
+from habitat.agent.tool import Tool
+from habitat.errors import BadInput, Failure
+from habitat.feature import Capability, Finding
+from habitat.model.protocol import ToolSpec
+from habitat.secrets import Scrubber
+from habitat.settings.load import Config
+from habitat.settings.problems import stated
+from society.features.mcp.offers import offered_name
+from society.features.mcp.settings import EVERY_TOOL, McpConfig, check_server_name, granted
+from society.features.mcp.tools import Toolbox
+
+if TYPE_CHECKING:
+    from society.features.mcp.client import Server
+
+LISTING = dict[str, ToolSpec] | None
+
+
+def _validate(config: Config) -> Iterator[str]:
+    for name in config.file.mcp:
+        try:
+            check_server_name(name)
+        except ValueError as error:
+            yield f"mcp.{name} {error}"
+    for number, table in enumerate(config.file.agents, 1):
+        allowed = config.agents[config.members([table.name])[0]].wake.tools
+        for grant in table.mcp:
+            said = stated(f"agents[{number}].mcp", grant)
+            try:
+                [(server, tool)] = granted([grant], config.file.mcp)
+            except ValueError as error:
+                yield f"{said} {error}"
+                continue
+            name = offered_name(server, "TOOL" if tool == EVERY_TOOL else tool)
+            start = offered_name(server, "") if tool == EVERY_TOOL else name
+            if allowed is not None and not any(each.startswith(start) for each in allowed):
+                yield f'{said} is shut out by wake.tools. Add "{name}" there.'
+
+
+def _grants(config: Config) -> list[tuple[str, str]]:
+    everyones = {grant for table in config.file.agents for grant in table.mcp}
+    return sorted(set(granted(everyones, config.file.mcp)))
+
+
+def _check_program(name: str, config: McpConfig, home: Path) -> None:
+    if config.command:
+        program = config.command[0]
+        where = str(home.absolute() / program) if "/" in program else program
+        if shutil.which(where, path=config.env.get("PATH")) is None:
+            raise BadInput(
+                f"[mcp.{name}] runs {program!r}, and there is no such program. "
+                "Install it, or give its full path."
+            )
+
+
+def _void_grants(config: Config, server: "Server") -> Iterator[str]:
+    for name, tool in _grants(config):
+        if name == server.name and (why := server.lacks(tool)):
+            yield f"The grant '{name}.{tool}' gives nothing: {why}"
+
+
+def _unreachable(server: "Server") -> str:
+    return f"It cannot be reached: {server.problem} Check [mcp.{server.name}] and the server."
+
+
+@asynccontextmanager
+async def _service(society: Society) -> AsyncIterator[Toolbox]:
+    config = society.config
+    used = {name: config.file.mcp[name] for name, _ in _grants(config)}
+    if not used:
+        yield Toolbox({})
+        return
+    from society.features.mcp.client import open_servers
+
+    for name, table in used.items():
+        _check_program(name, table, society.home)
+    opening = open_servers(used, society.secrets, society.scrubber.text, society.home, society.wall)
+    async with opening as servers:
+        for server in servers.values():
+            if server.tools is None and society.virtual:  # Virtual time cannot wait for it.
+                raise Failure(f"The MCP server {server.name!r} is needed. {_unreachable(server)}")
+            if void := list(_void_grants(config, server)):
+                raise BadInput("\n".join(void))
+            society.witness.seen(f"mcp/{server.name}", LISTING, server.tools)
+        yield Toolbox(servers)
+
+
+def _tools(agent: Agent) -> Iterator[Tool]:
+    if Toolbox in agent.society.services:
+        yield from agent.society.service(Toolbox).tools_of(agent)
+
+
+def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterator[Finding]:
+    for name in config.file.mcp:
+        subject = f"mcp.{name}"
+        try:
+            server = anyio.run(_visit, home, name, config.file.mcp[name], secrets)
+        except BadInput as error:
+            yield Finding("error", subject, str(error))
+            continue
+        if server.tools is None:
+            yield Finding("error", subject, _unreachable(server))
+            continue
+        yield Finding("ok", subject, f"It offers: {', '.join(server.tools) or 'nothing'}.")
+        for void in _void_grants(config, server):
+            yield Finding("error", subject, void)
+        for tool, why in server.unofferable.items():
+            yield Finding("warning", subject, f"{tool!r} is offered to nobody: {why}.")
+        if name not in dict(_grants(config)):
+            yield Finding("warning", subject, f'No agent may use it. Give one mcp = ["{name}"].')
+
+
+async def _visit(home: Path, name: str, config: McpConfig, secrets: Mapping[str, str]) -> "Server":
+    from society.features.mcp.client import open_servers
+
+    _check_program(name, config, home)
+    scrub = Scrubber(secrets.values()).text
+    async with open_servers({name: config}, secrets, scrub, home, RealClock()) as servers:
+        return servers[name]
+
+
+MCP = Capability(
+    concerns=lambda agent: bool(agent.settings.mcp),
+    tools=_tools,
+    service=_service,
+    validate=_validate,
+    diagnose=_diagnose,
+)

@@ -1,0 +1,87 @@
+"""`sites/NAME/`: a copy of each agent's works, written after the commit and repaired at start."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from habitat.agent.context import Society
+from habitat.files import copies
+from habitat.files.copies import Copy
+from habitat.records import events
+from habitat.records.life import LIFE
+from habitat.store.db import Db, Store
+from society.features.publishing import records
+
+FOLDER = "sites"
+_CHANGED = "sites changed"
+"""In the store's cache: whose sites are behind. If that is lost, every site is looked at."""
+
+
+def mark_changed(db: Db, agent: str) -> None:
+    if _CHANGED in db.cache:
+        db.cache[_CHANGED].add(agent)
+
+
+def write(society: Society, *, repair: bool) -> None:
+    store = society.store
+    behind = None if repair else store.cache.get(_CHANGED)
+    if behind is None:
+        behind = {agent for (agent,) in store.execute("SELECT DISTINCT agent FROM works")}
+    for agent in sorted(behind):
+        try:
+            _write_site(society, agent)
+        except copies.IN_THE_WAY as obstacle:
+            copies.report_obstacle(store, f"{FOLDER}/{agent}", obstacle)
+    store.cache[_CHANGED] = set()
+
+
+def _write_site(society: Society, agent: str) -> None:
+    from society.features.publishing import render
+
+    store, folder = society.store, f"{FOLDER}/{agent}/"
+    base_url = society.config.agents.get(agent, society.config.file).works.base_url
+    born = LIFE.get(store, agent).born or 0
+    made = render.files(agent, records.standing(store, agent), base_url, born)
+    wanted: dict[str, bytes | None] = dict.fromkeys(_written(store, folder))
+    wanted |= {folder + name: data for name, data in made.items()}
+    changes = {where: data for where, data in wanted.items() if _prepare(store, agent, where, data)}
+    store.commit()
+    for where, data in changes.items():
+        if data is None:
+            (store.home / where).unlink(missing_ok=True)
+            store.note("DELETE FROM copies WHERE path = ?", where)
+        else:
+            copies.write_whole(store.home / where, data)
+            copies.remember(store, where, Copy(mark=copies.digest(data)))
+    copies.sync(store.home, changes)
+
+
+def _prepare(store: Store, agent: str, where: str, data: bytes | None) -> bool:
+    """Whether the file is to be written or removed. What a person put there is set aside."""
+    file, known = store.home / where, copies.known(store, where)
+    found, wanted = _digest(file), None if data is None else copies.digest(data)
+    if data is not None and found == wanted == known.mark:
+        return False
+    if found not in (None, wanted, known.mark, known.next_mark) and not copies.is_torn(
+        known, data or b"", file.read_bytes()
+    ):
+        kept = copies.set_aside(file).name
+        told = f"{where} had been changed. It is restored, and the changed copy is {kept}."
+        store.transact(events.record, events.ALERT, told, agent)
+    copies.remember(store, where, Copy(mark=_digest(file), next_mark=wanted))
+    return True
+
+
+def _written(db: Db, folder: str) -> list[str]:
+    select = "SELECT path FROM copies WHERE path > ? AND path < ?"
+    return [path for (path,) in db.execute(select, folder, f"{folder[:-1]}0")]
+
+
+def _digest(file: Path) -> str | None:
+    return copies.digest(file.read_bytes()) if file.is_file() else None
+
+
+def verify(db: Db, home: Path) -> Iterator[str]:
+    for where in _written(db, f"{FOLDER}/"):
+        known, found = copies.known(db, where), _digest(home / where)
+        if found is not None and found not in (known.mark, known.next_mark):
+            yield f"{where} differs from the store; the next run restores it"

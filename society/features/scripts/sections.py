@@ -1,0 +1,50 @@
+"""What the prompt says of scripts, and its list of skills."""
+
+from collections.abc import Sequence
+
+from actors.time import spell
+from habitat.agent.draft import Draft
+from habitat.agent.section import Content, Line, Place, Section
+from habitat.prompts import Prompt
+from habitat.records import skills, workspace
+from society.features.embodiment.worlds import stage_of
+from society.features.scripts import tool
+
+SCRIPTS = Prompt("society.features.scripts", "scripts")
+SCRIPTS_IN_A_WORLD = Prompt("society.features.scripts", "scripts-world")
+
+
+def _scripts(draft: Draft) -> Content | None:
+    agent, small = draft.agent, draft.engine.small
+    if not tool.is_granted(agent):
+        return None
+    limits = agent.settings.scripts
+    prompts = [SCRIPTS]
+    if stage_of(agent) is not None and not small:
+        prompts.append(SCRIPTS_IN_A_WORLD)
+    values = {"time": spell(limits.time), "cpu": spell(limits.cpu)}
+    texts = (prompt.render(agent.store, agent.name, small=small, **values) for prompt in prompts)
+    return Content("Scripts", [Line(text) for text in texts])
+
+
+def _skills(draft: Draft) -> Content | None:
+    granted = draft.agent.settings.wake.tools
+    if granted is not None and not {"read_file", tool.NAME} & set(granted):
+        return None
+    shelf = skills.shelf(draft.agent.store, draft.agent.name)
+    lines = [Line(f"- {s.name} ({file}):", s.description) for file, s in shelf.skills.items()]
+    lines += [Line(f"- {file} is not a skill yet. {why}") for file, why in shelf.faults.items()]
+    for line, file in zip(lines, (*shelf.skills, *shelf.faults), strict=True):
+        line.rests_on = draft.behind(f"{workspace.FOLDER}/{file}")
+
+    def left_out(unshown: Sequence[Line]) -> str:
+        return f"({len(unshown)} more are in {skills.FOLDER}/.)" if unshown else ""
+
+    heading = "Your skills. Read a skill's file before you use it"
+    return Content(heading, lines, shelf, left_out) if lines else None
+
+
+SECTIONS = (
+    Section("scripts", Place.STABLE, 10, _scripts, steady=True),
+    Section("skills", Place.STABLE, 10, _skills, steady=True),
+)

@@ -1,0 +1,1 @@
+"""Copies of a home: forks, backups, restores and pods."""

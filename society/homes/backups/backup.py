@@ -1,0 +1,290 @@
+"""A backup of all in a home that cannot be rebuilt. The home is only read, and may be running."""
+
+import os
+import shlex
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from actors.real_clock import RealClock, system_time
+from actors.time import MINUTE
+from habitat.approvals import tickets
+from habitat.errors import BadInput, Failure
+from habitat.files import copies, depth, ownership
+from habitat.files.logs import LOGS
+from habitat.home import homes, integrity
+from habitat.locks import FileLock
+from habitat.prompts import FOLDER as PROMPTS
+from habitat.records import workspace
+from habitat.settings import load
+from habitat.store import damage, runs, schema
+from habitat.store.db import FILE_NAME, STORE_FILES, Db, connect, is_machines_fault
+from habitat.text import clip
+from society.homes.backups import archive
+from society.homes.backups.shelf import FOLDER, Kind, Shelf
+from society.homes.fork import copying
+from society.runtime import health, logs
+
+OF_THE_FOLDER = {".lock", ".turnstile", FOLDER, logs.FOLDER, ".git"}
+"""Neither backed up nor restored."""
+
+_LEFT_OUT = {
+    *OF_THE_FOLDER,
+    *STORE_FILES,
+    tickets.FOLDER,
+    copying.CACHE,
+    health.FILE_NAME,
+    archive.MANIFEST,
+}
+_FOLLOWED = {load.FILE_NAME, "DOCTRINE.md", "agents", "digests", "sites", PROMPTS, copying.KEYS}
+_WORKSPACE_DEPTH = 3  # agents/NAME/workspace. Links inside it are never followed.
+_LARGEST_WEIGHTS = 100 * 10**6
+_UPGRADES_KEPT = 3
+_OF_DAMAGE = (sqlite3.DatabaseError, BadInput, ValueError, LookupError, TypeError, ArithmeticError)
+"""What reading nonsense can raise."""
+_TOKENS_OF_AN_ERROR = 40
+
+
+class Made(NamedTuple):
+    file: Path
+    pruned: int
+    left_out: list[str]
+    """Models' weights, and what lies too deep."""
+
+
+def back_up(home: Path, folder: Path | None = None) -> Made:
+    """Older ones are pruned only once this one has been read back, and found sound."""
+    homes.refuse_a_lost_store(home)
+    if not (home / FILE_NAME).is_file():
+        load.load(home)
+        raise BadInput(f"{home} has not run yet, so there is only {load.FILE_NAME} to keep.")
+    shelf = Shelf(home, folder)
+    is_inside = shelf.folder.resolve().is_relative_to(home.resolve())
+    if is_inside and not shelf.folder.resolve().is_relative_to((home / FOLDER).resolve()):
+        raise BadInput(f"{folder} is inside {home}. Name a folder elsewhere, or leave --to out.")
+    with ownership.as_its_owner(home), workbench(shelf.folder) as bench:
+        left_out = _gather_files(home, bench)
+        problem = _gather_and_check_store(home, bench)
+        draft = _pack(bench, shelf)
+        problem = problem or _rehearse_a_restore(bench)
+        if problem:
+            file = _shelve(draft, shelf, Kind.DAMAGED)
+            shelf.prune(Kind.DAMAGED, 1)
+            raise Failure(
+                f"{home} is damaged: {problem}.\nIt is copied to {file}, and no sound backup is "
+                f"pruned.\n{_way_back(home, shelf)}"
+            )
+        file = _shelve(draft, shelf, Kind.USUAL)
+        return Made(file, shelf.prune(Kind.USUAL, _how_many(home, bench)), left_out)
+
+
+def before_upgrade(home: Path) -> None:
+    """The caller holds the home's lock. The release that wrote the home can restore this."""
+    shelf = Shelf(home)
+    try:
+        with workbench(shelf.folder) as bench:
+            _gather_files(home, bench)
+            _gather_store(home, bench, is_running=False)
+            _shelve(_pack(bench, shelf), shelf, Kind.BEFORE_UPGRADE)
+            shelf.prune(Kind.BEFORE_UPGRADE, _UPGRADES_KEPT)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise Failure(
+            f"{home} is from an earlier release, and is backed up before it is upgraded. That "
+            f"failed, so it is unchanged: {error}.\nMake room for {shelf.folder}, and try again."
+        ) from None
+
+
+def damage_in(db: Db) -> str | None:
+    """The first thing that is wrong with a store. An older one's history is not judged."""
+    try:
+        found = damage.find(db) or (integrity.in_history(db) if _is_current(db) else [])
+    except _OF_DAMAGE as error:
+        return _as_damage(error)
+    return next(iter(found), None)
+
+
+@contextmanager
+def workbench(folder: Path) -> Iterator[Path]:
+    """An empty folder, for one at a time. What a killed backup left there is cleared away."""
+    with ownership.as_its_owner(folder):  # At once, in case this is killed.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = FileLock(folder / ".making.lock")
+    with closing(lock), ownership.as_its_owner(folder):
+        if not lock.acquire(patience=10 * MINUTE):
+            raise Failure(f"Another backup or restore is still at work in {folder}.")
+        for left in folder.glob(".making*/"):
+            shutil.rmtree(left, ignore_errors=True)
+        scratch = Path(tempfile.mkdtemp(prefix=".making-", dir=folder))
+        try:
+            with ownership.as_its_owner(folder):
+                (scratch / "home").mkdir()
+            yield scratch / "home"
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def is_weights(path: Path) -> bool:
+    """A model's, which no backup holds."""
+    is_model = path.suffix in (".gguf", ".onnx") and path.is_file()
+    return is_model and path.stat().st_size >= _LARGEST_WEIGHTS
+
+
+def sync(folder: Path) -> None:
+    """So that a rename outlasts a power cut."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
+def _is_current(db: Db) -> bool:
+    return bool(db.value("PRAGMA user_version") == max(schema.migrations()))
+
+
+def _as_damage(error: Exception) -> str:
+    """Raises it again if the machine is at fault, and not the store."""
+    if is_machines_fault(error):
+        raise error
+    said = clip(" ".join(str(error).split()), _TOKENS_OF_AN_ERROR)
+    return f"{FILE_NAME} cannot be read: {said.rstrip('.')}"
+
+
+def _gather_and_check_store(home: Path, bench: Path) -> str | None:
+    try:
+        _gather_store(home, bench, is_running=homes.is_running(home))
+    except _OF_DAMAGE as error:
+        problem = _as_damage(error)
+        _copy_store_as_it_lies(home, bench)
+        return problem
+    with Db(connect(bench, "rw")) as db:
+        return damage_in(db)
+
+
+def _rehearse_a_restore(bench: Path) -> str | None:
+    """SQLite keeps no checksums, so a row can be sound to it and nonsense to us."""
+    try:
+        with Db(connect(bench, "ro")) as db:
+            if not _is_current(db):
+                return None
+            config = homes.config_of(db, bench)
+        with homes.opened(bench, config, RealClock()) as society:
+            homes.bring_up(society)
+    except _OF_DAMAGE as error:
+        return _as_damage(error)
+    return None
+
+
+def _way_back(home: Path, shelf: Shelf) -> str:
+    if (sound := shelf.newest()) is None:
+        return f"There is no sound backup in {shelf.folder}."
+    return f"To go back: society restore {shlex.join(map(str, (home, sound.file)))}"
+
+
+def _how_many(home: Path, bench: Path) -> int:
+    """A slip in society.toml must not stop the backups."""
+    try:
+        return load.load(home).file.care.keep_backups
+    except BadInput:
+        with Db(connect(bench, "ro")) as db:
+            return homes.config_of(db, home).file.care.keep_backups
+
+
+def _pack(bench: Path, shelf: Shelf) -> Path:
+    draft = bench.with_name("draft")
+    archive.pack(bench, draft)
+    try:
+        archive.verify(draft)
+    except BadInput:
+        raise Failure(f"The backup did not read back as written. Check {shelf.folder}.") from None
+    return draft
+
+
+def _shelve(draft: Path, shelf: Shelf, kind: Kind) -> Path:
+    file = draft.rename(shelf.place_for(kind, system_time()))
+    sync(shelf.folder)
+    return file
+
+
+def _gather_files(home: Path, bench: Path) -> list[str]:
+    """Before the store, so that none is newer than it. Returns those left out."""
+    left_out: list[str] = []
+    for path in sorted(home.iterdir()):
+        if path.name not in _LEFT_OUT:
+            _copy(home, Path(path.name), bench, left_out)
+    return left_out
+
+
+def _gather_store(home: Path, bench: Path, *, is_running: bool) -> None:
+    with closing(connect(home, "ro")) as store, Db(connect(bench, "rwc")) as copy:
+        store.backup(copy.connection)
+        for log in LOGS:  # These are left out, and so are written anew from their first row.
+            forget = "DELETE FROM copies WHERE path = ?1 OR path GLOB 'agents/*/' || ?1"
+            copy.execute(forget, log.name)
+        if is_running:
+            runs.end_unfinished(copy, system_time())
+            _drop_stale_copies(copy, home, bench)
+    copying.copy_vectors(home, bench)
+
+
+def _copy_store_as_it_lies(home: Path, bench: Path) -> None:
+    """For one that SQLite cannot copy. Someone may yet salvage rows from it."""
+    for name in STORE_FILES:
+        (bench / name).unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.copy(home / name, bench / name)
+
+
+def _copy(home: Path, name: Path, bench: Path, left_out: list[str]) -> None:
+    source, target = home / name, bench / name
+    is_log = name.parts[:1] + name.parts[2:] in [("agents", log.name) for log in LOGS]
+    is_followed = name.parts[0] in _FOLLOWED and len(name.parts) <= _WORKSPACE_DEPTH
+    if is_log or name.match(".*.part") or name.match(f"{health.FILE_NAME}.*"):
+        return
+    if depth.is_too_deep(name):
+        left_out += {depth.beginning(name)}.difference(left_out)
+        return
+    with suppress(FileNotFoundError):  # A daemon has removed it meanwhile.
+        if is_followed and source.is_symlink():
+            _refuse_anothers(home, source)
+        if source.is_symlink() and not is_followed:
+            target.symlink_to(source.readlink())
+        elif source.is_dir():
+            target.mkdir()
+            target.chmod(source.stat().st_mode | 0o700)
+            for inner in sorted(source.iterdir()):
+                _copy(home, name / inner.name, bench, left_out)
+        elif is_weights(source):
+            left_out.append(str(name))
+        elif source.is_file():
+            shutil.copy(source, target)
+
+
+def _refuse_anothers(home: Path, link: Path) -> None:
+    """The backup will be the owner's to read, so root must not fetch what the owner could not."""
+    if (owner := ownership.visited(home)) and link.stat().st_uid != owner.st_uid:
+        raise Failure(f"{link} leads to another user's files. Make the backup as the home's owner.")
+
+
+def _drop_stale_copies(db: Db, home: Path, bench: Path) -> None:
+    """What a daemon has since written would pass for edited or deleted. It is written anew."""
+    forget = "DELETE FROM copies WHERE path = ?"
+    versions = "SELECT text FROM documents WHERE agent = ? AND path = ? AND text NOT NULL"
+    for agent, path in db.rows("SELECT DISTINCT agent, path FROM documents"):
+        file = bench / (where := copies.place(agent, path))
+        if path.startswith(PROMPTS) or file.is_symlink():
+            continue
+        if not file.is_file() and os.path.lexists(home / where):
+            db.execute(forget, where)
+        if not file.is_file() or file.stat().st_size > workspace.MAX_FILE_BYTES:
+            continue
+        data, known = file.read_bytes(), copies.known(db, where)
+        if copies.digest(data) not in (known.mark, known.next_mark) and any(
+            text.encode() == data for (text,) in db.execute(versions, agent, path)
+        ):
+            file.unlink()
+            db.execute(forget, where)

@@ -1,0 +1,165 @@
+"""Wherever the store holds prose. It is found from the schema, so that no table is overlooked."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, MutableMapping, MutableSequence
+from typing import Any, NamedTuple
+
+import tomlkit
+
+from habitat.records import workspace
+from habitat.store import past
+from habitat.store.db import Db
+from habitat.text import to_json
+from society.homes.forget import passages
+
+Change = Callable[[str], str]
+
+OWN_WORDS = (
+    *("journal", "memories", "dream_lines", "dreams", "documents", "messages", "goals"),
+    *("lessons", "episodes", "policy_rules", "hunches", "remarks", "submissions", "wishes"),
+    *("works", "contacts", "warnings", "bounties", "claims", "items", "far_entries", "payments"),
+)
+"""The tables of what agents think, say and are told. The others mostly quote these."""
+
+_CALL_BODIES = {"transcripts", "parts"}
+_NAMES = {
+    *("account", "actor", "agent", "channel", "key", "kind", "local_sources", "mentions", "model"),
+    *("origin", "owner", "path", "player", "process", "recipient", "room", "sources", "speaker"),
+    *("tool", "trigger", "world", "contact", "party", "sender", "slug", "thread", "winner"),
+}
+_ALWAYS_PROSE = {"text", "title", "arguments", "cues", "old", "new", "result", "file", "link"}
+"""Elsewhere, a lone ASCII word is taken to be a name that the machinery goes by."""
+_PROSE_KEYS = {"spine", "soul", "identity", "policy", "say"}
+"""Of society.toml."""
+_NAME = re.compile(r"[!-~]*")
+_STRING_OR_COMMENT = re.compile(
+    r"""("{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*')"""
+    r"|^[ \t]*#[^\n]*\n?|[ \t]*#[^\r\n]*",
+    re.DOTALL | re.MULTILINE,
+)
+"""Of TOML. A string is matched whole, so that a # inside it begins no comment."""
+_OTHERS = {
+    "state": "key != 'config'",
+    "inputs": "kind != 'config'",
+    "world_parts": "key != 'scene'",
+}
+
+
+class Column(NamedTuple):
+    table: str
+    name: str
+
+    def values(self, db: Db) -> list[str]:
+        """Each different one, the oldest first."""
+        select = f'SELECT "{self.name}" FROM {self.table} WHERE {self.condition}'
+        return list(dict.fromkeys(value for (value,) in db.execute(f"{select} ORDER BY txn")))
+
+    @property
+    def condition(self) -> str:
+        return f"\"{self.name}\" != '' AND {_OTHERS.get(self.table, 'true')}"
+
+    def changed(self, value: str, change: Change) -> str:
+        """JSON stays JSON, of the same shape."""
+        is_prose = self.name in _ALWAYS_PROSE and self != ("suggestions", "file")
+        if self.table == "play_steps":
+            return _text(value, lambda text: change(text) or "…", is_prose)
+        return _text(value, change, is_prose)
+
+
+def columns(db: Db) -> Iterator[Column]:
+    """Those of agents' own words come first."""
+    texts = "SELECT name FROM pragma_table_info(?, 'main') WHERE type = 'TEXT' ORDER BY cid"
+    others = [t.name for t in past.histories(db) if t.name not in {*OWN_WORDS, *_CALL_BODIES}]
+    for table in (*OWN_WORDS, *others):
+        yield from (Column(table, name) for (name,) in db.rows(texts, table) if name not in _NAMES)
+
+
+def texts(db: Db, column: Column) -> list[str]:
+    return _texts(column, column.values(db))
+
+
+def _texts(column: Column, values: Iterable[str]) -> list[str]:
+    found: list[str] = []
+
+    def look(text: str) -> str:
+        found.append(text)
+        return text
+
+    for value in values:
+        column.changed(value, look)
+    return found
+
+
+def only_in(db: Db, name: str) -> list[str]:
+    """The passages that stand in some version of an agent's file, and in no other file."""
+    column, path = Column("documents", "text"), f"{workspace.FOLDER}/{name}"
+
+    def held(sign: str) -> list[str]:
+        select = f"SELECT DISTINCT text FROM documents WHERE path {sign} ? AND text NOT NULL"
+        found = _texts(column, (text for (text,) in db.execute(select, path)))
+        return [passage for text in found for passage in passages.split(text)]
+
+    elsewhere = set(map(passages.key_of, held("!=")))
+    return [passage for passage in held("=") if passages.key_of(passage) not in elsewhere]
+
+
+def file_names(db: Db) -> list[str]:
+    """Of the files that agents named themselves."""
+    select = "SELECT path FROM documents WHERE path GLOB ? GROUP BY path ORDER BY min(id)"
+    return [workspace.name_of(path) for (path,) in db.execute(select, f"{workspace.FOLDER}/*")]
+
+
+def changed_config(text: str, change: Change) -> str:
+    """Every comment goes: no agent reads them, and they wrap their sentences over lines."""
+
+    def visit(value: Any) -> None:
+        if isinstance(value, MutableSequence):
+            for item in value:
+                visit(item)
+        elif isinstance(value, MutableMapping):
+            for key, item in list(value.items()):
+                if key.lower() in _PROSE_KEYS and isinstance(item, str):
+                    if (rest := change(str(item))) != item:
+                        value[key] = rest.strip() or "…"  # A note may not be empty.
+                else:
+                    visit(item)
+
+    visit(document := tomlkit.parse(_STRING_OR_COMMENT.sub(r"\1", text)))
+    return tomlkit.dumps(document)
+
+
+def config_texts(db: Db, written: str) -> list[str]:
+    """The prose in society.toml, as it is written and in every version that was in force."""
+    found: list[str] = []
+
+    def look(text: str) -> str:
+        found.append(text)
+        return text
+
+    versions = db.rows("SELECT value ->> '$' FROM state WHERE key = 'config' ORDER BY txn")
+    for version in dict.fromkeys([*(text for (text,) in versions), written]):
+        changed_config(version, look)
+    return list(dict.fromkeys(found))
+
+
+def _text(value: str, change: Change, is_prose: bool) -> str:
+    if value.startswith(("{", "[", '"')):
+        try:
+            parsed = json.loads(value)
+            new = _json(parsed, change, is_prose)
+            return value if new == parsed else to_json(new) + value[len(value.rstrip()) :]
+        except (ValueError, RecursionError):
+            if value.startswith("{") and len(lines := value.splitlines(keepends=True)) > 1:
+                return "".join(_text(line, change, is_prose) for line in lines)  # JSON Lines
+    return change(value) if value and (is_prose or not _NAME.fullmatch(value)) else value
+
+
+def _json(value: Any, change: Change, is_prose: bool) -> Any:
+    if isinstance(value, str):
+        return _text(value, change, is_prose)
+    if isinstance(value, list):
+        return [_json(item, change, is_prose) for item in value]
+    if isinstance(value, dict):
+        return {k: _json(v, change, is_prose or k in _ALWAYS_PROSE) for k, v in value.items()}
+    return value

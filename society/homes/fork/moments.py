@@ -1,0 +1,126 @@
+"""Choosing a moment of a history, and making a copy of the store end there."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import anyio
+
+from actors.time import MINUTE, Instant, iso
+from habitat.agent.context import STARTED
+from habitat.errors import BadInput
+from habitat.home import homes
+from habitat.life import roster
+from habitat.memory import keywords
+from habitat.settings import values
+from habitat.settings.load import Config
+from habitat.store import past
+from habitat.store.db import Db
+from society.features.embodiment.settings import NO_WORLD
+from society.features.embodiment.worlds import explained, load_kind
+
+GRACE = 10 * MINUTE
+"""As long as a run waits for a quiet instant at which to stop."""
+
+
+class Moment(NamedTuple):
+    txn: int
+    time: Instant
+    is_quiet: bool
+    """No wake or call is open, and the world is at rest."""
+
+
+def read(db: Db, config: Config, text: str) -> Instant:
+    """A duration after the start, or a time. Raises ValueError."""
+    try:
+        return _start(db) + values.duration(text)
+    except ValueError:
+        pass
+    try:
+        return values.instant(text, config.file.society.zone)
+    except ValueError as error:
+        raise ValueError(f'{error} Or give a duration after the start, such as "4d".') from None
+
+
+def first_quiet(db: Db, home: Path, time: Instant) -> Moment:
+    """At or soon after a time. Failing that, the time itself."""
+    start, end = _start(db), homes.now_of(db, homes.config_of(db, home))
+    if not start <= time <= end:
+        raise BadInput(
+            f"{iso(time)} is outside this history, which runs from {iso(start)} to {iso(end)}."
+        )
+    first, last = past.txn_at(db, time), past.txn_at(db, time + GRACE)
+    spans = [
+        span
+        for table in ("wakes", "calls")
+        for span in db.execute(
+            f"SELECT txn, coalesce(ended, ?2 + 1) AS until FROM {table}"
+            " WHERE txn <= ?2 AND until > ?1",
+            first,
+            last,
+        )
+    ]
+    later = "SELECT max(txn), time FROM moments WHERE txn > ? AND txn <= ? GROUP BY time"
+    with _worlds(db, home, config_after(db, first)) as is_at_rest:
+        for txn, instant in [(first, time), *db.rows(f"{later} ORDER BY time", first, last)]:
+            if not any(began <= txn < ended for began, ended in spans) and is_at_rest(txn, instant):
+                return Moment(txn, instant, is_quiet=True)
+    return Moment(first, time, is_quiet=False)
+
+
+def config_after(db: Db, txn: int) -> Config:
+    try:
+        config = roster.config_in_force(past.after(db, txn))
+    finally:
+        past.now(db)
+    assert config is not None  # The start is when the first was taken in.
+    return config
+
+
+def cut(db: Db, txn: int) -> None:
+    """In a copy of a store: undo all that came after a transaction."""
+    db.execute("BEGIN")
+    db.execute("PRAGMA secure_delete = ON")
+    past.cut(db, txn)
+    keywords.rebuild(db)
+    db.execute("DELETE FROM circumstances WHERE after >= ?", txn)
+    db.execute("COMMIT")
+
+
+def _start(db: Db) -> Instant:
+    if (start := STARTED.get(db)) is None:
+        raise BadInput("This society has not run yet, so it has no past.")
+    return start
+
+
+@contextmanager
+def _worlds(db: Db, home: Path, config: Config) -> Iterator[Callable[[int, Instant], bool]]:
+    """Yields a test of whether all were at rest after a transaction. Ask it in rising order."""
+    society = config.file.society
+    if society.world == NO_WORLD:
+        yield lambda _txn, _time: True
+        return
+    kind = load_kind(society.world, config.file.world, home, society.seed)
+    worlds: dict[str, dict[str, str | None]] = {}
+    known = 0
+
+    def is_at_rest(txn: int, time: Instant) -> bool:
+        nonlocal known
+        for world, key, value, _ in db.execute(
+            "SELECT world, key, value, max(txn) FROM world_parts"
+            " WHERE txn > ? AND txn <= ? GROUP BY world, key",
+            known,
+            txn,
+        ):
+            if world.partition("/")[0] == society.world:
+                worlds.setdefault(world, {})[key] = value
+        known = txn
+        snapshots = ({k: v for k, v in each.items() if v is not None} for each in worlds.values())
+        with explained():
+            return all(kind.open(time, snapshot).at_rest() for snapshot in snapshots)
+
+    try:
+        yield is_at_rest
+    finally:
+        anyio.run(kind.aclose)

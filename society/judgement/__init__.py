@@ -1,1 +1,0 @@
-"""Gates, the forward model, and the experiment that tests it."""

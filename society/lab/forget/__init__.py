@@ -1,6 +1,0 @@
-"""Removing a topic from a fork: finding its mentions, a control of equal size, and the removal."""
-
-from society.lab.forget.listing import Mention, dumps, loads
-from society.lab.forget.proposal import FINDERS, Proposal, propose, sham, traces
-
-__all__ = ["FINDERS", "Mention", "Proposal", "dumps", "loads", "propose", "sham", "traces"]

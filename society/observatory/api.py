@@ -1,0 +1,90 @@
+"""Two kinds of route: one that reads a snapshot, and one that acts. Both work in a thread."""
+
+import sqlite3
+from collections.abc import Callable
+from typing import TypeVar
+
+import anyio
+import anyio.to_thread
+from pydantic import BaseModel, ConfigDict, ValidationError
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from actors.time import spell
+from habitat.errors import BadInput, Failure
+from habitat.text import to_json
+from society.observatory.gate import refusal
+from society.observatory.look import LONGEST_READ, Look, looking
+from society.observatory.site import Site
+
+MAX_BODY_BYTES = 2_000_000
+
+
+class Form(BaseModel):
+    """The JSON body of an act."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+F = TypeVar("F", bound=Form)
+
+
+def reading(
+    path: str, view: Callable[[Look], object], *, rewind: bool = True, slow: bool = False
+) -> Route:
+    """`view` gives JSON, or a Response. Those that are `slow` take turns, apart from the rest."""
+
+    async def endpoint(request: Request) -> Response:
+        site, asked = request.app.state.site, {**request.query_params, **request.path_params}
+
+        def read() -> object:
+            with looking(site, request.state.role, asked, rewind=rewind) as look:
+                return view(look)
+
+        async with request.app.state.slow_lane if slow else request.app.state.quick_lane:
+            if await request.is_disconnected():  # As when the slider has moved on.
+                return refusal(408, "Nobody waits for this any more.")
+            return await _answer(read)
+
+    return Route(f"/api/{path}", endpoint)
+
+
+def acting(path: str, form: type[F], act: Callable[[Site, F], str]) -> Route:
+    """`act` says what came of it. The gate lets only the operator this far."""
+
+    async def endpoint(request: Request) -> Response:
+        body = bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                return refusal(413, f"This is longer than the limit of {MAX_BODY_BYTES:,} bytes.")
+        try:
+            filled = form.model_validate_json(body or b"{}")
+        except ValidationError as error:
+            first = error.errors()[0]
+            return refusal(400, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}.")
+        return await _answer(lambda: {"outcome": act(request.app.state.site, filled)})
+
+    return Route(f"/api/{path}", endpoint, methods=["POST"])
+
+
+async def _answer(work: Callable[[], object]) -> Response:
+    def respond() -> Response:
+        found = work()
+        if isinstance(found, Response):
+            return found
+        return Response(to_json(found), media_type="application/json")
+
+    try:
+        return await anyio.to_thread.run_sync(respond)
+    except BadInput as error:
+        return refusal(400, str(error))
+    except Failure as error:
+        return refusal(503, str(error))
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
+            return refusal(503, f"This took longer than the limit of {spell(LONGEST_READ)}.")
+        return refusal(503, f"The store, society.db, cannot be read just now: {error}.")
+    except OSError as error:
+        return refusal(503, f"{error.filename or 'A file'} cannot be used: {error.strerror}.")

@@ -1,0 +1,76 @@
+"""The page, its files and its API, behind the gate."""
+
+import anyio
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from society.observatory.files import edition
+from society.observatory.gate import Gate, refusal
+from society.observatory.site import Site
+from society.observatory.views import (
+    agent,
+    community,
+    desk,
+    frame,
+    memory,
+    overview,
+    search,
+    wake,
+    worlds,
+)
+
+VIEWS = (frame, overview, agent, wake, memory, community, worlds, desk, search)
+_READS_AT_ONCE = 4
+_COOKIE_SECONDS = 365 * 24 * 3600
+
+
+def build(site: Site) -> ASGIApp:
+    app = Starlette(
+        routes=[
+            Route("/", _page),
+            Route("/static/{name:path}", _static),
+            *(route for view in VIEWS for route in view.ROUTES),
+        ],
+        exception_handlers={HTTPException: _no_such_route, Exception: _fault},
+    )
+    app.state.site = site
+    app.state.quick_lane = anyio.Semaphore(_READS_AT_ONCE)
+    app.state.slow_lane = anyio.Semaphore(1)
+    return Gate(app, site)
+
+
+async def _page(request: Request) -> Response:
+    site: Site = request.app.state.site
+    if request.state.role is None:
+        return _file("locked.html", 401)
+    page = _file("index.html")
+    page.set_cookie(site.cookie, site.keys.guest, _COOKIE_SECONDS, httponly=True, samesite="lax")
+    return page
+
+
+async def _static(request: Request) -> Response:
+    name, tag = request.path_params["name"], f'"{edition().stamp}"'
+    if name not in edition().files:
+        raise HTTPException(404)
+    answer = Response(None, 304) if request.headers.get("if-none-match") == tag else _file(name)
+    answer.headers.update({"ETag": tag, "Cache-Control": "no-cache"})
+    return answer
+
+
+def _file(name: str, status: int = 200) -> Response:
+    content, media_type = edition().files[name]
+    return Response(content, status, media_type=media_type)
+
+
+def _no_such_route(_: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    return refusal(error.status_code, f"{error.detail}.")
+
+
+def _fault(_: Request, error: Exception) -> Response:
+    """The server's terminal gets the traceback."""
+    return refusal(500, f"This is a fault in Society: {type(error).__name__}.")

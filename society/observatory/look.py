@@ -1,0 +1,115 @@
+"""One request's sight of a home: a snapshot, as it is or as it was, and what was asked."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from actors.real_clock import system_time
+from actors.time import SECOND, Instant
+from habitat.agent.context import STARTED
+from habitat.errors import BadInput
+from habitat.home import homes, standing
+from habitat.settings import load, values
+from habitat.settings.load import Config
+from habitat.store import past
+from habitat.store.db import Db
+from habitat.text import clip, quote
+from society.cli.common import typed
+from society.observatory import public
+from society.observatory.keys import Role
+from society.observatory.site import Site
+
+LONGEST_READ = 20 * SECOND
+"""While a snapshot is open, the daemon's write-ahead log cannot be emptied."""
+_STEPS_BETWEEN_CHECKS = 200_000
+_LARGEST_NUMBER = 2**63 - 1
+
+_parsed = lru_cache(maxsize=4)(load.parse)
+
+
+@dataclass
+class Look:
+    site: Site
+    role: Role
+    asked: Mapping[str, str]
+    db: Db
+    at: Instant | None = None
+    """None for the present."""
+
+    @property
+    def is_guests(self) -> bool:
+        return self.role is not Role.OPERATOR
+
+    @cached_property
+    def config(self) -> Config:
+        in_force = "SELECT value ->> '$' FROM state WHERE owner = '' AND key = 'config'"
+        text = self.db.value(f"{in_force} ORDER BY txn DESC LIMIT 1")
+        return load.load(self.site.home) if text is None else _parsed(text)
+
+    @property
+    def now(self) -> Instant:
+        """The moment that is shown."""
+        return self.present if self.at is None else self.at
+
+    @cached_property
+    def present(self) -> Instant:
+        """Where the slider ends: for a home at rest, at its last moment, however long ago."""
+        now = homes.now_of(self.db, self.config)
+        return now if self.running else self.db.last_time() or now
+
+    @cached_property
+    def txn(self) -> int:
+        """The last transaction that is shown."""
+        return past.last_txn(self.db) if self.at is None else past.txn_at(self.db, self.at)
+
+    @cached_property
+    def running(self) -> bool:
+        return homes.is_running(self.site.home)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return standing.names(self.db, self.config)
+
+    def agent(self) -> str:
+        """The one named by `agent`, or else the first."""
+        name = self.asked.get("agent")
+        return standing.find_name(self.db, self.config, name) if name else self.names[0]
+
+    def number(self, name: str, default: int | None = None) -> int:
+        text = self.asked.get(name, "")
+        if not text and default is not None:
+            return default
+        if not (text.isdecimal() and len(text) < 20 and int(text) <= _LARGEST_NUMBER):
+            raise BadInput(f"{name} = {quote(clip(text, 20))} is not a whole number, 0 or more.")
+        return int(text)
+
+    def before(self) -> int:
+        """Where a page of rows, newest first, begins."""
+        return self.number("before", _LARGEST_NUMBER)
+
+    def first_id(self, table: str, column: str, least: int) -> int:
+        """Of the rows whose `time` or `txn` is at least this. Ids rise with both, so no index."""
+        ids = range(1, (self.db.value(f"SELECT max(id) FROM main.{table}") or 0) + 1)
+        select = f"SELECT {column} FROM main.{table} WHERE id >= ? ORDER BY id LIMIT 1"
+        return 1 + bisect_left(ids, least, key=lambda row: self.db.value(select, row))
+
+
+@contextmanager
+def looking(site: Site, role: Role, asked: Mapping[str, str], *, rewind: bool) -> Iterator[Look]:
+    """Without `rewind`, `db` is the present, and it is for the caller to heed `at` or `txn`."""
+    with homes.snapshot(site.home) as db:
+        deadline = system_time() + LONGEST_READ
+        db.connection.set_progress_handler(lambda: system_time() > deadline, _STEPS_BETWEEN_CHECKS)
+        latest, at = Look(site, role, asked, db), None
+        if text := asked.get("at"):
+            zone = latest.config.file.society.zone
+            at = min(typed("The time", text, lambda t: values.instant(t, zone)), latest.present)
+            started = STARTED.get(db)
+            at = None if started is None else max(at, started)
+        if role is not Role.OPERATOR:
+            public.restrict(db, at if rewind else None)
+        elif at is not None and rewind:
+            past.at(db, at)
+        yield Look(site, role, asked, db, at)

@@ -1,0 +1,84 @@
+"""Listening for the page. Only `serve` imports much, so that the link can be printed at once."""
+
+import errno
+import gc
+import ipaddress
+import socket
+from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
+
+import anyio
+import anyio.to_thread
+
+from actors.real_clock import RealClock
+from actors.time import SECOND
+from habitat.errors import BadInput, Failure
+from society.observatory.keys import Keys
+from society.observatory.site import LOOPBACK_NAMES, Site
+
+USUAL_PORT = 8765
+
+_FIRST_PAGE = 3 * SECOND
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """With no port named, the usual one, or any if that is taken."""
+    try:
+        address = ipaddress.ip_address("127.0.0.1" if host.lower() == "localhost" else host)
+    except ValueError:
+        raise BadInput(f"--host {host!r} is not an IP address, such as 0.0.0.0.") from None
+    family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+    try:
+        listener = socket.create_server(
+            (str(address), USUAL_PORT if port is None else port), family=family
+        )
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise Failure(f"Cannot listen on {address}: {error.strerror}.") from None
+        if port is None:
+            return listen(host, 0)
+        raise Failure(f"Port {port} is in use. Name another, or take any: --port 0") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def site_at(
+    listener: socket.socket, home: Path, keys: Keys, *, read_only: bool, names: Iterable[str] = ()
+) -> Site:
+    address = ipaddress.ip_address(listener.getsockname()[0])
+    own = [str(address)] if address.is_loopback else [socket.gethostname()]
+    hosts = LOOPBACK_NAMES | {name.strip().lower() for name in (*own, *names)}
+    return Site(home.resolve(), keys, read_only, hosts, by_any_address=not address.is_loopback)
+
+
+def link(listener: socket.socket, token: str) -> str:
+    host, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(host).is_unspecified:
+        host = socket.gethostname()
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/?token={token}"
+
+
+async def serve(site: Site, listener: socket.socket) -> None:
+    """Until cancelled."""
+    from society.observatory import app
+    from world import server
+
+    await server.serve(app.build(site), listener)
+
+
+async def serve_alone(site: Site, listener: socket.socket) -> None:
+    """As the whole job of a process, which gets ready for plots after the first page's turn."""
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(serve, site, listener)
+        await RealClock().sleep(_FIRST_PAGE)
+        await anyio.to_thread.run_sync(_prepare_plots)
+
+
+def _prepare_plots() -> None:
+    from society.lab.plots import canvas
+
+    canvas.warm()
+    import_module("networkx")
+    gc.collect()
+    gc.freeze()  # Or every few plots would wait while the collector goes through the libraries.

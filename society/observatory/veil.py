@@ -1,0 +1,50 @@
+"""Withholding from guests what an agent writes in public, where it repeats something private."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import pairwise
+
+from habitat.memory import words
+from habitat.records import documents
+from habitat.records.life import ROSTER
+from habitat.store.db import Db
+
+WITHHELD = "(Withheld: it may repeat something private.)"
+
+_EARLY_ENTRIES = 2_000
+"""From these it is learnt which words were in everyday use."""
+
+_Rows = tuple[tuple[int, str], ...]
+
+
+def veil_of(db: Db) -> Callable[[str | None], str | None]:
+    """A text is withheld for two words in a row from a private one, or one that it brought in."""
+    names = ROSTER.get(db)
+    private = db.rows("SELECT txn, text FROM messages WHERE channel IS NULL OR party NOT NULL")
+    notes = "SELECT txn, text FROM documents WHERE agent = ? AND path = ? AND text != ''"
+    private += [row for name in names for row in db.rows(notes, name, documents.WORKING_MEMORY)]
+    if not private:
+        return lambda text: text
+    early = db.rows("SELECT txn, text FROM journal ORDER BY id LIMIT ?", _EARLY_ENTRIES)
+    telling, pairs = _signs(tuple(private), tuple(early), names)
+
+    def veil(text: str | None) -> str | None:
+        said = words.meaningful(text or "")
+        return text if telling.isdisjoint(said) and pairs.isdisjoint(pairwise(said)) else WITHHELD
+
+    return veil
+
+
+@lru_cache(maxsize=2)
+def _signs(
+    private: _Rows, early: _Rows, names: tuple[str, ...]
+) -> tuple[set[str], set[tuple[str, str]]]:
+    first_used = {word: txn for txn, text in reversed(early) for word in words.meaningful(text)}
+    first_used |= dict.fromkeys(words.meaningful(" ".join(names)), 0)
+    telling: set[str] = set()
+    pairs: set[tuple[str, str]] = set()
+    for txn, text in private:
+        said = words.meaningful(text)
+        telling.update(word for word in said if len(word) > 1 and first_used.get(word, txn) >= txn)
+        pairs.update(pairwise(said))
+    return telling, pairs

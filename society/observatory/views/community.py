@@ -1,0 +1,109 @@
+"""The Society view: who reads and addresses whom, what they said, and the report's plots."""
+
+from collections import Counter
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from actors.time import iso
+from habitat.agent.context import settings_of
+from habitat.errors import BadInput, suggest
+from habitat.settings import load
+from society.lab.analyses import talk
+from society.lab.analyses.scope import Embedder, Scope
+from society.lab.plots.home import PLOTS
+from society.lab.report.vectors import embedder_of
+from society.observatory import stream
+from society.observatory.api import reading
+from society.observatory.look import Look
+from society.observatory.stream import Where
+
+_MOST_DRAWN = 20
+_MOST_CONVERSATIONS = 40
+
+_NOTE = "channel IS NULL AND origin = ? AND recipient = ?"
+_POST = (
+    "channel IS NOT NULL AND origin = ? AND (? IN (SELECT value FROM json_each(mentions)) OR ? IN"
+    " (party, (SELECT origin FROM messages AS answered WHERE answered.id = messages.reply_to)))"
+)
+
+
+def network(look: Look) -> dict[str, Any]:
+    said = talk.utterances(Scope.of(look.db, look.config))
+    whole = talk.network(said, look.names)
+    place = {name: index for index, name in enumerate(look.names)}
+    nodes = sorted(whole.nodes[:_MOST_DRAWN], key=lambda node: place.get(node.name, len(place)))
+    drawn = [node.name for node in nodes]
+    pairs = Counter[tuple[str, ...]]()
+    for edge in whole.edges:
+        pairs[tuple(sorted(edge[:2]))] += edge.weight
+    rooms = Counter("/".join(each.room.split("/")[:2]) for each in said if each.room)
+    return {
+        "nodes": [node._asdict() for node in nodes],
+        "left_out": len(whole.nodes) - len(nodes),
+        "addresses": [e._asdict() for e in whole.edges if e.source in drawn and e.target in drawn],
+        "reads": [
+            {"source": reader, "target": writer, "weight": 1}
+            for reader in drawn
+            for writer in _read_by(look, reader, drawn)
+        ],
+        "rooms": rooms.most_common(_MOST_CONVERSATIONS),
+        "pairs": [[*pair, count] for pair, count in pairs.most_common(_MOST_CONVERSATIONS)],
+    }
+
+
+def _read_by(look: Look, reader: str, among: list[str]) -> list[str]:
+    config = look.config
+    if reader not in config.agents:
+        return []
+    named = settings_of(look.db, config.agents[reader]).reads
+    read = set(config.members(filter(config.knows, named))) - {reader}
+    return [name for name in among if name in read]
+
+
+def conversation(look: Look) -> dict[str, Any]:
+    """What was said in a `room`; between `one` and `other`; or else anywhere."""
+    room, one, other = (look.asked.get(key) for key in ("room", "one", "other"))
+    if room:
+        where = Where("recipient = ?", [room])
+    elif one and other:
+        ways = [(one, other), (other, one)]
+        where = Where(
+            " OR ".join([f"({_NOTE}) OR ({_POST})"] * len(ways)),
+            [name for by, to in ways for name in (by, to, by, to, to)],
+        )
+    elif one:
+        where = Where("channel IS NULL AND ? IN (origin, recipient)", [one])
+    else:
+        where = Where()
+    return stream.page(look, {stream.NOTES: where})
+
+
+def plots(_: Look) -> list[dict[str, Any]]:
+    fields = ("name", "title", "section", "method", "is_model_labelled")
+    return [{field: getattr(plot, field) for field in fields} for plot in PLOTS.values()]
+
+
+def plot(look: Look) -> dict[str, Any]:
+    name, home = look.asked["name"], look.site.home
+    if name not in PLOTS:
+        raise BadInput(f"There is no plot {name[:30]!r}. {suggest(name[:30], PLOTS)}")
+    agent = look.agent() if look.asked.get("agent") else None
+    embedder = _embedder(home, look.config.text)
+    scope = Scope.of(look.db, look.config, look.txn, agent, home, embedder)
+    figure = PLOTS[name].of(scope)
+    marks = [mark._asdict() | {"time": iso(mark.time)} for mark in scope.marks]
+    return {"says": figure.says, "svg": figure.svg(name), "csv": figure.csv(), "marks": marks}
+
+
+@lru_cache(maxsize=1)
+def _embedder(home: Path, config_text: str) -> Embedder | None:
+    return embedder_of(home, load.parse(config_text))
+
+
+ROUTES = [
+    reading("network", network),
+    reading("conversation", conversation),
+    reading("plots", plots, rewind=False),
+    reading("plots/{name}", plot, rewind=False, slow=True),
+]

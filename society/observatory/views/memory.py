@@ -1,0 +1,162 @@
+"""One agent's memory graph, and the path that recall takes through it.
+
+The browser finds the communities, the ranks and the layout, so they take nothing from the daemon.
+"""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import anyio
+
+from habitat.memory import embedding, graph, words
+from habitat.memory.embedders import OnnxEmbedder, is_on_disk
+from habitat.memory.graph import Kind, Memory, Relation
+from habitat.memory.meaning import Meaning
+from habitat.memory.reading import Reader, Warn
+from habitat.memory.recall import Hit, Search
+from habitat.store.db import Db
+from habitat.text import to_json
+from society.observatory.api import reading
+from society.observatory.look import Look
+
+MOST_NEWEST = 3_000
+MOST_HUBS = 500
+"""Older entities and principles, which are drawn if the newest memories lead to them."""
+MOST_LINKS = 15_000
+
+_FEW_BELIEFS = 30
+"""With fewer, raw entries are drawn too, unless that is switched off."""
+_LABEL_CHARACTERS = 160
+_HITS = 10
+_MOST_EMBEDDED = 300
+_HUBS = (Kind.ENTITY, Kind.PRINCIPLE)
+_TIE = "tail, head, kind, round(weight, 3)"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class Tie(NamedTuple):
+    tail: int
+    head: int
+    kind: str
+    weight: float
+
+
+def web(look: Look) -> dict[str, Any]:
+    """`entries` and `shelved`, as 0 or 1, say whether those are drawn."""
+    db, agent = look.db, look.agent()
+    gone = "SELECT memory, shelved FROM standings WHERE agent = ? AND ended IS NULL"
+    shelved = dict(db.rows(f"{gone} AND shelved IS NOT NULL", agent))
+    kinds = dict(db.rows("SELECT id, kind FROM memories WHERE agent = ? ORDER BY id DESC", agent))
+    held = Counter(kind for memory, kind in kinds.items() if memory not in shelved)
+    with_entries = look.number("entries", held.total() - held[Kind.ENTRY] < _FEW_BELIEFS)
+    with_shelved = look.number("shelved", 0)
+    wanted = [
+        memory
+        for memory, kind in kinds.items()
+        if (with_entries or kind != Kind.ENTRY) and (with_shelved or memory not in shelved)
+    ]
+    drawn, ties = _drawn(db, wanted, kinds)
+    select = f"SELECT id, substr(text, 1, ?), follows FROM memories WHERE id {_AMONG} ORDER BY id"
+    nodes = []
+    for memory, text, follows in db.execute(select, _LABEL_CHARACTERS + 1, to_json(list(drawn))):
+        named = {"words": " ".join(dict.fromkeys(words.meaningful(text)))}
+        nodes.append(_node(memory, kinds[memory], text, shelved.get(memory)) | named)
+        if follows in drawn:
+            ties.append(Tie(follows, memory, Relation.TEMPORAL, 1.0))
+    ties = sorted(ties, key=lambda tie: (-tie.weight, -tie.head, -tie.tail))[:MOST_LINKS]
+    return {
+        "agent": agent,
+        "stamp": graph.digest_of([(node["id"], node["shelved"]) for node in nodes], ties).hex(),
+        "nodes": nodes,
+        "links": ties,
+        "left_out": len(wanted) - len(nodes),
+        "with_entries": bool(with_entries),
+        "entries": held[Kind.ENTRY],
+        "shelved": len(shelved),
+    }
+
+
+def _drawn(db: Db, wanted: list[int], kinds: dict[int, str]) -> tuple[set[int], list[Tie]]:
+    newest = set(wanted[:MOST_NEWEST])
+    hubs = {memory for memory in wanted[MOST_NEWEST:] if kinds[memory] in _HUBS}
+    select = f"SELECT {_TIE} FROM links WHERE tail {_AMONG} AND ended IS NULL"
+    ties = list(map(Tie._make, db.execute(select, to_json([*newest, *hubs]))))
+    pull = Counter(
+        hub
+        for tail, head, *_ in ties
+        for hub, other in ((tail, head), (head, tail))
+        if hub in hubs and other in newest
+    )
+    drawn = newest.union(sorted(pull, key=lambda hub: (-pull[hub], hub))[:MOST_HUBS])
+    return drawn, [tie for tie in ties if tie.tail in drawn and tie.head in drawn]
+
+
+def _node(memory: int, kind: str, text: str, shelved: str | None) -> dict[str, Any]:
+    label = text if len(text) <= _LABEL_CHARACTERS else f"{text[:_LABEL_CHARACTERS]}…"
+    return {"id": memory, "kind": kind, "text": label, "shelved": shelved}
+
+
+def recall(look: Look) -> dict[str, Any]:
+    """As `society recall` would have answered `q` at the moment shown, with the way to each hit."""
+    if not (text := look.asked.get("q", "").strip()):
+        return {"hits": [], "notes": []}
+    agent, notes = look.agent(), list[str]()
+    reader = Reader(look.db, look.config, agent, _meaning(look, agent, notes.append), notes.append)
+    reader.now, reader.most_embedded = look.now, _MOST_EMBEDDED
+    search, probe = anyio.run(reader.search, text)
+    hits = search.recall(_HITS, probe)
+    return {"hits": [_hit(look.db, search, hit) for hit in hits], "notes": notes}
+
+
+def _hit(db: Db, search: Search, hit: Hit) -> dict[str, Any]:
+    walked = [hit.memory.id]
+    while walked[0] in search.came_from:
+        walked.insert(0, search.came_from[walked[0]])
+    matched = search.in_place_of.get(walked[0], walked[0])
+    ways = [(matched, _how_it_matched(search, graph.get(db, matched)))]
+    if matched != walked[0]:
+        ways.append((walked[0], "replaced by"))
+    ways += [(end, _strongest_link(db, start, end)) for start, end in pairwise(walked)]
+    return {"score": hit.score, "path": [_step(db, memory, by) for memory, by in ways]}
+
+
+def _how_it_matched(search: Search, memory: Memory) -> str:
+    held = set(words.terms(memory.text))
+    shared = dict.fromkeys(
+        word for word in words.meaningful(search.query.text) if held.intersection(words.terms(word))
+    )
+    return f"holds {', '.join(shared)}" if shared else "near by meaning, date or context"
+
+
+def _strongest_link(db: Db, one: int, other: int) -> str:
+    between = "tail = ? AND +head = ?"
+    links = graph.links(db, between, one, other) + graph.links(db, between, other, one)
+    link = max(links, key=lambda link: link.weight)
+    return f"{link.kind} link, {link.weight:.2f}"
+
+
+def _step(db: Db, memory: int, by: str) -> dict[str, Any]:
+    """`near` lets the page place one that is not in the drawing."""
+    found = graph.get(db, memory)
+    near = [link.other(memory) for link in graph.around(db, memory, 3)]
+    return _node(memory, found.kind, found.text, found.shelved) | {"by": by, "near": near}
+
+
+def _meaning(look: Look, agent: str, warn: Warn) -> Meaning | None:
+    """Only from an embedder on this disk: a search downloads nothing and calls nobody."""
+    config = look.config
+    settings = config.agents[agent].memory if agent in config.agents else config.file.memory
+    if (choice := embedding.choose(settings.embedder, config, look.site.home)) is None:
+        return None
+    if isinstance(choice, str | Path) and is_on_disk(choice):
+        return Meaning(look.site.home, _loaded(choice), settings.query_prefix, settings.text_prefix)
+    warn(f"Searching by keywords alone. The embedder {settings.embedder} is not on this disk.")
+    return None
+
+
+_loaded = lru_cache(maxsize=2)(OnnxEmbedder)
+
+ROUTES = [reading("memory", web), reading("memory/recall", recall, slow=True)]

@@ -1,0 +1,1 @@
+"""What an operator needs to leave a society alone: care, costs, the doctor and systemd."""

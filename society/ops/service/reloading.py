@@ -1,0 +1,91 @@
+"""Whether a changed society.toml could take over, as far as can be told without starting it.
+
+A start takes the config in before it opens its connections. So what fails only there has already
+given birth to agents and rewritten selves, and all that can be tried is tried here.
+"""
+
+import os
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+
+from habitat.errors import BadInput
+from habitat.home import homes
+from habitat.life import roster
+from habitat.secrets import Scrubber
+from habitat.settings.load import Config
+from habitat.settings.reach import require_a_cap
+from society.models.engines import describe, key_for
+from society.models.rules import Rules
+
+
+def vetted(home: Path) -> Config:
+    """Raises BadInput. It may wait on the network, and needs a thread with no event loop."""
+    config = homes.load_config(home)
+    require_a_cap(config)
+    sees_keys = not _are_keys_hidden()
+    keys = homes.find_secrets(config) if sees_keys else {}
+    roster.check_storable(config, keys)
+    with homes.snapshot(home) as db:
+        roster.check_fit(db, config)
+        in_force = roster.config_in_force(db)
+    for name, model in config.models_in_use().items():
+        if sees_keys:
+            key_for(name, model, keys)
+        describe(name, model, Rules())
+    if in_force is None or in_force.file != config.file:
+        found = _new_errors(home, config, in_force) if sees_keys else []
+        if found := [*found, *_taken_ports(config, in_force)]:
+            raise BadInput(Scrubber(keys.values()).text("\n".join(found)))
+    return config
+
+
+def _are_keys_hidden() -> bool:
+    """Some versions of systemd show a confined ExecReload= none of its unit's credentials.
+
+    What needs them is then left to the daemon, which vets the config again.
+    """
+    if not (folder := os.environ.get("CREDENTIALS_DIRECTORY")):
+        return False
+    try:
+        return not any(Path(folder).iterdir())
+    except OSError:
+        return True
+
+
+def _new_errors(home: Path, config: Config, in_force: Config | None) -> list[str]:
+    """A server that is down in any case must not stand in the way of a lower cap."""
+    errors = _errors(home, config)
+    old = _errors(home, in_force) if errors and in_force else []
+    return [error for error in errors if error not in old]
+
+
+def _errors(home: Path, config: Config) -> list[str]:
+    keys = homes.find_secrets(config)
+    findings = (each for part in homes.capabilities() for each in part.diagnose(home, config, keys))
+    return [f"{each.subject}: {each.text}" for each in findings if each.level == "error"]
+
+
+def _taken_ports(config: Config, in_force: Config | None) -> Iterator[str]:
+    ours = {port for _, _, port in _listeners(in_force)} if in_force else set()
+    for key, host, port in _listeners(config):
+        if port not in ours:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            try:
+                socket.create_server((host, port), family=family).close()
+            except (OSError, TypeError) as error:
+                code = getattr(error, "errno", None) or 0
+                why = os.strerror(code) if code > 0 else "that is no address of this machine"
+                yield f"{key} = {port} cannot be listened on at {host}: {why}."
+
+
+def _listeners(config: Config) -> Iterator[tuple[str, str, int]]:
+    file = config.file
+    if not file.society.live:
+        return
+    if file.care.metrics_port is not None:
+        yield "care.metrics_port", file.care.metrics_host, file.care.metrics_port
+    if file.webhooks.senders:
+        yield "webhooks.port", file.webhooks.host, file.webhooks.port
+    if file.bridge.peers:
+        yield "bridge.port", file.bridge.host, file.bridge.port

@@ -1,0 +1,62 @@
+"""The society's supervision tree.
+
+society           gives up, and ends the daemon, if a host keeps crashing
+├── hosts         the desk, the planner, the digest, a world
+└── agents        gives up on one agent alone
+    └── NAME      restarts as a whole if its mind or a sense keeps crashing
+        ├── mind, reader, perception, metabolism
+        └── rest  gives up on one actor alone: the agent lives on without it
+"""
+
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
+
+import structlog
+
+from actors.actor import Actor, Child
+from actors.supervision import Branch, Crash, RestartPolicy, Tree
+from actors.time import DAY, MINUTE, spell
+from habitat.agent.context import MIND, SOCIETY_ACTORS, Agent, Society
+from habitat.agent.support import Sense
+from habitat.records import events
+from habitat.wake.mind import Mind
+
+_QUICKLY = RestartPolicy(limit=3)
+_ON_ITS_OWN = RestartPolicy(limit=5, escalate=False)
+_AGENTS = RestartPolicy(limit=2, window=DAY, first_backoff=5 * MINUTE, escalate=False)
+
+
+def plant(society: Society) -> Tree:
+    hosts = [child for capability in society.capabilities for child in capability.hosts(society)]
+    agents = Branch("agents", [_branch(agent) for agent in society.agents.values()], _AGENTS)
+    return Tree(Branch(SOCIETY_ACTORS, [*hosts, agents]), society.clock, partial(_report, society))
+
+
+def _branch(agent: Agent) -> Branch:
+    capabilities = agent.society.capabilities
+    support = [kind for each in capabilities for kind in each.support if kind.serves(agent)]
+    mind = next(filter(None, (each.mind(agent) for each in capabilities)), Mind)
+    agent.roles = (MIND, *(kind.role for kind in support))
+    agent.followers = tuple(kind.role for kind in support if kind.follows_wakes)
+    senses = [kind for kind in support if issubclass(kind, Sense)]
+    agent.senses = sorted(senses, key=attrgetter("role"))
+
+    def child(role: str, make: Callable[[Agent], Actor], never_waits: bool = False) -> Child:
+        return Child(agent.actor(role), partial(make, agent), never_waits=never_waits)
+
+    vital = [child(kind.role, kind, True) for kind in senses]
+    rest = [child(kind.role, kind) for kind in support if not issubclass(kind, Sense)]
+    others = Branch(agent.actor("rest"), rest, _ON_ITS_OWN)
+    return Branch(f"agents/{agent.name}", [child(MIND, mind), *vital, others], _QUICKLY)
+
+
+def _report(society: Society, crash: Crash) -> None:
+    society.store.raise_if_lost()  # No restart of an actor mends that: it ends the run.
+    then = "given up" if crash.restart_in is None else f"restart in {spell(crash.restart_in)}"
+    structlog.get_logger().error("crash", actor=crash.name, then=then, exc_info=crash.error)
+    if crash.restart_in is None:
+        error = society.scrubber.text(f"{type(crash.error).__name__}: {crash.error}")
+        told = f"{crash.name} kept crashing, and its supervisor gave up on it. {error}"
+        society.store.transact(events.alert_once, f"crash/{crash.name}/{society.opened}", told)
+        society.casualties.append(told)
