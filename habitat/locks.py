@@ -10,6 +10,7 @@ from actors.real_clock import RealClock
 from actors.time import MILLISECOND, Duration
 
 FILE_NAME = ".lock"
+STORE_NAME = "society.db"
 
 
 class FileLock:
@@ -47,7 +48,7 @@ def home_lock(home: Path, patience: Duration = 0) -> Iterator[bool]:
     The folder's own lock cannot be removed. The file's also keeps out an earlier release.
     """
     with ExitStack() as held:
-        locks = (held.enter_context(closing(FileLock(path))) for path in (home, home / FILE_NAME))
+        locks = (held.enter_context(closing(FileLock(path))) for path in _locked_for(home))
         if not (is_ours := all(lock.acquire(patience) for lock in locks)):
             held.close()
         yield is_ours
@@ -55,11 +56,22 @@ def home_lock(home: Path, patience: Duration = 0) -> Iterator[bool]:
 
 def has_writer(home: Path, patience: Duration) -> bool:
     """Those who ask at the same time share the lock, so that none takes another for a writer."""
-    for path in filter(Path.exists, (home, home / FILE_NAME)):
+    for path in filter(Path.exists, _locked_for(home)):
         with closing(FileLock(path, shared=True)) as lock:
             if not lock.acquire(patience):
                 return True
     return False
+
+
+def _locked_for(home: Path) -> list[Path]:
+    """Return the paths that a writer locks. A store that is a link is also locked where it lies."""
+    paths, store = [home, home / FILE_NAME], home / STORE_NAME
+    if store.is_symlink() and store.is_file():
+        real = store.resolve()
+        beside = real.with_name(FILE_NAME if real.name == STORE_NAME else f".{real.name}.lock")
+        if beside.resolve() != paths[-1].resolve():
+            paths.append(beside)
+    return paths
 
 
 def turnstile(home: Path) -> FileLock:

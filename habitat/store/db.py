@@ -22,7 +22,7 @@ from habitat.store.undo import Undo
 P = ParamSpec("P")
 T = TypeVar("T")
 
-FILE_NAME = "society.db"
+FILE_NAME = locks.STORE_NAME
 DATA_FILES = (FILE_NAME, f"{FILE_NAME}-wal")
 STORE_FILES = (*DATA_FILES, f"{FILE_NAME}-shm")
 _BUSY_SECONDS = 30

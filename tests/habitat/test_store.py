@@ -77,6 +77,19 @@ def test_a_store_from_a_newer_release_is_refused_untouched(tmp_path):
     assert (tmp_path / "society.db").read_bytes() == before
 
 
+@pytest.mark.parametrize("place", ["first/society.db", "elsewhere.db"])
+def test_two_homes_that_share_a_store_by_a_link_have_one_writer(tmp_path, place):
+    first, second, store = tmp_path / "first", tmp_path / "second", tmp_path / place
+    for home in (first, second):
+        home.mkdir()
+        store.touch()
+        if not (home / "society.db").exists():
+            (home / "society.db").symlink_to(store)
+    for one, other in ((first, second), (second, first)):
+        with home_lock(one) as is_ours, home_lock(other) as is_theirs:
+            assert (is_ours, is_theirs) == (True, False)
+
+
 def test_a_crash_releases_the_lock(tmp_path):
     holder = (
         "import sys, pathlib; from habitat.locks import home_lock\n"
