@@ -14,17 +14,20 @@ _HARMLESS = re.compile(
     r"|(advisor|bash|browser_toolset|computer|computer_toolset|memory|text_editor|wait)_\d{8}"
 )
 _ONLINE_FIELDS = ("mcp_servers", "web_search_options", "plugins")
+_ONLINE_MODEL = re.compile(r"search|sonar|compound|:online", re.IGNORECASE)
 _CONVERSATION = ("input", "messages", "prefill")
 _WITHIN_A_TURN = ("content", "tool_changes", "tool")
 
 
 def refused(request: dict[str, Any]) -> str | None:
-    """The first field or tool type that may not pass.
+    """The first field, model or tool type that may not pass.
 
     Raises AttributeError, KeyError or TypeError if a declaration is malformed.
     """
     if field := next((name for name in _ONLINE_FIELDS if name in request), None):
         return field
+    if _ONLINE_MODEL.search(model := str(request.get("model"))):
+        return model
     return next((str(t["type"]) for t in _tools(request, _CONVERSATION) if not _passes(t)), None)
 
 

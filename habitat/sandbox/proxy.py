@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from habitat import secrets
-from habitat.sandbox import declared_tools
+from habitat.sandbox import attachments, declared_tools
 from habitat.sandbox.http import Exchange
 from habitat.text import to_json
 
@@ -183,8 +183,11 @@ def _objection(exchange: Exchange) -> str | None:
         if not isinstance(request, dict):
             raise TypeError(type(request))
         tool = declared_tools.refused(request)
+        is_remote = any(each.is_remote for each in attachments.in_request(request))
     except (ValueError, LookupError, AttributeError, TypeError, RecursionError):
         return "The request is not JSON of the kind that a model takes."
+    if is_remote:
+        return "A picture or a document must be sent whole, and not by its address or id."
     if tool is None:
         return None
     return (

@@ -118,6 +118,13 @@ async def test_only_the_providers_model_can_be_reached():
         ' {"type": "tool_definition", "definition": {"type": "web_fetch_20260318"}}}]}]}',
         '{"tools": [{"type": "mcp"}], "tools": []}',
         '{"mcp_servers": []}',
+        '{"model": "gpt-4o-search-preview"}',
+        '{"messages": [{"content": [{"type": "tool_result", "content":'
+        ' [{"type": "document", "source": {"type": "url", "url": "https://a.example/b"}}]}]}]}',
+        '{"messages": [{"content": [{"type": "image_url", "image_url": {"url": "http://a.b"}}]}]}',
+        '{"messages": [{"content": [{"type": "file", "file": {"file_id": "file-1"}}]}]}',
+        '{"input": [{"content": [{"type": "input_file", "file_url": "https://a.example/b"}]}]}',
+        '{"input": [{"output": [{"type": "input_image", "image_url": "https://a.example/b"}]}]}',
         '{"tools": 3}',
         pytest.param("[" * 100_000, id="deep"),
     ],
@@ -140,7 +147,11 @@ async def test_the_programs_own_tools_pass_wherever_they_are_declared():
     body = {
         "tools": own,
         "input": ["Dig.", {"type": "additional_tools", "tools": own}],
-        "messages": [{"content": [{"type": "tool_use", "input": like_a_tool}]}],
+        "messages": [
+            {"content": [{"type": "tool_use", "input": like_a_tool}]},
+            {"content": [{"type": "tool_use", "input": {"type": "image", "url": "http://a.b"}}]},
+            {"content": [{"type": "image_url", "image_url": {"url": "data:image/png;base64,AA"}}]},
+        ],
     }
     with provider(ok) as (address, requests):
         async with through(address) as client:

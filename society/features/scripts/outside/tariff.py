@@ -26,6 +26,8 @@ _LONGEST_REPLY = 128_000
 _LONGEST_CONTEXT = 1_000_000
 _MARGIN = 1_000
 """Providers add words of their own about tools."""
+_PICTURE = 50_000
+"""In tokens. A picture of a few bytes can have millions of pixels."""
 _KEPT_BY_THE_PROVIDER = ("previous_response_id", "conversation", "prompt")
 _USUAL_TIERS = (None, "auto", "default", "standard", "standard_only", "flex")
 
@@ -60,8 +62,11 @@ def quote(body: bytes, base_url: str, tables: Mapping[str, ModelConfig], now: In
     limits = [limit for key in _LIMITS if (limit := _count(request, key))]
     output = max(limits, default=_LONGEST_REPLY) * (_count(request, "n") or 1)
     read = len(body) + _MARGIN
+    longest = max(read, context or table.context_tokens or _LONGEST_CONTEXT)
+    for attachment in attachments.in_request(request):
+        read = min(read + _PICTURE, longest) if attachment.is_picture else longest
     if any(request.get(key) for key in _KEPT_BY_THE_PROVIDER):
-        read = max(read, context or table.context_tokens or _LONGEST_CONTEXT)
+        read = longest
     price = price_at(now)
     return Quote(model, price, output, price.worst_micro_usd(read, output))
 

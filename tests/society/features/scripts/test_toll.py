@@ -56,6 +56,15 @@ def test_usage_is_read_from_a_reply_that_came_to_its_end(path):
         assert tariff.usage_in(path, reply, is_whole=True) is None
 
 
+def test_a_picture_or_a_document_is_reserved_beyond_its_bytes():
+    def worst(*kinds):
+        parts = [{"type": kind, "source": {"type": "base64", "data": "AA"}} for kind in kinds]
+        return quoted(model="house", max_tokens=1, messages=[{"content": parts}]).worst
+
+    assert 100_000 < worst("image", "image") < 102_000
+    assert worst("document") == worst("document", "image") == 1_000_000 + 10
+
+
 def test_the_worst_case_follows_the_request():
     assert quoted(model="house", max_tokens=100).worst == 37 + 1_000 + 100 * 10
     assert quoted(model="house", max_tokens=100, n=3).output_tokens == 300
