@@ -130,3 +130,12 @@ def ratified_rules(db: Db) -> set[str]:
 def _select(db: Db, condition: str, *values: object) -> list[Petition]:
     rows = db.execute(f"SELECT {_COLUMNS} FROM petitions WHERE {condition}", *values)
     return list(map(Petition._make, rows))
+
+
+def operators_notes(db: Db, after: int = 0) -> list[tuple[int, str]]:
+    """Return the transaction and text of each note that came with an answer of the operator's."""
+    return db.rows(
+        "SELECT ended, answer FROM petitions"
+        " WHERE ended > ? AND answer != '' AND decided_by GLOB '*\"input:*'",
+        after,
+    )

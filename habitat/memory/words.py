@@ -18,6 +18,10 @@ _CLITIC = re.compile(r"(?<=\w)['’](?:s|m|d|t|re|ve|ll)\b")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?।؟])\s+|(?<=[。！？])|\n+")
 # Accents, and the vowel points of Hebrew and Arabic: people type the same word without them.
 _OPTIONAL_MARKS = "[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u200c\u200d]"
+_INVISIBLE = re.compile(
+    "[\u00ad\u061c\u115f\u1160\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\U000e0000-\U000e0fff]"
+)
 _STEMMERS = {"LATIN": "english", "CYRILLIC": "russian", "GREEK": "greek", "ARABIC": "arabic"}
 
 _FILLER = """
@@ -66,6 +70,11 @@ def split(text: str) -> list[str]:
         else:
             words.append(word)
     return words
+
+
+def as_seen(text: str) -> str:
+    """Return the text without the invisible characters that could hide a word from a search."""
+    return text if text.isascii() else _INVISIBLE.sub("", text)
 
 
 def plain_words(text: str) -> list[str]:

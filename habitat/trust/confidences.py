@@ -1,7 +1,7 @@
 """What was told in private, and whether a call would repeat it to someone else.
 
-That is the operator's notes, standing ones too, and direct messages. Those to any agent of the home
-count, since a peer may have read of them in a journal.
+That is the operator's notes, standing ones and those with an answer too, and direct messages. Those
+to any agent of the home count, since a peer may have read of them in a journal.
 """
 
 import re
@@ -50,6 +50,7 @@ class _Index:
     links: set[str] = field(default_factory=set)
     message: int = 0
     document: int = 0
+    answered: int = 0
 
     def catch_up(self, db: Db, common: frozenset[str]) -> None:
         told = db.rows(
@@ -58,11 +59,13 @@ class _Index:
             " UNION ALL SELECT ?2, text FROM documents WHERE id > ?3 AND path = ?4",
             *(self.message, OPERATOR, self.document, documents.WORKING_MEMORY),
         )
+        told += [(OPERATOR, note) for _, note in petitions.operators_notes(db, self.answered)]
+        self.answered = db.value("SELECT max(txn) FROM moments") or 0
         self.message = db.value("SELECT max(id) FROM messages") or 0
         self.document = db.value("SELECT max(id) FROM documents") or 0
         for teller, text in told:
             self.links.update(map(_bare, filter(_LINK.search, (text or "").split())))
-            for mark in _marks_of_a_confidence(text or "", common):
+            for mark in _marks_of_a_confidence(words.as_seen(text or ""), common):
                 self.tellers.setdefault(mark, set()).add(teller)
 
 
@@ -80,7 +83,8 @@ def repeated_by(agent: Agent, step: Step) -> str:
     index.catch_up(db, common)
     if name == "read_web" and _bare(said) in index.links:  # That is what it was given for.
         return ""
-    marks = _marks_of_speech(unquote(said), common)
+    spellings = {said := unquote(said), words.as_seen(said)}
+    marks = (mark for spelling in spellings for mark in _marks_of_speech(spelling, common))
     tellers = {teller for mark in marks for teller in index.tellers.get(mark, ())} - {listener}
     if OPERATOR in tellers:
         return "what the operator wrote in private"

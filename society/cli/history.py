@@ -105,6 +105,7 @@ def fork(
         mentions = forget.sham(home, real := mentions, at=time, seed=sham_seed)
         print(f"The sham stands for {_size(real)}.")
     if mentions and propose is not None:
+        propose.touch(mode=0o600)  # It quotes private notes too.
         propose.write_text(forget.dumps(mentions), "utf-8")
         when = "" if time is None else f" --at {iso(time)}"
         print(f"{propose} lists {_size(mentions)}. Edit it, then make the fork:")

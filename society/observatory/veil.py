@@ -23,14 +23,17 @@ def veil_of(db: Db) -> Callable[[str | None], str | None]:
     private = db.rows("SELECT txn, text FROM messages WHERE channel IS NULL OR party NOT NULL")
     notes = "SELECT txn, text FROM documents WHERE agent = ? AND path = ? AND text != ''"
     private += [row for name in names for row in db.rows(notes, name, documents.WORKING_MEMORY)]
+    private += petitions.operators_notes(db)
     if not private:
         return lambda text: text
     early = db.rows("SELECT txn, text FROM journal ORDER BY id LIMIT ?", _EARLY_ENTRIES)
     telling, pairs = _signs(tuple(private), tuple(early), names)
 
     def veil(text: str | None) -> str | None:
-        said = words.meaningful(text or "")
-        return text if telling.isdisjoint(said) and pairs.isdisjoint(pairwise(said)) else WITHHELD
+        for said in map(words.meaningful, {text or "", words.as_seen(text or "")}):
+            if not (telling.isdisjoint(said) and pairs.isdisjoint(pairwise(said))):
+                return WITHHELD
+        return text
 
     return veil
 
@@ -44,7 +47,7 @@ def _signs(
     telling: set[str] = set()
     pairs: set[tuple[str, str]] = set()
     for txn, text in private:
-        said = words.meaningful(text)
+        said = words.meaningful(words.as_seen(text))
         telling.update(word for word in said if len(word) > 1 and first_used.get(word, txn) >= txn)
         pairs.update(pairwise(said))
     return telling, pairs

@@ -52,6 +52,7 @@ def test_what_an_outside_tool_answers_is_a_strangers_word_too(tmp_path):
         ),
         ("The password is swordfish.", ["It is Swordfish!"], "I give out no password."),
         ("We sell the farm in March.", ["In March the farm sells."], "March is cold on a farm."),
+        ("The gate sticks.", ["Ga\u200bte sti\u00adcks", "gate\u200bsticks"], "A ga\u200bte."),
         ("Ring me on 555-0199.", ["Her number: 5550199"], "It rang in 2026."),
         ("Thank you, Ada. I am pregnant.", ['She wrote "I am pregnant".'], "Thank you, I am Ada."),
         ("金庫の鍵は青い壺の下にある。", ["鍵は青い壺の下です"], "今日はいい天気です"),
@@ -80,6 +81,16 @@ def test_that_holds_for_standing_notes_for_a_peer_and_for_every_way_of_speaking(
     run(visit(home), "1m", acting(*calls))
     assert [item["subject"] for item in inbox(home)] == ["post", "publish", "read_web", "note"]
     assert table(home, "messages", text="90210", recipient="operator")
+
+
+def test_a_note_that_came_with_an_answer_is_private_too(tmp_path):
+    run(visit(home := village(tmp_path)), "1m", acting(GIFT))
+    society("inbox", home, 1, "--no", "--note", "The safe opens with 90210.")
+    run(home, "3h", acting())
+    run(visit(home), "1m", acting(*posting("90210", "Hello.")))
+    assert held(home) == [True, False]
+    with homes.snapshot(home) as db:
+        assert set(map(veil.veil_of(db), ["90210", "Sa\u200bfe op\u200bens"])) == {veil.WITHHELD}
 
 
 def test_what_the_operator_asks_to_be_announced_is_said_in_the_quiet_wake(tmp_path):

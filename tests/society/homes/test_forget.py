@@ -91,7 +91,7 @@ def test_the_list_is_edited_and_then_applied(parent, tmp_path):
     with pytest.raises(BadInput, match="no folder"):
         command("fork", parent, new, "--forget", "ziggurat", "--propose", new / "list.txt")
     asked = command("fork", parent, new, "--at", "20h", "--forget", "ziggurat", "--propose", listed)
-    assert not new.exists()
+    assert (new.exists(), listed.stat().st_mode & 0o077) == (False, 0)
     edited = re.sub(r".*Was ist.*", "", listed.read_text()) + PARAPHRASE.lower()
     listed.write_text("\ufeff" + edited, newline="\r\n")
     command(*asked.splitlines()[-1].split()[1:])
