@@ -22,7 +22,11 @@ CARRIED: Mapping[str, Carried] = {
     "hearsay": Carried("hearsay"),
     "documents": Carried(
         "document",
-        only="path NOT GLOB '*/*' OR path GLOB 'workspace/*' OR path GLOB 'prompts/*'",
+        only="(path NOT GLOB '*/*' OR path GLOB 'workspace/*' OR path GLOB 'prompts/*')"
+        # What the operator has deleted stays behind, with its earlier versions.
+        " AND NOT EXISTS (SELECT 1 FROM documents AS later WHERE later.agent = documents.agent"
+        " AND later.path = documents.path AND later.version >= documents.version"
+        " AND later.text IS NULL AND later.origin = 'operator')",
     ),
     "journal": Carried(),
     "messages": Carried("message", owner="recipient"),

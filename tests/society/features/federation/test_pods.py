@@ -332,3 +332,19 @@ class TestTheFile:
     def test_an_export_never_replaces_another_kind_of_file(self, lived):
         with pytest.raises(BadInput, match="is not a pod"):
             moving.check_target(lived / "society.toml")
+
+
+def test_a_file_that_the_operator_deleted_stays_behind_in_every_version(old):
+    def texts():
+        return repr(packed(old).cargo.tables["documents"])
+
+    (workspace := old / "agents/Ada/workspace").mkdir(exist_ok=True)
+    (workspace / "slip.md").write_text("My PIN is 99887766.")
+    run(old, "4h")
+    assert "99887766" in texts()
+    (workspace / "slip.md").unlink()
+    run(old, "4h")
+    assert "99887766" not in texts()
+    (workspace / "slip.md").write_text("Nothing here.")
+    run(old, "4h")
+    assert ("99887766" in texts(), "Nothing here." in texts()) == (False, True)
