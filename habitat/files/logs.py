@@ -18,6 +18,8 @@ from habitat.store.db import Db, Store
 
 _TO_BE_REBUILT = "0@never"
 _BLOCK = 1 << 20
+_SPARE = 16 * _BLOCK
+"""How much of a file is read beyond the length that it should have."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +78,7 @@ class Log:
         for agent, expected in self.read(db, 0)[0].items():
             where = copies.place(agent, self.name)
             file = home / where
-            found = file.read_bytes() if file.is_file() else b""
+            found = _start_of(file, len(expected) + _SPARE)
             written = int((copies.known(db, where).mark or "0").partition("@")[0])
             if growing and self.may_be_shortened:  # Perhaps since `db` was opened.
                 start = expected.find(found.partition(b"\n")[0])
@@ -118,7 +120,8 @@ class Log:
     def _rebuild(self, store: Store, agent: str, whole: bytes, last: int) -> None:
         where = copies.place(agent, self.name)
         file = store.home / where
-        if file.is_file() and not copies.is_part_of(whole, file.read_bytes()):
+        found = _start_of(file, limit := len(whole) + _SPARE)
+        if len(found) == limit or not copies.is_part_of(whole, found):
             kept = copies.set_aside(file).name
             told = f"{where} had been changed. It is restored, and the changed copy is {kept}."
             store.transact(events.record, events.ALERT, told, agent)
@@ -128,6 +131,13 @@ class Log:
 
 HEARTBEATS = Log("heartbeat.jsonl", pulses.everyones, may_be_shortened=True)
 LOGS = (Log("journal.jsonl", journal.everyones), HEARTBEATS)
+
+
+def _start_of(file: Path, length: int) -> bytes:
+    if not file.is_file():
+        return b""
+    with file.open("rb") as opened:
+        return opened.read(length)
 
 
 def _mark(file: Path, checksum: int) -> str | None:

@@ -2,6 +2,7 @@
 
 import os
 import random
+import tracemalloc
 
 import pytest
 
@@ -37,6 +38,20 @@ def test_zeros_in_the_logs_are_mended_at_the_next_start(tmp_path, seed):
     run(home, "1s")
     assert all(file.read_bytes().startswith(data) for file, data in before.items())
     assert_mended_and_nobody_blamed(home)
+
+
+def test_a_huge_file_in_a_logs_place_is_kept_aside_unread(tmp_path):
+    run(home := small_home(tmp_path), "3h")
+    os.truncate(file := home / "agents/Ada/journal.jsonl", size := 200_000_000)
+    tracemalloc.start()
+    try:
+        assert len(integrity.problems(home)) == 1
+        run(home, "1s")
+        assert tracemalloc.get_traced_memory()[1] < size / 2
+    finally:
+        tracemalloc.stop()
+    assert integrity.problems(home) == []
+    assert file.with_name(".journal.jsonl.kept-1").stat().st_size == size
 
 
 def test_other_bytes_of_the_same_size_and_time_are_kept_aside(tmp_path):
