@@ -22,13 +22,18 @@ def spends(config: Config) -> bool:
     return any(model.paid for model in config.models_in_use().values()) or _spends_beside(config)
 
 
+def is_billed(config: Config) -> bool:
+    """Whether it spends at a price above 0."""
+    return _spends_beside(config) or any(m.is_billed for m in config.models_in_use().values())
+
+
 def require_a_cap(config: Config) -> None:
     """To run. A home with none can still be read, and a server whose prices are 0 needs none."""
     if config.caps.daily is not None or config.caps.total is not None:
         return
     if all(agent.budget.agent_daily_cap is not None for agent in config.agents.values()):
         return
-    if _spends_beside(config) or any(m.is_billed for m in config.models_in_use().values()):
+    if is_billed(config):
         raise BadInput(NO_CAP)
 
 

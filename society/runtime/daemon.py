@@ -130,6 +130,8 @@ async def started(
         if not stack.enter_context(home_lock(home, patience=2 * SECOND)):
             raise Failure(f"A daemon is already running in {home}. Stop it: society halt {home}")
         society = stack.enter_context(homes.opened(home, config, wall, clock))
+        if sponsor is None:
+            twins.claim(society.store, config)
         logs.send_to(lambda line: print(line, file=sys.stderr), society, as_json=True)
         await stack.enter_async_context(ground.minded(society))
         if is_first:

@@ -94,6 +94,7 @@ def _make_ready(
                 "must count it. Look at your provider's bill, and add --spent DOLLARS (0 if none)."
             )
         since.drop_waiting_answers(store)
+        twins.disown(store)
         for permit in permits.in_force(store):  # Those that are not to stay lapse below.
             tickets.give(store, permit.id)
     # With the config that was in force: a change to the file is taken in at the next start.

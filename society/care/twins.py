@@ -1,0 +1,44 @@
+"""A home that was copied by hand, and would spend what is left under its original's caps again."""
+
+import json
+from pathlib import Path
+
+from habitat.caps import real_spend
+from habitat.errors import BadInput
+from habitat.ledger import dollars
+from habitat.store import FILE_NAME, Store
+from society.channels import outbox
+from society.config import reach
+from society.config.load import Config
+
+_LAST_RUN = "the daemon", "last run"
+"""A mark: the folder and the total_cap of the last run. No channel can have this name."""
+
+
+def claim(store: Store, config: Config) -> None:
+    """Note where the home runs. Raises BadInput in a copy that has no money of its own."""
+    home, total = store.home.resolve(), config.caps.total
+    if mark := outbox.mark(store, *_LAST_RUN):
+        original, total_then = json.loads(mark)
+        if total == total_then and reach.is_billed(config) and _is_another(Path(original), home):
+            raise BadInput(
+                f"{store.home} is a copy of {original}, and the two would spend the caps twice.\n"
+                "To give it money of its own, set another total_cap in its society.toml, above "
+                f"the {dollars(real_spend(store))} that its history has cost. If it takes the "
+                "original's place, move the original away."
+            )
+    outbox.set_mark(store, *_LAST_RUN, json.dumps([str(home), total]))
+
+
+def disown(store: Store) -> None:
+    """Forget the last run's folder, in a copy whose money is settled in another way."""
+    outbox.set_mark(store, *_LAST_RUN, "")
+
+
+def _is_another(original: Path, home: Path) -> bool:
+    try:
+        return not (original / FILE_NAME).samefile(home / FILE_NAME)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except PermissionError:  # It is another user's.
+        return True

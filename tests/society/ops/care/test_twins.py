@@ -1,0 +1,35 @@
+"""A home that is copied by hand does not double its caps."""
+
+import shutil
+
+import pytest
+
+from habitat.errors import BadInput
+from tests.homes import edit_config, run, small_home, table
+from tests.society.test_adapting import home_with, live
+
+
+def test_a_copy_made_by_hand_has_no_real_money_until_it_is_given_some(tmp_path):
+    live(home := home_with(tmp_path / "home"), "1h")
+    copy = shutil.copytree(home, tmp_path / "copy")
+    for _ in range(2):
+        with pytest.raises(BadInput, match="another total_cap"):
+            live(copy, "3h")
+    assert table(copy, "calls") == table(home, "calls")
+    edit_config(copy, "total_cap = 50", "total_cap = 7")
+    assert all(live(each, "3h") for each in (copy, copy, home))
+
+
+def test_a_home_that_is_moved_or_reached_by_a_link_keeps_its_money(tmp_path):
+    live(home := home_with(tmp_path / "home"), "1h")
+    moved = shutil.copytree(home, tmp_path / "moved")
+    shutil.rmtree(home)
+    assert live(moved, "3h")
+    home.symlink_to(moved)
+    assert live(home, "3h")
+
+
+def test_a_copy_that_costs_nothing_runs(tmp_path):
+    run(home := small_home(tmp_path / "home"), "1h")
+    run(copy := shutil.copytree(home, tmp_path / "copy"), "3h")
+    assert len(table(copy, "journal")) > len(table(home, "journal"))
