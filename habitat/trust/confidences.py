@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from habitat.agent.context import Agent
 from habitat.agent.tool import Step
+from habitat.approvals import petitions
 from habitat.memory import words
 from habitat.model.replies import parse_object
 from habitat.records import documents, talk

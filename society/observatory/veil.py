@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
+from habitat.approvals import petitions
 from habitat.memory import words
 from habitat.records import documents
 from habitat.records.life import ROSTER

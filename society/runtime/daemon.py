@@ -30,6 +30,7 @@ from habitat.store import circumstances, runs
 from habitat.store.db import Txn
 from habitat.store.footing import Shifted
 from habitat.store.state import EVERYONE
+from society.homes import twins
 from society.models.engines import open_engines
 from society.ops.care.chores import Chores
 from society.ops.service.units import start_command

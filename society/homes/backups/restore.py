@@ -24,6 +24,7 @@ from habitat.settings import load, reach
 from habitat.settings.load import Config
 from habitat.store import schema, watermark
 from habitat.store.db import FILE_NAME, STORE_FILES, Db, Store, connect, is_corruption
+from society.homes import twins
 from society.homes.backups import archive, backup, since, stricter
 from society.homes.backups.shelf import FOLDER, Shelf
 from society.homes.backups.since import Since

@@ -3,13 +3,15 @@
 import pytest
 
 from actors.real_clock import RealClock
+from habitat.home import homes
 from habitat.records import talk
 from habitat.store.db import Store
+from society.observatory import veil
 from tests.habitat.approvals.asking import GIFT, answer, inbox, outcomes
 from tests.habitat.trust import mailbox
 from tests.habitat.trust.hostile import MAIL, MARK, visible
 from tests.habitat.trust.test_trust import KIM, gifts, village, visit
-from tests.homes import calling, on_wakes, prompts, run, say, sleep, table, who
+from tests.homes import calling, on_wakes, prompts, run, say, sleep, society, table, who
 from tests.strangers import acting, alerts, results
 
 SEND, SEARCH = ("mail__send", {"text": "Hello."}), ("mail__search", {"text": "bees"})

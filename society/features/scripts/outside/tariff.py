@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from actors.time import Instant
 from habitat.errors import BadInput
 from habitat.model.price import Price, Usage
+from habitat.sandbox import attachments
 from habitat.settings.models import VENDORS, ModelConfig
 from habitat.text import to_json
 from society.models import chat, messages, responses

@@ -3,13 +3,13 @@
 import json
 from pathlib import Path
 
-from habitat.caps import real_spend
 from habitat.errors import BadInput
-from habitat.ledger import dollars
-from habitat.store import FILE_NAME, Store
-from society.channels import outbox
-from society.config import reach
-from society.config.load import Config
+from habitat.money.caps import real_spend
+from habitat.money.ledger import dollars
+from habitat.settings import reach
+from habitat.settings.load import Config
+from habitat.store.db import FILE_NAME, Store
+from society.features.channels import outbox
 
 _LAST_RUN = "the daemon", "last run"
 """A mark: the folder and the total_cap of the last run. No channel can have this name."""
