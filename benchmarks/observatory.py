@@ -111,7 +111,7 @@ def cell(taken):
 
 
 def rows(browser, server, link, views):
-    """Of the table in docs/observatory.md. `views` gives the places of each."""
+    """Time each view, and return the table rows. `views` gives the places of each."""
     with browsing.tab(browser) as page:
         page.goto(link)
         time.sleep(8)  # The server loads matplotlib by itself, a little after it starts.
