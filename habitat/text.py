@@ -7,8 +7,6 @@ from json import JSONEncoder
 from json.encoder import encode_basestring
 from pathlib import Path
 
-import orjson
-
 from habitat.errors import BadInput
 
 _BYTE_ORDER_MARKS = (
@@ -19,7 +17,6 @@ _BYTE_ORDER_MARKS = (
 )
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _LINE_BREAKS_THAT_JSON_ALLOWS = re.compile("[\x85\u2028\u2029]")
-_PLAIN_VALUES_ONLY = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME
 _encode = JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
@@ -59,14 +56,7 @@ def storable(text: str) -> str:
 
 def to_json(value: object) -> str:
     """Compact JSON that stays on one line however lines are split."""
-    try:
-        text = orjson.dumps(value, None, _PLAIN_VALUES_ONLY).decode()
-    except TypeError:  # Such as for a named tuple, a huge integer, or half a surrogate pair.
-        text = _encode(value)
-    else:
-        # orjson has its own spelling of tiny numbers, and writes null for a NaN, which we refuse.
-        if "null" in text or "0.0000" in text or "e-" in text:
-            text = _encode(value)
+    text = _encode(value)
     if text.isascii():
         return text
     return _LINE_BREAKS_THAT_JSON_ALLOWS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -1,10 +1,10 @@
 """What one wake has read of strangers, and the quiet wake that is shown none of it."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from habitat.agent import quoting
 from habitat.agent.context import Agent
-from habitat.lazy import lazy
 from habitat.records import contacts, percepts
 from habitat.records import distrust as trust
 from habitat.records.distrust import Distrust, Kind
@@ -51,11 +51,11 @@ class Exposure:
         """False while no text in the home can lead to a stranger but by its own origin."""
         return bool(trust.latest_stranger(self._agent.store))
 
-    @lazy
+    @cached_property
     def is_quiet(self) -> bool:
         return any(map(self._is_undecided, self.second_thoughts))
 
-    @lazy
+    @cached_property
     def second_thoughts(self) -> list[percepts.Percept]:
         if not self.is_possible or self._trigger == _PLAY:
             return []
@@ -71,7 +71,7 @@ class Exposure:
         select = "SELECT ended IS NULL FROM petitions WHERE id = ?"
         return all(self._agent.store.value(select, number) for number in petitions)
 
-    @lazy
+    @cached_property
     def distrust(self) -> Distrust:
         return distrust_of(self._agent)
 

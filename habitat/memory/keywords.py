@@ -14,7 +14,7 @@ _HOLDING = (
 
 
 def add(txn: Txn, agent: str, memory: int, held: tuple[str, ...]) -> None:
-    txn.append(_INSERT, (memory, _document(agent, held)))
+    txn.execute(_INSERT, memory, _document(agent, held))
 
 
 def holding(db: Db, agent: str, term: str) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from actors.time import MINUTE, SECOND, Duration, Instant
-from habitat.lazy import lazy
 from habitat.model.price import Price, Usage
 from habitat.text import estimate_tokens, to_json
 
@@ -37,13 +37,13 @@ class ToolSpec:
     expected: bool = False
     """Someone waits for this call. A model that picks its act at random is left no other."""
 
-    @lazy
+    @cached_property
     def json(self) -> str:
         return to_json(
             {"name": self.name, "description": self.description, "parameters": self.parameters}
         )
 
-    @lazy
+    @cached_property
     def tokens(self) -> int:
         return estimate_tokens(self.json)
 
@@ -174,23 +174,23 @@ class Request:
         twin.__dict__.update(self.__dict__, seed=seed, cache_key=cache_key)
         return twin
 
-    @lazy
+    @cached_property
     def system(self) -> str:
         return render(self.stable)
 
-    @lazy
+    @cached_property
     def opening(self) -> str:
         return render(self.fresh)
 
-    @lazy
+    @cached_property
     def tool_names(self) -> frozenset[str]:
         return frozenset(map(_name, self.tools))
 
-    @lazy
+    @cached_property
     def tools_json(self) -> tuple[str, ...]:
         return tuple(map(_json, self.tools))
 
-    @lazy
+    @cached_property
     def size_bytes(self) -> int:
         """Of all that is sent. No tokenizer makes more than a token of a byte."""
         texts = [self.system, self.opening, *self.tools_json]

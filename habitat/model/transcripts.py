@@ -31,7 +31,7 @@ def record_request(txn: Txn, call: int, request: Request) -> None:
         packed["schema"] = parts.line(txn, schema_json(request.schema))
     if request.turns:
         packed["turns"] = [parts.line(txn, to_json(_turn_json(turn))) for turn in request.turns]
-    txn.write("INSERT INTO transcripts VALUES (?, ?, ?, NULL)", (call, txn.number, to_json(packed)))
+    txn.execute("INSERT INTO transcripts VALUES (?, ?, ?, NULL)", call, txn.number, to_json(packed))
 
 
 def record_reply(txn: Txn, call: int, reply: Reply) -> None:
@@ -40,7 +40,7 @@ def record_reply(txn: Txn, call: int, reply: Reply) -> None:
         cached = used.cache_read, used.cache_write, used.cache_write_long
         kept["usage"] = (used.fresh, used.output, *(cached if any(cached) else ()))
     sealed = _sealed(call, to_json(kept)[:-1])
-    txn.write("UPDATE transcripts SET reply = ? WHERE id = ?", (sealed, call))
+    txn.execute("UPDATE transcripts SET reply = ? WHERE id = ?", sealed, call)
 
 
 def load(db: Db, call: int) -> dict[str, Any] | None:
@@ -172,7 +172,9 @@ class _Parts:
 
 def _add(txn: Txn, text: str, digest: bytes | None = None) -> int:
     add = "INSERT INTO parts (txn, digest, text) VALUES (?, ?, ?)"
-    return txn.write(add, (txn.number, digest, text))
+    part = txn.execute(add, txn.number, digest, text).lastrowid
+    assert part is not None
+    return part
 
 
 def _sealed(call: int, unclosed_json: str) -> str:

@@ -22,8 +22,7 @@ class Pulse(NamedTuple):
 
 
 def beat(txn: Txn, agent: str, actor: str, text: str) -> None:
-    add = "INSERT INTO pulses (txn, time, agent, actor, text) VALUES (?, ?, ?, ?, ?)"
-    txn.append(add, (txn.number, txn.time, agent, actor, storable(text)))
+    txn.insert("pulses", agent=agent, actor=actor, text=storable(text))
 
 
 def everyones(db: Db, after_position: int = 0) -> Iterator[Pulse]:

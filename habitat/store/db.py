@@ -1,7 +1,7 @@
 """The SQLite file that is a society's truth: many may read it, and one writes."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, wraps
 from pathlib import Path
@@ -17,7 +17,6 @@ from habitat.errors import Failure
 from habitat.store import schema
 from habitat.store.footing import Footing
 from habitat.store.seals import Sealer
-from habitat.store.undo import Undo
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,12 +28,6 @@ _BUSY_SECONDS = 30
 _OF_THE_MACHINE = ("FULL", "IOERR", "CANTOPEN", "READONLY", "BUSY")
 _OF_DAMAGE = ("CORRUPT", "NOTADB")
 _DAMAGE_WITH_NO_CODE = ("Could not decode to UTF-8", "unsupported file format", schema.MALFORMED)
-
-# For a type with no adapter, sqlite3 first looks for one by raising and dropping an exception.
-# These are all built-ins, as a call into Python would cost more than that.
-sqlite3.register_adapter(type(None), {None: None}.get)
-sqlite3.register_adapter(bool, int)
-sqlite3.register_adapter(bytes, bytes)
 
 
 def is_machines_fault(error: BaseException) -> bool:
@@ -62,7 +55,6 @@ class Db:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
-        self._query: Callable[[str, Sequence[object]], sqlite3.Cursor] = connection.execute
         self.cache: dict[Any, Any] = {}
         """For values derived from rows. It is emptied whenever a transaction is undone."""
         self.on_forgetting: list[Callable[[], None]] = []
@@ -82,18 +74,18 @@ class Db:
         return Db(connection)
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
-        return self._query(sql, values)
+        return self.connection.execute(sql, values)
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        return self._query(sql, values).fetchall()
+        return self.connection.execute(sql, values).fetchall()
 
     def row(self, sql: str, *values: object) -> Any:
         """The first row, or None."""
-        return self._query(sql, values).fetchone()
+        return self.connection.execute(sql, values).fetchone()
 
     def value(self, sql: str, *values: object) -> Any:
         """The first row's first column, or None."""
-        row = self._query(sql, values).fetchone()
+        row = self.connection.execute(sql, values).fetchone()
         return None if row is None else row[0]
 
     def last_time(self) -> Instant | None:
@@ -131,9 +123,6 @@ class Txn(Db):
         self.connection = store.connection
         self.cache = store.cache
         self.on_forgetting = store.on_forgetting
-        self._undo = undo = store.undo
-        self._query, self.write, self.append = undo.query, undo.write, undo.append
-        self.execute = undo.execute  # type: ignore[method-assign]
         self.touched = store.sealer.touched
         """The table and key of each row written that has no id."""
         self.number = 0
@@ -142,24 +131,21 @@ class Txn(Db):
     def insert(self, table: str, **columns: object) -> int:
         """Add a row stamped with this transaction's number and time, and return its id."""
         sql = _insert_sql(table, *columns)
-        row_id = self.write(sql, (self.number, self.time, *columns.values()))
+        row_id = self.execute(sql, self.number, self.time, *columns.values()).lastrowid
+        assert row_id is not None
         if kept := self.cache.get(table):
             kept.pop(columns["agent"], None)
         return row_id
 
     def end(self, table: str, row_id: int, **outcome: object) -> None:
         """Close a row, and fill in the columns that were unknown while it was open."""
-        self.write(_end_sql(table, *outcome), (self.number, *outcome.values(), row_id))
+        self.execute(_end_sql(table, *outcome), self.number, *outcome.values(), row_id)
         if kept := self.cache.get(table):
             kept.pop(self.value(f"SELECT agent FROM {table} WHERE id = ?", row_id), None)
 
     def changed(self, table: str, agent: str) -> None:
         """For `until_changed`, from whoever writes other than by `insert` or `end`."""
         self.cache.get(table, {}).pop(agent, None)
-
-    def execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self._undo.catch_up()
-        self.connection.executemany(sql, rows)
 
 
 class Store(Db):
@@ -186,8 +172,6 @@ class Store(Db):
             raise
         self.home = home
         self.clock = clock
-        self.undo = Undo(self.connection, self._give_up)
-        self._query = self.undo.query
         self._turnstile = locks.turnstile(home)
         self.last_number: int = self.value("SELECT max(txn) FROM moments") or 0
         self._time = self.last_time()
@@ -209,21 +193,21 @@ class Store(Db):
             raise RuntimeError("a transaction cannot begin inside another")
         if not self.connection.in_transaction:
             self.open_batch()
-        if not self.undo.begin_transaction():
-            self._or_give_up(self.undo.move_savepoint)
         # A clock that is set back must not put the history out of order.
         txn = self._txn
         txn.number, txn.time = self.last_number + 1, max(self.clock.now(), self._time or 0)
+        self._write("SAVEPOINT txn")
         self._is_transacting = True
         try:
-            txn.append("INSERT INTO moments VALUES (?, ?)", (txn.number, txn.time))
+            txn.execute("INSERT INTO moments VALUES (?, ?)", txn.number, txn.time)
             result = work(txn, *args, **kwargs)
+            txn.execute("RELEASE txn")
         except BaseException as error:
             self.forget()
             if is_machines_fault(error) or not self.connection.in_transaction:
                 self._give_up(error)
             else:
-                self._or_give_up(self.undo.undo_transaction)
+                self._or_give_up(self._undo_transaction)
             raise
         finally:
             self._is_transacting = False
@@ -239,7 +223,6 @@ class Store(Db):
         self.raise_if_lost()
         if self.connection.in_transaction:
             try:
-                self.undo.catch_up()
                 self.connection.execute("COMMIT")
             except sqlite3.Error as error:
                 self._give_up(error)
@@ -301,7 +284,6 @@ class Store(Db):
         if self._turnstile.acquire(patience=SECOND):
             self._turnstile.release()
         self._write("BEGIN IMMEDIATE")
-        self._or_give_up(self.undo.begin_batch)
         self._is_open = True
         self._batches += 1
         if self._batch_opened is not None:
@@ -309,11 +291,15 @@ class Store(Db):
 
     def _write(self, sql: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
         try:
-            return self.undo.execute(sql, *values)
+            return self.connection.execute(sql, values)
         except sqlite3.Error as error:
             if is_machines_fault(error):
                 self._give_up(error)
             raise
+
+    def _undo_transaction(self) -> None:
+        self.execute("ROLLBACK TO txn")
+        self.execute("RELEASE txn")
 
     def _or_give_up(self, step: Callable[[], None]) -> None:
         """For a step that, left half done, would leave the batch in doubt."""

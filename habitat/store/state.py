@@ -54,8 +54,8 @@ class Slot(Generic[T]):
     def set(self, txn: Txn, owner: str, value: T) -> None:
         if value != self.get(txn, owner):
             text = str(value) if type(value) is int else self._encode(value).decode()
-            txn.append(
-                "REPLACE INTO state VALUES (?, ?, ?, ?)", (owner, self._key, txn.number, text)
+            txn.execute(
+                "REPLACE INTO state VALUES (?, ?, ?, ?)", owner, self._key, txn.number, text
             )
             txn.cache[self._in_cache][owner] = value
             txn.touched.add(("state", owner, self._key))

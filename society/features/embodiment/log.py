@@ -95,10 +95,9 @@ class StoreLog:
         def write(txn: Txn) -> None:
             changed = [k for k in {**self._parts, **parts} if parts.get(k) != self._parts.get(k)]
             txn.touched.update(("world_parts", self._world, key) for key in changed)
-            txn.execute_many(
-                "INSERT INTO world_parts VALUES (?, ?, ?, ?)",
-                ((self._world, key, txn.number, parts.get(key)) for key in changed),
-            )
+            for key in changed:
+                row_values = self._world, key, txn.number, parts.get(key)
+                txn.execute("INSERT INTO world_parts VALUES (?, ?, ?, ?)", *row_values)
             for table, row in recording.rows(now, inputs, outcome):
                 txn.insert(table, world=self._world, **row)
             for charge in outcome.charges:

@@ -66,7 +66,7 @@ def _rewrite_column(txn: Txn, column: Column, change: Change) -> None:
     new = {old: column.changed(old, change) for old in column.values(txn)}
     if any(old != text for old, text in new.items()):
         txn.connection.create_function("rewritten", 1, new.get)
-        txn.connection.execute(  # `txn` might repeat it, once `rewritten` has another meaning.
+        txn.execute(
             f'UPDATE {column.table} SET "{column.name}" = rewritten("{column.name}")'
             f' WHERE {column.condition} AND "{column.name}" != rewritten("{column.name}")'
         )

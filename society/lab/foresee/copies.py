@@ -69,5 +69,6 @@ def _copy(txn: Txn, db: Db, home: Path, settings: AgentConfig) -> None:
     for table in _TABLES:
         rows = db.execute(f"SELECT * FROM {table} WHERE agent = ?", name)
         marks = ", ".join("?" * len(rows.description))
-        txn.execute_many(f"INSERT INTO {table} VALUES ({marks})", rows)
+        for row in rows:
+            txn.execute(f"INSERT INTO {table} VALUES ({marks})", *row)
     LEARNED_THROUGH.set(txn, name, txn.value("SELECT max(id) FROM opinions") or 0)

@@ -74,7 +74,6 @@ class Follower(Store):
         def watched(txn: Txn) -> None:
             self._written.clear()
             results.append(work(txn, *args, **kwargs))
-            self.undo.catch_up()  # So that the triggers have seen every row.
             if self._written == {None}:  # The record's own are copied, at their proper places.
                 raise _OnlyANotice
             if self._written and self.step is None:

@@ -3,7 +3,6 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
-from types import SimpleNamespace
 
 import anyio
 import pytest
@@ -149,8 +148,7 @@ def test_a_reply_with_a_forged_seal_is_found_by_its_effect(home):
     with Db(connect(home, "rw")) as db:
         usage = transcripts.reply_of(db, 1).usage
         forged = calling(sleep("Forged."))
-        forger = SimpleNamespace(write=db.connection.execute)
-        transcripts.record_reply(forger, 1, type(forged)(calls=forged.calls, usage=usage))
+        transcripts.record_reply(db, 1, type(forged)(calls=forged.calls, usage=usage))
     told = offline_replay(home).difference
     assert "journal entry Ada#1 differs in `text`" in told
     assert 'replayed: "Forged."' in told

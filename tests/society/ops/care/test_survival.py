@@ -19,7 +19,6 @@ from actors.time import DAY, MINUTE
 from habitat.errors import Failure
 from habitat.home import homes, integrity
 from habitat.money.caps import real_spend
-from habitat.records import events
 from habitat.store.db import Store
 from habitat.store.state import Slot
 from society.cli.watchers import JsonLog
@@ -179,22 +178,15 @@ def test_a_virtual_run_ends_on_a_full_disk_and_can_be_resumed(tmpfs):
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("met_by", ["a write", "a read", "the commit"])
-async def test_once_a_batch_is_lost_nothing_passes_for_durable(tmp_path, met_by):
+async def test_once_a_batch_is_lost_nothing_passes_for_durable(tmp_path):
     slot = Slot[str]("text", str, "")
     store = Store(tmp_path, RealClock())
     store.transact(slot.set, "Ada", "reserved")
     store.transact(slot.set, "Bo", "short")
     store.execute(f"PRAGMA max_page_count = {store.value('PRAGMA page_count')}")
-    store.transact(slot.set, "Bo", "x" * 100_000)  # It waits in the backlog.
-    meet = {
-        "a write": lambda: store.transact(events.record, "note", "x" * 100_000),
-        "a read": lambda: slot.get(store, "Cy"),
-        "the commit": store.commit,
-    }
     full = pytest.raises(sqlite3.OperationalError, match="full")
     with full:
-        meet[met_by]()
+        store.transact(slot.set, "Bo", "x" * 100_000)
     store.execute("PRAGMA max_page_count = 1000000")
     with full:
         await store.durable()
