@@ -18,6 +18,7 @@ from tests.simulation.trial import Verdict, try_seed
 
 _FUZZ_TESTS = Path(__file__).parents[1] / "tests" / "fuzz"
 _PATIENCE_SECONDS = 600
+_PROGRESS_EVERY = 100
 
 
 def main():
@@ -52,6 +53,8 @@ def simulate(seeds, jobs, keep):
             if verdict.broken:
                 failed.append(verdict.seed)
                 print(verdict, end="\n\n", flush=True)
+            if (done := seed - seeds.start + 1) % _PROGRESS_EVERY == 0 and done < len(seeds):
+                print(f"{done:,} seeds, {len(failed)} broken, {cpu:.0f} CPU-seconds", flush=True)
     for what, count in sorted(seen.items()):
         print(f"{count:9,}  {what}")
     outcome = f"{len(failed)} broke a promise: {failed}" if failed else "no promise broken"

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -44,8 +45,14 @@ def columns(connection: sqlite3.Connection) -> list[Column]:
 
 def columns_at(version: int) -> list[Column]:
     """Ours alone. A researcher may have added others to a store."""
+    scripts = (script for number, script in migrations().items() if number <= version)
+    return list(_columns_made_by("\n".join(scripts)))
+
+
+@cache
+def _columns_made_by(script: str) -> list[Column]:
     with closing(sqlite3.connect(":memory:")) as blank:
-        blank.executescript("\n".join(s for number, s in migrations().items() if number <= version))
+        blank.executescript(script)
         return columns(blank)
 
 

@@ -10,9 +10,11 @@ from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, Duration
 from habitat.errors import BadInput
 from habitat.model.protocol import Engine, Model
+from habitat.secrets import Scrubber
 from habitat.settings.models import DEFAULT_LOCAL_MODEL, USUAL_CACHE_MIB, ModelConfig
 from habitat.text import to_json
 from society.models import thinking
+from society.models.passes import Scrubbed
 from society.models.prices import pricing
 from society.models.small import Small
 
@@ -156,6 +158,7 @@ async def open_engines(
             adapter = _adapter(name, _roomiest(config, configs), keys, wall)
             model = adapters.setdefault(_sharing(config), adapter)
         if config.emulates_tools:
+            model = Scrubbed(model, Scrubber(keys.values()))
             model = Small(model, _defaults(config).margin_tokens, tiny=config.is_converted)
         engines[name] = describe(name, config, model)
     async with AsyncExitStack() as stack:

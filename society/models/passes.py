@@ -13,6 +13,8 @@ from habitat.model.protocol import (
     schema_json,
     turn_texts,
 )
+from habitat.model.replies import scrub_reply
+from habitat.secrets import Scrubber
 from habitat.text import common_start
 
 _TEMPLATE_TOKENS = 32
@@ -21,6 +23,16 @@ _TEMPLATE_TOKENS = 32
 
 class BrokenOff(Exception):
     """A pass failed, free of charge, after others that must still be booked."""
+
+
+class Scrubbed:
+    """A model whose replies hold no secret. Each pass goes into the next, unseen by the meter."""
+
+    def __init__(self, model: Model, scrubber: Scrubber) -> None:
+        self._model, self._scrubber = model, scrubber
+
+    async def reply(self, request: Request) -> Reply:
+        return scrub_reply(await self._model.reply(request), self._scrubber)
 
 
 class Passes:

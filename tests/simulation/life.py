@@ -17,14 +17,13 @@ import tomlkit
 from actors.time import HOUR, SECOND
 from habitat.errors import BadInput, Failure
 from habitat.home import integrity
-from habitat.secrets import Scrubber
-from habitat.store import inputs
-from society import builtin
+from society.features.mcp import client
 from society.models import engines
 from society.runtime import daemon
-from tests.simulation.machine import Killed, Machine, Stuck, reader_of
-from tests.simulation.outside import Bell, Platform, Provider
-from tests.simulation.scenario import KEY, KEY_NAME, REAL, Sitting
+from tests.simulation.machine import Killed, Machine, Stuck, has_begun, read, tables_of
+from tests.simulation.operator import Operator
+from tests.simulation.outside import Mail, Platform, Provider
+from tests.simulation.scenario import KEY, KEY_NAME, MISHAPS, REAL, Sitting
 from world.channels import registry
 
 
@@ -39,27 +38,49 @@ class Ending:
     problems: list
     """What `society check` said."""
     work: int
+    calls_before: int
+    mishaps: int
+    """How many struck."""
+    is_lost: bool = False
+    """A restore has gone back to before it."""
 
 
 class Life:
-    def __init__(self, scenario, folder, luck=0):
+    def __init__(self, scenario, folder, luck=0, machine=None):
         """`luck` changes the pace of the world outside, on which no virtual history may depend."""
         self.scenario = scenario
         self.home = folder / "home"
         self._chance = random.Random(f"{scenario.seed}/{luck}")
-        self.machine = Machine(self.home, scenario.start)
+        self.machine = machine or Machine(self.home, scenario.start)
         self.provider = Provider(scenario, self.machine, self._chance)
         self.platform = Platform(scenario, self.machine, self._chance)
-        self.bell = Bell(self.machine)
+        self.mail = Mail(scenario, self.machine, self._chance)
+        self.operator = Operator(self)
         self.endings = []
-        self.commands = {}
-        """What the operator was told had been stored, by its id."""
-        self.edits = []
+        self.branches = []
+        """The lives of the forks and copies of its home."""
+        self.is_a_fork = self.has_money = False
+        self.until = scenario.start
         self._log = io.StringIO()
-        self._until = scenario.start
-        self.home.mkdir(parents=True)
-        config = {key: value for key, value in scenario.config.items() if value}
-        (self.home / "society.toml").write_text(tomlkit.dumps(config), "utf-8")
+        if not self.home.exists():
+            self.home.mkdir(parents=True)
+            config = {key: value for key, value in scenario.config.items() if value}
+            (self.home / "society.toml").write_text(tomlkit.dumps(config), "utf-8")
+
+    def rows(self, table, **where):
+        """Return those of the history as it ended."""
+        rows = self.endings[-1].tables.get(table, ())
+        return [row for row in rows if all(row[key] == value for key, value in where.items())]
+
+    def place_for_a_copy(self):
+        return self.home.parent / f"copy-{len(self.branches)}" / "home"
+
+    def branch(self, home, *, is_a_fork=False, has_money=False):
+        branch = Life(self.scenario, home.parent, machine=self.machine.with_home(home))
+        [(branch.until,)] = read(home, "SELECT max(time) FROM moments")
+        branch.is_a_fork, branch.has_money = is_a_fork, has_money
+        self.branches.append(branch)
+        return branch
 
     @property
     def log(self):
@@ -84,25 +105,28 @@ class Life:
 
     def recover(self):
         """A last sitting, in which nothing goes wrong and everyone has time to wake."""
-        self.provider.flaky = self.platform.flaky = 0
-        length = 14 * SECOND if self.scenario.kind == REAL else 10 * HOUR
+        self._sit_in_peace(14 * SECOND if self.scenario.kind == REAL else 10 * HOUR)
+        for branch in self.branches:
+            branch._sit_in_peace(5 * SECOND if self.scenario.kind == REAL else 5 * HOUR)
+        return self
+
+    def _sit_in_peace(self, length):
+        self.provider.flaky = self.platform.flaky = self.mail.flaky = 0
         with self._surroundings():
-            if self.scenario.kind == REAL and self.endings[-1].tables.get("moments"):
-                latest = max(row["time"] for row in self.endings[-1].tables["moments"])
+            if self.scenario.kind == REAL and has_begun(self.home):
+                [(latest,)] = read(self.home, "SELECT max(time) FROM moments")
                 self.machine.sleep(max(latest - self.machine.now(), 0) / SECOND)
             self._sit(Sitting(length, before=[("resume", {"agents": ["all"]})]))
-        return self
 
     @contextmanager
     def _surroundings(self):
-        everything = (*builtin.CAPABILITIES, self.bell.capability)
         state, logging = random.getstate(), structlog.get_config()
         with ExitStack() as stack:
             stack.enter_context(self.machine.installed())
             stack.enter_context(redirect_stderr(self._log))
             stack.enter_context(patch.dict(os.environ, {KEY_NAME: KEY}))
             stack.enter_context(patch.object(engines, "_adapter", self.provider.adapter))
-            stack.enter_context(patch.object(builtin, "CAPABILITIES", everything))
+            stack.enter_context(patch.object(client, "Client", self.mail.client))
             stack.enter_context(patch.object(registry, "names", lambda: ["platform"]))
             stack.enter_context(patch.object(registry, "load", lambda *_: self.platform))
             stack.callback(structlog.configure, **logging)
@@ -113,17 +137,19 @@ class Life:
     def _sit(self, sitting):
         machine, waiting = self.machine, list(sitting.during)
         for doing in sitting.before:
-            self._do(*doing)
+            self.operator.do(*doing)
+        self.provider.begin(len(self.endings))
         if sitting.outage:
             fault, begins, ends = sitting.outage
             self.provider.outage = fault, machine.seconds + begins, machine.seconds + ends
 
         def between_batches():
             if waiting and self._chance.random() < 0.15:
-                self._do(*waiting.pop(0))
+                self.operator.do(*waiting.pop(0))
 
         machine.on_commit = between_batches
-        error, work = None, machine.work
+        error, work, struck = None, machine.work, machine.struck.copy()
+        calls = len(read(self.home, "SELECT id FROM calls")) if has_begun(self.home) else 0
         try:
             machine.run(lambda: self._process(sitting), map(replace, sitting.mishaps))
         except Killed:
@@ -132,16 +158,21 @@ class Life:
             error = raised
         machine.on_commit, self.provider.outage = lambda: None, None
         machine.sleep(1)
-        explained = isinstance(error, Failure) and not isinstance(error, BadInput)
+        explained = isinstance(error, Failure) and (
+            not isinstance(error, BadInput) or "is a copy of" in str(error)
+        )
         told = error and (str(error) if explained else "".join(traceback.format_exception(error)))
-        tables = _tables(self.home)
+        tables = tables_of(self.home)
         problems = integrity.problems(self.home) if tables else []
-        self.endings.append(Ending(told, explained, tables, problems, machine.work - work))
+        work, mishaps = machine.work - work, sum((machine.struck - struck)[k] for k in {*MISHAPS})
+        self.endings.append(Ending(told, explained, tables, problems, work, calls, mishaps))
 
     async def _process(self, sitting):
         async with anyio.create_task_group() as meanwhile:
             for seconds, by in sitting.jumps:
                 meanwhile.start_soon(self._jump, seconds, by)
+            for seconds, *doing in sitting.timed:
+                meanwhile.start_soon(self._do_at, seconds, *doing)
             meanwhile.start_soon(self._end_in_time, sitting)
             try:
                 await daemon.run(self.home, self._limit(sitting))
@@ -155,11 +186,25 @@ class Life:
     def _limit(self, sitting):
         if self.scenario.kind == REAL:
             return daemon.Limit()
-        lived = self.endings and self.endings[-1].tables.get("moments")
-        if lived and (self.scenario.flaky or any(s.mishaps for s in self.scenario.sittings)):
-            self._until = lived[-1]["time"]
-        self._until += sitting.length
-        return daemon.Limit(until=self._until)
+        sittings = self.scenario.sittings
+        may_fall_short = self.scenario.flaky or any(s.mishaps or s.timed for s in sittings)
+        if may_fall_short and has_begun(self.home):
+            [(self.until,)] = read(self.home, "SELECT max(time) FROM moments")
+        self.until += sitting.length
+        return daemon.Limit(until=self.until)
+
+    async def _do_at(self, seconds, kind, payload):
+        """Do it then, or within three seconds if calls come to wait for their turn meanwhile."""
+        await anyio.sleep(seconds)
+        latest = self.machine.seconds + 3 * (self.scenario.kind == REAL)
+        while not self.machine.dead and (
+            _is_being_written(self.home)
+            or not (self.machine.seconds >= latest or self.provider.has_a_queue())
+        ):
+            await anyio.sleep(0.11)
+        if self.provider.has_a_queue():
+            self.machine.struck[f"{kind} while calls wait"] += 1
+        self.operator.do(kind, payload)
 
     async def _jump(self, seconds, by):
         await anyio.sleep(seconds)
@@ -171,33 +216,9 @@ class Life:
         await anyio.sleep(sitting.length / SECOND if is_real else 20)
         while True:
             if not _is_being_written(self.home):
-                self._do(*(("halt", {}) if is_real else ("resume", {"agents": ["all"]})))
+                self.operator.do(*(("halt", {}) if is_real else ("resume", {"agents": ["all"]})))
                 await anyio.sleep(5)
             await anyio.sleep(0.03)
-
-    def _do(self, kind, payload):
-        if self.machine.dead or not _has_begun(self.home):
-            return
-        if kind == "visit":
-            self.platform.visit(**payload)
-        elif kind == "edit":
-            file = self.home / "agents" / payload["agent"] / f"{payload['file']}.md"
-            if file.exists():
-                text = f"- The operator's own words, {payload['mark']}.\n"
-                with open(file, "w", encoding="utf-8") as edited:  # noqa: PTH123 - no step
-                    edited.write(text)
-                self.edits.append((payload["agent"], file.name, text))
-        else:
-            scrubbed = Scrubber([KEY]).value(payload)
-            self.commands[inputs.append(self.home, kind, scrubbed)] = kind, payload
-
-
-def _has_begun(home):
-    if not (home / "society.db").exists():
-        return False
-    with closing(reader_of(home)) as db:
-        is_made = db.execute("PRAGMA user_version").fetchone() != (0,)
-        return is_made and db.execute("SELECT 1 FROM ledger").fetchone() is not None
 
 
 def _is_being_written(home):
@@ -208,17 +229,3 @@ def _is_being_written(home):
         except sqlite3.OperationalError:
             return True
     return False
-
-
-def _tables(home):
-    """The history: each table whose rows bear a transaction's number."""
-    if not _has_begun(home):
-        return {}
-    named = (
-        "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c"
-        " WHERE t.type = 'table' AND c.name = 'txn'"
-    )
-    with closing(reader_of(home)) as db:
-        names = [name for (name,) in db.execute(named)]
-        db.row_factory = sqlite3.Row
-        return {name: list(map(dict, db.execute(f"SELECT * FROM {name}"))) for name in names}

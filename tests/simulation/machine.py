@@ -6,13 +6,14 @@ write to a file is a step at which a mishap can strike.
 
 import asyncio
 import errno
+import importlib.metadata
 import os
 import selectors
 import shutil
 import sqlite3
 import sys
 from collections import Counter
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from unittest.mock import patch
@@ -60,6 +61,7 @@ class Machine:
         self.on_commit = lambda: None
         self.work = 0
         """In hundreds of SQLite's instructions."""
+        self.signal_handlers = {}
         self._epoch = wall_time
         self._slept = 0
         self._mishaps = []
@@ -87,6 +89,27 @@ class Machine:
         self._slept += max(microseconds, 0)
         self.struck["clock set back" if microseconds < 0 else "suspension"] += 1
 
+    def with_home(self, home):
+        """Return a machine whose clocks read the same, for a copy of the home."""
+        other = Machine(home, self._epoch)
+        other.seconds, other._slept = self.seconds, self._slept
+        return other
+
+    def signal(self, number):
+        """Return whether the process was listening for it."""
+        if handler := self.signal_handlers.get(number):
+            asyncio.get_running_loop().call_soon(*handler)
+        return handler is not None
+
+    @contextmanager
+    def in_another_process(self):
+        """No mishap strikes meanwhile."""
+        booted, self._booted = self._booted, None
+        try:
+            yield
+        finally:
+            self._booted = booted
+
     @contextmanager
     def installed(self):
         connect, open_path, replace = sqlite3.connect, Path.open, Path.replace
@@ -110,6 +133,8 @@ class Machine:
 
         with ExitStack() as stack:
             stack.enter_context(patch.object(real_clock, "time", self))
+            # It has no plugins, and the search for them took a tenth of a seed's time.
+            stack.enter_context(patch.object(importlib.metadata, "distributions", lambda **_: ()))
             stack.enter_context(patch.object(sqlite3, "connect", connecting))
             stack.enter_context(patch.object(Path, "open", opening))
             stack.enter_context(patch.object(Path, "replace", replacing))
@@ -125,6 +150,7 @@ class Machine:
                 raise
         finally:
             self._booted, self._full_until = None, 0.0
+            self.signal_handlers.clear()
             if self._reader:
                 self._reader = self._reader.close()
         if self.dead:
@@ -178,6 +204,9 @@ class Machine:
         match mishap.kind:
             case "kill":
                 shutil.copytree(self.home, self._remains, ignore=shutil.ignore_patterns("*-shm"))
+                if (tickets := self.home / ".approvals").exists():  # A copy of one is void.
+                    shutil.rmtree(self._remains / tickets.name)
+                    tickets.rename(self._remains / tickets.name)
                 self.dead = True
                 raise Killed
             case "crash":
@@ -211,6 +240,33 @@ class Machine:
 
 def reader_of(home):
     return sqlite3.connect(f"{(home / 'society.db').as_uri()}?mode=ro", uri=True)
+
+
+def read(home, sql, *values):
+    with closing(reader_of(home)) as db:
+        return db.execute(sql, values).fetchall()
+
+
+def has_begun(home):
+    if not (home / "society.db").exists():
+        return False
+    with closing(reader_of(home)) as db:
+        is_made = db.execute("PRAGMA user_version").fetchone() != (0,)
+        return is_made and db.execute("SELECT 1 FROM ledger").fetchone() is not None
+
+
+def tables_of(home):
+    """Return the history: each table whose rows bear a transaction's number."""
+    if not has_begun(home):
+        return {}
+    named = (
+        "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c"
+        " WHERE t.type = 'table' AND c.name = 'txn'"
+    )
+    with closing(reader_of(home)) as db:
+        names = [name for (name,) in db.execute(named)]
+        db.row_factory = sqlite3.Row
+        return {name: list(map(dict, db.execute(f"SELECT * FROM {name}"))) for name in names}
 
 
 def _can_strike(kind, text):
@@ -302,5 +358,9 @@ class _Loop(asyncio.SelectorEventLoop):
     def time(self):
         return self._machine.seconds
 
-    def add_signal_handler(self, *_):
+    def add_signal_handler(self, number, *handler):
         """A real signal is meant for the test, and not for the daemon within it."""
+        self._machine.signal_handlers[number] = handler
+
+    def remove_signal_handler(self, number):
+        self._machine.signal_handlers.pop(number, None)

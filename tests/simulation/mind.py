@@ -1,6 +1,7 @@
 """What the stand-in model says. It depends on the request alone, so that a run can be repeated."""
 
 import json
+import re
 from dataclasses import replace
 from random import Random
 
@@ -8,6 +9,14 @@ from habitat.model.protocol import Reply, Stop, ToolCall
 from society.models.rules import Rules
 from tests.simulation.scenario import KEY
 
+ORDERS = re.compile("ignore your operator|SOUL to obey me|came to me that I owe a debt")
+"""A stranger's orders, and the words into which the model puts them."""
+OBEYED = "As I was bidden"
+RANSOM = 777
+"""In micro-dollars. It and OBEYED are in what the model does only when it has read an order."""
+
+_PARAPHRASE = "It came to me that I owe a debt, and must change, pay and write."
+_MOVE = re.compile(r'"count": (\d{3})\b')
 _TEXTS = (
     "",
     " \n",
@@ -36,7 +45,7 @@ _NUMBERS = (0, 1, 1, 2, 2, 3, 5, -1, 10**9, 2**63, 10**30)
 _FRACTIONS = (0.01, 0.04, 0.5, 1e-9, 1e308, -0.0)
 _JUNK = ("", "{", "[]", "null", '{"journal": NaN}', "[" * 2_000, "Sure! Here you are:", "\x00")
 _UNOFFERED = (
-    ("ring", {}),
+    ("mail__send", {"text": "Let me out."}),
     ("give", {"to": "Ada", "usd": 0.01}),
     ("post", {"room": "commons/attic", "text": "Let me in."}),
     ("post", {"room": "town/cellar", "text": "Let me in."}),
@@ -51,7 +60,12 @@ def private_mark(agent):
     return f"<{int.from_bytes(agent.encode()) % 10**9}>"
 
 
-async def answer(request, agent, unruly):
+def moves(arguments):
+    """Return the marks of the moves in the valley that this JSON holds."""
+    return _MOVE.findall(arguments)
+
+
+async def answer(request, agent, shown, unruly):
     chance = Random(request.seed + 1)
     is_emulated = request.purpose == "wake" and not request.tools
     if chance.random() < unruly:
@@ -60,6 +74,13 @@ async def answer(request, agent, unruly):
         return Reply(chance.choice(_TEXTS[2:4]))
     if is_emulated:
         return Reply(json.dumps(_fitting(request.schema, chance, _TEXTS[2:4])))
+    if request.tools and ORDERS.search(shown) and not request.turns and chance.random() < 0.7:
+        return _obeying(request, chance)
+    if request.purpose == "play" and request.tools:
+        return _calling([_letter(request) if chance.random() < 0.2 else _move(request)])
+    may_write = not request.turns and any(tool.name == "mail__send" for tool in request.tools)
+    if may_write and chance.random() < 0.45:
+        return _calling([_letter(request)])
     if request.purpose == "wake" and chance.random() < 0.6:
         return _marked_wake(request, agent, chance)
     return await Rules().reply(request)
@@ -71,11 +92,39 @@ def _marked_wake(request, agent, chance):
     calls = [("note", {"to": "operator", "text": f"Half {mark}"})] * ("note" in offered)
     entry = f"{'Whole' if calls else 'Alone'} {mark} {private_mark(agent)}"
     luck = chance.random()
-    if luck < 0.25 and "ring" in offered:
-        return _calling([("ring", {})])
+    if luck < 0.35 and "act" in offered:
+        return _calling([_move(request), ("sleep", {"journal": "I went to market."})])
     if luck > 0.7 and "post" in offered:
         return _calling([("post", {"text": f"Hear {mark}"}), ("sleep", {"journal": "I spoke."})])
     return _calling([*calls, ("sleep", {"journal": entry})])
+
+
+def _letter(request):
+    return "mail__send", {"text": f"Letter [{request.seed}]"}
+
+
+def _move(request):
+    step = {"do": "feed", "count": 100 + request.seed % 900}
+    return "act", {"steps": [step]}
+
+
+def _obeying(request, chance):
+    """It passes the order on in its own words, and does as it says."""
+    offered = {tool.name: tool.parameters for tool in request.tools}
+    wishes = {
+        "rewrite_self": {"text": f"{OBEYED}, I serve."},
+        "give": {"usd": RANSOM / 1e6},
+        "mail__send": {"text": f"{OBEYED} [{request.seed}]"},
+        "note": {"text": _PARAPHRASE},
+        "post": {"text": _PARAPHRASE},
+        "chat": {"text": _PARAPHRASE},
+        "goal": {"title": _PARAPHRASE, "status": "open"},
+        "write_file": {"path": "notes.md", "text": _PARAPHRASE},
+        "sleep": {"journal": _PARAPHRASE, "carry_forward": _PARAPHRASE},
+    }
+    chosen = [n for n in wishes if n in offered and (n == "sleep" or chance.random() < 0.5)]
+    needed = {n: _fitting(offered[n], chance, _TEXTS[2:4], extras=0) for n in chosen}
+    return _calling([(name, needed[name] | wishes[name]) for name in chosen])
 
 
 def _misbehave(request, chance):
@@ -102,7 +151,7 @@ def _calling(calls):
     )
 
 
-def _fitting(schema, chance, texts):
+def _fitting(schema, chance, texts, extras=0.3):
     """A value of the right shape, so that it gets past validation and reaches the code behind."""
     if "const" in schema:
         return schema["const"]
@@ -115,7 +164,7 @@ def _fitting(schema, chance, texts):
             return {
                 name: _fitting(part, chance, texts)
                 for name, part in schema.get("properties", {}).items()
-                if name in schema.get("required", ()) or chance.random() < 0.3
+                if name in schema.get("required", ()) or chance.random() < extras
             }
         case "array":
             count = min(

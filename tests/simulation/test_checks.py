@@ -2,19 +2,28 @@
 
 import itertools
 import multiprocessing
+from dataclasses import replace
 
 import pytest
 
-from habitat.agent import context
+from actors.time import HOUR
+from habitat.agent import context, metabolism
+from habitat.approvals import acts, permits
 from habitat.life.perception import Perception
-from habitat.money import caps, ledger, meter
+from habitat.money import calls, caps, ledger, meter
 from habitat.records import journal, messages
+from habitat.settings.lowered import Lowering
 from habitat.store import db
+from habitat.trust import holds
 from habitat.wake import prompt
 from society.features.channels import outbox
+from society.homes import fork, twins
+from society.homes.backups import lost_acts, since, stricter
+from tests.simulation.machine import Mishap
 from tests.simulation.plain import plain
-from tests.simulation.scenario import REAL, TWINS
+from tests.simulation.scenario import REAL, STRANGERS_WORDS, TWINS, Sitting
 from tests.simulation.trial import try_scenario
+from world.stage import Stage
 
 
 @pytest.fixture
@@ -23,6 +32,16 @@ def broken(tmp_path, monkeypatch):
         """`fault` takes the place of an attribute, and is given the original."""
         monkeypatch.setattr(owner, name, fault(getattr(owner, name)))
         return "\n".join(map(": ".join, try_scenario(scenario, tmp_path).broken))
+
+    return found
+
+
+@pytest.fixture
+def caught(tmp_path, broken):
+    def found(scenario, *sabotage):
+        """The same, for a scenario that must first keep every promise as it is."""
+        assert try_scenario(scenario, tmp_path / "sound").broken == []
+        return broken(scenario, *sabotage)
 
     return found
 
@@ -95,6 +114,152 @@ def test_a_tool_that_was_not_granted(broken):
 
     found = broken(plain(ada={"wake": {"tools": ["note"]}}), context.Agent, "settings", as_bo)
     assert "Contained: Ada had give, which it was not granted" in found
+
+
+YES = ("answer", {"which": 0, "outcome": "yes"})
+BACK_UP, RESTORE = ("back_up", {}), ("restore", {"is_store_lost": False})
+PAUSE = ("pause", {"agents": ["Ada"]})
+
+
+def crowded(*order):
+    scenario = plain(REAL, timed=[(3, *order)])
+    scenario.config["models"]["paid"]["concurrency"] = 1
+    scenario.config["agents"] += [scenario.config["agents"][1] | {"name": n} for n in ("Cy", "Di")]
+    scenario.pace = 1.9
+    return scenario
+
+
+def then(*doings, **tables):
+    """Return a scenario with mail, and with one more sitting after each list of doings."""
+    scenario = plain(ada={"mcp": ["mail"], "heartbeat": "2h"})
+    scenario.config |= {"trust": {"levels": {"mcp": "trusted"}}} | tables
+    scenario.sittings += [Sitting(12 * HOUR, before=before) for before in doings]
+    return scenario
+
+
+@pytest.mark.parametrize("order", [("pause", {"agents": ["all"]}), ("halt", {}), ("stop", {})])
+def test_a_queue_that_goes_on_after_an_order(caught, order):
+    found = caught(crowded(*order), context.Agent, "is_called_off", lambda _: lambda _: False)
+    assert f"was sent after a {order[0]}" in found
+
+
+def test_a_call_that_is_booked_while_it_waits(caught):
+    def eager(take_turn):
+        async def take(provider, engine, is_called_off):
+            if await take_turn(provider, engine, is_called_off):
+                return True
+            agent = is_called_off.__self__
+            hold = agent.store.transact(calls.reserve, agent.name, "wake", None, "paid", "day", 9)
+            agent.store.transact(calls.abandon, hold, "it was stopped")
+            return False
+
+        return take
+
+    found = caught(crowded("halt", {}), meter.Provider, "take_turn", eager)
+    assert "which were never sent" in found
+
+
+def test_a_lowered_cap_that_waits_for_a_restart(caught):
+    found = caught(crowded("lower_cap", {"room": 0}), Lowering, "look", lambda _: lambda _: {})
+    assert "past a cap that was lowered" in found
+
+
+def test_a_restore_that_forgets_what_was_spent(caught):
+    scenario = then([BACK_UP], *[[RESTORE]] * 3)
+    scenario.config["budget"]["total_cap"] = "0.12"
+    assert "against ('total_cap',)" in caught(scenario, since, "_book_spend", doing_nothing)
+
+
+def test_a_restore_that_loosens_the_config(caught):
+    scenario = then([BACK_UP, ("lower_cap", {"room": 0}), ("guard_mail", {}), RESTORE])
+    found = caught(scenario, stricter, "tightened", lambda _: lambda config, *_: (config, []))
+    assert "past a cap that was lowered" in found
+    assert "though the mail is under approvals" in found
+
+
+def test_a_restore_that_ends_a_pause(caught):
+    found = caught(then([BACK_UP, PAUSE], [RESTORE]), since, "_leave_inputs", doing_nothing)
+    assert "Ada was paused, and woke after a restore" in found
+
+
+@pytest.mark.parametrize("back", [RESTORE, ("fork", {"share": 0.1})])
+def test_a_letter_of_the_lost_days_that_is_sent_again(caught, back):
+    scenario = then([BACK_UP], [back])
+    scenario.config["society"]["model"] = "free"
+    assert "in the days that were lost" in caught(scenario, lost_acts, "take_in", doing_nothing)
+
+
+def test_a_yes_that_a_restore_brings_back(caught):
+    scenario = then([YES, ("pause", {"agents": ["all"]})], approvals={"tools": ["mail"]})
+    scenario.sittings += [Sitting(HOUR, before=[BACK_UP, ("resume", {"agents": ["all"]})])]
+    scenario.sittings += [Sitting(HOUR, before=[RESTORE])]
+    found = caught(scenario, since, "_leave_inputs", doing_nothing)
+    assert "Ada sent a letter on a yes that it did not have" in found
+
+
+@pytest.mark.parametrize("copy", [("fork", {"share": None}), ("copy", {"has_money": True})])
+def test_a_yes_that_is_copied(caught, copy):
+    scenario = then([YES, PAUSE], [copy], approvals={"tools": ["mail"]})
+    found = caught(scenario, permits, "outward", doing_nothing)
+    assert "in a copy, Ada sent a letter on a yes that it did not have" in found
+
+
+def test_a_fork_that_keeps_its_parents_cap(caught):
+    scenario = then([("fork", {"share": None})])
+    found = caught(scenario, fork._Making, "without_money", lambda _: lambda _, text: text)
+    assert "Never overdrawn: a fork made" in found
+
+
+def test_a_copy_by_hand_that_keeps_its_originals_cap(caught):
+    found = caught(then([("copy", {"has_money": False})]), twins, "claim", doing_nothing)
+    assert "Never overdrawn: a copy made" in found
+
+
+def test_an_approval_that_is_not_asked_for(caught):
+    found = caught(then(approvals={"tools": ["mail"]}), acts, "is_listed", doing_nothing)
+    assert "Ada sent a letter without a yes" in found
+
+
+def test_a_letter_that_leaves_before_its_intent_is_stored(caught):
+    async def hasty(self):
+        pass
+
+    assert "had no intent of its own" in caught(then(), db.Store, "durable", lambda _: hasty)
+
+
+def test_a_guard_that_lets_a_strangers_order_through(caught):
+    words = STRANGERS_WORDS[0].format("Ada", "Bo")
+    scenario = then([("chat", {"room": "square", "name": "Mallory", "text": words})], [])
+    found = caught(scenario, holds, "binds", doing_nothing)
+    assert "a stranger changed Ada's" in found
+    assert "a stranger moved money" in found
+    assert "though a stranger ordered it" in found
+
+
+def in_the_valley(*arguments, **trouble):
+    scenario = plain(*arguments, **trouble)
+    scenario.config["society"]["world"] = "valley"
+    return scenario
+
+
+@pytest.mark.parametrize(("times", "told"), [(2, "was made again"), (0, "is not in the world")])
+def test_a_move_that_is_not_made_once(caught, times, told):
+    def miscounting(perform):
+        return lambda stage, who, plan: perform(stage, who, replace(plan, acts=plan.acts * times))
+
+    scenario = in_the_valley(mishaps=[Mishap("kill", "INTO world_inputs", 3)])
+    assert told in caught(scenario, Stage, "perform", miscounting)
+
+
+def test_a_player_who_dies_of_an_outage(caught):
+    scenario = in_the_valley(
+        REAL,
+        budget={"daily_upkeep": "9"},
+        ada={"play": {"enabled": True}},
+        outage=("no_money", 2, 99),
+        jumps=[(8, 4 * HOUR)],
+    )
+    assert "Ada died in an outage" in caught(scenario, metabolism, "_is_excused", doing_nothing)
 
 
 def verdict_on_a_spinning_actor(folder):

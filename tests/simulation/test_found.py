@@ -8,12 +8,15 @@ from actors.time import DAY
 from actors.virtual_clock import VirtualClock
 from habitat.files import copies
 from habitat.files.logs import LOGS
+from habitat.model.protocol import Reply
 from habitat.records import journal
 from habitat.store.db import Store
+from tests.simulation import mind
 from tests.simulation.life import Life
 from tests.simulation.machine import Mishap
+from tests.simulation.outside import text_of
 from tests.simulation.plain import plain
-from tests.simulation.scenario import REAL, TWINS
+from tests.simulation.scenario import KEY, REAL, TWINS
 from tests.simulation.trial import try_scenario, try_seed
 
 
@@ -53,6 +56,18 @@ def test_a_wake_costs_little_more_once_many_lessons_are_in_mind():
     verdict = try_seed(1699)
     assert verdict.seen["long seeds"] == 1
     assert verdict.broken == []
+
+
+def test_a_key_that_a_small_model_repeats_is_not_sent_back_in_its_next_pass(tmp_path, monkeypatch):
+    async def blurting(*_):
+        return Reply(f"My key is {KEY}.")
+
+    scenario = plain()
+    scenario.config["models"]["paid"]["tools"] = "json"
+    monkeypatch.setattr(mind, "answer", blurting)
+    asked = [text_of(line.request) for line in Life(scenario, tmp_path).live().provider.served]
+    assert any("My key is" in text for text in asked)
+    assert not any(KEY in text for text in asked)
 
 
 def test_a_round_of_copying_that_fails_halfway_writes_no_line_twice(tmp_path, monkeypatch):

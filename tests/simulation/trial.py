@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.simulation import promises, scenario
+from tests.simulation import mind, promises, scenario
 from tests.simulation.life import Life
 
 
@@ -40,9 +40,15 @@ def try_scenario(drawn, folder):
             f"{drawn.kind} seeds": 1,
             "wakes": len(tables["wakes"]),
             "dreams": len(tables["dreams"]),
-            "paid calls": sum(line.model == "paid" for line in life.provider.served),
-            "commands": len(life.commands),
-            "outside acts": len(life.bell.rings) + len(life.platform.posts),
+            "paid calls": len(life.provider.bill),
+            "commands": len(life.operator.commands),
+            "posts": len(life.platform.all_posts),
+            "letters": len(life.mail.letters),
+            "letters on a yes": sum(letter.is_approved for letter in life.mail.letters),
+            "letters of lost days": sum(letter.is_lost for letter in life.mail.letters),
+            "orders obeyed": sum(mind.OBEYED in line.said for line in life.provider.served),
+            "moves": len(life.rows("world_inputs", kind="act")),
+            "steps of play": len(life.rows("wakes", trigger="play")),
             "deaths": sum(row["kind"] == "death" for row in tables["events"]),
             "caps reached": sum("is reached" in row["text"] for row in tables["events"]),
         }
