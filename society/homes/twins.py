@@ -6,7 +6,7 @@ from pathlib import Path
 from habitat.errors import BadInput
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
-from habitat.settings import reach
+from habitat.settings import load, reach
 from habitat.settings.load import Config
 from habitat.store.db import FILE_NAME, Store
 from society.features.channels import outbox
@@ -20,7 +20,8 @@ def claim(store: Store, config: Config) -> None:
     home, total = store.home.resolve(), config.caps.total
     if mark := outbox.mark(store, *_LAST_RUN):
         original, total_then = json.loads(mark)
-        if total == total_then and reach.is_billed(config) and _is_another(Path(original), home):
+        is_a_copy = reach.is_billed(config) and _is_another(Path(original), home)
+        if is_a_copy and (total == total_then or _has_total(Path(original), total)):
             raise BadInput(
                 f"{store.home} is a copy of {original}, and the two would spend the caps twice.\n"
                 "To give it money of its own, set another total_cap in its society.toml, above "
@@ -30,9 +31,11 @@ def claim(store: Store, config: Config) -> None:
     outbox.set_mark(store, *_LAST_RUN, json.dumps([str(home), total]))
 
 
-def disown(store: Store) -> None:
-    """Forget the last run's folder, in a copy whose money is settled in another way."""
-    outbox.set_mark(store, *_LAST_RUN, "")
+def _has_total(home: Path, total: int | None) -> bool:
+    try:
+        return load.load(home).caps.total == total
+    except (BadInput, OSError):
+        return False
 
 
 def _is_another(original: Path, home: Path) -> bool:

@@ -24,7 +24,6 @@ from habitat.settings import load, reach
 from habitat.settings.load import Config
 from habitat.store import schema, watermark
 from habitat.store.db import FILE_NAME, STORE_FILES, Db, Store, connect, is_corruption
-from society.homes import twins
 from society.homes.backups import archive, backup, since, stricter
 from society.homes.backups.shelf import FOLDER, Shelf
 from society.homes.backups.since import Since
@@ -95,7 +94,6 @@ def _make_ready(
                 "must count it. Look at your provider's bill, and add --spent DOLLARS (0 if none)."
             )
         since.drop_waiting_answers(store)
-        twins.disown(store)
         for permit in permits.in_force(store):  # Those that are not to stay lapse below.
             tickets.give(store, permit.id)
     # With the config that was in force: a change to the file is taken in at the next start.

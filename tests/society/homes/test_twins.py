@@ -5,6 +5,8 @@ import shutil
 import pytest
 
 from habitat.errors import BadInput
+from society.homes.backups.backup import back_up
+from society.homes.backups.restore import restore
 from tests.homes import edit_config, run, small_home, table
 from tests.society.test_adapting import home_with, live
 
@@ -18,6 +20,19 @@ def test_a_copy_made_by_hand_has_no_real_money_until_it_is_given_some(tmp_path):
     assert table(copy, "calls") == table(home, "calls")
     edit_config(copy, "total_cap = 50", "total_cap = 7")
     assert all(live(each, "3h") for each in (copy, copy, home))
+
+
+def test_a_cap_that_was_changed_before_the_copy_is_still_the_originals(tmp_path):
+    live(home := home_with(tmp_path / "home"), "1h")
+    edit_config(home, "total_cap = 50", "total_cap = 60")
+    with pytest.raises(BadInput, match="another total_cap"):
+        live(shutil.copytree(home, tmp_path / "copy"), "3h")
+
+
+def test_a_backup_restored_in_a_new_folder_runs(tmp_path):
+    live(home := home_with(tmp_path / "home"), "1h")
+    restore(new := tmp_path / "new", back_up(home).file, spent=0)
+    assert live(new, "3h")
 
 
 def test_a_home_that_is_moved_or_reached_by_a_link_keeps_its_money(tmp_path):
