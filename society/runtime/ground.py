@@ -16,7 +16,7 @@ from habitat.errors import Failure
 from habitat.money import calls
 from habitat.records import events
 from habitat.settings import load
-from habitat.store import runs
+from habitat.store import runs, seals
 from habitat.store.db import FILE_NAME, Db, Store
 from habitat.store.footing import Shifted
 from society.features.channels import outbox
@@ -51,6 +51,8 @@ async def first_start(society: Society) -> AsyncIterator[None]:
             webhook.keep_for_posting(society)
         store.open_batch()
         runs.end_unfinished(store, society.wall.now())
+    if not society.virtual:  # It may live for weeks with nobody to run `check`.
+        _tell_of_damage(society)
     outbox.set_mark(store, *_STARTING, str(society.wall.now()))
     store.commit()
     try:
@@ -58,6 +60,16 @@ async def first_start(society: Society) -> AsyncIterator[None]:
     finally:
         if store.fault is None:
             note_the_start_as_over(store)
+
+
+def _tell_of_damage(society: Society) -> None:
+    if problem := next(seals.verify(society.store), None):
+        told = (
+            f"{FILE_NAME} is damaged: {problem}. Run `society check {society.home}`, and restore a "
+            "backup from before the damage."
+        )
+        society.store.transact(events.alert_once, f"damage/{problem.partition(' to ')[0]}", told)
+        webhook.keep_for_posting(society)
 
 
 def note_the_start_as_over(store: Store) -> None:

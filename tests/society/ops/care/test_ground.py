@@ -171,6 +171,17 @@ def test_a_death_is_shown_by_status_and_is_one_alert_at_the_next_start(tmp_path,
     assert not any("died" in alert for alert in alerts(tmp_path / "elsewhere"))
 
 
+def test_a_changed_row_is_one_alert_at_the_next_start(tmp_path, hook):
+    home = small_home(tmp_path, clock="real", more=QUIET + CARE)
+    anyio.run(daemon.run, home, daemon.Limit(50 * MILLISECOND))
+    with closing(sqlite3.connect(home / "society.db")) as db, db:
+        db.execute("UPDATE documents SET text = text || '!' WHERE id = 1")
+    for _ in range(2):
+        anyio.run(daemon.run, home, daemon.Limit(50 * MILLISECOND))
+    [told] = alerts(home)
+    assert ("a row of documents" in told, hook.told()) == (True, [told])
+
+
 def test_a_death_on_the_virtual_clock_is_told_outside_the_history(tmp_path, hook):
     run(home := small_home(tmp_path, more=QUIET + CARE), "1h")
     with closing(sqlite3.connect(home / "society.db")) as db, db:
