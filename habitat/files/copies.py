@@ -89,10 +89,17 @@ def is_torn(copy: Copy, whole: bytes, found: bytes) -> bool:
     return is_suspect and len(found) <= len(whole) and is_part_of(whole, found)
 
 
+def open_file(file: Path, mode: Literal["rb", "wb", "ab"]) -> BinaryIO:
+    """Open a file, but not a pipe, which would hold up the daemon for ever."""
+    if file.is_fifo():
+        raise FileExistsError(errno.EEXIST, "It is a pipe", str(file))
+    return file.open(mode)
+
+
 def open_in_its_folder(file: Path, mode: Literal["wb", "ab"]) -> BinaryIO:
     """The folder is made if it is missing."""
     try:
-        return file.open(mode)
+        return open_file(file, mode)
     except FileNotFoundError:
         file.parent.mkdir(parents=True, exist_ok=True)
         return file.open(mode)

@@ -119,7 +119,7 @@ class EditableFiles:
         self._seen[where] = stamp
         store, copy = self._store, copies.known(self._store, where)
         try:
-            with (store.home / where).open("rb") as file:
+            with copies.open_file(store.home / where, "rb") as file:
                 data = file.read(workspace.MAX_FILE_BYTES + 1)
             if (mark := copies.digest(data)) in (copy.mark, copy.next_mark):
                 if mark != copy.mark:
@@ -173,10 +173,10 @@ def verify(db: Db, home: Path) -> Iterator[str]:
         if version.text is None or not copies.known(db, where).through:
             continue
         try:
-            with (home / where).open("rb") as file:
+            with copies.open_file(home / where, "rb") as file:
                 _accept(db, version.agent, version.path, file.read(workspace.MAX_FILE_BYTES + 1))
         except OSError as error:
-            is_there = isinstance(error, IsADirectoryError | PermissionError)
+            is_there = isinstance(error, IsADirectoryError | FileExistsError | PermissionError)
             root = f"{home}/{copies.place(version.agent, '')}"
             if _can_be_deleted(version.path) and not (is_there or _is_lost(root, version.path)):
                 continue

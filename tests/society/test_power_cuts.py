@@ -54,6 +54,16 @@ def test_a_huge_file_in_a_logs_place_is_kept_aside_unread(tmp_path):
     assert file.with_name(".journal.jsonl.kept-1").stat().st_size == size
 
 
+@pytest.mark.parametrize("name", ["SOUL.md", "journal.jsonl"])
+def test_a_pipe_in_a_files_place_holds_nothing_up(tmp_path, name):
+    run(home := small_home(tmp_path), "1h")
+    (file := home / "agents/Ada" / name).unlink()
+    os.mkfifo(file)
+    run(home, "3h")
+    assert any("It is a pipe" in event["text"] for event in table(home, "events", kind="alert"))
+    assert len(table(home, "journal", agent="Ada")) > 1
+
+
 def test_other_bytes_of_the_same_size_and_time_are_kept_aside(tmp_path):
     home = small_home(tmp_path)
     run(home, "3h")
