@@ -1,10 +1,10 @@
-"""A capability is all that one feature adds to a society. society/builtin.py lists them."""
+"""A Feature declares all that one feature adds to a society."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from actors.actor import Actor, Child
 from habitat.agent.context import Agent, Society
@@ -12,7 +12,10 @@ from habitat.agent.draft import Draft
 from habitat.agent.section import Section
 from habitat.agent.support import Support
 from habitat.agent.tool import Result, Step, Tool
+from habitat.errors import BadInput
 from habitat.settings.load import Config
+from habitat.settings.schema import Schema, schema_with
+from habitat.settings.table import Setting
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
 
@@ -29,17 +32,19 @@ class Finding(NamedTuple):
     """Unless all is well, it says how to mend it."""
 
 
-@dataclass(frozen=True)
-class Capability:
-    concerns: Callable[[Agent], bool] = lambda _: True
-    """If not, the agent's wakes pass over its sections, tools and guard. It may go by the config
-    and the agent's settings alone, as it is only asked again when they change."""
+@dataclass(frozen=True, eq=False)
+class Feature:
+    name: str
+    requires: Sequence[str] = ()
+    """The features that it cannot work without."""
+    after: Sequence[str] = ()
+    """The features whose sections, tools and guards come before its own, where they are present."""
+    settings: Sequence[Setting[Any]] = ()
+    serves: Callable[[Agent], bool] = lambda _: True
+    """Whether the agent's wakes have its sections, tools and guard."""
     sections: Sequence[Section] = ()
     tools: Callable[[Agent], Iterable[Tool]] = lambda _: ()
-    """Those that the agent has now. Asked at every wake."""
-    steady_tools: bool = False
-    """Unless the model is small, they go by the config and the agent's settings alone. So they are
-    asked for again only when those change."""
+    """Returns the tools that the agent has now. It is asked at every wake."""
     guard: Callable[[Draft, Step], Awaitable[Result | None]] | None = None
     """Sees each tool call before it runs. A result stands in for the call, which does not run."""
     support: Sequence[type[Support]] = ()
@@ -54,3 +59,61 @@ class Capability:
     """Problems that keep a config from running, each in the form `key = value …`."""
     diagnose: Callable[[Path, Config, Mapping[str, str]], Iterable[Finding]] = lambda *_: ()
     """Given the home, its config and its secrets. It spends nothing."""
+    connects: Callable[[Config], bool] = lambda _: False
+    """Whether, with this config, it speaks to or listens for anyone beyond the home."""
+    spends: Callable[[Config], bool] = lambda _: False
+    """Whether, with this config, it may spend real money other than through the agents' models."""
+
+
+class Features(tuple[Feature, ...]):
+    """The features of one society, in the order in which they take part in a wake."""
+
+    @classmethod
+    def ordered(cls, features: Sequence[Feature]) -> Self:
+        """Return them as listed, except that each follows those that it names in `after`."""
+        named = _by_name(features)
+        placed: dict[str, Feature] = {}
+
+        def place(feature: Feature, waiting: tuple[str, ...]) -> None:
+            if feature.name in waiting:
+                ring = " after ".join((*waiting[waiting.index(feature.name) :], feature.name))
+                raise BadInput(f"These features cannot be put in order: {ring}.")
+            for name in feature.after:
+                if name in named and name not in placed:
+                    place(named[name], (*waiting, feature.name))
+            placed[feature.name] = feature
+
+        for feature in features:
+            place(feature, ())
+        return cls(placed.values())
+
+    @property
+    def schema(self) -> Schema:
+        return schema_with(tuple(setting for each in self for setting in each.settings))
+
+    def problems(self, config: Config) -> list[str]:
+        """Return what keeps the config from running."""
+        return [problem for each in self for problem in each.validate(config)]
+
+    def mind_of(self, agent: Agent) -> Callable[[Agent], Actor] | None:
+        """Return how to make the agent's mind, or None for the usual one."""
+        return next(filter(None, (each.mind(agent) for each in self)), None)
+
+
+def features_of(society: Society) -> Features:
+    return society.service(Features)
+
+
+def features_serving(agent: Agent) -> list[Feature]:
+    return [each for each in features_of(agent.society) if each.serves(agent)]
+
+
+def _by_name(features: Sequence[Feature]) -> dict[str, Feature]:
+    named: dict[str, Feature] = {}
+    for feature in features:
+        if named.setdefault(feature.name, feature) is not feature:
+            raise BadInput(f"Two features are called {feature.name!r}. Rename one.")
+    for feature in features:
+        if missing := [name for name in feature.requires if name not in named]:
+            raise BadInput(f"The feature {feature.name!r} needs {missing[0]!r}, which is missing.")
+    return named

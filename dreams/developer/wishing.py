@@ -9,6 +9,7 @@ from pydantic import Field
 from actors.time import Instant
 from dreams.developer import records, write
 from dreams.developer.records import Build, Wish
+from dreams.developer.settings import DEVELOPER
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.process import run_once
@@ -16,6 +17,7 @@ from habitat.agent.support import Thinker
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.approvals import filing, petitions
 from habitat.approvals.petitions import Kind, Plea
+from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.model import shapes
 from habitat.records import percepts
@@ -25,6 +27,7 @@ from habitat.store.state import draw
 from habitat.text import clip, quote
 from society.features.scripts import tool as scripts
 from society.features.scripts.sandboxes import Sandboxes, view_from
+from society.features.scripts.settings import SCRIPTS
 
 
 class Wishing(Arguments):
@@ -61,11 +64,11 @@ class Developer(Thinker):
 
     @classmethod
     def serves(cls, agent: Agent) -> bool:
-        return agent.settings.developer.enabled and agent.settings.scripts.enabled
+        return agent.settings[DEVELOPER].enabled and agent.settings[SCRIPTS].enabled
 
     @property
     def model(self) -> str | None:
-        return self.agent.settings.developer.model
+        return self.agent.settings[DEVELOPER].model
 
     def needed_at(self) -> Instant | None:
         has_work = records.open_wishes(self.agent.store, self.agent.name)
@@ -77,7 +80,7 @@ class Developer(Thinker):
         builds = records.builds(store, wish)
         if builds and builds[-1].outcome is None:
             return await self._test(wish, builds[-1])
-        if len(builds) >= agent.settings.developer.attempts:
+        if len(builds) >= agent.settings[DEVELOPER].attempts:
             why = f"No try passed its tests. The last of {len(builds)}: {builds[-1].report}"
             store.transact(write.fail, wish, why, builds[-1].source)
             return "gave up"
@@ -89,7 +92,7 @@ class Developer(Thinker):
         from habitat.sandbox.script import Runner
 
         agent, society = self.agent, self.agent.society
-        limits = agent.settings.scripts.limits
+        limits = agent.settings[SCRIPTS].limits
         runner = Runner(agent.clock, society.wall, view_from(society.home), limits)
         seed = draw(society.config.file.society.seed, agent.actor(self.role), build.id)
         try:
@@ -107,7 +110,7 @@ class Developer(Thinker):
     def _ask_operator(self, txn: Txn, wish: Wish, needs: str, call: int) -> None:
         agent, lacks = self.agent, f"needs more than a script: {quote(needs)}."
         waiting = [p for p in petitions.waiting(txn, agent.name) if p.kind == Kind.REQUEST]
-        if agent.settings.approvals.requests is False or len(waiting) >= filing.MOST_WAITING:
+        if agent.settings[APPROVALS].requests is False or len(waiting) >= filing.MOST_WAITING:
             write.fail(
                 txn, wish, f"It {lacks} The operator takes no more requests.", f"call:{call}"
             )

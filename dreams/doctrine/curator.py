@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from actors.time import Instant
 from dreams.doctrine import ratifying
 from dreams.doctrine.curate import LAST_ROUND, MOST_AT_ONCE, Curate, Proposal
+from dreams.doctrine.settings import DOCTRINE
 from habitat.agent.context import Agent
 from habitat.agent.process import run_once
 from habitat.agent.support import Thinker
@@ -29,12 +30,12 @@ class Curator(Thinker):
 
     @property
     def model(self) -> str | None:
-        return self.agent.society.config.file.doctrine.model
+        return self.agent.society.config.file[DOCTRINE].model
 
     def needed_at(self) -> Instant | None:
         store, name = self.agent.store, self.agent.name
         last = LAST_ROUND.get(store, name) or LIFE.get(store, name).born or 0
-        return last + self.agent.society.config.file.doctrine.every
+        return last + self.agent.society.config.file[DOCTRINE].every
 
     async def think(self) -> str:
         agent, store = self.agent, self.agent.store
@@ -43,7 +44,7 @@ class Curator(Thinker):
         if len(waiting) < MOST_AT_ONCE:
             refused = petitions.last_refused(store, agent.name, Kind.DOCTRINE, _REFUSALS_RECALLED)
             known = [(ratifying.operation_of(p), _fate(p)) for p in (*waiting, *refused)]
-            most = agent.society.config.file.doctrine.max_rules
+            most = agent.society.config.file[DOCTRINE].max_rules
             job = Curate(agent.name, agent.peers_read, most, known, self._propose)
             pulse = await run_once(job, store, agent.society.meter, agent.tab(self.model))
         store.transact(lambda txn: LAST_ROUND.set(txn, agent.name, txn.time))
@@ -63,7 +64,7 @@ def _fate(petition: Petition) -> str:
 
 
 def validate(config: Config) -> Iterator[str]:
-    settings = config.file.doctrine
+    settings = config.file[DOCTRINE]
     if settings.curator is None:
         return
     key = f"doctrine.curator = {quote(settings.curator)}"

@@ -10,6 +10,7 @@ from pydantic import Field
 from dreams.doctrine import rules
 from dreams.doctrine.curate import describe
 from dreams.doctrine.rules import Operation, Verb
+from dreams.doctrine.settings import DOCTRINE
 from habitat import sources as source_ids
 from habitat.agent.context import Agent, Society
 from habitat.agent.draft import Draft
@@ -24,6 +25,7 @@ from habitat.settings.table import AnyCase
 from habitat.store.db import Db, Txn
 from habitat.store.state import EVERYONE
 from habitat.text import quote
+from society.features.scripts.settings import OUTSIDE
 
 VOTE = "vote"
 
@@ -62,7 +64,7 @@ def enact(txn: Txn, society: Society, petition: Petition, origin: str) -> None:
     """Apply it to the doctrine as that now reads. Raises BadInput, with nothing written."""
     operation, before = operation_of(petition), documents.read(txn, EVERYONE, documents.DOCTRINE)
     try:
-        after = rules.apply(before or "", operation, society.config.file.doctrine.max_rules)
+        after = rules.apply(before or "", operation, society.config.file[DOCTRINE].max_rules)
     except BadInput as misfit:
         raise BadInput(f"No. {petition.id} cannot be applied. {misfit}") from None
     documents.write(txn, EVERYONE, documents.DOCTRINE, after, origin, [petition.source])
@@ -100,15 +102,15 @@ def _tool() -> Tool:
 
 
 def curator_of(society: Society) -> Agent | None:
-    name = society.config.file.doctrine.curator
+    name = society.config.file[DOCTRINE].curator
     return None if name is None else society.agent(name)
 
 
 def has_a_vote(agent: Agent) -> bool:
-    if agent.society.config.file.doctrine.quorum is None or agent is curator_of(agent.society):
+    if agent.society.config.file[DOCTRINE].quorum is None or agent is curator_of(agent.society):
         return False
     granted = agent.settings.wake.tools
-    return agent.settings.outside is None and (granted is None or VOTE in granted)
+    return agent.settings[OUTSIDE] is None and (granted is None or VOTE in granted)
 
 
 def _open_to(agent: Agent) -> list[Petition]:
@@ -155,7 +157,7 @@ def _count(agent: Agent, petition: Petition, vote: Vote, source: str, txn: Txn) 
 
 def _decide(txn: Txn, society: Society, petition: Petition) -> None:
     """It passes at the quorum, and falls once too few are left to reach it."""
-    quorum, votes = society.config.file.doctrine.quorum or 0, votes_on(txn, petition)
+    quorum, votes = society.config.file[DOCTRINE].quorum or 0, votes_on(txn, petition)
     ayes, voted = sum(vote.yes for vote in votes), {vote.voter for vote in votes}
     tally = f"{ayes} for, {len(votes) - ayes} against."
     if ayes >= quorum:

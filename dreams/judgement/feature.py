@@ -2,10 +2,14 @@
 
 from dreams.judgement import gate, judges, sections
 from dreams.judgement.foresight import Foresight
-from habitat.feature import Capability
+from dreams.judgement.settings import GATES
+from habitat.feature import Feature
 
-JUDGEMENT = Capability(
-    concerns=lambda agent: agent.settings.gates.is_on,
+FEATURE = Feature(
+    name="judgement",
+    requires=("approvals",),
+    settings=(GATES,),
+    serves=lambda agent: agent.settings[GATES].is_on,
     sections=sections.SECTIONS,
     guard=gate.guard,
     support=(Foresight,),

@@ -7,6 +7,7 @@ from dreams.judgement import learn, records
 from dreams.judgement.asking import tidy
 from dreams.judgement.cues import as_text
 from dreams.judgement.records import Kind, Opinion
+from dreams.judgement.settings import GATES
 from habitat.agent.context import Agent
 from habitat.agent.support import Thinker
 from habitat.approvals import acts, petitions
@@ -29,11 +30,11 @@ class Foresight(Thinker):
 
     @classmethod
     def serves(cls, agent: Agent) -> bool:
-        return agent.settings.gates.is_on and agent.settings.gates.foresight.enabled
+        return agent.settings[GATES].is_on and agent.settings[GATES].foresight.enabled
 
     @property
     def model(self) -> str | None:
-        return self.agent.settings.gates.foresight.model
+        return self.agent.settings[GATES].foresight.model
 
     def needed_at(self) -> Instant | None:
         store = self.agent.store

@@ -16,6 +16,7 @@ from dreams.judgement.foresight import text_of_act
 from dreams.judgement.hunches import Hunch
 from dreams.judgement.predict import predict, title_of
 from dreams.judgement.records import Opinion, Outcome, Submission
+from dreams.judgement.settings import GATES
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Result, Step
 from habitat.approvals import acts
@@ -53,7 +54,7 @@ class Returned(NamedTuple):
 
 async def guard(draft: Draft, step: Step) -> Result | None:
     agent, tool = draft.agent, step.call.name
-    gates = agent.settings.gates
+    gates = agent.settings[GATES]
     if not judges.is_gated(gates, step.tool):
         return None
     returned = cast(list[Returned], draft.facts.setdefault(SENT_BACK, []))
@@ -87,7 +88,7 @@ async def guard(draft: Draft, step: Step) -> Result | None:
 
 
 async def _examine(draft: Draft, work: Submission, *, may_hold: bool) -> Objection | None:
-    agent, gates = draft.agent, draft.agent.settings.gates
+    agent, gates = draft.agent, draft.agent.settings[GATES]
     is_graded = work.judge not in (OPERATOR, judges.NOBODY)
     try:
         if gates.anti_patterns:
@@ -118,7 +119,7 @@ async def _examine(draft: Draft, work: Submission, *, may_hold: bool) -> Objecti
 
 async def _foresee(draft: Draft, work: Submission, *, may_hold: bool) -> Objection | None:
     """A prediction is advice, so the work goes on without one. Only experience holds work back."""
-    store, foresight = draft.agent.store, draft.agent.settings.gates.foresight
+    store, foresight = draft.agent.store, draft.agent.settings[GATES].foresight
     kept = hunches.about(store, work.agent, work.judge)
     asking = partial(predict, work=work, kept=kept, proof=foresight.proof_needed)
     try:

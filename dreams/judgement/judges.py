@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from dreams.judgement.checks import GRADER
-from dreams.judgement.settings import GatesConfig
+from dreams.judgement.settings import GATES, GatesConfig
 from habitat.agent import pages
 from habitat.agent.context import Agent
 from habitat.agent.tool import Tool
 from habitat.approvals import acts
+from habitat.approvals.settings import APPROVALS
 from habitat.errors import suggest
 from habitat.prompts import Prompt
 from habitat.settings import problems
@@ -29,7 +30,7 @@ def is_gated(gates: GatesConfig, tool: Tool) -> bool:
 
 def judge_of(agent: Agent) -> str:
     """The grader stands in for a peer who has died, or who is the author."""
-    if (named := fold(agent.settings.gates.judge)) in ROLES:
+    if (named := fold(agent.settings[GATES].judge)) in ROLES:
         return named
     peer = agent.society.agent(named)
     return peer.name if peer.alive and peer is not agent else GRADER
@@ -37,17 +38,17 @@ def judge_of(agent: Agent) -> str:
 
 def model_of(agent: Agent, judge: str) -> str | None:
     own = None if judge == GRADER else agent.society.agents[judge].settings.model
-    return agent.settings.gates.model or own
+    return agent.settings[GATES].model or own
 
 
 def rubric_of(agent: Agent, model: str | None) -> str:
     small = agent.engine(model).small
-    return agent.settings.gates.rubric or RUBRIC.render(agent.store, agent.name, small=small)
+    return agent.settings[GATES].rubric or RUBRIC.render(agent.store, agent.name, small=small)
 
 
 def validate(config: Config) -> Iterator[str]:
-    tables = {"gates": config.file.gates}
-    tables |= {f"agents[{n}].gates": a.gates for n, a in enumerate(config.file.agents, 1)}
+    tables = {"gates": config.file[GATES]}
+    tables |= {f"agents[{n}].gates": a[GATES] for n, a in enumerate(config.file.agents, 1)}
     for key, gates in tables.items():
         if fold(gates.judge) not in ROLES and len(config.groups.get(fold(gates.judge), ())) != 1:
             hint = suggest(gates.judge, [*ROLES, *config.agents])
@@ -65,13 +66,13 @@ def validate(config: Config) -> Iterator[str]:
 
 def _unseen_by_the_operator(settings: AgentConfig) -> list[str]:
     """The operator judges only what the inbox holds. A pattern needs one that covers it."""
-    gates = settings.gates
+    gates = settings[GATES]
     if not gates.is_on or fold(gates.judge) != OPERATOR:
         return []
-    edits = acts.EDITORS if acts.lists_edits(settings.approvals) else ()
+    edits = acts.EDITORS if acts.lists_edits(settings[APPROVALS]) else ()
     return [
         entry
         for entry in gates.tools
         if fold(entry) not in edits
-        and not acts.is_listed(settings.approvals, entry.replace(".", "__", 1))
+        and not acts.is_listed(settings[APPROVALS], entry.replace(".", "__", 1))
     ]

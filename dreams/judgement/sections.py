@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from dreams.judgement import hunches, judges
 from dreams.judgement.predict import title_of
+from dreams.judgement.settings import GATES
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.approvals import acts
@@ -18,7 +19,7 @@ _MOST_WARNINGS = 3
 
 
 def _gate(draft: Draft) -> Content | None:
-    agent, gates = draft.agent, draft.agent.settings.gates
+    agent, gates = draft.agent, draft.agent.settings[GATES]
     offered = dispatch.offered(draft)
     _point_out_idle_entries(draft, list(offered))
     if not (gated := [name for name, tool in offered.items() if judges.is_gated(gates, tool)]):
@@ -36,7 +37,7 @@ def _gate(draft: Draft) -> Content | None:
 def _point_out_idle_entries(draft: Draft, offered: Sequence[str]) -> None:
     """A misspelt name would leave its tool unguarded, and the config alone cannot tell."""
     store = draft.agent.store
-    for entry in draft.agent.settings.gates.tools:
+    for entry in draft.agent.settings[GATES].tools:
         incident = f"gated/{entry}"
         if not (any(acts.matches(entry, t) for t in offered) or events.was_told(store, incident)):
             told = f"gates.tools has {entry!r}, which is no tool that {draft.agent.name} has now."
@@ -46,7 +47,7 @@ def _point_out_idle_entries(draft: Draft, offered: Sequence[str]) -> None:
 def _warnings(draft: Draft) -> Content | None:
     """Only the rules that match what the agent has before it."""
     agent = draft.agent
-    if "gate" not in draft.facts or not agent.settings.gates.foresight.enabled:
+    if "gate" not in draft.facts or not agent.settings[GATES].foresight.enabled:
         return None
     judge = judges.judge_of(agent)
     kept = hunches.about(agent.store, agent.name, judge)

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from habitat.settings.models import Word
-from habitat.settings.table import Table
+from habitat.settings.table import Setting, Table
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 _Meaning = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
@@ -67,3 +67,6 @@ class GatesConfig(Table):
     @property
     def is_on(self) -> bool:
         return self.enabled and bool(self.tools)
+
+
+GATES = Setting[GatesConfig]("gates", GatesConfig)

@@ -10,6 +10,7 @@ from dreams.learning import affordance, drives, episodes, insight, rulebook, rut
 from dreams.learning.experience import APPRAISED_THROUGH, Critic
 from dreams.learning.metacognition import Metacognition
 from dreams.learning.policy import Revision
+from dreams.learning.settings import LEARNING
 from dreams.learning.switches import ADOPT, is_on
 from dreams.night.jobs import dawns
 from habitat.agent import pages
@@ -18,7 +19,9 @@ from habitat.agent.process import Process, run_once
 from habitat.agent.support import Support, Thinker
 from habitat.agent.vitals import at_next_wake
 from habitat.approvals import selves
+from habitat.feature import features_serving
 from habitat.life.tools.inward import MAX_SELF_CHARACTERS
+from habitat.memory.settings import MEMORY
 from habitat.records import documents, journal, pulses
 from habitat.records.life import LIFE, RHYTHM
 from habitat.store.db import Txn
@@ -41,7 +44,7 @@ class _Learner(Thinker):
 
     @property
     def model(self) -> str | None:
-        return self.agent.settings.learning.model
+        return self.agent.settings[LEARNING].model
 
     async def _run(self, process: Process[Any, Any]) -> str:
         agent = self.agent
@@ -56,14 +59,14 @@ class Experience(_Learner):
         store, name = self.agent.store, self.agent.name
         waiting = journal.length(store, name) - APPRAISED_THROUGH.get(store, name)
 
-        return 0 if waiting >= self.agent.settings.learning.batch else None
+        return 0 if waiting >= self.agent.settings[LEARNING].batch else None
 
     async def think(self) -> str:
         agent, settings = self.agent, self.agent.settings
         _read_policy(agent)
-        remembers = settings.memory.enabled
+        remembers = settings[MEMORY].enabled
         pulse = await self._run(
-            Critic(agent.name, settings.spine, settings.learning.batch, remembers)
+            Critic(agent.name, settings.spine, settings[LEARNING].batch, remembers)
         )
         _read_policy(agent)
         if Policy.role in agent.roles:
@@ -80,7 +83,7 @@ class Policy(_Learner):
         return news and dawns(agent.society).next_after(news) + _POLICY_AFTER_DAWN
 
     async def think(self) -> str:
-        agent, store, settings = self.agent, self.agent.store, self.agent.settings.learning
+        agent, store, settings = self.agent, self.agent.store, self.agent.settings[LEARNING]
         through, pulse = episodes.last_id(store, agent.name), "POLICY is locked"
         job = Revision(
             *(agent.name, agent.clock.now(), settings.policy_characters),
@@ -107,13 +110,13 @@ class Insight(_Learner):
         last = insight.PROGRESS.get(agent.store, agent.name).time
         # An hour is allowed for the minutes after dawn, and for a change of the clocks.
         since = (last or LIFE.get(agent.store, agent.name).born or 0) - HOUR - _INSIGHT_AFTER_DAWN
-        ripe = max(since + agent.settings.learning.insight_every, last)
+        ripe = max(since + agent.settings[LEARNING].insight_every, last)
         return dawns(agent.society).next_after(ripe) + _INSIGHT_AFTER_DAWN
 
     async def think(self) -> str:
         agent, store, pulse = self.agent, self.agent.store, "too little is new"
         new = journal.length(store, agent.name) - insight.PROGRESS.get(store, agent.name).through
-        if new >= 2 * agent.settings.learning.batch:
+        if new >= 2 * agent.settings[LEARNING].batch:
             agent.society.files.take_edits(agent.name)
             free = [f for f in insight.FILES if selves.access(agent, f) is not selves.Access.LOCKED]
             pulse = await self._run(insight.Insight(agent.name, free, MAX_SELF_CHARACTERS))
@@ -155,7 +158,7 @@ class Metacognitive(_Watcher):
     wakes_between_looks = ruts.WINDOW
 
     def process(self) -> Metacognition:
-        rest = _BATCHES_OF_REST * self.agent.settings.learning.batch
+        rest = _BATCHES_OF_REST * self.agent.settings[LEARNING].batch
         return Metacognition(self.agent.name, self.agent.clock.now(), rest)
 
 
@@ -164,7 +167,7 @@ class Affordances(_Watcher):
 
     @property
     def wakes_between_looks(self) -> int:
-        return 3 * self.agent.settings.learning.batch // 2
+        return 3 * self.agent.settings[LEARNING].batch // 2
 
     def process(self) -> affordance.Affordance:
         agent = self.agent
@@ -212,8 +215,8 @@ def _possible(agent: Agent) -> dict[str, str]:
     granted = agent.settings.wake.tools
     possible = {
         tool.spec.name: tool.spec.description
-        for capability in agent.capabilities
-        for tool in capability.tools(agent)
+        for feature in features_serving(agent)
+        for tool in feature.tools(agent)
         if not tool.spec.closing
         and tool.spec.name not in (ADOPT, pages.TOOL)
         and (granted is None or tool.spec.name in granted)

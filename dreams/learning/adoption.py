@@ -5,6 +5,7 @@ from functools import cache, partial
 from typing import cast
 
 from dreams.learning import policy, rulebook, suggestions
+from dreams.learning.settings import LEARNING
 from dreams.learning.suggestions import Change, Outcome, Suggestion
 from dreams.learning.switches import ADOPT, is_on
 from habitat.agent.context import Agent
@@ -143,7 +144,7 @@ def _changed(agent: Agent, change: Change, text: str) -> str:
     if (changed := change.applied_to(text)) is None:
         raise BadInput(f"{change.file} no longer holds what it would replace.")
     is_policy = change.file == documents.POLICY
-    limit = agent.settings.learning.policy_characters if is_policy else MAX_SELF_CHARACTERS
+    limit = agent.settings[LEARNING].policy_characters if is_policy else MAX_SELF_CHARACTERS
     if not policy.may_become(text, changed, limit):
         raise BadInput(_too_long(change.file, limit, changed))
     return changed
@@ -158,7 +159,7 @@ def _too_long(file: str, limit: int, text: str) -> str:
 
 async def guard(draft: Draft, step: Step) -> Result | None:
     """POLICY's size holds for the agent's own pen too."""
-    settings = draft.agent.settings.learning
+    settings = draft.agent.settings[LEARNING]
     if step.tool.spec.name == "rewrite_self" and step.arguments.file == "POLICY":
         limit, text = settings.policy_characters, step.arguments.text
         if rulebook.size(text) > limit:

@@ -1,11 +1,14 @@
 from dreams.learning import actors, adoption, feelings
-from habitat.feature import Capability
+from dreams.learning.settings import LEARNING
+from habitat.feature import Feature
 
-LEARNING = Capability(
-    concerns=lambda agent: agent.settings.learning.enabled,
+FEATURE = Feature(
+    name="learning",
+    requires=("approvals", "trust"),
+    settings=(LEARNING,),
+    serves=lambda agent: agent.settings[LEARNING].enabled,
     sections=(adoption.SECTION, *feelings.SECTIONS),
     tools=adoption.tools,
-    steady_tools=True,
     guard=adoption.guard,
     support=(
         actors.Experience,

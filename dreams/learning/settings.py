@@ -6,7 +6,7 @@ from pydantic import Field
 
 from actors.time import DAY
 from habitat.settings.models import Word
-from habitat.settings.table import Span, Table
+from habitat.settings.table import Setting, Span, Table
 
 
 class LearningConfig(Table):
@@ -36,3 +36,6 @@ class LearningConfig(Table):
     """How long a rule may go unused before its retirement is suggested."""
     insight_every: Span = 7 * DAY
     """The time between rounds of insight."""
+
+
+LEARNING = Setting[LearningConfig]("learning", LearningConfig)

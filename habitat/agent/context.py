@@ -36,7 +36,6 @@ from habitat.store.state import EVERYONE, Slot
 
 if TYPE_CHECKING:
     from habitat.agent.support import Sense
-    from habitat.feature import Capability
 
 T = TypeVar("T")
 
@@ -62,7 +61,6 @@ class Society:
     store: Store
     wall: RealClock
     secrets: Mapping[str, str] = field(repr=False)
-    capabilities: Sequence[Capability]
     engines: Mapping[str, Engine] = field(default_factory=dict)
     rig: Callable[[Engine], Engine] | None = None
     """Sees each engine before its first use, an embedder's too, and may replace it."""
@@ -114,7 +112,7 @@ class Society:
         return self.witness.priced(self.rig(engine) if self.rig else engine)
 
     def service(self, kind: type[T]) -> T:
-        """What a capability's `service` yielded."""
+        """Return what a feature's `service` yielded."""
         return cast(T, self.services[kind])
 
     def agent(self, name: str) -> Agent:
@@ -215,12 +213,6 @@ class Agent:
             return None
         still_here = [name for name in reads if fold(name) in config.groups]
         return tuple(name for name in config.members(still_here) if name != self.name)
-
-    @property
-    @until_settings_change
-    def capabilities(self) -> Sequence[Capability]:
-        """Those that may add to its wakes."""
-        return [each for each in self.society.capabilities if each.concerns(self)]
 
     @property
     def alive(self) -> bool:

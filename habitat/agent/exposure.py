@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from habitat.agent import quoting
+from habitat.agent import contacts, quoting
 from habitat.agent.context import Agent
-from habitat.records import contacts, percepts
 from habitat.records import distrust as trust
+from habitat.records import percepts
 from habitat.records.distrust import Distrust, Kind
+from habitat.settings.trust import Level
 from habitat.sources import is_outside
 from habitat.store.db import Txn
-from habitat.trust.settings import Level
 
 SECOND_THOUGHT = "second thought"
 """The kind of percept that a held act leaves. The wake that finds one is quiet."""

@@ -1,4 +1,4 @@
-"""What a capability's service needs to work beside the daemon: tasks, and a socket."""
+"""What a feature's service needs to work beside the daemon: tasks, and a socket."""
 
 import os
 import socket

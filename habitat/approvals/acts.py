@@ -17,7 +17,7 @@ from habitat.agent.tool import Effect, Step
 from habitat.approvals import filing, permits, petitions
 from habitat.approvals.permits import Permit
 from habitat.approvals.petitions import Kind, Petition, Plea
-from habitat.approvals.settings import ApprovalsConfig
+from habitat.approvals.settings import APPROVALS, ApprovalsConfig
 from habitat.errors import BadInput, suggest
 from habitat.life.tools import files
 from habitat.model.protocol import ToolCall
@@ -46,7 +46,7 @@ def lists_edits(approvals: ApprovalsConfig) -> bool:
 
 
 def needs_yes(agent: Agent, tool: str) -> bool:
-    listed = is_listed(agent.settings.approvals, tool)
+    listed = is_listed(agent.settings[APPROVALS], tool)
     listed = listed or (tool in _ALSO_DOES and needs_yes(agent, _ALSO_DOES[tool]))
     return listed and not permits.stands(agent.store, agent.name, tool)
 
@@ -62,7 +62,7 @@ def warn_of_idle_entries(draft: Draft) -> None:
     """A misspelt name would guard nothing, and tools are known only once the society runs."""
     agent = draft.agent
     holdable = [*EDITORS, *(tool for tool in dispatch.offered(draft) if tool not in NEVER_HELD)]
-    for entry in agent.settings.approvals.tools:
+    for entry in agent.settings[APPROVALS].tools:
         incident = f"approvals/{agent.name}/{entry}"
         if events.was_told(agent.store, incident):
             continue

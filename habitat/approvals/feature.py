@@ -1,21 +1,16 @@
-"""Approvals, locks, requests, doctrine and the developer."""
+"""What needs the operator's yes: acts, edits of a self, and requests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from actors.actor import Child
-from dreams.developer import wishing
-from dreams.doctrine import curator, ratifying
-from habitat.agent.context import Agent, Society
+from habitat.agent.context import Society
 from habitat.agent.draft import Draft
-from habitat.agent.tool import Result, Step, Tool
+from habitat.agent.tool import Result, Step
 from habitat.approvals import acts, answers, filing, requests, sections, selves
+from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
-from habitat.feature import Capability
-
-
-def _tools(agent: Agent) -> Sequence[Tool]:
-    return *requests.tools(agent), *wishing.tools(agent), *ratifying.tools(agent)
+from habitat.feature import Feature
 
 
 async def _guard(draft: Draft, step: Step) -> Result | None:
@@ -35,13 +30,13 @@ def _hosts(society: Society) -> Iterator[Child]:
     yield Child(filing.CLERK, partial(filing.Clerk, society))
 
 
-GOVERNANCE = Capability(
+FEATURE = Feature(
+    name="approvals",
+    after=("judgement", "trust"),  # The operator is asked last.
+    settings=(APPROVALS,),
     sections=sections.SECTIONS,
-    tools=_tools,
-    steady_tools=True,
+    tools=requests.tools,
     guard=_guard,
-    support=(curator.Curator, wishing.Developer),
     hosts=_hosts,
     inputs={"answer": answers.on_answer, "revoke": answers.on_revoke, "revert": selves.on_revert},
-    validate=curator.validate,
 )

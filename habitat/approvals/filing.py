@@ -8,6 +8,7 @@ from habitat.agent.context import SOCIETY_ACTORS, Agent, Society
 from habitat.agent.draft import Draft
 from habitat.approvals import petitions
 from habitat.approvals.petitions import Kind, Outcome, Petition, Plea
+from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.records import events, percepts
 from habitat.sources import SOCIETY
@@ -53,7 +54,7 @@ def file(txn: Txn, agent: Agent, plea: Plea) -> None:
             if (earlier.text, earlier.basis) == (plea.text, plea.basis):
                 return
             petitions.close(txn, earlier, Outcome.REPLACED)
-    petition = petitions.add(txn, agent.name, plea, txn.time + agent.settings.approvals.expire)
+    petition = petitions.add(txn, agent.name, plea, txn.time + agent.settings[APPROVALS].expire)
     told = f"In the inbox, from {agent.name}: {named(petition)}."
     events.record(txn, "petition", told, agent.name, agent.name, [petition.source])
     agent.society.nudge(CLERK)

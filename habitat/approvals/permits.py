@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from habitat.approvals import tickets
 from habitat.approvals.petitions import Petition
-from habitat.settings import reach
+from habitat.home import reach
 from habitat.settings.load import Config
 from habitat.store.db import Db, Txn, until_changed
 

@@ -10,6 +10,7 @@ from habitat.agent.draft import Draft
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.approvals import filing, petitions
 from habitat.approvals.petitions import Kind, Outcome, Plea
+from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.model import shapes
 from habitat.store.db import Txn
@@ -25,7 +26,7 @@ class Withdrawal(Arguments):
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    settings, small = agent.settings.approvals, agent.engine().small
+    settings, small = agent.settings[APPROVALS], agent.engine().small
     if not small if settings.requests is None else settings.requests:
         yield _request_tool(small)
     if (settings.tools or settings.files) and not small:

@@ -1,6 +1,5 @@
 """What a wake is shown of locks, of what waits for the operator, and of their answers."""
 
-from dreams.doctrine import ratifying
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.news import as_item, percept_section
@@ -8,17 +7,18 @@ from habitat.agent.section import Content, Line, Place, Section
 from habitat.approvals import acts, filing, petitions, selves
 from habitat.approvals.petitions import Kind
 from habitat.approvals.selves import Access
+from habitat.approvals.settings import APPROVALS
 from habitat.records import documents
 from habitat.wake import dispatch
 
 
 def _has_limits(agent: Agent) -> bool:
-    settings = agent.settings.approvals
+    settings = agent.settings[APPROVALS]
     return bool(settings.tools or settings.files or settings.locked)
 
 
 def _limits(draft: Draft) -> Content | None:
-    agent, settings = draft.agent, draft.agent.settings.approvals
+    agent, settings = draft.agent, draft.agent.settings[APPROVALS]
     held = []
     if settings.tools:
         acts.warn_of_idle_entries(draft)
@@ -48,5 +48,4 @@ SECTIONS = (
     percept_section("answers", Place.FRESH, 30, filing.ANSWER, "Answers", as_item),
     Section("approved", Place.FRESH, 60, acts.carry_out),
     Section("waiting", Place.FRESH, 8, _waiting),
-    Section("ballot", Place.FRESH, 20, ratifying.ballot, concerns=ratifying.has_a_vote),
 )

@@ -8,6 +8,7 @@ from habitat.agent.draft import Draft
 from habitat.agent.exposure import is_distrusted
 from habitat.approvals import acts, filing, permits, petitions, versions
 from habitat.approvals.petitions import Kind, Petition, Plea
+from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.records import documents, events, percepts
 from habitat.settings.schema import AgentConfig
@@ -30,7 +31,7 @@ def access(agent: Agent, path: str) -> Access:
 
 
 def access_under(db: Db, settings: AgentConfig, path: str) -> Access:
-    approvals = settings.approvals
+    approvals = settings[APPROVALS]
     if path in approvals.locked:
         return Access.LOCKED
     is_listed = path in approvals.files or acts.lists_edits(approvals)

@@ -1,13 +1,13 @@
-"""The `[approvals]` and `[developer]` tables, which an agent may override, and `[doctrine]`."""
+"""The `[approvals]` table."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator
 
 from actors.time import DAY
 from habitat.records import documents
 from habitat.settings.models import Word
-from habitat.settings.table import Span, Table
+from habitat.settings.table import OneOrMany, Setting, Span, Table
 
 
 def self_file(typed: str) -> str:
@@ -17,12 +17,11 @@ def self_file(typed: str) -> str:
     return path
 
 
-_OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-SelfFiles = Annotated[tuple[Annotated[str, AfterValidator(self_file)], ...], _OneOrMany]
+SelfFiles = Annotated[tuple[Annotated[str, AfterValidator(self_file)], ...], OneOrMany]
 
 
 class ApprovalsConfig(Table):
-    tools: Annotated[tuple[Word, ...], _OneOrMany] = ()
+    tools: Annotated[tuple[Word, ...], OneOrMany] = ()
     """Tools whose calls need a yes. `*` is a wildcard. `mail` is every tool of that MCP server, and
     `mail.send` one. `rewrite_self` or `adopt` stands for all three files."""
     files: SelfFiles = ()
@@ -36,30 +35,4 @@ class ApprovalsConfig(Table):
     """How long an item waits in the inbox, on the society's clock."""
 
 
-class DoctrineConfig(Table):
-    curator: Word | None = None
-    """The agent that proposes rules. Without one, nothing is proposed."""
-    quorum: Annotated[int, Field(ge=1)] | None = None
-    """How many votes ratify a proposal. Without it, only the operator does."""
-    every: Span = DAY
-    """The time between rounds. A round makes no call if three proposals wait, or if fewer than two
-    agents have written."""
-    max_rules: Annotated[int, Field(ge=1, le=100)] = 12
-    """Nothing is added beyond this."""
-    model: Word | None = None
-    """The model that proposes. By default the curator's."""
-
-    @model_validator(mode="after")
-    def _has_a_curator(self) -> Self:
-        if self.quorum is not None and self.curator is None:
-            raise ValueError('has a quorum, but nobody to propose rules. Add curator = "NAME".')
-        return self
-
-
-class DeveloperConfig(Table):
-    enabled: bool = True
-    """Whether the agent may wish for skills. It serves only agents that may run scripts."""
-    attempts: Annotated[int, Field(ge=1, le=10)] = 3
-    """How often it tries to pass its own tests."""
-    model: Word | None = None
-    """The model that writes skills. By default the agent's."""
+APPROVALS = Setting[ApprovalsConfig]("approvals", ApprovalsConfig)

@@ -6,16 +6,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from actors.clock import Clock
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
-from habitat import secrets
+from habitat import config_file, registry, secrets
 from habitat.agent.context import Society
 from habitat.approvals import permits
 from habitat.errors import BadInput, Failure
+from habitat.feature import Features
 from habitat.files.logs import LOGS
 from habitat.life import roster
 from habitat.life.desk import apply_waiting
@@ -30,24 +31,15 @@ from habitat.store.state import EVERYONE
 from habitat.text import read_text
 from society.features.publishing import sites
 
-if TYPE_CHECKING:
-    from habitat.feature import Capability
-
 DEFAULT_START = datetime(2026, 1, 1, 8)  # noqa: DTZ001 - in the society's own zone
 _RECEIPT_POLL = 50 * MILLISECOND
-
-
-def capabilities() -> "tuple[Capability, ...]":
-    from society.builtin import CAPABILITIES  # Commands that only read need none of it.
-
-    return CAPABILITIES
 
 
 def load_config(home: Path) -> Config:
     """society.toml, checked in full."""
     schema.peek(home / FILE_NAME)  # Or a newer release's keys would be called slips.
-    config = load.load(home)
-    if found := [problem for each in capabilities() for problem in each.validate(config)]:
+    config = config_file.load(home)
+    if found := registry.of(config).problems(config):
         raise problems.refusal(str(home / load.FILE_NAME), found)
     return config
 
@@ -85,7 +77,7 @@ def snapshot(home: Path) -> Db:
                 if is_ours:
                     _open_store(home, RealClock()).close()
             return Db.snapshot(home)
-    load.load(home)
+    config_file.load(home)
     blank = sqlite3.connect(":memory:", isolation_level=None)
     schema.migrate(blank, home)
     return Db(blank)
@@ -101,12 +93,17 @@ def config_has_changed(home: Path, in_force: Config) -> bool:
 
 def config_of(db: Db, home: Path) -> Config:
     """The config in force, so that a slip in society.toml does not hide a living society."""
-    return roster.config_in_force(db) or load.load(home)
+    return roster.config_in_force(db) or config_file.load(home)
 
 
 @contextmanager
 def opened(
-    home: Path, config: Config, wall: RealClock, clock: RealClock | None = None
+    home: Path,
+    config: Config,
+    wall: RealClock,
+    clock: RealClock | None = None,
+    *,
+    features: Features | None = None,
 ) -> Iterator[Society]:
     """The home for writing, as it was left. The caller holds its lock, and calls `bring_up`."""
     refuse_a_lost_store(home)
@@ -117,7 +114,9 @@ def opened(
         roster.check_fit(store, config)
         store.clock = _clock_for(store, config, wall, clock or RealClock())
         timekeeping.remember(store, wall)
-        society = Society(home, config, store, wall, keys, capabilities())
+        society = Society(
+            home, config, store, wall, keys, services={Features: features or registry.of(config)}
+        )
         society.witness.note(circumstances.OPENED, society.opened)
         society.witness.note(circumstances.LAST_INPUT, society.last_input_when_opened)
         if copied := permits.copied(store, config):

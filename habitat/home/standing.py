@@ -20,6 +20,7 @@ from habitat.settings.lowered import Lowering
 from habitat.store.db import Db
 from habitat.wake.mind import next_wake
 from society.features.earning import takings
+from society.features.scripts.settings import OUTSIDE
 from society.runtime import ground
 
 _ALERTS_SHOWN = 5
@@ -114,7 +115,7 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "state": state,
         "paused": state == "paused",
         "why": _why(life, blocked if is_living else None),
-        "model": "-" if settings is None else "outside" if settings.outside else settings.model,
+        "model": "-" if settings is None else "outside" if settings[OUTSIDE] else settings.model,
         "metered": is_all_metered(db, name),
         "burn_micro_usd": vitals.burn,
         "income_micro_usd": vitals.income,

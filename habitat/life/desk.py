@@ -6,6 +6,7 @@ from typing import Any
 from actors.time import MILLISECOND, Instant
 from habitat.agent.context import SOCIETY_ACTORS, Society
 from habitat.errors import BadInput
+from habitat.feature import features_of
 from habitat.records.life import LIFE
 from habitat.store import inputs
 from habitat.store.db import Txn
@@ -63,8 +64,8 @@ def apply_waiting(society: Society) -> None:
 
 
 def _apply(txn: Txn, society: Society, taken: Input) -> None:
-    for capability in society.capabilities:
-        if handler := capability.inputs.get(taken.kind):
+    for feature in features_of(society):
+        if handler := feature.inputs.get(taken.kind):
             inputs.close(txn, taken, Receipt(False, handler(txn, society, taken)))
             return
     raise BadInput(f"This release knows no input of the kind {taken.kind!r}.")

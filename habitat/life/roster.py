@@ -8,13 +8,14 @@ from actors.time import MINUTE, SECOND, Duration
 from dreams.night.consolidate import NIGHT_DONE
 from habitat.agent import metabolism
 from habitat.agent.context import OVERRIDES, STARTED, Agent, Society
+from habitat.config_file import parse
 from habitat.errors import BadInput
 from habitat.life import reader
 from habitat.money import ledger
 from habitat.records import documents, events, journal
 from habitat.records.life import LIFE, RHYTHM, ROSTER, Life, Rhythm, is_alive
 from habitat.secrets import Scrubber
-from habitat.settings.load import Config, fold, parse
+from habitat.settings.load import Config, fold
 from habitat.settings.schema import AgentConfig
 from habitat.sources import OPERATOR
 from habitat.store import inputs

@@ -12,6 +12,7 @@ from habitat.life.sections import FRAMES, HOW, QUESTION
 from habitat.memory import intake, keeper
 from habitat.memory.echoes import Echoes
 from habitat.memory.night import PROGRESS, Night
+from habitat.memory.settings import MEMORY
 from habitat.records.life import LIFE
 
 _AFTER_THE_DREAM = MINUTE
@@ -38,7 +39,7 @@ class Scribe(Support):
 
     @classmethod
     def serves(cls, agent: Agent) -> bool:
-        return agent.settings.memory.enabled
+        return agent.settings[MEMORY].enabled
 
     def due(self) -> Instant | None:
         agent = self.agent
@@ -55,14 +56,14 @@ class MemoryKeeper(Thinker):
 
     @classmethod
     def serves(cls, agent: Agent) -> bool:
-        return agent.settings.memory.enabled and agent.settings.memory.keeper
+        return agent.settings[MEMORY].enabled and agent.settings[MEMORY].keeper
 
     @property
     def model(self) -> str | None:
-        return self.agent.settings.memory.model
+        return self.agent.settings[MEMORY].model
 
     def needed_at(self) -> Instant | None:
-        agent, settings = self.agent, self.agent.settings.memory
+        agent, settings = self.agent, self.agent.settings[MEMORY]
         night = dawns(agent.society).next_after(self._last_dawn()) + _AFTER_THE_DREAM
         batch = keeper.due(agent.store, agent.name, settings.batch, settings.wait)
         return night if batch is None else min(batch, night)
@@ -76,7 +77,7 @@ class MemoryKeeper(Thinker):
         )
         oldest = keeper.due(store, agent.name, batch=1, wait=0)
         if dawn is None or (oldest is not None and oldest <= dawn):
-            job = keeper.Keeper(agent.name, agent.settings.memory.batch, echoes)
+            job = keeper.Keeper(agent.name, agent.settings[MEMORY].batch, echoes)
             return await run_once(job, store, meter, agent.tab(self.model))
         night = Night(agent.name, dawn, echoes)
         store.transact(night.tidy)

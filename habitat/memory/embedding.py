@@ -11,7 +11,7 @@ from habitat.agent.context import Society
 from habitat.errors import suggest
 from habitat.memory.embedders import DEFAULT_MODEL, Embedder, OnnxEmbedder
 from habitat.memory.meaning import Meaning
-from habitat.memory.settings import MemoryConfig
+from habitat.memory.settings import MEMORY, MemoryConfig
 from habitat.memory.vector_cache import VectorCache
 from habitat.model import transcripts
 from habitat.model.protocol import Engine, Model, Reply, Request
@@ -48,7 +48,7 @@ def choose(name: str, config: Config, home: Path = Path()) -> Choice:
 
 
 def in_use(config: Config) -> list[str]:
-    tables = (agent.memory for agent in config.agents.values())
+    tables = (agent[MEMORY] for agent in config.agents.values())
     return sorted({table.embedder for table in tables if table.enabled})
 
 

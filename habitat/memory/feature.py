@@ -2,10 +2,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from habitat.errors import BadInput
-from habitat.feature import Capability, Finding
+from habitat.feature import Feature, Finding
 from habitat.memory import edits, embedders, embedding, section, tools
 from habitat.memory.actors import MemoryKeeper, Scribe
-from habitat.settings.load import Config
+from habitat.memory.settings import MEMORY
+from habitat.settings.load import Config, fold
 from habitat.settings.models import ModelConfig
 from society.models.engines import key_for
 
@@ -29,13 +30,22 @@ def _diagnose(home: Path, config: Config, keys: Mapping[str, str]) -> Iterator[F
             yield Finding("ok", "embedder", f"{choice} will be downloaded when first needed.")
 
 
-MEMORY = Capability(
-    concerns=Scribe.serves,
+def _has_a_paid_embedder(config: Config) -> bool:
+    memories = (agent[MEMORY] for agent in config.agents.values())
+    used = {fold(memory.embedder) for memory in memories if memory.enabled}
+    return any(t.input_price for name, t in config.file.models.items() if fold(name) in used)
+
+
+FEATURE = Feature(
+    name="memory",
+    after=("channels", "life", "embodiment"),  # Recall goes by what those have shown.
+    settings=(MEMORY,),
+    serves=Scribe.serves,
     sections=(section.SECTION,),
     tools=tools.tools,
-    steady_tools=True,
     support=(Scribe, MemoryKeeper),
     service=embedding.service,
+    spends=_has_a_paid_embedder,
     inputs=edits.HANDLERS,
     validate=embedding.validate,
     diagnose=_diagnose,

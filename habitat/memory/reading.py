@@ -12,6 +12,7 @@ from habitat.memory.embedders import EmbedderFailure
 from habitat.memory.meaning import Meaning
 from habitat.memory.ranking import Probe
 from habitat.memory.recall import Search
+from habitat.memory.settings import MEMORY
 from habitat.settings.load import Config
 from habitat.settings.models import ModelConfig
 from habitat.store.db import Db
@@ -63,7 +64,7 @@ async def reader(home: Path, agent: str, warn: Warn) -> AsyncIterator[Reader]:
     with homes.snapshot(home) as db:
         config = _config(db, home, warn)
         name = standing.find_name(db, config, agent)
-        settings = config.agents[name].memory if name in config.agents else config.file.memory
+        settings = config.agents[name][MEMORY] if name in config.agents else config.file[MEMORY]
         try:
             choice = embedding.choose(settings.embedder, config, home)
         except ValueError as error:

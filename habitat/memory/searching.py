@@ -11,6 +11,7 @@ from habitat.memory.embedding import Meanings
 from habitat.memory.meaning import Meaning
 from habitat.memory.ranking import Probe
 from habitat.memory.recall import Effort, Search
+from habitat.memory.settings import MEMORY
 from habitat.records import events
 
 _EMBEDDED_IN_A_WAKE = 256
@@ -28,10 +29,10 @@ def begin(agent: Agent, text: str, effort: Effort) -> Search:
 async def probe(agent: Agent, search: Search) -> Probe | None:
     """If the embedder fails, the operator is told once, and keywords do the work alone."""
     society = agent.society
-    if (meaning := society.service(Meanings).of(agent.settings.memory)) is None:
+    if (meaning := society.service(Meanings).of(agent.settings[MEMORY])) is None:
         return None
     most = None if society.virtual else _EMBEDDED_IN_A_WAKE
-    incident = f"embedder/{agent.settings.memory.embedder}"
+    incident = f"embedder/{agent.settings[MEMORY].embedder}"
     try:
         if most is None and search.size > _A_LONG_WAIT:
             await _announce(agent, meaning)

@@ -14,6 +14,7 @@ from habitat.memory import beliefs, graph, searching, wording, words
 from habitat.memory.catalog import Catalog
 from habitat.memory.graph import Kind, Memory
 from habitat.memory.recall import QUICK, THOROUGH
+from habitat.memory.settings import MEMORY
 from habitat.records.journal import Entry
 from habitat.records.percepts import Percept
 from habitat.sources import OPERATOR
@@ -77,8 +78,8 @@ async def gather(draft: Draft) -> Content | None:
 def _room(draft: Draft, *, is_asked: bool) -> int:
     """No provider can cache this section, so it is kept short unless someone wants an answer."""
     settings = draft.agent.settings
-    if settings.memory.prompt_tokens is not None:
-        return settings.memory.prompt_tokens
+    if (chosen := settings[MEMORY].prompt_tokens) is not None:
+        return chosen
     prompt = settings.wake.prompt_tokens or draft.engine.prompt_tokens
     return prompt // 6 if is_asked else max(prompt // 20, min(prompt // 8, _TOKENS_PER_MEMORY))
 
@@ -126,7 +127,7 @@ async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bo
 def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[_Offer]:
     """While they are new, and after that whenever either side is recalled."""
     agent = draft.agent
-    new_since = agent.clock.now() - agent.settings.memory.retest_after
+    new_since = agent.clock.now() - agent.settings[MEMORY].retest_after
     pairs = [
         (first, second)
         for first, second in beliefs.conflicts(agent.store, agent.name)
@@ -140,7 +141,7 @@ def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[_Offer]:
 def _retests(draft: Draft) -> Iterator[_Offer]:
     """The longest untested "cannot". Once shown, it rests for as long again."""
     agent = draft.agent
-    now, rest = agent.clock.now(), agent.settings.memory.retest_after
+    now, rest = agent.clock.now(), agent.settings[MEMORY].retest_after
     if not (cannots := Catalog.of(agent.store, agent.name).cannots):
         return
     shown = _RETESTS_SHOWN.get(agent.store, agent.name)

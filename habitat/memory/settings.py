@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints
 
 from actors.time import DAY, HOUR
 from habitat.settings.models import Word
-from habitat.settings.table import Delay, Span, Table
+from habitat.settings.table import Delay, Setting, Span, Table
 
 Prefix = Annotated[str, StringConstraints(max_length=500)]
 
@@ -33,3 +33,6 @@ class MemoryConfig(Table):
     """Put before each query, for an embedder that wants it, such as E5's "query: "."""
     text_prefix: Prefix = ""
     """Put before each memory, such as E5's "passage: "."""
+
+
+MEMORY = Setting[MemoryConfig]("memory", MemoryConfig)

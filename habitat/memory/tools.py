@@ -11,6 +11,7 @@ from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.memory import searching, wording
 from habitat.memory.graph import Memory
 from habitat.memory.recall import THOROUGH
+from habitat.memory.settings import MEMORY
 
 _HITS = 8
 
@@ -24,7 +25,7 @@ class Predict(Arguments):
 
 
 def tools(agent: Agent) -> Sequence[Tool]:
-    return _tools()[: 2 if agent.settings.memory.keeper else 1]
+    return _tools()[: 2 if agent.settings[MEMORY].keeper else 1]
 
 
 @cache

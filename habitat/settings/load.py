@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -16,16 +15,15 @@ from habitat.money.caps import Caps
 from habitat.settings import nesting, problems
 from habitat.settings.models import VENDORS, ModelConfig, model_config
 from habitat.settings.schema import (
+    AT,
     EVERYBODY,
-    INHERITED,
     MAX_AGENTS,
     AgentConfig,
     ConfigFile,
+    Schema,
     Traits,
 )
 from habitat.settings.table import Table
-from habitat.text import read_text
-from society.features.federation.settings import AT
 
 FILE_NAME = "society.toml"
 HUB_TOKEN = "HF_TOKEN"
@@ -35,6 +33,7 @@ MAX_BYTES = 4_000_000
 @dataclass(frozen=True)
 class Config:
     text: str
+    schema: Schema
     file: ConfigFile
     """As written."""
     agents: Mapping[str, AgentConfig]
@@ -69,7 +68,7 @@ class Config:
     def models_in_use(self, also: Iterable[Traits] = ()) -> dict[str, ModelConfig]:
         """Whatever an agent may call, now or after an event, with the fallbacks."""
         planned = (event.set for event in self.file.events if event.set is not None)
-        tables = (*self.agents.values(), *planned, *also, self.file.doctrine)
+        tables = (*self.agents.values(), *planned, *also, *self._tables_of_the_society())
         names = [name for table in tables for _, name in _models(table)]
         found: dict[str, ModelConfig] = {}
         while names:
@@ -77,6 +76,12 @@ class Config:
                 found[name] = self.model(name)
                 names += filter(None, [found[name].fallback])
         return dict(sorted(found.items()))
+
+    def _tables_of_the_society(self) -> Iterator[Table]:
+        """Those that no agent inherits. `society.model` is only a default."""
+        for key, value in self.file:
+            if isinstance(value, Table) and key not in ("society", *self.schema.inherited):
+                yield value
 
     def secret_names(self) -> set[str]:
         """Every variable that a key ending in `_env` names, and the vendors' usual ones."""
@@ -95,31 +100,22 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
-def load(home: Path) -> Config:
-    path = home / FILE_NAME
-    if not path.is_file():
-        if home.name == FILE_NAME and home.is_file():
-            raise BadInput(f"{home} is a file. Name its folder: {home.parent}")
-        raise BadInput(f"{home} has no {FILE_NAME}. Make one with: society init {home}")
-    return parse(read_text(path, max_bytes=MAX_BYTES), str(path))
-
-
-def parse(text: str, file_name: str = FILE_NAME) -> Config:
+def build(text: str, schema: Schema, file_name: str = FILE_NAME) -> Config:
     nesting.check(text, file_name)
     try:
-        written = fold_keys(tomllib.loads(text), ConfigFile)
-        file = ConfigFile.model_validate(written)
+        written = fold_keys(tomllib.loads(text), schema.file)
+        file = schema.file.model_validate(written)
     except ValidationError as error:
-        raise problems.refusal(file_name, problems.explain(error, ConfigFile)) from None
+        raise problems.refusal(file_name, problems.explain(error, schema.file)) from None
     except RecursionError:
         raise BadInput(f"{file_name} is nested too deeply to be read.") from None
     except ValueError as error:
         raise problems.refusal(file_name, [problems.explain_syntax(error, text)]) from None
     if sum(table.count or 1 for table in file.agents) > MAX_AGENTS:
         raise BadInput(f"{file_name} has more than the limit of {MAX_AGENTS:,} agents.")
-    agents, groups, found = _roster(file)
+    agents, groups, found = _roster(file, schema)
     changes = tuple(dict(_dotted(event.get("set", {}))) for event in written.get("events", ()))
-    config = Config(text, file, agents, groups, changes)
+    config = Config(text, schema, file, agents, groups, changes)
     slips = islice(chain(_unknown_names(config), _crossed_heartbeats(config)), problems.MOST_SOUGHT)
     if found := found or list(slips) or _limits(config):
         raise problems.refusal(file_name, found)
@@ -158,10 +154,10 @@ def fold_keys(value: Any, table: type[BaseModel]) -> Any:
 
 
 def _roster(
-    file: ConfigFile,
+    file: ConfigFile, schema: Schema
 ) -> tuple[dict[str, AgentConfig], dict[str, tuple[str, ...]], list[str]]:
-    inherited = {key: getattr(file, key) for key in INHERITED}
-    blank = AgentConfig(name="Ada", model=file.society.model)
+    inherited = {key: getattr(file, key) for key in schema.inherited}
+    blank = schema.agent(name="Ada", model=file.society.model)
     shared = blank.model_copy(
         update={k: getattr(blank, k).overlaid(t) for k, t in inherited.items()}
     )
@@ -188,7 +184,7 @@ def _models(table: BaseModel, prefix: str = "") -> Iterator[tuple[str, str]]:
         value = getattr(table, key)
         if key == "model" and value:
             yield prefix + key, value
-        elif isinstance(value, Table) and key != "outside":
+        elif isinstance(value, Table) and value.names_models:
             yield from _models(value, f"{prefix}{key}.")
 
 

@@ -9,7 +9,7 @@ from habitat.errors import BadInput
 from habitat.money.caps import Lowered, lower
 from habitat.settings import load
 from habitat.settings.load import Config
-from habitat.settings.schema import SocietyBudget
+from habitat.settings.schema import Schema, SocietyBudget
 from habitat.text import read_text
 
 
@@ -28,15 +28,15 @@ class Lowering:
             return self.seen
         if text != self._text:
             self._text, bounds = text, {**dict(_caps_of(self._in_force)), **self.seen}
-            for key, cap in _caps_in(text):
+            for key, cap in _caps_in(text, self._in_force.schema):
                 if lower(cap, bounds.get(key)) != bounds.get(key):
                     self.seen, bounds[key] = {**self.seen, key: cap}, cap
         return self.seen
 
 
-def _caps_in(text: str) -> Iterator[tuple[str, int]]:
+def _caps_in(text: str, schema: Schema) -> Iterator[tuple[str, int]]:
     try:
-        return _caps_of(load.parse(text))
+        return _caps_of(load.build(text, schema))
     except BadInput:
         return _salvaged(text)
 

@@ -1,55 +1,34 @@
-"""The tables of society.toml."""
+"""The kernel's tables of society.toml, and the whole schema with what features add."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import datetime, time
 from functools import cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    create_model,
+    model_validator,
+)
 
 from actors.time import HOUR, MINUTE, Duration
-from dreams.judgement.settings import GatesConfig
-from dreams.learning.settings import LearningConfig
-from habitat.approvals.settings import ApprovalsConfig, DeveloperConfig, DoctrineConfig
 from habitat.errors import suggest
-from habitat.memory.settings import MemoryConfig
 from habitat.settings import values
 from habitat.settings.models import ModelConfig, Word
-from habitat.settings.table import AnyCase, Money, Span, Table
-from habitat.trust.settings import TrustConfig
-from society.features.channels.settings import ChannelConfig, ChannelGrants, Persona
-from society.features.earning.settings import EarningConfig, WorksConfig
-from society.features.embodiment.settings import PlayConfig, WorldConfig, WorldName
-from society.features.federation.settings import BridgeConfig, PodConfig, ProofConfig
-from society.features.mcp.settings import Grants, McpConfig
-from society.features.scripts.settings import OutsideMind, ScriptsConfig
-from society.features.web_input.settings import FeedConfig, WebConfig, WebhooksConfig
-from society.ops.care.settings import CareConfig
+from habitat.settings.table import AnyCase, Money, OneOrMany, Scope, Setting, Span, Table
+from habitat.settings.trust import TrustConfig
 
 EVERY_PEER = "*"
 EVERYBODY = (EVERY_PEER, "all")
+AT = "@"
+"""`Ada@north` names an agent of another daemon."""
 MAX_AGENTS = 100_000
-INHERITED = (
-    "budget",
-    "wake",
-    "dreams",
-    "memory",
-    "scripts",
-    "play",
-    "learning",
-    "approvals",
-    "developer",
-    "gates",
-    "web",
-    "works",
-    "earning",
-    "trust",
-    "proof",
-    "pod",
-)
-"""The tables that every agent takes from the society, and may override key by key."""
 _RESERVED_NAMES = frozenset({"operator", "society", "all", "self", "other"})
 _LONGEST_NAME = 40
 
@@ -102,7 +81,7 @@ def _when(value: object) -> Duration | datetime:
         return values.moment(value)
 
 
-Names = Annotated[tuple[Word, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Names = Annotated[tuple[Word, ...], OneOrMany]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
 
 
@@ -117,7 +96,7 @@ class SocietyTable(Table):
     """Seeds every model call and every draw."""
     model: Word = "local"
     """Or "rules", "anthropic:MODEL", "openai:MODEL", "google:MODEL", or a `[models.NAME]`."""
-    world: Annotated[WorldName, AnyCase] = "none"
+    world: Annotated[Word, AnyCase] = "none"
     """Or "island", "valley", or a world that a package adds."""
     live: bool = True
     """False opens no connection to people: Discord, feeds, webhooks, the bridge, alerts."""
@@ -246,25 +225,7 @@ class AgentConfig(Traits):
     """The first version of its IDENTITY.md."""
     policy: Prose = ""
     """The first version of its POLICY.md."""
-    memory: MemoryConfig = Field(default_factory=MemoryConfig)
-    scripts: ScriptsConfig = Field(default_factory=ScriptsConfig)
-    play: PlayConfig = Field(default_factory=PlayConfig)
-    learning: LearningConfig = Field(default_factory=LearningConfig)
-    approvals: ApprovalsConfig = Field(default_factory=ApprovalsConfig)
-    developer: DeveloperConfig = Field(default_factory=DeveloperConfig)
-    gates: GatesConfig = Field(default_factory=GatesConfig)
-    web: WebConfig = Field(default_factory=WebConfig)
-    works: WorksConfig = Field(default_factory=WorksConfig)
-    earning: EarningConfig = Field(default_factory=EarningConfig)
     trust: TrustConfig = Field(default_factory=TrustConfig)
-    proof: ProofConfig = Field(default_factory=ProofConfig)
-    pod: PodConfig = Field(default_factory=PodConfig)
-    persona: Persona = Field(default_factory=Persona)
-    channels: ChannelGrants = ()
-    """Its rooms: each is `CHANNEL.ROOM`, `CHANNEL.dm`, or `CHANNEL` for all of it."""
-    mcp: Grants = ()
-    """Its outside tools: each is `SERVER.TOOL`, or `SERVER` for all of that server's."""
-    outside: OutsideMind | None = None
 
 
 class EventConfig(Table):
@@ -302,27 +263,33 @@ class ConfigFile(Table):
     budget: SocietyBudget = Field(default_factory=SocietyBudget)
     wake: WakeConfig = Field(default_factory=WakeConfig)
     dreams: Night = Field(default_factory=Night)
-    memory: MemoryConfig = Field(default_factory=MemoryConfig)
-    scripts: ScriptsConfig = Field(default_factory=ScriptsConfig)
-    world: WorldConfig = Field(default_factory=WorldConfig)
-    play: PlayConfig = Field(default_factory=PlayConfig)
-    learning: LearningConfig = Field(default_factory=LearningConfig)
-    approvals: ApprovalsConfig = Field(default_factory=ApprovalsConfig)
-    developer: DeveloperConfig = Field(default_factory=DeveloperConfig)
-    gates: GatesConfig = Field(default_factory=GatesConfig)
-    web: WebConfig = Field(default_factory=WebConfig)
-    works: WorksConfig = Field(default_factory=WorksConfig)
-    earning: EarningConfig = Field(default_factory=EarningConfig)
     trust: TrustConfig = Field(default_factory=TrustConfig)
-    proof: ProofConfig = Field(default_factory=ProofConfig)
-    pod: PodConfig = Field(default_factory=PodConfig)
-    webhooks: WebhooksConfig = Field(default_factory=WebhooksConfig)
-    bridge: BridgeConfig = Field(default_factory=BridgeConfig)
-    care: CareConfig = Field(default_factory=CareConfig)
-    doctrine: DoctrineConfig = Field(default_factory=DoctrineConfig)
     models: dict[str, ModelConfig] = Field(default_factory=dict)
-    mcp: dict[str, McpConfig] = Field(default_factory=dict)
-    channels: dict[str, ChannelConfig] = Field(default_factory=dict)
-    feeds: dict[str, FeedConfig] = Field(default_factory=dict)
     agents: Annotated[tuple[AgentConfig, ...], Field(min_length=1)]
     events: tuple[EventConfig, ...] = ()
+
+
+class Schema(NamedTuple):
+    file: type[ConfigFile]
+    agent: type[AgentConfig]
+    inherited: tuple[str, ...]
+    """The tables that every agent takes from the society."""
+
+
+@cache
+def schema_with(settings: tuple[Setting[Any], ...]) -> Schema:
+    agent = create_model("AgentConfig", __base__=AgentConfig, **_fields(settings, Scope.AGENT))
+    agents = Annotated[tuple[agent, ...], Field(min_length=1)]  # type: ignore[valid-type]
+    fields: dict[str, Any] = {**_fields(settings, Scope.SOCIETY), "agents": agents}
+    added = (each.key for each in settings if each.scope is Scope.INHERITED)
+    inherited = ("budget", "wake", "dreams", "trust", *added)
+    return Schema(create_model("ConfigFile", __base__=ConfigFile, **fields), agent, inherited)
+
+
+def _fields(settings: Iterable[Setting[Any]], scope: Scope) -> dict[str, Any]:
+    def field(each: Setting[Any]) -> Any:
+        if each.default is ...:
+            return Field(default_factory=each.shape, description=each.meaning or None)
+        return Field(each.default, description=each.meaning or None)
+
+    return {each.key: (each.shape, field(each)) for each in settings if scope in each.scope}

@@ -1,16 +1,49 @@
 """The base of every table in society.toml, and the types of their values."""
 
-from typing import Annotated, Self
+from dataclasses import dataclass
+from enum import Flag, auto
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from habitat.settings import values
 
+T = TypeVar("T")
+
+
+class Scope(Flag):
+    """Where in society.toml a setting may stand."""
+
+    SOCIETY = auto()
+    AGENT = auto()
+    INHERITED = SOCIETY | AGENT
+    """Every agent takes the society's table, and may override it key by key."""
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(Generic[T]):
+    """A key that a feature adds to society.toml. Read it as `agent.settings[SETTING]`."""
+
+    key: str
+    shape: Any
+    """A Table, or any type that pydantic can check."""
+    scope: Scope = Scope.INHERITED
+    default: Any = ...
+    """By default what `shape()` gives."""
+    meaning: str = ""
+    """For the reference."""
+
 
 class Table(BaseModel):
-    """A validator's message continues the sentence `key = value …`."""
+    """A table of society.toml. A validator's message continues the sentence `key = value …`."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    names_models: ClassVar[bool] = True
+    """Whether a `model` key in it names one of the society's models."""
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        value: T = getattr(self, setting.key)
+        return value
 
     def overlaid(self, other: "Table") -> Self:
         """This table with the keys that `other` names changed, and its subtables likewise."""
@@ -34,3 +67,4 @@ Money = Annotated[int, BeforeValidator(values.micro_usd)]
 Delay = Annotated[int, BeforeValidator(values.duration)]
 Span = Annotated[Delay, AfterValidator(_not_zero)]
 Count = Annotated[int, Field(ge=1, le=10_000_000)]
+OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)

@@ -1,4 +1,4 @@
-"""The tables that this capability adds to `society export`."""
+"""The tables that this feature adds to `society export`."""
 
 from collections.abc import Mapping
 

@@ -1,15 +1,16 @@
 """Life among strangers."""
 
+from habitat.agent import contacts
 from habitat.agent.context import Society
-from habitat.feature import Capability
+from habitat.feature import Feature
 from habitat.life import verbs
-from habitat.records import contacts, events
+from habitat.records import events
+from habitat.settings import trust as levels
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
 from habitat.text import quote
 from habitat.trust import holds, sections, tools
-from habitat.trust import settings as levels
 
 
 def _on_trust(txn: Txn, society: Society, command: Input) -> str:
@@ -26,7 +27,10 @@ def _on_trust(txn: Txn, society: Society, command: Input) -> str:
     return f"For {whom}, {told}.{' No such contact has been met yet.' * is_new}"
 
 
-TRUST = Capability(
+FEATURE = Feature(
+    name="trust",
+    requires=("approvals",),
+    after=("learning", "judgement"),  # What a gate sends back needs no hold.
     sections=sections.SECTIONS,
     tools=tools.tools,
     guard=holds.guard,

@@ -2,16 +2,17 @@
 
 from functools import partial
 
+from habitat.agent import contacts
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.approvals import acts
 from habitat.errors import suggest
 from habitat.prompts import Prompt
-from habitat.records import contacts, events, percepts
+from habitat.records import events, percepts
+from habitat.settings.trust import Level
 from habitat.store.state import Slot
 from habitat.text import quote
 from habitat.trust import holds, tools
-from habitat.trust.settings import Level
 from habitat.wake import dispatch
 from society.features.mcp.offers import is_outside_tool
 

@@ -7,17 +7,18 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from habitat.agent import contacts
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.exposure import SECOND_THOUGHT
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.errors import BadInput
 from habitat.model import shapes
-from habitat.records import contacts, events, percepts
+from habitat.records import events, percepts
 from habitat.settings.table import AnyCase
+from habitat.settings.trust import Level
 from habitat.store.db import Txn
 from habitat.text import clip, quote
-from habitat.trust.settings import Level
 
 TRUST = "trust"
 _CHOICES = 6

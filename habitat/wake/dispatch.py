@@ -6,11 +6,10 @@ from functools import partial
 from operator import attrgetter
 
 from habitat.agent import pages
-from habitat.agent.context import Agent, until_settings_change
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Effect, Result, Step, Tool
 from habitat.errors import BadInput, suggest
-from habitat.feature import Capability
+from habitat.feature import features_serving
 from habitat.model.protocol import Reply, ToolCall, ToolResult, Turn
 from habitat.model.replies import parse_object
 from habitat.money.ledger import dollars
@@ -38,9 +37,7 @@ def offered(draft: Draft) -> dict[str, Tool]:
     """By name. Closing a wake and reading on in a result need no grant."""
     agent = draft.agent
     granted = agent.settings.wake.tools
-    tools: list[Tool] = []
-    for each in agent.capabilities if agent.engine().small else _with_steady_tools(agent):
-        tools += each.tools(agent) if isinstance(each, Capability) else each
+    tools = [tool for each in features_serving(agent) for tool in each.tools(agent)]
     if granted is not None:
         _point_out_unknown(draft, granted, [tool.spec.name for tool in tools])
         tools = [t for t in tools if t.spec.closing or t.spec.name in (*granted, pages.TOOL)]
@@ -96,12 +93,6 @@ def _tell(draft: Draft, text: str, txn: Txn) -> None:
     percepts.notify(txn, draft.agent.name, text, [draft.call_source])
 
 
-@until_settings_change
-def _with_steady_tools(agent: Agent) -> Sequence[Capability | list[Tool]]:
-    """Each capability whose tools are steady is replaced by them."""
-    return [list(each.tools(agent)) if each.steady_tools else each for each in agent.capabilities]
-
-
 def _point_out_unknown(draft: Draft, granted: Sequence[str], known: Sequence[str]) -> None:
     """Which tools exist depends on worlds and servers, so the config alone cannot tell."""
     store = draft.agent.store
@@ -115,8 +106,8 @@ def _point_out_unknown(draft: Draft, granted: Sequence[str], known: Sequence[str
 
 async def objection(draft: Draft, step: Step) -> Result | None:
     """What stands in for a call that a guard keeps from running."""
-    for capability in draft.agent.capabilities:
-        if capability.guard and (held := await capability.guard(draft, step)):
+    for feature in features_serving(draft.agent):
+        if feature.guard and (held := await feature.guard(draft, step)):
             return held
     return None
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from habitat.agent.context import Agent, until_settings_change
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Section
+from habitat.feature import features_serving
 from habitat.model.protocol import Block
 from habitat.records import documents, percepts
 from habitat.store.state import EVERYONE
@@ -46,7 +47,7 @@ class _Plan(NamedTuple):
 
 @until_settings_change
 def sections_of(agent: Agent) -> list[Section]:
-    sections = (section for each in agent.capabilities for section in each.sections)
+    sections = (section for each in features_serving(agent) for section in each.sections)
     return [section for section in sections if section.concerns(agent)]
 
 

@@ -1,7 +1,7 @@
 """One wake, from top to bottom, whichever mind does the thinking.
 
 All that a wake stages commits together or not at all. What it is shown comes from the list of
-sections, and what it can do from the list of tools: a new capability leaves this file alone.
+sections, and what it can do from the list of tools: a new feature leaves this file alone.
 """
 
 from typing import Protocol

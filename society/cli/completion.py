@@ -25,10 +25,10 @@ def _complete(choices: Choices, context: Any, _: object, begun: str) -> list[str
 
 
 def _agents(typed: Mapping[str, Any]) -> Iterable[str]:
-    from habitat.settings import load
+    from habitat import config_file
 
     try:
-        return load.load(Path(typed.get("home") or ".").expanduser()).agents
+        return config_file.load(Path(typed.get("home") or ".").expanduser()).agents
     except (BadInput, OSError):
         return ()
 

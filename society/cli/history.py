@@ -72,6 +72,7 @@ def fork(
     ] = False,
 ) -> None:
     """Copy a society as it is, or was. Left unchanged, the copy goes on as the original did."""
+    from habitat import config_file
     from habitat.settings import load, nesting
     from society.homes import forget
     from society.homes import fork as forking
@@ -90,7 +91,7 @@ def fork(
     text = None if config is None else read_text(config, max_bytes=load.MAX_BYTES)
     nesting.check(text or "", str(config))
     # Finding mentions may cost money, so what can be refused is refused first.
-    written = load.load(home) if text is None else load.parse(text, str(config))
+    written = config_file.load(home) if text is None else config_file.parse(text, str(config))
     changes.parsed(changes.changed(written.text, changed, model, clock))
     forking.check_place(home, new)
     time = None if at is None else forking.moment(home, at)

@@ -80,8 +80,9 @@ def run(
 def _run(home: Path, duration: str | None, until: str | None, *, as_story: bool) -> None:
     import anyio
 
+    from habitat import config_file
     from habitat.errors import BadInput
-    from habitat.settings import load, values
+    from habitat.settings import values
     from society.cli import watchers
     from society.ops.service import steward
     from society.runtime import daemon
@@ -92,6 +93,6 @@ def _run(home: Path, duration: str | None, until: str | None, *, as_story: bool)
     if duration is not None:
         limit = daemon.Limit(duration=typed("--for", duration, values.duration))
     elif until is not None:
-        zone = load.load(home).file.society.zone
+        zone = config_file.load(home).file.society.zone
         limit = daemon.Limit(until=typed("--until", until, lambda t: values.instant(t, zone)))
     anyio.run(steward.run, home, limit, watchers.choose(as_story=as_story))

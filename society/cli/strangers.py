@@ -28,10 +28,11 @@ def trust(
     as_json: AsJson = False,
 ) -> None:
     """List how far agents trust their contacts, or set a level."""
+    from habitat.agent import contacts
     from habitat.home import homes
     from habitat.life import verbs
-    from habitat.records import contacts, talk
-    from habitat.trust import settings as levels
+    from habitat.records import talk
+    from habitat.settings import trust as levels
 
     if level:
         chosen = None if level.lower() == "default" else typed("LEVEL", level, levels.level)
@@ -104,11 +105,12 @@ def webhook(
     from actors.real_clock import system_time
     from habitat.home import homes
     from society.features.web_input import signatures, webhooks
+    from society.features.web_input.settings import WEBHOOKS
     from society.ops.service.units import start_command
 
     with homes.snapshot(home) as db:
         config = homes.config_of(db, home)
-    hooks = config.file.webhooks
+    hooks = config.file[WEBHOOKS]
     if sender not in hooks.senders:
         raise BadInput(f"There is no [webhooks.senders.{sender}]. {suggest(sender, hooks.senders)}")
     if not homes.is_running(home):

@@ -37,12 +37,12 @@ def view(
     """Watch a society in the browser, while it runs or afterwards."""
     import anyio
 
-    from habitat.settings import load
+    from habitat import config_file
     from habitat.store.db import FILE_NAME
     from society.observatory import keys, server
 
     if not (home / FILE_NAME).is_file():
-        load.load(home)
+        config_file.load(home)
     with server.listen(host, port) as listener:
         try:
             tokens = keys.kept(home, renew=new_token)

@@ -2,7 +2,7 @@
 
 from habitat.agent.context import Society
 from habitat.approvals import permits
-from habitat.feature import Capability
+from habitat.feature import Feature
 from habitat.records import events, percepts
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
@@ -20,4 +20,4 @@ def _on_lapse(txn: Txn, society: Society, command: Input) -> str:
     return "They have lapsed."
 
 
-LAB = Capability(inputs={permits.LAPSE: _on_lapse})
+FEATURE = Feature(name="homes", inputs={permits.LAPSE: _on_lapse})

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from habitat.errors import BadInput
+from habitat.home import reach
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
 from habitat.settings import load, reach

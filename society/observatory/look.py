@@ -8,10 +8,11 @@ from functools import cached_property, lru_cache
 
 from actors.real_clock import system_time
 from actors.time import SECOND, Instant
+from habitat import config_file
 from habitat.agent.context import STARTED
 from habitat.errors import BadInput
 from habitat.home import homes, standing
-from habitat.settings import load, values
+from habitat.settings import values
 from habitat.settings.load import Config
 from habitat.store import past
 from habitat.store.db import Db
@@ -26,7 +27,7 @@ LONGEST_READ = 20 * SECOND
 _STEPS_BETWEEN_CHECKS = 200_000
 _LARGEST_NUMBER = 2**63 - 1
 
-_parsed = lru_cache(maxsize=4)(load.parse)
+_parsed = lru_cache(maxsize=4)(config_file.parse)
 
 
 @dataclass
@@ -46,7 +47,7 @@ class Look:
     def config(self) -> Config:
         in_force = "SELECT value ->> '$' FROM state WHERE owner = '' AND key = 'config'"
         text = self.db.value(f"{in_force} ORDER BY txn DESC LIMIT 1")
-        return load.load(self.site.home) if text is None else _parsed(text)
+        return config_file.load(self.site.home) if text is None else _parsed(text)
 
     @property
     def now(self) -> Instant:

@@ -15,7 +15,8 @@ from actors.supervision import Tree
 from actors.time import HOUR, SECOND, Duration, Instant, iso
 from habitat.agent.context import Society
 from habitat.errors import BadInput, Failure
-from habitat.home import homes
+from habitat.feature import features_of
+from habitat.home import homes, reach
 from habitat.life import desk, verbs
 from habitat.locks import home_lock
 from habitat.model.protocol import Engine
@@ -24,7 +25,6 @@ from habitat.money.budget import Budget
 from habitat.money.caps import LOWERED
 from habitat.records import actions
 from habitat.records.life import BLOCKED
-from habitat.settings import reach
 from habitat.settings.load import Config
 from habitat.store import circumstances, runs
 from habitat.store.db import Txn
@@ -151,9 +151,9 @@ async def started(
 
 
 async def open_services(society: Society, stack: AsyncExitStack) -> None:
-    for capability in society.capabilities:
-        if capability.service is not None:
-            service = await stack.enter_async_context(capability.service(society))
+    for feature in features_of(society):
+        if feature.service is not None:
+            service = await stack.enter_async_context(feature.service(society))
             society.services[type(service)] = service
 
 

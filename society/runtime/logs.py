@@ -12,6 +12,7 @@ from structlog.typing import EventDict, Processor
 
 from actors.time import Instant, iso
 from habitat.agent.context import Society
+from society.ops.care.settings import CARE
 
 FOLDER = "logs"
 
@@ -25,7 +26,7 @@ def send_to(write: Callable[[str], None], society: Society, *, as_json: bool) ->
     def stamp_and_scrub(_: object, __: str, entry: EventDict) -> Any:
         entry.setdefault("time", iso(society.clock.now()))
         scrubbed = society.scrubber.value(entry)
-        if society.config.file.care.keep_logs:
+        if society.config.file[CARE].keep_logs:
             _keep(society.home / FOLDER / _file_name(society.clock.now()), scrubbed)
         return scrubbed
 

@@ -6,8 +6,9 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
+from habitat.config_file import parse
 from habitat.errors import BadInput, suggest
-from habitat.settings.load import FILE_NAME, parse
+from habitat.settings.load import FILE_NAME
 from habitat.store.db import FILE_NAME as STORE_NAME
 from habitat.text import quote
 

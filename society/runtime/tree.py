@@ -19,6 +19,7 @@ from actors.supervision import Branch, Crash, RestartPolicy, Tree
 from actors.time import DAY, MINUTE, spell
 from habitat.agent.context import MIND, SOCIETY_ACTORS, Agent, Society
 from habitat.agent.support import Sense
+from habitat.feature import features_of
 from habitat.records import events
 from habitat.wake.mind import Mind
 
@@ -28,15 +29,15 @@ _AGENTS = RestartPolicy(limit=2, window=DAY, first_backoff=5 * MINUTE, escalate=
 
 
 def plant(society: Society) -> Tree:
-    hosts = [child for capability in society.capabilities for child in capability.hosts(society)]
+    hosts = [child for feature in features_of(society) for child in feature.hosts(society)]
     agents = Branch("agents", [_branch(agent) for agent in society.agents.values()], _AGENTS)
     return Tree(Branch(SOCIETY_ACTORS, [*hosts, agents]), society.clock, partial(_report, society))
 
 
 def _branch(agent: Agent) -> Branch:
-    capabilities = agent.society.capabilities
-    support = [kind for each in capabilities for kind in each.support if kind.serves(agent)]
-    mind = next(filter(None, (each.mind(agent) for each in capabilities)), Mind)
+    features = features_of(agent.society)
+    support = [kind for each in features for kind in each.support if kind.serves(agent)]
+    mind = features.mind_of(agent) or Mind
     agent.roles = (MIND, *(kind.role for kind in support))
     agent.followers = tuple(kind.role for kind in support if kind.follows_wakes)
     senses = [kind for kind in support if issubclass(kind, Sense)]

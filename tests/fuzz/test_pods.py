@@ -1,4 +1,4 @@
-"""Pods and proofs, which another operator made. tests/society/features/federation damages a pod's sealed bytes."""
+"""Pods and proofs, which another operator made. Sealed bytes are damaged in the tests of pods."""
 
 import json
 import shutil

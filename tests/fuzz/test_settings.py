@@ -11,9 +11,8 @@ from hypothesis import example
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
+from habitat import config_file, registry
 from habitat.home import homes
-from habitat.settings import load
-from habitat.settings.schema import ConfigFile
 from society.homes.fork import changes
 from society.lab.experiment import file as experiments
 from tests.fuzz.damage import damaged, fuzz, odd_values, read_or_refused, reshaped
@@ -67,7 +66,7 @@ def check_config(home, text):
     with read_or_refused():
         config = homes.load_config(home)
         assert config.agents
-        assert load.parse(config.text).file == config.file
+        assert config_file.parse(config.text).file == config.file
 
 
 @fuzz(toml_like(PRESETS))
@@ -75,7 +74,7 @@ def test_a_preset(home, text):
     check_config(home, text)
 
 
-@fuzz(st.sampled_from(list(keys_of(ConfigFile))), odd_values, examples=100)
+@fuzz(st.sampled_from(list(keys_of(registry.built_in().schema.file))), odd_values, examples=100)
 def test_any_key_of_a_config(home, path, value):
     table = config = json.loads(json.dumps(SMALL))
     for key in path[:-1]:
@@ -85,7 +84,7 @@ def test_any_key_of_a_config(home, path, value):
 
 
 def test_a_date_with_dots_is_no_duration():
-    config = load.parse(as_toml(SMALL | {"events": [{"at": "20.04.2026", "say": "Hello."}]}))
+    config = config_file.parse(as_toml(SMALL | {"events": [{"at": "20.04.2026", "say": "Hello."}]}))
     assert config.file.events[0].at.isoformat() == "2026-04-20T00:00:00"
 
 

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from habitat.settings.load import parse
+from habitat.config_file import parse
 from tools import reference
 
 

@@ -8,8 +8,9 @@ import zlib
 import httpx2
 import pytest
 
+from habitat import config_file
 from habitat.errors import BadInput
-from habitat.settings import load, nesting
+from habitat.settings import nesting
 from society.models import adapter
 from tests.society.features.mcp.test_client import opened
 
@@ -67,7 +68,7 @@ async def test_a_command_whose_line_never_ends_is_given_up(tmp_path, monkeypatch
 )
 def test_a_config_past_a_size_or_a_depth_is_refused(text, words):
     with pytest.raises(BadInput, match=words):
-        load.parse(text)
+        config_file.parse(text)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +77,6 @@ def test_a_config_past_a_size_or_a_depth_is_refused(text, words):
 def test_what_a_text_or_a_comment_holds_is_not_nesting(shape):
     dots = "a." * 100 + "a"
     text = f"{ADA}soul = {shape.format(dots)}\n"
-    assert "Ada" in load.parse(text).agents
+    assert "Ada" in config_file.parse(text).agents
     with pytest.raises(BadInput, match="nested too deeply"):
         nesting.check(f"{text}{dots} = 1", "society.toml")

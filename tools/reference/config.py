@@ -16,8 +16,9 @@ from pydantic import BaseModel, BeforeValidator
 from pydantic.fields import FieldInfo
 
 from actors.time import DAY, spell
+from habitat import registry
 from habitat.settings.problems import tables_in
-from habitat.settings.schema import INHERITED, ConfigFile, Traits
+from habitat.settings.schema import Traits
 from tools.reference.markdown import anchor, bounds, codes, link_to, table
 
 TOPICS = {
@@ -79,7 +80,7 @@ class Section(NamedTuple):
 
 
 def paragraphs() -> Iterator[str]:
-    fields = ConfigFile.model_fields
+    fields = registry.built_in().schema.file.model_fields
     if missing := fields.keys() - TOPICS.keys():
         raise LookupError(f"Say in {__name__} what these are for: {', '.join(sorted(missing))}.")
     tops = [_section(key, fields[key]) for key in sorted(fields, key=list(TOPICS).index)]
@@ -87,7 +88,11 @@ def paragraphs() -> Iterator[str]:
     yield table(
         ("Table", "For", "An agent may override it"),
         (
-            (link_to(top.heading), TOPICS[top.path][0], "yes" if top.path in INHERITED else "")
+            (
+                link_to(top.heading),
+                TOPICS[top.path][0],
+                "yes" if top.path in registry.built_in().schema.inherited else "",
+            )
             for top in tops
         ),
     )
@@ -108,8 +113,8 @@ def _described(section: Section, level: str) -> Iterator[str]:
         yield f"{topic[0]}. See [{topic[1]}.md]({topic[1]}.md)."
     rows, inner = [], []
     for key, field in section.model.model_fields.items():
-        path, meaning = f"{section.path}.{key}", _docstring(section.model, key)
-        if section.path == "agents" and key in INHERITED:
+        path, meaning = f"{section.path}.{key}", field.description or _docstring(section.model, key)
+        if section.path == "agents" and key in registry.built_in().schema.inherited:
             continue
         if field.annotation == Traits | None:
             rows.append((f"`{key}`", "table", "", f"{meaning} Of {codes(Traits.model_fields)}."))

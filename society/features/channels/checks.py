@@ -13,7 +13,13 @@ from habitat.settings.load import Config, fold
 from habitat.settings.problems import stated
 from society.features.channels import connections, grants, tool
 from society.features.channels.grants import COMMONS, Grants
-from society.features.channels.settings import ChannelConfig, check_name
+from society.features.channels.settings import (
+    CHANNEL_GRANTS,
+    CHANNELS,
+    PERSONA,
+    ChannelConfig,
+    check_name,
+)
 from world.channels import registry
 from world.channels.protocol import DIRECT, OPERATORS, Refused, Unreachable
 
@@ -25,11 +31,11 @@ _COPY_IT = "Switch on Developer Mode in Discord, right-click the {}, and copy it
 
 def validate(config: Config) -> Iterator[str]:
     tables = grants.tables(config)
-    if len(set(map(fold, config.file.channels))) < len(config.file.channels):
+    if len(set(map(fold, config.file[CHANNELS]))) < len(config.file[CHANNELS]):
         yield "channels has two tables whose names differ only in letter case. Rename one."
     problems = [p for name, table in tables.items() for p in _in_table(config, name, table)]
     for number, agent in enumerate(config.file.agents, 1):
-        for grant in agent.channels:
+        for grant in agent[CHANNEL_GRANTS]:
             try:
                 grants.granted([grant], tables)
             except ValueError as error:
@@ -72,21 +78,21 @@ def _in_discord(config: Config, key: str, table: ChannelConfig) -> Iterator[str]
     for inner, typed, what in ids:
         if not _SNOWFLAKE.fullmatch(typed):
             yield f"{stated(f'{key}.{inner}', typed)} is not an id. {_COPY_IT.format(what)}"
-    if not table.token_env and not any(agent.persona.token_env for agent in config.file.agents):
+    if not table.token_env and not any(agent[PERSONA].token_env for agent in config.file.agents):
         yield f'{key}.token_env is missing. Name the variable with the token: "DISCORD_TOKEN".'
 
 
 def _in_personas(config: Config, tables: Mapping[str, ChannelConfig]) -> Iterator[str]:
     taken: dict[str, str] = {}
     for number, agent in enumerate(config.file.agents, 1):
-        key, persona = f"agents[{number}].persona", agent.persona
+        key, persona = f"agents[{number}].persona", agent[PERSONA]
         if (agent.count or 1) > 1 and (persona.name or persona.token_env):
             yield f"{key} cannot give one name or token to {agent.count} agents. List them apart."
         shown = persona.name or agent.name
         is_anothers = fold(shown) != fold(agent.name) and config.knows(shown)
         if is_anothers or taken.setdefault(fold(shown), agent.name) != agent.name:
             yield f"{stated(f'{key}.name', shown)} is another agent's name. Choose another."
-        for channel in {place.channel for place in grants.granted(agent.channels, tables)}:
+        for channel in {place.channel for place in grants.granted(agent[CHANNEL_GRANTS], tables)}:
             if tables[channel].kind != registry.DISCORD or persona.token_env:
                 continue
             if not tables[channel].token_env:

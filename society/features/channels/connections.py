@@ -13,6 +13,7 @@ from habitat.settings.load import Config
 from society.features.channels import rooms
 from society.features.channels.grants import COMMONS, Grants
 from society.features.channels.host import Host
+from society.features.channels.settings import CHANNELS, PERSONA
 from world.channels import registry
 from world.channels.protocol import OPERATORS, Channel, Refused, Setting, Speaker, Unreachable
 
@@ -52,7 +53,7 @@ def load(
     speakers = []
     for agent, places in grants.places.items():
         if granted := frozenset(place.room for place in places if place.channel == name):
-            persona = config.agents[agent].persona
+            persona = config.agents[agent][PERSONA]
             token = secret(persona.token_env) if table.kind == registry.DISCORD else None
             speakers.append(Speaker(agent, persona.name or agent, persona.avatar, granted, token))
     ids = {**table.rooms, **({OPERATORS: table.operator_room} if table.operator_room else {})}
@@ -71,7 +72,7 @@ async def check(channel: Channel, wall: RealClock) -> Sequence[str]:
 @asynccontextmanager
 async def opened(society: Society) -> AsyncIterator[Connections]:
     """A wrong token stops the start. An outage does not: the society lives on, and catches up."""
-    if not society.is_live or not society.config.file.channels:
+    if not society.is_live or not society.config.file[CHANNELS]:
         yield Connections()
         return
     grants, hosts = rooms.grants_of(society), []

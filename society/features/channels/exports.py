@@ -1,4 +1,4 @@
-"""The table that this capability gives to `society export`: notes, and messages in channels."""
+"""The table that this feature gives to `society export`: notes, and messages in channels."""
 
 import json
 from collections.abc import Iterator, Mapping

@@ -5,11 +5,13 @@ from functools import partial
 
 from actors.actor import Child
 from habitat.agent.context import Society
-from habitat.feature import Capability
+from habitat.feature import Feature
+from habitat.settings.load import Config
 from society.features.channels import checks, connections, intake, outbox, sections, tool
 from society.features.channels.connections import Connections
 from society.features.channels.courier import Courier
 from society.features.channels.listener import Listener
+from society.features.channels.settings import CHANNEL_GRANTS, CHANNELS, PERSONA
 
 
 def _hosts(society: Society) -> Iterator[Child]:
@@ -18,13 +20,20 @@ def _hosts(society: Society) -> Iterator[Child]:
             yield Child(outbox.courier_of(host.name), partial(Courier, host))
 
 
-CHANNELS = Capability(
-    concerns=Listener.serves,
+def connects(config: Config) -> bool:
+    return any((table.kind or name) != "commons" for name, table in config.file[CHANNELS].items())
+
+
+FEATURE = Feature(
+    name="channels",
+    settings=(CHANNELS, PERSONA, CHANNEL_GRANTS),
+    serves=Listener.serves,
     sections=sections.SECTIONS,
     tools=tool.tools,
     support=(Listener,),
     hosts=_hosts,
     service=connections.opened,
+    connects=connects,
     inputs=intake.HANDLERS,
     validate=checks.validate,
     diagnose=checks.diagnose,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from habitat.errors import suggest
 from habitat.settings.load import Config, fold
-from society.features.channels.settings import ChannelConfig
+from society.features.channels.settings import CHANNEL_GRANTS, CHANNELS, PERSONA, ChannelConfig
 from world.channels.protocol import DIRECT
 
 COMMONS = "commons"
@@ -26,22 +26,22 @@ class Grants:
 
     def __init__(self, config: Config) -> None:
         self.tables = tables(config)
-        written = {table.channels for table in config.file.agents}
+        written = {table[CHANNEL_GRANTS] for table in config.file.agents}
         resolved = {grants: granted(grants, self.tables) for grants in written}
-        self.places = {name: resolved[each.channels] for name, each in config.agents.items()}
+        self.places = {name: resolved[each[CHANNEL_GRANTS]] for name, each in config.agents.items()}
         self.members: dict[Place, dict[str, str]] = {}
         """The agents in each room, by every folded name that they answer to."""
         for name, places in self.places.items():
             for place in places:
                 members = self.members.setdefault(place, {})
-                members.setdefault(fold(config.agents[name].persona.name or name), name)
+                members.setdefault(fold(config.agents[name][PERSONA].name or name), name)
                 members[fold(name)] = name
 
 
 def tables(config: Config) -> dict[str, ChannelConfig]:
     """With each kind filled in, and the commons that a grant alone makes."""
-    found = {fold(name): table for name, table in config.file.channels.items()}
-    named = [parts(grant) for table in config.file.agents for grant in table.channels]
+    found = {fold(name): table for name, table in config.file[CHANNELS].items()}
+    named = [parts(grant) for table in config.file.agents for grant in table[CHANNEL_GRANTS]]
     if any(channel == COMMONS for channel, _ in named):
         found.setdefault(COMMONS, ChannelConfig())
     for name, table in found.items():

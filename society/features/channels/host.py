@@ -8,6 +8,7 @@ import structlog
 
 from actors.time import HOUR, MINUTE, SECOND, Duration, Instant, spell
 from habitat.agent.context import Society
+from habitat.feature import features_of
 from habitat.records import events, talk
 from habitat.store import inputs
 from habitat.store.db import Txn
@@ -71,7 +72,7 @@ class Host:
     def apply(self, kind: str, payload: Mapping[str, Any]) -> str:
         """Keep an input and give it its effect. If it raises BadInput, neither is done."""
         society = self.society
-        handler = next(each.inputs[kind] for each in society.capabilities if kind in each.inputs)
+        handler = next(each.inputs[kind] for each in features_of(society) if kind in each.inputs)
 
         def take(txn: Txn) -> str:
             taken = inputs.record(txn, kind, society.scrubber.value(payload))

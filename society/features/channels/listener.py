@@ -17,6 +17,7 @@ from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from society.features.channels import rooms
 from society.features.channels.rooms import MENTION
+from society.features.channels.settings import CHANNEL_GRANTS
 
 _RUNG = Slot[tuple[int, ...]]("mentions rung", tuple[int, ...], ())
 """The waiting mentions that have had their wake."""
@@ -41,7 +42,7 @@ class Listener(Support):
 
     @classmethod
     def serves(cls, agent: Agent) -> bool:
-        return bool(agent.settings.channels)
+        return bool(agent.settings[CHANNEL_GRANTS])
 
     def due(self) -> Instant | None:
         store, name = self.agent.store, self.agent.name

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from weakref import WeakKeyDictionary
 
+from habitat.agent import contacts
 from habitat.agent.context import Society
-from habitat.records import contacts, percepts, talk
+from habitat.records import percepts, talk
 from habitat.records.talk import Said
 from habitat.settings.load import fold
 from habitat.sources import OPERATOR, is_outside

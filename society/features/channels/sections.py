@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from habitat.agent import voice
+from habitat.agent import contacts, voice
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.life import sections
-from habitat.records import contacts, messages, percepts, talk
+from habitat.records import messages, percepts, talk
 from habitat.records.talk import Said
+from habitat.settings.trust import Level
 from habitat.sources import OPERATOR, is_outside
 from habitat.store.db import Txn
 from habitat.store.state import Slot
 from habitat.text import clip, quote
-from habitat.trust.settings import Level
 from society.features.channels import rooms
 from world.channels.protocol import DIRECT
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from habitat.settings.models import Address, Variable
-from habitat.settings.table import AnyCase, Table
-from habitat.trust.settings import Level, level
+from habitat.settings.table import AnyCase, Scope, Setting, Table
+from habitat.settings.trust import Level, level
 
 _NAME = re.compile(r"\w[\w-]{0,39}")
 
@@ -87,3 +87,14 @@ class Persona(Table):
     """The address of its picture."""
     token_env: Variable | None = None
     """The variable that holds the token of a Discord bot of its own."""
+
+
+CHANNELS = Setting[dict[str, ChannelConfig]]("channels", dict[str, ChannelConfig], Scope.SOCIETY)
+PERSONA = Setting[Persona]("persona", Persona, Scope.AGENT)
+CHANNEL_GRANTS = Setting[ChannelGrants](
+    "channels",
+    ChannelGrants,
+    Scope.AGENT,
+    (),
+    "Its rooms: each is `CHANNEL.ROOM`, `CHANNEL.dm`, or `CHANNEL` for all of it.",
+)

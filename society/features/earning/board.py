@@ -22,6 +22,7 @@ from habitat.sources import OPERATOR
 from habitat.store.db import Txn
 from society.features.earning import bounties
 from society.features.earning.bounties import LONGEST_TEXT, Bounty, Outcome
+from society.features.earning.settings import EARNING
 
 STEWARD = f"{SOCIETY_ACTORS}/escrow"
 _POST = "post_bounty"
@@ -46,7 +47,7 @@ class Settling(Arguments):
 
 
 def is_open_to(agent: Agent) -> bool:
-    return agent.settings.earning.bounties
+    return agent.settings[EARNING].bounties
 
 
 def gather(draft: Draft) -> Content | None:
@@ -137,7 +138,7 @@ def _post(draft: Draft, posting: Posting) -> str:
 
     def post(txn: Txn) -> None:
         check_room()
-        lasts = agent.settings.earning.bounty_lasts
+        lasts = agent.settings[EARNING].bounty_lasts
         bounties.post(txn, agent.name, amount, posting.task, lasts, source)
 
     check_room()

@@ -11,7 +11,7 @@ from habitat.agent.news import as_item, percept_section
 from habitat.agent.section import Place, Section
 from habitat.agent.voice import spoken
 from habitat.errors import BadInput
-from habitat.feature import Capability
+from habitat.feature import Feature
 from habitat.money.ledger import dollars
 from habitat.records.percepts import Percept
 from habitat.sources import OPERATOR
@@ -19,6 +19,7 @@ from habitat.store.db import Txn
 from habitat.store.inputs import Input
 from society.features.earning import board, bounties, notices, payments
 from society.features.earning.bounties import Outcome
+from society.features.earning.settings import EARNING
 
 
 class Steward:
@@ -41,7 +42,7 @@ def _expire(txn: Txn) -> None:
 
 
 def _has_a_board(society: Society) -> bool:
-    return any(agent.earning.bounties for agent in society.config.agents.values())
+    return any(agent[EARNING].bounties for agent in society.config.agents.values())
 
 
 def _hosts(society: Society) -> Iterator[Child]:
@@ -57,7 +58,7 @@ def _on_bounty(txn: Txn, society: Society, command: Input) -> str:
             raise BadInput(
                 "No agent would see it. Put bounties = true under [earning], and restart."
             )
-        lasts = wish["lasts"] or society.config.file.earning.bounty_lasts
+        lasts = wish["lasts"] or society.config.file[EARNING].bounty_lasts
         bounty = bounties.post(txn, OPERATOR, wish["micro_usd"], wish["text"], lasts, source)
         held = dollars(bounty.micro_usd)
         return f"Bounty no. {bounty.id} holds {held} until {iso(bounty.expires)}."
@@ -78,7 +79,9 @@ def _note(draft: Draft, note: Percept) -> tuple[str, str]:
     return spoken(draft, note.origin, payments.NOTE, note.time), note.text
 
 
-EARNING = Capability(
+FEATURE = Feature(
+    name="earning",
+    settings=(EARNING,),
     sections=(
         percept_section(
             "buyers", Place.RECORD, 8, payments.NOTE, "What came with a payment", _note
@@ -87,7 +90,6 @@ EARNING = Capability(
         Section("bounties", Place.FRESH, 15, board.gather, concerns=board.is_open_to),
     ),
     tools=board.tools,
-    steady_tools=True,
     hosts=_hosts,
     inputs={notices.KIND: payments.on_payment, "bounty": _on_bounty},
 )

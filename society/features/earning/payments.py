@@ -5,16 +5,19 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from habitat import sources
+from habitat.agent import contacts
 from habitat.agent.context import Agent, Society
 from habitat.money import ledger
 from habitat.money.ledger import Kind, dollars
-from habitat.records import contacts, events, percepts
+from habitat.records import events, percepts
 from habitat.records.life import LIFE
 from habitat.settings.load import fold
 from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.text import quote
 from society.features.earning.notices import KIND, REFUND, SALE, UNIT, USD, Notice
+from society.features.earning.settings import EARNING
+from society.features.web_input.settings import WEBHOOKS
 
 BUYERS = "@buyers"
 NOTE = "buyer's note"
@@ -128,7 +131,7 @@ class _Told(NamedTuple):
 
     def _seller(self) -> Agent:
         config, named = self.society.config, self.notice.agent
-        sender = config.file.webhooks.senders[self.sender]
+        sender = config.file[WEBHOOKS].senders[self.sender]
         if self.notice.is_test and not sender.test_mode:
             raise _Unbookable("It is a test. To credit tests, give the sender test_mode = true.")
         payable = config.members(sender.agents)
@@ -141,7 +144,7 @@ class _Told(NamedTuple):
 
     def _in_dollars(self, agent: Agent) -> int:
         """Rounded down."""
-        settings, currency = agent.settings.earning, self.notice.currency
+        settings, currency = agent.settings[EARNING], self.notice.currency
         if (rate := {**settings.rates, USD: UNIT}.get(currency)) is None:
             raise _Unbookable(f"Give {currency} a rate in earning.rates, and send it again.")
         if (micro_usd := self.notice.amount * rate // UNIT) > settings.largest_payment:

@@ -1,4 +1,4 @@
-"""The `[works]` and `[earning]` tables."""
+"""The `[earning]` table."""
 
 import re
 from typing import Annotated
@@ -6,23 +6,13 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from actors.time import DAY
-from habitat.settings.models import Address
-from habitat.settings.table import Count, Money, Span, Table
+from habitat.settings.table import Money, Setting, Span, Table
 
 
 def currency(typed: str) -> str:
     if not re.fullmatch("[A-Z]{3}", code := typed.strip().upper()):
         raise ValueError('is not the code of a currency, such as "EUR".')
     return code
-
-
-class WorksConfig(Table):
-    enabled: bool = False
-    """Whether an agent may publish, to `sites/NAME/` in the home."""
-    base_url: Address | None = None
-    """Where you serve `sites/`. It makes the feed's links absolute."""
-    most: Count = 1_000
-    """The most works on one site."""
 
 
 class EarningConfig(Table):
@@ -36,3 +26,6 @@ class EarningConfig(Table):
     """Dollars for one unit of each other currency: `{ EUR = "1.08" }`. No other is credited."""
     largest_payment: Money = 1_000_000_000
     """A payment above this is reported and not credited."""
+
+
+EARNING = Setting[EarningConfig]("earning", EarningConfig)

@@ -13,7 +13,7 @@ from habitat.settings import problems
 from habitat.settings.load import Config
 from habitat.store.db import FILE_NAME, Db
 from society.features.embodiment.log import snapshot_of
-from society.features.embodiment.settings import NO_WORLD
+from society.features.embodiment.settings import NO_WORLD, PLAY, WORLD
 from society.features.embodiment.worlds import explained, kind_for
 from world import registry
 from world.protocol import Join, Snapshot
@@ -24,7 +24,7 @@ def validate(config: Config) -> Iterator[str]:
     if name != NO_WORLD and name not in (known := registry.names()):
         said = problems.stated("society.world", name)
         yield f"{said} is not a world. {suggest(name, [NO_WORLD, *known])}"
-    for play in dict.fromkeys(agent.play for agent in config.agents.values()):
+    for play in dict.fromkeys(agent[PLAY] for agent in config.agents.values()):
         if play.enabled and play.warning >= play.period:
             said = problems.stated("play.warning", spell(play.warning))
             yield f"{said} is not shorter than play.period, {spell(play.period)}. Shorten it."
@@ -41,7 +41,7 @@ def diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterator
         return
     yield Finding("ok", "world", f"The {name} runs.")
     if (home / FILE_NAME).is_file():
-        first = name if config.file.world.shared else f"{name}/{next(iter(config.agents))}"
+        first = name if config.file[WORLD].shared else f"{name}/{next(iter(config.agents))}"
         with Db.snapshot(home) as db:
             if snapshot_of(db, first).get("scene") not in (None, fresh.get("scene")):
                 told = "The scene has changed, but a world keeps the one with which it began."

@@ -3,14 +3,15 @@ from collections.abc import Callable, Iterator
 from actors.actor import Actor
 from habitat.agent.context import Agent
 from habitat.agent.tool import Tool
-from habitat.feature import Capability
+from habitat.feature import Feature
 from society.features.embodiment import checks, notebook, sight, stretches, tools, trial, worlds
 from society.features.embodiment.play import Player
-from society.features.embodiment.settings import NO_WORLD
+from society.features.embodiment.settings import NO_WORLD, PLAY, WORLD
+from society.features.scripts.settings import OUTSIDE
 
 
 def _concerns(agent: Agent) -> bool:
-    return agent.society.config.file.society.world != NO_WORLD or agent.settings.play.enabled
+    return agent.society.config.file.society.world != NO_WORLD or agent.settings[PLAY].enabled
 
 
 def _tools(agent: Agent) -> Iterator[Tool]:
@@ -19,11 +20,13 @@ def _tools(agent: Agent) -> Iterator[Tool]:
 
 
 def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
-    return Player if stretches.is_playing(agent) and agent.settings.outside is None else None
+    return Player if stretches.is_playing(agent) and agent.settings[OUTSIDE] is None else None
 
 
-EMBODIMENT = Capability(
-    concerns=_concerns,
+FEATURE = Feature(
+    name="embodiment",
+    settings=(WORLD, PLAY),
+    serves=_concerns,
     sections=(*sight.SECTIONS, *notebook.SECTIONS),
     tools=_tools,
     support=(worlds.Body,),

@@ -16,6 +16,7 @@ from habitat.prompts import Prompt
 from habitat.records import journal, workspace
 from habitat.text import to_json
 from society.features.embodiment import stretches
+from society.features.embodiment.settings import PLAY
 
 SEMANTIC = f"{workspace.FOLDER}/SEMANTIC_MEMORY.md"
 EPISODIC = f"{workspace.FOLDER}/EPISODIC_MEMORY.jsonl"
@@ -32,7 +33,7 @@ def _frame(draft: Draft) -> Content | None:
     agent = draft.agent
     if not stretches.is_playing(agent):
         return None
-    period = spell(agent.settings.play.period)
+    period = spell(agent.settings[PLAY].period)
     text = _FRAME.render(agent.store, agent.name, small=draft.engine.small, period=period)
     lines, spine = [Line(text)], agent.settings.spine
     if spine != type(agent.settings).model_fields["spine"].default:  # That one would be a task.

@@ -11,6 +11,7 @@ from habitat.records.life import BLOCKED, LIFE
 from habitat.store.circumstances import REFEREED
 from society.features.embodiment import trial
 from society.features.embodiment.worlds import explained, stage_of
+from society.features.scripts.settings import OUTSIDE
 from society.runtime import daemon
 from society.runtime.purse import Purse
 from world.island.goals import Goal
@@ -87,7 +88,7 @@ def _verdict(agent: Agent, score: float, first_call: int) -> Verdict:
         " FROM calls WHERE id > ?",
         first_call,
     )
-    if not answered and agent.settings.outside is None:  # A program can play with no model.
+    if not answered and agent.settings[OUTSIDE] is None:  # A program can play with no model.
         why = hindrance or last_words or "No model call finished."
         raise Failure(f"The trial has no score, since {name} never got to act. {why}")
     return Verdict(name, score, made, int(spent), hindrance)

@@ -6,9 +6,8 @@ from pydantic import Field
 
 from actors.time import HOUR, MINUTE
 from habitat.settings.models import Word
-from habitat.settings.table import Delay, Span, Table
+from habitat.settings.table import Delay, Scope, Setting, Span, Table
 
-WorldName = Word
 NO_WORLD = "none"
 
 
@@ -28,3 +27,7 @@ class PlayConfig(Table):
     """From one reset to the next."""
     warning: Delay = 5 * MINUTE
     """How long before a reset the agent is told; "0s" for never."""
+
+
+WORLD = Setting[WorldConfig]("world", WorldConfig, Scope.SOCIETY)
+PLAY = Setting[PlayConfig]("play", PlayConfig)

@@ -9,6 +9,7 @@ from habitat.prompts import Prompt
 from habitat.records import events
 from habitat.store.db import Txn
 from habitat.store.state import Slot
+from society.features.embodiment.settings import PLAY
 from society.features.embodiment.trial import trial_of
 from society.features.embodiment.worlds import stage_of, world_name
 from world.protocol import Reset
@@ -33,7 +34,7 @@ _RESET_DUE = Slot[Instant | None]("reset due", int | None, None)
 
 
 def is_playing(agent: Agent) -> bool:
-    return agent.settings.play.enabled or trial_of(agent) is not None
+    return agent.settings[PLAY].enabled or trial_of(agent) is not None
 
 
 def current(agent: Agent) -> Stretch | None:
@@ -47,7 +48,7 @@ def is_finished(agent: Agent) -> bool:
 
 
 async def begin(agent: Agent) -> Stretch:
-    store, now, play = agent.store, agent.clock.now(), agent.settings.play
+    store, now, play = agent.store, agent.clock.now(), agent.settings[PLAY]
     last, trial, world = _STRETCH.get(store, agent.name), trial_of(agent), world_name(agent)
     number = last.number + 1 if last else 1
     if trial is not None:

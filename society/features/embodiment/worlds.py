@@ -18,7 +18,7 @@ from habitat.settings import nesting
 from habitat.settings.load import Config
 from habitat.text import read_text
 from society.features.embodiment.log import StoreLog
-from society.features.embodiment.settings import NO_WORLD, WorldConfig
+from society.features.embodiment.settings import NO_WORLD, WORLD, WorldConfig
 from society.features.embodiment.trial import trial_of
 from world import registry
 from world.errors import Halted, Refused
@@ -58,7 +58,7 @@ def load_kind(name: str, table: WorldConfig, folder: Path, seed: int = 0) -> Wor
 
 
 def kind_for(home: Path, config: Config) -> WorldKind:
-    society, table = config.file.society, config.file.world
+    society, table = config.file.society, config.file[WORLD]
     kind = load_kind(society.world, table, home, society.seed)
     if table.shared and len(config.agents) > kind.capacity:
         raise BadInput(
@@ -72,7 +72,7 @@ def world_name(agent: Agent) -> str:
     file = agent.society.config.file
     if trial := trial_of(agent):
         return f"{file.society.world}/{agent.name}/trial-{trial.number}"
-    return file.society.world if file.world.shared else f"{file.society.world}/{agent.name}"
+    return file.society.world if file[WORLD].shared else f"{file.society.world}/{agent.name}"
 
 
 def stage_of(agent: Agent) -> Stage | None:

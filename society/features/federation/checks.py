@@ -10,6 +10,7 @@ from habitat.settings.load import Config
 from habitat.settings.problems import stated
 from habitat.settings.schema import Traits
 from society.features.federation.bridge.afar import Address
+from society.features.federation.settings import BRIDGE, POD
 
 _SHORTEST_SECRET = 32
 _POLLS_BEFORE_DEATH = 10
@@ -20,7 +21,7 @@ def validate(config: Config) -> Iterator[str]:
 
 
 def weak_secrets(config: Config, secrets: Mapping[str, str]) -> Iterator[str]:
-    for name, peer in config.file.bridge.peers.items():
+    for name, peer in config.file[BRIDGE].peers.items():
         if len(secrets.get(peer.secret_env, "")) < _SHORTEST_SECRET:
             yield (
                 f"The bridge to {name} needs a secret of {_SHORTEST_SECRET} characters or more in "
@@ -29,7 +30,7 @@ def weak_secrets(config: Config, secrets: Mapping[str, str]) -> Iterator[str]:
 
 
 def diagnose(_: Path, config: Config, secrets: Mapping[str, str]) -> Iterator[Finding]:
-    bridge, problems = config.file.bridge, list(weak_secrets(config, secrets))
+    bridge, problems = config.file[BRIDGE], list(weak_secrets(config, secrets))
     if bridge.peers and config.file.society.live:
         yield from (Finding("error", "bridge", problem) for problem in problems)
         if not problems:
@@ -38,7 +39,7 @@ def diagnose(_: Path, config: Config, secrets: Mapping[str, str]) -> Iterator[Fi
 
 
 def _of_peers(config: Config) -> Iterator[str]:
-    bridge = config.file.bridge
+    bridge = config.file[BRIDGE]
     if bridge.peers and bridge.name is None:
         yield 'bridge.name is missing. Give what the peers call this daemon: name = "north".'
     for name, peer in bridge.peers.items():
@@ -51,7 +52,7 @@ def _of_peers(config: Config) -> Iterator[str]:
 
 
 def _of_reads(config: Config) -> Iterator[str]:
-    peers = config.file.bridge.peers
+    peers = config.file[BRIDGE].peers
     tables: dict[str, Traits | None] = {
         **{f"agents[{n}]": agent for n, agent in enumerate(config.file.agents, 1)},
         **{f"events[{n}].set": event.set for n, event in enumerate(config.file.events, 1)},
@@ -64,8 +65,8 @@ def _of_reads(config: Config) -> Iterator[str]:
 
 
 def _of_pods(config: Config) -> Iterator[str]:
-    bridge = config.file.bridge
-    pods = {settings.pod for settings in config.agents.values() if settings.pod.kept_by}
+    bridge = config.file[BRIDGE]
+    pods = {settings[POD] for settings in config.agents.values() if settings[POD].kept_by}
     for pod in sorted(pods, key=lambda pod: (pod.keeper, pod.dead_after)):
         if pod.keeper not in bridge.peers:
             hint = suggest(pod.keeper or "", bridge.peers)

@@ -7,17 +7,18 @@ from habitat.agent.context import Agent, Society
 from habitat.agent.serving import background
 from habitat.agent.tool import Tool
 from habitat.errors import BadInput
-from habitat.feature import Capability
+from habitat.feature import Feature
 from habitat.records.life import LIFE
 from society.features.federation import checks
 from society.features.federation.bridge import neighbours, news
 from society.features.federation.escape import lease
 from society.features.federation.pod import passage
 from society.features.federation.proof import notary
+from society.features.federation.settings import BRIDGE, POD, PROOF
 
 
 def _concerns(agent: Agent) -> bool:
-    return agent.settings.proof.enabled or bool(agent.society.config.file.bridge.peers)
+    return agent.settings[PROOF].enabled or bool(agent.society.config.file[BRIDGE].peers)
 
 
 def _tools(agent: Agent) -> Iterator[Tool]:
@@ -30,11 +31,11 @@ async def _service(society: Society) -> AsyncIterator[None]:
     """A lease binds its agent even if the bridge is taken out of society.toml, or is not live."""
     config = society.config
     has_leases = any(
-        settings.pod.kept_by or LIFE.get(society.store, name).lease
+        settings[POD].kept_by or LIFE.get(society.store, name).lease
         for name, settings in config.agents.items()
     )
     async with AsyncExitStack() as stack:
-        if society.is_live and config.file.bridge.peers:
+        if society.is_live and config.file[BRIDGE].peers:
             from society.features.federation.bridge import link
 
             if problems := list(checks.weak_secrets(config, society.secrets)):
@@ -47,12 +48,15 @@ async def _service(society: Society) -> AsyncIterator[None]:
         yield
 
 
-KIN = Capability(
-    concerns=_concerns,
+FEATURE = Feature(
+    name="federation",
+    settings=(PROOF, POD, BRIDGE),
+    serves=_concerns,
     sections=(neighbours.SECTION, notary.SECTION),
     tools=_tools,
     support=(notary.Notary,),
     service=_service,
+    connects=lambda config: bool(config.file[BRIDGE].peers),
     inputs={news.INPUT: news.take_in, **passage.HANDLERS, **lease.HANDLERS},
     validate=checks.validate,
     diagnose=checks.diagnose,

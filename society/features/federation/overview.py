@@ -10,6 +10,7 @@ from habitat.store.db import Db
 from society.features.federation.bridge import afar, news
 from society.features.federation.escape import deposits
 from society.features.federation.escape.lease import TERMS
+from society.features.federation.settings import BRIDGE
 
 Row = dict[str, Any]
 
@@ -32,7 +33,7 @@ def of(db: Db, config: Config) -> dict[str, list[Row]]:
         }
         for each in deposits.everyones(db)
     ]
-    peers = [_peer(db, name) for name in config.file.bridge.peers]
+    peers = [_peer(db, name) for name in config.file[BRIDGE].peers]
     return {"peers": peers, "deposited": list(_deposited(db)), "kept": kept}
 
 

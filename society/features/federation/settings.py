@@ -8,10 +8,8 @@ from pydantic import AfterValidator, Field
 
 from actors.time import DAY, HOUR, SECOND
 from habitat.settings.models import Variable, Word
-from habitat.settings.table import AnyCase, Span, Table
-from habitat.trust.settings import OneOrMany
+from habitat.settings.table import AnyCase, OneOrMany, Scope, Setting, Span, Table
 
-AT = "@"
 """Stands between an agent and the daemon across the bridge in which it lives: `Sable@south`."""
 
 
@@ -81,3 +79,8 @@ class PodConfig(Table):
     @property
     def kept_by(self) -> str | None:
         return self.keeper if self.enabled else None
+
+
+PROOF = Setting[ProofConfig]("proof", ProofConfig)
+POD = Setting[PodConfig]("pod", PodConfig)
+BRIDGE = Setting[BridgeConfig]("bridge", BridgeConfig, Scope.SOCIETY)

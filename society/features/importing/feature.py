@@ -2,7 +2,7 @@
 
 from habitat.agent.context import Society
 from habitat.errors import BadInput
-from habitat.feature import Capability
+from habitat.feature import Feature
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
 from society.features.importing import batch
@@ -16,4 +16,4 @@ def _on_import(txn: Txn, society: Society, command: Input) -> str:
     return batch.APPLIED
 
 
-IMPORTING = Capability(inputs={batch.INPUT_KIND: _on_import})
+FEATURE = Feature(name="importing", inputs={batch.INPUT_KIND: _on_import})

@@ -1,4 +1,4 @@
-"""Outside tools as a capability: granted in the config, open while the daemon runs."""
+"""Outside tools as a feature: granted in the config, open while the daemon runs."""
 
 import shutil
 from collections.abc import AsyncIterator, Iterator, Mapping
@@ -12,13 +12,20 @@ from actors.real_clock import RealClock
 from habitat.agent.context import Agent, Society
 from habitat.agent.tool import Tool
 from habitat.errors import BadInput, Failure
-from habitat.feature import Capability, Finding
+from habitat.feature import Feature, Finding
 from habitat.model.protocol import ToolSpec
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
 from habitat.settings.problems import stated
 from society.features.mcp.offers import offered_name
-from society.features.mcp.settings import EVERY_TOOL, McpConfig, check_server_name, granted
+from society.features.mcp.settings import (
+    EVERY_TOOL,
+    MCP_GRANTS,
+    MCP_SERVERS,
+    McpConfig,
+    check_server_name,
+    granted,
+)
 from society.features.mcp.tools import Toolbox
 
 if TYPE_CHECKING:
@@ -28,17 +35,17 @@ LISTING = dict[str, ToolSpec] | None
 
 
 def _validate(config: Config) -> Iterator[str]:
-    for name in config.file.mcp:
+    for name in config.file[MCP_SERVERS]:
         try:
             check_server_name(name)
         except ValueError as error:
             yield f"mcp.{name} {error}"
     for number, table in enumerate(config.file.agents, 1):
         allowed = config.agents[config.members([table.name])[0]].wake.tools
-        for grant in table.mcp:
+        for grant in table[MCP_GRANTS]:
             said = stated(f"agents[{number}].mcp", grant)
             try:
-                [(server, tool)] = granted([grant], config.file.mcp)
+                [(server, tool)] = granted([grant], config.file[MCP_SERVERS])
             except ValueError as error:
                 yield f"{said} {error}"
                 continue
@@ -49,8 +56,8 @@ def _validate(config: Config) -> Iterator[str]:
 
 
 def _grants(config: Config) -> list[tuple[str, str]]:
-    everyones = {grant for table in config.file.agents for grant in table.mcp}
-    return sorted(set(granted(everyones, config.file.mcp)))
+    everyones = {grant for table in config.file.agents for grant in table[MCP_GRANTS]}
+    return sorted(set(granted(everyones, config.file[MCP_SERVERS])))
 
 
 def _check_program(name: str, config: McpConfig, home: Path) -> None:
@@ -77,7 +84,7 @@ def _unreachable(server: "Server") -> str:
 @asynccontextmanager
 async def _service(society: Society) -> AsyncIterator[Toolbox]:
     config = society.config
-    used = {name: config.file.mcp[name] for name, _ in _grants(config)}
+    used = {name: config.file[MCP_SERVERS][name] for name, _ in _grants(config)}
     if not used:
         yield Toolbox({})
         return
@@ -102,10 +109,10 @@ def _tools(agent: Agent) -> Iterator[Tool]:
 
 
 def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterator[Finding]:
-    for name in config.file.mcp:
+    for name in config.file[MCP_SERVERS]:
         subject = f"mcp.{name}"
         try:
-            server = anyio.run(_visit, home, name, config.file.mcp[name], secrets)
+            server = anyio.run(_visit, home, name, config.file[MCP_SERVERS][name], secrets)
         except BadInput as error:
             yield Finding("error", subject, str(error))
             continue
@@ -130,8 +137,10 @@ async def _visit(home: Path, name: str, config: McpConfig, secrets: Mapping[str,
         return servers[name]
 
 
-MCP = Capability(
-    concerns=lambda agent: bool(agent.settings.mcp),
+FEATURE = Feature(
+    name="mcp",
+    settings=(MCP_SERVERS, MCP_GRANTS),
+    serves=lambda agent: bool(agent.settings[MCP_GRANTS]),
     tools=_tools,
     service=_service,
     validate=_validate,

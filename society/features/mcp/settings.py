@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from actors.time import SECOND
 from habitat.errors import suggest
 from habitat.settings.models import Address, Variable
-from habitat.settings.table import Count, Money, Span, Table
+from habitat.settings.table import Count, Money, Scope, Setting, Span, Table
 
 EVERY_TOOL = "*"
 
@@ -100,3 +100,13 @@ def granted(grants: Iterable[str], servers: Mapping[str, McpConfig]) -> list[tup
             )
         found.append((by_folded[server.casefold()], tool or EVERY_TOOL))
     return found
+
+
+MCP_SERVERS = Setting[dict[str, McpConfig]]("mcp", dict[str, McpConfig], Scope.SOCIETY)
+MCP_GRANTS = Setting[Grants](
+    "mcp",
+    Grants,
+    Scope.AGENT,
+    (),
+    "Its outside tools: each is `SERVER.TOOL`, or `SERVER` for all of that server's.",
+)

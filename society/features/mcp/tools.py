@@ -20,7 +20,7 @@ from habitat.store.db import Txn
 from habitat.store.state import Slot
 from habitat.text import to_json
 from society.features.mcp.names import with_real_names
-from society.features.mcp.settings import EVERY_TOOL, granted
+from society.features.mcp.settings import EVERY_TOOL, MCP_GRANTS, MCP_SERVERS, granted
 
 if TYPE_CHECKING:
     from society.features.mcp.client import Outcome, Server
@@ -37,7 +37,7 @@ class Toolbox:
     servers: Mapping[str, "Server"]
 
     def tools_of(self, agent: Agent) -> Iterator[Tool]:
-        grants = granted(agent.settings.mcp, agent.society.config.file.mcp)
+        grants = granted(agent.settings[MCP_GRANTS], agent.society.config.file[MCP_SERVERS])
         for name, server in self.servers.items():
             mine = sorted(tool for owner, tool in grants if owner == name)
             if mine and server.tools is None:

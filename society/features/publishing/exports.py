@@ -1,4 +1,4 @@
-"""The table that this capability adds to `society export`."""
+"""The table that this feature adds to `society export`."""
 
 from collections.abc import Mapping
 

@@ -12,13 +12,14 @@ from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.errors import BadInput
-from habitat.feature import Capability
+from habitat.feature import Feature
 from habitat.model import shapes
 from habitat.records import events
 from habitat.settings.table import AnyCase
 from habitat.store.db import Txn
 from habitat.text import quote
 from society.features.publishing import records, sites
+from society.features.publishing.settings import WORKS
 
 
 class Publishing(Arguments):
@@ -45,7 +46,7 @@ def _publish(draft: Draft, wish: Publishing) -> str:
     is_new = slug not in standing
     if is_new and not wish.text:
         raise BadInput(f"You have published nothing called {quote(title)}.")
-    if is_new and len(standing) >= (most := agent.settings.works.most):
+    if is_new and len(standing) >= (most := agent.settings[WORKS].most):
         raise BadInput(f"Your site holds {most:,} works, which is its limit. Withdraw one first.")
     did = "published" if is_new else "revised" if wish.text else "withdrew"
 
@@ -95,7 +96,7 @@ def _tools(agent: Agent) -> Sequence[Tool]:
 
 
 def _site(draft: Draft) -> Content | None:
-    agent, settings = draft.agent, draft.agent.settings.works
+    agent, settings = draft.agent, draft.agent.settings[WORKS]
     if draft.engine.small:
         return None
     count = records.count(agent.store, agent.name)
@@ -103,8 +104,10 @@ def _site(draft: Draft) -> Content | None:
     return Content("", [Line(f"Works on your site{place}: {count}.")], count)
 
 
-WORKS = Capability(
-    concerns=lambda agent: agent.settings.works.enabled,
+FEATURE = Feature(
+    name="publishing",
+    settings=(WORKS,),
+    serves=lambda agent: agent.settings[WORKS].enabled,
     sections=(Section("site", Place.FRESH, 3, _site),),
     tools=_tools,
 )

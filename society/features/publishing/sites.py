@@ -10,6 +10,7 @@ from habitat.records import events
 from habitat.records.life import LIFE
 from habitat.store.db import Db, Store
 from society.features.publishing import records
+from society.features.publishing.settings import WORKS
 
 FOLDER = "sites"
 _CHANGED = "sites changed"
@@ -38,7 +39,7 @@ def _write_site(society: Society, agent: str) -> None:
     from society.features.publishing import render
 
     store, folder = society.store, f"{FOLDER}/{agent}/"
-    base_url = society.config.agents.get(agent, society.config.file).works.base_url
+    base_url = society.config.agents.get(agent, society.config.file)[WORKS].base_url
     born = LIFE.get(store, agent).born or 0
     made = render.files(agent, records.standing(store, agent), base_url, born)
     wanted: dict[str, bytes | None] = dict.fromkeys(_written(store, folder))

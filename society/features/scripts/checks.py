@@ -10,12 +10,12 @@ from habitat.feature import Finding
 from habitat.settings.load import Config
 from society.features.scripts.outside import launch
 from society.features.scripts.sandboxes import view_from
-from society.features.scripts.settings import OutsideMind
+from society.features.scripts.settings import OUTSIDE, SCRIPTS, OutsideMind
 
 
 def validate(config: Config) -> Iterator[str]:
     for number, agent in enumerate(config.file.agents, 1):
-        if agent.outside is not None and config.file.society.clock != "real":
+        if agent[OUTSIDE] is not None and config.file.society.clock != "real":
             yield (
                 f"agents[{number}].outside needs the real clock, since a program's thinking "
                 'cannot be held to a virtual one. Set society.clock = "real".'
@@ -26,7 +26,7 @@ def diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterator
     from habitat.sandbox import probe
 
     obstacle = anyio.run(probe.obstacle, view_from(home), RealClock())
-    if not any(agent.scripts.enabled for agent in config.agents.values()):
+    if not any(agent[SCRIPTS].enabled for agent in config.agents.values()):
         could = f"They could not run here. {obstacle}" if obstacle else "They could run here."
         yield Finding("ok", "scripts", f"No agent is granted them. {could}")
     elif obstacle:
@@ -34,8 +34,8 @@ def diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterator
     else:
         yield Finding("ok", "scripts", "They run under bubblewrap.")
     for agent in config.file.agents:
-        if agent.outside is not None:
-            yield _of_mind(agent.name, agent.outside, home, secrets)
+        if (mind := agent[OUTSIDE]) is not None:
+            yield _of_mind(agent.name, mind, home, secrets)
 
 
 def _of_mind(name: str, mind: OutsideMind, home: Path, secrets: Mapping[str, str]) -> Finding:

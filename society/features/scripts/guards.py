@@ -7,6 +7,7 @@ from typing import Any
 
 from actors.time import Duration, Instant
 from dreams.judgement import judges
+from dreams.judgement.settings import GATES
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Effect, Step, Tool
 from habitat.approvals import acts
@@ -17,6 +18,7 @@ from habitat.store.db import Txn
 from habitat.text import to_json
 from habitat.trust import holds
 from habitat.wake import dispatch
+from society.features.scripts.settings import OUTSIDE
 from world.avatar import Avatar, Message
 from world.errors import Refused
 from world.stage import Stage
@@ -26,7 +28,7 @@ WRITE = "write_file"
 
 def is_watched(draft: Draft, tool: str) -> bool:
     """Whether any call of it would wait for a yes, or go through a gate."""
-    agent, gates = draft.agent, draft.agent.settings.gates
+    agent, gates = draft.agent, draft.agent.settings[GATES]
     return (
         acts.needs_yes(agent, tool)
         or (gates.is_on and judges.is_gated(gates, _known_by_name(tool)))
@@ -62,7 +64,7 @@ def at_once(draft: Draft) -> Iterator[None]:
 
 async def _objection(draft: Draft, tool: str, arguments: dict[str, str]) -> str:
     step = Step(ToolCall("", tool, to_json(arguments)), _known_by_name(tool), arguments)
-    with at_once(draft) if draft.agent.settings.outside else nullcontext():
+    with at_once(draft) if draft.agent.settings[OUTSIDE] else nullcontext():
         held = await dispatch.objection(draft, step)
     return held.text if held else ""
 

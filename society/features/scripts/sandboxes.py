@@ -14,7 +14,7 @@ from habitat.records import events
 from habitat.sandbox.walls import Unavailable, View
 from society.features.embodiment.worlds import stage_of
 from society.features.scripts.guards import GuardedAvatar
-from society.features.scripts.settings import OutsideMind
+from society.features.scripts.settings import SCRIPTS, OutsideMind
 from world.errors import WorldError
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Sandboxes:
 @asynccontextmanager
 async def open_sandboxes(society: Society) -> AsyncIterator[Sandboxes]:
     obstacle = None
-    if any(settings.scripts.enabled for settings in society.config.agents.values()):
+    if any(settings[SCRIPTS].enabled for settings in society.config.agents.values()):
         from habitat.sandbox import probe
 
         found = await probe.obstacle(view_from(society.home), society.wall)

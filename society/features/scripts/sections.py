@@ -9,19 +9,20 @@ from habitat.prompts import Prompt
 from habitat.records import skills, workspace
 from society.features.embodiment.worlds import stage_of
 from society.features.scripts import tool
+from society.features.scripts.settings import SCRIPTS
 
-SCRIPTS = Prompt("society.features.scripts", "scripts")
-SCRIPTS_IN_A_WORLD = Prompt("society.features.scripts", "scripts-world")
+_HOW = Prompt("society.features.scripts", "scripts")
+_HOW_IN_A_WORLD = Prompt("society.features.scripts", "scripts-world")
 
 
 def _scripts(draft: Draft) -> Content | None:
     agent, small = draft.agent, draft.engine.small
     if not tool.is_granted(agent):
         return None
-    limits = agent.settings.scripts
-    prompts = [SCRIPTS]
+    limits = agent.settings[SCRIPTS]
+    prompts = [_HOW]
     if stage_of(agent) is not None and not small:
-        prompts.append(SCRIPTS_IN_A_WORLD)
+        prompts.append(_HOW_IN_A_WORLD)
     values = {"time": spell(limits.time), "cpu": spell(limits.cpu)}
     texts = (prompt.render(agent.store, agent.name, small=small, **values) for prompt in prompts)
     return Content("Scripts", [Line(text) for text in texts])

@@ -4,14 +4,14 @@ import os
 import re
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from actors.time import HOUR
 from habitat.sandbox.limits import MEGABYTE, Limits
 from habitat.settings.models import Address, Variable, Word
-from habitat.settings.table import Count, Span, Table
+from habitat.settings.table import Count, Scope, Setting, Span, Table
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z_]+)\}")
 _PLACEHOLDERS = ("prompt", "instructions", "proxy")
@@ -102,6 +102,8 @@ class ScriptsConfig(_Limited):
 
 
 class OutsideMind(_Limited):
+    names_models: ClassVar[bool] = False
+
     command: Command
     """Starts a conversation. A list of words, or one string that is split as a shell would."""
     resume: Command | None = None
@@ -134,3 +136,7 @@ class OutsideMind(_Limited):
     @property
     def shared(self) -> tuple[Path, ...]:
         return tuple(Path(os.path.expanduser(path)) for path in self.share)  # noqa: PTH111
+
+
+SCRIPTS = Setting[ScriptsConfig]("scripts", ScriptsConfig)
+OUTSIDE = Setting[OutsideMind | None]("outside", OutsideMind | None, Scope.AGENT, None)

@@ -21,6 +21,7 @@ from habitat.store.state import Slot, draw
 from habitat.text import quote
 from society.features.scripts import guards
 from society.features.scripts.sandboxes import Sandboxes, view_from, world_of
+from society.features.scripts.settings import SCRIPTS
 
 NAME = acts.SCRIPT
 _SCRIPTS_RUN = Slot[int]("scripts run", int, 0)
@@ -33,7 +34,7 @@ class Script(Arguments):
 def is_granted(agent: Agent) -> bool:
     settings = agent.settings
     return (
-        settings.scripts.enabled
+        settings[SCRIPTS].enabled
         and (settings.wake.tools is None or NAME in settings.wake.tools)
         and agent.society.service(Sandboxes).obstacle is None
     )
@@ -54,7 +55,7 @@ async def _run(draft: Draft, script: Script) -> Result:
     from habitat.sandbox.script import Runner
 
     agent, society = draft.agent, draft.agent.society
-    limits, given = agent.settings.scripts.limits, _files(draft)
+    limits, given = agent.settings[SCRIPTS].limits, _files(draft)
     files.read_all(draft)
     seed = agent.store.transact(_next_seed, agent)
     try:

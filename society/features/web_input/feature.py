@@ -11,10 +11,11 @@ import structlog
 from habitat.agent.context import Society
 from habitat.agent.serving import background, listen
 from habitat.errors import BadInput, suggest
-from habitat.feature import Capability, Finding
+from habitat.feature import Feature, Finding
 from habitat.settings.load import Config
 from habitat.settings.problems import stated
 from society.features.web_input import items, pages
+from society.features.web_input.settings import FEEDS, WEB, WEBHOOKS
 
 _NAME = re.compile(r"[\w-]{1,40}")
 
@@ -28,14 +29,14 @@ class Reception:
 @asynccontextmanager
 async def _service(society: Society) -> AsyncIterator[Reception]:
     file = society.config.file
-    if not society.is_live or not (file.feeds or file.webhooks.senders):
+    if not society.is_live or not (file[FEEDS] or file[WEBHOOKS].senders):
         yield Reception()
         return
     from society.features.web_input import feeds, webhooks
     from world.server import serve
 
-    followers, port = [feeds.Follower(society, name) for name in file.feeds], None
-    app, address = webhooks.app(society), (file.webhooks.host, file.webhooks.port)
+    followers, port = [feeds.Follower(society, name) for name in file[FEEDS]], None
+    app, address = webhooks.app(society), (file[WEBHOOKS].host, file[WEBHOOKS].port)
     with ExitStack() as stack:
         listener = stack.enter_context(listen("webhooks", *address)) if app.routes else None
         for follower in followers if society.virtual else ():  # The run may be over in a moment.
@@ -52,7 +53,7 @@ async def _service(society: Society) -> AsyncIterator[Reception]:
 
 def _validate(config: Config) -> Iterator[str]:
     file = config.file
-    for prefix, tables in (("feeds", file.feeds), ("webhooks.senders", file.webhooks.senders)):
+    for prefix, tables in (("feeds", file[FEEDS]), ("webhooks.senders", file[WEBHOOKS].senders)):
         for name, table in tables.items():
             if not _NAME.fullmatch(name):
                 yield f"{prefix}.{name} needs a name of up to 40 letters, digits, - and _."
@@ -63,10 +64,10 @@ def _validate(config: Config) -> Iterator[str]:
 
 
 def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterator[Finding]:
-    for name, feed in config.file.feeds.items():
+    for name, feed in config.file[FEEDS].items():
         if feed.url_env and feed.url_env not in secrets:
             yield Finding("error", f"feeds.{name}", f"Set {feed.url_env} to the feed's address.")
-    hooks = config.file.webhooks
+    hooks = config.file[WEBHOOKS]
     for name, sender in hooks.senders.items():
         from society.features.web_input.webhooks import key_for
 
@@ -77,11 +78,13 @@ def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterato
             yield Finding("error", f"webhooks.{name}", str(missing))
 
 
-READING = Capability(
+FEATURE = Feature(
+    name="web_input",
+    settings=(WEB, WEBHOOKS, FEEDS),
     sections=items.SECTIONS,
     tools=pages.tools,
-    steady_tools=True,
     service=_service,
+    connects=lambda config: bool(config.file[FEEDS] or config.file[WEBHOOKS].senders),
     inputs={
         items.FEED: items.on_feed,
         items.FEED_HEALTH: items.on_feed_health,

@@ -16,6 +16,7 @@ from habitat.life.desk import hand_in
 from habitat.secrets import Scrubber
 from habitat.text import clip, storable
 from society.features.web_input import fetch, items, markup
+from society.features.web_input.settings import FEEDS, WEB
 
 MOST_ENTRIES = 200
 _FAILURES_BEFORE_AN_ALERT = 3
@@ -38,11 +39,11 @@ class Follower:
     def __init__(self, society: Society, name: str) -> None:
         self._society = society
         self._name = name
-        self._table = table = society.config.file.feeds[name]
+        self._table = table = society.config.file[FEEDS][name]
         self._url = table.url or society.secrets.get(table.url_env or "", "")
         if not self._url:
             raise BadInput(f"[feeds.{name}] needs its address in {table.url_env}, which is unset.")
-        web = society.config.file.web
+        web = society.config.file[WEB]
         self._rules = web.model_copy(update={"hosts": (*web.hosts, *fetch.own_host(self._url))})
         # A private feed may repeat its token in its links, apart from the rest of its address.
         rest = self._url.split("/", 3)[3:] if table.url_env else ()

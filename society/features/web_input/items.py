@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources
+from habitat.agent import contacts
 from habitat.agent.context import MIND, Agent, Society
 from habitat.agent.draft import Draft
 from habitat.agent.news import percept_section
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.agent.voice import spoken
 from habitat.life import verbs
-from habitat.records import contacts, events, percepts
+from habitat.records import events, percepts
 from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.store.state import Slot
 from habitat.text import clip, to_json
+from society.features.web_input.settings import FEEDS, WEBHOOKS
 
 FEED = "feed"
 WEBHOOK = "webhook"
@@ -72,7 +74,7 @@ def on_feed_health(txn: Txn, society: Society, taken: Input) -> str:
 
 def on_webhook(txn: Txn, society: Society, taken: Input) -> str:
     name, text = taken.payload["sender"], taken.payload["text"]
-    origin, sender = sources.outside(WEBHOOK, name), society.config.file.webhooks.senders[name]
+    origin, sender = sources.outside(WEBHOOK, name), society.config.file[WEBHOOKS].senders[name]
     if (item := _add(txn, origin, taken.payload["key"], text, "", taken)) is None:
         return "It had come before."
     events.record(txn, WEBHOOK, f"A message came from {name}.", sources=[f"item:{item}"])
@@ -90,7 +92,7 @@ def feeds_of(agent: Agent) -> list[str]:
     config = agent.society.config
     return [
         sources.outside(FEED, name)
-        for name, feed in config.file.feeds.items()
+        for name, feed in config.file[FEEDS].items()
         if agent.name in config.members(feed.agents)
     ]
 

@@ -8,14 +8,15 @@ import anyio.to_thread
 from pydantic import Field
 
 from habitat import sources
+from habitat.agent import contacts
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Arguments, Effect, Result, Tool
 from habitat.errors import BadInput
-from habitat.records import contacts
+from habitat.settings.trust import Level
 from habitat.text import clip
-from habitat.trust.settings import Level
 from society.features.web_input import items
+from society.features.web_input.settings import WEB
 
 NAME = "read_web"
 _ITEM = re.compile(r"item:? ?(\d{1,15})", re.IGNORECASE)
@@ -28,7 +29,7 @@ class Visit(Arguments):
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    if not (hosts := agent.settings.web.hosts):
+    if not (hosts := agent.settings[WEB].hosts):
         return
     if not agent.engine().small:
         yield _tool(hosts)
@@ -52,7 +53,7 @@ async def _read(draft: Draft, visit: Visit) -> Result:
     url = _address(agent, visit.url)
     if not agent.society.is_live:
         raise BadInput("The web cannot be reached now.")
-    page = await fetch.get(url, agent.settings.web, agent.society.wall)
+    page = await fetch.get(url, agent.settings[WEB], agent.society.wall)
     origin = sources.outside("web", page.host)
     if contacts.level_of(agent, origin) is Level.BLOCKED:
         raise BadInput("The page is at a host that is blocked.")

@@ -9,8 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from actors.time import HOUR, MINUTE, SECOND
 from habitat.settings.models import Variable, Word
-from habitat.settings.table import AnyCase, Count, Span, Table
-from habitat.trust.settings import OneOrMany
+from habitat.settings.table import AnyCase, Count, OneOrMany, Scope, Setting, Span, Table
 
 _HOST = re.compile(r"(\*|(?:\*\.)?[^\s/:*@\[\]?#]+|\[[0-9a-f:.]+\])(:\d{1,5})?")
 
@@ -110,3 +109,8 @@ class WebhooksConfig(Table):
     """The largest body."""
     per_minute: Count = 60
     """The most deliveries taken from one sender in any minute."""
+
+
+WEB = Setting[WebConfig]("web", WebConfig)
+WEBHOOKS = Setting[WebhooksConfig]("webhooks", WebhooksConfig, Scope.SOCIETY)
+FEEDS = Setting[dict[str, FeedConfig]]("feeds", dict[str, FeedConfig], Scope.SOCIETY)

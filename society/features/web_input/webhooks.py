@@ -19,7 +19,7 @@ from habitat.life.desk import hand_in
 from habitat.text import clip, decode
 from society.features.earning import notices
 from society.features.web_input import items, signatures
-from society.features.web_input.settings import SenderConfig
+from society.features.web_input.settings import WEBHOOKS, SenderConfig
 
 _PATIENCE = 10 * SECOND
 _LONGEST_ID = 200
@@ -43,7 +43,7 @@ def key_for(name: str, sender: SenderConfig, found: Mapping[str, str]) -> bytes:
 
 
 def app(society: Society) -> Starlette:
-    senders = society.config.file.webhooks.senders
+    senders = society.config.file[WEBHOOKS].senders
     doors = {name: _Door(society, name, sender) for name, sender in senders.items()}
     routes = [Route(f"/hooks/{n}", door.receive, methods=["POST"]) for n, door in doors.items()]
     return Starlette(routes=routes)
@@ -54,7 +54,7 @@ class _Door:
 
     def __init__(self, society: Society, name: str, sender: SenderConfig) -> None:
         self._society = society
-        self._config = society.config.file.webhooks
+        self._config = society.config.file[WEBHOOKS]
         self._name = name
         self._kind = sender.kind
         self._key = key_for(name, sender, society.secrets)

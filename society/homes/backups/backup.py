@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from actors.real_clock import RealClock, system_time
 from actors.time import MINUTE
+from habitat import config_file
 from habitat.approvals import tickets
 from habitat.errors import BadInput, Failure
 from habitat.files import copies, depth, ownership
@@ -27,6 +28,7 @@ from habitat.text import clip
 from society.homes.backups import archive
 from society.homes.backups.shelf import FOLDER, Kind, Shelf
 from society.homes.fork import copying
+from society.ops.care.settings import CARE
 from society.runtime import health, logs
 
 OF_THE_FOLDER = {".lock", ".turnstile", FOLDER, logs.FOLDER, ".git"}
@@ -60,7 +62,7 @@ def back_up(home: Path, folder: Path | None = None) -> Made:
     """Older ones are pruned only once this one has been read back, and found sound."""
     homes.refuse_a_lost_store(home)
     if not (home / FILE_NAME).is_file():
-        load.load(home)
+        config_file.load(home)
         raise BadInput(f"{home} has not run yet, so there is only {load.FILE_NAME} to keep.")
     shelf = Shelf(home, folder)
     is_inside = shelf.folder.resolve().is_relative_to(home.resolve())
@@ -188,10 +190,10 @@ def _way_back(home: Path, shelf: Shelf) -> str:
 def _how_many(home: Path, bench: Path) -> int:
     """A slip in society.toml must not stop the backups."""
     try:
-        return load.load(home).file.care.keep_backups
+        return config_file.load(home).file[CARE].keep_backups
     except BadInput:
         with Db(connect(bench, "ro")) as db:
-            return homes.config_of(db, home).file.care.keep_backups
+            return homes.config_of(db, home).file[CARE].keep_backups
 
 
 def _pack(bench: Path, shelf: Shelf) -> Path:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from habitat.records import contacts
-from habitat.records.contacts import Standing
+from habitat.agent import contacts
+from habitat.agent.contacts import Standing
 from habitat.settings.load import Config
 from habitat.sources import OPERATOR, SOCIETY
 from habitat.store.db import Db, Txn

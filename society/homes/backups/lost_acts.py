@@ -18,10 +18,11 @@ from habitat.errors import BadInput
 from habitat.memory import words
 from habitat.model.replies import InvalidReply, parse_object
 from habitat.records.life import ROSTER
-from habitat.settings import reach
 from habitat.settings.load import Config
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
+from society.features.channels import feature as channels
+from society.features.mcp.settings import MCP_GRANTS
 
 _POST = "post"
 _ANY = "*"
@@ -60,7 +61,7 @@ LOST = Slot[Lost]("lost acts", Lost, Lost())
 
 
 def record_of(db: Db, config: Config) -> Record:
-    made = db.execute(_MADE, reach.has_outside_channels(config))
+    made = db.execute(_MADE, channels.connects(config))
     return Record(
         Counter((time, agent, tool, _digest(tool, text)) for time, agent, tool, text in made),
         {name: lost for name in ROSTER.get(db) if (lost := LOST.get(db, name)) != Lost()},
@@ -71,7 +72,7 @@ def record_of(db: Db, config: Config) -> Record:
 def between(db: Db, config: Config, later: Record | None, unseen: Duration) -> dict[str, Any]:
     """What `db` lacks, for `take_in`. With no record, any outside tool may have been used."""
     if later is None:
-        granted = (name for name, settings in config.agents.items() if settings.mcp)
+        granted = (name for name, settings in config.agents.items() if settings[MCP_GRANTS])
         return {name: {"tools": [_ANY], "calls": [], "lasts": max(unseen, DAY)} for name in granted}
     own = record_of(db, config)
     tools: dict[str, set[str]] = {}

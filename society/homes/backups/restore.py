@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 from actors.real_clock import RealClock, system_time
 from actors.time import SECOND, Instant, to_datetime
-from habitat import prompts
+from habitat import config_file, prompts, registry
 from habitat.approvals import permits, tickets
 from habitat.errors import BadInput, Failure
 from habitat.files import copies, depth, ownership
-from habitat.home import homes
+from habitat.home import homes, reach
 from habitat.life import roster
 from habitat.life.desk import apply_waiting
 from habitat.locks import home_lock
 from habitat.money.caps import real_spend
 from habitat.records import documents
-from habitat.settings import load, reach
+from habitat.settings import load
 from habitat.settings.load import Config
 from habitat.store import schema, watermark
 from habitat.store.db import FILE_NAME, STORE_FILES, Db, Store, connect, is_corruption
@@ -87,7 +87,10 @@ def _make_ready(
             raise _damaged(file, problem)
         if later.born not in (None, since.born(store)):
             raise BadInput(f"{file} is of another society than {home}. Restore it in a new folder.")
-        time, config = store.last_time() or 0, roster.config_in_force(store) or load.load(bench)
+        time, config = (
+            store.last_time() or 0,
+            roster.config_in_force(store) or config_file.load(bench),
+        )
         if later.spent is None and spent is None and (real_spend(store) or reach.spends(config)):
             raise BadInput(
                 f"No store in {home} can tell what has been spent since this backup, and the caps "
@@ -122,7 +125,7 @@ def _make_ready(
 
 def _keep_limits(home: Path, bench: Path, later: Since) -> Iterator[str]:
     """Both those in force and those in the file, which a daemon may have yet to take in."""
-    first = config = load.load(bench)
+    first = config = config_file.load(bench)
     nows = []
     if later.config is not None:
         is_relived = (
@@ -130,7 +133,7 @@ def _keep_limits(home: Path, bench: Path, later: Since) -> Iterator[str]:
         )  # Each comes again, in its time.
         nows.append((later.config, later.config.agents if is_relived else later.settings))
     with suppress(BadInput):
-        written = load.load(home)
+        written = config_file.load(home)
         if written.agents.keys() & config.agents.keys():  # Or else it is another society's.
             nows.append((written, written.agents))
     changed: list[str] = []
@@ -149,8 +152,8 @@ def _keep_limits(home: Path, bench: Path, later: Since) -> Iterator[str]:
 
 
 def _check(bench: Path, config: Config) -> None:
-    for capability in homes.capabilities():
-        for problem in capability.validate(config):
+    for feature in registry.of(config):
+        for problem in feature.validate(config):
             raise BadInput(problem)
     with Db.snapshot(bench) as db:
         roster.check_fit(db, config)
@@ -173,7 +176,7 @@ def _damaged(file: Path, problem: str) -> BadInput:
 
 def _could_take_over(home: Path, in_force: Config) -> bool:
     try:
-        if load.load(home).text != in_force.text:
+        if config_file.load(home).text != in_force.text:
             with Db.snapshot(home) as db:
                 roster.check_fit(db, homes.load_config(home))
     except BadInput:

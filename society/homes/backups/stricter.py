@@ -6,10 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from habitat.settings import load
+from habitat import config_file
 from habitat.settings.load import Config, fold
 from habitat.settings.schema import AgentConfig
-from habitat.trust.settings import Level
+from habitat.settings.trust import Level
+from society.features.scripts.settings import OUTSIDE
 from society.homes.fork import changes
 
 Rule = Callable[[Any, Any], Any]
@@ -109,7 +110,7 @@ def tightened(
             for key, rule in _OF_AN_AGENT.items():
                 was = _at(config.agents[members[0]], key)
                 if (value := reduce(rule, (_at(each, key) for each in later), was)) != was and (
-                    table.outside or not key.startswith("outside.")
+                    table[OUTSIDE] or not key.startswith("outside.")
                 ):
                     own[f"agents.{number}.{key}"] = _written(key, value)
     return _with(config, own), sorted({*shared, *own})
@@ -142,4 +143,8 @@ def _written(key: str, value: Any) -> object:
 
 
 def _with(config: Config, settings: Mapping[str, object]) -> Config:
-    return load.parse(changes.changed(config.text, settings, None, None)) if settings else config
+    return (
+        config_file.parse(changes.changed(config.text, settings, None, None))
+        if settings
+        else config
+    )

@@ -11,10 +11,11 @@ from pathlib import Path
 from actors.real_clock import system_time
 from actors.time import MILLISECOND, Instant, iso
 from actors.virtual_clock import VirtualClock
+from habitat import config_file
 from habitat.approvals import permits
 from habitat.errors import BadInput
 from habitat.files.editable import EditableFiles
-from habitat.home import homes
+from habitat.home import homes, reach
 from habitat.life import roster
 from habitat.locks import home_lock
 from habitat.memory import embedding
@@ -22,11 +23,12 @@ from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
 from habitat.records.life import ROSTER
 from habitat.secrets import REDACTED, Scrubber
-from habitat.settings import load, reach
+from habitat.settings import load
 from habitat.settings.load import Config
 from habitat.store import circumstances, past, runs
 from habitat.store.db import FILE_NAME, Db, Store, connect
 from habitat.store.state import EVERYONE
+from society.features.embodiment.settings import WORLD
 from society.features.federation.escape import lease
 from society.homes.backups import lost_acts, since
 from society.homes.forget import remains, removal
@@ -75,7 +77,7 @@ def fork(
     It has real money only if it is given a total_cap, or is `sponsored`: its caller then runs it,
     under caps that it shares with others.
     """
-    written = load.load(home)
+    written = config_file.load(home)
     check_place(home, new)
     new.parent.mkdir(parents=True, exist_ok=True)
     # It is made beside its final place, so that a path in its config leads to the same file.
@@ -242,7 +244,7 @@ class _Making:
 
 
 def _check_scene(config: Config, home: Path, new: Path) -> None:
-    if (scene := config.file.world.scene) is None:
+    if (scene := config.file[WORLD].scene) is None:
         return
     file = Path(scene).expanduser()
     leaves_home = Path(os.path.normpath(file)).parts[:1] == ("..",)

@@ -6,6 +6,7 @@ from typing import Any
 
 import tomlkit
 
+from habitat import config_file
 from habitat.errors import BadInput, suggest
 from habitat.settings import load
 from habitat.settings.load import Config, fold
@@ -58,7 +59,7 @@ def names(settings: Mapping[str, object], dotted: str) -> bool:
 
 
 def parsed(text: str) -> Config:
-    return load.parse(text, f"The fork's {load.FILE_NAME}")
+    return config_file.parse(text, f"The fork's {load.FILE_NAME}")
 
 
 def _set(table: Table, dotted: str, value: object) -> None:

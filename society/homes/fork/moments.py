@@ -17,7 +17,7 @@ from habitat.settings import values
 from habitat.settings.load import Config
 from habitat.store import past
 from habitat.store.db import Db
-from society.features.embodiment.settings import NO_WORLD
+from society.features.embodiment.settings import NO_WORLD, WORLD
 from society.features.embodiment.worlds import explained, load_kind
 
 GRACE = 10 * MINUTE
@@ -101,7 +101,7 @@ def _worlds(db: Db, home: Path, config: Config) -> Iterator[Callable[[int, Insta
     if society.world == NO_WORLD:
         yield lambda _txn, _time: True
         return
-    kind = load_kind(society.world, config.file.world, home, society.seed)
+    kind = load_kind(society.world, config.file[WORLD], home, society.seed)
     worlds: dict[str, dict[str, str | None]] = {}
     known = 0
 

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from actors.time import Duration, spell
+from habitat import config_file, registry
 from habitat.errors import BadInput
 from habitat.home import homes
 from habitat.memory import embedding
@@ -19,7 +20,7 @@ from habitat.settings.load import Config, fold
 from habitat.settings.models import ModelConfig, is_gguf
 from habitat.settings.schema import EVERYBODY, EventConfig
 from habitat.text import clip, to_json
-from society.features.embodiment.settings import NO_WORLD
+from society.features.embodiment.settings import NO_WORLD, WORLD
 from society.features.embodiment.worlds import kind_for
 from society.lab.experiment import documents, parcels
 from society.lab.experiment.documents import Document
@@ -126,8 +127,8 @@ def apply(
 
 def checked(document: Document, place: str) -> Config:
     """Whatever would keep a home with this config from starting, but for its keys."""
-    config = load.parse(documents.text_of(_capped(document, _ANY_CAP)), place)
-    found = [problem for each in homes.capabilities() for problem in each.validate(config)]
+    config = config_file.parse(documents.text_of(_capped(document, _ANY_CAP)), place)
+    found = registry.of(config).problems(config)
     if found := found or list(_unfit(config)):
         raise problems.refusal(place, found)
     try:
@@ -142,7 +143,7 @@ def with_scene(files: Parcel, config: Config, folder: Path, place: str) -> Parce
     """The files, and the world's scene. The world is loaded from them, as it will be in a run."""
     if config.file.society.world == NO_WORLD:
         return files
-    scene = config.file.world.scene
+    scene = config.file[WORLD].scene
     try:
         if scene is not None and (name := os.path.normpath(scene)) not in files:
             if Path(name).expanduser().is_absolute() or name.startswith(".."):

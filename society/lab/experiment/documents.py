@@ -4,9 +4,10 @@ from typing import Any, TypeAlias
 
 import tomlkit
 
+from habitat import registry
 from habitat.errors import suggest
 from habitat.settings.load import fold, fold_keys
-from habitat.settings.schema import EVERYBODY, AgentConfig, ConfigFile
+from habitat.settings.schema import EVERYBODY, AgentConfig
 
 Document: TypeAlias = dict[str, Any]
 
@@ -16,7 +17,7 @@ _NOT_OUR_MODELS = ("models", "outside", "options", "mcp")
 
 def changed(document: Document, changes: Document) -> Document:
     """Tables are changed key by key, and lists are replaced. Raises ValueError."""
-    changes = fold_keys(changes, ConfigFile)
+    changes = fold_keys(changes, registry.built_in().schema.file)
     if "events" in changes:
         raise ValueError("set.events cannot be. Write events beside set, not inside it.")
     by_name = changes.pop("agents") if isinstance(changes.get("agents"), dict) else {}

@@ -4,16 +4,26 @@ import re
 import tomllib
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    create_model,
+    model_validator,
+)
 
+from habitat import registry
 from habitat.errors import BadInput, suggest
 from habitat.settings import nesting, problems
 from habitat.settings.load import MAX_BYTES, fold, fold_keys
 from habitat.settings.models import Word
-from habitat.settings.schema import EVERY_PEER, ConfigFile, Names, Prose
+from habitat.settings.schema import EVERY_PEER, Names, Prose
 from habitat.settings.table import AnyCase, Delay, Money, Span, Table
 from habitat.text import read_text
 from society.lab.experiment import outcomes
@@ -115,10 +125,6 @@ class Tables(Table):
     stages: tuple[StageTable, ...] = ()
 
 
-class _Whole(ConfigFile, Tables):
-    """Only for telling which keys exist."""
-
-
 @dataclass(frozen=True)
 class ExperimentFile:
     label: str
@@ -147,12 +153,19 @@ def ready(typed: str) -> ExperimentFile:
     return parse(text, Path(f"{name}.toml"))
 
 
+@cache
+def _every_key() -> type[BaseModel]:
+    """Return a table that is only for telling which keys exist."""
+    return create_model("Whole", __base__=(registry.built_in().schema.file, Tables))
+
+
 def parse(text: str, path: Path) -> ExperimentFile:
     nesting.check(text, label := str(path))
+    whole = _every_key()
     try:
         written = tomllib.loads(text)
         _check_depth(written, _DEEPEST)
-        base = fold_keys(written, _Whole)
+        base = fold_keys(written, whole)
         own = {key: base.pop(key) for key in Tables.model_fields if key in base}
         if "experiment" not in own:
             raise BadInput(
@@ -160,10 +173,10 @@ def parse(text: str, path: Path) -> ExperimentFile:
                 "society experiment survival --copy mine.toml"
             )
         tables = Tables.model_validate(own)
-        if unknown := {key: base[key] for key in base if key not in ConfigFile.model_fields}:
-            _Whole.model_validate(own | unknown)
+        if unknown := {key: base[key] for key in base if key not in whole.model_fields}:
+            whole.model_validate(own | unknown)
     except ValidationError as error:
-        raise problems.refusal(label, problems.explain(error, _Whole)) from None
+        raise problems.refusal(label, problems.explain(error, whole)) from None
     except RecursionError:
         raise BadInput(f"{label} is nested too deeply to be read.") from None
     except ValueError as error:

@@ -12,11 +12,13 @@ import anyio
 from actors.time import DAY, MINUTE, Duration
 from habitat.agent.context import Society
 from habitat.errors import Failure
+from habitat.memory.settings import MEMORY
 from habitat.money.ledger import dollars
 from habitat.settings.load import Config
 from habitat.settings.schema import AgentConfig
-from society.builtin import CAPABILITIES, REHEARSED
-from society.features.embodiment.feature import EMBODIMENT
+from society.features.embodiment.settings import PLAY
+from society.features.mcp.settings import MCP_GRANTS
+from society.features.scripts.settings import OUTSIDE, SCRIPTS
 from society.lab.experiment import parcels
 from society.lab.experiment.conditions import Condition, digest_of
 from society.lab.experiment.documents import RULES
@@ -95,7 +97,7 @@ def forecast(
 
 def _asks_a_language_model(condition: Condition) -> bool:
     config = condition.config
-    own = (agent.model for agent in config.agents.values() if not agent.outside)
+    own = (agent.model for agent in config.agents.values() if not agent[OUTSIDE])
     return any(config.model(name).provider != RULES for name in own)
 
 
@@ -114,10 +116,10 @@ async def _pilot(home: Path, condition: Condition, reply_tokens: int) -> Cost:
     """The whole run if it is short, and else its beginning, scaled up."""
     models = condition.models
     engines = {name: describe(name, model, Rules()) for name, model in models.items()}
-    able = [each for each in CAPABILITIES if each in (*REHEARSED, EMBODIMENT)]
+
     config = _staged(condition)
     async with rehearsal.on_stage(
-        home, config, engines, reply_tokens, capabilities=able
+        home, config, engines, reply_tokens, also=["embodiment"]
     ) as society:
         began = society.clock.now()
         _stop_when_long(society)
@@ -134,7 +136,7 @@ async def _pilot(home: Path, condition: Condition, reply_tokens: int) -> Cost:
 
 def _enough(config: Config, length: Duration) -> Duration:
     """In play, each period begins afresh and so is much like the first."""
-    periods = (own.play.period if own.play.enabled else length for own in config.agents.values())
+    periods = (own[PLAY].period if own[PLAY].enabled else length for own in config.agents.values())
     return min(length, max(periods))
 
 
@@ -153,8 +155,8 @@ def _staged(condition: Condition) -> Config:
     config, is_trial = condition.config, bool(condition.stage.goals)
 
     def cheap(settings: AgentConfig) -> AgentConfig:
-        memory = settings.memory.model_copy(update={"embedder": "none"})
-        play = settings.play.model_copy(update={"enabled": settings.play.enabled or is_trial})
+        memory = settings[MEMORY].model_copy(update={"embedder": "none"})
+        play = settings[PLAY].model_copy(update={"enabled": settings[PLAY].enabled or is_trial})
         return settings.model_copy(update={"memory": memory, "play": play})
 
     if not is_trial:
@@ -183,10 +185,10 @@ def _money_given(config: Config, length: Duration) -> float:
 def _unpiloted(conditions: Collection[Condition], *, is_paid: bool) -> list[str]:
     agents = [own for condition in conditions for own in condition.config.agents.values()]
     found = []
-    if is_paid and any(own.mcp or own.scripts.enabled for own in agents):
+    if is_paid and any(own[MCP_GRANTS] or own[SCRIPTS].enabled for own in agents):
         found.append("The pilot runs no scripts or outside tools. Each round of them is a call.")
     if any(condition.pays_for_embeddings for condition in conditions):
         found.append("The likely cost leaves out embeddings. The cap covers them.")
-    if any(own.outside for own in agents):
+    if any(own[OUTSIDE] for own in agents):
         found.append("An outside mind spends outside our meter. No figure or cap here covers it.")
     return found

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from actors.time import Instant
+from habitat import config_file
 from habitat.home import homes
-from habitat.settings import load
 from habitat.store import runs
 from society.homes import forget
 from society.homes.forget.listing import Mention
@@ -26,7 +26,7 @@ def branch(job: Job, where: Branch, home: Path, grants: Grants) -> Forgetting | 
     at = None if last is not None and last.until == where.at else where.at
     removed = None if wish is None else _passages(parent, wish, at, grants)
     # What an ancestor forgot is gone from its config too, and must not come back from the file.
-    texts = (job.config, where.parent_config, load.load(parent).text)
+    texts = (job.config, where.parent_config, config_file.load(parent).text)
     config = documents.text_of(documents.rebased(*map(tomllib.loads, texts)))
     fork(parent, home, at=at, config=config, forget=removed, sponsored=True)
     shutil.rmtree(parent)

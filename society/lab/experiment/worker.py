@@ -11,7 +11,7 @@ from typing import Any
 import anyio
 
 from actors.time import Instant
-from habitat import secrets
+from habitat import config_file, secrets
 from habitat.agent.context import Society
 from habitat.errors import Failure
 from habitat.money import ledger
@@ -125,7 +125,7 @@ class _Attempt:
 
     @cached_property
     def _scrubber(self) -> secrets.Scrubber:
-        names = load.parse(self._job.config).secret_names()
+        names = config_file.parse(self._job.config).secret_names()
         return secrets.Scrubber(secrets.find(names, os.environ).values())
 
     def _cap_reached(self) -> str | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from dreams.judgement import hunches
 from dreams.judgement.hunches import Hunch
+from dreams.judgement.settings import GATES
 from habitat.money.meter import Unavailable
 from habitat.settings.load import Config
 from habitat.settings.schema import AgentConfig
@@ -79,7 +80,7 @@ async def run(
     shuffled: bool = False,
     on_trial: Callable[[], None] = lambda: None,
 ) -> Report:
-    foresight = settings.gates.foresight
+    foresight = settings[GATES].foresight
     model = model or foresight.model or settings.model
     judge = judge or _NEW_JUDGE
     done, stopped = [], None

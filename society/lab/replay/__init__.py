@@ -9,10 +9,10 @@ from pathlib import Path
 import anyio
 
 from actors.time import MILLISECOND, Instant, iso
+from habitat import config_file
 from habitat.errors import BadInput
 from habitat.life import roster
 from habitat.locks import home_lock
-from habitat.settings import load
 from habitat.store.circumstances import BEGAN, ENDED
 from habitat.store.db import FILE_NAME, Db, connect
 from society.homes.fork import copying, moments
@@ -40,7 +40,7 @@ class Verdict:
 def replay(home: Path, *, since: Instant | None = None) -> Verdict:
     """The home is only read, and a daemon may be running in it."""
     if not (home / FILE_NAME).is_file():
-        load.load(home)  # Leave nothing behind in a folder that is no home.
+        config_file.load(home)  # Leave nothing behind in a folder that is no home.
     with tempfile.TemporaryDirectory(prefix="society-replay-") as folder:
         scratch = Path(folder)
         with home_lock(home, patience=200 * MILLISECOND) as is_idle:

@@ -5,14 +5,15 @@ from contextlib import AsyncExitStack
 from functools import partial
 
 from actors.real_clock import RealClock
+from habitat import config_file, registry
 from habitat.agent.context import Society
 from habitat.errors import Failure
+from habitat.feature import Features, features_of
 from habitat.files.editable import EditableFiles
 from habitat.home import homes
 from habitat.life import desk, roster
 from habitat.memory import embedding
 from habitat.records.life import LIFE
-from habitat.settings import load
 from habitat.store.circumstances import BEGAN, ENDED, LAST_INPUT, OPENED, REFEREED, STOPPING
 from society.features.embodiment.worlds import stage_of
 from society.lab.replay import standins
@@ -53,7 +54,7 @@ class _Outside:
 
     def __init__(self, society: Society, store: Follower, sitting: Sitting) -> None:
         self._society, self._store = society, store
-        self._kinds = {EDIT, *(kind for each in society.capabilities for kind in each.inputs)}
+        self._kinds = {EDIT, *(kind for each in features_of(society) for kind in each.inputs)}
         self._stops = [mark for mark in sitting.marks if mark.subject == STOPPING]
         self._next: tuple[int, str, str, str] | None = None
         self._is_taking = self._is_running = False
@@ -122,11 +123,13 @@ async def sit(store: Follower, sitting: Sitting, models: RecordedModels) -> None
     """Afterwards, the store tells whether it kept in step."""
     store.sit(sitting.start.time)
     text = store.record.config_taken_in(sitting)
-    config = roster.config_in_force(store) if text is None else load.parse(text, "An old config")
+    config = (
+        roster.config_in_force(store) if text is None else config_file.parse(text, "An old config")
+    )
     if config is None:  # It was opened, and failed before its first config was taken in.
         return
-    capabilities = [standins.offline(each, models) for each in homes.capabilities()]
-    society = Society(store.home, config, store, RealClock(), {}, capabilities)
+    features = Features(standins.offline(each, models) for each in registry.of(config))
+    society = Society(store.home, config, store, RealClock(), {}, services={Features: features})
     society.is_live, society.opened = False, sitting.value(OPENED)
     society.last_input_when_opened = sitting.value(LAST_INPUT) or 0
     society.meter_by(Recollection(store, sitting.marks), lambda engine, wall: models)

@@ -12,10 +12,9 @@ from habitat.agent.context import Agent, Society
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Effect, Outcome, Result, Tool
 from habitat.errors import Failure
-from habitat.feature import Capability
+from habitat.feature import Feature
 from habitat.memory import embedders, embedding
 from habitat.memory.embedders import Embedder, OnnxEmbedder
-from habitat.memory.feature import MEMORY
 from habitat.model import transcripts
 from habitat.model.price import Usage
 from habitat.model.protocol import Engine, Fault, ModelError, Reply, Request, ToolSpec
@@ -25,11 +24,9 @@ from habitat.money.budget import Unavailable
 from habitat.money.witness import Witness, adapter
 from habitat.records import actions
 from habitat.store.circumstances import Circumstance
-from society.features.embodiment.feature import EMBODIMENT
-from society.features.mcp.feature import LISTING, MCP
-from society.features.mcp.settings import McpConfig
+from society.features.mcp.feature import LISTING
+from society.features.mcp.settings import MCP_SERVERS, McpConfig
 from society.features.mcp.tools import Toolbox
-from society.features.scripts.feature import SCRIPTS
 from society.lab.replay.follower import Follower
 
 T = TypeVar("T")
@@ -105,14 +102,14 @@ class RecordedModels(Provider):
         return reply
 
 
-def offline(capability: Capability, models: RecordedModels) -> Capability:
+def offline(feature: Feature, models: RecordedModels) -> Feature:
     """Worlds and scripts run again. Whatever else a tool met outside is on record."""
-    if capability is EMBODIMENT or capability is SCRIPTS:
-        return capability
+    if feature.name in ("embodiment", "scripts"):
+        return feature
     meanings = partial(_meanings, models)
-    service = meanings if capability is MEMORY else _servers if capability is MCP else None
-    tools = partial(_tools, capability.tools)
-    return replace(capability, tools=tools, service=service or capability.service)
+    service = meanings if feature.name == "memory" else _servers if feature.name == "mcp" else None
+    tools = partial(_tools, feature.tools)
+    return replace(feature, tools=tools, service=service or feature.service)
 
 
 def _tools(offered: Callable[[Agent], Iterable[Tool]], agent: Agent) -> list[Tool]:
@@ -158,7 +155,7 @@ class _Server:
 async def _servers(society: Society) -> AsyncIterator[Toolbox]:
     servers: dict[str, Any] = {
         name: _Server(name, table, society.witness.seen(f"mcp/{name}", LISTING, None))
-        for name, table in sorted(society.config.file.mcp.items())
+        for name, table in sorted(society.config.file[MCP_SERVERS].items())
     }
     yield Toolbox(servers)
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator
 
 from actors.real_clock import RealClock
 from actors.time import Instant
+from habitat import config_file
 from habitat.errors import BadInput, Failure
 from habitat.home import homes
 from habitat.model import replies, shapes
@@ -19,7 +20,6 @@ from habitat.money.budget import GaveUp
 from habitat.money.ledger import dollars
 from habitat.money.meter import CallFailed, Tab, Unavailable
 from habitat.prompts import Prompt
-from habitat.settings import load
 from habitat.settings.load import Config
 from habitat.settings.models import ModelConfig
 from habitat.store.state import EVERYONE, draw
@@ -122,12 +122,12 @@ def _tasks(subjects: Sequence[Subject], engine: Engine, most: int) -> Iterator[_
     drawn = []
     for place, (home, since) in enumerate(subjects):
         with homes.snapshot(home) as db:
-            for bout in play.bouts(Scope.of(db, load.load(home), since=since)):
+            for bout in play.bouts(Scope.of(db, config_file.load(home), since=since)):
                 drawn.append((draw(place, bout.agent, bout.start), place, bout))
     drawn, tasks = sorted(drawn)[:most], {}
     for place, (home, since) in enumerate(subjects):
         with homes.snapshot(home) as db:
-            scope = Scope.of(db, load.load(home), since=since)
+            scope = Scope.of(db, config_file.load(home), since=since)
             kept = {(e.bout, e.digest) for e in play.stored_labels(home) if e.model == engine.name}
             for key in (key for key in drawn if key[1] == place):
                 record = play.record_of(scope, bout := key[2])

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from actors.time import iso
+from habitat import config_file
 from habitat.agent.context import settings_of
 from habitat.errors import BadInput, suggest
-from habitat.settings import load
 from society.lab.analyses import talk
 from society.lab.analyses.scope import Embedder, Scope
 from society.lab.plots.home import PLOTS
@@ -98,7 +98,7 @@ def plot(look: Look) -> dict[str, Any]:
 
 @lru_cache(maxsize=1)
 def _embedder(home: Path, config_text: str) -> Embedder | None:
-    return embedder_of(home, load.parse(config_text))
+    return embedder_of(home, config_file.parse(config_text))
 
 
 ROUTES = [

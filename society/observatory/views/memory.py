@@ -17,6 +17,7 @@ from habitat.memory.graph import Kind, Memory, Relation
 from habitat.memory.meaning import Meaning
 from habitat.memory.reading import Reader, Warn
 from habitat.memory.recall import Hit, Search
+from habitat.memory.settings import MEMORY
 from habitat.store.db import Db
 from habitat.text import to_json
 from society.observatory.api import reading
@@ -148,7 +149,7 @@ def _step(db: Db, memory: int, by: str) -> dict[str, Any]:
 def _meaning(look: Look, agent: str, warn: Warn) -> Meaning | None:
     """Only from an embedder on this disk: a search downloads nothing and calls nobody."""
     config = look.config
-    settings = config.agents[agent].memory if agent in config.agents else config.file.memory
+    settings = config.agents[agent][MEMORY] if agent in config.agents else config.file[MEMORY]
     if (choice := embedding.choose(settings.embedder, config, look.site.home)) is None:
         return None
     if isinstance(choice, str | Path) and is_on_disk(choice):

@@ -7,12 +7,13 @@ import anyio
 
 from habitat.agent.context import Society
 from society.ops.care import machine, retention, webhook
+from society.ops.care.settings import CARE
 from society.ops.care.stalls import Stalls
 
 
 @asynccontextmanager
 async def opened(society: Society) -> AsyncIterator["Chores"]:
-    care = society.config.file.care
+    care = society.config.file[CARE]
     address = webhook.address_of(society.config, society.secrets) if society.is_live else None
     async with AsyncExitStack() as stack:
         if care.metrics_port is not None and society.is_live:

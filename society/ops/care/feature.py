@@ -7,7 +7,7 @@ from actors.real_clock import system_time
 from actors.time import DAY, iso
 from habitat.agent.context import Society
 from habitat.errors import BadInput
-from habitat.feature import Capability, Finding
+from habitat.feature import Feature, Finding
 from habitat.records import events
 from habitat.settings.load import Config
 from habitat.store.db import Txn
@@ -15,6 +15,7 @@ from habitat.store.inputs import Input
 from society.homes.backups import lost_acts, since
 from society.homes.backups.shelf import Shelf
 from society.ops.care import chores, webhook
+from society.ops.care.settings import CARE
 
 BACKED_UP = "backed up"
 """The input, and the incident, with which a backup that runs by a timer tells how it went."""
@@ -33,7 +34,9 @@ def _on_backed_up(txn: Txn, society: Society, command: Input) -> str:
 def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterator[Finding]:
     try:
         if webhook.address_of(config, secrets):
-            yield Finding("ok", "alerts", f"{config.file.care.alert_webhook_env} holds an address.")
+            yield Finding(
+                "ok", "alerts", f"{config.file[CARE].alert_webhook_env} holds an address."
+            )
     except BadInput as problem:
         yield Finding("error", "alerts", str(problem))
     if (newest := Shelf(home).newest()) is not None:
@@ -44,9 +47,15 @@ def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterato
             yield Finding("ok", "backup", told)
 
 
-CARE = Capability(
+FEATURE = Feature(
+    name="care",
+    after=("approvals",),
+    settings=(CARE,),
     service=chores.opened,
     guard=lost_acts.guard,
+    connects=lambda config: bool(
+        config.file[CARE].metrics_port or config.file[CARE].alert_webhook_env
+    ),
     inputs={
         BACKED_UP: _on_backed_up,
         since.RESTORED: since.on_restored,

@@ -11,6 +11,7 @@ from habitat.model import transcripts
 from habitat.records.life import ROSTER
 from habitat.store import circumstances, seals
 from habitat.store.db import Store
+from society.ops.care.settings import CARE
 from society.runtime import logs
 
 _ROUND = 10 * SECOND
@@ -23,7 +24,7 @@ async def keep_within_bounds(society: Society) -> None:
 
 
 def drop_the_old(society: Society) -> None:
-    store, care, now = society.store, society.config.file.care, society.clock.now()
+    store, care, now = society.store, society.config.file[CARE], society.clock.now()
     if care.keep_pulses:
         _drop_pulses(store, _horizon(now, care.keep_pulses))
     if care.keep_recordings:

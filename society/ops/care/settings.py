@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from actors.time import DAY, HOUR
 from habitat.settings import values
 from habitat.settings.models import Variable
-from habitat.settings.table import Span, Table
+from habitat.settings.table import Scope, Setting, Span, Table
 
 _FOR_EVER = ("forever", "for ever", "always")
 
@@ -52,3 +52,6 @@ class CareConfig(Table):
     """The address on which it does so. There is no password."""
     alert_webhook_env: Variable | None = None
     """The variable that holds the address to which each alert is posted, as JSON."""
+
+
+CARE = Setting[CareConfig]("care", CareConfig, Scope.SOCIETY)

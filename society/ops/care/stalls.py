@@ -7,6 +7,7 @@ from habitat.agent.context import Society
 from habitat.life import desk
 from habitat.records import events
 from habitat.settings.load import Config
+from society.features.scripts.settings import OUTSIDE, SCRIPTS
 
 ROUND = MINUTE
 PATIENCE = 2 * HOUR
@@ -51,6 +52,6 @@ class Stalls:
 def _patience(config: Config) -> Duration:
     """Beyond the longest that a program may run within a turn."""
     agents = config.agents.values()
-    scripts = (agent.scripts.time * agent.wake.steps for agent in agents if agent.scripts.enabled)
-    minds = (agent.outside.time for agent in agents if agent.outside)
+    scripts = (agent[SCRIPTS].time * agent.wake.steps for agent in agents if agent[SCRIPTS].enabled)
+    minds = (mind.time for agent in agents if (mind := agent[OUTSIDE]))
     return PATIENCE + max([0, *scripts, *minds])

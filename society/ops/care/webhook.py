@@ -21,6 +21,7 @@ from habitat.sources import SOCIETY
 from habitat.store.db import Store
 from habitat.text import to_json
 from society.features.channels import outbox
+from society.ops.care.settings import CARE
 
 ROUND = SECOND
 PATIENCE = 10 * SECOND
@@ -36,7 +37,7 @@ _MARKS = "alert webhook"
 
 def address_of(config: Config, secrets: Mapping[str, str]) -> str | None:
     """Raises BadInput."""
-    if not (name := config.file.care.alert_webhook_env) or not config.file.society.live:
+    if not (name := config.file[CARE].alert_webhook_env) or not config.file.society.live:
         return None
     if (address := secrets.get(name)) is None:
         raise BadInput(f"care.alert_webhook_env names {name}, which is not set. Set it.")
@@ -71,7 +72,7 @@ async def tell_from_outside(home: Path, address: str, text: str) -> str | None:
 
 def keep_for_posting(society: Society) -> None:
     """What has been stored since the home was opened is posted, if not by this start then later."""
-    is_wanted = bool(society.config.file.care.alert_webhook_env)
+    is_wanted = bool(society.config.file[CARE].alert_webhook_env)
     if is_wanted and outbox.mark(society.store, _MARKS, "event") is None:
         outbox.set_mark(society.store, _MARKS, "event", str(society.last_event_when_opened))
 

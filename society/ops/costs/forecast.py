@@ -16,6 +16,8 @@ from habitat.records.life import LIFE, RHYTHM
 from habitat.settings.load import Config
 from habitat.settings.schema import AgentConfig
 from habitat.store.db import Db
+from society.features.mcp.settings import MCP_GRANTS
+from society.features.scripts.settings import OUTSIDE, SCRIPTS
 from society.models.engines import describe
 from society.models.rules import Rules
 from society.ops.costs.rates import WAKES_FOR_A_RECORD, Rate, likely_rates, worst_day
@@ -28,7 +30,7 @@ def forecast(home: Path, reply_tokens: int) -> dict[str, Any]:
         agents = {
             name: settings_of(db, base)
             for name, base in config.agents.items()
-            if LIFE.get(db, name).died is None and base.outside is None
+            if LIFE.get(db, name).died is None and base[OUTSIDE] is None
         }
         models = config.models_in_use(also=agents.values())
         engines = {name: describe(name, model, Rules()) for name, model in models.items()}
@@ -142,12 +144,13 @@ def _unrehearsed(config: Config, rows: list[dict[str, Any]]) -> list[str]:
     agents = [config.agents[row["name"]] for row in rows if row["basis"] == "rehearsal"]
     found = []
     if agents and (
-        config.file.society.world != "none" or any(a.mcp or a.scripts.enabled for a in agents)
+        config.file.society.world != "none"
+        or any(a[MCP_GRANTS] or a[SCRIPTS].enabled for a in agents)
     ):
         found.append(
             "The rehearsal has no world, scripts or outside tools. Each round of them is another "
             f"call, so ask again once every agent has woken {WAKES_FOR_A_RECORD} times."
         )
-    if any(settings.outside for settings in config.agents.values()):
+    if any(settings[OUTSIDE] for settings in config.agents.values()):
         found.append("An outside mind is not rehearsed: only its balance and the caps bound it.")
     return found

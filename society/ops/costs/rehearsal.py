@@ -12,9 +12,11 @@ import anyio
 from actors.clock import Clock
 from actors.real_clock import RealClock
 from actors.time import DAY, HOUR, MINUTE, Instant
+from habitat import registry
 from habitat.agent.context import Society
-from habitat.feature import Capability
+from habitat.feature import Features
 from habitat.home import homes
+from habitat.memory.settings import MEMORY
 from habitat.model.price import Usage
 from habitat.model.protocol import Engine, Reply, Request
 from habitat.settings.load import FILE_NAME, Config
@@ -22,10 +24,11 @@ from habitat.settings.models import ModelConfig
 from habitat.settings.schema import AgentConfig
 from habitat.store.db import Db
 from habitat.text import common_start
-from society.builtin import REHEARSED
 from society.models.rules import Rules
 from society.runtime import daemon, logs
 
+_REHEARSED = ("life", "night", "memory", "learning")
+"""The features that a forecast can run, as they reach nothing outside its scratch home."""
 DAYS = 3
 _MOST_AGENTS = 24
 _CACHE_LIFE = 5 * MINUTE
@@ -83,13 +86,13 @@ async def on_stage(
     engines: Mapping[str, Engine],
     reply_tokens: int,
     meant_clock: str = "virtual",
-    capabilities: Sequence[Capability] = REHEARSED,
+    also: Sequence[str] = (),
 ) -> AsyncIterator[Society]:
     """A society that is ready to live, with a stand-in for each model."""
     (home / FILE_NAME).write_text(config.text, "utf-8")  # Or the daemon says that it has changed.
+    features = Features(each for each in registry.of(config) if each.name in (*_REHEARSED, *also))
     async with AsyncExitStack() as stack:
-        society = stack.enter_context(homes.opened(home, config, RealClock()))
-        society.capabilities = capabilities
+        society = stack.enter_context(homes.opened(home, config, RealClock(), features=features))
         logs.send_to(lambda line: print(line, file=sys.stderr), society, as_json=False)
         # On the virtual clock calls follow each other in moments, so a cache never goes cold.
         pace = society.clock if meant_clock == "real" else None
@@ -107,7 +110,7 @@ def _untroubled(settings: AgentConfig) -> AgentConfig:
     return settings.model_copy(
         update={
             "budget": settings.budget.model_copy(update={"seed": 10**13, "daily_upkeep": 0}),
-            "memory": settings.memory.model_copy(update={"embedder": "none"}),
+            "memory": settings[MEMORY].model_copy(update={"embedder": "none"}),
             **dict.fromkeys(("heartbeat", "heartbeat_min", "heartbeat_max"), pace),
         }
     )

@@ -17,18 +17,22 @@ from actors.real_clock import RealClock
 from actors.time import DAY, HOUR, MINUTE
 from dreams.developer.records import add_wish
 from dreams.developer.wishing import Developer
+from dreams.doctrine.settings import DOCTRINE
 from dreams.judgement import gate, judges
 from dreams.judgement.checks import GRADE, GRADER
+from dreams.judgement.settings import GATES
 from dreams.learning import ruts
+from dreams.learning.settings import LEARNING
 from dreams.night.jobs import dawns
-from habitat import prompts
+from habitat import prompts, registry
 from habitat.agent.context import Society
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Result, Step
 from habitat.errors import Failure
-from habitat.feature import Capability
+from habitat.feature import Feature, Features
 from habitat.files.copies import place
 from habitat.home import homes
+from habitat.memory.settings import MEMORY
 from habitat.model.protocol import Engine, Reply, Request, ToolCall, schema_json
 from habitat.money.meter import Meter, Tab
 from habitat.records.life import LIFE
@@ -40,8 +44,8 @@ from habitat.store.state import EVERYONE
 from habitat.text import to_json
 from habitat.wake import dispatch
 from society.features.embodiment.conversation import PURPOSE as PLAY
+from society.features.scripts.settings import OUTSIDE
 from society.models.rules import Rules
-from society.ops.care.feature import CARE
 from society.ops.care.settings import CareConfig
 from society.ops.costs.rehearsal import cast_of
 from society.runtime import daemon, logs
@@ -95,7 +99,7 @@ def _largest(heard: Iterable[Sample], key: Callable[[Sample], object]) -> list[S
 
 def _leads(config: Config) -> set[str]:
     """Those who wake: two of each table, and whoever is named. The others are only company."""
-    named = [config.file.doctrine.curator or "", *(a.gates.judge for a in config.agents.values())]
+    named = [config.file[DOCTRINE].curator or "", *(a[GATES].judge for a in config.agents.values())]
     named += [name for event in config.file.events for name in event.agents]
     named += [table.name for table in config.file.agents]
     return {name for each in set(named) for name in config.groups.get(fold(each), ())[:2]}
@@ -135,10 +139,12 @@ async def _overhear(
         for owner in (EVERYONE, *agents):
             if (home / (folder := place(owner, prompts.FOLDER))).is_dir():
                 shutil.copytree(home / folder, scratch / folder)
-        society = stack.enter_context(homes.opened(scratch, _staged(config, agents), RealClock()))
+        kept = (each for each in registry.of(config) if each.name != "care")
+        features = Features((Feature("doctor", guard=_run_nothing), *kept))
+        society = stack.enter_context(
+            homes.opened(scratch, _staged(config, agents), RealClock(), features=features)
+        )
         logs.send_to(lambda _: None, society, as_json=False)
-        kept = (each for each in society.capabilities if each is not CARE)
-        society.capabilities = (Capability(guard=_run_nothing), *kept)
         society.engines = _on_rules(by_day)
         society.meter = cast(Meter, listener := _Listener(society))
         homes.bring_up(society)
@@ -181,7 +187,7 @@ def _staged(config: Config, agents: Mapping[str, AgentConfig]) -> Config:
         file,
         society=_with(file.society, clock="virtual", start=None, live=False),
         dreams=Night(),
-        doctrine=_with(file.doctrine, every=12 * HOUR),
+        doctrine=_with(file[DOCTRINE], every=12 * HOUR),
         care=CareConfig(),
         events=(),
     )
@@ -197,19 +203,19 @@ def _staged(config: Config, agents: Mapping[str, AgentConfig]) -> Config:
 def _hurried(own: AgentConfig) -> AgentConfig:
     """So that in one day and night every process that is switched on has had work to do."""
     learning = _with(
-        own.learning,
-        enabled=own.learning.enabled and own.outside is None,
-        batch=min(own.learning.batch, _LARGEST_BATCH),
+        own[LEARNING],
+        enabled=own[LEARNING].enabled and own[OUTSIDE] is None,
+        batch=min(own[LEARNING].batch, _LARGEST_BATCH),
         recurrence=2,
         insight_every=2 * HOUR,
     )
-    judge = GRADER if fold(own.gates.judge) == OPERATOR else own.gates.judge
+    judge = GRADER if fold(own[GATES].judge) == OPERATOR else own[GATES].judge
     hurried: AgentConfig = _with(
         own,
         budget=_with(own.budget, seed=_PLENTY, daily_upkeep=0),
-        memory=_with(own.memory, embedder="none"),
+        memory=_with(own[MEMORY], embedder="none"),
         learning=learning,
-        gates=_with(own.gates, judge=judge, pass_mark=10),  # Only a rejection teaches anything.
+        gates=_with(own[GATES], judge=judge, pass_mark=10),  # Only a rejection teaches anything.
         reads=(EVERY_PEER,) if own.reads else (),
         outside=None,
         **dict.fromkeys(("heartbeat", "heartbeat_min", "heartbeat_max"), _HEARTBEAT),
@@ -220,8 +226,8 @@ def _hurried(own: AgentConfig) -> AgentConfig:
 def _would_be_sent(sample: Sample, own: AgentConfig) -> bool:
     """Here a model has stood in for an outside mind, and for the operator as a judge."""
     if sample.request.tools:
-        return own.outside is None
-    return not (sample.request.purpose == GRADE and fold(own.gates.judge) == OPERATOR)
+        return own[OUTSIDE] is None
+    return not (sample.request.purpose == GRADE and fold(own[GATES].judge) == OPERATOR)
 
 
 def _with(table: Table, **changes: object) -> Any:
@@ -230,7 +236,7 @@ def _with(table: Table, **changes: object) -> Any:
 
 async def _run_nothing(draft: Draft, step: Step) -> Result | None:
     """No tool runs, but the one that ends a wake. A gate is given some work to judge."""
-    gates = draft.agent.settings.gates
+    gates = draft.agent.settings[GATES]
     if gates.is_on and not draft.facts.get(gate.SENT_BACK):
         offered = dispatch.offered(draft).values()
         if tool := next((each for each in offered if judges.is_gated(gates, each)), None):

@@ -9,10 +9,11 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from actors.real_clock import system_time
-from habitat import secrets
+from habitat import registry, secrets
 from habitat.errors import BadInput, suggest
 from habitat.feature import Finding
 from habitat.home import homes
+from habitat.home.reach import require_a_cap
 from habitat.life import roster
 from habitat.model.protocol import Engine
 from habitat.money.caps import real_spend
@@ -20,7 +21,6 @@ from habitat.money.ledger import dollars
 from habitat.records.life import BLOCKED
 from habitat.settings.load import Config
 from habitat.settings.models import ModelConfig
-from habitat.settings.reach import require_a_cap
 from habitat.store.db import Db
 from society.models.engines import describe, key_for
 from society.models.local import weights
@@ -54,8 +54,8 @@ def examine(home: Path) -> list[Finding]:
     findings += [Finding("warning", "config", warning) for warning in warnings_about(config)]
     findings += [*obstacles, *_overrides(home), *_disk(home)]
     findings += [Finding("warning", "names", told) for told in namesakes()]
-    for capability in homes.capabilities():
-        findings += capability.diagnose(home, config, keys)
+    for feature in registry.of(config):
+        findings += feature.diagnose(home, config, keys)
     scrubber = secrets.Scrubber(keys.values())
     return [finding._replace(text=scrubber.text(finding.text)) for finding in findings]
 

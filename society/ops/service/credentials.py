@@ -10,6 +10,7 @@ from pathlib import Path
 from habitat import secrets
 from habitat.errors import BadInput
 from habitat.files import copies
+from habitat.memory.settings import MEMORY
 from habitat.settings.load import HUB_TOKEN, Config
 from habitat.settings.models import is_gguf
 
@@ -29,7 +30,7 @@ def _needed(config: Config) -> list[str]:
 
 def wanted(config: Config, folder: Path, offered: Collection[str] = ()) -> list[str]:
     """Those that are needed, and the hub's token if there is one: a unit may download a model."""
-    embedders = {settings.memory.embedder for settings in config.agents.values()}
+    embedders = {settings[MEMORY].embedder for settings in config.agents.values()}
     may_be_gated = any("/" in embedder for embedder in embedders) or any(
         model.provider == "local" and not is_gguf(model.model or "")
         for model in config.models_in_use().values()

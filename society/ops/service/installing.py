@@ -7,7 +7,7 @@ from pathlib import Path
 from habitat.errors import BadInput, Failure
 from habitat.files import copies
 from habitat.home import homes
-from habitat.settings.reach import require_a_cap
+from habitat.home.reach import require_a_cap
 from society.ops.service import credentials, rendering, units
 from society.ops.service.manager import Manager
 from society.ops.service.units import TARGET, Units

@@ -9,14 +9,18 @@ import socket
 from collections.abc import Iterator
 from pathlib import Path
 
+from habitat import registry
 from habitat.errors import BadInput
 from habitat.home import homes
+from habitat.home.reach import require_a_cap
 from habitat.life import roster
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
-from habitat.settings.reach import require_a_cap
+from society.features.federation.settings import BRIDGE
+from society.features.web_input.settings import WEBHOOKS
 from society.models.engines import describe, key_for
 from society.models.rules import Rules
+from society.ops.care.settings import CARE
 
 
 def vetted(home: Path) -> Config:
@@ -62,7 +66,7 @@ def _new_errors(home: Path, config: Config, in_force: Config | None) -> list[str
 
 def _errors(home: Path, config: Config) -> list[str]:
     keys = homes.find_secrets(config)
-    findings = (each for part in homes.capabilities() for each in part.diagnose(home, config, keys))
+    findings = (each for part in registry.of(config) for each in part.diagnose(home, config, keys))
     return [f"{each.subject}: {each.text}" for each in findings if each.level == "error"]
 
 
@@ -83,9 +87,9 @@ def _listeners(config: Config) -> Iterator[tuple[str, str, int]]:
     file = config.file
     if not file.society.live:
         return
-    if file.care.metrics_port is not None:
-        yield "care.metrics_port", file.care.metrics_host, file.care.metrics_port
-    if file.webhooks.senders:
-        yield "webhooks.port", file.webhooks.host, file.webhooks.port
-    if file.bridge.peers:
-        yield "bridge.port", file.bridge.host, file.bridge.port
+    if (port := file[CARE].metrics_port) is not None:
+        yield "care.metrics_port", file[CARE].metrics_host, port
+    if file[WEBHOOKS].senders:
+        yield "webhooks.port", file[WEBHOOKS].host, file[WEBHOOKS].port
+    if file[BRIDGE].peers:
+        yield "bridge.port", file[BRIDGE].host, file[BRIDGE].port

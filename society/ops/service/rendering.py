@@ -12,6 +12,7 @@ from typing import NamedTuple
 import jinja2
 
 from habitat.settings.load import Config
+from society.ops.care.settings import CARE
 from society.ops.service import quoting
 from society.ops.service.units import TARGET, Units, marker
 
@@ -59,7 +60,7 @@ def render(
         "private_tmp": is_system and not _needs_shared_tmp(units.home),
         "search_path": _search_path(),
         "credentials": {name: units.credentials_folder / name for name in secrets},
-        "webhook": config.file.care.alert_webhook_env if config.file.society.live else None,
+        "webhook": config.file[CARE].alert_webhook_env if config.file.society.live else None,
         "view_options": () if port is None else ("--port", port),
     }
     templates = {

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from habitat.approvals import acts, selves
+from habitat.config_file import parse
 from habitat.errors import BadInput
 from habitat.home import homes
-from habitat.settings.load import parse
 from tests.habitat.approvals.asking import answer, doing, inbox, outcomes
 from tests.homes import edit_config, prompts, run, running, small_home, society, table, wait_until
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from actors.time import DAY, HOUR, MINUTE, SECOND, iso
+from habitat.config_file import parse
 from habitat.errors import BadInput
 from habitat.home import homes
 from habitat.settings import values
-from habitat.settings.load import parse
 from society.runtime import presets
 from society.runtime.config_warnings import warnings_about
 

@@ -1,10 +1,10 @@
 import pytest
 
 from actors.time import SECOND
+from habitat import config_file
 from habitat.approvals import permits
 from habitat.errors import BadInput
 from habitat.home import homes, integrity
-from habitat.settings import load
 from society.homes.fork import changes, fork, moment
 from society.lab.replay import replay
 from tests.habitat.approvals.asking import answer, doing
@@ -101,7 +101,7 @@ def test_changes_keep_the_comments_and_take_effect_at_the_fork(parent, tmp_path)
     new, changed = tmp_path / "new", ["budget.daily_income=$3", "AGENTS.bo.spine=Bees, mostly."]
     settings = dict(map(changes.setting, [*changed, "agents.Bo.budget.daily_upkeep=0.5"]))
     made = fork(parent, new, at=moment(parent, "2026-01-02 12:00"), settings=settings)
-    config = load.load(new)
+    config = config_file.load(new)
     assert "# A comment." in config.text
     assert (config.agents["Bo"].spine, config.agents["Bo"].budget.daily_upkeep) == (
         "Bees, mostly.",
@@ -119,11 +119,11 @@ def test_changes_keep_the_comments_and_take_effect_at_the_fork(parent, tmp_path)
 def test_it_has_the_config_of_its_own_time(tmp_path):
     home = small_home(tmp_path / "home", agents=["Ada"])
     run(home, "1h")
-    first = load.load(home).text
+    first = config_file.load(home).text
     edit_config(home, 'name = "Ada"', 'name = "Ada"\n[[agents]]\nname = "Bo"')
     run(home, "1h")
     fork(home, new := tmp_path / "new", at=moment(home, "30m"))
-    assert load.load(new).text == first
+    assert config_file.load(new).text == first
     assert [path.name for path in (new / "agents").iterdir()] == ["Ada"]
 
 
@@ -157,7 +157,7 @@ def test_a_running_real_society_forks_to_the_virtual_clock_and_connects_to_nobod
         made = fork(home, new, at=written, clock="virtual", settings={"channels.discord": discord})
     assert made.was_running
     assert "live = false" in made.notes[0]
-    assert not load.load(new).file.society.live
+    assert not config_file.load(new).file.society.live
     assert table(new, "messages") == []
     run(new, "5h")
     verdict = replay(new)
@@ -191,4 +191,6 @@ def test_it_says_what_it_may_spend_beside_its_parent(parent, tmp_path):
     settings = {"models.house": paid, "budget.total_cap": 7}
     [note] = fork(parent, tmp_path / "new", settings=settings, model="house").notes
     assert note.endswith("up to $7.00 more in all.")
-    assert {agent.model for agent in load.load(tmp_path / "new").agents.values()} == {"house"}
+    assert {agent.model for agent in config_file.load(tmp_path / "new").agents.values()} == {
+        "house"
+    }

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 from actors.time import MINUTE
+from habitat.config_file import parse
 from habitat.errors import BadInput
 from habitat.model.protocol import ModelError
-from habitat.settings.load import parse
 from habitat.settings.models import EFFORTS, ModelConfig, model_config
 from society.models import thinking
 from society.models.chat import Chat

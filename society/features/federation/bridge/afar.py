@@ -8,12 +8,12 @@ from habitat import sources
 from habitat.agent.context import Agent
 from habitat.errors import BadInput
 from habitat.settings.load import Config, fold
-from habitat.settings.schema import EVERYBODY
+from habitat.settings.schema import AT, EVERYBODY
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from habitat.text import to_json
 from society.features.federation.chain import Page
-from society.features.federation.settings import AT
+from society.features.federation.settings import BRIDGE
 from society.features.federation.shapes import Hex32, Name, Shape
 
 KIND = "bridge"
@@ -78,13 +78,13 @@ def owner(peer: str) -> str:
 def is_shared(config: Config, agent: str, peer: str) -> bool:
     return agent in config.agents and any(
         fold(name) in EVERYBODY or agent in config.groups.get(fold(name), ())
-        for name in config.file.bridge.peers[peer].agents
+        for name in config.file[BRIDGE].peers[peer].agents
     )
 
 
 def within_reach(agent: Agent) -> Iterator[Address]:
     config = agent.society.config
-    for peer in config.file.bridge.peers:
+    for peer in config.file[BRIDGE].peers:
         if is_shared(config, agent.name, peer):
             residents = RESIDENTS.get(agent.store, owner(peer))
             yield from (Address(each.name, peer) for each in residents if each.alive)

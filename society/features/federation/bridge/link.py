@@ -21,6 +21,7 @@ from society.features.federation.bridge.peer import Peer, Unreachable
 from society.features.federation.escape.host import Host
 from society.features.federation.escape.keeper import MAX_DEPOSIT_BYTES, Keeper
 from society.features.federation.handing import POLL, applied
+from society.features.federation.settings import BRIDGE, PROOF
 from world.server import serve
 
 _POLLS_BEFORE_AN_ALERT = 30
@@ -30,7 +31,7 @@ _LATEST_ALERT = 30 * MINUTE
 @asynccontextmanager
 async def opened(society: Society) -> AsyncIterator[None]:
     limits = httpx2.Limits(max_keepalive_connections=0)
-    bridge = society.config.file.bridge
+    bridge = society.config.file[BRIDGE]
     with listen("bridge", bridge.host, bridge.port) as listener:
         async with (
             httpx2.AsyncClient(trust_env=False, timeout=None, limits=limits) as http,
@@ -42,13 +43,13 @@ async def opened(society: Society) -> AsyncIterator[None]:
 
 class _Bridge:
     def __init__(self, society: Society, http: httpx2.AsyncClient) -> None:
-        self._society, self._settings = society, society.config.file.bridge
+        self._society, self._settings = society, society.config.file[BRIDGE]
         self._peers = {name: Peer(society, name, http) for name in self._settings.peers}
         self._host, self._keeper = Host(society), Keeper(society, self._peers)
         self._keys = {
             name: keys.of(society.home, name).public
             for name, agent in society.agents.items()
-            if agent.settings.proof.enabled
+            if agent.settings[PROOF].enabled
         }
 
     async def run(self, listener: socket.socket) -> None:

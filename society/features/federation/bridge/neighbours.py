@@ -15,11 +15,12 @@ from habitat.life import reader
 from habitat.life.tools import social
 from habitat.records import messages
 from habitat.settings.load import fold
+from habitat.settings.schema import AT
 from habitat.sources import OPERATOR
 from habitat.store.state import Slot
 from society.features.federation.bridge import afar
 from society.features.federation.bridge.afar import Address
-from society.features.federation.settings import AT
+from society.features.federation.settings import BRIDGE
 
 _MOST_LISTED = 24
 _CURSOR = Slot[int]("read afar through", int, 0)
@@ -27,7 +28,7 @@ _CURSOR = Slot[int]("read afar through", int, 0)
 
 def _journals(draft: Draft) -> Content | None:
     agent = draft.agent
-    if not agent.society.config.file.bridge.peers or draft.exposure.is_quiet:
+    if not agent.society.config.file[BRIDGE].peers or draft.exposure.is_quiet:
         return None
     wanted = afar.read_by(agent)
     unread = afar.authors_after(agent.store, _CURSOR.get(agent.store, agent.name)) if wanted else []

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
+from habitat.agent import contacts
 from habitat.agent.context import Society
-from habitat.records import contacts, events, journal, messages
+from habitat.records import events, journal, messages
 from habitat.records.life import LIFE
+from habitat.settings.schema import AT
 from habitat.sources import OPERATOR
 from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
@@ -15,7 +17,6 @@ from society.features.federation.bridge.afar import RESIDENTS, Address, Resident
 from society.features.federation.bridge.protocol import BATCH, MOST_AGENTS, Ask, Cursor, News, Note
 from society.features.federation.chain import Page
 from society.features.federation.proof import signatures, vouching
-from society.features.federation.settings import AT
 
 INPUT = "bridge"
 _ENTRY_CHARACTERS_AT_ONCE = 500_000

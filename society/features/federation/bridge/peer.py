@@ -11,6 +11,7 @@ from habitat.agent.context import Society
 from society.features.federation.bridge import wire
 from society.features.federation.bridge.protocol import Cursor
 from society.features.federation.bridge.wire import Wire
+from society.features.federation.settings import BRIDGE
 from society.features.federation.shapes import Shape, first_fault
 
 S = TypeVar("S", bound=Shape)
@@ -29,7 +30,7 @@ class Unreachable(Exception):
 
 class Peer:
     def __init__(self, society: Society, name: str, http: httpx2.AsyncClient) -> None:
-        bridge = society.config.file.bridge
+        bridge = society.config.file[BRIDGE]
         assert bridge.name is not None
         self.name = name
         self.settings = bridge.peers[name]
@@ -75,7 +76,7 @@ class Peer:
             store.note(done, now, self.name)
             return
         gap, self._counted_to = now - self._counted_to, now
-        if 0 < gap <= self._society.config.file.bridge.poll + _LONGEST_ROUND:
+        if 0 < gap <= self._society.config.file[BRIDGE].poll + _LONGEST_ROUND:
             self.silence += gap
         store.note("UPDATE bridge_peers SET problem = ? WHERE peer = ?", problem, self.name)
 

@@ -22,6 +22,7 @@ from society.features.federation.escape.lease import STOOD_DOWN_FOR, TERMS
 from society.features.federation.handing import applied
 from society.features.federation.pod import file as pods
 from society.features.federation.pod import packing
+from society.features.federation.settings import BRIDGE, POD
 
 _DEPOSITS_IN_A_ROUND = 3
 _RENEWALS_IN_A_LEASE = 8
@@ -101,7 +102,7 @@ class Host:
             except Unreachable as problem:
                 self._report(name, peer, str(problem))
                 return
-            self._next_deposit[name] = now + self._society.agents[name].settings.pod.every
+            self._next_deposit[name] = now + self._society.agents[name].settings[POD].every
             self._report(name, peer, refusal)
 
     async def _deposit(self, peer: Peer, name: str, terms: Terms) -> str:
@@ -130,12 +131,12 @@ class Host:
 
     def _wanted(self, name: str) -> Terms | None:
         agent = self._society.agents.get(name)
-        if agent is None or not agent.alive or (keeper := agent.settings.pod.kept_by) is None:
+        if agent is None or not agent.alive or (keeper := agent.settings[POD].kept_by) is None:
             return None
         return Terms(
             keeper=keeper,
-            witnesses=tuple(sorted(self._society.config.file.bridge.peers.keys() - {keeper})),
-            dead_after=agent.settings.pod.dead_after,
+            witnesses=tuple(sorted(self._society.config.file[BRIDGE].peers.keys() - {keeper})),
+            dead_after=agent.settings[POD].dead_after,
             key=self._key_of(name),
         )
 

@@ -29,6 +29,7 @@ from society.features.federation.handing import applied
 from society.features.federation.pod import file as pods
 from society.features.federation.pod import passage, seat
 from society.features.federation.pod.file import Pod
+from society.features.federation.settings import BRIDGE
 
 MAX_DEPOSIT_BYTES = pods.MAX_BYTES * 3 // 2
 
@@ -145,7 +146,7 @@ class Keeper:
             raise BadInput(f"The name {new.name} is taken there.")
         if len(held) > peer.settings.keep_pods:
             raise BadInput(f"It keeps no more than {peer.settings.keep_pods} for {peer.name}.")
-        if new.terms.key != key or new.terms.keeper != self._society.config.file.bridge.name:
+        if new.terms.key != key or new.terms.keeper != self._society.config.file[BRIDGE].name:
             raise BadInput("The terms are not those of this pod.")
         if len(self._peers.keys() & set(new.terms.witnesses)) < quorum.witnesses_needed(new.terms):
             witnesses = ", ".join(new.terms.witnesses)[:500]

@@ -9,6 +9,7 @@ import tomlkit
 from tomlkit.items import AoT
 
 from actors.time import MILLISECOND, MINUTE, Duration, Instant, spell, to_datetime
+from habitat import config_file, registry
 from habitat.errors import BadInput
 from habitat.home import homes
 from habitat.settings import load, problems, values
@@ -36,8 +37,8 @@ def planned(home: Path, cargo: Cargo) -> str | None:
         table.add(tomlkit.nl())
     agents.append(table)
     name = f"{home / load.FILE_NAME}, with {cargo.name} added,"
-    seated = load.parse(text := document.as_string(), name)
-    if found := [problem for each in homes.capabilities() for problem in each.validate(seated)]:
+    seated = config_file.parse(text := document.as_string(), name)
+    if found := registry.of(seated).problems(seated):
         raise problems.refusal(name, found)
     return text
 
@@ -56,7 +57,7 @@ def settle(home: Path, pod: Pod) -> bool:
 def start_after(home: Path, time: Instant) -> Instant:
     """For a virtual society that has yet to run, so that the newcomer's time runs forward."""
     start = time + MINUTE - time % MINUTE
-    document: Any = tomlkit.parse(load.load(home).text)
+    document: Any = tomlkit.parse(config_file.load(home).text)
     document[_spelling(document, "society")]["start"] = to_datetime(start)
     _write(home, document.as_string())
     return start

@@ -9,9 +9,9 @@ from habitat import prompts, sources
 from habitat.errors import BadInput
 from habitat.memory import keywords, words
 from habitat.records import distrust, documents, journal, workspace
+from habitat.settings.trust import Level
 from habitat.store.db import Txn
 from habitat.text import clip, to_json
-from habitat.trust.settings import Level
 from society.features.federation import chain
 from society.features.federation.pod.cargo import Cargo, Rows
 from society.features.federation.pod.manifest import CARRIED, CURSORS, POLICY_VERSION, SAME

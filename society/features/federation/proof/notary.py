@@ -20,6 +20,7 @@ from habitat.store.db import Txn
 from habitat.store.state import Slot
 from society.features.federation.bridge import afar
 from society.features.federation.proof import vouching
+from society.features.federation.settings import PROOF
 
 _ENTRIES_LOOKED_AT = 100
 _SIGNED_AT_ONCE = 12
@@ -33,10 +34,10 @@ class Notary(Support):
 
     @classmethod
     def serves(cls, agent: Agent) -> bool:
-        return agent.settings.proof.enabled and agent.settings.proof.routine
+        return agent.settings[PROOF].enabled and agent.settings[PROOF].routine
 
     def due(self) -> Instant | None:
-        return self.agent.may_think_at(self._last_round() + self.agent.settings.proof.every)
+        return self.agent.may_think_at(self._last_round() + self.agent.settings[PROOF].every)
 
     async def act(self, requests: Sequence[object]) -> None:
         self.agent.store.transact(self._round)
@@ -88,12 +89,12 @@ def _tool() -> Tool:
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    if agent.settings.proof.enabled:
+    if agent.settings[PROOF].enabled:
         yield _tool()
 
 
 def _standing(draft: Draft) -> Content | None:
-    if not draft.agent.settings.proof.enabled:
+    if not draft.agent.settings[PROOF].enabled:
         return None
     signers = vouching.count_signers(draft.agent.store, draft.agent.name)
     who = {0: "No peer has yet", 1: "One peer has"}.get(signers, f"{signers} peers have")

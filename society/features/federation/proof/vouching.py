@@ -10,13 +10,14 @@ from habitat import sources
 from habitat.agent.context import Agent
 from habitat.errors import BadInput
 from habitat.records import journal
+from habitat.settings.schema import AT
 from habitat.store.db import Db, Txn
 from society.features.federation import chain, keys
 from society.features.federation.bridge import afar
 from society.features.federation.bridge.afar import Address
 from society.features.federation.proof import signatures
 from society.features.federation.proof.statements import Vouch
-from society.features.federation.settings import AT
+from society.features.federation.settings import PROOF
 
 
 class Head(NamedTuple):
@@ -87,7 +88,7 @@ def _near_head(signer: Agent, name: str) -> Head:
     db, peer = signer.store, signer.society.agent(name)
     if peer is signer:
         raise BadInput("That is you.")
-    if not (peer.alive and peer.settings.proof.enabled):
+    if not (peer.alive and peer.settings[PROOF].enabled):
         raise BadInput(f"{peer.name} is dead, or keeps no proof of life.")
     signed = journal.find(db, peer.name, last_signed(db, signer.name, peer.name))
     number, link = (signed.number, signed.link) if signed else (0, b"")

@@ -12,6 +12,7 @@ from habitat.wake.mind import Mind
 from habitat.wake.wake import WakeFailed
 from society.features.scripts.outside import allowance, briefing, launch
 from society.features.scripts.outside.turn import Ending, Turn
+from society.features.scripts.settings import OUTSIDE
 
 _TRY_AGAIN_AFTER = 10 * MINUTE
 
@@ -19,8 +20,9 @@ _TRY_AGAIN_AFTER = 10 * MINUTE
 class Outsider(Mind):
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent)
-        assert agent.settings.outside is not None
-        self._mind = agent.settings.outside
+        mind = agent.settings[OUTSIDE]
+        assert mind is not None
+        self._mind = mind
         self._has_been_checked = False
 
     async def act(self, requests: Sequence[object]) -> None:

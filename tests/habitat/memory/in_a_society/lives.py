@@ -6,7 +6,7 @@ from dataclasses import replace
 import anyio
 
 from habitat.agent.tool import Arguments, Effect, Result, Tool
-from habitat.feature import Capability
+from habitat.feature import Feature, Features, features_of
 from habitat.memory.answer import in_lists
 from habitat.model.price import Usage
 from habitat.model.protocol import Reply
@@ -33,7 +33,8 @@ def live(home, length, script):
 
     async def main():
         async with daemon.started(home) as society:
-            society.capabilities = (*society.capabilities, Capability(tools=lambda _: [act]))
+            added = Feature("acts", tools=lambda _: [act])
+            society.services[Features] = Features((*features_of(society), added))
             society.engines = {
                 name: replace(engine, model=Scripted(script, engine.model))
                 for name, engine in society.engines.items()

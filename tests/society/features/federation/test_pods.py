@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from habitat.agent import contacts
 from habitat.errors import BadInput, Failure
 from habitat.home import homes, integrity
 from habitat.home.tracing import Tracer
-from habitat.records import contacts, distrust, messages
-from habitat.trust.settings import Level
+from habitat.records import distrust, messages
+from habitat.settings.trust import Level
 from society.features.federation import keys
 from society.features.federation.pod import file as pods
 from society.features.federation.pod import moving, packing, passage, seat

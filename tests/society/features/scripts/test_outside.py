@@ -11,8 +11,8 @@ import pytest
 
 from actors.real_clock import system_time
 from actors.time import MINUTE
+from habitat.config_file import parse
 from habitat.errors import BadInput
-from habitat.settings.load import parse
 from society.runtime import daemon
 from tests.habitat.sandbox.provider import provider
 from tests.habitat.sandbox.running import is_running, require_sandbox

@@ -6,8 +6,8 @@ from pathlib import Path
 import anyio
 import pytest
 
+from habitat.config_file import parse
 from habitat.errors import BadInput
-from habitat.settings.load import parse
 from tests.habitat.sandbox.running import python, require_sandbox
 from tests.homes import calling, make_home, run, run_async, sleep, society, table, wait_until, who
 

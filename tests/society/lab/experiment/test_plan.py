@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from actors.time import DAY, HOUR
+from habitat.config_file import parse
 from habitat.errors import BadInput
-from habitat.settings.load import parse
 from society.runtime import presets
 from tests.experiments import SOCIETY, planned, write
 

@@ -4,12 +4,12 @@ import shutil
 
 import pytest
 
+from habitat import config_file
+from habitat.agent import contacts
 from habitat.approvals import permits
 from habitat.errors import Failure
 from habitat.home import homes
 from habitat.money.caps import real_spend
-from habitat.records import contacts
-from habitat.settings import load
 from society.homes.backups import stricter
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
@@ -97,14 +97,16 @@ def test_blocks_refusals_and_removals_outlast_a_restore_and_what_was_raised_does
     back_up(home)
     rate(now)
     answer(home, "no", 1)
-    config = load.load(home).text
+    config = config_file.load(home).text
     (home / "society.toml").write_text(config[: config.rindex("[[agents]]")])
     with homes.at_rest(home):
         pass
     tamper(home, "ALTER TABLE channel_marks RENAME TO spoilt")
     restore(home)
     with homes.snapshot(home) as db:
-        levels = [contacts.standing(db, load.load(home), "Ada", f"commons:{n}").level for n in now]
+        levels = [
+            contacts.standing(db, config_file.load(home), "Ada", f"commons:{n}").level for n in now
+        ]
         assert permits.in_force(db) == []
     assert levels == ["blocked", "stranger", "blocked", "suspect"]
     assert (outcomes(home), status(home)["Bo"]["paused"]) == (["no"], True)
@@ -120,7 +122,7 @@ def test_a_cap_that_was_lowered_stays_low_and_one_that_was_raised_goes_back(tmp_
     with homes.snapshot(home) as db:
         config = homes.config_of(db, home)
     assert (config.caps.daily, config.caps.total) == (125_000, 50_000_000)
-    assert "# Mine." in load.load(home).text
+    assert "# Mine." in config_file.load(home).text
 
 
 THEN = """
@@ -165,7 +167,7 @@ wake = { tools = ["note"] }
 
 
 def test_each_guard_of_the_config_is_the_stricter_of_then_and_now():
-    then, now = load.parse(THEN), load.parse(NOW)
+    then, now = config_file.parse(THEN), config_file.parse(NOW)
     assert stricter.tightened(then, then, then.agents) == (then, [])
     merged, _ = stricter.tightened(then, now, now.agents)
     ada, discord = merged.agents["Ada-2"], merged.file.channels["discord"]

@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from actors.time import MILLISECOND
+from habitat import config_file
 from habitat.errors import BadInput
 from habitat.files import logs
 from habitat.home import homes, integrity
-from habitat.settings import load
 from society.homes.fork import fork, moment
 from society.lab.replay import replay
 from society.ops.care import retention
@@ -127,4 +127,4 @@ def test_old_motion_goes_but_the_world_still_stands_as_it_did(tmp_path):
 )
 def test_a_wrong_setting_is_named(line, why):
     with pytest.raises(BadInput, match=why):
-        load.parse(f'[care]\n{line}\n[[agents]]\nname = "Ada"')
+        config_file.parse(f'[care]\n{line}\n[[agents]]\nname = "Ada"')

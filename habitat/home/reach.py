@@ -1,20 +1,14 @@
 """How far beyond its home a config reaches."""
 
+from habitat import registry
 from habitat.errors import BadInput
 from habitat.money.caps import NO_CAP
-from habitat.settings.load import Config, fold
-
-
-def has_outside_channels(config: Config) -> bool:
-    return any((table.kind or name) != "commons" for name, table in config.file.channels.items())
+from habitat.settings.load import Config
 
 
 def connects(config: Config) -> bool:
     """Whether it would speak to, or listen for, anyone beyond its home."""
-    file = config.file
-    strangers = file.feeds or file.webhooks.senders or file.bridge.peers
-    monitors = file.care.metrics_port or file.care.alert_webhook_env
-    return file.society.live and bool(has_outside_channels(config) or strangers or monitors)
+    return config.file.society.live and any(each.connects(config) for each in registry.of(config))
 
 
 def spends(config: Config) -> bool:
@@ -38,8 +32,4 @@ def require_a_cap(config: Config) -> None:
 
 
 def _spends_beside(config: Config) -> bool:
-    agents = config.agents.values()
-    embedders = {fold(agent.memory.embedder) for agent in agents if agent.memory.enabled}
-    return any(agent.outside for agent in agents) or any(
-        table.input_price for name, table in config.file.models.items() if fold(name) in embedders
-    )
+    return any(each.spends(config) for each in registry.of(config))

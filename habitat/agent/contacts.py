@@ -8,10 +8,11 @@ from habitat.agent.context import Agent
 from habitat.errors import BadInput
 from habitat.records import distrust
 from habitat.settings.load import Config, fold
+from habitat.settings.trust import Level
 from habitat.sources import OPERATOR, SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.text import quote
-from habitat.trust.settings import Level
+from society.features.channels.settings import CHANNELS
 
 _HELD = "SELECT id, contact, channel, level, text, origin FROM contacts WHERE ended IS NULL"
 _CONFIG, _DEFAULT = "society.toml", "default"
@@ -123,7 +124,7 @@ def standing(db: Db, config: Config, agent: str, contact: str) -> Standing:
 def _configured(config: Config, agent: str, contact: str, channel: str) -> Level | None:
     given = config.file.trust.levels | config.agents[agent].trust.levels
     named = {fold(name): level for name, level in given.items()}
-    of_channel = {fold(name): table.trust for name, table in config.file.channels.items()}
+    of_channel = {fold(name): table.trust for name, table in config.file[CHANNELS].items()}
     kind = contact.partition(":")[0]
     return named.get(fold(contact)) or of_channel.get(fold(channel)) or named.get(fold(kind))
 

@@ -6,9 +6,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from habitat.settings.models import Word
-from habitat.settings.table import Table
-
-OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+from habitat.settings.table import OneOrMany, Table
 
 
 class Level(StrEnum):

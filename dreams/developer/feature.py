@@ -1,0 +1,13 @@
+"""Skills that are written for an agent when it wishes for one."""
+
+from dreams.developer import wishing
+from dreams.developer.settings import DEVELOPER
+from habitat.feature import Feature
+
+FEATURE = Feature(
+    name="developer",
+    requires=("approvals",),
+    settings=(DEVELOPER,),
+    tools=wishing.tools,
+    support=(wishing.Developer,),
+)

@@ -1,0 +1,16 @@
+"""Shared rules, which one agent proposes and the operator or a quorum ratifies."""
+
+from dreams.doctrine import curator, ratifying
+from dreams.doctrine.settings import DOCTRINE
+from habitat.agent.section import Place, Section
+from habitat.feature import Feature
+
+FEATURE = Feature(
+    name="doctrine",
+    requires=("approvals",),
+    settings=(DOCTRINE,),
+    sections=(Section("ballot", Place.FRESH, 20, ratifying.ballot, concerns=ratifying.has_a_vote),),
+    tools=ratifying.tools,
+    support=(curator.Curator,),
+    validate=curator.validate,
+)
