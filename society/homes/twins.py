@@ -7,7 +7,7 @@ from habitat.errors import BadInput
 from habitat.home import reach
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
-from habitat.settings import load, reach
+from habitat.settings import load
 from habitat.settings.load import Config
 from habitat.store.db import FILE_NAME, Store
 from society.features.channels import outbox
