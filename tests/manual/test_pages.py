@@ -50,6 +50,12 @@ def test_a_page_names_only_tests_that_exist(page, tests):
 
 
 @each_page
+def test_only_the_promises_name_tests(page, tests):
+    if name_of(page) != "promises":
+        assert set(named(page, r"\b(?:test_|Test)\w+")) & tests == set()
+
+
+@each_page
 def test_a_page_names_only_paths_and_targets_that_exist(page):
     paths = named(page, rf"^(?:{_FOLDERS})/[\w./-]*$")
     paths += [f"benchmarks/{name}.py" for name in named(page, r"-m benchmarks\.(\w+)")]
