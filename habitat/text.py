@@ -1,6 +1,6 @@
 """Text as people save it, as models write it, and as prompts hold it."""
 
-import codecs
+import math
 import os
 import re
 from json import JSONEncoder
@@ -9,33 +9,35 @@ from pathlib import Path
 
 from habitat.errors import BadInput
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _LINE_BREAKS_THAT_JSON_ALLOWS = re.compile("[\x85\u2028\u2029]")
 _encode = JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 
 def decode(data: bytes, name: str) -> str:
-    """UTF-8, -16 or -32, with or without a byte order mark, and with any line ends."""
-    encoding = next((named for mark, named in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and 0 in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    """Return the text of UTF-8, or of UTF-16 or -32 with a byte order mark. Lines end in LF."""
+    from charset_normalizer import from_bytes
+
+    # These three cannot pass for each other. Allowed any more, the library would guess.
+    text = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "utf_32"], threshold=math.inf, enable_fallback=False
+    ).best()
+    if text is None or "\x00" in str(text):
+        raise BadInput(
+            f"{name}{_first_fault(data)} is not text in UTF-8, nor in UTF-16 or UTF-32 with a "
+            "byte order mark. Save it as UTF-8."
+        )
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _first_fault(data: bytes) -> str:
+    """Name the first byte that is not UTF-8, for an error message."""
     try:
-        text = data.decode(encoding or "utf-8-sig")
+        data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise BadInput(
-            f"{name}, line {line}: byte 0x{error.object[error.start]:02x} is not Unicode text, "
-            "and could mean several letters. Save the file as UTF-8."
-        ) from None
-    if "\x00" in text:
-        raise BadInput(f"{name} is not a text file. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        return f", line {line}: byte 0x{data[error.start]:02x}"
+    return ""
 
 
 def read_text(path: Path, *, max_bytes: int) -> str:

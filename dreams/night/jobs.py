@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import time, tzinfo
 from functools import cache
 
-from actors.schedule import Cron, last_due
+from actors.schedule import Daily, last_due
 from actors.time import HOUR, MINUTE, SECOND, Instant, to_datetime
 from dreams.night import publish, tonight
 from dreams.night.consolidate import NIGHT_DONE, Consolidate
@@ -23,11 +23,11 @@ _WAIT_FOR_DREAMERS = HOUR
 
 
 @cache
-def _daily(at: time, zone: tzinfo) -> Cron:
-    return Cron.daily(at, zone)
+def _daily(at: time, zone: tzinfo) -> Daily:
+    return Daily(at, zone)
 
 
-def dawns(society: Society) -> Cron:
+def dawns(society: Society) -> Daily:
     return _daily(society.config.file.dreams.at, society.zone)
 
 

@@ -3,7 +3,7 @@
 from datetime import time, tzinfo
 from functools import cache
 
-from actors.schedule import Cron
+from actors.schedule import Daily
 from actors.time import DAY, HOUR, SECOND, Instant, to_datetime
 from habitat.agent.context import Agent
 from habitat.agent.support import Sense
@@ -26,8 +26,8 @@ _LAST_DAY = Slot[str]("last day paid", str, "")
 
 
 @cache
-def midnights(zone: tzinfo) -> Cron:
-    return Cron.daily(time(), zone)
+def midnights(zone: tzinfo) -> Daily:
+    return Daily(time(), zone)
 
 
 def _next_midnight(agent: Agent) -> Instant:

@@ -12,18 +12,44 @@ from habitat.model.protocol import Reply, ToolCall
 from habitat.model.replies import InvalidReply, parse_object, scrub_reply
 from habitat.records import workspace
 
+MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-)
+
+@pytest.mark.parametrize("encoding", MARKED)
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(encoding, line_end):
-    assert text.decode(f"Zoë{line_end}桜".encode(encoding), "file") == "Zoë\n桜"
+    assert text.decode(f"\ufeffZoë{line_end}桜".encode(encoding), "file") == "Zoë\n桜"
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+@example("+/v8 looks like UTF-7")
+@example("# coding: cp1252 é")
+@example("\x1b[0m$$$%%%^^^😀")
+def test_no_text_is_too_odd_to_be_read(words):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
+        assert text.decode(words.encode(encoding), "file") == words
 
 
 def test_a_legacy_encoding_is_named_and_not_guessed():
     with pytest.raises(BadInput, match="file, line 2: byte 0xeb"):
         text.decode("a\nZoë ".encode("cp1252"), "file")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "text\ncafé\n".encode("cp1252"),
+        "Привет".encode("shift_jis"),
+        "一つ\n".encode("utf-16-le"),
+        "plain".encode("utf-16-be"),
+        "cut".encode("utf-16")[:-1],
+        b"x" * 11_000_000 + b"\xe9",
+    ],
+    ids=range(6),
+)
+def test_bytes_that_would_need_a_guess_are_refused_with_the_cure(data):
+    with pytest.raises(BadInput, match="Save it as UTF-8"):
+        text.decode(data, "file")
 
 
 @given(st.text())

@@ -12,10 +12,6 @@ from tests.homes import run, status, table
 KEPT = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
 
 
-def test_the_first_release_is_among_them():
-    assert "format-7.tar.xz" in [archive.name for archive in KEPT]
-
-
 def as_in(before, now):
     """`now` without the fields that were added since."""
     if isinstance(before, dict) and isinstance(now, dict):

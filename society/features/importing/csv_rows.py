@@ -4,14 +4,13 @@ import csv
 import itertools
 import re
 from collections import deque
-from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from habitat.errors import BadInput
 from society.features.importing import columns
 from society.features.importing.columns import TRANSCRIPT, Layout, Row
-from society.features.importing.folder import File, undecoded
+from society.features.importing.folder import File
 from society.features.importing.items import Skip, excerpt
 
 _DELIMITERS = ",;\t|"
@@ -36,7 +35,7 @@ def of_file(
             yield Skip(place, cells)
         elif not any(map(str.strip, cells)) or (len(cells) == 1 and cells[0].startswith("```")):
             continue
-        elif [cell.lstrip("\ufeff") for cell in cells] == header.names:
+        elif cells == header.names:
             yield Skip(place, "the header again")
         elif any(map(str.strip, cells[len(header.names) :])):
             quote = f"Put quotes around text that holds {header.delimiter!r}"
@@ -55,8 +54,7 @@ def _fields(cells: list[str], header: _Header) -> dict[str, list[object]]:
 
 def _find_header(file: File, chosen: Mapping[str, str], layout: Layout) -> _Header:
     """Of the first lines, under any delimiter, the one that names the most fields."""
-    with closing(_lines(file)) as lines:
-        start = [line[:10_000] for _, line in itertools.islice(lines, _LINES_ABOVE_HEADER + 1)]
+    start = [line[:10_000] for _, line in itertools.islice(file.lines(), _LINES_ABOVE_HEADER + 1)]
     candidates = []
     for (number, line), delimiter in itertools.product(enumerate(start, 1), _DELIMITERS):
         names = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
@@ -81,16 +79,9 @@ def _find_header(file: File, chosen: Mapping[str, str], layout: Layout) -> _Head
     return header
 
 
-def _lines(file: File) -> Generator[tuple[int, str]]:
-    for number, line in enumerate(file.lines(), 1):
-        if problem := undecoded(line):
-            raise BadInput(f"{file.name}:{number}: {problem}. Save the file as CSV UTF-8.")
-        yield number, line
-
-
 def _split(file: File, header: _Header) -> Iterator[tuple[int, list[str] | str]]:
     """Each row's first line, and its cells or what is wrong with it."""
-    rest = itertools.islice(_lines(file), header.line, None)
+    rest = itertools.islice(file.lines(), header.line, None)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
 

@@ -1,12 +1,12 @@
 """The files under the path that was given. Nothing outside it is opened."""
 
 import fnmatch
-import json
 import os
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from habitat.errors import BadInput
 from habitat.text import decode
@@ -14,10 +14,11 @@ from society.features.importing import limits
 from society.features.importing.items import Item, Options, Skip, tidy
 
 MARKDOWN = (".md", ".markdown")
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_LINE = re.compile(r".*\n|.+")
 
 
-class File(NamedTuple):
+@dataclass(frozen=True)
+class File:
     path: Path
     name: str
     """From the top of the folder, with slashes."""
@@ -28,60 +29,28 @@ class File(NamedTuple):
         return self.name.casefold()
 
     def read(self, max_bytes: int) -> str:
-        self._check_size(max_bytes)
         try:
-            return decode(self.path.read_bytes(), self.name)
+            if self.path.stat().st_size > max_bytes:
+                raise BadInput(
+                    f"{self.name} is larger than the limit of {max_bytes:,} bytes. Split it."
+                )
+            return self._text
         except OSError as error:
-            raise self._unreadable(error) from None
+            raise BadInput(f"Cannot read {self.name}: {error.strerror}.") from None
 
-    def start(self) -> str:
-        """Enough to tell what kind of file it is."""
-        try:
-            with self.path.open("rb") as file:
-                data = file.read(4096)
-        except OSError as error:
-            raise self._unreadable(error) from None
-        return data.decode(json.detect_encoding(data), "replace")
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Yield each line of a transcript, with its number and its end."""
+        for number, line in enumerate(_LINE.finditer(self.read(limits.TRANSCRIPT_BYTES)), 1):
+            if line.end() - line.start() > limits.LINE_CHARACTERS:
+                raise BadInput(
+                    f"{self.name}, line {number}: longer than the limit of "
+                    f"{limits.LINE_CHARACTERS:,} characters. Put one record on each line."
+                )
+            yield number, line[0].lstrip("\ufeff")  # Joined files have a mark at each seam.
 
-    def lines(self) -> Generator[str]:
-        """One at a time, with their ends. `undecoded` finds the bytes that were not text."""
-        self._check_size(limits.TRANSCRIPT_BYTES)
-        try:
-            with self.path.open("rb") as start:
-                encoding = json.detect_encoding(start.read(4))
-            with self.path.open(encoding=encoding, errors="surrogateescape") as text:
-                lines = iter(lambda: text.readline(limits.LINE_CHARACTERS + 1), "")
-                for number, line in enumerate(lines, 1):
-                    if len(line) > limits.LINE_CHARACTERS:
-                        raise BadInput(
-                            f"{self.name}, line {number}: longer than the limit of "
-                            f"{limits.LINE_CHARACTERS:,} characters. Put one record on each line."
-                        )
-                    yield line
-        except OSError as error:
-            raise self._unreadable(error) from None
-        except UnicodeError:
-            raise BadInput(f"{self.name} is not whole Unicode text. Save it as UTF-8.") from None
-
-    def _check_size(self, max_bytes: int) -> None:
-        try:
-            size = self.path.stat().st_size
-        except OSError as error:
-            raise self._unreadable(error) from None
-        if size > max_bytes:
-            raise BadInput(
-                f"{self.name} is larger than the limit of {max_bytes:,} bytes. Split it."
-            )
-
-    def _unreadable(self, error: OSError) -> BadInput:
-        return BadInput(f"Cannot read {self.name}: {error.strerror}.")
-
-
-def undecoded(line: str) -> str | None:
-    """What is wrong with a line from `File.lines`, if some of it was not text."""
-    if line.isascii() or (found := _UNDECODED.search(line)) is None:
-        return None
-    return f"byte 0x{ord(found[0]) & 0xFF:02x} is not UTF-8, and could mean several letters"
+    @cached_property
+    def _text(self) -> str:
+        return decode(self.path.read_bytes(), self.name)
 
 
 def walk(

@@ -6,7 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from habitat.errors import BadInput
-from society.features.importing import eko, folder, generative_agents, notes, openclaw, transcript
+from society.features.importing import (
+    eko,
+    folder,
+    generative_agents,
+    limits,
+    notes,
+    openclaw,
+    transcript,
+)
 from society.features.importing.choices import Format
 from society.features.importing.folder import File
 from society.features.importing.items import Item, Options, Skip, tidy
@@ -41,6 +49,7 @@ _OPENCLAW_FILES = {
 _OPENCLAW_PATTERNS = ("memory/[12]???-??-??*.md", "skills/*/SKILL.md", ".agents/skills/*/SKILL.md")
 _PERSONA_FILES = (generative_agents.SCRATCH, "associative_memory")
 _PERSONA_PATTERNS = ("bootstrap_memory", "*/bootstrap_memory", "personas/*/bootstrap_memory")
+_BINARY_FORMATS = (b"PK\x03\x04", b"%PDF", b"SQLite format", b"\x1f\x8b", b"\xd0\xcf\x11")
 _JSON_START = re.compile(r"(?:\s*(?:```|//)[^\n]*\n)*\s*(?:\{|\[\s*[{\]])")
 
 
@@ -77,10 +86,11 @@ def _format_of(file: File) -> Format:
     named = _SUFFIXES.get(Path(file.key).suffix)
     if named is Format.NOTES:
         return named
-    if not (start := file.start()):
+    with file.path.open("rb") as opened:
+        if opened.read(16).startswith(_BINARY_FORMATS):
+            raise BadInput(f"{file.name} is not text. Unpack it, or save it as CSV or JSON Lines.")
+    if not (start := file.read(limits.TRANSCRIPT_BYTES)[:4096]):
         raise BadInput(f"{file.name} is empty.")
-    if start.startswith(("PK\x03\x04", "%PDF", "SQLite format", "\x1f\ufffd", "\ufffd\ufffd\x11")):
-        raise BadInput(f"{file.name} is not text. Unpack it, or save it as CSV or JSON Lines.")
     return Format.JSONL if _JSON_START.match(start) else named or Format.CSV
 
 

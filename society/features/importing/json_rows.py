@@ -1,17 +1,18 @@
 """JSON as it is really saved: one value a line, with broken lines among them, or one array."""
 
 import json
+import re
 from collections.abc import Iterator
-from contextlib import closing
 from typing import Any, NamedTuple
 
 from habitat.errors import BadInput
 from society.features.importing import limits
-from society.features.importing.folder import File, undecoded
+from society.features.importing.folder import File
 from society.features.importing.items import Skip
 
 _TOO_DEEP = f"nested deeper than the limit of {limits.JSON_DEPTH} levels"
 _NOT_DATA = ("```", "//", "#")
+_ARRAY_OF_OBJECTS = re.compile(r"\s*\[\{")
 _decoder = json.JSONDecoder(strict=False)  # A bare tab inside a string is forgiven.
 
 
@@ -52,14 +53,10 @@ def of_file(file: File) -> Iterator[Value | Skip]:
 
 
 def _of_lines(file: File) -> Iterator[Value | Skip]:
-    for number, line in enumerate(file.lines(), 1):
+    for number, line in file.lines():
         place = f"{file.name}:{number}"
-        # Files that were joined end to end have a byte order mark at each seam.
-        line = line.lstrip("\ufeff").strip().removesuffix(",")
+        line = line.strip().removesuffix(",")
         if line in ("", "[", "]") or line.startswith(_NOT_DATA):
-            continue
-        if problem := undecoded(line):
-            yield Skip(place, f"{problem}. Save the file as UTF-8")
             continue
         if line.endswith("}") and (body := line[:-1].rstrip()).endswith(","):
             line = body[:-1] + "}"
@@ -73,11 +70,10 @@ def _of_lines(file: File) -> Iterator[Value | Skip]:
 
 def _is_one_value(file: File) -> bool:
     """Whether it opens an array or object that later lines go on with, or is one long array."""
-    if file.start().lstrip().startswith("[{"):
+    if _ARRAY_OF_OBJECTS.match(file.read(limits.TRANSCRIPT_BYTES)):
         return True
-    with closing(file.lines()) as lines:
-        filled = (line.strip() for line in lines if line.strip())
-        first, second = next(filled, ""), next(filled, "")
+    filled = (line.strip() for _, line in file.lines() if line.strip())
+    first, second = next(filled, ""), next(filled, "")
     holds_a_record_a_line = second.startswith("{") and second.endswith(("}", "},"))
     return first in ("[", "{") and not holds_a_record_a_line
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from habitat import front_matter
 from society.features.importing.items import tidy
 
 if TYPE_CHECKING:
@@ -13,10 +14,6 @@ if TYPE_CHECKING:
 
 LONGEST_TITLE = 200
 COMMENT = re.compile(r"<!--((?:(?!<!--).)*?)-->", re.DOTALL)
-_FRONT_MATTER = re.compile(
-    r"\s*---[ \t]*\n((?:[\w-]+[ \t]*:.*?)?)^(?:---|\.\.\.)[ \t]*$", re.S | re.M
-)
-_FIELD = re.compile(r"^([\w-]+)[ \t]*:(.+)$", re.MULTILINE)
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)")
 _LINK_ITEM = re.compile(r"[-*+] +\[[^\]]*\]\([^)]*\)")
 _PASSAGES = ("paragraph_open", "blockquote_open", "html_block", "code_block", "fence")
@@ -42,12 +39,11 @@ class Passage(NamedTuple):
         return next((h for h in self.headings if h.text.casefold() in titles), None)
 
 
-def front_matter(text: str) -> tuple[dict[str, str], str]:
-    """Its plain fields, and the text with it blanked, so that lines keep their numbers."""
-    if (found := _FRONT_MATTER.match(text)) is None:
+def split_front_matter(text: str) -> tuple[dict[str, str], str]:
+    """Return the front matter's fields, and the text with blank lines in their place."""
+    if (found := front_matter.read(text)) is None:
         return {}, text
-    fields = {key.casefold(): tidy(value).strip("'\"") for key, value in _FIELD.findall(found[1])}
-    return fields, blank_until(text, found.end())
+    return {key: tidy(value) for key, value in found.fields.items()}, blank_until(text, found.end)
 
 
 def blank_until(text: str, end: int) -> str:
@@ -56,7 +52,7 @@ def blank_until(text: str, end: int) -> str:
 
 def without_site_parts(text: str) -> str:
     """Published templates carry a docs site's front matter, and its closing list of links."""
-    _, text = front_matter(text)
+    _, text = split_front_matter(text)
     before, heading, after = text.rpartition("\n## Related")
     lines = filter(None, map(str.strip, after.split("\n")))
     return before if heading and all(map(_LINK_ITEM.fullmatch, lines)) else text

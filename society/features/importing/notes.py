@@ -82,7 +82,7 @@ def read_file(file: File, options: Options) -> Iterator[Item]:
 
 
 def read_note(file: File, options: Options, origin: str) -> Iterator[Item]:
-    fields, text = markdown.front_matter(file.read(limits.MARKDOWN_BYTES))
+    fields, text = markdown.split_front_matter(file.read(limits.MARKDOWN_BYTES))
     path = PurePosixPath(file.name)
     stem = path.stem
     time = date_in(stem, options) or date_in(str(path.with_suffix("")), options)

@@ -47,7 +47,7 @@ def _manifest(file: File, folder_name: str, taken: set[str]) -> tuple[str, str]:
     name = skills.parse(text, folder_name).name
     if name in taken:
         raise BadInput(f"Another skill is named {name!r}.")
-    fields, _ = markdown.front_matter(text)
+    fields, _ = markdown.split_front_matter(text)
     if fields.get("disable-model-invocation", "").casefold() in ("true", "yes"):
         raise BadInput("It sets disable-model-invocation, and here only a model invokes skills.")
     return name, text.replace("{baseDir}", f"{skills.FOLDER}/{name}")

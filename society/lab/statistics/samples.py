@@ -79,7 +79,7 @@ def mean(values: Numbers) -> Estimate:
         return Estimate(float(values[0]))
     if len(values) < FEWEST:
         return Estimate(float(values.mean()))
-    return _around(values.mean(), _variance_of_mean(values), len(values) - 1)
+    return _with_interval(float(values.mean()), stats.ttest_1samp(values, 0))
 
 
 def difference(arms: Arms) -> Estimate:
@@ -90,9 +90,7 @@ def difference(arms: Arms) -> Estimate:
     gap = mean(arms.second).value - mean(arms.first).value
     if arms.is_too_small or not any(map(np.ptp, both)):
         return Estimate(gap)
-    parts = [_variance_of_mean(arm) for arm in both]
-    spread = sum(part**2 / (len(arm) - 1) for part, arm in zip(parts, both, strict=True))
-    return _around(gap, sum(parts), sum(parts) ** 2 / spread)
+    return _with_interval(gap, stats.ttest_ind(arms.second, arms.first, equal_var=False))
 
 
 def dominance(arms: Arms) -> Estimate:
@@ -172,10 +170,6 @@ def _permuted(data: tuple[Numbers, ...], statistic: Callable[..., Any], kind: An
     return float(found.pvalue)
 
 
-def _variance_of_mean(values: Numbers) -> float:
-    return float(values.var(ddof=1)) / len(values)
-
-
-def _around(centre: float, variance: float, freedom: float) -> Estimate:
-    reach = float(stats.t.ppf(1 - ALPHA / 2, freedom)) * math.sqrt(variance)
-    return Estimate(float(centre), float(centre) - reach, float(centre) + reach)
+def _with_interval(value: float, test: Any) -> Estimate:
+    low, high = test.confidence_interval(1 - ALPHA)
+    return Estimate(value, float(low), float(high))

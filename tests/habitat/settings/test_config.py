@@ -54,7 +54,7 @@ def test_an_agents_table_overrides_the_societys_key_by_key():
     assert config.members(config.agents["Zoë"].reads) == ["Deter-1", "Deter-2"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_config_as_people_save_and_type_it_means_the_same(tmp_path, encoding):
     typed = WHOLE
     for clean, sloppy in {

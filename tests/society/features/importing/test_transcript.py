@@ -56,7 +56,8 @@ SPELLINGS = {
     "clean.csv": CSV,
     "excel.CSV": "\ufeff" + table(";"),
     "unicode.txt": table("\t").encode("utf-16"),
-    "unmarked.csv": CSV.encode("utf-16-be"),
+    "big-endian.csv": f"\ufeff{CSV}".encode("utf-16-be"),
+    "wide.csv": CSV.encode("utf-32"),
     "pipes.csv": table("|", quoting=csv.QUOTE_ALL),
     "reversed.csv": table(",", ("text", "speaker", "time", "id", "mood")),
     "old-mac.csv": CSV.replace("\n", "\r"),
@@ -164,7 +165,7 @@ def test_a_time_with_no_zone_is_local_and_the_report_says_so(saved):
 def test_each_broken_line_is_named_and_the_rest_are_kept(saved):
     deep = '{"text": "x", "more": ' + "[" * 70 + "]" * 70 + "}\n"
     content = '{"text": "cut of\n[1]\n{"id": 7}\n' + deep + "[" * 100_000 + "\n"
-    found = saved(content.encode() + b'{"text": "caf\xe9"}\n{"text": "whole"}', "a.jsonl")
+    found = saved(content + '{"text": "whole"}', "a.jsonl")
     assert found.texts == ["whole"]
     assert {place: reason[:9] for place, reason in found.skips.items()} == {
         "a.jsonl:1": "not JSON ",
@@ -172,7 +173,6 @@ def test_each_broken_line_is_named_and_the_rest_are_kept(saved):
         "a.jsonl:3 (id '7')": "no text. ",
         "a.jsonl:4": "nested de",
         "a.jsonl:5": "nested de",
-        "a.jsonl:6": "byte 0xe9",
     }
 
 
@@ -203,7 +203,9 @@ def test_turns_with_no_id_keep_their_identity_when_lines_move(saved):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "text\ncafé\n".encode("cp1252"), "a.csv:2: byte 0xe9"),
+        ("a.csv", "text\ncafé\n".encode("cp1252"), "a.csv, line 2: byte 0xe9"),
+        ("a.jsonl", b'{"text": "a"}\n{"text": "caf\xe9"}', "a.jsonl, line 2: byte 0xe9"),
+        ("a.csv", CSV.encode("utf-16-be"), "with a byte order mark. Save it as UTF-8"),
         ("a.csv", "text,Text\na,b\n", "two columns are named"),
         ("a.csv", "text\n" + "x" * 200_000, "a cell is longer than the limit"),
         ("a.xlsx", b"PK\x03\x04\x00\x00", "not text"),
@@ -212,7 +214,7 @@ def test_turns_with_no_id_keep_their_identity_when_lines_move(saved):
         ("nodes.json", "{}", "Name the workspace's folder"),
         ("a.csv", "", "a.csv is empty"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(saved, name, content, message):
     with pytest.raises(BadInput, match=message):
