@@ -25,16 +25,10 @@ class Prompt:
 
     def _override(self, db: Db, agent: str, small: bool) -> str | None:
         for owner in (agent, EVERYONE):
-            if _overrides_any(db, owner):
-                for ending in (".small.md", ".md") if small else (".md",):
-                    if text := documents.read(db, owner, f"{FOLDER}/{self.name}{ending}"):
-                        return text
+            for ending in (".small.md", ".md") if small else (".md",):
+                if text := documents.read(db, owner, f"{FOLDER}/{self.name}{ending}"):
+                    return text
         return None
-
-
-@documents.until_edited
-def _overrides_any(db: Db, owner: str) -> bool:
-    return bool(documents.sizes(db, owner, FOLDER))
 
 
 @lru_cache(maxsize=4_096)

@@ -58,12 +58,9 @@ class Hunch(NamedTuple):
 
 
 def about(db: Db, agent: str, judge: str) -> tuple[Hunch, ...]:
-    if (key := ("hunches", agent, judge)) not in db.cache:
-        select = "SELECT id, cues, passes, text FROM hunches WHERE agent = ? AND judge = ?"
-        rows = db.rows(f"{select} AND ended IS NULL ORDER BY id", agent, judge)
-        db.cache[key] = tuple(_with_record(db, *row) for row in rows)
-    kept: tuple[Hunch, ...] = db.cache[key]
-    return kept
+    select = "SELECT id, cues, passes, text FROM hunches WHERE agent = ? AND judge = ?"
+    rows = db.rows(f"{select} AND ended IS NULL ORDER BY id", agent, judge)
+    return tuple(_with_record(db, *row) for row in rows)
 
 
 def judges(db: Db, agent: str) -> list[str]:
@@ -134,7 +131,6 @@ def _add_trial(txn: Txn, hunch: int, judged: Judged, borne_out: bool) -> None:
     txn.insert(
         "hunch_trials", agent=agent, hunch=hunch, verdict=judged.verdict, borne_out=borne_out
     )
-    txn.cache.pop(("hunches", agent, judged.work.judge), None)
 
 
 def _with_record(db: Db, hunch: int, cues: str, passes: int, reason: str) -> Hunch:

@@ -10,7 +10,7 @@ from habitat.memory import traits, words
 from habitat.memory.graph import is_outside
 from habitat.records import actions, journal
 from habitat.records.journal import Entry
-from habitat.store.db import Db
+from habitat.store.db import Cache, Db
 from habitat.text import to_json
 
 _READ_CHARACTERS = 600
@@ -59,9 +59,12 @@ class Wake(NamedTuple):
         return filter(None, map(sources.parse_entry_id, self.shown))
 
 
+_LAST_WAKES = Cache[dict[str, dict[int, Wake]]](lambda _: {})
+
+
 def after(db: Db, agent: str, number: int, limit: int) -> list[Wake]:
     """A finished wake never changes, and several processes look at each, so the last are kept."""
-    kept: dict[int, Wake] = db.cache.setdefault((Wake, agent), {})
+    kept = _LAST_WAKES.of(db).setdefault(agent, {})
     wakes: list[Wake] = []
     while len(wakes) < limit and (wake := kept.get(number + 1)):
         wakes.append(wake)

@@ -7,7 +7,7 @@ from actors.time import DAY, Instant
 from dreams.learning import activity, rulebook, ruts
 from dreams.learning.activity import Wake
 from habitat import sources
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Db, Txn
 
 _NEW_WAKES = 3
 _HALF_ENERGY_DAYS = 7
@@ -70,7 +70,6 @@ def take_reading(txn: Txn, agent: str, days_left: float | None) -> Drives:
     return drives
 
 
-@until_changed("drives")
 def last_two(db: Db, agent: str) -> list[Reading]:
     """The newest first."""
     rows = db.execute(

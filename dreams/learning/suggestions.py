@@ -9,7 +9,7 @@ from actors.time import DAY, Instant
 from dreams.learning import rulebook
 from habitat import sources as source_ids
 from habitat.records import documents
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Db, Txn
 from habitat.text import to_json
 
 _LIFE = 14 * DAY
@@ -96,7 +96,6 @@ def close(txn: Txn, suggestion: int, outcome: Outcome, wake: int | None = None) 
     txn.end("suggestions", suggestion, outcome=outcome, wake=wake)
 
 
-@until_changed("suggestions")
 def waiting(db: Db, agent: str) -> list[Suggestion]:
     """Oldest first."""
     return _select(db, "agent = ? AND ended IS NULL ORDER BY id", agent)

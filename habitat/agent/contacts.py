@@ -68,9 +68,7 @@ def latest(db: Db, agent: str, count: int = -1) -> list[Contact]:
 
 
 def has_any(db: Db, agent: str) -> bool:
-    if (key := ("has contacts", agent)) not in db.cache:
-        db.cache[key] = db.row(f"{_HELD} AND agent = ? LIMIT 1", agent) is not None
-    return bool(db.cache[key])
+    return db.row(f"{_HELD} AND agent = ? LIMIT 1", agent) is not None
 
 
 def meet(txn: Txn, agent: Agent, contact: str, channel: str = "") -> bool:
@@ -101,7 +99,6 @@ def _add(
 ) -> None:
     about = {"agent": agent, "contact": contact, "channel": channel, "level": level}
     txn.insert("contacts", **about, text=why, origin=by, sources=source_ids.pack(sources))
-    txn.cache["has contacts", agent] = True
     distrust.forget_verdicts(txn, agent)
 
 
@@ -132,13 +129,10 @@ def _configured(config: Config, agent: str, contact: str, channel: str) -> Level
 def warn(txn: Txn, by: str, contact: str, why: str, source: str) -> None:
     packed = source_ids.pack([source])
     txn.insert("warnings", contact=contact, text=why, origin=by, sources=packed)
-    txn.cache.pop("last warning", None)
 
 
 def last_warning(db: Db) -> int:
-    if "last warning" not in db.cache:
-        db.cache["last warning"] = db.value("SELECT max(id) FROM warnings") or 0
-    return int(db.cache["last warning"])
+    return db.value("SELECT max(id) FROM warnings") or 0
 
 
 def warnings_of(db: Db, contact: str) -> list[Warned]:

@@ -6,7 +6,7 @@ from habitat.approvals import tickets
 from habitat.approvals.petitions import Petition
 from habitat.home import reach
 from habitat.settings.load import Config
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Db, Txn
 
 USED = "used"
 LAPSED = "lapsed"
@@ -40,12 +40,7 @@ def end(txn: Txn, permit: Permit, outcome: str) -> None:
 
 
 def in_force(db: Db, agent: str | None = None) -> list[Permit]:
-    return _select(db, "true") if agent is None else _held_by(db, agent)
-
-
-@until_changed("permits")
-def _held_by(db: Db, agent: str) -> list[Permit]:
-    return _select(db, "agent = ?", agent)
+    return _select(db, "true") if agent is None else _select(db, "agent = ?", agent)
 
 
 def _select(db: Db, condition: str, *values: object) -> list[Permit]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Db, Txn
 
 
 class Kind(StrEnum):
@@ -97,11 +97,6 @@ def waiting(db: Db, agent: str | None = None) -> list[Petition]:
     """One agent's, or everyone's, oldest first."""
     if agent is None:
         return sorted(_select(db, "ended IS NULL ORDER BY agent"))  # By the index of those open.
-    return _waiting_of(db, agent)
-
-
-@until_changed("petitions")
-def _waiting_of(db: Db, agent: str) -> list[Petition]:
     return _select(db, "agent = ? AND ended IS NULL ORDER BY id", agent)
 
 

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from habitat.store.db import Db
+from habitat.store.db import Cache, Db
 
 Addition: TypeAlias = tuple[int, str, str, int | None, int | None, int, int, str, str | None]
 _SELECT = (
@@ -10,26 +10,22 @@ _SELECT = (
     " FROM memories WHERE agent = ? AND id > ? ORDER BY id"
 )
 _MOST_UNREAD = 200
+_BY_AGENT = Cache[dict[str, "Additions"]](lambda _: {})
 
 
 class Additions:
     def __init__(self, agent: str) -> None:
-        self.count = 0
-        """Since the cache was last emptied."""
         self._agent = agent
         self._read_through: int | None = None
         self._unread: list[Addition] = []
 
     @staticmethod
     def of(db: Db, agent: str) -> "Additions":
-        try:
-            additions: Additions = db.cache[Additions][agent]
-        except KeyError:
-            additions = db.cache.setdefault(Additions, {})[agent] = Additions(agent)
+        if (additions := _BY_AGENT.of(db).get(agent)) is None:
+            additions = _BY_AGENT.of(db)[agent] = Additions(agent)
         return additions
 
     def add(self, addition: Addition) -> None:
-        self.count += 1
         self._unread.append(addition)
         if len(self._unread) > _MOST_UNREAD:
             self._read_through, self._unread = None, []

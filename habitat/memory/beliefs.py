@@ -17,7 +17,7 @@ from habitat.memory.graph import (
     is_outside,
 )
 from habitat.sources import OPERATOR
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Db, Txn
 
 _GROUNDS_KEPT = 8
 _ENTITY_WEIGHT = 0.5
@@ -218,17 +218,12 @@ def occasions(entries: Iterable[Memory]) -> set[Instant]:
 
 def conflicts(db: Db, agent: str) -> list[tuple[Memory, Memory]]:
     """The newest that are still open, each with the better founded belief first."""
+    newest = "agent = ? AND kind = ? AND weight >= 0.3 ORDER BY id DESC LIMIT ?"
     pairs = []
-    for link in _contradictions(db, agent):
+    for link in graph.links(db, newest, agent, Relation.CONTRADICTS, _CONFLICTS_KEPT):
         older, newer = graph.get(db, link.head), graph.get(db, link.tail)
         pairs.append((newer, older) if _rank(newer) > _rank(older) else (older, newer))
     return pairs
-
-
-@until_changed("links")
-def _contradictions(db: Db, agent: str) -> list[Link]:
-    newest = "agent = ? AND kind = ? AND weight >= 0.3 ORDER BY id DESC LIMIT ?"
-    return graph.links(db, newest, agent, Relation.CONTRADICTS, _CONFLICTS_KEPT)
 
 
 def _rank(belief: Memory) -> int:

@@ -17,7 +17,7 @@ from actors.time import HOUR, Instant
 from habitat.memory import keywords, traits, words
 from habitat.memory.additions import Addition, Additions
 from habitat.memory.graph import Kind
-from habitat.store.db import Db, until_changed
+from habitat.store.db import Cache, Db
 
 Places: TypeAlias = NDArray[np.int64]
 Scores: TypeAlias = NDArray[np.float64]
@@ -35,7 +35,7 @@ _NOWHERE = array("q")
 _SCANNED_PER_SEARCH = 12
 """So many places are passed over in the time of one binary search."""
 
-_standings_stamp = until_changed("standings")(lambda db, agent: object())
+_CATALOGS = Cache[dict[str, "Catalog"]](lambda _: {})
 
 
 class Catalog:
@@ -49,7 +49,6 @@ class Catalog:
         self.cannots: dict[int, Instant] = {}
         """Each belief that something cannot be done, and when it last had evidence."""
         self._last_memory = self._last_standing = 0
-        self._standings_read: object = None
         self._has_every_term = True
         self._postings: dict[str, Postings] = {}
         """Of every term at first, and later of those searched lately, the least recent first."""
@@ -59,18 +58,15 @@ class Catalog:
 
     @staticmethod
     def of(db: Db, agent: str) -> "Catalog":
-        catalog: Catalog | None = db.cache.get(("catalog", agent))
-        if catalog is None:
-            catalog = db.cache["catalog", agent] = Catalog(agent)
+        if (catalog := _CATALOGS.of(db).get(agent)) is None:
+            catalog = _CATALOGS.of(db)[agent] = Catalog(agent)
         catalog.refresh(db)
         return catalog
 
     def refresh(self, db: Db) -> None:
         if additions := Additions.of(db, self.agent).take(db, after=self._last_memory):
             self._add(additions)
-        if (stamp := _standings_stamp(db, self.agent)) is not self._standings_read:
-            self._read_standings(db)
-            self._standings_read = stamp
+        self._read_standings(db)
 
     def places(self, ids: Places) -> Places:
         """Of ids that are this agent's."""

@@ -95,7 +95,6 @@ def in_order(some: Sequence[str], whole: Sequence[str]) -> bool:
     return len(kept) == len(some) and len(pairs) >= _PAIRS_KEPT * len(some)
 
 
-@documents.until_edited
 def _self(db: Db, agent: str) -> list[str | None]:
     return [documents.read(db, agent, path) for path in (*documents.SELF, documents.WORKING_MEMORY)]
 

@@ -10,7 +10,7 @@ from habitat import sources as source_ids
 from habitat.memory import keywords, traits, words
 from habitat.memory.additions import Additions
 from habitat.sources import is_outside as is_outside
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Cache, Db, Txn
 from habitat.text import to_json
 
 
@@ -212,12 +212,11 @@ def find(db: Db, agent: str, digest: bytes) -> int | None:
     return found
 
 
+_BY_ID_KEPT = Cache[dict[int, Memory]](lambda _: {})
+
+
 def get(db: Db, memory: int) -> Memory:
-    try:
-        found: Memory = db.cache[Memory][memory]
-    except KeyError:
-        found = several(db, [memory])[memory]
-    return found
+    return _BY_ID_KEPT.of(db).get(memory) or several(db, [memory])[memory]
 
 
 def select(db: Db, condition: str, *values: object) -> list[Memory]:
@@ -235,9 +234,9 @@ def several(db: Db, ids: Iterable[int]) -> dict[int, Memory]:
 
 
 def _at_hand(db: Db) -> dict[int, Memory]:
-    at_hand: dict[int, Memory] | None = db.cache.get(Memory)
-    if at_hand is None or len(at_hand) > _AT_HAND:
-        at_hand = db.cache[Memory] = {}
+    at_hand = _BY_ID_KEPT.of(db)
+    if len(at_hand) > _AT_HAND:
+        at_hand.clear()
     return at_hand
 
 
@@ -333,17 +332,6 @@ def around(db: Db, memory: int, limit: int = -1) -> list[Link]:
     return leaving + links(db, "head = ? ORDER BY weight DESC, tail DESC LIMIT ?", memory, limit)
 
 
-def neighbours(db: Db, agent: str, memory: int) -> list[tuple[int, float]]:
+def neighbours(db: Db, memory: int) -> list[tuple[int, float]]:
     """The far ends and weights of the strongest of those links."""
-    last_linkable, known = _walked(db, agent)
-    if memory > last_linkable:
-        return []
-    if memory not in known:
-        known[memory] = db.rows(_NEIGHBOURS, memory)
-    return known[memory]
-
-
-@until_changed("links")
-def _walked(db: Db, agent: str) -> tuple[int, dict[int, list[tuple[int, float]]]]:
-    """No memory that is made after this can have a link, until the agent's links change."""
-    return db.value("SELECT max(id) FROM memories") or 0, {}
+    return db.rows(_NEIGHBOURS, memory)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from actors.time import Duration, Instant
 from habitat.memory import answer, gleaning, graph, operations, wording
-from habitat.memory.additions import Additions
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Evidence, Kind, Memory
 from habitat.memory.operations import Operation
@@ -17,7 +16,7 @@ from habitat.model.protocol import Block, Engine, Reply, Request
 from habitat.model.replies import InvalidReply
 from habitat.prompts import Prompt
 from habitat.records import events
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from habitat.text import estimate_tokens
 
@@ -47,23 +46,10 @@ class Batch(NamedTuple):
 
 def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
     """When a batch is full, or its oldest entry has waited long enough."""
-    through, added = _KEPT_THROUGH.get(db, agent), Additions.of(db, agent).count
-    counted = _counted(db, agent)
-    oldest, full_at_the_soonest = counted.get((through, batch), (0, 0))
-    if added < full_at_the_soonest:
-        return oldest + wait
-    times: list[tuple[Instant]] = db.rows(_TIMES, agent, through, batch)
+    times: list[tuple[Instant]] = db.rows(_TIMES, agent, _KEPT_THROUGH.get(db, agent), batch)
     if not times:
         return None
-    counted.clear()
-    counted[through, batch] = times[0][0], added + batch - len(times)
     return times[-1][0] if len(times) == batch else times[0][0] + wait
-
-
-@until_changed("standings")
-def _counted(db: Db, agent: str) -> dict[tuple[int, int], tuple[Instant, int]]:
-    """What `due` last found, as it is asked after every wake."""
-    return {}
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,14 @@ from habitat.memory.catalog import Catalog
 from habitat.memory.embedders import Embedder, EmbedderFailure
 from habitat.memory.vector_cache import VectorCache, quantise
 from habitat.memory.vectors import VectorIndex, VectorProbe
-from habitat.store.db import Db
+from habitat.store.db import Cache, Db
 
 _READ_AT_ONCE = 2_048
 _EMBEDDED_AT_ONCE = 32
 _LONGEST_TEXT = 2_000
+
+
+_INDEXES = Cache[dict[tuple["Meaning", str], VectorIndex]](lambda _: {})
 
 
 class Meaning:
@@ -37,12 +40,12 @@ class Meaning:
     async def backlog(self, db: Db, agent: str) -> int:
         """At most this many memories have yet to be embedded."""
         await self.catch_up(db, agent, most=0)
-        return Catalog.of(db, agent).size - int(db.cache[self, agent].size)
+        return Catalog.of(db, agent).size - _INDEXES.of(db)[self, agent].size
 
     async def catch_up(self, db: Db, agent: str, most: int | None = None) -> VectorIndex | None:
         """Embed what is new. Having embedded `most` texts with more to go, stop and return None."""
         cache = await self._cache()
-        index: VectorIndex = db.cache.setdefault((self, agent), VectorIndex(cache.folder))
+        index = _INDEXES.of(db).setdefault((self, agent), VectorIndex(cache.folder))
         while texts := self._texts_after(db, agent, start := index.size):
             vectors = cache.get(texts)
             missing = [text for text in dict.fromkeys(texts) if text not in vectors]

@@ -140,7 +140,7 @@ class Search:
             for start in frontier[: self._effort.frontier]:
                 reach = scores[start] - _STEP_COST
                 if reach > floor:
-                    for end, weight in graph.neighbours(self._db, self._catalog.agent, start):
+                    for end, weight in graph.neighbours(self._db, start):
                         score = reach + 2 * math.log(weight)
                         if score > max(scores.get(end, floor), raised.get(end, floor)):
                             raised[end], self.came_from[end] = score, start

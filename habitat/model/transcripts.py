@@ -8,7 +8,7 @@ from typing import Any
 from habitat.model.price import Usage
 from habitat.model.protocol import Block, Reply, Request, Stop, ToolCall, Turn, schema_json
 from habitat.store import seals
-from habitat.store.db import Db, Txn
+from habitat.store.db import Cache, Db, Txn
 from habitat.text import to_json
 
 _SHARED_AT_ONCE = 96
@@ -98,7 +98,7 @@ def drop_all(db: Db) -> None:
     """On a copy of a store. The calls stay in the books."""
     seals.delete(db, "transcripts", "true")
     seals.delete(db, "parts", "true")
-    db.cache.pop(_Parts, None)
+    _PARTS.drop(db)
 
 
 def drop_before(db: Db, call: int) -> None:
@@ -122,7 +122,7 @@ def drop_before(db: Db, call: int) -> None:
         used.update(part for parts in (*sections, others) for part in parts if type(part) is int)
     kept = to_json(sorted(used | opened))
     seals.delete(db, "parts", "id NOT IN (SELECT value FROM json_each(?))", kept)
-    db.cache.pop(_Parts, None)
+    _PARTS.drop(db)
 
 
 class _Parts:
@@ -133,9 +133,9 @@ class _Parts:
 
     @staticmethod
     def of(db: Db) -> "_Parts":
-        parts: _Parts | None = db.cache.get(_Parts)
-        if parts is None or len(parts._ids) > _REMEMBERED:
-            parts = db.cache[_Parts] = _Parts()
+        parts = _PARTS.of(db)
+        if len(parts._ids) > _REMEMBERED:
+            parts._ids.clear()
         return parts
 
     def system(self, txn: Txn, blocks: tuple[Block, ...]) -> int:
@@ -168,6 +168,9 @@ class _Parts:
         digest = hashlib.sha256(text.encode()).digest()
         found: int | None = txn.value("SELECT id FROM parts WHERE digest = ?", digest)
         return found or _add(txn, text, digest)
+
+
+_PARTS = Cache(lambda _: _Parts())
 
 
 def _add(txn: Txn, text: str, digest: bytes | None = None) -> int:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from actors.time import Instant
 from habitat.errors import BadInput
-from habitat.store.db import Db, Txn
+from habitat.store.db import Cache, Db, Txn
 
 OPERATOR = "@operator"
 """Where seeds, incomes and grants come from."""
@@ -15,9 +15,6 @@ SOCIETY = "@society"
 PROVIDERS = "@providers"
 WORLD = "@world"
 """Takes fees and pays earnings."""
-
-DEALINGS = "dealings"
-"""For `until_changed`: an account's postings, apart from those for inference."""
 
 _RECENT_POSTINGS = 40
 
@@ -75,12 +72,14 @@ class _Account:
             del self.times[0]
 
 
+_ACCOUNTS = Cache[dict[str, _Account]](lambda _: {})
+
+
 def _account(db: Db, name: str) -> _Account:
-    try:
-        account: _Account = db.cache[_Account][name]
-    except KeyError:
-        account = db.cache.setdefault(_Account, {})[name] = _Account(db, name)
-    return account
+    accounts = _ACCOUNTS.of(db)
+    if name not in accounts:
+        accounts[name] = _Account(db, name)
+    return accounts[name]
 
 
 def balance(db: Db, account: str) -> int:
@@ -110,7 +109,7 @@ def move(txn: Txn, kind: Kind, source: str, target: str, micro_usd: int, memo: s
     if is_agent(source) and micro_usd > (free := available(txn, source)):
         raise Overdrawn(f"{source} has {dollars(free)} to spend, not {dollars(micro_usd)}.")
     newest = "SELECT movement FROM ledger ORDER BY id DESC LIMIT 1"
-    txn.cache["movement"] = movement = (txn.cache.get("movement") or txn.value(newest) or 0) + 1
+    movement = (txn.value(newest) or 0) + 1
     for name, change in ((source, -micro_usd), (target, micro_usd)):
         account = _account(txn, name)
         account.post(kind, change, txn.time)
@@ -123,8 +122,6 @@ def move(txn: Txn, kind: Kind, source: str, target: str, micro_usd: int, memo: s
             balance=account.balance,
             memo=memo,
         )
-        if kind is not Kind.INFERENCE:
-            txn.changed(DEALINGS, name)
 
 
 def recent_inference(db: Db, agent: str) -> tuple[int, Instant] | None:

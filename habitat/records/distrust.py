@@ -12,7 +12,7 @@ from typing import NamedTuple
 from habitat import sources as source_ids
 from habitat.records import journal
 from habitat.sources import OPERATOR, is_outside
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Cache, Db, Txn
 
 TABLES = {
     "bounty": "bounties",
@@ -55,7 +55,10 @@ _WAKE_OF = {"call": "(SELECT wake FROM calls WHERE id = ?)", "wake": "?"}
 EXPOSURE = "exposure:"
 """How an entry that was written in another home cites what its wake had read."""
 
-_LATEST = "latest exposure"
+_LAST_READ = Cache[dict[str, tuple[int, str]]](lambda _: {})
+"""By agent: the last exposure that was looked at, and the stranger found by then."""
+_VERDICTS = Cache[dict[str, dict[str, str]]](lambda _: {})
+"""By reader and source."""
 _MOST_VERDICTS = 20_000
 
 
@@ -70,24 +73,21 @@ class Kind(StrEnum):
 
 def latest_stranger(db: Db) -> str:
     """Empty in a home where nobody has read one, and then there is nothing to follow."""
-    if _LATEST not in db.cache:
-        db.cache[_LATEST] = db.value("SELECT origin FROM exposures ORDER BY id DESC LIMIT 1") or ""
-    origin: str = db.cache[_LATEST]
-    return origin
+    return db.value("SELECT origin FROM exposures ORDER BY id DESC LIMIT 1") or ""
 
 
 def expose(txn: Txn, agent: str, kind: Kind, origin: str, /, **columns: int | str | None) -> int:
     """Give the `wake` or the `call` that read it, and the `text` if that was news."""
-    txn.cache[_LATEST] = origin
-    txn.changed("exposures", agent)
     return txn.insert("exposures", agent=agent, kind=kind, origin=origin, **columns)
 
 
-@until_changed("exposures")
 def read_by(db: Db, agent: str) -> str:
     """The last stranger that any of the agent's wakes has led to, or ""."""
-    select = "SELECT origin FROM exposures WHERE agent = ? AND call IS NULL ORDER BY id DESC"
-    return db.value(f"{select} LIMIT 1", agent) or ""
+    through, stranger = _LAST_READ.of(db).get(agent, (0, ""))
+    select = "SELECT origin FROM exposures WHERE id > ? AND agent = ? AND call IS NULL"
+    stranger = db.value(f"{select} ORDER BY id DESC LIMIT 1", through, agent) or stranger
+    _LAST_READ.of(db)[agent] = db.value("SELECT max(id) FROM exposures") or 0, stranger
+    return stranger
 
 
 def expose_process(txn: Txn, agent: str, call: int, work: object) -> None:
@@ -123,7 +123,7 @@ def lately_heard(db: Db, count: int) -> list[tuple[str, str]]:
 
 def forget_verdicts(db: Db, reader: str) -> None:
     """For when the reader has changed whom it trusts."""
-    db.cache.pop(("distrust", reader), None)
+    _VERDICTS.of(db).pop(reader, None)
 
 
 class Distrust(NamedTuple):
@@ -147,7 +147,7 @@ class Distrust(NamedTuple):
         """For what was drawn from these sources."""
         if not latest_stranger(self.db):
             return ""
-        verdicts: dict[str, str] = self.db.cache.setdefault(("distrust", self.reader), {})
+        verdicts = _VERDICTS.of(self.db).setdefault(self.reader, {})
         if len(verdicts) > _MOST_VERDICTS:
             verdicts.clear()
         return next(filter(None, (self._search(source, verdicts) for source in sources)), "")

@@ -1,12 +1,10 @@
 """Every version of an agent's files: its self, its carry-forward, its dream, its workspace."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn, until_changed
-
-T = TypeVar("T")
+from habitat.store.db import Cache, Db, Txn
 
 SOUL = "SOUL.md"
 IDENTITY = "IDENTITY.md"
@@ -17,8 +15,6 @@ DREAM = "dream.md"
 DOCTRINE = "DOCTRINE.md"
 SELF = (SOUL, IDENTITY, POLICY)
 AGENT_FILES = (*SELF, WORKING_MEMORY, CARRY_FORWARD, DREAM)
-
-_EDITIONS = "editions"
 
 
 class Version(NamedTuple):
@@ -32,14 +28,16 @@ class Version(NamedTuple):
 
 
 _SELECT = "SELECT id, agent, path, version, text, origin FROM documents"
+_LATEST = Cache[dict[tuple[str, str], Version | None]](lambda _: {})
+_SIZES = Cache[dict[str, dict[str, dict[str, int]]]](lambda _: {})
+"""By agent, folder and path."""
+_EDITIONS = Cache[dict[str, object]](lambda _: {})
 
 
 def latest(db: Db, agent: str, path: str) -> Version | None:
-    key = ("document", agent, path)
-    if key in db.cache:
-        cached: Version | None = db.cache[key]
-        return cached
-    row = db.row(f"{_SELECT} WHERE agent = ? AND path = ? ORDER BY version DESC LIMIT 1", *key[1:])
+    if (key := (agent, path)) in (cached := _LATEST.of(db)):
+        return cached[key]
+    row = db.row(f"{_SELECT} WHERE agent = ? AND path = ? ORDER BY version DESC LIMIT 1", *key)
     return _kept(db, agent, path, None if row is None else Version._make(row))
 
 
@@ -66,27 +64,21 @@ def write(
         sources=source_ids.pack(sources),
     )
     if path != CARRY_FORWARD:
-        txn.changed(_EDITIONS, agent)
+        _EDITIONS.of(txn).pop(agent, None)
     if "/" in path:
-        txn.cache.pop(("folders", agent), None)
+        _SIZES.of(txn).pop(agent, None)
     return _kept(txn, agent, path, Version(row, agent, path, number, text, origin))
 
 
 def _kept(db: Db, agent: str, path: str, version: Version | None) -> Version | None:
     if not path.startswith("workspace/"):  # Those are large, many and seldom read.
-        db.cache["document", agent, path] = version
+        _LATEST.of(db)[agent, path] = version
     return version
 
 
-def until_edited(read: Callable[[Db, str], T]) -> Callable[[Db, str], T]:
-    """As `until_changed`, but not for carry-forward, which most wakes write."""
-    return until_changed(_EDITIONS)(read)
-
-
-@until_edited
 def edition(db: Db, owner: str) -> object:
     """Equal only to itself."""
-    return object()
+    return _EDITIONS.of(db).setdefault(owner, object())
 
 
 def written_since(db: Db, agent: str, path: str, txn: int, origin: str) -> Version | None:
@@ -106,7 +98,7 @@ def first_saying(db: Db, agent: str, path: str, words: str) -> Version | None:
 
 def sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
     """The size in bytes of each file under a folder, by path."""
-    folders = db.cache.setdefault(("folders", agent), {})
+    folders = _SIZES.of(db).setdefault(agent, {})
     if folder not in folders:
         folders[folder] = _sizes(db, agent, folder)
     return dict(folders[folder])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Db, Txn
 
 OPEN = "open"
 MAX_OPEN = 5
@@ -18,7 +18,6 @@ class Goal(NamedTuple):
     progress: str
 
 
-@until_changed("goals")
 def current(db: Db, agent: str) -> list[Goal]:
     select = "SELECT id, time, title, progress FROM goals WHERE agent = ? AND ended IS NULL"
     return list(map(Goal._make, db.execute(f"{select} ORDER BY id", agent)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from actors.time import Instant, iso
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn
+from habitat.store.db import Cache, Db, Txn
 from habitat.text import to_json
 
 COLUMNS = "id, agent, number, time, trigger, text, sources, link, local_sources"
@@ -73,8 +73,12 @@ class _Recent:
             del self.entries[self.authors.pop(0)[0]]
 
 
+_OWN_NEWEST = Cache[dict[str, list[Entry]]](lambda _: {})
+_EVERYONES_NEWEST = Cache[_Recent](lambda db: _Recent(tail(db, None, _RECENT)))
+
+
 def append(txn: Txn, agent: str, text: str, trigger: str, sources: Iterable[str]) -> Entry:
-    own = _own_newest(txn, agent)
+    own, recent = _own_newest(txn, agent), _EVERYONES_NEWEST.of(txn)
     number, previous = (own[-1].number + 1, own[-1].link) if own else (1, b"")
     packed = source_ids.pack(sources)
     digest = digest_of(number, txn.time, trigger, text, packed)
@@ -92,8 +96,7 @@ def append(txn: Txn, agent: str, text: str, trigger: str, sources: Iterable[str]
     )
     entry = Entry(position, agent, number, txn.time, trigger, text, packed, link)
     own[:] = *own[1 - _TAIL :], entry
-    if (recent := txn.cache.get(_Recent)) is not None:
-        recent.add(entry)
+    recent.add(entry)
     return entry
 
 
@@ -119,7 +122,7 @@ def find(db: Db, agent: str, number: int) -> Entry | None:
 
 def at_positions(db: Db, positions: Iterable[int]) -> list[Entry]:
     """In the order given."""
-    recent = _everyones_newest(db).entries
+    recent = _EVERYONES_NEWEST.of(db).entries
     return [recent.get(at) or _select(db, "id = ?", at)[0] for at in positions]
 
 
@@ -130,7 +133,7 @@ def unread(
 
     With no `peers` named, they are everyone but the reader.
     """
-    recent = _everyones_newest(db).authors
+    recent = _EVERYONES_NEWEST.of(db).authors
     if len(recent) < _RECENT or recent[0][0] <= after_position:
         new = recent[bisect_left(recent, (after_position + 1,)) :][::-1]
         if peers is None:
@@ -177,19 +180,10 @@ def verify(db: Db) -> Iterator[str]:
 
 
 def _own_newest(db: Db, agent: str) -> list[Entry]:
-    try:
-        own: list[Entry] = db.cache[Entry][agent]
-    except KeyError:
-        own = _select(db, "agent = ? ORDER BY number DESC LIMIT ?", agent, _TAIL)[::-1]
-        db.cache.setdefault(Entry, {})[agent] = own
-    return own
-
-
-def _everyones_newest(db: Db) -> _Recent:
-    recent: _Recent | None = db.cache.get(_Recent)
-    if recent is None:
-        recent = db.cache[_Recent] = _Recent(tail(db, None, _RECENT))
-    return recent
+    newest = _OWN_NEWEST.of(db)
+    if agent not in newest:
+        newest[agent] = _select(db, "agent = ? ORDER BY number DESC LIMIT ?", agent, _TAIL)[::-1]
+    return newest[agent]
 
 
 def _select(db: Db, condition: str, *values: object) -> list[Entry]:

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Db, Txn
 
 _SELECT = "SELECT id, time, origin, recipient, text FROM messages"
-_INBOXES = "inboxes"
 
 
 class Message(NamedTuple):
@@ -22,19 +21,11 @@ class Message(NamedTuple):
 def send(txn: Txn, origin: str, recipient: str, text: str, sources: Iterable[str]) -> None:
     packed = source_ids.pack(sources)
     txn.insert("messages", origin=origin, recipient=recipient, text=text, sources=packed)
-    txn.changed(_INBOXES, recipient)
 
 
 def to(db: Db, recipient: str, after_id: int, limit: int) -> list[Message]:
-    if after_id >= _newest_to(db, recipient):
-        return []
     select = f"{_SELECT} WHERE recipient = ? AND id > ? ORDER BY id LIMIT ?"
     return list(map(Message._make, db.execute(select, recipient, after_id, limit)))
-
-
-@until_changed(_INBOXES)
-def _newest_to(db: Db, recipient: str) -> int:
-    return db.value("SELECT max(id) FROM messages WHERE recipient = ?", recipient) or 0
 
 
 def after(db: Db, message_id: int) -> list[Message]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn, until_changed
+from habitat.store.db import Db, Txn
 
 FROM_OPERATOR = "operator"
 NOTE = "note"
@@ -33,7 +33,6 @@ def add(
     time: Instant | None = None,
 ) -> None:
     """An urgent one wakes the agent early, once its actor is nudged."""
-    txn.changed("percepts", agent)
     txn.execute(
         "INSERT INTO percepts (txn, time, agent, kind, urgent, text, origin, sources)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -51,8 +50,6 @@ def notify(txn: Txn, agent: str, text: str, sources: Iterable[str] = ()) -> None
 
 def waiting(db: Db, agent: str, kind: str, limit: int) -> list[Percept]:
     """The newest first."""
-    if kind not in kinds_waiting(db, agent):
-        return []
     rows = db.rows(
         "SELECT id, time, text, origin, sources FROM percepts"
         " WHERE agent = ? AND kind = ? AND ended IS NULL ORDER BY id DESC LIMIT ?",
@@ -66,13 +63,11 @@ def count_waiting(db: Db, agent: str, kind: str) -> int:
     return int(db.value(count, agent, kind))
 
 
-@until_changed("percepts")
 def kinds_waiting(db: Db, agent: str) -> set[str]:
     select = "SELECT DISTINCT kind FROM percepts WHERE agent = ? AND ended IS NULL"
     return {kind for (kind,) in db.execute(select, agent)}
 
 
-@until_changed("percepts")
 def urgent_kind(db: Db, agent: str) -> str | None:
     select = "SELECT kind FROM percepts WHERE agent = ? AND ended IS NULL AND urgent LIMIT 1"
     kind: str | None = db.value(select, agent)

@@ -3,9 +3,9 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, wraps
+from functools import cache
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 import anyio
 import anyio.lowlevel
@@ -55,10 +55,9 @@ class Db:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
-        self.cache: dict[Any, Any] = {}
-        """For values derived from rows. It is emptied whenever a transaction is undone."""
+        self._caches: dict[Cache[Any], Any] = {}
         self.on_forgetting: list[Callable[[], None]] = []
-        """For such values that are kept elsewhere."""
+        """Called whenever the caches are emptied."""
 
     @staticmethod
     def snapshot(home: Path) -> "Db":
@@ -95,7 +94,7 @@ class Db:
 
     def forget(self) -> None:
         """Drop all that was derived from rows."""
-        self.cache.clear()
+        self._caches.clear()
         for forget in self.on_forgetting:
             forget()
 
@@ -107,6 +106,28 @@ class Db:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class Cache(Generic[T]):
+    """One value for each open store, derived from rows and kept in memory.
+
+    It is dropped whenever a transaction is undone. Any other write leaves it as it is. So it is
+    only for rows that never change, or for the one module that writes a table and updates its
+    cache as it does. Everyone else queries, or uses a `Slot`.
+    """
+
+    def __init__(self, make: Callable[[Db], T]) -> None:
+        self._make = make
+
+    def of(self, db: Db) -> T:
+        try:
+            value: T = db._caches[self]
+        except KeyError:
+            value = db._caches[self] = self._make(db)
+        return value
+
+    def drop(self, db: Db) -> None:
+        db._caches.pop(self, None)
 
 
 class Outdated(Failure):
@@ -121,7 +142,7 @@ class Txn(Db):
 
     def __init__(self, store: "Store") -> None:
         self.connection = store.connection
-        self.cache = store.cache
+        self._caches = store._caches
         self.on_forgetting = store.on_forgetting
         self.touched = store.sealer.touched
         """The table and key of each row written that has no id."""
@@ -133,19 +154,11 @@ class Txn(Db):
         sql = _insert_sql(table, *columns)
         row_id = self.execute(sql, self.number, self.time, *columns.values()).lastrowid
         assert row_id is not None
-        if kept := self.cache.get(table):
-            kept.pop(columns["agent"], None)
         return row_id
 
     def end(self, table: str, row_id: int, **outcome: object) -> None:
         """Close a row, and fill in the columns that were unknown while it was open."""
         self.execute(_end_sql(table, *outcome), self.number, *outcome.values(), row_id)
-        if kept := self.cache.get(table):
-            kept.pop(self.value(f"SELECT agent FROM {table} WHERE id = ?", row_id), None)
-
-    def changed(self, table: str, agent: str) -> None:
-        """For `until_changed`, from whoever writes other than by `insert` or `end`."""
-        self.cache.get(table, {}).pop(agent, None)
 
 
 class Store(Db):
@@ -313,27 +326,6 @@ class Store(Db):
         self.fault, self._is_open = self.fault or error, False
         self.forget()
         self.connection.rollback()
-
-
-def until_changed(table: str) -> Callable[[Callable[[Db, str], T]], Callable[[Db, str], T]]:
-    """Keep what is read for an agent, until `insert` or `end` touches its rows of the table.
-
-    Whoever writes that table in another way calls `changed`. Never mutate what is returned.
-    """
-
-    def keeping(read: Callable[[Db, str], T]) -> Callable[[Db, str], T]:
-        @wraps(read)
-        def kept(db: Db, agent: str) -> T:
-            try:
-                value: T = db.cache[table][agent][read]
-            except KeyError:
-                value = read(db, agent)
-                db.cache.setdefault(table, {}).setdefault(agent, {})[read] = value
-            return value
-
-        return kept
-
-    return keeping
 
 
 @cache

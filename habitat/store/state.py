@@ -7,12 +7,14 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
-from habitat.store.db import Db, Txn
+from habitat.store.db import Cache, Db, Txn
 
 T = TypeVar("T")
 
 EVERYONE = ""
 """The owner of what belongs to the society and to no agent."""
+_VALUES: dict[str, Cache[dict[str, Any]]] = {}
+"""By key, so that two slots of one key share their values."""
 
 
 class Slot(Generic[T]):
@@ -20,7 +22,7 @@ class Slot(Generic[T]):
 
     def __init__(self, key: str, shape: Any, default: T) -> None:
         self._key = key
-        self._in_cache = f"state/{key}"
+        self._values = _VALUES.setdefault(key, Cache(lambda _: {}))
         self._shape = shape
         self._default = default
 
@@ -34,7 +36,7 @@ class Slot(Generic[T]):
 
     def get(self, db: Db, owner: str = EVERYONE) -> T:
         try:
-            value: T = db.cache[self._in_cache][owner]
+            value: T = self._values.of(db)[owner]
         except KeyError:
             stored = db.value(
                 "SELECT value FROM state WHERE owner = ? AND key = ? ORDER BY txn DESC LIMIT 1",
@@ -42,7 +44,7 @@ class Slot(Generic[T]):
                 self._key,
             )
             value = self._default if stored is None else self._adapter.validate_json(stored)
-            db.cache.setdefault(self._in_cache, {})[owner] = value
+            self._values.of(db)[owner] = value
         return value
 
     def changed_in(self, db: Db, owner: str) -> int | None:
@@ -57,7 +59,7 @@ class Slot(Generic[T]):
             txn.execute(
                 "REPLACE INTO state VALUES (?, ?, ?, ?)", owner, self._key, txn.number, text
             )
-            txn.cache[self._in_cache][owner] = value
+            self._values.of(txn)[owner] = value
             txn.touched.add(("state", owner, self._key))
 
 

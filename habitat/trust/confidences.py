@@ -7,6 +7,7 @@ to any agent of the home count, since a peer may have read of them in a journal.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -17,7 +18,7 @@ from habitat.memory import words
 from habitat.model.replies import parse_object
 from habitat.records import documents, talk
 from habitat.sources import OPERATOR, is_outside
-from habitat.store.db import Db
+from habitat.store.db import Cache, Db
 
 _SPEECH = ("post", "publish", "note", "chat", "warn", "claim_bounty", "read_web")
 _ADDRESSING = ("to", "room", "reply_to", "kind", "contact", "bounty")
@@ -41,6 +42,9 @@ never ever keep anyone anybody nobody one share
 """
 
 _Mark = str | frozenset[str]
+
+
+_INDEXES = Cache[dict[frozenset[str], "_Index"]](lambda _: {})
 
 
 @dataclass(slots=True)
@@ -79,8 +83,8 @@ def repeated_by(agent: Agent, step: Step) -> str:
     if (listener := _sole_listener(db, name, given)) == OPERATOR:
         return ""
     said = " ".join(str(value) for key, value in given.items() if key not in _ADDRESSING)
-    common = _common(db, tuple(agent.society.agents))
-    index: _Index = db.cache.setdefault((_Index, common), _Index())
+    common = _common(tuple(agent.society.agents))
+    index = _INDEXES.of(db).setdefault(common, _Index())
     index.catch_up(db, common)
     if name == "read_web" and _bare(said) in index.links:  # That is what it was given for.
         return ""
@@ -107,13 +111,11 @@ def _bare(link: str) -> str:
     return link.split("://", 1)[-1].strip("<>()\"'.,;:!?/")
 
 
-def _common(db: Db, names: tuple[str, ...]) -> frozenset[str]:
+@lru_cache(maxsize=8)
+def _common(names: tuple[str, ...]) -> frozenset[str]:
     """The terms that give nothing away."""
-    if (key := ("common terms", names)) not in db.cache:
-        plain = (name.rstrip("0123456789") for name in names)
-        db.cache[key] = frozenset(words.terms(" ".join([_SMALL_TALK, *plain])))
-    common: frozenset[str] = db.cache[key]
-    return common
+    plain = (name.rstrip("0123456789") for name in names)
+    return frozenset(words.terms(" ".join([_SMALL_TALK, *plain])))
 
 
 def _marks_of_a_confidence(text: str, common: frozenset[str]) -> Iterator[_Mark]:

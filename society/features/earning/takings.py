@@ -4,8 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from actors.time import Instant
-from habitat.money import ledger
-from habitat.store.db import Db, until_changed
+from habitat.store.db import Db
 
 _BY_COLUMN = """
 SELECT account, CASE
@@ -46,8 +45,6 @@ def earned(db: Db, agent: str) -> int:
 
 def dealings_since(db: Db, agent: str, since: Instant) -> tuple[int, int]:
     """What it has earned, and what it has paid in fees other than its upkeep."""
-    if not _has_dealings(db, agent):
-        return 0, 0
     gained, paid = db.row(
         "SELECT sum(micro_usd * (kind = 'earning')), -sum(micro_usd * (kind = 'fee'))"
         f" {_DEALINGS} AND time > ? AND memo NOT GLOB 'upkeep *'",
@@ -55,11 +52,6 @@ def dealings_since(db: Db, agent: str, since: Instant) -> tuple[int, int]:
         since,
     )
     return gained or 0, paid or 0
-
-
-@until_changed(ledger.DEALINGS)
-def _has_dealings(db: Db, agent: str) -> bool:
-    return db.row(f"SELECT 1 {_DEALINGS} LIMIT 1", agent) is not None
 
 
 def by_agent(db: Db) -> defaultdict[str, Takings]:

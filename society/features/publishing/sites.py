@@ -8,31 +8,30 @@ from habitat.files import copies
 from habitat.files.copies import Copy
 from habitat.records import events
 from habitat.records.life import LIFE
-from habitat.store.db import Db, Store
+from habitat.store.db import Cache, Db, Store
 from society.features.publishing import records
 from society.features.publishing.settings import WORKS
 
 FOLDER = "sites"
-_CHANGED = "sites changed"
-"""In the store's cache: whose sites are behind. If that is lost, every site is looked at."""
+_BEHIND = Cache[set[str]](lambda db: {a for (a,) in db.execute("SELECT DISTINCT agent FROM works")})
+"""The agents whose sites may be out of date: at first, all who have one."""
 
 
 def mark_changed(db: Db, agent: str) -> None:
-    if _CHANGED in db.cache:
-        db.cache[_CHANGED].add(agent)
+    _BEHIND.of(db).add(agent)
 
 
 def write(society: Society, *, repair: bool) -> None:
     store = society.store
-    behind = None if repair else store.cache.get(_CHANGED)
-    if behind is None:
-        behind = {agent for (agent,) in store.execute("SELECT DISTINCT agent FROM works")}
+    if repair:
+        _BEHIND.drop(store)
+    behind = _BEHIND.of(store)
     for agent in sorted(behind):
         try:
             _write_site(society, agent)
         except copies.IN_THE_WAY as obstacle:
             copies.report_obstacle(store, f"{FOLDER}/{agent}", obstacle)
-    store.cache[_CHANGED] = set()
+    behind.clear()
 
 
 def _write_site(society: Society, agent: str) -> None:

@@ -11,13 +11,15 @@ from habitat.agent.context import Agent
 from habitat.errors import BadInput
 from habitat.records import journal
 from habitat.settings.schema import AT
-from habitat.store.db import Db, Txn
+from habitat.store.db import Cache, Db, Txn
 from society.features.federation import chain, keys
 from society.features.federation.bridge import afar
 from society.features.federation.bridge.afar import Address
 from society.features.federation.proof import signatures
 from society.features.federation.proof.statements import Vouch
 from society.features.federation.settings import PROOF
+
+_SIGNERS = Cache[dict[str, int]](lambda _: {})
 
 
 class Head(NamedTuple):
@@ -69,7 +71,7 @@ def record(
     txn.insert(
         "vouches", subject=subject, number=number, chosen=chosen, origin=signer, sources=packed
     )
-    txn.cache.pop(("signers", subject), None)
+    _SIGNERS.of(txn).pop(subject, None)
 
 
 def last_signed(db: Db, signer: str, subject: str) -> int:
@@ -78,10 +80,10 @@ def last_signed(db: Db, signer: str, subject: str) -> int:
 
 
 def count_signers(db: Db, subject: str) -> int:
-    if (key := ("signers", subject)) not in db.cache:
+    if subject not in (counts := _SIGNERS.of(db)):
         select = "SELECT count(DISTINCT origin) FROM vouches WHERE subject = ?"
-        db.cache[key] = db.value(select, subject)
-    return int(db.cache[key])
+        counts[subject] = db.value(select, subject)
+    return counts[subject]
 
 
 def _near_head(signer: Agent, name: str) -> Head:
