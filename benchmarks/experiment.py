@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from society.lab.experiment import running
-from society.lab.experiment.publishing import publish
+from society.lab.report.publishing import publish
 from tests.experiments import histories, planned, write
 
 TWINS = """

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from actors.actor import Actor, Child
 from habitat.agent.context import Agent, Society
@@ -18,6 +18,8 @@ from habitat.settings.schema import Schema, schema_with
 from habitat.settings.table import Setting
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
+
+T = TypeVar("T")
 
 InputHandler = Callable[[Txn, Society, Input], str]
 """Applies an input and says what it did, or refuses it with BadInput."""
@@ -59,6 +61,12 @@ class Feature:
     """Problems that keep a config from running, each in the form `key = value …`."""
     diagnose: Callable[[Path, Config, Mapping[str, str]], Iterable[Finding]] = lambda *_: ()
     """Given the home, its config and its secrets. It spends nothing."""
+    on_open: Callable[[Society], None] = lambda _: None
+    """Runs when the home has been opened for writing, by a daemon or a command."""
+    on_start: Callable[[Society], None] = lambda _: None
+    """Runs when the config and the files have been taken in, before any agent wakes."""
+    provides: Sequence[object] = ()
+    """Its parts for another feature, which asks for them by type with `Features.provided`."""
     connects: Callable[[Config], bool] = lambda _: False
     """Whether, with this config, it speaks to or listens for anyone beyond the home."""
     spends: Callable[[Config], bool] = lambda _: False
@@ -94,6 +102,9 @@ class Features(tuple[Feature, ...]):
     def problems(self, config: Config) -> list[str]:
         """Return what keeps the config from running."""
         return [problem for each in self for problem in each.validate(config)]
+
+    def provided(self, kind: type[T]) -> list[T]:
+        return [part for each in self for part in each.provides if isinstance(part, kind)]
 
     def mind_of(self, agent: Agent) -> Callable[[Agent], Actor] | None:
         """Return how to make the agent's mind, or None for the usual one."""

@@ -1,6 +1,7 @@
 """The built-in features. Each folder has a feature.py that defines FEATURE."""
 
 FOLDERS = (
+    "society.models",
     "society.features.channels",
     "habitat.life",
     "dreams.night",
@@ -20,6 +21,6 @@ FOLDERS = (
     "dreams.doctrine",
     "society.features.importing",
     "society.homes",
-    "society.ops.care",
+    "society.runtime.care",
 )
 """Where no feature says otherwise, this is the order of their sections, tools and guards."""

@@ -6,7 +6,7 @@ from habitat.feature import Feature
 
 FEATURE = Feature(
     name="developer",
-    requires=("approvals",),
+    requires=("approvals", "scripts"),
     settings=(DEVELOPER,),
     tools=wishing.tools,
     support=(wishing.Developer,),

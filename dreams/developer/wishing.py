@@ -1,13 +1,13 @@
 """The tool with which an agent wishes for a skill, and the actor that builds it."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
 from functools import cache
 
 from pydantic import Field
 
 from actors.time import Instant
 from dreams.developer import records, write
+from dreams.developer.bench import bench_of
 from dreams.developer.records import Build, Wish
 from dreams.developer.settings import DEVELOPER
 from habitat.agent.context import Agent
@@ -25,9 +25,6 @@ from habitat.sandbox.walls import Unavailable
 from habitat.store.db import Txn
 from habitat.store.state import draw
 from habitat.text import clip, quote
-from society.features.scripts import tool as scripts
-from society.features.scripts.sandboxes import Sandboxes, view_from
-from society.features.scripts.settings import SCRIPTS
 
 
 class Wishing(Arguments):
@@ -35,7 +32,7 @@ class Wishing(Arguments):
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    if Developer.serves(agent) and scripts.is_granted(agent):
+    if Developer.serves(agent) and bench_of(agent).is_granted(agent):
         yield _tool(agent.engine().small)
 
 
@@ -64,7 +61,7 @@ class Developer(Thinker):
 
     @classmethod
     def serves(cls, agent: Agent) -> bool:
-        return agent.settings[DEVELOPER].enabled and agent.settings[SCRIPTS].enabled
+        return agent.settings[DEVELOPER].enabled and bench_of(agent).is_enabled(agent)
 
     @property
     def model(self) -> str | None:
@@ -72,7 +69,7 @@ class Developer(Thinker):
 
     def needed_at(self) -> Instant | None:
         has_work = records.open_wishes(self.agent.store, self.agent.name)
-        return 0 if has_work and scripts.is_granted(self.agent) else None
+        return 0 if has_work and bench_of(self.agent).is_granted(self.agent) else None
 
     async def think(self) -> str:
         agent, store = self.agent, self.agent.store
@@ -89,14 +86,11 @@ class Developer(Thinker):
 
     async def _test(self, wish: Wish, build: Build) -> str:
         from dreams.developer import trial
-        from habitat.sandbox.script import Runner
 
         agent, society = self.agent, self.agent.society
-        limits = agent.settings[SCRIPTS].limits
-        runner = Runner(agent.clock, society.wall, view_from(society.home), limits)
         seed = draw(society.config.file.society.seed, agent.actor(self.role), build.id)
         try:
-            async with nullcontext() if society.virtual else society.service(Sandboxes).room:
+            async with bench_of(agent).runner(agent) as runner:
                 failure = await trial.first_failure(runner, build.skill, seed)
         except Unavailable as obstacle:
             why = f"It could not be tested. {obstacle}"

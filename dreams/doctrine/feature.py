@@ -1,8 +1,9 @@
 """Shared rules, which one agent proposes and the operator or a quorum ratifies."""
 
-from dreams.doctrine import curator, ratifying
+from dreams.doctrine import curator, inbox, ratifying
 from dreams.doctrine.settings import DOCTRINE
 from habitat.agent.section import Place, Section
+from habitat.approvals.proposals import Proposals
 from habitat.feature import Feature
 
 FEATURE = Feature(
@@ -12,5 +13,6 @@ FEATURE = Feature(
     sections=(Section("ballot", Place.FRESH, 20, ratifying.ballot, concerns=ratifying.has_a_vote),),
     tools=ratifying.tools,
     support=(curator.Curator,),
+    provides=(Proposals(inbox.lines, inbox.fields, ratifying.enact),),
     validate=curator.validate,
 )

@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from actors.time import DAY, Instant
-from habitat.money import ledger
+from habitat.money import ledger, takings
 from habitat.records.life import LIFE, RHYTHM
 from habitat.settings.schema import AgentConfig
 from habitat.store.db import Db
-from society.features.earning import takings
 
 _DEALINGS_FELT = 7 * DAY
 

@@ -5,13 +5,15 @@ What runs is the stored call, never one that the model writes again.
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from functools import partial
+from typing import NamedTuple
 
 from habitat.agent import pages
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
+from habitat.agent.outside_tools import offered_name
 from habitat.agent.section import Content, Line
 from habitat.agent.tool import Effect, Step
 from habitat.approvals import filing, permits, petitions
@@ -19,6 +21,7 @@ from habitat.approvals.permits import Permit
 from habitat.approvals.petitions import Kind, Petition, Plea
 from habitat.approvals.settings import APPROVALS, ApprovalsConfig
 from habitat.errors import BadInput, suggest
+from habitat.feature import features_of
 from habitat.life.tools import files
 from habitat.model.protocol import ToolCall
 from habitat.model.replies import InvalidReply, parse_object
@@ -26,8 +29,6 @@ from habitat.records import events, percepts
 from habitat.store.db import Txn
 from habitat.text import clip, to_json
 from habitat.wake import dispatch
-from society.features.embodiment.trial import trial_of
-from society.features.mcp.offers import offered_name
 
 EDITORS = ("rewrite_self", "adopt")
 """To list one is to ask to see each edit of the self, as a difference and not as a call."""
@@ -35,6 +36,12 @@ NEVER_HELD = ("sleep", pages.TOOL, "request", "withdraw", *EDITORS)
 SCRIPT = "run_script"
 _ALSO_DOES = {SCRIPT: "read_file", "wish": "write_file"}
 """What cannot be asked about apart: a script may print any file, and a wish installs some."""
+
+
+class NoApprovedCalls(NamedTuple):
+    """Another feature's reason to leave an agent's approved calls unmade."""
+
+    applies: Callable[[Agent], bool]
 
 
 def is_listed(approvals: ApprovalsConfig, tool: str) -> bool:
@@ -113,7 +120,7 @@ async def carry_out(draft: Draft) -> Content | None:
 
 
 def _approved(agent: Agent) -> Iterator[tuple[Permit, Petition]]:
-    if trial_of(agent) is not None:  # The yes was given in the home that this one is a copy of.
+    if any(each.applies(agent) for each in features_of(agent.society).provided(NoApprovedCalls)):
         return
     for permit in permits.in_force(agent.store, agent.name):
         if not permit.standing and (petition := petitions.find(agent.store, permit.petition)):

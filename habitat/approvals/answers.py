@@ -1,9 +1,9 @@
 """The operator's answers, as the writer applies them. Of several, all are applied or none."""
 
-from dreams.doctrine import ratifying
 from habitat.agent.context import Society
 from habitat.approvals import filing, permits, petitions, selves
 from habitat.approvals.petitions import Kind, Outcome, Petition
+from habitat.approvals.proposals import proposals
 from habitat.errors import BadInput
 from habitat.records import actions, events, percepts
 from habitat.records.distrust import Distrust
@@ -56,7 +56,7 @@ def _grant(txn: Txn, society: Society, petition: Petition, outcome: Outcome) -> 
     if outcome is Outcome.ALWAYS and petition.kind not in (Kind.ACT, Kind.EDIT):
         raise BadInput(f"No. {petition.id} is no act or edit, so it cannot recur. Answer --yes.")
     if petition.kind == Kind.DOCTRINE:
-        ratifying.enact(txn, society, petition, OPERATOR)
+        proposals().enact(txn, society, petition, OPERATOR)
         return "DOCTRINE.md is changed."
     if name not in society.agents:
         raise BadInput(f"{name} is no longer in society.toml. Answer --no to no. {petition.id}.")

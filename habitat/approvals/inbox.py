@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from actors.time import iso
-from dreams.doctrine import ratifying
-from habitat import sources
 from habitat.approvals import permits, selves, versions
 from habitat.approvals.petitions import Kind, Petition
-from habitat.records import journal
+from habitat.approvals.proposals import proposals
 from habitat.records.distrust import Distrust
 from habitat.store.db import Db
-from habitat.text import clip, quote
+from habitat.text import quote
 
 _SHOWN_AS_ESCAPES = ("Cc", "Cf", "Cn", "Co", "Cs", "Zl", "Zp")
 
@@ -44,9 +42,7 @@ def as_json(db: Db, petition: Petition) -> dict[str, Any]:
     if petition.kind == Kind.EDIT:
         row["diff"] = _diff(db, petition)
     elif petition.kind == Kind.DOCTRINE:
-        row["replaces"] = ratifying.operation_of(petition).replaces
-        votes = ratifying.votes_on(db, petition)
-        row["votes"] = [{"agent": v.voter, "yes": v.yes, "why": v.why} for v in votes]
+        row |= proposals().fields(db, petition)
     return row
 
 
@@ -100,17 +96,7 @@ def _request(_: Db, petition: Petition) -> Iterator[str]:
 
 
 def _proposal(db: Db, petition: Petition) -> Iterator[str]:
-    yield from (f"- {rule}" for rule in ratifying.operation_of(petition).replaces)
-    if petition.text:
-        yield f"+ {petition.text}"
-    for cited in filter(None, map(sources.parse_entry_id, petition.sources)):
-        if entry := journal.find(db, *cited):
-            yield f"{entry.id}: {quote(clip(entry.text, 60))}"
-    for vote in ratifying.votes_on(db, petition):
-        why = f": {quote(vote.why)}" if vote.why else "."
-        yield f"{vote.voter} voted {'yes' if vote.yes else 'no'}{why}"
-    if petition.outcome is None and ratifying.touches_the_operators_rules(db, petition):
-        yield "It touches a rule that you wrote, so only you can ratify it."
+    yield from proposals().lines(db, petition)
 
 
 _FORMS = {

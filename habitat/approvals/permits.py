@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from habitat.agent.outside_tools import is_outside_tool
 from habitat.approvals import tickets
 from habitat.approvals.petitions import Petition
 from habitat.home import reach
@@ -52,16 +53,12 @@ def stands(db: Db, agent: str, subject: str) -> bool:
     return any(permit.standing and permit.subject == subject for permit in in_force(db, agent))
 
 
-def is_of_a_server(tool: str) -> bool:
-    return "__" in tool
-
-
 def outward(db: Db, config: Config) -> list[Permit]:
     """Those whose acts may reach beyond the home, and so must not be used in two."""
     return [
         permit
         for permit in in_force(db)
-        if is_of_a_server(permit.subject) or permit.subject == "read_web" or reach.connects(config)
+        if is_outside_tool(permit.subject) or permit.subject == "read_web" or reach.connects(config)
     ]
 
 

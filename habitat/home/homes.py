@@ -2,11 +2,11 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from actors.clock import Clock
 from actors.real_clock import RealClock
@@ -14,9 +14,8 @@ from actors.time import MILLISECOND, SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
 from habitat import config_file, registry, secrets
 from habitat.agent.context import Society
-from habitat.approvals import permits
 from habitat.errors import BadInput, Failure
-from habitat.feature import Features
+from habitat.feature import Features, features_of
 from habitat.files.logs import LOGS
 from habitat.life import roster
 from habitat.life.desk import apply_waiting
@@ -33,6 +32,12 @@ from society.features.publishing import sites
 
 DEFAULT_START = datetime(2026, 1, 1, 8)  # noqa: DTZ001 - in the society's own zone
 _RECEIPT_POLL = 50 * MILLISECOND
+
+
+class BeforeUpgrade(NamedTuple):
+    """What a feature does with a home before its store is migrated."""
+
+    run: Callable[[Path], object]
 
 
 def load_config(home: Path) -> Config:
@@ -119,8 +124,8 @@ def opened(
         )
         society.witness.note(circumstances.OPENED, society.opened)
         society.witness.note(circumstances.LAST_INPUT, society.last_input_when_opened)
-        if copied := permits.copied(store, config):
-            inputs.leave(store, permits.LAPSE, {"permits": copied})
+        for feature in features_of(society):
+            feature.on_open(society)
         yield society
     finally:
         store.close()
@@ -135,8 +140,8 @@ def bring_up(society: Society) -> None:
     for owner in (EVERYONE, *society.agents):
         society.files.drop_removed_prompts(owner)
         society.files.take_edits(owner)
-    if permits.are_to_lapse(store):  # Before any agent can wake, and use one.
-        apply_waiting(society)
+    for feature in features_of(society):
+        feature.on_start(society)
     write_files(society, repair=True)
 
 
@@ -207,9 +212,8 @@ def refuse_a_lost_store(home: Path) -> None:
 def _open_store(home: Path, clock: Clock) -> Store:
     """To open one from an earlier release migrates it, which cannot be undone but by a backup."""
     if 0 < (schema.peek(home / FILE_NAME) or 0) < max(schema.migrations()):
-        from society.homes.backups import backup
-
-        backup.before_upgrade(home)
+        for step in registry.built_in().provided(BeforeUpgrade):
+            step.run(home)
     return Store(home, clock)
 
 

@@ -9,7 +9,7 @@ from habitat.agent.context import settings_of
 from habitat.agent.vitals import Vitals, at_next_wake
 from habitat.errors import BadInput, suggest
 from habitat.home.homes import now_of, wall_time
-from habitat.money import calls, ledger
+from habitat.money import calls, ledger, takings
 from habitat.money.caps import LOWERED, Caps, real_spend
 from habitat.money.ledger import dollars
 from habitat.money.spend import is_all_metered
@@ -17,11 +17,10 @@ from habitat.records import actions, events
 from habitat.records.life import BLOCKED, LIFE, RHYTHM, ROSTER, Blocked, Life
 from habitat.settings.load import Config, fold
 from habitat.settings.lowered import Lowering
+from habitat.store import runs
 from habitat.store.db import Db
 from habitat.wake.mind import next_wake
-from society.features.earning import takings
 from society.features.scripts.settings import OUTSIDE
-from society.runtime import ground
 
 _ALERTS_SHOWN = 5
 
@@ -48,7 +47,7 @@ def of_society(
     db: Db, config: Config, *, running: bool, most: int | None = None, home: Path | None = None
 ) -> dict[str, Any]:
     society, caps = config.file.society, caps_in_force(db, config, home, running=running)
-    now, died = now_of(db, config), None if running else ground.death(db)
+    now, died = now_of(db, config), None if running else runs.death(db)
     alerts = [(each.time, each.kind, each.text) for each in events.latest_alerts(db, _ALERTS_SHOWN)]
     if died:
         alerts.append((db.last_time() or now, events.ALERT, died))

@@ -1,12 +1,14 @@
 """From `embedder = …` to the search by meaning that it stands for."""
 
 import re
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from actors.real_clock import RealClock
+from habitat import registry
 from habitat.agent.context import Society
 from habitat.errors import suggest
 from habitat.memory.embedders import DEFAULT_MODEL, Embedder, OnnxEmbedder
@@ -20,12 +22,27 @@ from habitat.settings import problems
 from habitat.settings.load import Config, fold
 from habitat.settings.models import ModelConfig
 from habitat.store.db import Db
-from society.models.engines import describe, key_for, secret_headers
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 Choice = str | Path | ModelConfig | None
 """A hub repository, a folder, a server, or nothing."""
+
+
+class EmbeddingServers(NamedTuple):
+    """What memory needs from the program's adapters. Each takes a model's name and its table."""
+
+    connect: Callable[
+        [str, ModelConfig, Mapping[str, str], RealClock], AbstractAsyncContextManager[Model]
+    ]
+    describe: Callable[[str, ModelConfig, Model], Engine]
+    key_for: Callable[[str, ModelConfig, Mapping[str, str]], object]
+    """Raises BadInput if a secret is missing."""
+
+
+def servers() -> EmbeddingServers:
+    [provided] = registry.built_in().provided(EmbeddingServers)
+    return provided
 
 
 def choose(name: str, config: Config, home: Path = Path()) -> Choice:
@@ -110,22 +127,19 @@ async def _endpoint(
     keys: Mapping[str, str],
     society: Society | None,
 ) -> Embedder:
-    from society.models.embedding_endpoint import Embeddings
-
     wall = RealClock() if society is None else society.wall
-    key, headers = key_for(name, table, keys), secret_headers(name, table, keys)
-    adapter = await stack.enter_async_context(Embeddings(table, key, wall, headers))
+    adapter = await stack.enter_async_context(servers().connect(name, table, keys, wall))
     return served(name, table, adapter, society)
 
 
 def engine_of(name: str, table: ModelConfig, adapter: Model) -> Engine:
     """An outage of the embedder must not pause agents whose minds are on the same server."""
-    engine = describe(name, table, adapter)
+    engine = servers().describe(name, table, adapter)
     return replace(engine, provider=f"embeddings at {engine.provider}", margin_tokens=200)
 
 
 def served(name: str, table: ModelConfig, adapter: Model, society: Society | None) -> Embedder:
-    from society.models.embedding_endpoint import EndpointEmbedder
+    from habitat.memory.endpoint import EndpointEmbedder
 
     engine = engine_of(name, table, adapter)
     if society is not None:
@@ -148,7 +162,7 @@ def uncache(home: Path, config: Config, db: Db, after: int, through: int) -> Non
     tables = (choose(name, config) for name in in_use(config))
     if not (servers := [table for table in tables if isinstance(table, ModelConfig)]):
         return
-    from society.models.embedding_endpoint import PURPOSE, identity_of
+    from habitat.memory.endpoint import PURPOSE, identity_of
 
     asked = "SELECT id FROM calls WHERE process = ? AND txn > ? AND txn <= ?"
     bodies = (transcripts.load(db, call) for (call,) in db.rows(asked, PURPOSE, after, through))

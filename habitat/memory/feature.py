@@ -8,7 +8,6 @@ from habitat.memory.actors import MemoryKeeper, Scribe
 from habitat.memory.settings import MEMORY
 from habitat.settings.load import Config, fold
 from habitat.settings.models import ModelConfig
-from society.models.engines import key_for
 
 
 def _diagnose(home: Path, config: Config, keys: Mapping[str, str]) -> Iterator[Finding]:
@@ -18,7 +17,7 @@ def _diagnose(home: Path, config: Config, keys: Mapping[str, str]) -> Iterator[F
             yield Finding("ok", "embedder", "None: recall goes by keywords.")
         elif isinstance(choice, ModelConfig):
             try:
-                key_for(name, choice, keys)
+                embedding.servers().key_for(name, choice, keys)
                 yield Finding("ok", "embedder", f"{choice.model} at {choice.address}; not called.")
             except BadInput as missing:
                 yield Finding("error", "embedder", str(missing))
@@ -38,6 +37,7 @@ def _has_a_paid_embedder(config: Config) -> bool:
 
 FEATURE = Feature(
     name="memory",
+    requires=("models",),
     after=("channels", "life", "embodiment"),  # Recall goes by what those have shown.
     settings=(MEMORY,),
     serves=Scribe.serves,

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from habitat.model.protocol import Schema
+from habitat.model.shapes import option_for, with_children
 from habitat.text import to_json
-from society.models.schemas import option_for, with_children
 
 _LETTERS_PER_TOKEN = 4
 _SHORTEST, _LONGEST = 24, 1_500  # llama.cpp refuses a grammar that counts to 2,000.

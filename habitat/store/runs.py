@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
-from actors.time import Instant
+from actors.time import Instant, iso
+from habitat.store import marks
 from habitat.store.db import Db, Store
+
+STARTING = "the daemon", "starting"
+"""The mark of a start that has yet to become a run. No channel can have this name."""
 
 
 class Run(NamedTuple):
@@ -40,3 +44,13 @@ def unfinished(db: Db) -> Instant | None:
 def end_unfinished(db: Db, wall_time: Instant, reason: str | None = None) -> None:
     """So that it is not taken for a death, or not again."""
     db.execute("UPDATE runs SET stopped = ?, reason = ? WHERE stopped IS NULL", wall_time, reason)
+
+
+def death(db: Db) -> str | None:
+    """Of the last daemon. Only to be asked while none is running."""
+    if (began := int(marks.get(db, *STARTING) or 0) or unfinished(db)) is None:
+        return None
+    return (
+        f"The daemon that began at {iso(began)} died: it was killed or crashed, or the machine "
+        "went down. What it had committed is safe."
+    )

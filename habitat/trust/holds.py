@@ -6,6 +6,7 @@ from typing import cast
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.exposure import SECOND_THOUGHT
+from habitat.agent.outside_tools import is_outside_tool
 from habitat.agent.tool import Result, Step
 from habitat.approvals import acts, petitions, selves
 from habitat.approvals.petitions import Kind, Outcome, Petition
@@ -17,7 +18,6 @@ from habitat.sources import SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.text import quote
 from habitat.trust import confidences, tools
-from society.features.mcp.offers import is_outside_tool
 
 _HELD = "held"
 """Among the wake's facts: the subjects of what it has had held."""

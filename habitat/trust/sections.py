@@ -4,6 +4,7 @@ from functools import partial
 
 from habitat.agent import contacts
 from habitat.agent.draft import Draft
+from habitat.agent.outside_tools import is_outside_tool
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.approvals import acts
 from habitat.errors import suggest
@@ -14,7 +15,6 @@ from habitat.store.state import Slot
 from habitat.text import quote
 from habitat.trust import holds, tools
 from habitat.wake import dispatch
-from society.features.mcp.offers import is_outside_tool
 
 QUIET = Prompt("habitat.trust", "quiet")
 STRANGERS = Prompt("habitat.trust", "strangers")

@@ -74,7 +74,7 @@ def _tell_daemon(home: Path, problem: str | None) -> None:
     """Nobody reads what a timer's backup prints. Whatever failed it may fail this too."""
     from habitat.home import homes
     from habitat.records import events
-    from society.ops.care.feature import BACKED_UP
+    from society.runtime.care.feature import BACKED_UP
 
     with suppress(Failure, OSError, sqlite3.Error):
         if homes.is_running(home):

@@ -135,7 +135,7 @@ class _Visit:
         return homes.is_running(self.seat.home)
 
     def _warn_of_no_daemon(self) -> None:
-        from society.ops.service.units import start_command
+        from society.runtime.units import start_command
 
         if not self._may_run and not self._has_daemon():
             start = start_command(self.seat.home)

@@ -102,7 +102,7 @@ def experiment(
     except KeyboardInterrupt:
         print("Stopped. Nothing is lost: the same command goes on from here.", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
-    from society.lab.experiment import publishing
+    from society.lab.report import publishing
 
     findings = publishing.publish(found)
     if as_json:

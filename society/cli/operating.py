@@ -94,7 +94,7 @@ def halt(home: Home) -> None:
 def _submit(home: Path, kind: str, **payload: Any) -> None:
     from habitat.home import homes
     from habitat.life import roster, verbs
-    from society.ops.service.units import start_command
+    from society.runtime.units import start_command
 
     with homes.snapshot(home) as db:
         if roster.config_in_force(db) is None:  # A slip must not be what gives birth to everyone.

@@ -13,7 +13,7 @@ from habitat.text import to_json
 from society.cli.common import AsJson, Home, print_table, printable
 
 if TYPE_CHECKING:
-    from society.ops.service.units import Units
+    from society.runtime.units import Units
 
 
 def register(app: typer.Typer) -> None:
@@ -46,7 +46,7 @@ def install(
 ) -> None:
     """Write the units for a society, its page and its backups, and start them."""
     from society.ops.service import installing
-    from society.ops.service.manager import Manager
+    from society.runtime.service_manager import Manager
 
     manager = Manager(is_system=os.geteuid() == 0 if system is None else system)
     if folder is None:
@@ -127,7 +127,7 @@ def uninstall(home: Home) -> None:
 
 
 def _units(home: Path) -> "Units":
-    from society.ops.service import units
+    from society.runtime import units
 
     if (found := units.installed(home)) is None:
         raise BadInput(f"{home} has no units. Make them with: society service install {home}")

@@ -65,8 +65,8 @@ def trust(
 def earnings(home: Home, as_json: AsJson = False) -> None:
     """What each agent has earned, apart from its income and what it was given."""
     from habitat.home import homes, standing
-    from habitat.money import ledger
-    from society.features.earning import bounties, takings
+    from habitat.money import ledger, takings
+    from society.features.earning import bounties
 
     with homes.snapshot(home) as db:
         found, names = takings.by_agent(db), standing.names(db, homes.config_of(db, home))
@@ -106,7 +106,7 @@ def webhook(
     from habitat.home import homes
     from society.features.web_input import signatures, webhooks
     from society.features.web_input.settings import WEBHOOKS
-    from society.ops.service.units import start_command
+    from society.runtime.units import start_command
 
     with homes.snapshot(home) as db:
         config = homes.config_of(db, home)

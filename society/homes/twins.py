@@ -9,8 +9,8 @@ from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
 from habitat.settings import load
 from habitat.settings.load import Config
+from habitat.store import marks
 from habitat.store.db import FILE_NAME, Store
-from society.features.channels import outbox
 
 _LAST_RUN = "the daemon", "last run"
 """A mark: the folder and the total_cap of the last run. No channel can have this name."""
@@ -19,7 +19,7 @@ _LAST_RUN = "the daemon", "last run"
 def claim(store: Store, config: Config) -> None:
     """Note where the home runs. Raises BadInput in a copy that has no money of its own."""
     home, total = store.home.resolve(), config.caps.total
-    if mark := outbox.mark(store, *_LAST_RUN):
+    if mark := marks.get(store, *_LAST_RUN):
         original, total_then = json.loads(mark)
         is_a_copy = reach.is_billed(config) and _is_another(Path(original), home)
         if is_a_copy and (total == total_then or _has_total(Path(original), total)):
@@ -29,7 +29,7 @@ def claim(store: Store, config: Config) -> None:
                 f"the {dollars(real_spend(store))} that its history has cost. If it takes the "
                 "original's place, move the original away."
             )
-    outbox.set_mark(store, *_LAST_RUN, json.dumps([str(home), total]))
+    marks.put(store, *_LAST_RUN, json.dumps([str(home), total]))
 
 
 def _has_total(home: Path, total: int | None) -> bool:

@@ -1,10 +1,11 @@
 """JSON Schema in each provider's dialect."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from habitat.model.protocol import Schema
+from habitat.model.shapes import option_for, with_children
 from habitat.text import to_json
 
 _STRUCTURE = frozenset(
@@ -75,45 +76,6 @@ def without_counts(schema: Schema) -> dict[str, Any]:
 def _tell(node: dict[str, Any], limits: Mapping[str, Any]) -> None:
     if limits:
         node["description"] = f"{node.get('description', '')} {to_json(limits)}".strip()
-
-
-def with_children(schema: Schema, change: Callable[[Schema], Any]) -> dict[str, Any]:
-    """A copy with each schema directly inside it changed, and oneOf spelt anyOf."""
-
-    def changed(child: object) -> Any:
-        return change(child if isinstance(child, Mapping) else {})
-
-    node = dict(schema)
-    if "properties" in node:
-        node["properties"] = {name: changed(inner) for name, inner in node["properties"].items()}
-    if "items" in node:
-        node["items"] = changed(node["items"])
-    for choice in ("oneOf", "anyOf"):
-        if choice in node:
-            node["anyOf"] = [changed(option) for option in node.pop(choice)]
-    return node
-
-
-def option_for(value: object, schema: Schema) -> Schema:
-    """The branch of an anyOf that the value seems to follow."""
-    for option in schema.get("anyOf") or schema.get("oneOf") or ():
-        if _resembles(value, inner := option_for(value, option)):
-            return inner
-    return schema
-
-
-def _resembles(value: object, schema: Schema) -> bool:
-    if "const" in schema or "enum" in schema:
-        return value in schema.get("enum", [schema.get("const")])
-    if isinstance(value, dict):
-        properties = schema.get("properties", {})
-        return value.keys() <= properties.keys() and all(
-            _resembles(value[name], properties[name])
-            for name in value
-            if "const" in properties[name]
-        )
-    kinds: dict[object, type] = {"string": str, "array": list}
-    return type(value) is kinds.get(str(schema.get("type")))
 
 
 def without_nulls(value: Any, schema: Schema) -> Any:

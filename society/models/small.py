@@ -30,10 +30,10 @@ from habitat.model.protocol import (
     Turn,
     render,
 )
+from habitat.model.shapes import with_children
 from habitat.text import clip, to_json
 from society.models import prose
 from society.models.passes import BrokenOff, Passes
-from society.models.schemas import with_children
 
 _ACT, _WITH = "act", "with"
 _TO, _WORDS = "to", "text"

@@ -32,9 +32,9 @@ from habitat.store.footing import Shifted
 from habitat.store.state import EVERYONE
 from society.homes import twins
 from society.models.engines import open_engines
-from society.ops.care.chores import Chores
-from society.ops.service.units import start_command
 from society.runtime import disk, ground, logs, refusal, rounds, tree
+from society.runtime.care.chores import Chores
+from society.runtime.units import start_command
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _ALREADY_THERE = HOUR

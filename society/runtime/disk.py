@@ -17,8 +17,8 @@ from habitat.life import verbs
 from habitat.locks import home_lock
 from habitat.records import events
 from habitat.store.db import Db, Txn, is_machines_fault
-from society.ops.care import webhook
-from society.ops.service.units import start_command
+from society.runtime.care import webhook
+from society.runtime.units import start_command
 
 ROOM = 32 * 10**6
 """Bytes that must be free to begin again. With less, paid replies would soon be lost anew."""

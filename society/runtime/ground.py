@@ -10,39 +10,26 @@ from pathlib import Path
 import anyio
 import structlog
 
-from actors.time import iso, to_datetime
+from actors.time import to_datetime
 from habitat.agent.context import Society
 from habitat.errors import Failure
 from habitat.money import calls
 from habitat.records import events
 from habitat.settings import load
-from habitat.store import runs, seals
-from habitat.store.db import FILE_NAME, Db, Store
+from habitat.store import marks, runs, seals
+from habitat.store.db import FILE_NAME, Store
 from habitat.store.footing import Shifted
-from society.features.channels import outbox
-from society.homes.backups.shelf import FOLDER
-from society.ops.care import webhook
+from society.runtime.backup_folder import FOLDER
+from society.runtime.care import webhook
 
 _DRAFT = f".{FILE_NAME}.part"
-_STARTING = "the daemon", "starting"
-"""A mark. No channel can have this name."""
-
-
-def death(db: Db) -> str | None:
-    """Of the last daemon. Only to be asked while none is running."""
-    if (began := int(outbox.mark(db, *_STARTING) or 0) or runs.unfinished(db)) is None:
-        return None
-    return (
-        f"The daemon that began at {iso(began)} died: it was killed or crashed, or the machine "
-        "went down. What it had committed is safe."
-    )
 
 
 @asynccontextmanager
 async def first_start(society: Society) -> AsyncIterator[None]:
     """Tell of the last daemon's death, and leave a trace should this one die before it runs."""
     store = society.store
-    if (told := death(store)) is not None:
+    if (told := runs.death(store)) is not None:
         if society.virtual:  # Its history must not depend on the stops on the way.
             _log(told)
             await webhook.tell_at_once(society, told)
@@ -53,7 +40,7 @@ async def first_start(society: Society) -> AsyncIterator[None]:
         runs.end_unfinished(store, society.wall.now())
     if not society.virtual:  # It may live for weeks with nobody to run `check`.
         _tell_of_damage(society)
-    outbox.set_mark(store, *_STARTING, str(society.wall.now()))
+    marks.put(store, *runs.STARTING, str(society.wall.now()))
     store.commit()
     try:
         yield
@@ -73,8 +60,8 @@ def _tell_of_damage(society: Society) -> None:
 
 
 def note_the_start_as_over(store: Store) -> None:
-    if outbox.mark(store, *_STARTING):
-        outbox.set_mark(store, *_STARTING, "")
+    if marks.get(store, *runs.STARTING):
+        marks.put(store, *runs.STARTING, "")
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ from structlog.typing import EventDict, Processor
 
 from actors.time import Instant, iso
 from habitat.agent.context import Society
-from society.ops.care.settings import CARE
+from society.runtime.care.settings import CARE
 
 FOLDER = "logs"
 

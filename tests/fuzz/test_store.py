@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from habitat.errors import Failure
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
-from society.homes.backups.shelf import Kind, Shelf
+from society.runtime.backup_folder import Kind, Shelf
 from tests.fuzz.damage import fuzz
 from tests.homes import run, small_home
 

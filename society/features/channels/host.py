@@ -10,10 +10,10 @@ from actors.time import HOUR, MINUTE, SECOND, Duration, Instant, spell
 from habitat.agent.context import Society
 from habitat.feature import features_of
 from habitat.records import events, talk
-from habitat.store import inputs
+from habitat.store import inputs, marks
 from habitat.store.db import Txn
 from habitat.store.inputs import Receipt
-from society.features.channels import operators, outbox
+from society.features.channels import operators
 from society.features.channels.intake import RECEIVED
 from society.features.channels.settings import ChannelConfig
 from world.channels.protocol import OPERATORS, Channel, ChannelError, Incoming, Refused
@@ -89,10 +89,10 @@ class Host:
             self.apply(RECEIVED, {"channel": self.name, "message": asdict(message)})
 
     def mark(self, name: str) -> str | None:
-        return outbox.mark(self.society.store, self.name, name)
+        return marks.get(self.society.store, self.name, name)
 
     def set_mark(self, name: str, value: str) -> None:
-        outbox.set_mark(self.society.store, self.name, name, value)
+        marks.put(self.society.store, self.name, name, value)
 
     def set_online(self, online: bool) -> None:
         if not online:

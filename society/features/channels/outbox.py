@@ -58,13 +58,3 @@ def begin(store: Store, parcel: Parcel, now: Instant) -> None:
 
 def end(store: Store, parcel: Parcel) -> None:
     store.note("UPDATE channel_outbox SET post = NULL WHERE id = ?", parcel.id)
-
-
-def mark(db: Db, channel: str, name: str) -> str | None:
-    select = "SELECT value FROM channel_marks WHERE channel = ? AND name = ?"
-    value: str | None = db.value(select, channel, name)
-    return value
-
-
-def set_mark(store: Store, channel: str, name: str, value: str) -> None:
-    store.note("REPLACE INTO channel_marks VALUES (?, ?, ?)", channel, name, value)

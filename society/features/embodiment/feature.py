@@ -3,6 +3,7 @@ from collections.abc import Callable, Iterator
 from actors.actor import Actor
 from habitat.agent.context import Agent
 from habitat.agent.tool import Tool
+from habitat.approvals.acts import NoApprovedCalls
 from habitat.feature import Feature
 from society.features.embodiment import checks, notebook, sight, stretches, tools, trial, worlds
 from society.features.embodiment.play import Player
@@ -34,6 +35,8 @@ FEATURE = Feature(
     hosts=worlds.hosts,
     service=worlds.open_worlds,
     inputs={trial.INPUT: trial.on_input},
+    # A trial runs in a copy, and the yes was given in the original.
+    provides=(NoApprovedCalls(lambda agent: trial.trial_of(agent) is not None),),
     validate=checks.validate,
     diagnose=checks.diagnose,
 )

@@ -10,6 +10,7 @@ import anyio
 
 from actors.real_clock import RealClock
 from habitat.agent.context import Agent, Society
+from habitat.agent.outside_tools import offered_name
 from habitat.agent.tool import Tool
 from habitat.errors import BadInput, Failure
 from habitat.feature import Feature, Finding
@@ -17,7 +18,6 @@ from habitat.model.protocol import ToolSpec
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
 from habitat.settings.problems import stated
-from society.features.mcp.offers import offered_name
 from society.features.mcp.settings import (
     EVERY_TOOL,
     MCP_GRANTS,

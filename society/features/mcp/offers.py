@@ -1,18 +1,16 @@
 """A server's tool as a model is offered it."""
 
-import hashlib
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from urllib.parse import unquote
 
+from habitat.agent.outside_tools import offered_name
 from habitat.model.protocol import Schema, ToolSpec
 from habitat.text import clip, storable, to_json
 from society.features.mcp.names import with_plain_names
 from society.features.mcp.portable import Unofferable, check_size, portable
 
-_LONGEST_NAME = 64
 _DESCRIPTION_TOKENS = 300
 _MOST_PARTS = 500
 _DEEPEST = 12
@@ -38,21 +36,6 @@ def offer(
         parameters.pop("description", ""),
     )
     return ToolSpec(name, " ".join(" ".join(words).split()) or tool, parameters)
-
-
-def offered_name(server: str, tool: str) -> str:
-    """Distinct from every other tool's, and within what all vendors allow."""
-    name = f"{server}__{tool}"
-    plain = re.sub(r"[^A-Za-z0-9_-]", "_", name)
-    if plain == name and len(name) <= _LONGEST_NAME:
-        return name
-    mark = hashlib.sha256(storable(name).encode()).hexdigest()[:6]
-    return f"{plain[: _LONGEST_NAME - 7]}_{mark}"
-
-
-def is_outside_tool(name: str) -> bool:
-    """By the name under which it is offered. None of Society's own has this form."""
-    return "__" in name
 
 
 def _inlined(schema: Any, root: Schema, within: tuple[str, ...], parts: Iterator[int]) -> Any:

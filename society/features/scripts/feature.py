@@ -3,11 +3,15 @@
 from collections.abc import Callable
 
 from actors.actor import Actor
+from actors.time import Duration
+from dreams.developer.bench import TestBench
 from habitat.agent.context import Agent
 from habitat.feature import Feature
+from habitat.settings.load import Config
 from society.features.embodiment import stretches
 from society.features.scripts import checks, sandboxes, sections, tool
 from society.features.scripts.settings import OUTSIDE, SCRIPTS
+from society.runtime.care.stalls import LongTurns
 
 
 def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
@@ -19,6 +23,15 @@ def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
     return OutsidePlayer if stretches.is_playing(agent) else Outsider
 
 
+def _longest_turn(config: Config) -> Duration:
+    agents = config.agents.values()
+    scripts = (agent[SCRIPTS].time * agent.wake.steps for agent in agents if agent[SCRIPTS].enabled)
+    minds = (mind.time for agent in agents if (mind := agent[OUTSIDE]))
+    return max([0, *scripts, *minds])
+
+
+_BENCH = TestBench(lambda a: a.settings[SCRIPTS].enabled, tool.is_granted, sandboxes.runner_for)
+
 FEATURE = Feature(
     name="scripts",
     requires=("embodiment", "approvals", "trust", "judgement"),
@@ -28,6 +41,7 @@ FEATURE = Feature(
     mind=_mind,
     spends=lambda config: any(agent[OUTSIDE] for agent in config.agents.values()),
     service=sandboxes.open_sandboxes,
+    provides=(_BENCH, LongTurns(_longest_turn)),
     validate=checks.validate,
     diagnose=checks.diagnose,
 )

@@ -1,14 +1,14 @@
 """The daemon's service for sandboxes: whether it can make one, and what one may see and reach."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import anyio
 
-from habitat.agent.context import Society
+from habitat.agent.context import Agent, Society
 from habitat.agent.draft import Draft
 from habitat.records import events
 from habitat.sandbox.walls import Unavailable, View
@@ -18,6 +18,7 @@ from society.features.scripts.settings import SCRIPTS, OutsideMind
 from world.errors import WorldError
 
 if TYPE_CHECKING:
+    from habitat.sandbox.script import Runner
     from habitat.sandbox.window import World
 
 MOST_SCRIPTS_AT_ONCE = 8
@@ -43,6 +44,16 @@ async def open_sandboxes(society: Society) -> AsyncIterator[Sandboxes]:
         else:
             society.store.transact(events.end_incident, _INCIDENT, "Scripts are on again.")
     yield Sandboxes(obstacle)
+
+
+@asynccontextmanager
+async def runner_for(agent: Agent) -> AsyncIterator["Runner"]:
+    from habitat.sandbox.script import Runner
+
+    society = agent.society
+    async with nullcontext() if society.virtual else society.service(Sandboxes).room:
+        view = view_from(society.home)
+        yield Runner(agent.clock, society.wall, view, agent.settings[SCRIPTS].limits)
 
 
 def view_from(home: Path, mind: OutsideMind | None = None) -> View:

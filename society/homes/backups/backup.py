@@ -26,10 +26,10 @@ from habitat.store import damage, runs, schema
 from habitat.store.db import FILE_NAME, STORE_FILES, Db, connect, is_machines_fault
 from habitat.text import clip
 from society.homes.backups import archive
-from society.homes.backups.shelf import FOLDER, Kind, Shelf
 from society.homes.fork import copying
-from society.ops.care.settings import CARE
 from society.runtime import health, logs
+from society.runtime.backup_folder import FOLDER, Kind, Shelf
+from society.runtime.care.settings import CARE
 
 OF_THE_FOLDER = {".lock", ".turnstile", FOLDER, logs.FOLDER, ".git"}
 """Neither backed up nor restored."""

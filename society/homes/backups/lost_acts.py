@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from actors.time import DAY, Duration, Instant
 from habitat.agent.draft import Draft
+from habitat.agent.outside_tools import is_outside_tool
 from habitat.agent.tool import Result, Step
-from habitat.approvals import acts, permits
+from habitat.approvals import acts
 from habitat.errors import BadInput
 from habitat.memory import words
 from habitat.model.replies import InvalidReply, parse_object
@@ -103,7 +104,7 @@ def take_in(txn: Txn, found: Mapping[str, Any]) -> None:
 
 async def guard(draft: Draft, step: Step) -> Result | None:
     agent, tool = draft.agent, step.call.name
-    if not (tool == _POST or permits.is_of_a_server(tool)):
+    if not (tool == _POST or is_outside_tool(tool)):
         return None
     lost, store = LOST.get(agent.store, agent.name), agent.store
     if not lost.txn:

@@ -25,9 +25,9 @@ from habitat.settings.load import Config
 from habitat.store import schema, watermark
 from habitat.store.db import FILE_NAME, STORE_FILES, Db, Store, connect, is_corruption
 from society.homes.backups import archive, backup, since, stricter
-from society.homes.backups.shelf import FOLDER, Shelf
 from society.homes.backups.since import Since
 from society.homes.fork.copying import CACHE, KEYS
+from society.runtime.backup_folder import FOLDER, Shelf
 
 _OF_ITS_HISTORY = {
     *STORE_FILES,

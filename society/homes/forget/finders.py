@@ -68,7 +68,8 @@ class Finders:
         assert choice is not None
         if not isinstance(choice, ModelConfig):
             return await self._near(OnnxEmbedder(choice), passages)
-        from society.models.embedding_endpoint import Embeddings, EndpointEmbedder
+        from habitat.memory.endpoint import EndpointEmbedder
+        from society.models.embedding_endpoint import Embeddings
 
         key, headers = key_for(name, choice, self._keys), secret_headers(name, choice, self._keys)
         async with Embeddings(choice, key, RealClock(), headers) as adapter:

@@ -14,6 +14,7 @@ from actors.time import Instant
 from habitat import config_file, secrets
 from habitat.agent.context import Society
 from habitat.errors import Failure
+from habitat.memory import endpoint
 from habitat.money import ledger
 from habitat.records.life import LIFE, RHYTHM
 from habitat.settings import load
@@ -23,9 +24,8 @@ from society.lab.experiment import parcels
 from society.lab.experiment.messages import Ask, Finished, Job, Progress, Ready
 from society.lab.experiment.metering import Grants
 from society.lab.experiment.results import Fate, Outcome, Status
-from society.lab.experiment.versions import versions
-from society.models import embedding_endpoint
 from society.runtime import daemon, logs
+from society.runtime.versions import versions
 from world.island.goals import GOALS
 
 LOG = "run.log"
@@ -173,7 +173,7 @@ def _replies(society: Society, first_call: int) -> tuple[int, int, str | None]:
     made, answered, last_words = society.store.row(
         "SELECT count(*), count(*) FILTER (WHERE outcome = 'ok'), max(detail) FROM calls"
         " WHERE id > ? AND process != ?",
-        *(first_call, embedding_endpoint.PURPOSE),
+        *(first_call, endpoint.PURPOSE),
     )
     return made, answered, last_words
 

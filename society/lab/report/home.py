@@ -6,10 +6,9 @@ from pathlib import Path
 
 from actors.time import iso, spell, to_datetime
 from habitat.home import homes
-from habitat.money import ledger
+from habitat.money import ledger, takings
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
-from society.features.earning import takings
 from society.lab.analyses import living, memory
 from society.lab.analyses.scope import Scope
 from society.lab.plots.figure import Figure, Plot

@@ -46,9 +46,9 @@ from habitat.wake import dispatch
 from society.features.embodiment.conversation import PURPOSE as PLAY
 from society.features.scripts.settings import OUTSIDE
 from society.models.rules import Rules
-from society.ops.care.settings import CareConfig
 from society.ops.costs.rehearsal import cast_of
 from society.runtime import daemon, logs
+from society.runtime.care.settings import CareConfig
 
 _HEARTBEAT = 20 * MINUTE
 _PLENTY = 10**13
@@ -139,7 +139,7 @@ async def _overhear(
         for owner in (EVERYONE, *agents):
             if (home / (folder := place(owner, prompts.FOLDER))).is_dir():
                 shutil.copytree(home / folder, scratch / folder)
-        kept = (each for each in registry.of(config) if each.name != "care")
+        kept = (each for each in registry.of(config) if each.name not in ("homes", "care"))
         features = Features((Feature("doctor", guard=_run_nothing), *kept))
         society = stack.enter_context(
             homes.opened(scratch, _staged(config, agents), RealClock(), features=features)

@@ -15,11 +15,11 @@ from habitat.secrets import Scrubber
 from habitat.settings.load import Config
 from habitat.settings.models import ModelConfig
 from habitat.text import to_json
-from society.lab.experiment.versions import versions
 from society.models.engines import open_engines
 from society.ops.doctor import capture, verdicts
 from society.ops.doctor.sending import Rehearsal, Trial
 from society.ops.doctor.verdicts import Verdict
+from society.runtime.versions import versions
 
 _VERSIONS = ("society", "source", "python", "machine", "anthropic", "openai", "google-genai")
 _INDENT = " " * 11

@@ -8,9 +8,9 @@ import anyio
 
 from habitat import secrets
 from habitat.errors import BadInput, Failure
-from society.ops.care import webhook
 from society.ops.service import status
-from society.ops.service.units import Units
+from society.runtime.care import webhook
+from society.runtime.units import Units
 
 
 def account_of(units: Units) -> str:

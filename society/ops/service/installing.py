@@ -8,9 +8,10 @@ from habitat.errors import BadInput, Failure
 from habitat.files import copies
 from habitat.home import homes
 from habitat.home.reach import require_a_cap
-from society.ops.service import credentials, rendering, units
-from society.ops.service.manager import Manager
-from society.ops.service.units import TARGET, Units
+from society.ops.service import credentials, rendering
+from society.runtime import units
+from society.runtime.service_manager import Manager
+from society.runtime.units import TARGET, Units
 
 
 def write(home: Path, manager: Manager, folder: Path, port: int | None) -> Iterator[str]:

@@ -20,7 +20,7 @@ from society.features.federation.settings import BRIDGE
 from society.features.web_input.settings import WEBHOOKS
 from society.models.engines import describe, key_for
 from society.models.rules import Rules
-from society.ops.care.settings import CARE
+from society.runtime.care.settings import CARE
 
 
 def vetted(home: Path) -> Config:

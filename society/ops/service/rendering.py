@@ -12,9 +12,9 @@ from typing import NamedTuple
 import jinja2
 
 from habitat.settings.load import Config
-from society.ops.care.settings import CARE
 from society.ops.service import quoting
-from society.ops.service.units import TARGET, Units, marker
+from society.runtime.care.settings import CARE
+from society.runtime.units import TARGET, Units, marker
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _USUAL_NAME = re.compile(r"[a-z_][\w-]*", re.ASCII)

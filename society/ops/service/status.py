@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TypedDict
 
-from society.ops.service.units import Units
+from society.runtime.units import Units
 
 _BAD_INPUT, _NO_CREDENTIAL = "2", "243"
 _KILLED = ("2", "3")

@@ -14,10 +14,10 @@ from actors.time import SECOND, Instant
 from habitat.agent.context import MIND, Society
 from habitat.errors import Failure
 from habitat.settings.load import Config
-from society.ops.care.chores import Chores
 from society.ops.service import reloading
 from society.ops.service.notify import Notifier
 from society.runtime import daemon, health, refusal
+from society.runtime.care.chores import Chores
 
 _LONGEST_SILENCE = 10 * SECOND
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from habitat.agent.outside_tools import offered_name
 from habitat.approvals import acts
-from society.features.mcp.offers import offered_name
 from tests.habitat.approvals.asking import inbox
 from tests.habitat.sandbox.running import require_sandbox
 from tests.homes import run, small_home, table

@@ -15,7 +15,7 @@ from society.features.federation import keys
 from society.features.federation.pod import file as pods
 from society.features.federation.pod import packing, passage, seat
 from society.features.federation.pod.file import Pod
-from society.ops.service.units import start_command
+from society.runtime.units import start_command
 
 _PATIENCE = 10 * MINUTE
 

@@ -12,11 +12,12 @@ from starlette.responses import Response
 
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND
+from habitat.agent.outside_tools import offered_name
 from habitat.errors import BadInput
 from habitat.text import to_json
 from society.features.mcp import client
 from society.features.mcp.client import Outcome, Unreachable, open_servers
-from society.features.mcp.offers import offer, offered_name
+from society.features.mcp.offers import offer
 from society.features.mcp.portable import Unofferable
 from society.features.mcp.settings import McpConfig
 from society.ops import service

@@ -15,7 +15,7 @@ from habitat.errors import BadInput
 from society.lab.experiment import books, results, running
 from society.lab.experiment.forecast import forecast
 from society.lab.experiment.messages import Refusal
-from society.lab.experiment.publishing import publish
+from society.lab.report.publishing import publish
 from tests.experiments import SOCIETY, conduct, histories, planned, statuses, write
 from tests.homes import wait_until
 from tests.servers import Answer, ChatServer, sensible

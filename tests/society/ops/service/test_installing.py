@@ -13,11 +13,11 @@ from types import SimpleNamespace
 import pytest
 
 from habitat.locks import home_lock
-from society.ops.service import manager
+from society.runtime import service_manager
 from tests.homes import edit_config, small_home
-from tests.society.ops.care.hook import listening
 from tests.society.ops.service.commands import setting, society
 from tests.society.ops.service.test_units import PAID
+from tests.society.runtime.care.hook import listening
 
 STAND_IN = """#!/bin/sh
 echo "${0##*/} $*" >> "$STAND_INS/calls"
@@ -44,8 +44,8 @@ def machine(tmp_path, monkeypatch):
     monkeypatch.setenv("REFUSED", "nothing")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path / "run"))
-    monkeypatch.setattr(manager, "SYSTEM_CONFIG", tmp_path / "etc")
-    monkeypatch.setattr(manager, "SYSTEM_RUNTIME", tmp_path / "run")
+    monkeypatch.setattr(service_manager, "SYSTEM_CONFIG", tmp_path / "etc")
+    monkeypatch.setattr(service_manager, "SYSTEM_RUNTIME", tmp_path / "run")
 
     def take_calls():
         log = folder / "calls"

@@ -19,10 +19,10 @@ from habitat.store import inputs
 from habitat.wake.mind import Mind
 from society.cli.watchers import JsonLog
 from society.models.rules import Rules
-from society.ops.care import stalls
 from society.ops.service import steward
 from society.ops.service.notify import Notifier
 from society.runtime import daemon
+from society.runtime.care import stalls
 from tests.daemons import until
 from tests.homes import edit_config, run, running, small_home, status, table, wait_until
 from tests.servers.discord import TOKEN, DiscordServer

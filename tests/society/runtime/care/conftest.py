@@ -1,9 +1,9 @@
 import pytest
 
 from actors.time import MILLISECOND
-from society.ops.care import machine, webhook
+from society.runtime.care import machine, webhook
 from tests.servers import ChatServer
-from tests.society.ops.care.hook import listening
+from tests.society.runtime.care.hook import listening
 
 
 @pytest.fixture

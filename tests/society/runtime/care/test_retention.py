@@ -9,7 +9,7 @@ from habitat.files import logs
 from habitat.home import homes, integrity
 from society.homes.fork import fork, moment
 from society.lab.replay import replay
-from society.ops.care import retention
+from society.runtime.care import retention
 from tests.homes import calling, run, small_home, table
 from tests.society.features.embodiment.homes import in_turn, island_home, rows
 from tests.society.lab.histories import everything, files, tamper

@@ -18,10 +18,10 @@ from habitat.records import events
 from habitat.records.events import Event
 from habitat.settings.load import Config
 from habitat.sources import SOCIETY
+from habitat.store import marks
 from habitat.store.db import Store
 from habitat.text import to_json
-from society.features.channels import outbox
-from society.ops.care.settings import CARE
+from society.runtime.care.settings import CARE
 
 ROUND = SECOND
 PATIENCE = 10 * SECOND
@@ -73,12 +73,12 @@ async def tell_from_outside(home: Path, address: str, text: str) -> str | None:
 def keep_for_posting(society: Society) -> None:
     """What has been stored since the home was opened is posted, if not by this start then later."""
     is_wanted = bool(society.config.file[CARE].alert_webhook_env)
-    if is_wanted and outbox.mark(society.store, _MARKS, "event") is None:
-        outbox.set_mark(society.store, _MARKS, "event", str(society.last_event_when_opened))
+    if is_wanted and marks.get(society.store, _MARKS, "event") is None:
+        marks.put(society.store, _MARKS, "event", str(society.last_event_when_opened))
 
 
 def note_as_told(store: Store, event: int) -> None:
-    outbox.set_mark(store, _MARKS, "told", str(event))
+    marks.put(store, _MARKS, "told", str(event))
 
 
 class Webhook:
@@ -97,7 +97,7 @@ class Webhook:
 
     async def post_news(self) -> None:
         store = self._store
-        seen, told = (int(outbox.mark(store, _MARKS, name) or 0) for name in ("event", "told"))
+        seen, told = (int(marks.get(store, _MARKS, name) or 0) for name in ("event", "told"))
         if not (news := events.after(store, seen)):
             return
         if alerts := [event for event in news if event.kind in _LABELS and event.id != told]:
@@ -111,7 +111,7 @@ class Webhook:
             self._failures = 0
             if events.was_told(store, _MARKS):
                 store.transact(events.end_incident, _MARKS, "Alerts reach their webhook again.")
-        outbox.set_mark(store, _MARKS, "event", str(news[-1].id))
+        marks.put(store, _MARKS, "event", str(news[-1].id))
         store.commit()
 
 

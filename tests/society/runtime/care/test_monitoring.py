@@ -9,12 +9,12 @@ from actors.time import MILLISECOND
 from habitat.errors import BadInput, Failure
 from habitat.records import events
 from society.homes.backups.backup import back_up
-from society.ops.care import machine, webhook
+from society.runtime.care import machine, webhook
 from tests.daemons import until, up
 from tests.homes import edit_config, run, say, small_home, status, table, wait_until
 from tests.society.features.channels.village import living
 from tests.society.lab.histories import files
-from tests.society.ops.care.hook import CARE, TOKEN
+from tests.society.runtime.care.hook import CARE, TOKEN
 
 
 def scrape(port):

@@ -14,7 +14,7 @@ from habitat.errors import BadInput, Failure
 from habitat.home import homes, integrity
 from habitat.money.caps import real_spend
 from habitat.records import documents
-from habitat.store import schema
+from habitat.store import marks, schema
 from habitat.store.db import Store
 from society import cli
 from society.features.channels import outbox
@@ -22,14 +22,14 @@ from society.features.federation import keys
 from society.homes.backups import backup
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
-from society.homes.backups.shelf import Kind, Shelf
+from society.runtime.backup_folder import Kind, Shelf
 from tests.daemons import until, up
 from tests.habitat.approvals.asking import GIFT, answer, doing
 from tests.homes import edit_config, run, small_home, society, status, table, wait_until
 from tests.society.features.channels.village import living
 from tests.society.features.earning.test_payments import FIVE, shop, tell
 from tests.society.lab.histories import command, everything, files, tamper
-from tests.society.ops.care.hook import CARE
+from tests.society.runtime.care.hook import CARE
 from world.channels.protocol import Outgoing
 
 
@@ -333,7 +333,7 @@ def test_a_restored_home_repeats_no_post_or_approved_act_and_keeps_payments(tmp_
     with homes.at_rest(home) as society:
         for key in ("sent", "stuck"):
             outbox.stage(society, "discord", Outgoing(key, "general", "Hello."))
-        outbox.set_mark(society.store, "discord", "read/1", "100")
+        marks.put(society.store, "discord", "read/1", "100")
     edit_config(home, "[society]", "[society]\nlive = false")
     run(home, "1h", doing(GIFT))
     answer(home, "yes", 1)
@@ -344,12 +344,12 @@ def test_a_restored_home_repeats_no_post_or_approved_act_and_keeps_payments(tmp_
     tell(home, FIVE)
     with homes.at_rest(home) as society:
         outbox.end(society.store, outbox.first(society.store, "discord"))
-        outbox.set_mark(society.store, "discord", "read/1", "200")
+        marks.put(society.store, "discord", "read/1", "200")
 
     assert len(restore(home).notes) == 4
     with homes.snapshot(home) as db:
         assert outbox.first(db, "discord").post.key == "stuck"
-        assert (outbox.mark(db, "discord", "read/1"), permits.in_force(db)) == ("200", [])
+        assert (marks.get(db, "discord", "read/1"), permits.in_force(db)) == ("200", [])
     assert [row["micro_usd"] for row in table(home, "ledger", kind="earning")] == [5_000_000]
     assert [agent["paused"] for agent in status(home).values()] == [False, True]
 

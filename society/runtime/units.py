@@ -8,7 +8,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from society.ops.service.manager import SYSTEM, USER, Manager
+from society.runtime.service_manager import SYSTEM, USER, Manager
 
 TARGET = "society.target"
 

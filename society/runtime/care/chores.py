@@ -6,9 +6,9 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import anyio
 
 from habitat.agent.context import Society
-from society.ops.care import machine, retention, webhook
-from society.ops.care.settings import CARE
-from society.ops.care.stalls import Stalls
+from society.runtime.care import machine, retention, webhook
+from society.runtime.care.settings import CARE
+from society.runtime.care.stalls import Stalls
 
 
 @asynccontextmanager
@@ -17,7 +17,7 @@ async def opened(society: Society) -> AsyncIterator["Chores"]:
     address = webhook.address_of(society.config, society.secrets) if society.is_live else None
     async with AsyncExitStack() as stack:
         if care.metrics_port is not None and society.is_live:
-            from society.ops.care import metrics
+            from society.runtime.care import metrics
 
             await stack.enter_async_context(
                 metrics.served(society, care.metrics_host, care.metrics_port)

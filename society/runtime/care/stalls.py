@@ -1,16 +1,24 @@
 """Noticing an actor that neither crashes nor ends its turn, which no supervisor would."""
 
 from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
 
 from actors.time import HOUR, MINUTE, Duration, spell
 from habitat.agent.context import Society
+from habitat.feature import features_of
 from habitat.life import desk
 from habitat.records import events
 from habitat.settings.load import Config
-from society.features.scripts.settings import OUTSIDE, SCRIPTS
 
 ROUND = MINUTE
 PATIENCE = 2 * HOUR
+
+
+class LongTurns(NamedTuple):
+    """How long another feature may keep an actor busy, with nothing wrong."""
+
+    longest: Callable[[Config], Duration]
 
 
 class Stalls:
@@ -23,7 +31,8 @@ class Stalls:
         """Rounds are counted, not the time between them, as the machine may have slept."""
         society, tree = self._society, self._society.tree
         assert tree is not None
-        patience = _patience(society.config)
+        longer = features_of(society).provided(LongTurns)
+        patience = PATIENCE + max((each.longest(society.config) for each in longer), default=0)
         waited: Counter[tuple[str, int]] = Counter()
         while True:
             await society.wall.sleep(ROUND)
@@ -47,11 +56,3 @@ class Stalls:
         society.store.transact(events.alert_once, f"stuck/{name}/{society.opened}", told)
         if not society.virtual:
             society.restart(f"{name} is stuck")
-
-
-def _patience(config: Config) -> Duration:
-    """Beyond the longest that a program may run within a turn."""
-    agents = config.agents.values()
-    scripts = (agent[SCRIPTS].time * agent.wake.steps for agent in agents if agent[SCRIPTS].enabled)
-    minds = (mind.time for agent in agents if (mind := agent[OUTSIDE]))
-    return PATIENCE + max([0, *scripts, *minds])

@@ -24,8 +24,8 @@ from habitat.store.state import Slot
 from society.cli.watchers import JsonLog
 from society.features.embodiment.worlds import stage_of
 from society.homes.backups.backup import back_up
-from society.homes.backups.shelf import Shelf
 from society.runtime import daemon
+from society.runtime.backup_folder import Shelf
 from tests.daemons import until
 from tests.homes import Scripted, calling, run, small_home, table, wait_until
 from tests.servers import sensible
@@ -34,7 +34,7 @@ from tests.society.features.channels.village import TOKENS, discord_home, living
 from tests.society.features.embodiment.homes import in_turn, island_home, results
 from tests.society.lab.histories import command, files
 from tests.society.models.asking import TINY_MODEL
-from tests.society.ops.care.hook import CARE
+from tests.society.runtime.care.hook import CARE
 
 BUSY = 'heartbeat = "300ms"\nheartbeat_min = "300ms"\nheartbeat_max = "300ms"'
 QUIET = "[learning]\nenabled = false\n"
@@ -263,7 +263,7 @@ def test_a_jump_of_the_clock_pays_nothing_and_freezes_nobody(tmp_path, hook, ahe
 
 
 def test_a_jump_that_holds_is_believed_and_still_pays_nothing(tmp_path, hook, ahead, monkeypatch):
-    monkeypatch.setattr("society.ops.care.machine.BELIEVED_AFTER", 0)
+    monkeypatch.setattr("society.runtime.care.machine.BELIEVED_AFTER", 0)
     with living(home := earning_home(tmp_path)) as society:
         wakes_again(home)
         ahead[0] = 3 * DAY

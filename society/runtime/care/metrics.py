@@ -20,8 +20,7 @@ from habitat.money.caps import real_spend
 from habitat.records.life import BLOCKED, LIFE, RHYTHM
 from habitat.store import inputs
 from habitat.store.db import DATA_FILES, Db
-from society.homes.backups import shelf
-from society.runtime import disk, health
+from society.runtime import backup_folder, disk, health
 
 MOST_AGENTS = 200
 """That have series of their own."""
@@ -130,7 +129,7 @@ class _Readings(Collector):
             yield _counter("actor_crashes", "Since the daemon started.", actors["crashes"])
         yield _gauge("store_bytes", "The size of society.db, with its log.", _store_bytes(home))
         yield _gauge("disk_free_bytes", "On the home's disk.", disk.free_bytes(home))
-        if (newest := shelf.Shelf(home).newest()) is not None:
+        if (newest := backup_folder.Shelf(home).newest()) is not None:
             yield _gauge("last_backup_seconds", "The newest in backups/.", newest.time / SECOND)
 
 

@@ -17,7 +17,7 @@ from society.homes.backups.restore import restore
 from society.runtime import daemon
 from tests.daemons import until
 from tests.homes import run, running, small_home, society, table, wait_until
-from tests.society.ops.care.hook import CARE
+from tests.society.runtime.care.hook import CARE
 
 BUSY = 'heartbeat = "100ms"\nheartbeat_min = "100ms"\nheartbeat_max = "100ms"'
 QUIET = "[learning]\nenabled = false\n"

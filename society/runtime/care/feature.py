@@ -12,10 +12,9 @@ from habitat.records import events
 from habitat.settings.load import Config
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
-from society.homes.backups import lost_acts, since
-from society.homes.backups.shelf import Shelf
-from society.ops.care import chores, webhook
-from society.ops.care.settings import CARE
+from society.runtime.backup_folder import Shelf
+from society.runtime.care import chores, webhook
+from society.runtime.care.settings import CARE
 
 BACKED_UP = "backed up"
 """The input, and the incident, with which a backup that runs by a timer tells how it went."""
@@ -49,17 +48,13 @@ def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterato
 
 FEATURE = Feature(
     name="care",
-    after=("approvals",),
     settings=(CARE,),
     service=chores.opened,
-    guard=lost_acts.guard,
     connects=lambda config: bool(
         config.file[CARE].metrics_port or config.file[CARE].alert_webhook_env
     ),
     inputs={
         BACKED_UP: _on_backed_up,
-        since.RESTORED: since.on_restored,
-        since.CARRIED_OVER: since.on_carried_over,
     },
     diagnose=_diagnose,
 )

@@ -11,8 +11,8 @@ from habitat.model import transcripts
 from habitat.records.life import ROSTER
 from habitat.store import circumstances, seals
 from habitat.store.db import Store
-from society.ops.care.settings import CARE
 from society.runtime import logs
+from society.runtime.care.settings import CARE
 
 _ROUND = 10 * SECOND
 
