@@ -18,6 +18,7 @@ from habitat.settings.schema import Schema, schema_with
 from habitat.settings.table import Setting
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
+from habitat.store.table_spec import TableSpec
 
 T = TypeVar("T")
 
@@ -42,6 +43,10 @@ class Feature:
     after: Sequence[str] = ()
     """The features whose sections, tools and guards come before its own, where they are present."""
     settings: Sequence[Setting[Any]] = ()
+    tables: Sequence[TableSpec] = ()
+    migrations: Sequence[str] = ()
+    """SQL scripts that bring a home with an earlier version of its tables up to date. Add to the
+    end only. A new table or column needs none, and a home that is new to the feature skips them."""
     serves: Callable[[Agent], bool] = lambda _: True
     """Whether the agent's wakes have its sections, tools and guard."""
     sections: Sequence[Section] = ()

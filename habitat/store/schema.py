@@ -43,8 +43,19 @@ def columns(connection: sqlite3.Connection) -> list[Column]:
     return list(map(Column._make, found))
 
 
+def declared_columns(connection: sqlite3.Connection) -> list[Column]:
+    """Return the columns of the tables that were made from a TableSpec."""
+    if not connection.execute("SELECT 1 FROM sqlite_schema WHERE name = 'table_specs'").fetchone():
+        return []
+    found = connection.execute(
+        "SELECT t.name, c.name, c.type FROM main.table_specs t, pragma_table_info(t.name, 'main') c"
+        " ORDER BY t.name, c.cid"
+    )
+    return list(map(Column._make, found))
+
+
 def columns_at(version: int) -> list[Column]:
-    """Ours alone. A researcher may have added others to a store."""
+    """Return the columns that the migrations make. A store may have others."""
     scripts = (script for number, script in migrations().items() if number <= version)
     return list(_columns_made_by("\n".join(scripts)))
 

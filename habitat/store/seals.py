@@ -63,7 +63,7 @@ class Sealer:
             return
         store.open_batch()
         totals: Totals = Counter()
-        for part in _parts():
+        for part in _parts(store):
             for where, values in self._places(part, through):
                 new = f"{part.mark} > ? AND {where}"
                 _count(totals, part, store.execute(f"{part.select} {new}", through, *values))
@@ -76,7 +76,7 @@ class Sealer:
         if table == "moments" or through != self._through:
             return [("true", ())]
         if part.is_filled_in_later:
-            return [("id >= ?", (self._first_open[table],))]
+            return [("id >= ?", (self._first_open.get(table, 0),))]
         if table in _KEYED:
             where = f"{_KEYED[table]} = ? AND key = ?"
             return [(where, each[1:]) for each in self.touched if each[0] == table]
@@ -84,7 +84,7 @@ class Sealer:
         return [(f"id > coalesce(({last_sealed}), 0)", (through,))]
 
     def _note_where_to_look(self) -> None:
-        for table, mark, _ in (part for part in _parts() if part.is_filled_in_later):
+        for table, mark, _ in (part for part in _parts(self._store) if part.is_filled_in_later):
             self._first_open[table] = self._store.value(
                 f"SELECT coalesce((SELECT min(+id) FROM {table} WHERE {mark} IS NULL),"
                 f" (SELECT max(id) FROM {table}), 0)"
@@ -96,7 +96,7 @@ class Sealer:
 def verify(db: Db) -> Iterator[str]:
     found: Totals = Counter()
     through = _through(db)
-    for part in _parts():
+    for part in _parts(db):
         _count(found, part, db.execute(f"{part.select} {part.mark} <= ?", through))
     sealed = {(p, s): t for p, s, t in db.execute("SELECT part, stretch, total FROM seals")}
     for name, stretch in sorted({*found, *sealed} - {_THROUGH}):
@@ -110,7 +110,7 @@ def verify(db: Db) -> Iterator[str]:
 
 def delete(db: Db, table: str, where: str, *values: object) -> None:
     totals: Totals = Counter()
-    for part in (part for part in _parts() if part.table == table):
+    for part in (part for part in _parts(db) if part.table == table):
         sealed = f"{part.select} {part.mark} <= {_through(db)} AND ({where})"
         _count(totals, part, db.execute(sealed, *values))
     _add(db, Counter({key: -total for key, total in totals.items()}))
@@ -140,10 +140,17 @@ def _add(db: Db, totals: Totals) -> None:
         db.execute(_ADD, *key, total)
 
 
+def _parts(db: Db) -> list[_Part]:
+    return [*_parts_of_the_migrations(), *_parts_with(schema.declared_columns(db.connection))]
+
+
 @cache
-def _parts() -> list[_Part]:
+def _parts_of_the_migrations() -> list[_Part]:
+    return _parts_with(schema.columns_at(max(schema.migrations())))
+
+
+def _parts_with(ours: list[schema.Column]) -> list[_Part]:
     parts = []
-    ours = schema.columns_at(max(schema.migrations()))
     for table, group in groupby(ours, lambda column: column.table):
         columns = [column for column in group if column[:2] != _SEALED_ELSEWHERE]
         names = [column.name for column in columns]
@@ -163,5 +170,5 @@ def _part(table: str, mark: str, columns: list[schema.Column]) -> _Part:
         for _, name, kind in columns
     )
     content = " || ".join(f"ifnull('|{n}:' || {value}, '')" for n, value in enumerate(values))
-    select = f"SELECT {mark} / {STRETCH}, CAST({content} AS BLOB) FROM {table} WHERE"
+    select = f'SELECT {mark} / {STRETCH}, CAST({content} AS BLOB) FROM "{table}" WHERE'
     return _Part(table, mark, select)

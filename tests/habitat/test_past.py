@@ -18,6 +18,7 @@ from tests.homes import run, say, small_home
 NO_PART_OF_THE_HISTORY = {
     *("copies", "runs", "side_calls", "circumstances", "channel_outbox", "channel_marks"),
     *("feed_marks", "signatures", "bridge_peers", "deposits", "boots", "seals"),
+    *("table_specs", "feature_versions"),
 }
 """A fork empties these tables, but for those that society/homes/fork names."""
 

@@ -27,6 +27,7 @@ _NEVER_COPIED = {
     *(*STORE_FILES, ".lock", ".turnstile", tickets.FOLDER),
     *(KEYS, "backups", "logs", "report.html"),
 }
+_OF_THE_SCHEMA = {"table_specs", "feature_versions"}
 _HEALTH = ".health.json"
 _FROM_THE_STORE = {"agents", "digests", "sites", documents.DOCTRINE}
 _WRITTEN_BY_A_DAEMON = {*_FROM_THE_STORE, CACHE, KEYS}
@@ -54,7 +55,7 @@ def copy_store(home: Path, folder: Path, *, is_idle: bool) -> bool:
 def forget_the_folder(db: Db, but: Container[str]) -> None:
     """Tables that are no part of the history describe the original's files and connections."""
     for table, columns in past.tables(db).items():
-        if "txn" not in columns and table not in but:
+        if "txn" not in columns and table not in but and table not in _OF_THE_SCHEMA:
             db.execute(f"DELETE FROM {table}")
 
 

@@ -1,0 +1,156 @@
+"""Creating and extending the tables that features declare, and running their migrations.
+
+None of this is a transaction of the history, so it shifts no number that a replay follows.
+"""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from habitat.errors import BadInput
+from habitat.store import circumstances, seals
+from habitat.store.db import Db, Store, is_corruption, is_machines_fault
+from habitat.store.table_spec import STANDARD_COLUMNS, TableSpec
+
+
+class TableOwner(Protocol):
+    """The part of a Feature that the store needs."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def tables(self) -> Sequence[TableSpec]: ...
+    @property
+    def migrations(self) -> Sequence[str]: ...
+
+
+def install(store: Store, features: Sequence[TableOwner]) -> None:
+    """Bring the store up to each feature's declarations, each feature whole or not at all."""
+    for feature in features:
+        store.commit()
+        try:
+            _install(store, feature)
+        except BaseException as error:
+            store.connection.rollback()
+            if isinstance(error, sqlite3.Error) and not (
+                is_machines_fault(error) or is_corruption(error)
+            ):
+                raise BadInput(
+                    f"The tables of the feature {feature.name!r} cannot be set up: {error}."
+                ) from None
+            raise
+        if store.connection.in_transaction:
+            store.commit()
+            store.forget()
+
+
+def stored_specs(db: Db) -> dict[str, TableSpec]:
+    rows = db.execute("SELECT name, spec FROM table_specs ORDER BY name")
+    return {name: TableSpec.from_json(spec) for name, spec in rows}
+
+
+def _install(store: Store, feature: TableOwner) -> None:
+    if not (feature.tables or feature.migrations):
+        return
+    version = store.value("SELECT version FROM feature_versions WHERE feature = ?", feature.name)
+    latest = len(feature.migrations)
+    if version is not None and version > latest:
+        raise BadInput(
+            f"This home has had {version} migrations of the feature {feature.name!r}, which now "
+            f"has {latest}. Use the newer version of the feature."
+        )
+    if version is not None and version < latest:
+        _migrate(store, feature, version)
+    if version != latest:
+        _begin(store)
+        store.execute("REPLACE INTO feature_versions VALUES (?, ?)", feature.name, latest)
+    for spec in feature.tables:
+        _declare(store, feature.name, spec)
+
+
+def _begin(store: Store) -> None:
+    if not store.connection.in_transaction:
+        store.execute("BEGIN IMMEDIATE")
+
+
+def _migrate(store: Store, feature: TableOwner, version: int) -> None:
+    """Run the pending scripts, and seal afresh what they leave."""
+    if problem := next(seals.verify(store), None):
+        raise BadInput(f"The feature {feature.name!r} cannot migrate this home: {problem}.")
+    changes = store.connection.total_changes
+    store.connection.executescript("\n;".join(("BEGIN IMMEDIATE", *feature.migrations[version:])))
+    if store.connection.total_changes != changes:
+        why = f"the feature {feature.name} migrated its rows"
+        circumstances.note(store, circumstances.REWRITTEN, why)
+    seals.unseal(store)
+    store.execute(
+        "DELETE FROM table_specs WHERE name NOT IN (SELECT name FROM sqlite_schema)"
+        " AND feature = ?",
+        feature.name,
+    )
+
+
+def _declare(store: Store, feature: str, spec: TableSpec) -> None:
+    owner, stored = store.row(
+        "SELECT feature, spec FROM table_specs WHERE name = ?", spec.name
+    ) or (None, None)
+    if (owner, stored) == (feature, spec.to_json()):
+        return
+    _begin(store)
+    if stored is None:
+        _create(store, spec)
+    elif owner != feature:
+        raise BadInput(
+            f"The table {spec.name!r} in this home belongs to the feature {owner!r}, so "
+            f"{feature!r} cannot declare it. Rename the table, or call the feature {owner!r}."
+        )
+    else:
+        spec = _extend(store, TableSpec.from_json(stored), spec)
+    if (owner, stored) != (feature, spec.to_json()):
+        store.execute(
+            "REPLACE INTO table_specs VALUES (?, ?, ?)", spec.name, feature, spec.to_json()
+        )
+
+
+def _create(store: Store, spec: TableSpec) -> None:
+    own = "".join(f'"{column}" {spec.sql_type(column)}, ' for column in spec.columns)
+    store.execute(
+        f"CREATE TABLE {spec.name} (id INTEGER PRIMARY KEY, txn INTEGER NOT NULL,"
+        " time INTEGER NOT NULL, agent TEXT, origin TEXT NOT NULL, sources TEXT NOT NULL,"
+        f" {own}ended INTEGER) STRICT"
+    )
+    store.execute(f"CREATE INDEX {spec.name}_by_agent ON {spec.name} (agent, id)")
+
+
+def _extend(store: Store, old: TableSpec, new: TableSpec) -> TableSpec:
+    """Add the new columns. Return the spec to store, which keeps those no longer declared."""
+    name = new.name
+    if old.kind != new.kind:
+        raise BadInput(
+            f"This home cites rows of {name!r} as {old.kind!r}. Keep cited_as = {old.kind!r}."
+        )
+    there = dict(store.rows("SELECT name, type FROM pragma_table_info(?)", name))
+    for column in there.keys() & new.columns.keys():
+        was, now = old.columns.get(column, new.columns[column]), new.columns[column]
+        is_recoded = was != now and bool({was, now} & {list, dict})
+        if is_recoded or there[column] != new.sql_type(column):
+            raise BadInput(
+                f"{name}.{column} has another type in this home. Give the new column a new name."
+            )
+    for column in (column for column in new.columns if column not in there):
+        store.execute(f'ALTER TABLE {name} ADD COLUMN "{column}" {new.sql_type(column)}')
+    _put_ended_last(store, name)
+    kept = {c: kind for c, kind in old.columns.items() if c in there and c not in new.columns}
+    if unknown := sorted(there.keys() - {*STANDARD_COLUMNS, *kept, *new.columns}):
+        raise BadInput(f"The table {name!r} has a column {unknown[0]!r}. Declare it.")
+    return replace(new, columns={**new.columns, **kept})
+
+
+def _put_ended_last(store: Store, table: str) -> None:
+    """Move `ended` to the end, since the columns after it count as filled in when a row ends."""
+    if store.value("SELECT name FROM pragma_table_info(?) ORDER BY cid DESC", table) != "ended":
+        store.execute(f"ALTER TABLE {table} RENAME COLUMN ended TO _ended")
+        store.execute(f"ALTER TABLE {table} ADD COLUMN ended INTEGER")
+        store.execute(f"UPDATE {table} SET ended = _ended WHERE _ended IS NOT NULL")
+        store.execute(f"ALTER TABLE {table} DROP COLUMN _ended")
