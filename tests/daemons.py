@@ -15,16 +15,18 @@ async def up(home, script=None, *, later=0):
     """`later` sets its machine's clock ahead. What has been written is committed on the way out."""
     async with daemon.started(home, now=lambda: system_time() + later) as society:
         if script is not None:
-            society.engines = {
-                name: replace(engine, model=Scripted(script, engine.model))
-                for name, engine in society.engines.items()
-            }
+            society.engines.update(
+                {
+                    name: replace(engine, model=Scripted(script, engine.model))
+                    for name, engine in society.engines.items()
+                }
+            )
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(daemon.live, society, daemon.Limit())
             try:
                 yield society
             finally:
-                society.stop("the test is over")
+                society.run.stop("the test is over")
 
 
 async def until(condition):

@@ -32,10 +32,12 @@ def run(home, length, script=None):
 async def run_async(home, length, script=None, now=None, watcher=None):
     async with daemon.started(home, now=now) as society:
         if script is not None:
-            society.engines = {
-                name: replace(engine, model=Scripted(script, engine.model))
-                for name, engine in society.engines.items()
-            }
+            society.engines.update(
+                {
+                    name: replace(engine, model=Scripted(script, engine.model))
+                    for name, engine in society.engines.items()
+                }
+            )
         await daemon.live(society, daemon.Limit(duration(length)), watcher)
 
 

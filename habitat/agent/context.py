@@ -7,30 +7,29 @@ from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+from zoneinfo import ZoneInfo
 
 from actors.clock import Clock
 from actors.real_clock import RealClock
-from actors.supervision import Tree
-from actors.time import SECOND, Duration, Instant
+from actors.time import Duration, Instant
 from actors.virtual_clock import VirtualClock
+from habitat.agent.run import Run
 from habitat.errors import BadInput, suggest
 from habitat.files.editable import EditableFiles
 from habitat.model.protocol import Engine
 from habitat.model.provider import Provider
-from habitat.money.budget import SwitchedOff
-from habitat.money.caps import Lowered
+from habitat.money.budget import Budget
 from habitat.money.home_books import HomeBooks
-from habitat.money.meter import Meter, Tab, Unavailable
+from habitat.money.meter import Meter, Tab
 from habitat.money.witness import Witness
 from habitat.records import events, life
 from habitat.records.documents import edition
-from habitat.records.life import BLOCKED, LIFE, Blocked
+from habitat.records.life import LIFE
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config, fold, traits_from
 from habitat.settings.lowered import Lowering
 from habitat.settings.schema import EVERYBODY, AgentConfig
 from habitat.store import inputs
-from habitat.store.circumstances import STOPPING
 from habitat.store.db import Db, Store, Txn
 from habitat.store.state import EVERYONE, Slot
 
@@ -52,97 +51,124 @@ def settings_of(db: Db, configured: AgentConfig) -> AgentConfig:
     return configured.overlaid(traits_from(overrides)) if overrides else configured
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
+class StandIns:
+    """What a replay, a rehearsal or an experiment puts in the place of the real thing."""
+
+    wrap_engine: Callable[[Engine], Engine] = lambda engine: engine
+    """Sees each engine before its first use, an embedder's too, and may replace it."""
+    wrap_meter: Callable[[Meter], Meter] = lambda meter: meter
+    sponsor: Budget | None = None
+    """Whose real money is spent, if this home is only a copy."""
+    provider: Callable[[Engine, RealClock], Provider] = Provider
+    witness: Witness | None = None
+    """A record of the outside world. With one, nothing connects and no cap is read from disk."""
+    files: EditableFiles | None = None
+    config_folder: Path | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Society:
-    """A home that is open for writing. Without a daemon it has no engines, services or tree."""
+    """A home that is open for writing."""
 
     home: Path
+    config_folder: Path
+    """Where the config's relative paths begin. It is the home, except in a rehearsal."""
     config: Config
     store: Store
+    clock: Clock
     wall: RealClock
     secrets: Mapping[str, str] = field(repr=False)
-    engines: Mapping[str, Engine] = field(default_factory=dict)
-    rig: Callable[[Engine], Engine] | None = None
-    """Sees each engine before its first use, an embedder's too, and may replace it."""
+    scrubber: Scrubber
+    files: EditableFiles
+    witness: Witness
+    lowering: Lowering
+    books: HomeBooks
+    meter: Meter
+    run: Run
+    is_live: bool
+    """Whether it may connect to the open world. Agents are offered the same either way."""
+    _wrap_engine: Callable[[Engine], Engine]
+    engines: dict[str, Engine] = field(default_factory=dict)
+    """By model's name, as a daemon opens them."""
     services: dict[type, object] = field(default_factory=dict)
-    tree: Tree | None = None
-    until: Instant | None = None
-    """When this run is to end."""
-    stop_reason: str = ""
-    failed: bool = False
-    restarts: bool = False
-    is_put_away: bool = False
-    casualties: list[str] = field(default_factory=list)
-    """What was said of each actor that a supervisor gave up on."""
 
-    def __post_init__(self) -> None:
-        file = self.config.file
-        self.opened = self.wall.now()
-        self.last_event_when_opened = events.last_id(self.store)
-        self.last_input_when_opened = inputs.last_id(self.store)
-        self.clock: Clock = self.store.clock
-        self.virtual = isinstance(self.clock, VirtualClock)
-        self.is_live = file.society.live
-        """Whether it may connect to the open world. Agents are offered the same either way."""
-        self.zone = file.society.zone
-        self.scrubber = Scrubber(self.secrets.values())
-        self.files = EditableFiles(self.store, self.scrubber)
-        self.lowering = Lowering(self.home, self.config)
-        self.meter_by(Witness(self.store), look=self.lowering.look)
-        self.agents = {name: Agent(name, i, self) for i, name in enumerate(self.config.agents)}
+    @classmethod
+    def of(
+        cls,
+        config: Config,
+        store: Store,
+        wall: RealClock,
+        secrets: Mapping[str, str],
+        stand_ins: StandIns,
+    ) -> Society:
+        home, clock, table = store.home, store.clock, config.file.society
+        is_recorded = stand_ins.witness is not None
+        witness, scrubber = stand_ins.witness or Witness(store), Scrubber(secrets.values())
+        run = Run(clock, witness, wall.now(), events.last_id(store), inputs.last_id(store))
+        lowering = Lowering(home, config)
+        books = HomeBooks(store, wall, config.caps, witness, dict if is_recorded else lowering.look)
+        meter = Meter(books, clock, wall, scrubber, table.seed, witness, stand_ins.provider)
+        meter.sponsor = stand_ins.sponsor
+        meter.when_refused = lambda refusal: run.stop(str(refusal), failed=True)
+        return cls(
+            home=home,
+            config_folder=stand_ins.config_folder or home,
+            config=config,
+            store=store,
+            clock=clock,
+            wall=wall,
+            secrets=secrets,
+            scrubber=scrubber,
+            files=stand_ins.files or EditableFiles(store, scrubber),
+            witness=witness,
+            lowering=lowering,
+            books=books,
+            meter=stand_ins.wrap_meter(meter),
+            run=run,
+            is_live=table.live and not is_recorded,
+            _wrap_engine=stand_ins.wrap_engine,
+        )
 
-    def meter_by(
-        self,
-        witness: Witness,
-        door: Callable[[Engine, RealClock], Provider] = Provider,
-        look: Callable[[], Lowered] = dict,
-    ) -> None:
-        """A replay puts its record in the place of the real world and of the providers."""
-        self.books = HomeBooks(self.store, self.wall, self.config.caps, witness, look)
-        seed = self.config.file.society.seed
-        self.witness = witness
-        self.meter = Meter(self.books, self.clock, self.wall, self.scrubber, seed, witness, door)
-        self.meter.when_refused = lambda refusal: self.stop(str(refusal), failed=True)
+    @cached_property
+    def agents(self) -> Mapping[str, Agent]:
+        return {name: Agent(name, index, self) for index, name in enumerate(self.config.agents)}
+
+    @cached_property
+    def virtual(self) -> bool:
+        return isinstance(self.clock, VirtualClock)
+
+    @cached_property
+    def zone(self) -> ZoneInfo:
+        return self.config.file.society.zone
 
     @property
     def started(self) -> Instant:
         return STARTED.get(self.store, EVERYONE) or self.clock.now()
 
-    def fitted(self, engine: Engine) -> Engine:
-        return self.witness.priced(self.rig(engine) if self.rig else engine)
+    def wrapped(self, engine: Engine) -> Engine:
+        """Return the engine as this society is to use it."""
+        return self.witness.priced(self._wrap_engine(engine))
 
     def service(self, kind: type[T]) -> T:
         """Return what a feature's `service` yielded."""
         return cast(T, self.services[kind])
 
     def agent(self, name: str) -> Agent:
-        """By its name in any letter case. Raises BadInput."""
+        """Return the agent of this name, in any letter case. Raises BadInput."""
         named = self.config.groups.get(fold(name), ())
         if len(named) != 1:
             raise BadInput(f"There is no agent {name!r}. {suggest(name, self.agents)}")
         return self.agents[named[0]]
 
-    def nudge(self, actor: str) -> None:
-        if self.tree is not None:
-            self.tree.nudge(actor)
-
     def stop_if_extinct(self) -> None:
         """A virtual run with no end would otherwise race through empty years."""
-        if self.virtual and self.until is None and not any(a.alive for a in self.agents.values()):
-            self.stop("every agent has died")
-
-    def stop(self, reason: str, *, failed: bool = False) -> None:
-        if not self.stop_reason or (failed and not self.failed):
-            self.stop_reason, self.failed = reason, failed
-        self.restarts = False
-        self.witness.note(STOPPING, failed)
-        self.clock.stop(drain=failed)
-
-    def restart(self, reason: str) -> None:
-        """Stop cleanly, and go on at once with society.toml as it now is."""
-        if not self.stop_reason:
-            self.stop(reason)
-            self.restarts = True
+        if (
+            self.virtual
+            and self.run.until is None
+            and not any(a.alive for a in self.agents.values())
+        ):
+            self.run.stop("every agent has died")
 
 
 def until_settings_change(derive: Callable[[Agent], T]) -> Callable[[Agent], T]:
@@ -175,9 +201,6 @@ def until_prompts_change(derive: Callable[[Agent], T]) -> Callable[[Agent], T]:
 
 
 class Agent:
-    # Once `settings` is cached, Python reads anything else in the instance's dict more slowly.
-    __slots__ = ("__dict__", "clock", "derived", "name", "society", "store")
-
     def __init__(self, name: str, index: int, society: Society) -> None:
         self.name = name
         self.index = index
@@ -224,7 +247,7 @@ class Agent:
     def nudge(self, role: str | None = None) -> None:
         """One of its actors, or all."""
         for each in self.roles if role is None else (role,):
-            self.society.nudge(self.actor(each))
+            self.society.run.nudge(self.actor(each))
 
     def may_think_at(self, wanted: Instant | None) -> Instant | None:
         """When it may next call a model, for something that is due at `wanted`."""
@@ -251,15 +274,6 @@ class Agent:
             engine = engines[engine.fallback or engine.name]
         return first
 
-    def outage_behind(self, engine: Engine) -> Unavailable | None:
-        """If this is a fallback, and will not do: the outage to wait out instead."""
-        own = self.society.engines[self.settings.model]
-        if engine is own:
-            return None
-        outage = self.society.meter.outage(own, self.name)
-        why = f"{outage or own.name + ' was out.'} Its fallback, {engine.name}, costs too much."
-        return Unavailable(why, (outage and outage.retry_at) or self.society.wall.now() + SECOND)
-
     def tab(self, model: str | None = None) -> Tab:
         engine = self.engine(model)
         return Tab(
@@ -273,26 +287,3 @@ class Agent:
         if self.society.virtual:
             return False
         return self.clock.stopping or self.may_think_at(self.clock.now()) is None
-
-    def retry_time(self, obstacle: Unavailable, model: str | None = None) -> Instant | None:
-        """When to try again, if at all. Virtual time cannot wait for the wall, so its run ends."""
-        if isinstance(obstacle, SwitchedOff):
-            return obstacle.retry_at
-        if obstacle.outage and self.society.meter.outage(self.engine(model)) is None:
-            return self.clock.now()
-        if self.society.virtual:
-            self.society.stop(str(obstacle), failed=True)
-            return None
-        return obstacle.retry_at
-
-    def block(self, obstacle: Unavailable) -> None:
-        """Pause its wakes until the obstacle may have gone. A virtual run needs someone awake."""
-        society, until = self.society, self.retry_time(obstacle)
-        has_fallback = until is not None and until <= self.clock.now()
-        if isinstance(obstacle, SwitchedOff):
-            has_fallback = society.meter.outage(self.engine(), self.name) is None
-        blocked = None if has_fallback else Blocked(str(obstacle), until)
-        self.store.transact(BLOCKED.set, self.name, blocked)
-        living = (name for name, agent in society.agents.items() if agent.alive)
-        if blocked and society.virtual and all(BLOCKED.get(self.store, name) for name in living):
-            society.stop(str(obstacle), failed=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from actors.time import HOUR, MINUTE, Instant
+from habitat.agent import outages
 from habitat.agent.context import Agent
 from habitat.money.meter import Unavailable
 from habitat.records import pulses
@@ -105,7 +106,7 @@ class Thinker(Support):
         try:
             pulse = await self.think()
         except Unavailable as obstacle:
-            self._not_before = self.agent.retry_time(obstacle, self.model) or _NEVER
+            self._not_before = outages.retry_time(self.agent, obstacle, self.model) or _NEVER
         else:
             self.agent.store.transact(pulses.beat, self.agent.name, self.role, pulse)
 
@@ -113,7 +114,7 @@ class Thinker(Support):
 async def ask_senses(agent: Agent) -> None:
     """Have them bring their findings up to date. A wake goes ahead without one that is down."""
     asked = [agent.actor(sense.role) for sense in agent.senses if sense.has_news(agent)]
-    if asked and (tree := agent.society.tree) is not None:
+    if asked and (tree := agent.society.run.tree) is not None:
         await tree.ask(asked, "the mind is waking", patience=MINUTE)
 
 
@@ -123,6 +124,6 @@ def tell_followers(agent: Agent) -> None:
 
 
 def reconsider(agent: Agent, *roles: str) -> None:
-    if (tree := agent.society.tree) is not None:
+    if (tree := agent.society.run.tree) is not None:
         for role in roles:
             tree.reconsider(agent.actor(role))

@@ -57,7 +57,7 @@ def file(txn: Txn, agent: Agent, plea: Plea) -> None:
     petition = petitions.add(txn, agent.name, plea, txn.time + agent.settings[APPROVALS].expire)
     told = f"In the inbox, from {agent.name}: {named(petition)}."
     events.record(txn, "petition", told, agent.name, agent.name, [petition.source])
-    agent.society.nudge(CLERK)
+    agent.society.run.nudge(CLERK)
 
 
 def _gist(asked: Plea | Petition) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from actors.real_clock import RealClock
 from actors.time import MILLISECOND, SECOND, Duration, Instant
 from actors.virtual_clock import VirtualClock
 from habitat import config_file, registry, secrets
-from habitat.agent.context import Society
+from habitat.agent.context import Society, StandIns
 from habitat.errors import BadInput, Failure
 from habitat.feature import Features, features_of
 from habitat.files.logs import LOGS
@@ -109,6 +109,7 @@ def opened(
     clock: RealClock | None = None,
     *,
     features: Features | None = None,
+    stand_ins: StandIns | None = None,
 ) -> Iterator[Society]:
     """The home for writing, as it was left. The caller holds its lock, and calls `bring_up`."""
     refuse_a_lost_store(home)
@@ -119,11 +120,10 @@ def opened(
         roster.check_fit(store, config)
         store.clock = _clock_for(store, config, wall, clock or RealClock())
         timekeeping.remember(store, wall)
-        society = Society(
-            home, config, store, wall, keys, services={Features: features or registry.of(config)}
-        )
-        society.witness.note(circumstances.OPENED, society.opened)
-        society.witness.note(circumstances.LAST_INPUT, society.last_input_when_opened)
+        society = Society.of(config, store, wall, keys, stand_ins or StandIns())
+        society.services[Features] = features or registry.of(config)
+        society.witness.note(circumstances.OPENED, society.run.opened)
+        society.witness.note(circumstances.LAST_INPUT, society.run.last_input_when_opened)
         for feature in features_of(society):
             feature.on_open(society)
         yield society

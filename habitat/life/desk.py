@@ -35,7 +35,7 @@ class Desk:
 def hand_in(society: Society, kind: str, payload: Mapping[str, Any]) -> int:
     """From a connection inside the daemon. It is applied in the desk's turn, as in a replay."""
     input_id = inputs.leave(society.store, kind, society.scrubber.value(payload))
-    society.nudge(DESK)
+    society.run.nudge(DESK)
     return input_id
 
 

@@ -72,16 +72,16 @@ def _on_pause_or_resume(txn: Txn, society: Society, command: Input) -> str:
 
 
 def _on_halt(txn: Txn, society: Society, command: Input) -> str:
-    if society.tree is None or command.id <= society.last_input_when_opened:
+    if society.run.tree is None or command.id <= society.run.last_input_when_opened:
         return "No daemon was running."
-    society.stop("the operator halted it")
+    society.run.stop("the operator halted it")
     return "Halting."
 
 
 def was_told_to_halt(db: Db, society: Society) -> bool:
     """Since it was opened, though its run may have ended before the command could be applied."""
     asked = "SELECT 1 FROM inputs WHERE kind = 'halt' AND id > ?"
-    return db.value(asked, society.last_input_when_opened) is not None
+    return db.value(asked, society.run.last_input_when_opened) is not None
 
 
 def named(config: Config, typed: Sequence[str]) -> list[str]:

@@ -143,7 +143,7 @@ def served(name: str, table: ModelConfig, adapter: Model, society: Society | Non
 
     engine = engine_of(name, table, adapter)
     if society is not None:
-        engine = society.fitted(engine)
+        engine = society.wrapped(engine)
 
     async def call(agent: str, request: Request) -> Reply:
         if society is None:

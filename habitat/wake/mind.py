@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from actors.time import MINUTE, SECOND, Duration, Instant, iso, spell
+from habitat.agent import outages
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.records import actions, events, percepts
@@ -44,7 +45,7 @@ class Mind:
         agent = self.agent
         store, now = agent.store, agent.clock.now()
         if obstacle := agent.society.meter.outage(agent.engine()):
-            agent.block(obstacle)
+            outages.block(agent, obstacle)
             return
         rhythm = RHYTHM.get(store, agent.name)
         if BLOCKED.get(store, agent.name):

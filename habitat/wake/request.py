@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
+from habitat.agent import outages
 from habitat.agent.draft import Draft
 from habitat.agent.section import Line
 from habitat.agent.tool import Tool
@@ -63,7 +64,7 @@ def opening(
             "smallest wake may cost. Raise it and restart."
         )
         agent.store.transact(events.alert_once, f"wake cap/{agent.name}/{cap}", why, agent.name)
-        raise agent.outage_behind(draft.engine) or Unavailable(why, None)
+        raise outages.behind_fallback(agent, draft.engine) or Unavailable(why, None)
     if halvings != RHYTHM.get(agent.store, agent.name).thrift:
         agent.store.transact(_log_thrift, agent.name, halvings)
     draft.sources += [source for line in shown for source in line.sources]

@@ -7,7 +7,7 @@ sections, and what it can do from the list of tools: a new feature leaves this f
 from typing import Protocol
 
 from actors.time import Duration
-from habitat.agent import metabolism
+from habitat.agent import metabolism, outages
 from habitat.agent.context import MIND, Agent
 from habitat.agent.draft import Draft
 from habitat.agent.support import ask_senses, tell_followers
@@ -55,7 +55,9 @@ async def wake(mind: Thinker, trigger: str) -> None:
     try:
         outcome = await mind.think(draft)
     except TooPoor as poor:
-        if outage := agent.outage_behind(tab.engine):  # It must not die of a fallback's price.
+        if outage := outages.behind_fallback(
+            agent, tab.engine
+        ):  # It must not die of a fallback's price.
             _pause(mind, draft, outage)
         else:
             store.transact(_fail, mind, draft, "too_poor", str(poor))
@@ -76,7 +78,7 @@ def _pause(mind: Thinker, draft: Draft, obstacle: Unavailable) -> None:
         draft.agent.store.transact(_fail, mind, draft, "paused", str(obstacle))
     else:
         draft.agent.store.transact(_close, mind, draft, "paused")
-    draft.agent.block(obstacle)
+    outages.block(draft.agent, obstacle)
 
 
 def _commit(txn: Txn, mind: Thinker, draft: Draft, outcome: str) -> None:

@@ -27,7 +27,7 @@ class LiveView:
         self._society = society
         self._began = society.clock.now()
         self._until = until
-        self._feed = Feed(society.store, society.last_event_when_opened)
+        self._feed = Feed(society.store, society.run.last_event_when_opened)
         self._console = Console(highlight=False, markup=False, emoji=False)
         self._live = Live(console=self._console, auto_refresh=False)
         logs.send_to(lambda line: self._console.print(printable(line)), society, as_json=False)
@@ -82,7 +82,7 @@ class LiveView:
         parts: list[RenderableType] = ["", table, Text(line, style="dim")]
         if is_over:
             return Group(*parts)
-        if society.stop_reason:
+        if society.run.stop_reason:
             parts.append(Text("Finishing open wakes. Ctrl-C again stops at once.", style="yellow"))
         elif self._until is not None and now < self._until:
             progress = Table.grid(padding=(0, 1))

@@ -33,7 +33,7 @@ class JsonLog:
     def begin(self, society: Society, until: Instant | None) -> None:
         logs.send_to(write_line, society, as_json=True)
         self._log = structlog.get_logger().bind()
-        self._feed = Feed(society.store, society.last_event_when_opened)
+        self._feed = Feed(society.store, society.run.last_event_when_opened)
         self._log.info(
             "started",
             clock=society.config.file.society.clock,

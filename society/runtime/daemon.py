@@ -13,7 +13,7 @@ import anyio
 from actors.real_clock import RealClock
 from actors.supervision import Tree
 from actors.time import HOUR, SECOND, Duration, Instant, iso
-from habitat.agent.context import Society
+from habitat.agent.context import Society, StandIns
 from habitat.errors import BadInput, Failure
 from habitat.feature import features_of
 from habitat.home import homes, reach
@@ -30,9 +30,8 @@ from habitat.store import circumstances, runs
 from habitat.store.db import Txn
 from habitat.store.footing import Shifted
 from habitat.store.state import EVERYONE
-from society.homes import twins
 from society.models.engines import open_engines
-from society.runtime import disk, ground, logs, refusal, rounds, tree
+from society.runtime import disk, ground, logs, refusal, rounds, tree, twins
 from society.runtime.care.chores import Chores
 from society.runtime.units import start_command
 
@@ -81,16 +80,16 @@ async def run(
         except Exception as error:
             if last is None or (said := disk.fault_in(error)) is None:
                 raise
-            if last.virtual or (last.stop_reason and not last.restarts):
+            if last.virtual or (last.run.stop_reason and not last.run.restarts):
                 raise disk.failure(home, said) from error
             if outage is None or outage.is_over:
                 outage = disk.Outage.begin(last, said, outage)
             if not await outage.wait_out():
                 return
         else:
-            if not last.restarts:
+            if not last.run.restarts:
                 return
-        limit = Limit(until=last.until)
+        limit = Limit(until=last.run.until)
 
 
 @asynccontextmanager
@@ -118,7 +117,7 @@ async def started(
     home: Path,
     *,
     now: Callable[[], Instant] | None = None,
-    rig: Callable[[Engine], Engine] | None = None,
+    wrap_engine: Callable[[Engine], Engine] = lambda engine: engine,
     sponsor: Budget | None = None,
     config: Config | None = None,
     is_first: bool = False,
@@ -130,7 +129,8 @@ async def started(
     async with AsyncExitStack() as stack:
         if not stack.enter_context(home_lock(home, patience=2 * SECOND)):
             raise Failure(f"A daemon is already running in {home}. Stop it: society halt {home}")
-        society = stack.enter_context(homes.opened(home, config, wall, clock))
+        stand_ins = StandIns(wrap_engine=wrap_engine, sponsor=sponsor)
+        society = stack.enter_context(homes.opened(home, config, wall, clock, stand_ins=stand_ins))
         if sponsor is None:
             twins.claim(society.store, config)
         logs.send_to(lambda line: print(line, file=sys.stderr), society, as_json=True)
@@ -143,8 +143,7 @@ async def started(
             raise BadInput(f"A model that an earlier event chose {error}") from None
         sized = {name: m.rooted(home).serving(len(config.agents)) for name, m in models.items()}
         engines = await stack.enter_async_context(open_engines(sized, society.secrets, wall))
-        society.rig, society.meter.sponsor = rig, sponsor
-        society.engines = {name: society.fitted(each) for name, each in engines.items()}
+        society.engines.update({name: society.wrapped(each) for name, each in engines.items()})
         homes.bring_up(society)
         await open_services(society, stack)
         yield society
@@ -174,7 +173,7 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
                 logs.warn(f"Time holds still, as {paused}")
                 actors.send(desk.DESK, "hold time still")
             else:  # The whole span would pass in a moment, with nobody living it.
-                society.stop(paused)
+                society.run.stop(paused)
         society.stop_if_extinct()
         actors.start()
         async with ground.minded(society), anyio.create_task_group() as chores:
@@ -186,30 +185,30 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
             chores.cancel_scope.cancel()
         if isinstance(care, Chores):
             await care.finish()
-        _put_away(society, began, until)
+        _shut_down(society, began, until)
     except BaseException as error:  # A service that meets the fault first cancels the run.
-        if disk.fault_in(store.fault or error) and not (society.stop_reason or society.virtual):
-            society.stop_reason, society.restarts = "the home cannot be written", True
+        if disk.fault_in(store.fault or error) and not (society.run.stop_reason or society.virtual):
+            society.run.stop_reason, society.run.restarts = "the home cannot be written", True
         raise
     finally:
         if watcher is not None:
             watcher.refresh()
-            watcher.end(society.stop_reason or "it failed")
-    if society.failed:
+            watcher.end(society.run.stop_reason or "it failed")
+    if society.run.failed:
         raise Failure(
-            f"{society.stop_reason}\nNothing is lost. To go on: {start_command(society.home)}"
+            f"{society.run.stop_reason}\nNothing is lost. To go on: {start_command(society.home)}"
         )
-    if society.casualties and not society.restarts:
-        raise Failure(society.casualties[-1])
+    if society.run.given_up and not society.run.restarts:
+        raise Failure(society.run.given_up[-1])
 
 
 def prepare(society: Society, until: Instant | None) -> Tree:
     """The actors of a run, yet to be started."""
     society.witness.note(circumstances.BEGAN, until)
-    society.until = until
-    society.tree = tree.plant(society)
+    society.run.until = until
+    society.run.tree = tree.plant(society)
     society.store.transact(_lift_blocks, society)
-    return society.tree
+    return society.run.tree
 
 
 def close_open_work(society: Society) -> int:
@@ -253,7 +252,7 @@ def _lift_blocks(txn: Txn, society: Society) -> None:
         LOWERED.set(txn, EVERYONE, {})
 
 
-def _put_away(society: Society, began: Instant, until: Instant | None) -> None:
+def _shut_down(society: Society, began: Instant, until: Instant | None) -> None:
     store, clock = society.store, society.clock
     if abandoned := close_open_work(society):
         logs.warn(
@@ -263,10 +262,10 @@ def _put_away(society: Society, began: Instant, until: Instant | None) -> None:
         logs.warn(
             "It did not stop at a quiet instant, so its history may differ from an unbroken run's."
         )
-    if society.tree is not None and society.tree.failure is not None:
-        society.stop(society.casualties[-1], failed=True)
-    reached = until is not None and began <= until <= clock.now() and not society.failed
-    society.stop_reason = society.stop_reason or f"it reached {iso(until or clock.now())}"
-    runs.end(store, society.wall.now(), reached, society.stop_reason)
+    if society.run.tree is not None and society.run.tree.failure is not None:
+        society.run.stop(society.run.given_up[-1], failed=True)
+    reached = until is not None and began <= until <= clock.now() and not society.run.failed
+    society.run.stop_reason = society.run.stop_reason or f"it reached {iso(until or clock.now())}"
+    runs.end(store, society.wall.now(), reached, society.run.stop_reason)
     homes.write_files(society)
-    society.is_put_away = True
+    society.run.has_shut_down = True

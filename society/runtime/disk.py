@@ -86,7 +86,7 @@ class Outage:
                 await society.wall.sleep(self.pause)
                 if self._is_halted():
                     return False
-                if society.until is not None and society.wall.now() > society.until:
+                if society.run.until is not None and society.wall.now() > society.run.until:
                     raise failure(society.home, self.said)
                 if free_bytes(society.home) >= ROOM:
                     self.pause = min(2 * self.pause, _LONGEST_PAUSE)

@@ -73,7 +73,7 @@ async def minded(society: Society) -> AsyncIterator[None]:
         with suppress(Failure, sqlite3.Error, OSError):  # Something else may have met it first.
             society.store.raise_if_lost()
         if isinstance(shift := society.store.fault, Shifted) and not shift.is_told:
-            society.stop_reason, society.restarts, shift.is_told = shift.what, False, True
+            society.run.stop_reason, society.run.restarts, shift.is_told = shift.what, False, True
             with anyio.CancelScope(shield=True):
                 shift.args = (await _give_way(society, shift),)
 

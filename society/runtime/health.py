@@ -46,7 +46,7 @@ class Health(TypedDict):
 
 
 def survey(society: Society) -> Health:
-    tree = society.tree
+    tree = society.run.tree
     assert tree is not None
     cells = tree.cells
     down = [name for name, cell in cells.items() if not cell.up]

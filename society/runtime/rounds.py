@@ -58,7 +58,7 @@ async def _keep_watch(society: Society, show: Callable[[], None] | None) -> None
         await pace.rest()
         society.store.raise_if_lost()
         if inputs.any_waiting(society.store):
-            society.nudge(desk.DESK)
+            society.run.nudge(desk.DESK)
         if show is not None:
             society.store.commit()  # Show nothing that a crash could take back.
             show()
@@ -70,6 +70,6 @@ async def _stop_on_signals(society: Society, run_scope: anyio.CancelScope) -> No
         return
     with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
         async for _ in signals:
-            if society.stop_reason:
+            if society.run.stop_reason:
                 run_scope.cancel()
-            society.stop("it was asked to stop")
+            society.run.stop("it was asked to stop")

@@ -59,5 +59,5 @@ def _report(society: Society, crash: Crash) -> None:
     if crash.restart_in is None:
         error = society.scrubber.text(f"{type(crash.error).__name__}: {crash.error}")
         told = f"{crash.name} kept crashing, and its supervisor gave up on it. {error}"
-        society.store.transact(events.alert_once, f"crash/{crash.name}/{society.opened}", told)
-        society.casualties.append(told)
+        society.store.transact(events.alert_once, f"crash/{crash.name}/{society.run.opened}", told)
+        society.run.given_up.append(told)

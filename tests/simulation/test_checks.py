@@ -17,8 +17,9 @@ from habitat.store import db
 from habitat.trust import holds
 from habitat.wake import prompt
 from society.features.channels import outbox
-from society.homes import fork, twins
+from society.homes import fork
 from society.homes.backups import lost_acts, since, stricter
+from society.runtime import twins
 from tests.simulation.machine import Mishap
 from tests.simulation.plain import plain
 from tests.simulation.scenario import REAL, STRANGERS_WORDS, TWINS, Sitting

@@ -44,7 +44,7 @@ def live(home, length, script=lambda _: None):
         return replace(engine, model=model) if engine.name == "m" else engine
 
     async def main():
-        async with daemon.started(home, rig=rig) as society:
+        async with daemon.started(home, wrap_engine=rig) as society:
             await daemon.live(society, daemon.Limit(duration(length)))
 
     anyio.run(main)

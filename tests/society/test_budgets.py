@@ -61,7 +61,9 @@ def test_calls_that_wait_their_turn_reserve_nothing_and_are_called_off(tmp_path,
 
         may_answer = anyio.Event()
         async with (
-            daemon.started(home, rig=lambda engine: replace(engine, model=Slow())) as society,
+            daemon.started(
+                home, wrap_engine=lambda engine: replace(engine, model=Slow())
+            ) as society,
             anyio.create_task_group() as tasks,
         ):
             tasks.start_soon(daemon.live, society, daemon.Limit(MINUTE))
@@ -70,10 +72,10 @@ def test_calls_that_wait_their_turn_reserve_nothing_and_are_called_off(tmp_path,
                 hand_in(society, "pause", {"agents": names})
                 await until("SELECT count(*) FROM inputs WHERE txn IS NULL", 0)
             else:
-                society.stop("it was told to")
+                society.run.stop("it was told to")
             may_answer.set()
             await until("SELECT count(*) FROM wakes WHERE ended IS NULL", 0)
-            society.stop("the test is over")
+            society.run.stop("the test is over")
 
     anyio.run(main)
     assert [call["outcome"] for call in table(home, "calls")] == ["ok"]

@@ -44,7 +44,7 @@ def test_the_file_is_there_only_while_the_daemon_is(tmp_path):
             while health.read(home) is None:
                 await anyio.sleep(0.01)
             seen.append(health.read(home))
-            society.stop("it was seen")
+            society.run.stop("it was seen")
 
     anyio.run(live)
     assert "society/desk" in [actor["name"] for actor in seen[0]["listed"]]

@@ -78,7 +78,7 @@ class _Usher:
 
     def refresh(self) -> None:
         if not _any_is_called(self._society.store, self._agents):
-            self._society.stop("the chat was answered")
+            self._society.run.stop("the chat was answered")
 
     def end(self, reason: str) -> None:
         pass

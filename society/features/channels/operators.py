@@ -62,7 +62,7 @@ def pass_on_news(host: "Host") -> None:
     if host.table.operator_room is None:
         return
     society, store = host.society, host.society.store
-    seen = _cursor(host, "event", society.last_event_when_opened)
+    seen = _cursor(host, "event", society.run.last_event_when_opened)
     if news := events.after(store, seen):
         alerts = [f"{_LABELS[e.kind]}: {e.text}" for e in news if e.kind in _LABELS]
         _tell(host, f"alerts:{seen}", _block(_some(alerts, "`society status`")) if alerts else "")

@@ -31,7 +31,7 @@ def stage(society: Society, channel: str, post: Outgoing, message: int | None = 
         *(channel, post.key, message, society.wall.now()),
         to_json(society.scrubber.value(asdict(post))),
     )
-    society.nudge(courier_of(channel))
+    society.run.nudge(courier_of(channel))
 
 
 def has(db: Db, channel: str, key: str) -> bool:

@@ -121,7 +121,7 @@ def _stage(draft: Draft, act: Callable[[Txn], object]) -> None:
             act(txn)
         except BadInput as why:
             percepts.notify(txn, draft.agent.name, f"What you did about a bounty failed. {why}")
-        draft.agent.society.nudge(STEWARD)
+        draft.agent.society.run.nudge(STEWARD)
 
     draft.effects.append(commit)
 

@@ -52,7 +52,7 @@ def _hosts(society: Society) -> Iterator[Child]:
 
 def _on_bounty(txn: Txn, society: Society, command: Input) -> str:
     wish, source = command.payload, command.source
-    society.nudge(board.STEWARD)
+    society.run.nudge(board.STEWARD)
     if wish["verb"] == "post":
         if not _has_a_board(society):
             raise BadInput(

@@ -66,7 +66,7 @@ async def hold(
         if is_over:
             final.append(score())
             store.transact(LIFE.set, name, LIFE.get(store, name)._replace(paused=True))
-            society.stop("the trial is over")
+            society.run.stop("the trial is over")
         else:
             clock.at(min(clock.now() + _LOOK_EVERY, ends), "society/referee", look)
 
@@ -74,7 +74,7 @@ async def hold(
     clock.at(clock.now(), "society/referee", look)
     await daemon.live(society, daemon.Limit(until=ends + _LOOK_EVERY), watcher)
     if not final:
-        raise Failure(f"The trial has no score, since it ended early: {society.stop_reason}.")
+        raise Failure(f"The trial has no score, since it ended early: {society.run.stop_reason}.")
     return _verdict(agent, final[0], first_call)
 
 

@@ -106,7 +106,7 @@ async def _around(draft: Draft) -> Content | None:
         await stage.join(agent.name)
         await stage.advance()
     except Halted as halt:
-        agent.store.transact(events.alert_once, f"world/{agent.society.opened}", str(halt))
+        agent.store.transact(events.alert_once, f"world/{agent.society.run.opened}", str(halt))
         return Content("Around you", [Line("You can make nothing out: the world has halted.")])
     lines = [Line(text) for text in see(draft, stage, "near").splitlines()]
     return Content("Around you", lines, draft.facts[FACT])

@@ -87,13 +87,13 @@ async def open_worlds(society: Society) -> AsyncIterator[Worlds]:
     if society.config.file.society.world == NO_WORLD:
         yield Worlds()
         return
-    async with aclosing(kind_for(society.home, society.config)) as kind:
+    async with aclosing(kind_for(society.config_folder, society.config)) as kind:
         stages = {
             name: Stage(
                 kind,
                 society.clock,
                 StoreLog(society.store, name),
-                partial(society.nudge, _host(name)),
+                partial(society.run.nudge, _host(name)),
             )
             for name in dict.fromkeys(map(world_name, society.agents.values()))
         }

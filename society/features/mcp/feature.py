@@ -91,8 +91,10 @@ async def _service(society: Society) -> AsyncIterator[Toolbox]:
     from society.features.mcp.client import open_servers
 
     for name, table in used.items():
-        _check_program(name, table, society.home)
-    opening = open_servers(used, society.secrets, society.scrubber.text, society.home, society.wall)
+        _check_program(name, table, society.config_folder)
+    opening = open_servers(
+        used, society.secrets, society.scrubber.text, society.config_folder, society.wall
+    )
     async with opening as servers:
         for server in servers.values():
             if server.tools is None and society.virtual:  # Virtual time cannot wait for it.

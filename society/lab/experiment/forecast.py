@@ -143,7 +143,7 @@ def _enough(config: Config, length: Duration) -> Duration:
 def _stop_when_long(society: Society) -> None:
     async def look() -> None:
         if (society.store.value("SELECT max(id) FROM calls") or 0) >= _PILOT_CALLS:
-            society.stop("the pilot is long enough")
+            society.run.stop("the pilot is long enough")
         else:
             society.clock.at(society.clock.now() + _LOOK_EVERY, "society/pilot", look)
 

@@ -73,7 +73,7 @@ class _Attempt:
 
     async def live(self) -> None:
         job, grants = self._job, self._grants
-        async with daemon.started(self._home, rig=grants.rig, sponsor=grants) as society:
+        async with daemon.started(self._home, wrap_engine=grants.rig, sponsor=grants) as society:
             self._society = society
             logs.send_to(self._log.append, society, as_json=True)
             began = society.clock.now() if job.branch is None else job.branch.at
@@ -100,8 +100,8 @@ class _Attempt:
         society, scrubber = self._society, self._scrubber
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
-        if society is not None and society.failed:
-            why = society.stop_reason
+        if society is not None and society.run.failed:
+            why = society.run.stop_reason
         elif isinstance(error, Failure):
             why = str(error)
         else:
@@ -155,7 +155,7 @@ class _Reporter:
 def _check_whole(society: Society, first_call: int) -> None:
     last = runs.last(society.store)
     if last is None or not last.reached:
-        raise Failure(f"It ended early: {society.stop_reason}.")
+        raise Failure(f"It ended early: {society.run.stop_reason}.")
     made, answered, last_words = _replies(society, first_call)
     if made and not answered:  # Such agents would survive on the money that they could not spend.
         raise Failure(f"None of its {made:,} model calls had a usable reply. {last_words or ''}")

@@ -1,12 +1,13 @@
 """Living through one sitting again: the same config, inputs and stop, at the same points."""
 
 import json
+from collections.abc import Callable
 from contextlib import AsyncExitStack
 from functools import partial
 
 from actors.real_clock import RealClock
 from habitat import config_file, registry
-from habitat.agent.context import Society
+from habitat.agent.context import Society, StandIns
 from habitat.errors import Failure
 from habitat.feature import Features, features_of
 from habitat.files.editable import EditableFiles
@@ -14,6 +15,7 @@ from habitat.home import homes
 from habitat.life import desk, roster
 from habitat.memory import embedding
 from habitat.records.life import LIFE
+from habitat.secrets import Scrubber
 from habitat.store.circumstances import BEGAN, ENDED, LAST_INPUT, OPENED, REFEREED, STOPPING
 from society.features.embodiment.worlds import stage_of
 from society.lab.replay import standins
@@ -32,12 +34,12 @@ _FIRST, _LAST = "", "~"
 class _Files(EditableFiles):
     """No file is read or written."""
 
-    def __init__(self, society: Society, outside: "_Outside") -> None:
-        super().__init__(society.store, society.scrubber)
-        self._outside = outside
+    def __init__(self, store: Follower, take_edits: Callable[[], None]) -> None:
+        super().__init__(store, Scrubber(()))
+        self._take_edits = take_edits
 
     def take_edits(self, agent: str) -> None:
-        self._outside.take_early()
+        self._take_edits()
 
     def drop_removed_prompts(self, agent: str) -> None:
         pass
@@ -52,13 +54,13 @@ class _Files(EditableFiles):
 class _Outside:
     """Puts in the record's inputs and stops. The desk's come in its turn, and the rest at once."""
 
-    def __init__(self, society: Society, store: Follower, sitting: Sitting) -> None:
+    def __init__(self, society: Society, store: Follower, sitting: Sitting, files: _Files) -> None:
         self._society, self._store = society, store
         self._kinds = {EDIT, *(kind for each in features_of(society) for kind in each.inputs)}
         self._stops = [mark for mark in sitting.marks if mark.subject == STOPPING]
         self._next: tuple[int, str, str, str] | None = None
         self._is_taking = self._is_running = False
-        self.files = _Files(society, self)
+        self._files = files
 
     def begin_run(self) -> None:
         self._is_running = True
@@ -98,7 +100,7 @@ class _Outside:
             self.take_all()
 
     async def _stop(self, has_failed: bool) -> None:
-        self._society.stop("the record stops here", failed=has_failed)
+        self._society.run.stop("the record stops here", failed=has_failed)
 
     def _take(self) -> bool:
         store, step = self._store, self._store.step
@@ -108,7 +110,7 @@ class _Outside:
         self._is_taking = True
         try:
             if kind == EDIT:
-                self.files.edit(**json.loads(payload))
+                self._files.edit(**json.loads(payload))
             else:
                 store.leave_input(row)
                 desk.apply_waiting(self._society)
@@ -129,12 +131,15 @@ async def sit(store: Follower, sitting: Sitting, models: RecordedModels) -> None
     if config is None:  # It was opened, and failed before its first config was taken in.
         return
     features = Features(standins.offline(each, models) for each in registry.of(config))
-    society = Society(store.home, config, store, RealClock(), {}, services={Features: features})
-    society.is_live, society.opened = False, sitting.value(OPENED)
-    society.last_input_when_opened = sitting.value(LAST_INPUT) or 0
-    society.meter_by(Recollection(store, sitting.marks), lambda engine, wall: models)
-    outside = _Outside(society, store, sitting)
-    society.files = outside.files
+    files = _Files(store, lambda: outside.take_early())
+    recorded = StandIns(
+        witness=Recollection(store, sitting.marks), provider=lambda *_: models, files=files
+    )
+    society = Society.of(config, store, RealClock(), {}, recorded)
+    society.services[Features] = features
+    society.run.opened = sitting.value(OPENED)
+    society.run.last_input_when_opened = sitting.value(LAST_INPUT) or 0
+    outside: _Outside = _Outside(society, store, sitting, files)
     store.before_each, store.after_each = outside.take_early, outside.look_ahead
     embedding.uncache(store.home, config, store.record.db, sitting.start.txn, sitting.through)
     ended = sitting.mark(ENDED)
@@ -166,9 +171,9 @@ async def _live(
         tables = society.config.models_in_use(also=settings)
     except ValueError as error:
         raise Failure(f"A model that an earlier event chose {error}") from None
-    society.engines = {
-        name: society.fitted(describe(name, table, models)) for name, table in tables.items()
-    }
+    society.engines.update(
+        {name: society.wrapped(describe(name, table, models)) for name, table in tables.items()}
+    )
     async with AsyncExitStack() as stack:
         await daemon.open_services(society, stack)
         if began is None:  # It failed to start.

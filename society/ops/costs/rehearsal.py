@@ -98,7 +98,7 @@ async def on_stage(
         pace = society.clock if meant_clock == "real" else None
         for name, engine in engines.items():
             stand_in = _StandIn(config.model(name), reply_tokens, pace)
-            society.engines = {**society.engines, name: replace(engine, model=stand_in, paid=False)}
+            society.engines[name] = replace(engine, model=stand_in, paid=False)
         homes.bring_up(society)
         await daemon.open_services(society, stack)
         yield society

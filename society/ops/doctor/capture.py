@@ -7,14 +7,14 @@ agent as society.toml describes it, and nothing of the life that it has lived.
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
 from actors.real_clock import RealClock
-from actors.time import DAY, HOUR, MINUTE
+from actors.time import DAY, HOUR, MINUTE, Duration
 from dreams.developer.records import add_wish
 from dreams.developer.wishing import Developer
 from dreams.doctrine.settings import DOCTRINE
@@ -25,7 +25,7 @@ from dreams.learning import ruts
 from dreams.learning.settings import LEARNING
 from dreams.night.jobs import dawns
 from habitat import prompts, registry
-from habitat.agent.context import Society
+from habitat.agent.context import StandIns
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Result, Step
 from habitat.errors import Failure
@@ -134,6 +134,11 @@ async def _overhear(
     at_dawn: Mapping[str, Engine],
 ) -> list[Sample]:
     """One day and night. If the day's engines are others, only the night's requests count."""
+    heard: list[Sample] = []
+
+    def listen(meter: Meter) -> Meter:
+        return cast(Meter, _Listener(meter, heard, lambda time: society.clock.sleep(time)))
+
     async with AsyncExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="society-doctor-")))
         for owner in (EVERYONE, *agents):
@@ -141,16 +146,20 @@ async def _overhear(
                 shutil.copytree(home / folder, scratch / folder)
         kept = (each for each in registry.of(config) if each.name not in ("homes", "care"))
         features = Features((Feature("doctor", guard=_run_nothing), *kept))
+        stand_ins = StandIns(wrap_meter=listen, config_folder=home)
         society = stack.enter_context(
-            homes.opened(scratch, _staged(config, agents), RealClock(), features=features)
+            homes.opened(
+                scratch,
+                _staged(config, agents),
+                RealClock(),
+                features=features,
+                stand_ins=stand_ins,
+            )
         )
         logs.send_to(lambda _: None, society, as_json=False)
-        society.engines = _on_rules(by_day)
-        society.meter = cast(Meter, listener := _Listener(society))
+        society.engines.update(_on_rules(by_day))
         homes.bring_up(society)
-        society.home = home  # A world's scene and a server's command are named from there.
         await daemon.open_services(society, stack)
-        society.home = scratch
         for agent in filter(Developer.serves, society.agents.values()):
             society.store.transact(add_wish, agent.name, _WISH, ())
         for name in agents.keys() - _leads(config):
@@ -159,8 +168,8 @@ async def _overhear(
             )
 
         async def change_engines() -> None:
-            society.engines = _on_rules(at_dawn)
-            listener.heard.clear()
+            society.engines.update(_on_rules(at_dawn))
+            heard.clear()
 
         if by_day is not at_dawn:
             dawn = dawns(society).next_after(society.started)
@@ -168,10 +177,10 @@ async def _overhear(
         until = society.clock.now() + DAY
         daemon.prepare(society, until).start()
         await society.clock.run(until)
-        if society.casualties or society.failed:
-            why = [society.stop_reason, *society.casualties][-1]
+        if society.run.given_up or society.run.failed:
+            why = [society.run.stop_reason, *society.run.given_up][-1]
             raise Failure(f"The requests to rehearse could not be made: {why}")
-    real = (each for each in listener.heard if _would_be_sent(each, agents[each.agent]))
+    real = (each for each in heard if _would_be_sent(each, agents[each.agent]))
     # Some tools are on offer only now and then, so an agent's fullest wake stands for the rest.
     return _largest(real, lambda each: (each.agent, each.model, each.request.purpose))
 
@@ -261,16 +270,17 @@ class _StandIn(Rules):
 class _Listener:
     """Stands before a society's meter, and keeps what is asked of it."""
 
-    def __init__(self, society: Society) -> None:
-        self._meter, self._clock = society.meter, society.clock
-        self.heard: list[Sample] = []
+    def __init__(
+        self, meter: Meter, heard: list[Sample], sleep: Callable[[Duration], Awaitable[None]]
+    ) -> None:
+        self._meter, self._heard, self._sleep = meter, heard, sleep
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._meter, name)
 
     async def call(self, tab: Tab, request: Request, check: Callable[[Reply], Any]) -> Any:
         if not request.turns:
-            self.heard.append(Sample(tab.agent, tab.engine.name, request, check))
+            self._heard.append(Sample(tab.agent, tab.engine.name, request, check))
         if request.purpose == PLAY:  # It would otherwise take a step every few seconds.
-            await self._clock.sleep(_BETWEEN_STEPS_OF_PLAY)
+            await self._sleep(_BETWEEN_STEPS_OF_PLAY)
         return await self._meter.call(tab, request, check)

@@ -30,13 +30,13 @@ class Condition(NamedTuple):
 
 def condition_of(society: Society) -> Condition:
     """One agent that was given up is no reason to interrupt the others."""
-    assert society.tree is not None
-    if society.tree.failure is not None:
-        return Condition(False, f"{society.tree.failure.name} kept crashing, and was given up")
+    assert society.run.tree is not None
+    if society.run.tree.failure is not None:
+        return Condition(False, f"{society.run.tree.failure.name} kept crashing, and was given up")
     if stuck := _stuck(society):
         return Condition(False, f"{stuck} is stuck")
     living = [agent for agent in society.agents.values() if agent.alive]
-    lost = sum(health.is_given_up(society.tree, agent.actor(MIND)) for agent in living)
+    lost = sum(health.is_given_up(society.run.tree, agent.actor(MIND)) for agent in living)
     found = health.survey(society)
     summary = (
         f"{len(living):,} of {len(society.agents):,} agents alive; "
@@ -110,17 +110,21 @@ class Steward:
         if (society := self._society) is None or not self.is_managed:
             return
         # Even a run that is already over: to systemd, one that was never ready has failed.
-        if not self._is_ready and society.tree is not None and society.tree.is_up:
+        if not self._is_ready and society.run.tree is not None and society.run.tree.is_up:
             self._is_ready = self._report(society, READY=1)
-        if society.stop_reason:
+        if society.run.stop_reason:
             self._tell_leaving(society)
 
     def end(self, reason: str) -> None:
         society, self._society = self._society, None
         assert society is not None
-        self.has_finished = society.is_put_away and not (society.failed or society.restarts)
+        self.has_finished = society.run.has_shut_down and not (
+            society.run.failed or society.run.restarts
+        )
         self._tell_leaving(society)
-        self._notifier.send(STATUS=f"{'Between runs' if society.restarts else 'Stopped'}: {reason}")
+        self._notifier.send(
+            STATUS=f"{'Between runs' if society.run.restarts else 'Stopped'}: {reason}"
+        )
         self._watcher.end(reason)
 
     def tell_failure(self, failure: Failure | str) -> None:
@@ -146,15 +150,15 @@ class Steward:
 
     async def _reload(self) -> bool:
         """False if no run was going on throughout: the next may have read the file too soon."""
-        if (society := self._society) is None or society.stop_reason:
+        if (society := self._society) is None or society.run.stop_reason:
             return False
         verdict = await anyio.to_thread.run_sync(_vet, society.home, abandon_on_cancel=True)
-        if society is not self._society or society.stop_reason:
+        if society is not self._society or society.run.stop_reason:
             return False
         if isinstance(verdict, Exception):
             refusal.refuse(society, verdict)
         elif verdict.text != society.config.text:
-            society.restart("it reloads society.toml")
+            society.run.restart("it reloads society.toml")
             self._tell_leaving(society)
             return True
         else:
@@ -173,5 +177,7 @@ class Steward:
     def _tell_leaving(self, society: Society) -> None:
         if not self._is_leaving:
             self._is_leaving = True
-            state = "RELOADING" if society.restarts else "STOPPING"
-            self._notifier.send(**{state: 1}, STATUS=f"Finishing open wakes: {society.stop_reason}")
+            state = "RELOADING" if society.run.restarts else "STOPPING"
+            self._notifier.send(
+                **{state: 1}, STATUS=f"Finishing open wakes: {society.run.stop_reason}"
+            )

@@ -29,7 +29,7 @@ class Stalls:
 
     async def keep_watch(self) -> None:
         """Rounds are counted, not the time between them, as the machine may have slept."""
-        society, tree = self._society, self._society.tree
+        society, tree = self._society, self._society.run.tree
         assert tree is not None
         longer = features_of(society).provided(LongTurns)
         patience = PATIENCE + max((each.longest(society.config) for each in longer), default=0)
@@ -53,6 +53,6 @@ class Stalls:
         society = self._society
         cure = "Start the daemon again." if society.virtual else "Every actor is started anew."
         told = f"{name} is stuck: one turn has taken over {spell(patience)}. {cure}"
-        society.store.transact(events.alert_once, f"stuck/{name}/{society.opened}", told)
+        society.store.transact(events.alert_once, f"stuck/{name}/{society.run.opened}", told)
         if not society.virtual:
-            society.restart(f"{name} is stuck")
+            society.run.restart(f"{name} is stuck")

@@ -74,7 +74,7 @@ def keep_for_posting(society: Society) -> None:
     """What has been stored since the home was opened is posted, if not by this start then later."""
     is_wanted = bool(society.config.file[CARE].alert_webhook_env)
     if is_wanted and marks.get(society.store, _MARKS, "event") is None:
-        marks.put(society.store, _MARKS, "event", str(society.last_event_when_opened))
+        marks.put(society.store, _MARKS, "event", str(society.run.last_event_when_opened))
 
 
 def note_as_told(store: Store, event: int) -> None:

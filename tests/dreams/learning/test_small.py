@@ -28,7 +28,7 @@ ENTRY = "I watched the goats on the hill, and thought about the river. " * 5
 async def live_small(home, script):
     async with daemon.started(home) as society:
         small = {"small": True, "prompt_tokens": PROMPT_TOKENS, "model": Scripted(script, None)}
-        society.engines = {"rules": replace(society.engines["rules"], **small)}
+        society.engines.update({"rules": replace(society.engines["rules"], **small)})
         await daemon.live(society, daemon.Limit(4 * DAY))
 
 

@@ -40,7 +40,7 @@ def test_whatever_a_small_models_grammar_allows_is_accepted(tmp_path):
     async def live():
         async with daemon.started(home) as opened:
             small = replace(opened.engines["rules"], small=True, model=Small(Obliging()))
-            opened.engines = {"rules": small}
+            opened.engines.update({"rules": small})
             await daemon.live(opened, daemon.Limit(11 * HOUR))
 
     with Site() as site:

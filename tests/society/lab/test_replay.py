@@ -275,7 +275,7 @@ def test_a_real_clock_history_is_audited_and_not_run_again(tmp_path):
             tasks.start_soon(daemon.live, alive, daemon.Limit())
             while not alive.store.value("SELECT count(*) FROM journal"):
                 await anyio.sleep(0.01)
-            alive.stop("it has woken")
+            alive.run.stop("it has woken")
 
     anyio.run(one_wake)
     verdict = offline_replay(home)

@@ -84,7 +84,7 @@ class Keeper:
                     events.alert_once, f"revival/{kept.name}/{kept.received}", told
                 )
         if arrivals:
-            self._society.restart(f"it restarts, to take in {', '.join(arrivals)}")
+            self._society.run.restart(f"it restarts, to take in {', '.join(arrivals)}")
 
     async def _arrived(self, peer: Peer, kept: Kept) -> Pod | None:
         if kept.name in self._revived(peer):  # The daemon stopped before it had given it a place.

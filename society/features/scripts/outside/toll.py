@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from actors.time import MILLISECOND
+from habitat.agent import outages
 from habitat.agent.draft import Draft
 from habitat.errors import BadInput
 from habitat.model.protocol import Fault, Reply, Request
@@ -65,7 +66,7 @@ class Toll:
     def conclude(self) -> None:
         """After the run. Raises TooPoor if it could not pay for even one request."""
         if isinstance(self._obstacle, Unavailable):
-            self._agent.block(self._obstacle)
+            outages.block(self._agent, self._obstacle)
         elif self._obstacle is not None and not self._tab.real_spent:
             raise self._obstacle
 
@@ -108,7 +109,7 @@ class Toll:
     def _tell_of(self, problem: BadInput) -> str:
         name, why = self._agent.name, self._society.scrubber.text(str(problem))
         told = f"A request of {name}'s mind was refused. {why}"
-        incident = f"no price/{name}/{self._society.opened}"
+        incident = f"no price/{name}/{self._society.run.opened}"
         self._agent.store.transact(events.alert_once, incident, told, name)
         return why
 

@@ -35,10 +35,12 @@ def live(home, length, script):
         async with daemon.started(home) as society:
             added = Feature("acts", tools=lambda _: [act])
             society.services[Features] = Features((*features_of(society), added))
-            society.engines = {
-                name: replace(engine, model=Scripted(script, engine.model))
-                for name, engine in society.engines.items()
-            }
+            society.engines.update(
+                {
+                    name: replace(engine, model=Scripted(script, engine.model))
+                    for name, engine in society.engines.items()
+                }
+            )
             await daemon.live(society, daemon.Limit(duration(length)))
 
     anyio.run(main)

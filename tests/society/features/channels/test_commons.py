@@ -344,7 +344,7 @@ def test_a_small_model_must_answer_each_person_in_a_wake_of_their_own(tmp_path):
     async def live(span):
         async with daemon.started(home) as opened:
             small = replace(opened.engines["rules"], small=True, model=Small(Mumbling()))
-            opened.engines = {"rules": small}
+            opened.engines.update({"rules": small})
             await daemon.live(opened, daemon.Limit(span))
 
     home = village(tmp_path, agents=["Ada"])

@@ -38,10 +38,12 @@ def living(home, script=None, now=None):
     async def live():
         async with daemon.started(home, now=now) as society:
             if script is not None:
-                society.engines = {
-                    name: replace(engine, model=Scripted(script, engine.model))
-                    for name, engine in society.engines.items()
-                }
+                society.engines.update(
+                    {
+                        name: replace(engine, model=Scripted(script, engine.model))
+                        for name, engine in society.engines.items()
+                    }
+                )
             opened.append(society)
             await daemon.live(society, daemon.Limit())
 

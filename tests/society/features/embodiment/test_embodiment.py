@@ -99,7 +99,9 @@ def test_a_small_model_acts_by_name(tmp_path):
     async def live():
         async with daemon.started(home) as society:
             rules = society.engines["rules"]
-            society.engines = {"rules": replace(rules, small=True, model=Scripted(script, None))}
+            society.engines.update(
+                {"rules": replace(rules, small=True, model=Scripted(script, None))}
+            )
             await daemon.live(society, daemon.Limit(HOUR))
 
     anyio.run(live)

@@ -217,6 +217,6 @@ async def test_with_three_a_cut_between_host_and_keeper_revives_nobody(tmp_path,
                 assert ledger.balance(keeper.store, "Ada") == 2_000_000
             monkeypatch.setattr(seat, "settle", settle)
             async with up(south) as keeper:
-                await until(lambda: keeper.restarts)
+                await until(lambda: keeper.run.restarts)
     assert "Ada" in homes.load_config(south).agents
     assert len(table(south, "events", kind="arrival")) == 1

@@ -7,7 +7,7 @@ import pytest
 
 from habitat.errors import BadInput, Failure
 from habitat.home import homes
-from society.features.mcp.feature import MCP
+from society.features.mcp.feature import FEATURE as MCP
 from tests.homes import calling, make_home, run, sleep, society, table, who
 from tests.society.features.mcp import pond
 from tests.society.models.asking import TINY_MODEL

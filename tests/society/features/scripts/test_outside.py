@@ -98,7 +98,7 @@ class Bench:
                 with anyio.fail_after(60):
                     while not condition():
                         await anyio.sleep(0.05)
-                alive.stop("the test is over")
+                alive.run.stop("the test is over")
 
         anyio.run(watched)
 

@@ -169,7 +169,7 @@ async def test_a_halt_between_two_runs_is_not_lost(tmp_path):
             super().begin(society, until)
             runs.append(society)
             assert len(runs) == 1
-            society.restart("it reloads")
+            society.run.restart("it reloads")
 
         def end(self, reason):
             inputs.leave(runs[0].store, "halt", {})
@@ -236,7 +236,9 @@ async def test_waiting_for_a_model_is_not_being_stuck(tmp_path, impatient):
             return await Rules().reply(request)
 
     home = small_home(tmp_path, agents=["Ada"])
-    async with daemon.started(home, rig=lambda engine: replace(engine, model=Slow())) as opened:
+    async with daemon.started(
+        home, wrap_engine=lambda engine: replace(engine, model=Slow())
+    ) as opened:
         await daemon.live(opened, daemon.Limit(60 * SECOND))
     assert (len(table(home, "journal")), alerts(home)) == (1, [])
 

@@ -50,7 +50,7 @@ def test_metrics_are_the_homes_own_figures(tmp_path, server):
         return expected.items() <= found.items()
 
     with living(home) as society:
-        wait_until(lambda: society.tree and table(home, "journal") and is_true_to_the_home(1))
+        wait_until(lambda: society.run.tree and table(home, "journal") and is_true_to_the_home(1))
         say(home, "Zoë", "Again.")
         wait_until(lambda: is_true_to_the_home(2))
         assert scrape(port)["society_store_bytes",] > (home / "society.db").stat().st_size

@@ -300,10 +300,12 @@ def test_a_society_outlives_its_physics_process(tmp_path):
                     physics.process.kill()
                 return script(request)
 
-            society.engines = {
-                name: replace(engine, model=Scripted(killing, engine.model))
-                for name, engine in society.engines.items()
-            }
+            society.engines.update(
+                {
+                    name: replace(engine, model=Scripted(killing, engine.model))
+                    for name, engine in society.engines.items()
+                }
+            )
             await daemon.live(society, daemon.Limit(10 * MINUTE))
         return killed
 

@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
+from habitat import config_file
 from habitat.errors import BadInput
 from habitat.home import reach
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
-from habitat.settings import load
 from habitat.settings.load import Config
 from habitat.store import marks
 from habitat.store.db import FILE_NAME, Store
@@ -34,7 +34,7 @@ def claim(store: Store, config: Config) -> None:
 
 def _has_total(home: Path, total: int | None) -> bool:
     try:
-        return load.load(home).caps.total == total
+        return config_file.load(home).caps.total == total
     except (BadInput, OSError):
         return False
 

@@ -1,0 +1,45 @@
+"""One run of a society: its actors, when it is to end, and how it ended."""
+
+from dataclasses import dataclass, field
+
+from actors.clock import Clock
+from actors.supervision import Tree
+from actors.time import Instant
+from habitat.money.witness import Witness
+from habitat.store.circumstances import STOPPING
+
+
+@dataclass(eq=False)
+class Run:
+    clock: Clock
+    witness: Witness
+    opened: Instant
+    """When the home was opened, on the wall clock."""
+    last_event_when_opened: int
+    last_input_when_opened: int
+    tree: Tree | None = None
+    """None until a daemon has built its actors. A command that writes the home has none."""
+    until: Instant | None = None
+    stop_reason: str = ""
+    failed: bool = False
+    restarts: bool = False
+    has_shut_down: bool = False
+    given_up: list[str] = field(default_factory=list)
+    """What was said of each actor that a supervisor gave up on."""
+
+    def nudge(self, actor: str) -> None:
+        if self.tree is not None:
+            self.tree.nudge(actor)
+
+    def stop(self, reason: str, *, failed: bool = False) -> None:
+        if not self.stop_reason or (failed and not self.failed):
+            self.stop_reason, self.failed = reason, failed
+        self.restarts = False
+        self.witness.note(STOPPING, failed)
+        self.clock.stop(drain=failed)
+
+    def restart(self, reason: str) -> None:
+        """Stop cleanly, and go on at once with society.toml as it now is."""
+        if not self.stop_reason:
+            self.stop(reason)
+            self.restarts = True
