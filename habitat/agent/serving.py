@@ -1,6 +1,5 @@
 """What a feature's service needs to work beside the daemon: tasks, and a socket."""
 
-import os
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,7 +7,7 @@ from contextlib import asynccontextmanager
 import anyio
 from anyio.abc import TaskGroup
 
-from habitat.errors import Failure
+from habitat import sockets
 
 
 @asynccontextmanager
@@ -26,13 +25,5 @@ async def background() -> AsyncIterator[TaskGroup]:
 
 
 def listen(table: str, host: str, port: int) -> socket.socket:
-    """`table` is where society.toml gives the address."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family)
-    except (OSError, TypeError) as error:
-        code = getattr(error, "errno", None) or 0
-        why = os.strerror(code) if code > 0 else "that is no address of this machine"
-        raise Failure(
-            f"Cannot listen on {host}, port {port}: {why}. Change host or port under [{table}]."
-        ) from None
+    """Listen at the address that `table` gives in society.toml."""
+    return sockets.listen(host, port, f"Change host or port under [{table}].")

@@ -2,7 +2,6 @@
 
 import errno
 import hashlib
-import os
 import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
+from habitat.files import atomic
 from habitat.records import events
 from habitat.store.db import Db, Store
 
@@ -47,16 +47,14 @@ def digest(data: bytes) -> str:
 
 
 def write_whole(file: Path, data: bytes, mode: int | None = None) -> None:
-    draft = file.with_name(f".{file.name}.part")
-    with open_in_its_folder(draft, "wb") as opened:
-        if mode is not None:
-            os.fchmod(opened.fileno(), mode)
-        opened.write(data)
-    draft.replace(file)
+    """Replace a file, making its folder if need be. The caller then syncs a batch with `sync`."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with atomic.replacing(file, mode=mode, durable=False, sole_writer=True) as draft:
+        draft.write_bytes(data)
 
 
 def sync(root: Path, places: Iterable[str]) -> None:
-    """Make it last that these were written or removed, before the store says that they were.
+    """Flush these files and their folders to the disk, before the store records them as written.
 
     Otherwise what a power cut puts back would pass for an edit.
     """
@@ -68,14 +66,7 @@ def sync(root: Path, places: Iterable[str]) -> None:
 
 def _sync(path: Path) -> None:
     with suppress(FileNotFoundError, *IN_THE_WAY):
-        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-        try:
-            os.fsync(descriptor)
-        except OSError as error:
-            if error.errno != errno.EINVAL:  # Some file systems cannot sync a folder.
-                raise
-        finally:
-            os.close(descriptor)
+        atomic.sync(path)
 
 
 def is_part_of(whole: bytes, found: bytes) -> bool:

@@ -6,7 +6,6 @@ process last started.
 """
 
 import hashlib
-import os
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from habitat.files import copies
+from habitat.files import atomic
 from habitat.memory.catalog import Places, Scores
 
 BLOCK = 1_024
@@ -83,10 +82,8 @@ class VectorIndex:
         if len(index) != len(run):
             index = empty()
             index.add(np.arange(len(run)), self.rows[run.start : run.stop], threads=1)
-            with suppress(OSError, RuntimeError):
-                index.save(draft := path.with_suffix(f".{os.getpid()}"))
-                copies.sync(draft.parent, [draft.name])  # A torn index might still load.
-                draft.replace(path)
+            with suppress(OSError, RuntimeError), atomic.replacing(path) as draft:
+                index.save(draft)
         return index
 
 

@@ -2,10 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from datetime import UTC, date, datetime, time, tzinfo
 from decimal import Decimal
+from typing import TypeVar
 
 from actors.time import DAY, HOUR, MILLISECOND, MINUTE, SECOND, WEEK, Duration, Instant, to_instant
+from habitat.errors import BadInput
+from habitat.text import clip, quote
+
+T = TypeVar("T")
 
 _MAX_DOLLARS = 10**9
 _MAX_DURATION = 100 * 365 * DAY
@@ -25,6 +31,14 @@ _UNITS = {
     for spelling in spellings.split()
 }
 _TIME_OF_DAY = re.compile(r"(\d{1,2})(?:[:.h](\d{2})(?::00)?)?\s*(?:([ap])\.?m\.?)?")
+
+
+def typed(name: str, text: str, read: Callable[[str], T]) -> T:
+    """Read what a user typed with one of this module's readers. Raises BadInput, citing `name`."""
+    try:
+        return read(text)
+    except ValueError as error:
+        raise BadInput(f"{name} {quote(clip(text, 30))} {error}") from None
 
 
 def _tidy(value: object) -> str:

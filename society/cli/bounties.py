@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from habitat.errors import BadInput
+from habitat.settings.values import typed
 from habitat.text import quote, to_json
-from society.cli.common import AsJson, Home, printable, typed
+from society.cli.common import AsJson, Home, printable
 
 Number = Annotated[int, typer.Argument(metavar="NUMBER", help="The bounty's.")]
 Claimant = Annotated[str, typer.Argument(metavar="AGENT", help="Whose claim.")]

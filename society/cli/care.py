@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from habitat.errors import BadInput, Failure
-from society.cli.common import Home, printable, typed
+from habitat.settings.values import typed
+from society.cli.common import Home, printable
 
 
 def register(app: typer.Typer) -> None:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from habitat.errors import BadInput, Failure
+from habitat.settings.values import typed
 from habitat.text import decode, to_json
-from society.cli.common import AsJson, Home, printable, typed, typed_bytes, warn
+from society.cli.common import AsJson, Home, printable, typed_bytes, warn
 
 if TYPE_CHECKING:
     from habitat.records.talk import Said

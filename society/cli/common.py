@@ -2,16 +2,13 @@
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
-from habitat.errors import BadInput
-from habitat.text import clip, decode, quote
-
-T = TypeVar("T")
+from habitat.text import decode
 
 
 def _on_entering(context: typer.Context, home: Path | None) -> Path | None:
@@ -52,14 +49,6 @@ def typed_text(words: list[str]) -> str:
 
 def warn(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
-
-
-def typed(name: str, text: str, read: Callable[[str], T]) -> T:
-    """Read an argument with one of society.config.values."""
-    try:
-        return read(text)
-    except ValueError as error:
-        raise BadInput(f"{name} {quote(clip(text, 30))} {error}") from None
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> None:

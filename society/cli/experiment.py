@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from habitat.errors import BadInput, Failure
-from society.cli.common import AsJson, printable, typed
+from habitat.settings.values import typed
+from society.cli.common import AsJson, printable
 
 if TYPE_CHECKING:
     from society.lab.experiment.forecast import Forecast

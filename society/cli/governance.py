@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from habitat.errors import BadInput
+from habitat.life.operator_input import MAX_ANSWER_CHARACTERS
+from habitat.settings.values import typed
 from habitat.text import storable, to_json
-from society.cli.common import AsJson, Home, print_table, printable, typed
+from society.cli.common import AsJson, Home, print_table, printable
 
 if TYPE_CHECKING:
     from habitat.settings.load import Config
     from habitat.store.db import Db
 
-MAX_NOTE_CHARACTERS = 2_000
 
 Numbers = Annotated[
     list[int] | None, typer.Argument(metavar="[NUMBER]...", help="Default: all that wait.")
@@ -49,8 +50,10 @@ def inbox(
         raise BadInput(f"--{answers[0]} and --{answers[1]} contradict each other. Give one.")
     if note and answers in ([], ["revoke"]):
         raise BadInput("A --note goes with an answer. Add --yes, --always or --no.")
-    if len(note) > MAX_NOTE_CHARACTERS:
-        raise BadInput(f"The note is longer than the limit of {MAX_NOTE_CHARACTERS:,} characters.")
+    if len(note) > MAX_ANSWER_CHARACTERS:
+        raise BadInput(
+            f"The note is longer than the limit of {MAX_ANSWER_CHARACTERS:,} characters."
+        )
     if not answers:
         with homes.snapshot(home) as db:
             _list(db, home, numbers or (), everything=everything, as_json=as_json)

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from society.cli.common import AsJson, Home, printable, typed
+from habitat.settings.values import typed
+from society.cli.common import AsJson, Home, printable
 from society.features.importing.choices import DateOrder, Format
 
 _COLUMN_HELP = "A transcript's own name for id, time, speaker, text or conversation. Repeatable."

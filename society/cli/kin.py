@@ -9,8 +9,9 @@ import typer
 from typer.core import TyperGroup
 
 from habitat.errors import BadInput, Failure
+from habitat.settings.values import typed
 from habitat.text import to_json
-from society.cli.common import AsJson, Home, print_table, printable, typed
+from society.cli.common import AsJson, Home, print_table, printable
 
 if TYPE_CHECKING:
     from society.features.federation.proof.judging import Verdict

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from society.cli.common import Home, typed
+from habitat.settings.values import typed
+from society.cli.common import Home
 
 Model = Annotated[
     str | None,

@@ -6,10 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from habitat.errors import BadInput, Failure
-from society.cli.common import Home, printable, typed, typed_bytes
-
-MAX_NOTE_BYTES = 1_000_000
+from habitat.errors import Failure
+from habitat.life.operator_input import MAX_NOTE_BYTES, gift_of, note_in
+from society.cli.common import Home, printable, typed_bytes
 
 OneAgent = Annotated[str, typer.Argument(metavar="AGENT", help="A name, or all.")]
 SomeAgents = Annotated[list[str] | None, typer.Argument(metavar="[AGENT]...", help="Default: all.")]
@@ -34,16 +33,6 @@ def say(
     _submit(home, "say", agents=[agent], text=note_in(data))
 
 
-def note_in(data: bytes) -> str:
-    from habitat.text import decode
-
-    if len(data) > MAX_NOTE_BYTES:
-        raise BadInput(f"The note is longer than the limit of {MAX_NOTE_BYTES:,} bytes.")
-    if not (text := decode(data, "The note").strip()):
-        raise BadInput("The note is empty.")
-    return text
-
-
 def fund(
     home: Home,
     agent: OneAgent,
@@ -51,14 +40,6 @@ def fund(
 ) -> None:
     """Give an agent money. One that has died is revived, if it is named."""
     _submit(home, "fund", agents=[agent], micro_usd=gift_of(amount))
-
-
-def gift_of(amount: str) -> int:
-    from habitat.settings import values
-
-    if (micro_usd := typed("The amount", amount, values.micro_usd)) == 0:
-        raise BadInput(f"The amount {amount!r} is nothing. Give more than $0.")
-    return micro_usd
 
 
 def pause(home: Home, agents: SomeAgents = None) -> None:

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from habitat.errors import BadInput, Failure
-from society.cli.common import printable, typed
+from habitat.settings.values import typed
+from society.cli.common import printable
 
 _CAP, _BOUTS = "1.00", 200
 

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from habitat.errors import BadInput, Failure, suggest
+from habitat.settings.values import typed
 from habitat.text import to_json
-from society.cli.common import AsJson, Home, one_line, print_table, printable, typed
+from society.cli.common import AsJson, Home, one_line, print_table, printable
 
 
 def register(app: typer.Typer) -> None:

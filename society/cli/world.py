@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from habitat.errors import BadInput, Failure, suggest
-from society.cli.common import AsJson, Home, printable, typed
+from habitat.errors import BadInput, suggest
+from habitat.settings.values import typed
+from society.cli.common import AsJson, Home, printable
 
 if TYPE_CHECKING:
     import socket
@@ -40,10 +41,10 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the island on loopback, to any HTTP client."""
-    import socket
 
     import anyio
 
+    from habitat import sockets
     from society.features.embodiment.settings import WorldConfig
     from society.features.embodiment.worlds import explained, load_kind
     from world import recording
@@ -51,11 +52,7 @@ def serve(
     kind = load_kind(_ISLAND, WorldConfig(scene=None if scene is None else str(scene)), Path())
     if players is not None and players > kind.capacity:
         raise BadInput(f"--players {players} is more than the scene's {kind.capacity}.")
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        why = (error.strerror or "").partition(" (")[0]
-        raise Failure(f"Cannot listen on port {port}: {why}. Choose another with --port.") from None
+    listener = sockets.listen("127.0.0.1", port, "Choose another with --port.")
     with listener, explained(), contextlib.ExitStack() as stack:
         file = stack.enter_context(contextlib.closing(recording.create(record))) if record else None
         anyio.run(_serve, kind, recording.LoneLog(file), listener, players or kind.capacity)

@@ -1,7 +1,8 @@
-"""Two kinds of route: one that reads a snapshot, and one that acts. Both work in a thread."""
+"""Two kinds of route: one reads a snapshot, and one acts. Neither blocks the event loop."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TypeVar
 
 import anyio
@@ -11,14 +12,19 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from actors.time import spell
+from actors.time import SECOND, spell
 from habitat.errors import BadInput, Failure
+from habitat.home import homes
+from habitat.store import async_reads
+from habitat.store.db import Db
 from habitat.text import to_json
 from society.observatory.gate import refusal
-from society.observatory.look import LONGEST_READ, Look, looking
+from society.observatory.look import Look, look_at
 from society.observatory.site import Site
 
 MAX_BODY_BYTES = 2_000_000
+LONGEST_READ = 20 * SECOND
+"""While a snapshot is open, the daemon's write-ahead log cannot be emptied."""
 
 
 class Form(BaseModel):
@@ -38,14 +44,14 @@ def reading(
     async def endpoint(request: Request) -> Response:
         site, asked = request.app.state.site, {**request.query_params, **request.path_params}
 
-        def read() -> object:
-            with looking(site, request.state.role, asked, rewind=rewind) as look:
-                return view(look)
+        def read(db: Db) -> Response:
+            return _response(view(look_at(db, site, request.state.role, asked, rewind=rewind)))
 
         async with request.app.state.slow_lane if slow else request.app.state.quick_lane:
             if await request.is_disconnected():  # As when the slider has moved on.
                 return refusal(408, "Nobody waits for this any more.")
-            return await _answer(read)
+            snapshot = partial(homes.snapshot, site.home)
+            return await _or_refusal(async_reads.read(snapshot, read, limit=LONGEST_READ))
 
     return Route(f"/api/{path}", endpoint)
 
@@ -64,20 +70,24 @@ def acting(path: str, form: type[F], act: Callable[[Site, F], str]) -> Route:
         except ValidationError as error:
             first = error.errors()[0]
             return refusal(400, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}.")
-        return await _answer(lambda: {"outcome": act(request.app.state.site, filled)})
+
+        def respond() -> Response:
+            return _response({"outcome": act(request.app.state.site, filled)})
+
+        return await _or_refusal(anyio.to_thread.run_sync(respond))
 
     return Route(f"/api/{path}", endpoint, methods=["POST"])
 
 
-async def _answer(work: Callable[[], object]) -> Response:
-    def respond() -> Response:
-        found = work()
-        if isinstance(found, Response):
-            return found
-        return Response(to_json(found), media_type="application/json")
+def _response(found: object) -> Response:
+    if isinstance(found, Response):
+        return found
+    return Response(to_json(found), media_type="application/json")
 
+
+async def _or_refusal(answer: Awaitable[Response]) -> Response:
     try:
-        return await anyio.to_thread.run_sync(respond)
+        return await answer
     except BadInput as error:
         return refusal(400, str(error))
     except Failure as error:

@@ -8,6 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from habitat.files import atomic
+
 _TOKEN_BYTES = 24
 
 
@@ -53,6 +55,6 @@ def kept(home: Path, *, renew: bool = False) -> Keys:
         return Keys(stored)
     keys = fresh()
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    file.touch(mode=0o600)
-    file.write_text(keys.operator, "ascii")
+    with atomic.replacing(file, mode=0o600) as draft:
+        draft.write_text(keys.operator, "ascii")
     return keys

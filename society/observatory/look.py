@@ -1,13 +1,11 @@
 """One request's sight of a home: a snapshot, as it is or as it was, and what was asked."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from actors.real_clock import system_time
-from actors.time import SECOND, Instant
+from actors.time import Instant
 from habitat import config_file
 from habitat.agent.context import STARTED
 from habitat.errors import BadInput
@@ -17,14 +15,10 @@ from habitat.settings.load import Config
 from habitat.store import past
 from habitat.store.db import Db
 from habitat.text import clip, quote
-from society.cli.common import typed
 from society.observatory import public
 from society.observatory.keys import Role
 from society.observatory.site import Site
 
-LONGEST_READ = 20 * SECOND
-"""While a snapshot is open, the daemon's write-ahead log cannot be emptied."""
-_STEPS_BETWEEN_CHECKS = 200_000
 _LARGEST_NUMBER = 2**63 - 1
 
 _parsed = lru_cache(maxsize=4)(config_file.parse)
@@ -97,20 +91,19 @@ class Look:
         return 1 + bisect_left(ids, least, key=lambda row: self.db.value(select, row))
 
 
-@contextmanager
-def looking(site: Site, role: Role, asked: Mapping[str, str], *, rewind: bool) -> Iterator[Look]:
-    """Without `rewind`, `db` is the present, and it is for the caller to heed `at` or `txn`."""
-    with homes.snapshot(site.home) as db:
-        deadline = system_time() + LONGEST_READ
-        db.connection.set_progress_handler(lambda: system_time() > deadline, _STEPS_BETWEEN_CHECKS)
-        latest, at = Look(site, role, asked, db), None
-        if text := asked.get("at"):
-            zone = latest.config.file.society.zone
-            at = min(typed("The time", text, lambda t: values.instant(t, zone)), latest.present)
-            started = STARTED.get(db)
-            at = None if started is None else max(at, started)
-        if role is not Role.OPERATOR:
-            public.restrict(db, at if rewind else None)
-        elif at is not None and rewind:
-            past.at(db, at)
-        yield Look(site, role, asked, db, at)
+def look_at(db: Db, site: Site, role: Role, asked: Mapping[str, str], *, rewind: bool) -> Look:
+    """Restrict a snapshot to what the role may see, at the time that was asked for.
+
+    Without `rewind`, `db` stays at the present, and the caller must heed `at` or `txn`.
+    """
+    latest, at = Look(site, role, asked, db), None
+    if text := asked.get("at"):
+        zone = latest.config.file.society.zone
+        at = min(values.typed("The time", text, lambda t: values.instant(t, zone)), latest.present)
+        started = STARTED.get(db)
+        at = None if started is None else max(at, started)
+    if role is not Role.OPERATOR:
+        public.restrict(db, at if rewind else None)
+    elif at is not None and rewind:
+        past.at(db, at)
+    return Look(site, role, asked, db, at)

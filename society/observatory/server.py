@@ -13,6 +13,7 @@ import anyio.to_thread
 
 from actors.real_clock import RealClock
 from actors.time import SECOND
+from habitat import sockets
 from habitat.errors import BadInput, Failure
 from society.observatory.keys import Keys
 from society.observatory.site import LOOPBACK_NAMES, Site
@@ -28,14 +29,11 @@ def listen(host: str, port: int | None) -> socket.socket:
         address = ipaddress.ip_address("127.0.0.1" if host.lower() == "localhost" else host)
     except ValueError:
         raise BadInput(f"--host {host!r} is not an IP address, such as 0.0.0.0.") from None
-    family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
     try:
-        listener = socket.create_server(
-            (str(address), USUAL_PORT if port is None else port), family=family
-        )
-    except OSError as error:
+        listener = sockets.listen(str(address), USUAL_PORT if port is None else port)
+    except sockets.CannotListen as error:
         if error.errno != errno.EADDRINUSE:
-            raise Failure(f"Cannot listen on {address}: {error.strerror}.") from None
+            raise
         if port is None:
             return listen(host, 0)
         raise Failure(f"Port {port} is in use. Name another, or take any: --port 0") from None

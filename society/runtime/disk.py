@@ -16,6 +16,7 @@ from habitat.errors import Failure
 from habitat.life import verbs
 from habitat.locks import home_lock
 from habitat.records import events
+from habitat.store import async_reads
 from habitat.store.db import Db, Txn, is_machines_fault
 from society.runtime.care import webhook
 from society.runtime.units import start_command
@@ -84,7 +85,7 @@ class Outage:
             while True:
                 self.is_told = self.is_told or await webhook.tell_at_once(society, self.text)
                 await society.wall.sleep(self.pause)
-                if self._is_halted():
+                if await self._is_halted():
                     return False
                 if society.run.until is not None and society.wall.now() > society.run.until:
                     raise failure(society.home, self.said)
@@ -106,9 +107,11 @@ class Outage:
         society.store.commit()
         self.is_over = True
 
-    def _is_halted(self) -> bool:
+    async def _is_halted(self) -> bool:
+        society = self.society
         try:
-            with Db.snapshot(self.society.home) as db:
-                return verbs.was_told_to_halt(db, self.society)
+            return await async_reads.read(
+                lambda: Db.snapshot(society.home), lambda db: verbs.was_told_to_halt(db, society)
+            )
         except sqlite3.OperationalError:  # Even a reader needs a little room.
             return False

@@ -13,6 +13,7 @@ from typing import Literal, TypedDict, cast
 from actors.supervision import Tree
 from actors.time import MILLISECOND, SECOND, iso
 from habitat.agent.context import Society
+from habitat.files import atomic
 from habitat.text import clip, to_json
 
 FILE_NAME = ".health.json"
@@ -102,19 +103,17 @@ def _fate(tree: Tree, name: str) -> Literal["restarting", "down"]:
 async def keep_publishing(society: Society) -> None:
     """While nothing changes, nothing is written. The file goes when the daemon does."""
     file, last = society.home / FILE_NAME, None
-    draft = file.with_name(f"{FILE_NAME}.new")
     try:
         while True:
             if (health := survey(society)) != last:
                 with suppress(OSError):  # A full disk is for the store to report.
-                    draft.write_text(to_json(health), "utf-8")
-                    draft.replace(file)
+                    with atomic.replacing(file, durable=False, sole_writer=True) as draft:
+                        draft.write_text(to_json(health), "utf-8")
                     last = health
             await society.wall.sleep(max(_SOONEST, health["actors"] * _PER_ACTOR))
     finally:
-        for each in (file, draft):
-            with suppress(OSError):
-                each.unlink()
+        with suppress(OSError):
+            file.unlink()
 
 
 def read(home: Path) -> Health | None:

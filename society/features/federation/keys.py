@@ -1,14 +1,14 @@
 """Ed25519 keys, each in a private file under HOME/keys/, made when first needed."""
 
-import os
 import secrets
-import tempfile
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from habitat.errors import Failure
+from habitat.files import atomic
 from habitat.sources import SOCIETY
 
 if TYPE_CHECKING:
@@ -78,27 +78,9 @@ def folder(home: Path) -> Path:
 
 
 def write_private(file: Path, data: bytes, *, replace: bool = True) -> None:
-    """Whole or not at all, with mode 0600, and on the disk when this returns."""
-    handle, name = tempfile.mkstemp(prefix=".part-", dir=file.parent)
-    draft = Path(name)
-    try:
-        with os.fdopen(handle, "wb") as out:
-            out.write(data)
-            out.flush()
-            os.fsync(handle)
-        if replace:
-            draft.replace(file)
-        else:
-            file.hardlink_to(draft)
-    except FileExistsError:  # Another process was first, and its file stands.
-        pass
-    finally:
-        draft.unlink(missing_ok=True)
-    directory = os.open(file.parent, os.O_RDONLY)
-    try:
-        os.fsync(directory)
-    finally:
-        os.close(directory)
+    """Write a file that only its owner can read. Without `replace`, an existing file stands."""
+    with suppress(FileExistsError), atomic.replacing(file, mode=0o600, overwrite=replace) as draft:
+        draft.write_bytes(data)
 
 
 def _file(home: Path, owner: str) -> Path:

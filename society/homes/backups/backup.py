@@ -15,7 +15,7 @@ from actors.time import MINUTE
 from habitat import config_file
 from habitat.approvals import tickets
 from habitat.errors import BadInput, Failure
-from habitat.files import copies, depth, ownership
+from habitat.files import atomic, copies, depth, ownership
 from habitat.files.logs import LOGS
 from habitat.home import homes, integrity
 from habitat.locks import FileLock
@@ -135,15 +135,6 @@ def is_weights(path: Path) -> bool:
     return is_model and path.stat().st_size >= _LARGEST_WEIGHTS
 
 
-def sync(folder: Path) -> None:
-    """So that a rename outlasts a power cut."""
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
-
-
 def _is_current(db: Db) -> bool:
     return bool(db.value("PRAGMA user_version") == max(schema.migrations()))
 
@@ -208,7 +199,7 @@ def _pack(bench: Path, shelf: Shelf) -> Path:
 
 def _shelve(draft: Path, shelf: Shelf, kind: Kind) -> Path:
     file = draft.rename(shelf.place_for(kind, system_time()))
-    sync(shelf.folder)
+    atomic.sync(shelf.folder)
     return file
 
 

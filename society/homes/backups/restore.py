@@ -13,7 +13,7 @@ from actors.time import SECOND, Instant, to_datetime
 from habitat import config_file, prompts, registry
 from habitat.approvals import permits, tickets
 from habitat.errors import BadInput, Failure
-from habitat.files import copies, depth, ownership
+from habitat.files import atomic, copies, depth, ownership
 from habitat.home import homes, reach
 from habitat.life import roster
 from habitat.life.desk import apply_waiting
@@ -215,5 +215,5 @@ def _swap(home: Path, bench: Path) -> Path | None:
         shutil.move(bench / name, home / name)
     if aside is not None:
         _bring_back_weights(aside, home)
-    backup.sync(home)
+    atomic.sync(home)
     return aside

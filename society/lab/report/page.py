@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from habitat.errors import BadInput
+from habitat.files import atomic
 from habitat.text import storable
 from society.lab.plots.figure import Figure
 from society.lab.plots.timelines import Lanes, Lines, Stacks
@@ -77,12 +78,8 @@ class Page(NamedTuple):
     def write(self, out: Path) -> None:
         """Whole or not at all, so that an earlier report is not lost to a failure."""
         check_writable(out)
-        html, partial = self.html(), out.resolve().with_name(f".report-{os.getpid()}")
-        try:
-            partial.write_text(html, "utf-8")
-            partial.replace(out.resolve())
-        finally:
-            partial.unlink(missing_ok=True)
+        with atomic.replacing(out.resolve()) as draft:
+            draft.write_text(self.html(), "utf-8")
 
 
 def baseline_tags(are_rules: Sequence[bool]) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from actors.time import SECOND
 from habitat.errors import BadInput, Failure
+from habitat.files import atomic
 from habitat.locks import FileLock
 from habitat.settings.models import DEFAULT_LOCAL_MODEL, ModelConfig, is_gguf
 
@@ -57,22 +58,17 @@ def _convert(repository: str, target: Path) -> None:
     from society.models.local.convert import DESCRIPTION_FILES, Unconvertible, convert, description
 
     _say(f"Fetching {repository} from the Hugging Face hub. This happens once.")
-    partial = target.with_suffix(".partial")
     try:
         about = description(*(_download(repository, name) for name in DESCRIPTION_FILES))
         tensors = _download(repository, "model.safetensors")
         _say("Converting it for llama.cpp.")
-        convert(about, tensors, partial)
-        with partial.open("rb") as written:
-            os.fsync(written.fileno())
-        partial.replace(target)
+        with atomic.replacing(target, sole_writer=True) as draft:
+            convert(about, tensors, draft)
     except (Unconvertible, RemoteEntryNotFoundError):
         raise BadInput(
             f"{repository} is not of the SmolLM2 family, the only one that is converted here. "
             'Name a GGUF file instead: "local:OWNER/NAME:FILE.gguf".'
         ) from None
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _download(repository: str, file: str) -> Path:

@@ -11,9 +11,8 @@ from habitat.approvals import inbox, petitions
 from habitat.errors import BadInput
 from habitat.home import homes
 from habitat.life import roster, verbs
+from habitat.life.operator_input import MAX_ANSWER_CHARACTERS, gift_of, note_in
 from habitat.text import storable
-from society.cli.governance import MAX_NOTE_CHARACTERS
-from society.cli.operating import gift_of, note_in
 from society.features.channels import grants
 from society.homes import fork as forks
 from society.observatory.api import Form, acting, reading
@@ -45,7 +44,7 @@ class Gift(Whom):
 class Answer(Form):
     number: int = Field(ge=1, lt=2**63)
     outcome: Literal["yes", "always", "no", "revoke"]
-    note: str = Field("", max_length=MAX_NOTE_CHARACTERS)
+    note: str = Field("", max_length=MAX_ANSWER_CHARACTERS)
 
 
 class Fork(Form):

@@ -5,11 +5,10 @@ given birth to agents and rewritten selves, and all that can be tried is tried h
 """
 
 import os
-import socket
 from collections.abc import Iterator
 from pathlib import Path
 
-from habitat import registry
+from habitat import registry, sockets
 from habitat.errors import BadInput
 from habitat.home import homes
 from habitat.home.reach import require_a_cap
@@ -74,13 +73,10 @@ def _taken_ports(config: Config, in_force: Config | None) -> Iterator[str]:
     ours = {port for _, _, port in _listeners(in_force)} if in_force else set()
     for key, host, port in _listeners(config):
         if port not in ours:
-            family = socket.AF_INET6 if ":" in host else socket.AF_INET
             try:
-                socket.create_server((host, port), family=family).close()
-            except (OSError, TypeError) as error:
-                code = getattr(error, "errno", None) or 0
-                why = os.strerror(code) if code > 0 else "that is no address of this machine"
-                yield f"{key} = {port} cannot be listened on at {host}: {why}."
+                sockets.listen(host, port).close()
+            except sockets.CannotListen as error:
+                yield f"{key} = {port} cannot be listened on at {host}: {error.reason}."
 
 
 def _listeners(config: Config) -> Iterator[tuple[str, str, int]]:

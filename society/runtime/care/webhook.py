@@ -1,10 +1,8 @@
 """Alerts by webhook. Its address is a secret, so no failure is ever quoted."""
 
 import html
-import urllib.error
-import urllib.request
+import logging
 from collections.abc import Mapping, Sequence
-from http.client import HTTPException
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -139,30 +137,22 @@ async def _post(society: Society, address: str, alerts: Sequence[Event]) -> str 
 
 
 async def _deliver(wall: RealClock, address: str, fields: object) -> str | None:
-    """Returns what went wrong, if anything."""
-    body = to_json(fields).encode()
+    """Post the fields, and return what went wrong, if anything."""
+    import httpx2
+
+    logging.getLogger("httpx2").setLevel(logging.WARNING)  # Below that, it logs each address.
+    headers = {"Content-Type": "application/json", "User-Agent": "Society"}
     try:
         with wall.deadline(PATIENCE):
-            await anyio.to_thread.run_sync(_send, address, body, abandon_on_cancel=True)
-    except urllib.error.HTTPError as refusal:
-        refusal.close()
-        return f"answers with status {refusal.code}"
+            # A redirected POST would become a GET, whose success would pass for a delivery.
+            async with (
+                httpx2.AsyncClient(timeout=None, follow_redirects=False) as client,
+                client.stream("POST", address, content=to_json(fields), headers=headers) as answer,
+            ):
+                return None if answer.is_success else f"answers with status {answer.status_code}"
     except TimeoutError:
         return "does not answer in time"
-    except (OSError, HTTPException, ValueError):
+    except ImportError:
+        return "is behind a SOCKS proxy, which needs the package socksio"
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, OverflowError, ValueError):
         return "cannot be reached"
-    return None
-
-
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """A redirected POST becomes a GET, whose success would pass for a delivery."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
-
-
-def _send(address: str, body: bytes) -> None:
-    """With urllib, as httpx logs the address of each request."""
-    headers = {"Content-Type": "application/json", "User-Agent": "Society"}
-    request = urllib.request.Request(address, body, headers)
-    urllib.request.build_opener(_NoRedirects).open(request, timeout=PATIENCE / SECOND).close()

@@ -11,7 +11,7 @@ from habitat.home import homes
 from habitat.locks import FileLock
 from habitat.records import journal
 from habitat.store.db import connect
-from society.observatory import api, app, look, prose
+from society.observatory import api, app, prose
 from society.observatory.views import overview
 from tests.homes import prompts, run, small_home, status, table
 from tests.society.observatory.lives import NOON, hostile
@@ -247,7 +247,7 @@ def test_a_read_neither_waits_for_the_writer_nor_keeps_it_waiting(home, monkeypa
 
 def test_an_endless_read_is_cut_off(lived, monkeypatch):
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
-    monkeypatch.setattr(look, "LONGEST_READ", 0)
+    monkeypatch.setattr(api, "LONGEST_READ", 0)
     monkeypatch.setattr(
         overview, "ROUTES", [api.reading("endless", lambda look: look.db.value(endless))]
     )

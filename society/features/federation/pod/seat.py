@@ -1,6 +1,5 @@
 """Giving an agent that has come in a pod its place in society.toml. Comments are kept."""
 
-import shutil
 from collections.abc import MutableMapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from tomlkit.items import AoT
 from actors.time import MILLISECOND, MINUTE, Duration, Instant, spell, to_datetime
 from habitat import config_file, registry
 from habitat.errors import BadInput
+from habitat.files import atomic
 from habitat.home import homes
 from habitat.settings import load, problems, values
 from society.features.federation import keys
@@ -74,7 +74,5 @@ def _typed(span: Duration) -> str:
 
 def _write(home: Path, text: str) -> None:
     file = (home / load.FILE_NAME).resolve()
-    draft = file.with_name(f".{file.name}.part")
-    keys.write_private(draft, text.encode())
-    shutil.copymode(file, draft)
-    draft.replace(file)
+    with atomic.replacing(file, mode=file.stat().st_mode & 0o7777) as draft:
+        draft.write_bytes(text.encode())
