@@ -41,7 +41,7 @@ class Adaptation(NamedTuple):
     less_effort: int = 0
 
     def of(self, identity: str) -> "Adaptation":
-        """Itself, or a blank one if another model has since been given the name."""
+        """Return this adaptation, or a blank one if another model has since been given the name."""
         return self if identity == self.identity else Adaptation(identity)
 
     def merged(self, newer: "Adaptation") -> "Adaptation":
@@ -86,7 +86,7 @@ def take_in(txn: Txn, payload: Mapping[str, Any]) -> str:
 
 
 def stored_or_waiting(db: Db, model: str) -> Adaptation:
-    """For another process, which must also count the inputs that no daemon has taken in yet."""
+    """Return a model's adaptation, with the inputs that no daemon has applied yet."""
     known = stored(db, model)
     waiting = "SELECT payload FROM inputs WHERE kind = ? AND txn IS NULL ORDER BY id"
     for payload in (json.loads(text) for (text,) in db.rows(waiting, INPUT)):
@@ -102,7 +102,7 @@ def _after(known: Adaptation, payload: Mapping[str, Any]) -> Adaptation:
 
 
 def fitted(request: Request, engine: Engine, known: Adaptation) -> Request:
-    """The request as it is sent. Thrift leaves the room whole, since a cut reply saves nothing."""
+    """Return the request as it is sent. Thrift never cuts its thinking tokens."""
     if request.schema is not None and not engine.small:
         tokens = request.max_output_tokens
         limit = Block("limit", (_LIMIT.format(tokens=tokens, words=tokens // 2),))
@@ -119,7 +119,7 @@ def fitted(request: Request, engine: Engine, known: Adaptation) -> Request:
 
 
 def worst_input_tokens(sent: Request, engine: Engine) -> int:
-    """A token for each byte. A concession may have the tools or the schema sent a second time."""
+    """Return an upper bound on input tokens: one a byte, and any schema that is sent twice."""
     tokens = sent.size_bytes + engine.margin_tokens
     if sent.concessions & _IN_THE_PROMPT:
         shapes = "".join(sent.tools_json) + (schema_json(sent.schema) if sent.schema else "")
@@ -128,7 +128,7 @@ def worst_input_tokens(sent: Request, engine: Engine) -> int:
 
 
 def was_eaten_by_thinking(sent: Request, cut: Reply) -> bool:
-    """Whether a cut reply said little, and was billed for much more."""
+    """Return whether a cut reply spent most of its tokens on thinking."""
     text = cut.text.rpartition("</think>")[2].partition("<think>")[0].strip()
     said = estimate_tokens(text + "".join(call.arguments for call in cut.calls))
     billed = sent.billable_tokens if cut.usage is None else cut.usage.output
@@ -136,7 +136,7 @@ def was_eaten_by_thinking(sent: Request, cut: Reply) -> bool:
 
 
 def with_more_room(sent: Request, engine: Engine, known: Adaptation) -> Adaptation | None:
-    """None if the room cannot grow. Another call may have made it grow since this one was sent."""
+    """Return an adaptation with more thinking tokens than `sent` had, or None at the limit."""
     if not sent.concessions.isdisjoint(REPLY_LIMITS):
         return None
     if _room(sent, engine, known) > sent.thinking_tokens:
@@ -155,7 +155,7 @@ def with_less_effort(known: Adaptation) -> Adaptation:
 
 
 def asked_to_be_short(request: Request) -> Request:
-    """The remark is the last thing that the model reads."""
+    """Return the request with a final remark that asks for a shorter reply."""
     remark = _SHORTER.format(tokens=request.max_output_tokens)
     if not request.turns:
         return replace(request, fresh=(*request.fresh, Block("correction", (remark,))))
@@ -165,13 +165,13 @@ def asked_to_be_short(request: Request) -> Request:
 
 
 def _most_room(request: Request, engine: Engine) -> int:
-    """What a shortened reply leaves of the model's limit may be thought in."""
+    """Return the most thinking tokens, with those that a shortened reply leaves unused."""
     left = 0 if engine.small else max(engine.max_output_tokens - request.max_output_tokens, 0)
     return engine.most_thinking_tokens + left
 
 
 def _room(request: Request, engine: Engine, known: Adaptation) -> int:
-    """Some servers refuse a limit that the context cannot hold. An embedding has no reply."""
+    """Return the thinking tokens to ask for: within the context, and none for an embedding."""
     room = max(engine.thinking_tokens, min(known.thinking_tokens, _most_room(request, engine)))
     if not (room and request.max_output_tokens):
         return 0

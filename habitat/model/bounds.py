@@ -17,7 +17,7 @@ _SENTENCE_END = re.compile(r"""(?<!\b\d)[.!?…]["'”’)]*(?=\s|$)|[。！？]
 
 
 def bounded(schema: Schema, tokens: int) -> dict[str, Any]:
-    """With every string and array limited, so that the longest reply takes about `tokens`."""
+    """Return the schema with its sizes limited, so the longest reply is about `tokens`."""
     for items in range(_MOST_ITEMS, 0, -1):
         if _tokens(_limited(schema, _ROOM_FOR_A_SENTENCE, items)) <= tokens:
             break
@@ -72,7 +72,7 @@ def _tokens(schema: Schema) -> int:
 
 
 def mended(value: Any, schema: Schema) -> Any:
-    """With each string that ran into its limit cut back to its last whole sentence, or word."""
+    """Return the value with each string that hit its limit cut to a whole sentence or word."""
     schema = option_for(value, schema)
     if isinstance(value, dict):
         properties = schema.get("properties", {})
@@ -89,7 +89,7 @@ def mended(value: Any, schema: Schema) -> Any:
 
 
 def whole(text: str) -> str:
-    """Cut back to its last whole sentence, or else word."""
+    """Return the text up to its last whole sentence, or else word."""
     if ends := [found.end() for found in _SENTENCE_END.finditer(text)]:
         return text[: ends[-1]]
     words, space, _ = text.rpartition(" ")

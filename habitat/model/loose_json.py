@@ -23,7 +23,7 @@ class SeveralValues(ValueError):
 
 
 def strict(text: str) -> Any:
-    """Raises NotJson."""
+    """Parse standard JSON, or raise NotJson."""
     try:
         return _decoder.decode(text)
     except (ValueError, RecursionError):
@@ -62,7 +62,7 @@ def _found_in(text: str) -> Any:
 
 
 def _repaired(text: str) -> Any:
-    """Repair would also close a text that broke off, and half a file would pass for the whole."""
+    """Repair slips of syntax. Refuse a text that broke off, which repair would pass as whole."""
     import json_repair
 
     end = text.rfind("]" if text.startswith("[") else "}") + 1

@@ -19,19 +19,19 @@ _LABELLED_NUMBER = re.compile(
     r"(?:entry|message|item|page|result|no\.?)? ?#?(\d{1,9})", re.IGNORECASE
 )
 _ROUNDS = 3
-"""Mending one slip may bare another, as when a list was given as text."""
+"""Mending one slip may reveal another, as when a list was given as text."""
 
 
 class Fitted(NamedTuple, Generic[M]):
     value: M
     plain: dict[str, Any]
-    """What it was made from in the end."""
+    """The dictionary that finally validated."""
     losses: list[str]
-    """A sentence for each thing of the model's that it lacks."""
+    """A sentence for each part of the model's text that was cut."""
 
 
 def fit(shape: type[M], written: dict[str, Any]) -> Fitted[M]:
-    """Raises ValidationError, for what mending left."""
+    """Validate what a model wrote, mending slips of form. Raise ValidationError for the rest."""
     # Strict schemas make a model write null for what it would leave out.
     plain = {key: item for key, item in written.items() if item is not None}
     losses: list[str] = []
@@ -47,7 +47,7 @@ def fit(shape: type[M], written: dict[str, Any]) -> Fitted[M]:
 
 
 def trimmed(text: str, most: int) -> str:
-    """At a word's end, and marked as cut."""
+    """Return the text cut at a word's end to `most` characters, with an ellipsis."""
     if len(text) <= most:
         return text
     start = text[: most - 1]

@@ -7,15 +7,15 @@ _MILLION = 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """Five counts that do not overlap, whatever a provider's own do."""
+    """A call's tokens, in five counts that never overlap."""
 
     fresh: int
     output: int
-    """Reasoning included."""
+    """The output tokens, reasoning included."""
     cache_read: int = 0
     cache_write: int = 0
     cache_write_long: int = 0
-    """Written for an hour or more, which costs more."""
+    """The tokens cached for an hour or more, which cost more."""
 
     @property
     def input(self) -> int:

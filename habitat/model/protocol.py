@@ -16,7 +16,7 @@ Schema: TypeAlias = Mapping[str, Any]
 
 _SCHEMAS_KEPT = 100
 _schemas: dict[int, tuple[Schema, str]] = {}
-"""Each is held, so that no other can have its id."""
+"""Each schema and its JSON, by id. Holding the schema keeps its id from being reused."""
 _name, _json, _lines = map(attrgetter, ("name", "json", "lines"))
 
 
@@ -35,7 +35,7 @@ class ToolSpec:
     closing: bool = False
     """Calling it ends the conversation, so a reply usually holds it, last."""
     expected: bool = False
-    """Someone waits for this call. A model that picks its act at random is left no other."""
+    """Whether someone waits for this call. A model that acts at random is offered no other."""
 
     @cached_property
     def json(self) -> str:
@@ -144,7 +144,7 @@ class Request:
     fresh: tuple[Block, ...]
     """The first user message."""
     max_output_tokens: int
-    """For what the reply says."""
+    """The tokens allowed for the reply, thinking apart."""
     turns: tuple[Turn, ...] = ()
     tools: tuple[ToolSpec, ...] = ()
     schema: Schema | None = None
@@ -157,11 +157,11 @@ class Request:
     thrift: int = 0
     """By how many levels the model's effort is lowered, to save money."""
     thinking_tokens: int = 0
-    """Room to think in, beyond `max_output_tokens`. The meter sets it."""
+    """The tokens allowed for thinking, beyond `max_output_tokens`. The meter sets them."""
     concessions: frozenset[Concession] = frozenset()
-    """The meter sets them."""
+    """The concessions that this model needs. The meter sets them."""
     is_schema_loose: bool = False
-    """Its schema holds tools' own, which may be beyond a provider's strict dialect."""
+    """Whether the schema embeds tools' schemas, which a strict dialect may not allow."""
 
     @property
     def billable_tokens(self) -> int:
@@ -169,7 +169,7 @@ class Request:
         return self.max_output_tokens + self.thinking_tokens
 
     def seeded(self, seed: int, cache_key: str) -> "Request":
-        """Unlike `replace`, it keeps what has been rendered and measured."""
+        """Return a copy with a seed and cache key. Unlike `replace`, keep cached properties."""
         twin = object.__new__(Request)
         twin.__dict__.update(self.__dict__, seed=seed, cache_key=cache_key)
         return twin
@@ -192,7 +192,7 @@ class Request:
 
     @cached_property
     def size_bytes(self) -> int:
-        """Of all that is sent. No tokenizer makes more than a token of a byte."""
+        """The size of all that is sent. No tokenizer makes more than a token of a byte."""
         texts = [self.system, self.opening, *self.tools_json]
         if self.schema is not None:
             texts.append(schema_json(self.schema))
@@ -206,7 +206,7 @@ def render(blocks: tuple[Block, ...]) -> str:
 
 
 def schema_json(schema: Schema) -> str:
-    """Most schemas are constants, and long."""
+    """Return a schema as JSON, cached by identity, since most are long constants."""
     if id(schema) not in _schemas:
         if len(_schemas) > _SCHEMAS_KEPT:
             _schemas.clear()
@@ -251,7 +251,7 @@ class ModelError(Exception):
         self.fault = fault
         self.retry_after = retry_after
         self.concession = concession
-        """With this, which the request lacked, a rejected request may be taken."""
+        """A concession with which the rejected request may be accepted."""
         self.is_plain_5xx = is_plain_5xx
         """The server broke without saying that it is busy, so the request may be the cause."""
 
@@ -272,7 +272,7 @@ class Engine:
     name: str
     model: Model
     price_at: Callable[[Instant], Price]
-    """By wall-clock time, since vendors' prices have dates."""
+    """Returns the price at a wall time, since vendors' prices change."""
     paid: bool
     """False when the price is nominal."""
     provider: str
@@ -282,9 +282,9 @@ class Engine:
     """What a prompt may take unless the config says otherwise."""
     max_output_tokens: int = 1_500
     thinking_tokens: int = 0
-    """The room to think in that it starts with."""
+    """The tokens allowed for thinking at first."""
     most_thinking_tokens: int = 0
-    """What that room may grow to, when its thinking turns out to need more."""
+    """The limit to which `thinking_tokens` may grow."""
     margin_tokens: int = 0
     """What the provider may add to a request of its own accord, such as a preamble for tools."""
     small: bool = False
@@ -298,4 +298,4 @@ class Engine:
     """How long its provider may keep failing before that counts as an outage."""
     fallback: str | None = None
     identity: str = ""
-    """Changes with what is behind its name, so that what was learned about it is forgotten."""
+    """Identifies the model behind the name. A change discards what was learned about it."""

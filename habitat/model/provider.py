@@ -1,4 +1,4 @@
-"""One provider's door, shared by all who call it: a limit, a backoff and a circuit breaker.
+"""Access to one provider, shared by its callers: a concurrency limit, backoff and circuit breaker.
 
 All of it runs on the wall clock. It is kept in memory on purpose: an operator who restarts the
 daemon has usually just mended something, and wants it tried at once.
@@ -40,7 +40,7 @@ class Outage:
 
 
 class KindKeepsFailing(ModelError):
-    """Plain 5xx answers to one kind of request have outlasted the patience. It is no outage."""
+    """One kind of request has had plain 5xx answers for too long. The provider is not out."""
 
 
 @dataclass(slots=True)
@@ -61,9 +61,9 @@ class Provider:
         self._not_before: Instant = 0
         self._failures = 0
         self._streaks: dict[Kind | None, _Streak] = {}
-        """Of plain 5xx answers, until that kind is answered. None has the provider's own."""
+        """Each kind's run of plain 5xx answers. The key None holds the provider's own failures."""
         self._failing: dict[Kind, bool] = {}
-        """The kinds that have met one since the provider last answered, and which are wakes."""
+        """The kinds that got a plain 5xx since the last reply, and whether each is a wake."""
         self._engine_outages: dict[str, Outage] = {}
         self._outage: Outage | None = None
         self._last_seen: Instant = 0
@@ -73,12 +73,12 @@ class Provider:
         return self._slots.value < self._concurrency
 
     def outage(self, engine: Engine) -> Outage | None:
-        """What stands in the way of this engine, unless it is time to probe."""
+        """Return the outage that blocks this engine, unless it is time to probe."""
         outage = self._outage or self._engine_outages.get(engine.name)
         return outage if outage and self._now() < outage.probe_at else None
 
     async def take_turn(self, engine: Engine, is_called_off: Callable[[], bool]) -> bool:
-        """Wait for a free slot and out any backoff. False, with no slot, if it is not to go."""
+        """Wait for a free slot and for any backoff. Return False, with no slot, to send nothing."""
         if isinstance(engine.model, Instantaneous):
             return True
         with ExitStack() as unless_taken:
@@ -100,7 +100,7 @@ class Provider:
             self._slots.release()
 
     async def send(self, engine: Engine, request: Request) -> Reply:
-        """In a turn that has been taken."""
+        """Send one request. The caller has taken a turn."""
         if isinstance(engine.model, Instantaneous):
             return await engine.model.reply(request)
         if probed := self._outage or self._engine_outages.get(engine.name):
@@ -134,7 +134,7 @@ class Provider:
         return self._not_before - now
 
     def _now(self) -> Instant:
-        """When the clock is set back, every wait is too, or it would last that much longer."""
+        """Return the wall time. If the clock was set back, move every wait back with it."""
         now = self._wall.now()
         if (back := self._last_seen - now) > 0:
             self._not_before -= back
@@ -194,7 +194,7 @@ class Provider:
             self._declare(engine, error, "keeps failing", 2 * self._patience)
 
     def _back_off(self, error: ModelError, *, is_news: bool) -> None:
-        """Calls that were in flight together fail together, and count once."""
+        """Delay the next call. Calls that were in flight together count as one failure."""
         now, asked = self._now(), error.retry_after or 0
         self._failures += is_news
         longest = min(self._patience // 64 << min(self._failures, 6), self._patience // 2)
@@ -202,7 +202,7 @@ class Provider:
         self._not_before = max(self._not_before, now + wait)
 
     def _declare(self, engine: Engine, error: ModelError, why: str, probe_in: Duration) -> None:
-        """A failed probe of an outage that is already known leaves its probes growing rarer."""
+        """Declare an outage. If it is already known, keep its longer interval between probes."""
         is_engines = error.fault in _OF_ONE_MODEL
         known = self._engine_outages.get(engine.name) if is_engines else self._outage
         probe_in = max(probe_in, known.probe_every if known else 0)
@@ -216,5 +216,5 @@ class Provider:
 
 
 def scopes(engine: Engine) -> tuple[str, str]:
-    """Those whose outage ends when this engine answers."""
+    """Return the scopes whose outage ends when this engine answers."""
     return engine.provider, f"model {engine.name}"

@@ -29,7 +29,7 @@ def wakes_of(model: str, agent: str) -> Kind:
 
 
 def kind_of(model: str, agent: str, request: Request) -> Kind:
-    """Tools differ from agent to agent, whereas a purpose has one schema for all."""
+    """Return a request's kind: an agent's wakes, whose tools are its own, or else its purpose."""
     return wakes_of(model, agent) if request.tools else Kind(model, f"{request.purpose} requests")
 
 
@@ -39,7 +39,7 @@ class Rejections:
         self._off: dict[Kind, Off] = {}
 
     def off(self, kind: Kind, now: Instant) -> Off | None:
-        """None also when it is time to try again."""
+        """Return why a kind is switched off, or None if it is on or due another try."""
         off = self._off.get(kind)
         return off if off and now < off.until <= now + _LONGEST_WAIT else None
 
@@ -49,7 +49,7 @@ class Rejections:
             self._switch_off(kind, f"keeps rejecting {kind.name}. It said: {said}", now)
 
     def keeps_failing(self, kind: Kind, said: str, now: Instant) -> None:
-        """Calls that were in flight together count once."""
+        """Switch a failing kind off. Calls that were in flight together count once."""
         if not self.off(kind, now):
             self._in_a_row[kind] = max(self._in_a_row[kind] + 1, IN_A_ROW)
             self._switch_off(kind, f"keeps failing {kind.name}. It said: {said}", now)

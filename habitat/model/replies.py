@@ -44,7 +44,7 @@ def validate(shape: type[M], value: dict[str, Any]) -> M:
 
 
 def parse(shape: type[M], reply: Reply) -> M:
-    """A structured reply, also as servers that do not enforce the schema let it be written."""
+    """Parse a structured reply, also from a server that does not enforce the schema."""
     if not reply.text.strip():
         raise InvalidReply("The reply is empty.")
     value, fields = _read(reply.text), shape.model_fields
@@ -102,7 +102,7 @@ def schema_of(shape: type[BaseModel]) -> Schema:
 
 
 def scrub_request(request: Request, scrubber: Scrubber) -> Request:
-    """The last guard: a text may have been stored before its secret was known to be one."""
+    """Remove secrets from a request. A text may have been stored before its secret was known."""
     if not scrubber.finds(request.system, request.opening, *request.tools_json):
         return request
 
@@ -137,7 +137,7 @@ def scrub_reply(reply: Reply, scrubber: Scrubber) -> Reply:
 
 
 def _scrub_json(text: str, scrubber: Scrubber) -> str:
-    """Escapes could hide a secret, or a character that cannot be stored, until it is parsed."""
+    """Scrub JSON by its parsed value, as escapes can hide a secret or an unstorable character."""
     if _has_escapes(text):
         try:
             value = loose_json.read(text)

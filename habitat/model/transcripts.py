@@ -12,7 +12,7 @@ from habitat.store.db import Cache, Db, Txn
 from habitat.text import to_json
 
 _SHARED_AT_ONCE = 96
-"""A shorter line, and a whole section, is shared from the second time that it is seen."""
+"""A line of this length is shared at once. Shorter lines and whole sections wait to recur."""
 _REMEMBERED = 50_000
 _SEAL = ',"seal":"'
 
@@ -71,7 +71,7 @@ def load(db: Db, call: int) -> dict[str, Any] | None:
 
 
 def reply_of(db: Db, call: int) -> Reply | None:
-    """As it came. One that an early release recorded has no usage here; its call has."""
+    """Return a call's reply. Early releases stored its usage only in the call's row."""
     if (stored := db.value("SELECT reply FROM transcripts WHERE id = ?", call)) is None:
         return None
     kept = json.loads(stored)
@@ -86,7 +86,7 @@ def reply_of(db: Db, call: int) -> Reply | None:
 
 
 def tampered(db: Db) -> Iterator[int]:
-    """The calls whose replies do not match their seals. Like a chain, a seal can be forged."""
+    """Yield the calls whose replies do not match their seals. A seal can be forged."""
     has_seals = False
     for call, reply in db.execute("SELECT id, reply FROM transcripts WHERE reply NOT NULL"):
         has_seals |= '"seal":' in reply  # An early release made none.
@@ -95,20 +95,20 @@ def tampered(db: Db) -> Iterator[int]:
 
 
 def drop_all(db: Db) -> None:
-    """On a copy of a store. The calls stay in the books."""
+    """Delete every transcript, on a copy of a store. The calls' own rows stay."""
     seals.delete(db, "transcripts", "true")
     seals.delete(db, "parts", "true")
     _PARTS.drop(db)
 
 
 def drop_before(db: Db, call: int) -> None:
-    """With the parts that no later request shares. The calls stay in the books."""
+    """Delete earlier calls' transcripts, and the parts that no later request shares."""
     seals.delete(db, "transcripts", "id < ?", call)
     used: set[int] = set()
     opened: set[int] = set()
 
     def listed(part: int | list[Any]) -> list[Any]:
-        """Nothing, if its parts have been counted."""
+        """Return a list's parts, or nothing if they have been counted."""
         if isinstance(part, list):
             return part
         is_new = part not in opened
@@ -164,7 +164,7 @@ class _Parts:
         return known or text
 
     def _lasting(self, txn: Txn, text: str) -> int:
-        """Found again after a restart. To index every part so would make late wakes dearer."""
+        """Return a text's id, found by its digest. Indexing all parts would slow late wakes."""
         digest = hashlib.sha256(text.encode()).digest()
         found: int | None = txn.value("SELECT id FROM parts WHERE digest = ?", digest)
         return found or _add(txn, text, digest)

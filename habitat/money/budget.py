@@ -36,7 +36,7 @@ class Unavailable(Exception):
     def __init__(self, why: str, retry_at: Instant | None, *, outage: bool = False) -> None:
         super().__init__(why)
         self.retry_at = retry_at
-        """On the wall clock. None if only the operator can help."""
+        """When to try again, on the wall clock. None if only the operator can help."""
         self.outage = outage
 
 
@@ -48,11 +48,11 @@ class SwitchedOff(Unavailable):
     """The model rejects or fails this kind of request. `retry_at` is on the society's clock."""
 
     was_sent = False
-    """This very request was the last to be rejected."""
+    """Whether this request was sent, and its rejection switched the kind off."""
 
 
 class CallFailed(Exception):
-    """This request came to nothing, though others may not. `outcome` is as in the call's record."""
+    """One request failed, though others may succeed. `outcome` is as in the call's record."""
 
     def __init__(self, outcome: Outcome, detail: str, reply: Reply | None = None, call: int = 0):
         super().__init__(f"{outcome}: {detail}" if detail else outcome)
@@ -68,7 +68,7 @@ def never() -> bool:
 
 @dataclass(slots=True)
 class Tab:
-    """One agent's run of calls on one engine: a wake, or a turn of a support process."""
+    """The limits and totals of one agent's calls on one engine, in one wake or one job."""
 
     agent: str
     engine: Engine
@@ -77,13 +77,13 @@ class Tab:
     wake: int | None = None
     fallback: Engine | None = None
     is_called_off: Callable[[], bool] = never
-    """Asked before each call, and while it waits."""
+    """Says whether to cancel. It is asked before each call, and while the call waits."""
     spent: int = 0
-    """By the agent."""
+    """The micro-dollars that the agent has paid."""
     real_spent: int = 0
-    """Toward `cap`, what the society bore included."""
+    """The micro-dollars that count toward `cap`, the society's share included."""
     tokens: int = 0
-    """Read and written."""
+    """The tokens read and written."""
 
     def keep_under(self, lowered: Lowered) -> None:
         self.daily_cap = lower(self.daily_cap, lowered.get(f"{self.agent}'s agent_daily_cap"))
@@ -103,7 +103,7 @@ class Tab:
 
 
 class Attempt(NamedTuple):
-    """What came of one reservation."""
+    """The result of one reserved call."""
 
     outcome: str
     detail: str
@@ -123,17 +123,17 @@ class Budget(Protocol):
 
 
 class Books(Budget, Protocol):
-    """A meter's own budget, which also keeps what the meter must remember."""
+    """The meter's own budget, which also stores its counters, adaptations and alerts."""
 
     def close(self, call: int) -> None:
-        """Its caller is done with it. If it was not settled, it is now an unknown outcome."""
+        """Release a call. One that was not settled now has an unknown outcome."""
 
     def replies(self, stream: str) -> int:
-        """How many have been settled for requests with this cache key."""
+        """Count the settled replies to requests with this cache key."""
 
     def adaptation(self, model: str) -> Adaptation: ...
 
     def adapt(self, model: str, learned: Adaptation, told: str) -> None: ...
 
     def tell(self, scope: str, cause: str, told: str) -> None:
-        """Alert the operator, unless that was already this scope's trouble. "" ends the trouble."""
+        """Alert the operator once for each cause in a scope. An empty cause records a recovery."""

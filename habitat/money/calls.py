@@ -1,4 +1,4 @@
-"""A model call in the books: reserved at its worst case, then settled."""
+"""The record of a model call: reserved at its worst-case cost, then settled."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class Hold(NamedTuple):
 class Bill(NamedTuple):
     micro_usd: int
     agent_micro_usd: int
-    """The rest is the society's."""
+    """The agent's share. The society pays the rest."""
     usage: Usage | None = None
     saved_micro_usd: int = 0
 
@@ -123,7 +123,7 @@ def open_holds(db: Db) -> list[Hold]:
 
 
 def open_processes(db: Db) -> dict[str, str]:
-    """What each agent that has a call open is thinking for."""
+    """Return the purpose of each agent's open call."""
     return dict(db.execute("SELECT agent, process FROM calls WHERE ended IS NULL"))
 
 
@@ -135,7 +135,7 @@ def excesses(db: Db) -> dict[str, int]:
 
 
 def real_spend(db: Db, day: str | None = None, agent: str | None = None) -> int:
-    """Ever, or on one day, or on one day for one agent."""
+    """Return the real spend in all, or on one day, or on one day for one agent."""
     return _REAL_SPEND.get(db, "/".join(part for part in (day, agent) if part))
 
 

@@ -14,10 +14,10 @@ from habitat.store.state import Slot
 NO_CAP = 'Nothing paid runs without a cap. In society.toml, under [budget], add total_cap = "20.00"'
 
 Lowered: TypeAlias = Mapping[str, int]
-"""Caps that are lower in the file than in the config in force, by the names they are told by."""
+"""Caps that are lower in the file than in the config in force, by their names in alerts."""
 
 LOWERED = Slot[Lowered]("lowered caps", dict[str, int], {})
-"""Those that the daemon has met in this run."""
+"""The lowered caps that the daemon has seen in this run."""
 
 
 def lower(*caps: int | None) -> int | None:
@@ -25,23 +25,26 @@ def lower(*caps: int | None) -> int | None:
 
 
 class Room(NamedTuple):
-    """How one cap stands."""
+    """One cap, with what is spent and reserved under it."""
 
     name: str
     cap: int
     spent: int
     held: int
     day: str | None
-    """None if it never starts afresh."""
+    """The day that the cap covers. None for the total cap."""
     agent: str | None = None
-    """None if it is everyone's."""
+    """The agent that the cap covers. None for a cap on the whole society."""
 
     def is_reached(self, worst: int, excess: int) -> bool:
-        """Whatever comes of the open calls. `excess` is the most that the model has overbilled."""
+        """Return whether the call would pass the cap even if all open calls were free.
+
+        `excess` is the most that the model has billed above a reservation.
+        """
         return self.spent + worst + excess > self.cap
 
     def fits(self, worst: int, excess: int) -> bool:
-        """A model that bills what it likes gets one call at a time."""
+        """Return whether the call fits now. A model that has overbilled gets one call at a time."""
         return self.spent + self.held + worst <= self.cap and not (excess and self.held)
 
     def reached(self, worst: int) -> str:
@@ -52,7 +55,7 @@ class Room(NamedTuple):
 
 
 def real_spend(db: Db, day: str | None = None, agent: str | None = None) -> int:
-    """All that counts toward a cap: the society's calls, and those made for copies of agents."""
+    """Return the spend that counts toward caps: the society's calls and side calls."""
     return calls.real_spend(db, day, agent) + side_calls.spent(db, day, agent)
 
 
@@ -74,7 +77,7 @@ class Caps:
         return to_instant(datetime.combine(tomorrow, time(), self.zone))
 
     def rooms(self, db: Db, day: str, agent: str, agent_daily: int | None) -> Iterator[Room]:
-        """The longest-lasting first."""
+        """Yield the usage of each cap that applies, the longest-lasting first."""
         held = calls.real_holds(db)
         if self.total is not None:
             yield Room("total_cap", self.total, real_spend(db), held, None)

@@ -1,4 +1,4 @@
-"""The books of a living home: an agent pays from its balance, under the caps, on the record."""
+"""A running home's budget: each agent pays from its balance, under the caps, on the record."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -36,7 +36,7 @@ class HomeBooks:
         self._look = look
         self._store, self._wall, self._caps, self._witness = store, wall, caps, witness
         self._open: dict[int, tuple[calls.Hold, str]] = {}
-        """With the stream of each."""
+        """Each open call's reservation and cache key."""
 
     @cached_property
     def _excess(self) -> dict[str, int]:
@@ -44,7 +44,7 @@ class HomeBooks:
         return calls.excesses(self._store)
 
     def tighten(self, tab: Tab) -> None:
-        """Take in the caps that have been lowered in the file, before anything is paid for."""
+        """Apply the caps that have been lowered in the file since the run began."""
         if not tab.engine.paid:
             return
         if lowered := self._witness.seen("lowered caps", _LOWERED, self._look() or None):
@@ -116,7 +116,7 @@ class HomeBooks:
             self._store.transact(_tell, scope, cause, told)
 
     def _has_room(self, tab: Tab, worst: int, day: str | None) -> bool:
-        """False if open reservations are in the way. Raises if settling them would not help."""
+        """Return False if open reservations block the call. Raise if settling them cannot help."""
         if worst > ledger.balance(self._store, tab.agent):
             raise TooPoor(worst)
         is_free = worst <= ledger.available(self._store, tab.agent)
@@ -133,7 +133,7 @@ class HomeBooks:
         return is_free and all(room.fits(worst, excess) for room in rooms)
 
     def _as_seen(self, room: Room) -> Room:
-        """Other processes spend under the same caps."""
+        """Return a cap's usage, with other processes' spend recorded for a replay."""
         own = calls.real_spend(self._store, room.day, room.agent)
         beside = self._witness.seen(f"spent beside/{room.name}", _SUM, room.spent - own or None)
         return room._replace(spent=own + (beside or 0))

@@ -11,7 +11,7 @@ from habitat.store.db import Cache, Db, Txn
 OPERATOR = "@operator"
 """Where seeds, incomes and grants come from."""
 SOCIETY = "@society"
-"""Bears what is no agent's fault: calls of unknown outcome, and bills above a reservation."""
+"""Pays what is no agent's fault: calls of unknown outcome, and bills above a reservation."""
 PROVIDERS = "@providers"
 WORLD = "@world"
 """Takes fees and pays earnings."""
@@ -30,7 +30,7 @@ class Kind(StrEnum):
 
 
 class Overdrawn(BadInput):
-    """The agent has less than that, once its reservations are set aside."""
+    """The agent's balance, less its reservations, does not cover the amount."""
 
 
 def is_agent(account: str) -> bool:
@@ -39,14 +39,14 @@ def is_agent(account: str) -> bool:
 
 @lru_cache(maxsize=256)
 def dollars(micro_usd: int) -> str:
-    """Cents for large amounts, and as many places as a small one needs."""
+    """Format an amount: to the cent if it is large, else with as many places as it needs."""
     size = abs(micro_usd)
     form = ",.2f" if size >= 1_000_000 or size % 10_000 == 0 else ".4f" if size >= 1_000 else ".6f"
     return ("-$" if micro_usd < 0 else "$") + format(size / 1_000_000, form)
 
 
 class _Account:
-    """What is asked of an account at every wake, kept up to date as it is written."""
+    """An account's balance, reservations and recent postings, updated as they are written."""
 
     __slots__ = ("balance", "held", "inference", "spent", "times")
 
@@ -92,7 +92,7 @@ def held(db: Db, agent: str) -> int:
 
 
 def hold(txn: Txn, agent: str, micro_usd: int) -> None:
-    """Just before a call's row is opened; and with the opposite sign, before it is ended."""
+    """Add to an agent's reservations before a call opens, or subtract before it ends."""
     _account(txn, agent).held += micro_usd
 
 
@@ -125,7 +125,7 @@ def move(txn: Txn, kind: Kind, source: str, target: str, micro_usd: int, memo: s
 
 
 def recent_inference(db: Db, agent: str) -> tuple[int, Instant] | None:
-    """What the agent spent on thought over its last postings, and since when."""
+    """Return the agent's spend on inference over its last postings, and their start time."""
     account = _account(db, agent)
     return (account.spent, account.times[0]) if account.spent else None
 

@@ -47,7 +47,7 @@ T = TypeVar("T")
 
 ATTEMPTS = 8
 UNKNOWN_ATTEMPTS = 3
-"""These may each have been billed, so there are fewer."""
+"""The limit on attempts of unknown outcome. It is lower, as each may have been billed."""
 
 _ASK_THE_SPONSOR_AGAIN = 50 * MILLISECOND
 _TEXT, _OFF, _CONCESSION = str | None, Off | None, Concession | None
@@ -81,9 +81,9 @@ class Meter:
         self._providers: dict[str, Provider] = {}
         self._rejections = Rejections()
         self.sponsor: Budget | None = None
-        """Whose real money it is, if these books are only a copy's. It must agree to each call."""
+        """For a copy of a home: the budget whose real money is spent. It approves each call."""
         self.when_refused: Callable[[Unavailable], None] = lambda _: None
-        """By the sponsor."""
+        """Called when the sponsor refuses a call."""
         self.cap_reached: CapReached | None = None
         """The latest refusal by a cap."""
 
@@ -95,11 +95,11 @@ class Meter:
         return self._books.adaptation(engine.name).of(engine.identity)
 
     def worst_case(self, engine: Engine, request: Request) -> int:
-        """What one attempt at the request would reserve now."""
+        """Return what one attempt at the request would reserve now."""
         return self._worst(engine, adapting.fitted(request, engine, self.adaptation(engine)))
 
     def outage(self, engine: Engine, waker: str | None = None) -> Unavailable | None:
-        """What stands in the way of all calls to this engine, or of the wakes of `waker`."""
+        """Return the obstacle to all calls to this engine, or to the wakes of `waker`."""
         why = retry_at = None
         if outage := self._provider(engine).outage(engine):
             why = clip(self._scrubber.text(f"The provider of {engine.name} {outage.why}"), 200)
@@ -145,7 +145,7 @@ class Meter:
                 self._books.close(reserved.call)
 
     async def _reserve(self, tab: Tab, request: Request, kind: Kind) -> _Reserved:
-        """Only once its turn has come, which it then keeps until it has been sent."""
+        """Wait for a turn at the provider, then reserve. Keep the turn until the call is sent."""
         engine, provider = tab.engine, self._provider(tab.engine)
         while True:
             if obstacle := self.outage(engine) or self._switched_off(kind):
@@ -176,7 +176,7 @@ class Meter:
         return None if call is None else _Reserved(call, sent, worst)
 
     async def _reply(self, tab: Tab, reserved: _Reserved) -> Reply:
-        """Settles the reservation unless there is a reply."""
+        """Send the call and return its reply. If it fails, settle its reservation."""
         engine, send = tab.engine, partial(self._send, tab, reserved)
         try:
             return await self._clock.overlap(
@@ -189,7 +189,7 @@ class Meter:
             raise
 
     async def _send(self, tab: Tab, reserved: _Reserved) -> Reply:
-        """On a virtual clock this runs in the background, so it leaves the books alone."""
+        """Send the request. On a virtual clock this runs in the background, so it writes no row."""
         engine, provider = tab.engine, self._provider(tab.engine)
         sponsor = None if isinstance(engine.model, Instantaneous) else self.sponsor
         try:
@@ -275,7 +275,7 @@ class Meter:
                 raise CallFailed(GaveUp.UNANSWERED, said) from None
 
     def _concede(self, engine: Engine, sent: Request, error: ModelError) -> bool:
-        """Whether the request is worth sending again, with a concession that it lacked."""
+        """Learn a concession from a rejection, and return whether to send the request again."""
         if error.fault is not Fault.REJECTED:
             return False
         step = self._witness.seen(f"concession/{engine.name}", _CONCESSION, error.concession)
@@ -286,7 +286,7 @@ class Meter:
         return True
 
     def _make_room(self, engine: Engine, sent: Request) -> bool:
-        """Give its thinking more room, or else return False and ask for less thinking."""
+        """Allow the model more thinking tokens, or else ask for less effort and return False."""
         known, why = self.adaptation(engine), "thought until its reply was cut off."
         if grown := adapting.with_more_room(sent, engine, known):
             self._adapt(engine, grown, why)

@@ -4,7 +4,7 @@ from habitat.store.db import Db
 
 
 def spent(db: Db, day: str | None = None, agent: str | None = None) -> int:
-    """Ever, or on one day, or on one day for one agent. An open call counts at its worst case."""
+    """Return the spend in all, or by day and agent. An open call counts at its worst case."""
     select = (
         "SELECT sum(micro_usd) FROM side_calls"
         " WHERE day = coalesce(?, day) AND agent = coalesce(?, agent)"

@@ -26,12 +26,12 @@ _FIGURES = {
 
 
 def is_all_metered(db: Db, agent: str) -> bool:
-    """Not if its mind was another program in a home of format 11, which booked none of that."""
+    """Return False if the agent had an outside mind in a format 11 home, which booked no calls."""
     return not events.was_told(db, f"unmetered/{agent}")
 
 
 def spend(db: Db) -> dict[str, Any]:
-    """Days are real ones, as for the caps. Nominal spend is only totalled."""
+    """Return the real spend by agent, process, model and real day, and the nominal total."""
     select = f"SELECT {', '.join(_FIGURES.values())}"
     settled = f"FROM ({_SETTLED}) WHERE paid = ?"
 

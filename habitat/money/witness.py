@@ -1,4 +1,4 @@
-"""Noting what the real world answers about outages, prices and caps, so that a replay can too."""
+"""Recording the real world's outages, prices and caps, so that a replay meets the same ones."""
 
 from dataclasses import replace
 from functools import cache
@@ -22,7 +22,7 @@ def adapter(shape: Any) -> TypeAdapter[Any]:
 
 
 class Witness:
-    """Passes on what the real world says. On a virtual clock it also notes each change."""
+    """Passes on facts from the real world. On a virtual clock it also records each change."""
 
     def __init__(self, store: Store | None) -> None:
         self._store = store if store and isinstance(store.clock, VirtualClock) else None
@@ -33,14 +33,14 @@ class Witness:
             circumstances.note(self._store, subject, value)
 
     def seen(self, subject: str, shape: Any, value: T) -> T:
-        """In a replay, it returns what was seen then."""
+        """Return `value`, and record it if it changed. A replay returns the recorded value."""
         if self._store and value != self._last.get(subject):
             self._last[subject] = value
             circumstances.note_json(self._store, subject, adapter(shape).dump_json(value).decode())
         return value
 
     def priced(self, engine: Engine) -> Engine:
-        """Vendors' prices change with the real date."""
+        """Return the engine with its prices recorded, since they change with the real date."""
         subject = f"price/{engine.name}"
 
         def price_at(wall_time: Instant) -> Price:

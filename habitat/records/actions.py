@@ -10,10 +10,10 @@ from habitat.text import clip
 OK = "ok"
 FAILED = "failed"
 NOT_RUN = "not_run"
-"""Its tool was not on offer, or its arguments were wrong."""
+"""The tool was not on offer, or the arguments were wrong."""
 CUT_SHORT = "cut_short"
 UNDONE = "undone"
-"""It was staged in a wake that did not finish."""
+"""The action was staged in a wake that did not finish."""
 
 _ACTIONS_REMEMBERED = 50
 
@@ -56,7 +56,7 @@ def record(txn: Txn, intent: Intent, outcome: str, result: str, origin: str) -> 
 
 
 def same_failures(db: Db, agent: str, tool: str, result: str) -> int:
-    """How many of the agent's recent actions failed in this way, figures apart."""
+    """Count the agent's recent actions that failed in this way, ignoring numbers."""
     recent = "SELECT tool, outcome, result FROM actions WHERE agent = ? ORDER BY id DESC LIMIT ?"
     return sum(
         earlier_tool == tool and outcome in (FAILED, NOT_RUN) and alike(earlier, result)
@@ -65,13 +65,13 @@ def same_failures(db: Db, agent: str, tool: str, result: str) -> int:
 
 
 def alike(one: str, other: str) -> bool:
-    """A cooldown of 157 s and one of 94 s are the same failure."""
+    """Return whether two failures differ only in numbers, like cooldowns of 157 s and 94 s."""
     no_digits = dict.fromkeys(b"0123456789.,")
     return one.translate(no_digits) == other.translate(no_digits)
 
 
 def close_abandoned(txn: Txn, agent: str) -> None:
-    """End what a crash left open, and tell the agent, as nothing is tried again on its behalf."""
+    """End the actions and wakes that a crash left open, and tell the agent. None is retried."""
     for action, tool, arguments in txn.rows(
         "SELECT id, tool, arguments FROM actions WHERE agent = ? AND ended IS NULL", agent
     ):

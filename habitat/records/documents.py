@@ -97,7 +97,7 @@ def first_saying(db: Db, agent: str, path: str, words: str) -> Version | None:
 
 
 def sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
-    """The size in bytes of each file under a folder, by path."""
+    """Return the size in bytes of each file under a folder, by path."""
     folders = _SIZES.of(db).setdefault(agent, {})
     if folder not in folders:
         folders[folder] = _sizes(db, agent, folder)

@@ -13,17 +13,17 @@ from habitat.text import to_json
 
 COLUMNS = "id, agent, number, time, trigger, text, sources, link, local_sources"
 LONGEST_ENTRY = 8_000
-"""In characters."""
+"""The longest entry, in characters."""
 _RECENT = 512
-"""Of all journals' newest entries, so many are kept at hand: each is read many times."""
+"""How many of all journals' newest entries are cached. Each is read many times."""
 _TAIL = 12
-"""The same for each agent's own."""
+"""How many of each agent's newest entries are cached."""
 _number = attrgetter("number")
 
 
 class Entry(NamedTuple):
     position: int
-    """Among the entries of all journals."""
+    """The entry's place among the entries of all journals."""
     agent: str
     number: int
     time: Instant
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     packed_sources: str
     link: bytes
     local_sources: str | None = None
-    """If it was written in another home: its sources, by the ids that they have here."""
+    """For an entry written in another home: its sources, by their ids in this home."""
 
     @property
     def id(self) -> str:
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
     @property
     def sources(self) -> tuple[str, ...]:
-        """The call that wrote it, and what its wake was shown for the first time."""
+        """The call that wrote the entry, and what its wake was shown for the first time."""
         return source_ids.unpack(self.local_sources or self.packed_sources)
 
     def as_json(self) -> dict[str, object]:
@@ -59,12 +59,12 @@ class Entry(NamedTuple):
 
 
 class _Recent:
-    """Of all journals, the newest entries."""
+    """The newest entries of all journals."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.entries = {entry.position: entry for entry in entries}
         self.authors = [(entry.position, entry.agent) for entry in self.entries.values()]
-        """By position, rising."""
+        """Each entry's position and author, in rising order."""
 
     def add(self, entry: Entry) -> None:
         self.entries[entry.position] = entry
@@ -121,7 +121,7 @@ def find(db: Db, agent: str, number: int) -> Entry | None:
 
 
 def at_positions(db: Db, positions: Iterable[int]) -> list[Entry]:
-    """In the order given."""
+    """Return the entries at these positions, in the order given."""
     recent = _EVERYONES_NEWEST.of(db).entries
     return [recent.get(at) or _select(db, "id = ?", at)[0] for at in positions]
 

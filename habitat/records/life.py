@@ -11,34 +11,34 @@ class Life(NamedTuple):
     born: Instant | None = None
     died: Instant | None = None
     paused: bool = False
-    """By the operator."""
+    """Whether the operator has paused the agent."""
     retired: bool = False
-    """It is no longer in society.toml. All that it had is kept, should it come back."""
+    """Whether the agent was removed from society.toml. Its data is kept, should it return."""
     starving: int | None = None
     """What its smallest wake would cost, while it cannot pay that."""
     moved: str | None = None
-    """Where it has gone, if it left in a pod. It then counts as dead here, and for good."""
+    """Where the agent went, if it left in a pod. It then counts as dead here for good."""
     lease: Instant | None = None
-    """While a peer keeps its pod: until when it is sure not to have been revived there."""
+    """While a peer keeps the agent's pod: the time before which the peer will not revive it."""
     held: bool = False
-    """Its lease ran out, and it waits for the keeper's word."""
+    """Whether the lease ran out, so that the agent waits to hear from that peer."""
 
 
 class Rhythm(NamedTuple):
     next_wake: Instant = 0
     interval: Duration = 0
     trigger: str = "birth"
-    """What the next wake will be put down to, unless something urgent comes first."""
+    """The trigger of the next wake, unless something urgent comes first."""
     last_wake: Instant | None = None
     last_cost: int = 0
     wakes: int = 0
-    """Those that finished."""
+    """How many wakes have finished."""
     failures: int = 0
-    """In a row."""
+    """How many wakes in a row have failed."""
     squeeze: int = 0
-    """How often its prompt has been halved because a provider could not take it."""
+    """How many times the prompt is halved because a provider found it too long."""
     thrift: int = 0
-    """How often it is being halved to save money."""
+    """How many times the prompt is halved to save money."""
 
 
 class Blocked(NamedTuple):

@@ -10,7 +10,7 @@ from habitat.store.db import Db, Txn
 FROM_OPERATOR = "operator"
 NOTE = "note"
 NOTICE = "notice"
-"""The machinery's word, such as that money came or that the last wake was cut short."""
+"""A message from the system, such as that money came or that the last wake was cut short."""
 
 
 class Percept(NamedTuple):
@@ -32,13 +32,10 @@ def add(
     urgent: bool = False,
     time: Instant | None = None,
 ) -> None:
-    """An urgent one wakes the agent early, once its actor is nudged."""
-    txn.execute(
-        "INSERT INTO percepts (txn, time, agent, kind, urgent, text, origin, sources)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        *(txn.number, time or txn.time, agent, kind, urgent),
-        *(text, origin, source_ids.pack(sources)),
-    )
+    """Add a percept. An urgent one wakes the agent early, once its actor is nudged."""
+    row = txn.number, time or txn.time, agent, kind, urgent, text, origin, source_ids.pack(sources)
+    columns = "txn, time, agent, kind, urgent, text, origin, sources"
+    txn.execute(f"INSERT INTO percepts ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
 
 
 def notify(txn: Txn, agent: str, text: str, sources: Iterable[str] = ()) -> None:
@@ -49,11 +46,13 @@ def notify(txn: Txn, agent: str, text: str, sources: Iterable[str] = ()) -> None
 
 
 def waiting(db: Db, agent: str, kind: str, limit: int) -> list[Percept]:
-    """The newest first."""
+    """Return the agent's waiting percepts of one kind, the newest first."""
     rows = db.rows(
         "SELECT id, time, text, origin, sources FROM percepts"
         " WHERE agent = ? AND kind = ? AND ended IS NULL ORDER BY id DESC LIMIT ?",
-        *(agent, kind, limit),
+        agent,
+        kind,
+        limit,
     )
     return [Percept._make([*row, source_ids.unpack(packed)]) for *row, packed in rows]
 

@@ -1,4 +1,4 @@
-"""The machine's pulse: a line each time that one of an agent's actors does its work."""
+"""The activity log: a line each time that one of an agent's actors works. Its table is `pulses`."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

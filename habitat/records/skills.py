@@ -23,7 +23,7 @@ class Skill(NamedTuple):
 
 class Shelf(NamedTuple):
     skills: dict[str, Skill]
-    """By the name of each one's file in the workspace."""
+    """The skills, by the name of each one's file in the workspace."""
     faults: dict[str, str]
     """Why each of the other SKILL.md files is not a skill."""
 

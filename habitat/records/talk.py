@@ -18,7 +18,7 @@ class Said(NamedTuple):
     thread: str | None = None
     title: str | None = None
     party: str | None = None
-    """The one agent who may read it, if it is a direct message."""
+    """For a direct message, the one agent who may read it."""
     name: str | None = None
     """What a person calls themselves, which proves nothing."""
     reply_to: int | None = None
@@ -58,12 +58,12 @@ def find(db: Db, number: int | None) -> Said | None:
 
 
 def cited(db: Db, sources: Sequence[str]) -> Said:
-    """The message behind a percept."""
+    """Return the message that a percept's sources cite."""
     return _select(db, "id = ?", int(sources[0].removeprefix("message:")))[0]
 
 
 def with_key(db: Db, channel: str, key: str) -> Said | None:
-    """One that came under that id, or was sent under it."""
+    """Return the message that was received or sent under a platform's id."""
     sent = "id = (SELECT message FROM channel_receipts WHERE channel = ? AND key = ?)"
     return _first(db, "channel = ? AND key = ?", channel, key) or _first(db, sent, channel, key)
 
@@ -74,7 +74,7 @@ def key_of(db: Db, said: Said) -> str | None:
 
 
 def latest(db: Db, place: str, after_id: int, limit: int, reader: str = "") -> list[Said]:
-    """The newest first, with none of another agent's direct messages."""
+    """Return a place's messages, newest first, without other agents' direct messages."""
     return _select(db, f"{_OPEN_TO} ORDER BY id DESC LIMIT ?4", place, after_id, reader, limit)
 
 
@@ -87,7 +87,7 @@ def last_in_thread(db: Db, channel: str, thread: str) -> Said | None:
 
 
 def name_of(db: Db, origin: str) -> str | None:
-    """What a person last called themselves."""
+    """Return the name that a person last gave."""
     said = _first(db, "origin = ? AND channel IS NOT NULL ORDER BY id DESC", origin)
     return said.name if said else None
 

@@ -1,5 +1,8 @@
-"""What a replay needs beside the history: when the home was opened, run and stopped, and what the
-real world answered meanwhile about outages, prices and caps."""
+"""The log that a replay needs beside the history.
+
+It says when the home was opened, run and stopped, and what the real world answered about outages,
+prices and caps. Its table is `circumstances`.
+"""
 
 from typing import NamedTuple
 
@@ -8,19 +11,19 @@ from habitat.store.db import Db, Store
 from habitat.text import to_json
 
 OPENED = "opened"
-"""For writing. Its value is the time on the wall clock."""
+"""The home was opened for writing. The value is the wall time."""
 LAST_INPUT = "last input"
-"""The id of the newest that was there when it was opened."""
+"""The value is the id of the newest input at the time that the home was opened."""
 BEGAN = "began"
-"""A run. Its value is when that is to end."""
+"""A run began. The value is the time at which it is to end."""
 STOPPING = "stopping"
-"""Its value is whether the run has failed."""
+"""A run was told to stop. The value is whether it has failed."""
 ENDED = "ended"
-"""Its value is whether all work had finished."""
+"""A run ended. The value is whether all work had finished."""
 REFEREED = "refereed"
 """A trial's referee looked at the world. Its value is the agent, and whether that ended it."""
 REWRITTEN = "rewritten"
-"""What came before does not lead to what follows, so a replay starts here. Its value says why."""
+"""The history was rewritten, so a replay must start here. The value says why."""
 _DROPPED = "dropped/"
 
 
@@ -41,7 +44,7 @@ def note_json(store: Store, subject: str, value: str) -> None:
 
 
 def note_dropped(store: Store, table: str, before: Instant) -> None:
-    """Retention has been at a table. It stands before all else, so that any fork keeps it."""
+    """Record that retention has deleted a table's older rows. Every fork keeps this entry."""
     latest = max(before, dropped(store).get(table, 0))
     store.note("DELETE FROM circumstances WHERE subject = ?", _DROPPED + table)
     store.note(
@@ -50,7 +53,7 @@ def note_dropped(store: Store, table: str, before: Instant) -> None:
 
 
 def dropped(db: Db) -> dict[str, Instant]:
-    """The tables that are whole only from a time on."""
+    """Return, for each table that retention has cut, the time from which it is complete."""
     rows = db.execute("SELECT subject, time FROM circumstances WHERE after < 0")
     return {subject.removeprefix(_DROPPED): time for subject, time in rows}
 

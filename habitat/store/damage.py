@@ -13,7 +13,7 @@ _STATE = ("state", "value")
 
 
 def find(db: Db) -> list[str]:
-    """In a store of any version."""
+    """Describe each piece of damage in a store of any version."""
     return [f"{FILE_NAME} is damaged: {line}" for line in _found_by_sqlite(db) or _found_by_us(db)]
 
 

@@ -31,7 +31,7 @@ _DAMAGE_WITH_NO_CODE = ("Could not decode to UTF-8", "unsupported file format", 
 
 
 def is_machines_fault(error: BaseException) -> bool:
-    """SQLite could not do its work, as on a full disk. Nothing is wrong with what it was asked."""
+    """Return whether SQLite failed for a reason outside the query, such as a full disk."""
     return _code_of(error).startswith(_OF_THE_MACHINE)
 
 
@@ -51,7 +51,7 @@ def connect(home: Path, mode: str) -> sqlite3.Connection:
 
 
 class Db:
-    """Reads. Functions that only read take this, and so work in any process."""
+    """A connection to a store. Functions that only read take this, and so work in any process."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
@@ -61,7 +61,7 @@ class Db:
 
     @staticmethod
     def snapshot(home: Path) -> "Db":
-        """The home as last committed. It stays that way until closed, whatever a daemon does."""
+        """Open the store as last committed. Later commits stay invisible until it is closed."""
         connection = connect(home, "ro")
         try:
             connection.execute("BEGIN")
@@ -79,21 +79,21 @@ class Db:
         return self.connection.execute(sql, values).fetchall()
 
     def row(self, sql: str, *values: object) -> Any:
-        """The first row, or None."""
+        """Return the first row, or None."""
         return self.connection.execute(sql, values).fetchone()
 
     def value(self, sql: str, *values: object) -> Any:
-        """The first row's first column, or None."""
+        """Return the first row's first column, or None."""
         row = self.connection.execute(sql, values).fetchone()
         return None if row is None else row[0]
 
     def last_time(self) -> Instant | None:
-        """When the latest transaction ran."""
+        """Return the time of the latest transaction."""
         time: Instant | None = self.value("SELECT time FROM moments ORDER BY txn DESC LIMIT 1")
         return time
 
     def forget(self) -> None:
-        """Drop all that was derived from rows."""
+        """Drop every cached value. Call it after changing rows behind their module's back."""
         self._caches.clear()
         for forget in self.on_forgetting:
             forget()
@@ -135,7 +135,7 @@ class Outdated(Failure):
 
 
 class Txn(Db):
-    """Writes. Functions that write take this, and are called through `Store.transact`.
+    """The running transaction. Functions that write take this; `Store.transact` calls them.
 
     One serves each transaction of a store in turn, so it must not be kept beyond its own.
     """
@@ -162,7 +162,7 @@ class Txn(Db):
 
 
 class Store(Db):
-    """The one writer; its caller holds the home's lock.
+    """The store's one writer. Its caller holds the home's lock.
 
     A transaction is visible here at once, and reaches the disk in a batch with others. A batch is
     only committed while its writers are waiting, so transactions with no await between them are
@@ -196,12 +196,12 @@ class Store(Db):
         self._batch_opened: anyio.Event | None = None
         self._is_open = self._is_transacting = False
         self.fault: BaseException | None = None
-        """What lost a batch."""
+        """The error that lost a batch, if one has."""
 
     def transact(
         self, work: Callable[Concatenate[Txn, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run `work` whole, or, if it raises, not at all."""
+        """Run `work` under a savepoint, so that its writes are undone if it raises."""
         if self._is_transacting:
             raise RuntimeError("a transaction cannot begin inside another")
         if not self.connection.in_transaction:
@@ -254,7 +254,7 @@ class Store(Db):
 
     @contextmanager
     def in_spite_of_the_shift(self) -> Iterator[None]:
-        """For last words, to the files that it has open."""
+        """Allow final writes through the open files, although they were moved or replaced."""
         shift, self.fault, self._minds_its_footing = self.fault, None, False
         self.last_number = self.value("SELECT max(txn) FROM moments") or 0
         try:
@@ -267,7 +267,7 @@ class Store(Db):
         self._or_give_up(self.sealer.seal)
 
     async def durable(self) -> None:
-        """Return once everything so far is on disk. Those who ask together share one commit."""
+        """Return once all writes so far are on disk. Concurrent callers share one commit."""
         await anyio.lowlevel.checkpoint()
         self.commit()
 
@@ -315,7 +315,7 @@ class Store(Db):
         self.execute("RELEASE txn")
 
     def _or_give_up(self, step: Callable[[], None]) -> None:
-        """For a step that, left half done, would leave the batch in doubt."""
+        """Run a step, and abandon the batch if it fails, since it may be half done."""
         try:
             step()
         except BaseException as error:

@@ -1,4 +1,4 @@
-"""The files that a writer stands on. An open file takes writes long after it has lost its name."""
+"""Noticing that the writer's files were moved, replaced or overwritten while it had them open."""
 
 import os
 import sqlite3
@@ -13,13 +13,13 @@ class Shifted(Failure):
     def __init__(self, path: str, how: str, *, is_spoilt: bool = False) -> None:
         self.what = f"{path} was {how}"
         self.is_spoilt = is_spoilt
-        """Even the file that the writer has open has lost what was in it."""
+        """Whether the file that the writer has open has lost its content too."""
         self.is_told = False
         super().__init__(f"{self.what} while it was in use.")
 
 
 class Footing:
-    """It only asks about names: to close a file that SQLite has open would drop SQLite's locks."""
+    """Watches the files by `stat` alone: closing one that SQLite has open would drop its locks."""
 
     def __init__(self, connection: sqlite3.Connection, store: Path, lock: Path) -> None:
         self._connection = connection

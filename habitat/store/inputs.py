@@ -31,7 +31,7 @@ class Receipt(NamedTuple):
 
 
 def append(home: Path, kind: str, payload: Mapping[str, Any]) -> int:
-    """From any process: leave a row for whoever holds the home's lock to apply."""
+    """Queue an input from any process, for the holder of the home's lock. Return its id."""
     with closing(turnstile(home)) as gate, closing(connect(home, "rw")) as connection:
         gate.acquire(patience=5 * SECOND)
         [(input_id,)] = connection.execute(_APPEND, (system_time(), kind, to_json(payload)))
@@ -39,13 +39,13 @@ def append(home: Path, kind: str, payload: Mapping[str, Any]) -> int:
 
 
 def leave(store: Store, kind: str, payload: Mapping[str, Any]) -> int:
-    """From the writer: the same."""
+    """Queue an input from the writer's own process. Return its id."""
     [(input_id,)] = store.note(_APPEND, system_time(), kind, to_json(payload))
     return int(input_id)
 
 
 def record(txn: Txn, kind: str, payload: Mapping[str, Any]) -> Input:
-    """From the writer: keep something that it has taken in itself, and applies in this `txn`."""
+    """Store an input that the writer has received itself and applies in this transaction."""
     [(input_id,)] = txn.execute(_APPEND, system_time(), kind, to_json(payload))
     taken = Input(input_id, kind, payload)
     close(txn, taken, Receipt(refused=False, outcome=""))
@@ -66,16 +66,14 @@ def any_waiting(db: Db) -> bool:
 
 
 def replace_payload(txn: Txn, taken: Input) -> None:
-    """For a secret that the sender did not know to be one. Its bytes are wiped from the file."""
+    """Overwrite an input's payload, and wipe the old bytes, which held a secret."""
     txn.execute("PRAGMA secure_delete = ON")
     txn.execute("UPDATE inputs SET payload = ? WHERE id = ?", to_json(taken.payload), taken.id)
 
 
 def close(txn: Txn, taken: Input, receipt: Receipt) -> None:
-    txn.execute(
-        "UPDATE inputs SET txn = ?, time = ?, refused = ?, outcome = ? WHERE id = ?",
-        *(txn.number, txn.time, *receipt, taken.id),
-    )
+    update = "UPDATE inputs SET txn = ?, time = ?, refused = ?, outcome = ? WHERE id = ?"
+    txn.execute(update, txn.number, txn.time, receipt.refused, receipt.outcome, taken.id)
 
 
 def receipt(db: Db, input_id: int) -> Receipt | None:

@@ -33,7 +33,7 @@ class History(NamedTuple):
         return _FILLED_WHEN_CALL_ENDS.get(self.name, ())
 
     def added_by(self, db: Db, txn: int) -> str:
-        """SQL that is true of the rows that existed then. A bound on ids keeps indexes of use."""
+        """Return an SQL condition for the rows that existed after a transaction."""
         if "id" not in self.columns or self.name in _APPLIED_OUT_OF_ORDER:
             return f"txn <= {txn}"
         ids = range(1, (db.value(f"SELECT max(id) FROM main.{self.name}") or 0) + 1)
@@ -97,7 +97,7 @@ def now(db: Db) -> Db:
 
 
 def cut(db: Db, txn: int) -> None:
-    """Undo for good all that came after a transaction. This is for a copy of a store."""
+    """Delete all that came after a transaction. Use it only on a copy of a store."""
     seals.unseal(db, txn)
     for table in histories(db):
         db.execute(f"DELETE FROM {table.name} WHERE ({table.added_by(db, txn)}) IS NOT TRUE")
@@ -109,7 +109,7 @@ def cut(db: Db, txn: int) -> None:
 
 
 def _selects(db: Db, table: History, txn: int) -> Iterator[str]:
-    """Rows still open then are set apart, as `ended IS NULL` must reach the partial indexes."""
+    """Yield a table's SELECTs. Rows open then are set apart, to reach the partial indexes."""
     rows = f"FROM main.{table.name} WHERE {table.added_by(db, txn)}"
     later = table.ended_after(txn)
 

@@ -1,4 +1,4 @@
-"""Each time that a daemon has run. This is no part of the history, which stops do not change."""
+"""The record of daemon runs. It is outside the history, which stops must not change."""
 
 from typing import NamedTuple
 
@@ -22,11 +22,8 @@ def begin(store: Store, wall_time: Instant, until: Instant | None) -> None:
 
 
 def end(store: Store, wall_time: Instant, reached: bool, reason: str) -> None:
-    store.note(
-        "UPDATE runs SET stopped = ?, reached = ?, reason = ?"
-        " WHERE id = (SELECT max(id) FROM runs)",
-        *(wall_time, reached, reason),
-    )
+    update = "UPDATE runs SET stopped = ?, reached = ?, reason = ?"
+    store.note(f"{update} WHERE id = (SELECT max(id) FROM runs)", wall_time, reached, reason)
 
 
 def last(db: Db) -> Run | None:
@@ -35,14 +32,14 @@ def last(db: Db) -> Run | None:
 
 
 def unfinished(db: Db) -> Instant | None:
-    """When the last run began, if it has not said that it stopped."""
+    """Return when the last run began, if it has not recorded a stop."""
     last = "SELECT iif(stopped IS NULL, started, NULL) FROM runs ORDER BY id DESC LIMIT 1"
     began: Instant | None = db.value(last)
     return began
 
 
 def end_unfinished(db: Db, wall_time: Instant, reason: str | None = None) -> None:
-    """So that it is not taken for a death, or not again."""
+    """Mark unfinished runs as stopped, so that they are not reported as crashes."""
     db.execute("UPDATE runs SET stopped = ?, reason = ? WHERE stopped IS NULL", wall_time, reason)
 
 

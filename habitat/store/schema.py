@@ -24,7 +24,7 @@ def migrations() -> dict[int, str]:
 
 
 def version_of(connection: sqlite3.Connection, path: Path) -> int:
-    """Refuses a store that a newer release has written."""
+    """Return the store's format version. Refuse a store that a newer release has written."""
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > max(migrations()):
         raise Failure(f"{path} was written by a newer release of Society. Upgrade to open it.")
@@ -68,7 +68,7 @@ def _columns_made_by(script: str) -> list[Column]:
 
 
 def peek(path: Path) -> int | None:
-    """The version, with nothing changed or left beside the file. None if it cannot be read.
+    """Return the format version without writing any file, or None if it cannot be read.
 
     Refuses a store that a newer release has written.
     """
@@ -82,7 +82,7 @@ def peek(path: Path) -> int | None:
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
-    """All that are pending apply in one transaction, so a crash leaves the old version whole."""
+    """Apply all pending migrations in one transaction, so a crash leaves the old version whole."""
     version = version_of(connection, path)
     connection.execute("PRAGMA journal_mode = WAL")
     pending = {number: script for number, script in migrations().items() if number > version}

@@ -23,7 +23,7 @@ STRETCH = 1024
 _THROUGH = "", -1
 """The part and stretch of the row that holds the last transaction sealed."""
 _KEYED = {"state": "owner", "world_parts": "world"}
-"""These have no ids, so their writers name the keys in `Txn.touched`."""
+"""Tables with no ids. Their writers name the changed keys in `Txn.touched`."""
 _SEALED_ELSEWHERE = ("transcripts", "reply")
 _ADD = "INSERT INTO seals VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET total = total + excluded.total"
 
@@ -47,7 +47,7 @@ class _Part(NamedTuple):
 
 
 class Sealer:
-    """The writer's. It knows where to look for what is new, so that no table is read whole."""
+    """Seals the writer's new rows, and tracks where they are so that no table is read whole."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -118,7 +118,7 @@ def delete(db: Db, table: str, where: str, *values: object) -> None:
 
 
 def unseal(db: Db, after: int = 0) -> None:
-    """What was written after a transaction. The writer then seals it as it finds it."""
+    """Drop the seals of rows written after a transaction. The writer seals them afresh."""
     if after < _through(db):
         stretch = after // STRETCH
         db.execute("DELETE FROM seals WHERE stretch >= ?", stretch)

@@ -48,7 +48,7 @@ class Slot(Generic[T]):
         return value
 
     def changed_in(self, db: Db, owner: str) -> int | None:
-        """The number of the last transaction that did."""
+        """Return the number of the last transaction that changed the owner's value."""
         last = "SELECT max(txn) FROM state WHERE owner = ? AND key = ?"
         number: int | None = db.value(last, owner, self._key)
         return number

@@ -7,7 +7,7 @@ from habitat.store.db import Db, Store
 
 
 def steady(db: Db, wall: RealClock, *, is_the_societys: bool) -> Steady:
-    """If it is the society's own time too, it goes on from the last transaction."""
+    """Return the home's steady clock. As the society's own, it resumes at the last transaction."""
     booted = db.value("SELECT booted FROM boots WHERE id = ?", wall.boot)
     not_before = (db.last_time() or 0) if is_the_societys else 0
     return Steady(wall.machine_time, wall.uptime, booted, not_before)

@@ -1,4 +1,4 @@
-"""How far a home's store has come, kept outside it, so that one which has lost its end is known."""
+"""The store's last transaction and spend, kept in another file to detect a loss of recent rows."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Mark(NamedTuple):
 
 
 def read(home: Path) -> Mark:
-    """It is in the lock's file, which no backup or fork takes along."""
+    """Read the watermark from the lock file, which no backup or fork copies."""
     try:
         with (home / locks.FILE_NAME).open("rb") as file:
             txn, micro_usd = map(int, file.read(3 * _WIDTH).split())
@@ -39,7 +39,7 @@ def keep(store: Store) -> None:
 
 
 def loss(db: Db, mark: Mark) -> str | None:
-    """An empty store is a new beginning."""
+    """Describe what the store has lost since the watermark. An empty store has lost nothing."""
     last = db.value("SELECT max(txn) FROM moments")
     if last is None or last >= mark.txn:
         return None
@@ -50,7 +50,7 @@ def loss(db: Db, mark: Mark) -> str | None:
 
 
 def own_up(store: Store, day: str) -> None:
-    """What was spent meanwhile still counts toward the caps."""
+    """Report lost transactions, and count what they spent toward the caps."""
 
     def book(txn: Txn) -> None:
         calls.settle_abandoned(txn)
