@@ -10,7 +10,7 @@ from actors.time import MINUTE
 from habitat.model.protocol import Fault
 from society.features.earning import notices
 from society.features.federation.bridge.wire import Pass, Wire
-from society.features.web_input import feeds, fetch, markup, signatures
+from society.features.web_input import feeds, fetch, html_text, markup, signatures
 from society.models import faults
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
 
@@ -38,13 +38,15 @@ SCHEMES = st.sampled_from(("stripe", "standard"))
 @fuzz(damaged(PAGE), damaged("text/html; charset=utf-8", "text/html;charset=idna", "text/html"))
 def test_a_page(page, content_type):
     with read_or_refused(()):
-        text = markup.as_text(markup.decoded(page.encode(), content_type), "https://example.org/")
+        text = html_text.as_text(
+            markup.decoded(page.encode(), content_type), "https://example.org/"
+        )
         assert text.encode().decode() == text
 
 
 @fuzz(st.text(st.characters(categories=("L", "N", "P", "S")), min_size=1))
 def test_escaped_words_come_back_from_a_page(word):
-    assert markup.as_text(f"<p>{html.escape(word)}</p>") == word
+    assert html_text.as_text(f"<p>{html.escape(word)}</p>") == word
 
 
 @fuzz(damaged(RSS, ATOM))

@@ -15,7 +15,7 @@ from habitat.errors import BadInput
 from habitat.life.desk import hand_in
 from habitat.secrets import Scrubber
 from habitat.text import clip, storable
-from society.features.web_input import fetch, items, markup
+from society.features.web_input import fetch, html_text, items, markup
 from society.features.web_input.settings import FEEDS, WEB
 
 MOST_ENTRIES = 200
@@ -118,7 +118,9 @@ def entries_of(fetched: fetch.Fetched) -> list[dict[str, str]]:
             resolve_relative_uris=False,
         )
         feed.entries.reverse()  # Where there are no dates, the newest is listed first.
-        found = list(map(_item, sorted(feed.entries, key=_date)[-MOST_ENTRIES:]))
+        found = _items(sorted(feed.entries, key=_date)[-MOST_ENTRIES:])
+    except fetch.Unread:
+        raise
     except Exception as error:  # Neither parser lists what a hostile feed can make it raise.
         raise fetch.Unread(f"It could not be parsed: {type(error).__name__}.") from None
     if not feed.get("version") and not found:
@@ -130,15 +132,24 @@ def _date(entry: dict[str, Any]) -> tuple[int, ...]:
     return tuple(dict.get(entry, "published_parsed") or dict.get(entry, "updated_parsed") or ())
 
 
-def _item(entry: Any) -> dict[str, str]:
-    title = _plain(entry.get("title_detail"))
-    body = _plain(entry.get("summary_detail") or next(iter(entry.get("content", ())), None))
+def _items(entries: list[Any]) -> list[dict[str, str]]:
+    titles = [entry.get("title_detail") for entry in entries]
+    bodies = [e.get("summary_detail") or next(iter(e.get("content", ())), None) for e in entries]
+    texts = _plain([detail or {} for detail in titles + bodies])
+    return list(map(_item, entries, texts, texts[len(entries) :]))
+
+
+def _item(entry: Any, title: str, body: str) -> dict[str, str]:
     text, link = clip(storable(f"{title}\n{body}").strip(), _ITEM_TOKENS), entry.get("link", "")
     known_by = entry.get("id") or f"{link} {title or body}"
     key = hashlib.sha256(known_by.encode(errors="replace")).hexdigest()[:32]
-    return {"key": key, "text": text, "link": link if markup.is_link(link) else ""}
+    return {"key": key, "text": text, "link": link if html_text.is_link(link) else ""}
 
 
-def _plain(detail: dict[str, str] | None) -> str:
-    text = (detail or {}).get("value", "")[:_ENTRY_CHARACTERS]
-    return markup.as_text(text) if detail and "html" in detail.get("type", "") else text.strip()
+def _plain(details: list[dict[str, str]]) -> list[str]:
+    """Return each field as plain text. All the HTML of a feed is converted in one go."""
+    texts = [detail.get("value", "")[:_ENTRY_CHARACTERS].strip() for detail in details]
+    marked_up = [at for at, detail in enumerate(details) if "html" in detail.get("type", "")]
+    for at, text in zip(marked_up, markup.as_texts([texts[at] for at in marked_up]), strict=True):
+        texts[at] = text
+    return texts

@@ -62,7 +62,7 @@ async def _read(draft: Draft, visit: Visit) -> Result:
         raise BadInput("It is not text, nor a page of text.")
     text = markup.decoded(page.body, kind)
     if "html" in kind or (not kind and text.lstrip().startswith("<")):
-        text = await anyio.to_thread.run_sync(markup.as_text, text, page.url)
+        [text] = await anyio.to_thread.run_sync(markup.as_texts, [text], page.url)
     return Result(text or "(The page has no text.)", origin)
 
 

@@ -140,7 +140,8 @@ async def _deliver(wall: RealClock, address: str, fields: object) -> str | None:
     """Post the fields, and return what went wrong, if anything."""
     import httpx2
 
-    logging.getLogger("httpx2").setLevel(logging.WARNING)  # Below that, it logs each address.
+    for logger in ("httpx2", "httpcore2"):  # They would log the address, and answers that quote it.
+        logging.getLogger(logger).setLevel(logging.WARNING)
     headers = {"Content-Type": "application/json", "User-Agent": "Society"}
     try:
         with wall.deadline(PATIENCE):

@@ -158,24 +158,46 @@ def test_a_page_that_never_ends_is_given_up(site):
         ("<p hidden>x<p>B", "B"),
         ("<ul><li hidden>x</ul>B", "B"),
         ("A<img hidden>B", "AB"),
-        ("1 < 2 <![x[ y", "1 < 2 <![x[ y"),
+        ("1 < 2 <![x[ y", "1 < 2"),
+        ("<b hidden><p>x</p></b>B<a hidden><table><tr><td>x</table></a>", "B"),
+        ('<i><div style="VISIBILITY:hidden"></i>x<p hidden>x</div>B', "B"),
+        ("<html hidden><p>x", ""),
+        ("<body hidden><p>x", ""),
+        ("<noscript><p>x</p></noscript><template>x</template><svg><text>x</text></svg>B", "B"),
+        ("<title>T</title><pre>a\n<b>b\nc</b></pre>un<b>tie</b>d\0", "T\na\nb\nc\nuntied"),
+        ("<table><tr><td>a<td>b<tr><td>c</table>", "| a | b\n| c"),
+        ("<p style>A<a href>B</a>&#" + "9" * 5_000 + ";", "AB\ufffd"),
     ],
 )
 def test_a_page_becomes_the_text_that_a_person_would_see(html, text):
-    assert markup.as_text(html, "https://a.test/") == text
+    assert markup.as_texts([html], "https://a.test/") == [text]
+
+
+def test_a_page_that_would_take_gigabytes_to_parse_is_refused():
+    reopened = "<p>" + "".join(f"<b id={n}>" for n in range(5_000)) + "<p>x" * 5_000
+    with pytest.raises(fetch.Unread, match="within the limits"):
+        markup.as_texts([reopened])
 
 
 @pytest.mark.parametrize(
     ("body", "kind"),
     [
         ("café".encode("utf-16"), "text/html; charset=utf-8"),
-        ("café".encode("cp1252"), "text/html"),
+        ("café".encode("cp1252"), "text/html; charset=iso-8859-1"),
         ("café".encode("mac-roman"), "text/html; charset=macintosh"),
         ("café".encode(), "text/html; charset=hex"),
+        ("café".encode(), "application/json"),
     ],
 )
 def test_a_page_is_read_in_its_own_encoding(body, kind):
     assert markup.decoded(body, kind) == "café"
+
+
+@pytest.mark.parametrize(
+    ("page", "encoding"), [("<p>café</p>", "cp1252"), ("<meta charset=koi8-r>мир", "koi8-r")]
+)
+def test_a_page_whose_header_names_no_encoding_is_read_as_a_browser_would(page, encoding):
+    assert markup.decoded(page.encode(encoding), "text/html") == page
 
 
 def test_an_agent_reads_a_granted_page_as_a_quotation_and_a_replay_needs_no_web(tmp_path, site):
