@@ -16,7 +16,7 @@ import anyio
 
 from actors.real_clock import RealClock
 from actors.time import DAY, HOUR, MINUTE, Duration
-from society.models.rules import valley as baseline
+from society.features.embodiment.baseline import valley as baseline
 from world.protocol import Event, Input, Join, Leave, Setting, Snapshot
 from world.valley.world import Valleys
 

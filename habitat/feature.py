@@ -13,6 +13,7 @@ from habitat.agent.section import Section
 from habitat.agent.support import Support
 from habitat.agent.tool import Result, Step, Tool
 from habitat.errors import BadInput
+from habitat.model.baseline import Baseline
 from habitat.settings.load import Config
 from habitat.settings.schema import Schema, schema_with
 from habitat.settings.table import Setting
@@ -62,6 +63,8 @@ class Feature:
     service: Callable[[Society], AbstractAsyncContextManager[object]] | None = None
     """Open while the daemon runs. `Society.service` finds what it yields by its type."""
     inputs: Mapping[str, InputHandler] = field(default_factory=dict)
+    baseline: Baseline = field(default_factory=Baseline)
+    """How `rules` uses its tools and answers its requests."""
     validate: Callable[[Config], Iterable[str]] = lambda _: ()
     """Problems that keep a config from running, each in the form `key = value …`."""
     diagnose: Callable[[Path, Config, Mapping[str, str]], Iterable[Finding]] = lambda *_: ()

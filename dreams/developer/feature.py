@@ -1,6 +1,7 @@
 """Skills that are written for an agent when it wishes for one."""
 
 from dreams.developer import wishing
+from dreams.developer.baseline import BASELINE
 from dreams.developer.settings import DEVELOPER
 from habitat.feature import Feature
 
@@ -10,4 +11,5 @@ FEATURE = Feature(
     settings=(DEVELOPER,),
     tools=wishing.tools,
     support=(wishing.Developer,),
+    baseline=BASELINE,
 )

@@ -1,6 +1,7 @@
 """Shared rules, which one agent proposes and the operator or a quorum ratifies."""
 
 from dreams.doctrine import curator, inbox, ratifying
+from dreams.doctrine.baseline import BASELINE
 from dreams.doctrine.settings import DOCTRINE
 from habitat.agent.section import Place, Section
 from habitat.approvals.proposals import Proposals
@@ -15,4 +16,5 @@ FEATURE = Feature(
     support=(curator.Curator,),
     provides=(Proposals(inbox.lines, inbox.fields, ratifying.enact),),
     validate=curator.validate,
+    baseline=BASELINE,
 )

@@ -1,6 +1,7 @@
 """Gates before outward acts, and the forward model that learns to foresee them."""
 
 from dreams.judgement import gate, judges, sections
+from dreams.judgement.baseline import BASELINE
 from dreams.judgement.foresight import Foresight
 from dreams.judgement.settings import GATES
 from habitat.feature import Feature
@@ -14,4 +15,5 @@ FEATURE = Feature(
     guard=gate.guard,
     support=(Foresight,),
     validate=judges.validate,
+    baseline=BASELINE,
 )

@@ -1,4 +1,5 @@
 from dreams.learning import actors, adoption, feelings
+from dreams.learning.baseline import BASELINE
 from dreams.learning.settings import LEARNING
 from habitat.feature import Feature
 
@@ -18,4 +19,5 @@ FEATURE = Feature(
         actors.Affordances,
         actors.Homeostat,
     ),
+    baseline=BASELINE,
 )

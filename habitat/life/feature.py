@@ -9,6 +9,7 @@ from habitat.agent.metabolism import Metabolism
 from habitat.agent.tool import Tool
 from habitat.feature import Feature
 from habitat.life import verbs
+from habitat.life.baseline import BASELINE
 from habitat.life.desk import DESK, Desk
 from habitat.life.perception import Perception
 from habitat.life.planner import PLANNER, Planner
@@ -41,4 +42,5 @@ FEATURE = Feature(
     support=(PeerReader, Perception, Metabolism),
     hosts=_hosts,
     inputs={**verbs.HANDLERS, adapting.INPUT: _on_adaptation},
+    baseline=BASELINE,
 )

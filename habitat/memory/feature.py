@@ -5,6 +5,7 @@ from habitat.errors import BadInput
 from habitat.feature import Feature, Finding
 from habitat.memory import edits, embedders, embedding, section, tools
 from habitat.memory.actors import MemoryKeeper, Scribe
+from habitat.memory.baseline import BASELINE
 from habitat.memory.settings import MEMORY
 from habitat.settings.load import Config, fold
 from habitat.settings.models import ModelConfig
@@ -49,4 +50,5 @@ FEATURE = Feature(
     inputs=edits.HANDLERS,
     validate=embedding.validate,
     diagnose=_diagnose,
+    baseline=BASELINE,
 )

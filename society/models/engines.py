@@ -1,7 +1,7 @@
 """From a model's config to an Engine that is ready to be called."""
 
 import hashlib
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, Duration
 from habitat.errors import BadInput
+from habitat.feature import Feature
 from habitat.model.protocol import Engine, Model
 from habitat.secrets import Scrubber
 from habitat.settings.models import DEFAULT_LOCAL_MODEL, USUAL_CACHE_MIB, ModelConfig
@@ -16,6 +17,7 @@ from habitat.text import to_json
 from society.models import thinking
 from society.models.passes import Scrubbed
 from society.models.prices import pricing
+from society.models.rules import Rules
 from society.models.small import Small
 
 if TYPE_CHECKING:
@@ -144,16 +146,20 @@ def _secret(name: str, variable: str, keys: Mapping[str, str], *, needed: bool) 
 
 @asynccontextmanager
 async def open_engines(
-    configs: Mapping[str, ModelConfig], keys: Mapping[str, str], wall: RealClock
+    configs: Mapping[str, ModelConfig],
+    keys: Mapping[str, str],
+    wall: RealClock,
+    features: Sequence[Feature] | None = None,
 ) -> AsyncIterator[dict[str, Engine]]:
-    """Every price and key is checked before anything is downloaded or started."""
+    """Every price and key is checked before anything is downloaded or started.
+
+    `rules` answers for `features`, or else for the built-in ones.
+    """
     adapters: dict[object, Adapter[Any]] = {}
     engines = {}
     for name, config in configs.items():
         if config.provider == "rules":
-            from society.models.rules import Rules
-
-            model: Model = Rules()
+            model: Model = Rules(features)
         else:
             adapter = _adapter(name, _roomiest(config, configs), keys, wall)
             model = adapters.setdefault(_sharing(config), adapter)

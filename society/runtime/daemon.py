@@ -142,7 +142,9 @@ async def started(
         except ValueError as error:
             raise BadInput(f"A model that an earlier event chose {error}") from None
         sized = {name: m.rooted(home).serving(len(config.agents)) for name, m in models.items()}
-        engines = await stack.enter_async_context(open_engines(sized, society.secrets, wall))
+        engines = await stack.enter_async_context(
+            open_engines(sized, society.secrets, wall, features_of(society))
+        )
         society.engines.update({name: society.wrapped(each) for name, each in engines.items()})
         homes.bring_up(society)
         await open_services(society, stack)

@@ -7,7 +7,7 @@ import pytest
 
 from actors.time import DAY, HOUR, MINUTE
 from benchmarks.valley import Game
-from society.models.rules.valley import steps as baseline
+from society.features.embodiment.baseline.valley import steps as baseline
 from world.valley.acts import ACTS
 from world.valley.world import chart
 

@@ -8,6 +8,7 @@ from habitat.agent.context import Society
 from habitat.feature import Feature
 from habitat.settings.load import Config
 from society.features.channels import checks, connections, intake, outbox, sections, tool
+from society.features.channels.baseline import BASELINE
 from society.features.channels.connections import Connections
 from society.features.channels.courier import Courier
 from society.features.channels.listener import Listener
@@ -37,4 +38,5 @@ FEATURE = Feature(
     inputs=intake.HANDLERS,
     validate=checks.validate,
     diagnose=checks.diagnose,
+    baseline=BASELINE,
 )

@@ -6,6 +6,7 @@ from habitat.agent.tool import Tool
 from habitat.approvals.acts import NoApprovedCalls
 from habitat.feature import Feature
 from society.features.embodiment import checks, notebook, sight, stretches, tools, trial, worlds
+from society.features.embodiment.baseline import BASELINE
 from society.features.embodiment.play import Player
 from society.features.embodiment.settings import NO_WORLD, PLAY, WORLD
 from society.features.scripts.settings import OUTSIDE
@@ -39,4 +40,5 @@ FEATURE = Feature(
     provides=(NoApprovedCalls(lambda agent: trial.trial_of(agent) is not None),),
     validate=checks.validate,
     diagnose=checks.diagnose,
+    baseline=BASELINE,
 )

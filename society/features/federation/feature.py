@@ -10,6 +10,7 @@ from habitat.errors import BadInput
 from habitat.feature import Feature
 from habitat.records.life import LIFE
 from society.features.federation import checks
+from society.features.federation.baseline import BASELINE
 from society.features.federation.bridge import neighbours, news
 from society.features.federation.escape import lease
 from society.features.federation.pod import passage
@@ -60,4 +61,5 @@ FEATURE = Feature(
     inputs={news.INPUT: news.take_in, **passage.HANDLERS, **lease.HANDLERS},
     validate=checks.validate,
     diagnose=checks.diagnose,
+    baseline=BASELINE,
 )

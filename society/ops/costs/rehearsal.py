@@ -97,7 +97,7 @@ async def on_stage(
         # On the virtual clock calls follow each other in moments, so a cache never goes cold.
         pace = society.clock if meant_clock == "real" else None
         for name, engine in engines.items():
-            stand_in = _StandIn(config.model(name), reply_tokens, pace)
+            stand_in = _StandIn(Rules(features), config.model(name), reply_tokens, pace)
             society.engines[name] = replace(engine, model=stand_in, paid=False)
         homes.bring_up(society)
         await daemon.open_services(society, stack)
@@ -119,8 +119,10 @@ def _untroubled(settings: AgentConfig) -> AgentConfig:
 class _StandIn:
     """`rules`, reporting the usage that a provider with a prompt cache would."""
 
-    def __init__(self, model: ModelConfig, reply_tokens: int, pace: Clock | None) -> None:
-        self._rules = Rules()
+    def __init__(
+        self, rules: Rules, model: ModelConfig, reply_tokens: int, pace: Clock | None
+    ) -> None:
+        self._rules = rules
         self._provider = model.provider
         self._caches = model.cache or model.provider != "anthropic"
         self._reply_tokens = reply_tokens

@@ -157,7 +157,7 @@ async def _overhear(
             )
         )
         logs.send_to(lambda _: None, society, as_json=False)
-        society.engines.update(_on_rules(by_day))
+        society.engines.update(_on_rules(by_day, features))
         homes.bring_up(society)
         await daemon.open_services(society, stack)
         for agent in filter(Developer.serves, society.agents.values()):
@@ -168,7 +168,7 @@ async def _overhear(
             )
 
         async def change_engines() -> None:
-            society.engines.update(_on_rules(at_dawn))
+            society.engines.update(_on_rules(at_dawn, features))
             heard.clear()
 
         if by_day is not at_dawn:
@@ -185,8 +185,8 @@ async def _overhear(
     return _largest(real, lambda each: (each.agent, each.model, each.request.purpose))
 
 
-def _on_rules(engines: Mapping[str, Engine]) -> dict[str, Engine]:
-    model = _StandIn()
+def _on_rules(engines: Mapping[str, Engine], features: Features) -> dict[str, Engine]:
+    model = _StandIn(features)
     return {k: replace(e, model=model, paid=False, fallback=None) for k, e in engines.items()}
 
 
@@ -256,8 +256,8 @@ async def _run_nothing(draft: Draft, step: Step) -> Result | None:
 class _StandIn(Rules):
     """Its first wakes are all alike, since only a rut gives metacognition a question."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, features: Features) -> None:
+        super().__init__(features)
         self._asked: Counter[str] = Counter()
 
     async def reply(self, request: Request) -> Reply:

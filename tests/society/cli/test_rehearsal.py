@@ -131,7 +131,7 @@ def test_every_process_that_is_switched_on_is_rehearsed(tmp_path, tools):
     more = f'[doctrine]\ncurator = "Ada"\n[scripts]\nenabled = true\n{player}'
     home = home_with(tmp_path, tables, more=more, agent=gated)
     purposes = {sample.request.purpose for sample in samples(home)}
-    assert purposes == set(Rules()._answers)
+    assert purposes == set(Rules().answers)
 
 
 def test_each_model_gets_what_the_config_would_send_it(tmp_path):

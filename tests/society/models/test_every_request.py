@@ -95,7 +95,7 @@ def requests(tmp_path_factory):
         for world in ("island", "valley")
         for request in lived(make_home(tmp_path_factory.mktemp(world), EVERYTHING % world))
     ]
-    assert {request.purpose for request in made} == set(Rules()._answers)
+    assert {request.purpose for request in made} == set(Rules().answers)
     tools = own_tools()
     assert len(tools) > 25
     return [*made, *(replace(WAKE, tools=tuple(each)) for each in (tools, outside_tools()))]

@@ -6,9 +6,9 @@ manual or the almanac, and it is born knowing to feed before it collects, so it 
 
 from collections.abc import Iterable, Iterator, Mapping
 from random import Random
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
-from habitat.model.protocol import Request
+from habitat.model.baseline import Call, WakeStep
 
 Json: TypeAlias = Mapping[str, Any]
 
@@ -23,12 +23,11 @@ _QUEST_PULL = 1.8
 _FIT_TO_RAID = 60
 
 
-def acts(request: Request, random: Random) -> Iterable[tuple[str, Mapping[str, object]]]:
-    facts = cast(Mapping[str, Any], request.facts)
-    sight = facts.get("world")
-    if sight is None or sight.world != "valley" or request.turns:
+def tend(step: WakeStep) -> Iterable[Call]:
+    sight = step.facts.get("world")
+    if sight is None or sight.world != "valley" or not step.is_first:
         return ()
-    plan = steps(sight.observation, facts["now"].balance, random)
+    plan = steps(sight.observation, step.facts["now"].balance, step.random)
     return [("act", {"steps": plan})] if plan else ()
 
 

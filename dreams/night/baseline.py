@@ -4,13 +4,13 @@ from collections import defaultdict
 from random import Random
 from typing import cast
 
-from dreams.night.consolidate import Day
+from dreams.night.consolidate import PURPOSE, Day
+from habitat.model.baseline import LABEL, Baseline, topic_of
 from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
-from society.models.rules.words import LABEL, topic_of
 
 
-def answer(request: Request, random: Random) -> Reply:
+def _dream(request: Request, random: Random) -> Reply:
     entries = cast(Day, request.facts).entries
     numbers = defaultdict(list)
     for entry in entries:
@@ -26,3 +26,6 @@ def answer(request: Request, random: Random) -> Reply:
         "attend": [line("I want to find out about {}.", random.choice(topics))],
     }
     return Reply(text=to_json(dream))
+
+
+BASELINE = Baseline(answers={PURPOSE: _dream})

@@ -4,15 +4,15 @@ It understands a rubric or an anti-pattern only as far as that puts words to avo
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Any, cast
+from typing import cast
 
 from dreams.judgement import checks, learn, predict
 from dreams.judgement.hunches import Hunch
+from habitat.model.baseline import LABEL, Baseline, Call, WakeStep
 from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
-from society.models.rules.words import LABEL
 
 _QUOTED = re.compile(r'["“`]([^"“”`\n]{2,60})["”`]')
 _FORBIDS = re.compile(r"\b(no|not|never|nothing|avoids?|without)\b", re.IGNORECASE)
@@ -55,25 +55,18 @@ def _predict(request: Request, _: Random) -> Reply:
 
 
 def _learn(request: Request, _: Random) -> Reply:
-    """It blames a cue that the judge named, or that has met this verdict before."""
+    """Blame a cue that the judge named, or that has met this verdict before."""
     judged, suspects = cast(learn.Surprise, request.facts)
     likely = [s.cue for s in suspects if s.named or s.run > 1 or s.alike > s.unlike]
     return _says(cues=likely[:1], reason=f"{LABEL} {judged.reason.replace(LABEL, '')[:80]}")
 
 
-ANSWERS: Mapping[str, Callable[[Request, Random], Reply]] = {
-    checks.SELF_CHECK: _self_check,
-    checks.GRADE: _grade,
-    predict.PREDICT: _predict,
-    learn.LEARN: _learn,
-}
-
-
-def acts(request: Request, random: Random) -> Iterable[tuple[str, Mapping[str, object]]]:
-    """Offers again what a gate has just sent back, less the words that were blamed."""
-    for returned in cast(Mapping[str, Any], request.facts).get("sent back", ()):
+def _revise(step: WakeStep) -> Iterable[Call]:
+    """Offer again what a gate has just sent back, less the words that were blamed."""
+    turns = step.request.turns
+    for returned in step.facts.get("sent back", ()):
         blamed = [*returned.objection.cues, *_QUOTED.findall(returned.objection.reason)]
-        if not (blamed and request.turns and returned.call in request.turns[-1].reply.calls):
+        if not (blamed and turns and returned.call in turns[-1].reply.calls):
             continue
         pattern = re.compile("|".join(map(re.escape, blamed)), re.IGNORECASE)
         revised = {
@@ -81,3 +74,15 @@ def acts(request: Request, random: Random) -> Iterable[tuple[str, Mapping[str, o
             for name, value in returned.arguments.items()
         }
         yield returned.call.name, revised
+
+
+BASELINE = Baseline(
+    acts=(_revise,),
+    answers={
+        checks.SELF_CHECK: _self_check,
+        checks.GRADE: _grade,
+        predict.PREDICT: _predict,
+        learn.LEARN: _learn,
+    },
+    rank=50,
+)

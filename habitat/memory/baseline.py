@@ -1,16 +1,16 @@
 """The baseline's answers to the memory's requests. It goes by words, as it has no meaning."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any, cast
 
 from habitat.memory import answer, keeper, night, words
 from habitat.memory.graph import Evidence, Memory
 from habitat.memory.operations import LONGEST_BELIEF
+from habitat.model.baseline import LABEL, Baseline, topic_of
 from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
-from society.models.rules.words import LABEL, topic_of
 
 
 def _keep(request: Request, random: Random) -> Reply:
@@ -68,7 +68,4 @@ def _weigh(request: Request, random: Random) -> Reply:
     return Reply(to_json({"principles": principles, "weights": weights, "same": same}))
 
 
-ANSWERS: Mapping[str, Callable[[Request, Random], Reply]] = {
-    keeper.PURPOSE: _keep,
-    night.PURPOSE: _weigh,
-}
+BASELINE = Baseline(answers={keeper.PURPOSE: _keep, night.PURPOSE: _weigh})

@@ -1,16 +1,16 @@
 """The baseline's part in learning. It goes by tools and topics, and breaks its rules by chance."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from random import Random
-from typing import Any, cast
+from typing import cast
 
 from dreams.learning import affordance, experience, insight, metacognition, policy
 from dreams.learning.activity import Wake
 from dreams.learning.agenda import Ground
+from habitat.model.baseline import LABEL, Baseline, Call, WakeStep, topic_of
 from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
-from society.models.rules.words import LABEL, topic_of
 
 _EPISODES = 3
 _ADOPTS = 0.75
@@ -19,16 +19,14 @@ _TURN = f"{LABEL} Lately I think most about "
 _MARKS = {"followed": 0.7, "broken": 0.15, "contradicted": 0.15}
 
 
-def acts(request: Request, random: Random) -> Iterator[tuple[str, Mapping[str, object]]]:
-    """Tool calls for this step of a wake."""
-    facts = cast(Mapping[str, Any], request.facts)
-    if request.turns:
+def _adopt_and_seek_company(step: WakeStep) -> Iterable[Call]:
+    if not step.is_first:
         return
-    for suggestion in facts["suggestions"].shown if "suggestions" in facts else ():
-        if random.random() < _ADOPTS:
+    for suggestion in step.facts["suggestions"].shown if "suggestions" in step.facts else ():
+        if step.random.random() < _ADOPTS:
             yield "adopt", {"suggestion": suggestion}
-    felt, peers = facts.get("drives"), facts.get("peers")
-    if felt and peers and random.random() < (_LONELY - felt.company) / 100:
+    felt, peers = step.facts.get("drives"), step.facts.get("peers")
+    if felt and peers and step.random.random() < (_LONELY - felt.company) / 100:
         yield "note", {"to": peers[0].agent, "text": f"{LABEL} I would like some company."}
 
 
@@ -62,12 +60,12 @@ def _word(request: Request, random: Random) -> Reply:
         text, topic = item.text.removeprefix(f"{LABEL} "), item.text.rpartition(" ")[2]
         if item.ground is Ground.BROKEN:
             text = f"Without fail: {text.removeprefix('Without fail: ')}"
-        kin = [
+        alike = [
             label
             for label, rule in asked.rules.items()
             if rule.text.endswith(topic) and not rule.is_a_persons
         ]
-        rules.append({"item": number, "rule": f"{LABEL} {text}", "absorbs": kin[:1]})
+        rules.append({"item": number, "rule": f"{LABEL} {text}", "absorbs": alike[:1]})
     return Reply(to_json({"rules": rules}))
 
 
@@ -102,10 +100,14 @@ def _offer(request: Request, random: Random) -> Reply:
     return Reply(to_json({"offers": offers}))
 
 
-ANSWERS: Mapping[str, Callable[[Request, Random], Reply]] = {
-    experience.PURPOSE: _appraise,
-    policy.PURPOSE: _word,
-    insight.PURPOSE: _reflect,
-    metacognition.PURPOSE: _judge,
-    affordance.PURPOSE: _offer,
-}
+BASELINE = Baseline(
+    acts=(_adopt_and_seek_company,),
+    answers={
+        experience.PURPOSE: _appraise,
+        policy.PURPOSE: _word,
+        insight.PURPOSE: _reflect,
+        metacognition.PURPOSE: _judge,
+        affordance.PURPOSE: _offer,
+    },
+    rank=20,
+)

@@ -1,13 +1,8 @@
 """The baseline's wake: answer whoever wrote, now and then use a tool, and sleep."""
 
-from collections.abc import Iterator, Mapping
-from random import Random
-from typing import Any, cast
+from collections.abc import Iterator
 
-from habitat.model.protocol import Reply, Request, ToolCall
-from habitat.text import to_json
-from society.models.rules import channels, governance, judgement, kin, learning, valley, world
-from society.models.rules.words import LABEL, fresh_topic, topic_of
+from habitat.model.baseline import LABEL, Baseline, Call, WakeStep, topic_of
 
 _MUSINGS = (
     "I keep thinking about {}.",
@@ -18,25 +13,11 @@ _MUSINGS = (
 )
 _DAYS_OF_COMFORT = 3
 
-Call = tuple[str, Mapping[str, object]]
 
-
-def answer(request: Request, random: Random) -> Reply:
-    facts = cast(Mapping[str, Any], request.facts)
-    topic = fresh_topic(facts["frame"].spine, random)
-    wishes: list[Call] = []
-    for part in (world, valley, learning, governance, judgement, kin, channels):
-        wishes += part.acts(request, random)
-    wishes += () if request.turns else _acts(facts, topic, random)
-    wishes.append(("sleep", _sleep(facts, topic, random)))
-    calls = [(name, arguments) for name, arguments in wishes if name in request.tool_names]
-    step = len(request.turns)
-    return Reply(
-        calls=tuple(ToolCall(f"{step}-{n}", name, to_json(a)) for n, (name, a) in enumerate(calls))
-    )
-
-
-def _acts(facts: Mapping[str, Any], topic: str, random: Random) -> Iterator[Call]:
+def _use_a_tool(step: WakeStep) -> Iterator[Call]:
+    if not step.is_first:
+        return
+    facts, topic, random = step.facts, step.topic, step.random
     if heard := facts.get("operator"):
         text = f"{LABEL} I have read your note about {topic_of(heard[0].text, random)}."
         yield "note", {"to": "operator", "text": text}
@@ -57,7 +38,8 @@ def _acts(facts: Mapping[str, Any], topic: str, random: Random) -> Iterator[Call
         yield "rewrite_self", {"file": "POLICY", "text": f"{LABEL} Think twice about {topic}."}
 
 
-def _sleep(facts: Mapping[str, Any], topic: str, random: Random) -> Mapping[str, object]:
+def _sleep(step: WakeStep) -> Iterator[Call]:
+    facts, topic, random = step.facts, step.topic, step.random
     sentences = [LABEL]
     for note in (*facts.get("operator", ())[:1], *facts.get("notes", ())[:1]):
         sentences.append(f"I had a note from {note.origin} about {topic_of(note.text, random)}.")
@@ -72,4 +54,7 @@ def _sleep(facts: Mapping[str, Any], topic: str, random: Random) -> Mapping[str,
     sleep = {"journal": " ".join(sentences)}
     if "carry-forward" not in facts or random.random() < 0.2:
         sleep["carry_forward"] = f"{LABEL} Keep thinking about {topic}."
-    return sleep
+    yield "sleep", sleep
+
+
+BASELINE = Baseline(acts=(_use_a_tool, _sleep), rank=1_000)  # Last, as sleep ends the wake.

@@ -4,28 +4,26 @@ It knows no goal and has learned nothing, which is what makes it a control.
 """
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any, cast
 
+from habitat.model.baseline import LABEL, Call, WakeStep
 from habitat.model.protocol import Reply, Request, ToolCall
 from habitat.text import to_json
-from society.models.rules.words import LABEL
-
-Call = tuple[str, Mapping[str, object]]
 
 _ACTS_IN_A_WAKE = 3
 _NEAR = 5
 _ROAMS = 12
 
 
-def acts(request: Request, random: Random) -> Iterable[Call]:
-    """Tool calls for this step of a wake."""
-    seen = _island(request)
-    return () if seen is None or len(request.turns) >= _ACTS_IN_A_WAKE else [_move(seen, random)]
+def wander(step: WakeStep) -> Iterable[Call]:
+    seen = _island(step.request)
+    if seen is not None and len(step.request.turns) < _ACTS_IN_A_WAKE:
+        yield _move(seen, step.random)
 
 
-def _play(request: Request, random: Random) -> Reply:
+def play(request: Request, random: Random) -> Reply:
     seen, luck = _island(request), random.random()
     call: Call | None = None
     if seen is not None and luck < 0.02:
@@ -71,6 +69,3 @@ def _act(action: str, position: list[Any]) -> dict[str, object]:
 
 def _is_overhead(thing: list[float], here: list[float]) -> bool:
     return thing[::2] == here[::2] and thing[1] > here[1]
-
-
-ANSWERS: Mapping[str, Callable[[Request, Random], Reply]] = {"play": _play}

@@ -1,0 +1,58 @@
+"""`rules`: a seeded baseline that answers every request from its facts, with no language model.
+
+It is a control arm and a load generator. Each feature's `Baseline` says what to answer.
+"""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, cast
+
+from habitat import registry
+from habitat.errors import BadInput
+from habitat.feature import Feature
+from habitat.model.baseline import Answer, WakeStep, fresh_topic
+from habitat.model.price import Usage
+from habitat.model.protocol import Fault, Instantaneous, ModelError, Reply, Request, ToolCall
+from habitat.text import to_json
+from habitat.wake.request import PURPOSE as WAKE
+
+_BYTES_PER_TOKEN = 4
+
+
+class Rules(Instantaneous):
+    def __init__(self, features: Sequence[Feature] | None = None) -> None:
+        """Give it the features of the society that will ask. The default is the built-in ones."""
+        features = registry.built_in() if features is None else features
+        ranked = sorted(features, key=lambda feature: feature.baseline.rank)
+        self._acts = [act for feature in ranked for act in feature.baseline.acts]
+        self.answers: dict[str, Answer] = {WAKE: self._wake}
+        for feature in features:
+            for purpose, answer in feature.baseline.answers.items():
+                if self.answers.setdefault(purpose, answer) is not answer:
+                    raise BadInput(
+                        f"The feature {feature.name!r} answers requests for {purpose!r}, "
+                        "which `rules` has an answer to already. Give its purpose another name."
+                    )
+
+    async def reply(self, request: Request) -> Reply:
+        if (answer := self.answers.get(request.purpose)) is None:
+            raise ModelError(
+                Fault.REJECTED,
+                f"`rules` has no answer to requests for {request.purpose!r}. The feature that "
+                "makes them must give one in `Baseline(answers=…)`, or use another model.",
+            )
+        reply = answer(request, Random(request.seed))
+        written = len(reply.text) + sum([len(call.name + call.arguments) for call in reply.calls])
+        output = min(written // _BYTES_PER_TOKEN + 1, request.max_output_tokens)
+        return Reply(reply.text, reply.calls, Usage(request.size_bytes // _BYTES_PER_TOKEN, output))
+
+    def _wake(self, request: Request, random: Random) -> Reply:
+        facts = cast(Mapping[str, Any], request.facts)
+        step = WakeStep(request, facts, random, fresh_topic(facts["frame"].spine, random))
+        calls = [call for act in self._acts for call in act(step) if call[0] in request.tool_names]
+        return Reply(
+            calls=tuple(
+                ToolCall(f"{len(request.turns)}-{n}", name, to_json(arguments))
+                for n, (name, arguments) in enumerate(calls)
+            )
+        )
