@@ -23,7 +23,8 @@ from habitat.memory import graph, query
 from habitat.memory.catalog import Catalog
 from habitat.memory.meaning import Meaning
 from habitat.memory.recall import Search
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 
 CONFIG = """
 [society]

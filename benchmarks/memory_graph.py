@@ -95,7 +95,7 @@ def main(home):
         mind.store.transact(plant)
     with viewed(home) as (link, server), browsing.chromium() as browser:
         print(*rows(browser, server, link, {f"Memory, {NODES:,} nodes": [PLACE]}))
-        with browsing.tab(browser, viewport=WINDOW) as page:
+        with browsing.account(browser, viewport=WINDOW) as page:
             page.goto(f"{link}#{PLACE}")
             page.wait_for_function("() => document.querySelector('.map[data-settled=true]')")
             settled = page.evaluate("performance.now()") / 1000

@@ -74,7 +74,7 @@ def _locked_for(home: Path) -> list[Path]:
     return paths
 
 
-def turnstile(home: Path) -> FileLock:
+def writer_priority_lock(home: Path) -> FileLock:
     """A busy daemon holds SQLite's write lock all but an instant, and would starve a command.
 
     So a command holds this while it writes, and the daemon passes through it before each batch.

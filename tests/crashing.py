@@ -12,13 +12,13 @@ from dreams.night import records
 from habitat.files import copies
 from habitat.money import ledger
 from habitat.records import journal
-from habitat.store import db
+from habitat.store.writer import Store
 from society.cli import main
 from society.runtime import rounds
 
 PLACES = {
-    "before a commit": (db.Store, "commit", False),
-    "after a commit": (db.Store, "commit", True),
+    "before a commit": (Store, "commit", False),
+    "after a commit": (Store, "commit", True),
     "in a wake's transaction": (journal, "append", True),
     "in a dream's transaction": (records, "add", True),
     "in a payment": (ledger, "move", True),

@@ -82,7 +82,7 @@ class Developer(Thinker):
             store.transact(write.fail, wish, why, builds[-1].source)
             return "gave up"
         job = write.Write(wish, self._ask_operator)
-        return await run_once(job, store, agent.society.meter, agent.tab(self.model))
+        return await run_once(job, store, agent.society.meter, agent.account(self.model))
 
     async def _test(self, wish: Wish, build: Build) -> str:
         from dreams.developer import trial

@@ -46,7 +46,7 @@ class Curator(Thinker):
             known = [(ratifying.operation_of(p), _fate(p)) for p in (*waiting, *refused)]
             most = agent.society.config.file[DOCTRINE].max_rules
             job = Curate(agent.name, agent.peers_read, most, known, self._propose)
-            pulse = await run_once(job, store, agent.society.meter, agent.tab(self.model))
+            pulse = await run_once(job, store, agent.society.meter, agent.account(self.model))
         store.transact(lambda txn: LAST_ROUND.set(txn, agent.name, txn.time))
         return pulse
 

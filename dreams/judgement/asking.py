@@ -11,10 +11,11 @@ from dreams.judgement.records import Kind, Opinion, Submission
 from habitat.agent.process import run_once
 from habitat.model import shapes
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
-from habitat.money.meter import Meter, Tab
+from habitat.money.meter import CallAccount, Meter
 from habitat.prompts import Prompt
 from habitat.records import documents
-from habitat.store.db import Db, Store, Txn
+from habitat.store.db import Db, Txn
+from habitat.store.writer import Store
 from habitat.text import clip, estimate_tokens, quote
 
 REASON_TOKENS = 150
@@ -36,9 +37,9 @@ class Question(ABC):
     work: Submission
     _failures: list[str] = field(default_factory=list, kw_only=True)
 
-    async def ask(self, store: Store, meter: Meter, tab: Tab) -> Opinion:
+    async def ask(self, store: Store, meter: Meter, account: CallAccount) -> Opinion:
         """Raises NoOpinion or Unavailable."""
-        await run_once(self, store, meter, tab)
+        await run_once(self, store, meter, account)
         if (opinion := records.opinion_of(store, self.work, self.kind)) is None:
             raise NoOpinion(self._failures[-1])
         return opinion

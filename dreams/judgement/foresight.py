@@ -44,7 +44,7 @@ class Foresight(Thinker):
         agent = self.agent
         if self._answers(agent.store):
             agent.store.transact(self._hear_operator)
-        return await learn.learn_next(agent.store, agent.society.meter, agent.tab(self.model))
+        return await learn.learn_next(agent.store, agent.society.meter, agent.account(self.model))
 
     def _answers(self, db: Db) -> list[Petition]:
         return petitions.verdicts(db, self.agent.name, _ANSWERS_HEARD.get(db, self.agent.name))

@@ -22,11 +22,12 @@ from habitat.agent.tool import Result, Step
 from habitat.approvals import acts
 from habitat.model.protocol import ToolCall
 from habitat.model.replies import parse_object
-from habitat.money.meter import Meter, Tab, Unavailable
+from habitat.money.meter import CallAccount, Meter, Unavailable
 from habitat.records import events
 from habitat.sources import OPERATOR
-from habitat.store.db import Store, Txn
+from habitat.store.db import Txn
 from habitat.store.state import Slot
+from habitat.store.writer import Store
 from habitat.text import quote
 
 SENT_BACK = "sent back"
@@ -149,15 +150,15 @@ def _is_spot_check(txn: Txn, work: Submission, rule: Hunch, every: int) -> bool:
 
 
 async def _paid(
-    draft: Draft, model: str | None, ask: Callable[[Store, Meter, Tab], Awaitable[Opinion]]
+    draft: Draft, model: str | None, ask: Callable[[Store, Meter, CallAccount], Awaitable[Opinion]]
 ) -> Opinion:
     """On the wake's own tab, and so under its cap, whichever model answers."""
     agent = draft.agent
-    tab = replace(draft.tab, engine=agent.engine(model), fallback=None)
+    account = replace(draft.account, engine=agent.engine(model), fallback=None)
     try:
-        return await ask(agent.store, agent.society.meter, tab)
+        return await ask(agent.store, agent.society.meter, account)
     finally:
-        draft.tab.spent, draft.tab.real_spent = tab.spent, tab.real_spent
+        draft.account.spent, draft.account.real_spent = account.spent, account.real_spent
 
 
 def _goes_to_operator(draft: Draft, work: Submission) -> bool:

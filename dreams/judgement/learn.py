@@ -17,11 +17,12 @@ from habitat.agent.process import run_once
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request
 from habitat.model.replies import InvalidReply
-from habitat.money.meter import Meter, Tab
+from habitat.money.meter import CallAccount, Meter
 from habitat.records import events
 from habitat.sources import SOCIETY
-from habitat.store.db import Db, Store, Txn
+from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
+from habitat.store.writer import Store
 from habitat.text import quote
 
 LEARN = "foresight"
@@ -66,15 +67,15 @@ class _Rule(Answer):
     reason: str = ""
 
 
-async def learn_next(store: Store, meter: Meter, tab: Tab) -> str:
+async def learn_next(store: Store, meter: Meter, account: CallAccount) -> str:
     """Take in the agent's oldest verdict that it has not learned from. Raises Unavailable."""
-    if (judged := unlearned(store, tab.agent)) is None:
+    if (judged := unlearned(store, account.agent)) is None:
         return "nothing new"
-    kept = hunches.about(store, tab.agent, judged.work.judge)
+    kept = hunches.about(store, account.agent, judged.work.judge)
     if _is_explained(judged, kept) or not (suspects := _suspects(store, judged, kept)):
         store.transact(_take_in, judged)
         return "no new rule"
-    return await run_once(_Revise(Surprise(judged, suspects)), store, meter, tab)
+    return await run_once(_Revise(Surprise(judged, suspects)), store, meter, account)
 
 
 def unlearned(db: Db, agent: str) -> Judged | None:

@@ -12,9 +12,10 @@ from dreams.judgement.hunches import Hunch
 from dreams.judgement.records import Kind, Opinion, Submission
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request
-from habitat.money.meter import Meter, Tab
+from habitat.money.meter import CallAccount, Meter
 from habitat.sources import SOCIETY
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 
 PREDICT = "predict"
 
@@ -59,12 +60,17 @@ class Predict(Question):
 
 
 async def predict(
-    store: Store, meter: Meter, tab: Tab, work: Submission, kept: Sequence[Hunch], proof: int | None
+    store: Store,
+    meter: Meter,
+    account: CallAccount,
+    work: Submission,
+    kept: Sequence[Hunch],
+    proof: int | None,
 ) -> Opinion:
     """With no `proof`, every prediction is a call. Raises NoOpinion or Unavailable."""
     matched = hunches.matching(kept, work.text)
     if proof is None or (rule := hunches.proven(matched, proof)) is None:
-        return await Predict(work, matched).ask(store, meter, tab)
+        return await Predict(work, matched).ask(store, meter, account)
     opinion = Opinion(rule.passes, rule.confidence, rule.reason, SOCIETY, (rule.source,))
     store.transact(records.opine, work, Kind.PREDICTION, opinion)
     return opinion

@@ -48,7 +48,7 @@ class _Learner(Thinker):
 
     async def _run(self, process: Process[Any, Any]) -> str:
         agent = self.agent
-        return await run_once(process, agent.store, agent.society.meter, agent.tab(self.model))
+        return await run_once(process, agent.store, agent.society.meter, agent.account(self.model))
 
 
 class Experience(_Learner):

@@ -55,7 +55,7 @@ class Dreamer(Thinker):
         if agent.settings.dreams.enabled:
             late = now - dawn > _LATE
             job = Consolidate(agent.name, agent.settings.spine, dawn, _date(society, dawn), late)
-            pulse = await run_once(job, agent.store, society.meter, agent.tab(self.model))
+            pulse = await run_once(job, agent.store, society.meter, agent.account(self.model))
         agent.store.transact(NIGHT_DONE.set, agent.name, dawn)
         agent.nudge(Tonight.role)
         return pulse

@@ -19,9 +19,9 @@ from habitat.files.editable import EditableFiles
 from habitat.model.protocol import Engine
 from habitat.model.provider import Provider
 from habitat.money.budget import Budget
-from habitat.money.home_books import HomeBooks
-from habitat.money.meter import Meter, Tab
-from habitat.money.witness import Witness
+from habitat.money.external_facts import ExternalFacts
+from habitat.money.home_budget import HomeBudget
+from habitat.money.meter import CallAccount, Meter
 from habitat.records import events, life
 from habitat.records.documents import edition
 from habitat.records.life import LIFE
@@ -30,8 +30,9 @@ from habitat.settings.load import Config, fold, traits_from
 from habitat.settings.lowered import Lowering
 from habitat.settings.schema import EVERYBODY, AgentConfig
 from habitat.store import inputs
-from habitat.store.db import Db, Store, Txn
+from habitat.store.db import Db, Txn
 from habitat.store.state import EVERYONE, Slot
+from habitat.store.writer import Store
 
 if TYPE_CHECKING:
     from habitat.agent.support import Sense
@@ -61,7 +62,7 @@ class StandIns:
     sponsor: Budget | None = None
     """Whose real money is spent, if this home is only a copy."""
     provider: Callable[[Engine, RealClock], Provider] = Provider
-    witness: Witness | None = None
+    external_facts: ExternalFacts | None = None
     """A record of the outside world. With one, nothing connects and no cap is read from disk."""
     files: EditableFiles | None = None
     config_folder: Path | None = None
@@ -81,9 +82,9 @@ class Society:
     secrets: Mapping[str, str] = field(repr=False)
     scrubber: Scrubber
     files: EditableFiles
-    witness: Witness
+    external_facts: ExternalFacts
     lowering: Lowering
-    books: HomeBooks
+    budget: HomeBudget
     meter: Meter
     run: Run
     is_live: bool
@@ -103,12 +104,17 @@ class Society:
         stand_ins: StandIns,
     ) -> Society:
         home, clock, table = store.home, store.clock, config.file.society
-        is_recorded = stand_ins.witness is not None
-        witness, scrubber = stand_ins.witness or Witness(store), Scrubber(secrets.values())
-        run = Run(clock, witness, wall.now(), events.last_id(store), inputs.last_id(store))
+        is_recorded = stand_ins.external_facts is not None
+        external_facts, scrubber = (
+            stand_ins.external_facts or ExternalFacts(store),
+            Scrubber(secrets.values()),
+        )
+        run = Run(clock, external_facts, wall.now(), events.last_id(store), inputs.last_id(store))
         lowering = Lowering(home, config)
-        books = HomeBooks(store, wall, config.caps, witness, dict if is_recorded else lowering.look)
-        meter = Meter(books, clock, wall, scrubber, table.seed, witness, stand_ins.provider)
+        budget = HomeBudget(
+            store, wall, config.caps, external_facts, dict if is_recorded else lowering.look
+        )
+        meter = Meter(budget, clock, wall, scrubber, table.seed, external_facts, stand_ins.provider)
         meter.sponsor = stand_ins.sponsor
         meter.when_refused = lambda refusal: run.stop(str(refusal), failed=True)
         return cls(
@@ -121,9 +127,9 @@ class Society:
             secrets=secrets,
             scrubber=scrubber,
             files=stand_ins.files or EditableFiles(store, scrubber),
-            witness=witness,
+            external_facts=external_facts,
             lowering=lowering,
-            books=books,
+            budget=budget,
             meter=stand_ins.wrap_meter(meter),
             run=run,
             is_live=table.live and not is_recorded,
@@ -148,7 +154,7 @@ class Society:
 
     def wrapped(self, engine: Engine) -> Engine:
         """Return the engine as this society is to use it."""
-        return self.witness.priced(self._wrap_engine(engine))
+        return self.external_facts.priced(self._wrap_engine(engine))
 
     def service(self, kind: type[T]) -> T:
         """Return what a feature's `service` yielded."""
@@ -274,9 +280,9 @@ class Agent:
             engine = engines[engine.fallback or engine.name]
         return first
 
-    def tab(self, model: str | None = None) -> Tab:
+    def account(self, model: str | None = None) -> CallAccount:
         engine = self.engine(model)
-        return Tab(
+        return CallAccount(
             *(self.name, engine, self.settings.budget.agent_daily_cap),
             fallback=self.society.engines[engine.fallback] if engine.fallback else None,
             is_called_off=self.is_called_off,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from actors.time import Duration
 from habitat.agent.context import Agent
 from habitat.agent.exposure import Exposure
-from habitat.money.meter import Tab
+from habitat.money.meter import CallAccount
 from habitat.records import documents
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
@@ -23,7 +23,7 @@ class Draft:
     agent: Agent
     id: int
     trigger: str
-    tab: Tab
+    account: CallAccount
     call: int = 0
     """The model call whose tools are running."""
     facts: dict[str, object] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class Draft:
     def __post_init__(self) -> None:
         self.settings = self.agent.settings
         """As they were when it began."""
-        self.engine = self.tab.engine
+        self.engine = self.account.engine
         self.exposure = Exposure(self.agent, self.id, self.trigger)
 
     @property

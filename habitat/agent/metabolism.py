@@ -10,7 +10,7 @@ from habitat.agent.support import Sense
 from habitat.model.protocol import Fault
 from habitat.money import ledger
 from habitat.money.budget import GaveUp
-from habitat.money.ledger import Kind, dollars
+from habitat.money.ledger import PostingKind, dollars
 from habitat.records import events, percepts
 from habitat.records.life import BLOCKED, LIFE, RHYTHM
 from habitat.store.db import Db, Txn
@@ -68,12 +68,14 @@ class Metabolism(Sense):
             date = to_datetime(midnight, self.agent.society.zone).date().isoformat()
             if date > _LAST_DAY.get(txn, name):  # A change of zone can bring a date round again.
                 day = date
-                ledger.move(txn, Kind.INCOME, ledger.OPERATOR, name, budget.daily_income, day)
+                ledger.move(
+                    txn, PostingKind.INCOME, ledger.OPERATOR, name, budget.daily_income, day
+                )
                 _LAST_DAY.set(txn, name, day)
             SETTLED.set(txn, name, midnight)
         if day and budget.daily_upkeep and not _is_excused(txn, name, budget.daily_upkeep):
             paid = min(budget.daily_upkeep, ledger.available(txn, name))
-            ledger.move(txn, Kind.FEE, name, ledger.WORLD, paid, f"upkeep {day}")
+            ledger.move(txn, PostingKind.FEE, name, ledger.WORLD, paid, f"upkeep {day}")
             if paid < budget.daily_upkeep:
                 self._die(txn, f"it could not pay its upkeep of {dollars(budget.daily_upkeep)}")
 

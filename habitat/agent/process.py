@@ -5,11 +5,12 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from habitat.model.protocol import Block, Engine, Fault, Reply, Request, Stop
-from habitat.money.budget import CallFailed, SwitchedOff, Tab, TooPoor
+from habitat.money.budget import CallAccount, CallFailed, SwitchedOff, TooPoor
 from habitat.money.meter import Meter
 from habitat.records import distrust, events
-from habitat.store.db import Db, Store, Txn
+from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
+from habitat.store.writer import Store
 
 Work = TypeVar("Work")
 Result = TypeVar("Result")
@@ -36,10 +37,14 @@ class Process(Protocol[Work, Result]):
 
 
 async def run_once(
-    process: Process[Work, Result], store: Store, meter: Meter, tab: Tab, attempts: int = ATTEMPTS
+    process: Process[Work, Result],
+    store: Store,
+    meter: Meter,
+    account: CallAccount,
+    attempts: int = ATTEMPTS,
 ) -> str:
     """Returns a few words for the pulse. Raises Unavailable, and then the input still waits."""
-    engine, correction, why, purpose = tab.engine, "", "", ""
+    engine, correction, why, purpose = account.engine, "", "", ""
     work = None
     for _ in range(attempts):
         if (work := process.find(store, engine)) is None:
@@ -49,14 +54,14 @@ async def run_once(
         if correction:
             request = replace(request, fresh=(*request.fresh, Block("correction", (correction,))))
         try:
-            answer = await meter.call(tab, request, partial(process.check, work))
+            answer = await meter.call(account, request, partial(process.check, work))
         except TooPoor as poor:
             why = str(poor)
             break
         except SwitchedOff as off:
-            if tab.fallback is not None:
-                tab = replace(tab, engine=tab.fallback, fallback=None)
-                return await run_once(process, store, meter, tab, attempts)
+            if account.fallback is not None:
+                account = replace(account, engine=account.fallback, fallback=None)
+                return await run_once(process, store, meter, account, attempts)
             if not off.was_sent:
                 raise
             why = str(off)  # This very input may be the cause, so it must not wait for ever.
@@ -71,14 +76,14 @@ async def run_once(
                 break
         else:
             if distrust.latest_stranger(store):
-                store.transact(distrust.expose_process, tab.agent, answer.call, work)
+                store.transact(distrust.expose_process, account.agent, answer.call, work)
             store.transact(process.commit, work, answer.value, answer.call)
-            if _FAILURES.get(store, f"{tab.agent}/{purpose}"):
-                store.transact(_note_success, tab.agent, purpose)
+            if _FAILURES.get(store, f"{account.agent}/{purpose}"):
+                store.transact(_note_success, account.agent, purpose)
             return "done"
     if work is not None:
         store.transact(process.give_up, work, why)
-        store.transact(_note_failure, tab.agent, purpose, why)
+        store.transact(_note_failure, account.agent, purpose, why)
     return f"gave up: {why}"
 
 

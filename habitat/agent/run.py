@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from actors.clock import Clock
 from actors.supervision import Tree
 from actors.time import Instant
-from habitat.money.witness import Witness
-from habitat.store.circumstances import STOPPING
+from habitat.money.external_facts import ExternalFacts
+from habitat.store.replay_log import STOPPING
 
 
 @dataclass(eq=False)
 class Run:
     clock: Clock
-    witness: Witness
+    external_facts: ExternalFacts
     opened: Instant
     """When the home was opened, on the wall clock."""
     last_event_when_opened: int
@@ -35,7 +35,7 @@ class Run:
         if not self.stop_reason or (failed and not self.failed):
             self.stop_reason, self.failed = reason, failed
         self.restarts = False
-        self.witness.note(STOPPING, failed)
+        self.external_facts.record(STOPPING, failed)
         self.clock.stop(drain=failed)
 
     def restart(self, reason: str) -> None:

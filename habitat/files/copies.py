@@ -11,7 +11,8 @@ from typing import BinaryIO, Literal, NamedTuple
 
 from habitat.files import atomic
 from habitat.records import events
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 
 IN_THE_WAY = (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError)
 """Faults of one place, which unlike those of the disk are no reason to stop anyone."""
@@ -39,7 +40,7 @@ def known(db: Db, where: str) -> Copy:
 
 
 def remember(store: Store, where: str, copy: Copy) -> None:
-    store.note("REPLACE INTO copies VALUES (?, ?, ?, ?)", where, *copy)
+    store.write_unversioned("REPLACE INTO copies VALUES (?, ?, ?, ?)", where, *copy)
 
 
 def digest(data: bytes) -> str:

@@ -15,7 +15,8 @@ from habitat.records import documents, events, percepts, workspace
 from habitat.secrets import Scrubber
 from habitat.sources import OPERATOR
 from habitat.store import inputs
-from habitat.store.db import Db, Store, Txn
+from habitat.store.db import Db, Txn
+from habitat.store.writer import Store
 from habitat.text import decode
 
 _Stamp = tuple[int, int, int]

@@ -14,7 +14,8 @@ from pathlib import Path
 from habitat.files import copies
 from habitat.files.copies import Copy
 from habitat.records import events, journal, pulses
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 
 _TO_BE_REBUILT = "0@never"
 _BLOCK = 1 << 20

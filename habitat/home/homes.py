@@ -20,13 +20,14 @@ from habitat.files.logs import LOGS
 from habitat.life import roster
 from habitat.life.desk import apply_waiting
 from habitat.locks import has_writer, home_lock
-from habitat.money import calls
+from habitat.money import calls, watermark
 from habitat.records.life import ROSTER
 from habitat.settings import load, problems, values
 from habitat.settings.load import Config
-from habitat.store import circumstances, inputs, schema, timekeeping, watermark
-from habitat.store.db import FILE_NAME, Db, Outdated, Store
+from habitat.store import inputs, replay_log, schema, timekeeping
+from habitat.store.db import FILE_NAME, Db, Outdated
 from habitat.store.state import EVERYONE
+from habitat.store.writer import Store
 from habitat.text import read_text
 from society.features.publishing import sites
 
@@ -122,8 +123,8 @@ def opened(
         timekeeping.remember(store, wall)
         society = Society.of(config, store, wall, keys, stand_ins or StandIns())
         society.services[Features] = features or registry.of(config)
-        society.witness.note(circumstances.OPENED, society.run.opened)
-        society.witness.note(circumstances.LAST_INPUT, society.run.last_input_when_opened)
+        society.external_facts.record(replay_log.OPENED, society.run.opened)
+        society.external_facts.record(replay_log.LAST_INPUT, society.run.last_input_when_opened)
         for feature in features_of(society):
             feature.on_open(society)
         yield society
@@ -134,7 +135,7 @@ def opened(
 def bring_up(society: Society) -> None:
     """Settle what a crash left open, and take in the config and the files as they now are."""
     store = society.store
-    watermark.own_up(store, society.config.caps.day(society.wall.now()))
+    watermark.book_loss(store, society.config.caps.day(society.wall.now()))
     store.transact(calls.settle_abandoned)
     store.transact(roster.adopt, society)
     for owner in (EVERYONE, *society.agents):

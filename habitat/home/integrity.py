@@ -8,9 +8,9 @@ from habitat.files import editable
 from habitat.files.logs import LOGS
 from habitat.home import homes
 from habitat.model import transcripts
-from habitat.money import calls, ledger
+from habitat.money import calls, ledger, watermark
 from habitat.records import journal
-from habitat.store import damage, seals, watermark
+from habitat.store import damage, seals
 from habitat.store.db import Db
 from society.features.earning import bounties, payments
 from society.features.publishing import sites

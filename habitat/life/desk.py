@@ -10,7 +10,7 @@ from habitat.feature import features_of
 from habitat.records.life import LIFE
 from habitat.store import inputs
 from habitat.store.db import Txn
-from habitat.store.inputs import Input, Receipt
+from habitat.store.inputs import Input, InputReceipt
 
 DESK = f"{SOCIETY_ACTORS}/desk"
 POLL = 200 * MILLISECOND
@@ -55,17 +55,17 @@ def apply_waiting(society: Society) -> None:
         try:
             store.transact(_apply, society, taken)
         except BadInput as refusal:
-            store.transact(inputs.close, taken, Receipt(True, str(refusal)))
+            store.transact(inputs.close, taken, InputReceipt(True, str(refusal)))
         except (KeyError, TypeError, ValueError) as fault:
             # One malformed row must not stand for ever in the way of a `halt` behind it.
             store.transact(
-                inputs.close, taken, Receipt(True, f"It could not be applied: {fault!r}")
+                inputs.close, taken, InputReceipt(True, f"It could not be applied: {fault!r}")
             )
 
 
 def _apply(txn: Txn, society: Society, taken: Input) -> None:
     for feature in features_of(society):
         if handler := feature.inputs.get(taken.kind):
-            inputs.close(txn, taken, Receipt(False, handler(txn, society, taken)))
+            inputs.close(txn, taken, InputReceipt(False, handler(txn, society, taken)))
             return
     raise BadInput(f"This release knows no input of the kind {taken.kind!r}.")

@@ -163,7 +163,7 @@ def _bear(txn: Txn, agent: Agent, source: str) -> None:
     first_wake = txn.time + agent.stagger(MINUTE if agent.society.virtual else SECOND, interval)
     _begin(txn, name, Life(born=txn.time))
     RHYTHM.set(txn, name, Rhythm(first_wake, interval))
-    ledger.move(txn, ledger.Kind.SEED, ledger.OPERATOR, name, settings.budget.seed, source)
+    ledger.move(txn, ledger.PostingKind.SEED, ledger.OPERATOR, name, settings.budget.seed, source)
     for path in (*documents.SELF, documents.WORKING_MEMORY):
         documents.write(txn, name, path, _persona(agent, path), OPERATOR, [source])
     born = f"{name} is born, with {ledger.dollars(settings.budget.seed)}."

@@ -26,7 +26,7 @@ def say(txn: Txn, agent: Agent, text: str, source: str) -> None:
 def fund(txn: Txn, agent: Agent, micro_usd: int, source: str) -> None:
     if LIFE.get(txn, agent.name).moved:  # A planned gift must not bring a second one to life.
         return
-    ledger.move(txn, ledger.Kind.GRANT, ledger.OPERATOR, agent.name, micro_usd, source)
+    ledger.move(txn, ledger.PostingKind.GRANT, ledger.OPERATOR, agent.name, micro_usd, source)
     percepts.notify(txn, agent.name, f"The operator gave you {dollars(micro_usd)}.", [source])
     _log(txn, "fund", f"The operator gave {agent.name} {dollars(micro_usd)}.", agent, source)
     if not agent.alive:

@@ -78,10 +78,10 @@ class MemoryKeeper(Thinker):
         oldest = keeper.due(store, agent.name, batch=1, wait=0)
         if dawn is None or (oldest is not None and oldest <= dawn):
             job = keeper.Keeper(agent.name, agent.settings[MEMORY].batch, echoes)
-            return await run_once(job, store, meter, agent.tab(self.model))
+            return await run_once(job, store, meter, agent.account(self.model))
         night = Night(agent.name, dawn, echoes)
         store.transact(night.tidy)
-        pulse = await run_once(night, store, meter, agent.tab(self.model))
+        pulse = await run_once(night, store, meter, agent.account(self.model))
         store.transact(night.finish)
         return f"night: {pulse}"
 

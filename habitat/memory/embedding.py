@@ -17,7 +17,7 @@ from habitat.memory.settings import MEMORY, MemoryConfig
 from habitat.memory.vector_cache import VectorCache
 from habitat.model import transcripts
 from habitat.model.protocol import Engine, Model, Reply, Request
-from habitat.money.meter import Tab
+from habitat.money.meter import CallAccount
 from habitat.settings import problems
 from habitat.settings.load import Config, fold
 from habitat.settings.models import ModelConfig
@@ -149,10 +149,10 @@ def served(name: str, table: ModelConfig, adapter: Model, society: Society | Non
         if society is None:
             with RealClock().deadline(engine.timeout):
                 return await adapter.reply(request)
-        tab = Tab(agent, engine, society.agents[agent].settings.budget.agent_daily_cap)
+        account = CallAccount(agent, engine, society.agents[agent].settings.budget.agent_daily_cap)
         if table.input_price:
-            tab.is_called_off = society.agents[agent].is_called_off
-        return (await society.meter.call(tab, request, lambda reply: reply)).value
+            account.is_called_off = society.agents[agent].is_called_off
+        return (await society.meter.call(account, request, lambda reply: reply)).value
 
     return EndpointEmbedder(table, call)
 

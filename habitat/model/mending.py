@@ -22,7 +22,7 @@ _ROUNDS = 3
 """Mending one slip may reveal another, as when a list was given as text."""
 
 
-class Fitted(NamedTuple, Generic[M]):
+class Mended(NamedTuple, Generic[M]):
     value: M
     plain: dict[str, Any]
     """The dictionary that finally validated."""
@@ -30,20 +30,20 @@ class Fitted(NamedTuple, Generic[M]):
     """A sentence for each part of the model's text that was cut."""
 
 
-def fit(shape: type[M], written: dict[str, Any]) -> Fitted[M]:
+def fit(shape: type[M], written: dict[str, Any]) -> Mended[M]:
     """Validate what a model wrote, mending slips of form. Raise ValidationError for the rest."""
     # Strict schemas make a model write null for what it would leave out.
     plain = {key: item for key, item in written.items() if item is not None}
     losses: list[str] = []
     for _ in range(_ROUNDS):
         try:
-            return Fitted(shape.model_validate(plain), plain, losses)
+            return Mended(shape.model_validate(plain), plain, losses)
         except ValidationError as error:
             plain = deepcopy(plain)
             for problem in error.errors():
                 with suppress(LookupError, TypeError):  # Its place is a union's, or has moved.
                     _mend(plain, problem, losses)
-    return Fitted(shape.model_validate(plain), plain, losses)
+    return Mended(shape.model_validate(plain), plain, losses)
 
 
 def trimmed(text: str, most: int) -> str:

@@ -14,7 +14,7 @@ import anyio
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, SECOND, Duration, Instant, spell
 from habitat.model.protocol import Engine, Fault, Instantaneous, ModelError, Reply, Request
-from habitat.model.rejections import Kind, kind_of
+from habitat.model.rejections import RequestKind, kind_of
 
 _LONGEST_WAIT_IN_PLACE = 2 * MINUTE
 _LEAST_PATIENCE = 100 * MILLISECOND
@@ -60,9 +60,9 @@ class Provider:
         self._slots = anyio.Semaphore(engine.concurrency, fast_acquire=True)
         self._not_before: Instant = 0
         self._failures = 0
-        self._streaks: dict[Kind | None, _Streak] = {}
+        self._streaks: dict[RequestKind | None, _Streak] = {}
         """Each kind's run of plain 5xx answers. The key None holds the provider's own failures."""
-        self._failing: dict[Kind, bool] = {}
+        self._failing: dict[RequestKind, bool] = {}
         """The kinds that got a plain 5xx since the last reply, and whether each is a wake."""
         self._engine_outages: dict[str, Outage] = {}
         self._outage: Outage | None = None
@@ -122,7 +122,7 @@ class Provider:
         self._is_up(engine, kind)
         return reply
 
-    def _is_up(self, engine: Engine, kind: Kind) -> None:
+    def _is_up(self, engine: Engine, kind: RequestKind) -> None:
         self._outage, self._failures = None, 0
         self._failing.clear()
         self._streaks.pop(None, None)
@@ -153,7 +153,9 @@ class Provider:
         except TimeoutError:
             raise ModelError(Fault.UNKNOWN, f"no reply within {spell(timeout)}") from None
 
-    def _failed(self, engine: Engine, kind: Kind, error: ModelError, *, is_news: bool) -> None:
+    def _failed(
+        self, engine: Engine, kind: RequestKind, error: ModelError, *, is_news: bool
+    ) -> None:
         if error.fault in _OF_ONE_REQUEST:
             self._is_up(engine, kind)
         elif error.fault in _LASTING:
@@ -166,7 +168,9 @@ class Provider:
             elif has_lasted:
                 self._keeps_failing(engine, error)
 
-    def _fails_alone(self, engine: Engine, kind: Kind, error: ModelError, *, is_wake: bool) -> bool:
+    def _fails_alone(
+        self, engine: Engine, kind: RequestKind, error: ModelError, *, is_wake: bool
+    ) -> bool:
         """Whether to switch the kind off. Declares an outage if wakes and another kind both fail.
 
         Processes alone never make one: all of them send a schema, which may be what it fails at.
@@ -182,7 +186,7 @@ class Provider:
             self._keeps_failing(engine, error)
         return self._outage is None
 
-    def _lengthen(self, kind: Kind | None, failures: int) -> bool:
+    def _lengthen(self, kind: RequestKind | None, failures: int) -> bool:
         """Whether the streak has now outlasted the patience."""
         now = self._now()
         streak = self._streaks.setdefault(kind, _Streak(now))

@@ -14,7 +14,7 @@ IN_A_ROW = 5
 _FIRST_WAIT, _LONGEST_WAIT = MINUTE, 30 * MINUTE
 
 
-class Kind(NamedTuple):
+class RequestKind(NamedTuple):
     model: str
     name: str
 
@@ -24,40 +24,44 @@ class Off(NamedTuple):
     until: Instant
 
 
-def wakes_of(model: str, agent: str) -> Kind:
-    return Kind(model, f"{agent}'s wakes")
+def wakes_of(model: str, agent: str) -> RequestKind:
+    return RequestKind(model, f"{agent}'s wakes")
 
 
-def kind_of(model: str, agent: str, request: Request) -> Kind:
+def kind_of(model: str, agent: str, request: Request) -> RequestKind:
     """Return a request's kind: an agent's wakes, whose tools are its own, or else its purpose."""
-    return wakes_of(model, agent) if request.tools else Kind(model, f"{request.purpose} requests")
+    return (
+        wakes_of(model, agent)
+        if request.tools
+        else RequestKind(model, f"{request.purpose} requests")
+    )
 
 
 class Rejections:
     def __init__(self) -> None:
-        self._in_a_row: Counter[Kind] = Counter()
-        self._off: dict[Kind, Off] = {}
+        self._in_a_row: Counter[RequestKind] = Counter()
+        self._off: dict[RequestKind, Off] = {}
 
-    def off(self, kind: Kind, now: Instant) -> Off | None:
+    def off(self, kind: RequestKind, now: Instant) -> Off | None:
         """Return why a kind is switched off, or None if it is on or due another try."""
         off = self._off.get(kind)
         return off if off and now < off.until <= now + _LONGEST_WAIT else None
 
-    def rejected(self, kind: Kind, said: str, now: Instant) -> None:
+    def rejected(self, kind: RequestKind, said: str, now: Instant) -> None:
         self._in_a_row[kind] += 1
         if self._in_a_row[kind] >= IN_A_ROW:
             self._switch_off(kind, f"keeps rejecting {kind.name}. It said: {said}", now)
 
-    def keeps_failing(self, kind: Kind, said: str, now: Instant) -> None:
+    def keeps_failing(self, kind: RequestKind, said: str, now: Instant) -> None:
         """Switch a failing kind off. Calls that were in flight together count once."""
         if not self.off(kind, now):
             self._in_a_row[kind] = max(self._in_a_row[kind] + 1, IN_A_ROW)
             self._switch_off(kind, f"keeps failing {kind.name}. It said: {said}", now)
 
-    def taken(self, kind: Kind) -> None:
+    def taken(self, kind: RequestKind) -> None:
         if self._in_a_row.pop(kind, None):
             self._off.pop(kind, None)
 
-    def _switch_off(self, kind: Kind, why: str, now: Instant) -> None:
+    def _switch_off(self, kind: RequestKind, why: str, now: Instant) -> None:
         wait = min(_FIRST_WAIT << min(self._in_a_row[kind] - IN_A_ROW, 10), _LONGEST_WAIT)
         self._off[kind] = Off(f"{kind.model} {why}", now + wait)

@@ -29,7 +29,7 @@ def parse_object(text: str) -> dict[str, Any]:
     return _as_object(_read(text)) if text.strip() else {}
 
 
-def fit(shape: type[M], value: dict[str, Any]) -> mending.Fitted[M]:
+def fit(shape: type[M], value: dict[str, Any]) -> mending.Mended[M]:
     try:
         return mending.fit(shape, value)
     except ValidationError as error:

@@ -20,7 +20,7 @@ class GaveUp(StrEnum):
     OVER_WAKE_CAP = "over_wake_cap"
 
 
-Outcome: TypeAlias = Stop | Fault | GaveUp
+FailureKind: TypeAlias = Stop | Fault | GaveUp
 """How a request failed. Each value is stored."""
 
 
@@ -54,7 +54,9 @@ class SwitchedOff(Unavailable):
 class CallFailed(Exception):
     """One request failed, though others may succeed. `outcome` is as in the call's record."""
 
-    def __init__(self, outcome: Outcome, detail: str, reply: Reply | None = None, call: int = 0):
+    def __init__(
+        self, outcome: FailureKind, detail: str, reply: Reply | None = None, call: int = 0
+    ):
         super().__init__(f"{outcome}: {detail}" if detail else outcome)
         self.outcome = outcome
         self.detail = detail
@@ -67,7 +69,7 @@ def never() -> bool:
 
 
 @dataclass(slots=True)
-class Tab:
+class CallAccount:
     """The limits and totals of one agent's calls on one engine, in one wake or one job."""
 
     agent: str
@@ -113,7 +115,7 @@ class Attempt(NamedTuple):
 
 
 class Budget(Protocol):
-    async def reserve(self, tab: Tab, request: Request, worst: int) -> int | None:
+    async def reserve(self, account: CallAccount, request: Request, worst: int) -> int | None:
         """Put the worst case on disk, and return the call's number.
 
         None while only open reservations are in the way. Raises TooPoor or Unavailable.
@@ -122,7 +124,7 @@ class Budget(Protocol):
     def settle(self, call: int, attempt: Attempt) -> None: ...
 
 
-class Books(Budget, Protocol):
+class MeterBudget(Budget, Protocol):
     """The meter's own budget, which also stores its counters, adaptations and alerts."""
 
     def close(self, call: int) -> None:

@@ -84,7 +84,7 @@ def settle(txn: Txn, hold: Hold, bill: Bill, outcome: str, detail: str = "") -> 
         cached_tokens=usage and usage.cache_read,
         output_tokens=usage and usage.output,
     )
-    kind, memo = ledger.Kind.INFERENCE, f"call:{hold.call}"
+    kind, memo = ledger.PostingKind.INFERENCE, f"call:{hold.call}"
     ledger.move(txn, kind, hold.agent, ledger.PROVIDERS, bill.agent_micro_usd, memo)
     if rest := bill.micro_usd - bill.agent_micro_usd:
         ledger.move(txn, kind, ledger.SOCIETY, ledger.PROVIDERS, rest, memo)

@@ -24,7 +24,7 @@ def lower(*caps: int | None) -> int | None:
     return min((cap for cap in caps if cap is not None), default=None)
 
 
-class Room(NamedTuple):
+class CapUsage(NamedTuple):
     """One cap, with what is spent and reserved under it."""
 
     name: str
@@ -76,13 +76,13 @@ class Caps:
         tomorrow = to_datetime(wall_time, self.zone).date() + timedelta(days=1)
         return to_instant(datetime.combine(tomorrow, time(), self.zone))
 
-    def rooms(self, db: Db, day: str, agent: str, agent_daily: int | None) -> Iterator[Room]:
+    def usages(self, db: Db, day: str, agent: str, agent_daily: int | None) -> Iterator[CapUsage]:
         """Yield the usage of each cap that applies, the longest-lasting first."""
         held = calls.real_holds(db)
         if self.total is not None:
-            yield Room("total_cap", self.total, real_spend(db), held, None)
+            yield CapUsage("total_cap", self.total, real_spend(db), held, None)
         if self.daily is not None:
-            yield Room("daily_cap", self.daily, real_spend(db, day), held, day)
+            yield CapUsage("daily_cap", self.daily, real_spend(db, day), held, day)
         if agent_daily is not None:
             spent, held = real_spend(db, day, agent), calls.real_holds(db, agent)
-            yield Room(f"{agent}'s agent_daily_cap", agent_daily, spent, held, day, agent)
+            yield CapUsage(f"{agent}'s agent_daily_cap", agent_daily, spent, held, day, agent)

@@ -19,7 +19,7 @@ WORLD = "@world"
 _RECENT_POSTINGS = 40
 
 
-class Kind(StrEnum):
+class PostingKind(StrEnum):
     SEED = "seed"
     INCOME = "income"
     EARNING = "earning"
@@ -62,9 +62,9 @@ class _Account:
         self.times: list[Instant] = [row[2] for row in rows[::-1]]
         self.spent = sum(self.inference)
 
-    def post(self, kind: Kind, micro_usd: int, time: Instant) -> None:
+    def post(self, kind: PostingKind, micro_usd: int, time: Instant) -> None:
         self.balance += micro_usd
-        self.inference.append(spent := -micro_usd if kind is Kind.INFERENCE else 0)
+        self.inference.append(spent := -micro_usd if kind is PostingKind.INFERENCE else 0)
         self.times.append(time)
         self.spent += spent
         if len(self.times) > _RECENT_POSTINGS:
@@ -101,7 +101,9 @@ def available(db: Db, agent: str) -> int:
     return account.balance - account.held
 
 
-def move(txn: Txn, kind: Kind, source: str, target: str, micro_usd: int, memo: str = "") -> None:
+def move(
+    txn: Txn, kind: PostingKind, source: str, target: str, micro_usd: int, memo: str = ""
+) -> None:
     if micro_usd < 0 or source == target:
         raise ValueError(f"cannot move {micro_usd} from {source} to {target}")
     if micro_usd == 0:

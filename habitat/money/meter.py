@@ -20,28 +20,28 @@ from habitat.model.protocol import (
     Stop,
 )
 from habitat.model.provider import KindKeepsFailing, Provider, scopes
-from habitat.model.rejections import Kind, Off, Rejections, kind_of, wakes_of
+from habitat.model.rejections import Off, Rejections, RequestKind, kind_of, wakes_of
 from habitat.model.replies import InvalidReply, scrub_reply, scrub_request
 from habitat.money import calls
 from habitat.money.budget import (
     Attempt,
-    Books,
     Budget,
+    CallAccount,
     CallFailed,
     CapReached,
     GaveUp,
+    MeterBudget,
     SwitchedOff,
-    Tab,
     TooPoor,
     Unavailable,
     never,
 )
-from habitat.money.witness import Witness
+from habitat.money.external_facts import ExternalFacts
 from habitat.secrets import Scrubber
 from habitat.store.state import draw
 from habitat.text import clip
 
-__all__ = ["Answer", "CallFailed", "Meter", "Tab", "TooPoor", "Unavailable"]
+__all__ = ["CallAccount", "CallFailed", "CheckedReply", "Meter", "TooPoor", "Unavailable"]
 
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ _ASK_THE_SPONSOR_AGAIN = 50 * MILLISECOND
 _TEXT, _OFF, _CONCESSION = str | None, Off | None, Concession | None
 
 
-class Answer(NamedTuple, Generic[T]):
+class CheckedReply(NamedTuple, Generic[T]):
     value: T
     reply: Reply
     call: int
@@ -68,16 +68,21 @@ class _Reserved(NamedTuple):
 class Meter:
     def __init__(
         self,
-        books: Books,
+        budget: MeterBudget,
         clock: Clock,
         wall: RealClock,
         scrubber: Scrubber,
         seed: int,
-        witness: Witness,
+        external_facts: ExternalFacts,
         door: Callable[[Engine, RealClock], Provider] = Provider,
     ) -> None:
-        self._books, self._clock, self._wall = books, clock, wall
-        self._scrubber, self._seed, self._witness, self._door = scrubber, seed, witness, door
+        self._budget, self._clock, self._wall = budget, clock, wall
+        self._scrubber, self._seed, self._external_facts, self._door = (
+            scrubber,
+            seed,
+            external_facts,
+            door,
+        )
         self._providers: dict[str, Provider] = {}
         self._rejections = Rejections()
         self.sponsor: Budget | None = None
@@ -92,7 +97,7 @@ class Meter:
         return any(provider.is_calling for provider in self._providers.values())
 
     def adaptation(self, engine: Engine) -> Adaptation:
-        return self._books.adaptation(engine.name).of(engine.identity)
+        return self._budget.adaptation(engine.name).of(engine.identity)
 
     def worst_case(self, engine: Engine, request: Request) -> int:
         """Return what one attempt at the request would reserve now."""
@@ -105,29 +110,33 @@ class Meter:
             why = clip(self._scrubber.text(f"The provider of {engine.name} {outage.why}"), 200)
             # Another caller's probe may succeed before the next is due, so look again soon.
             retry_at = min(outage.probe_at, self._wall.now() + 2 * engine.patience)
-        if why := self._witness.seen(f"outage/{engine.name}", _TEXT, why):
+        if why := self._external_facts.observe(f"outage/{engine.name}", _TEXT, why):
             return Unavailable(why, retry_at, outage=True)
         return None if waker is None else self._switched_off(wakes_of(engine.name, waker))
 
-    async def call(self, tab: Tab, request: Request, check: Callable[[Reply], T]) -> Answer[T]:
+    async def call(
+        self, account: CallAccount, request: Request, check: Callable[[Reply], T]
+    ) -> CheckedReply[T]:
         """Ask until there is a whole reply, with each attempt reserved and booked on its own.
 
         `check` reads the reply, or raises InvalidReply. Nothing is awaited after the last attempt
         is booked, so the caller's next transaction reaches the disk with it or not at all.
         Raises TooPoor, Unavailable or CallFailed.
         """
-        request, engine = scrub_request(request, self._scrubber), tab.engine
-        kind = kind_of(engine.name, tab.agent, request)
+        request, engine = scrub_request(request, self._scrubber), account.engine
+        kind = kind_of(engine.name, account.agent, request)
         faults: list[Fault] = []
         cut: CallFailed | None = None
         was_told_to_be_short = False
         while True:
             try:
-                reserved = await self._reserve(tab, request, kind)
+                reserved = await self._reserve(account, request, kind)
             except (TooPoor, CallFailed) as obstacle:  # Nobody starves for want of a second try.
                 raise cut or obstacle from None
             try:
-                return self._accept(tab, reserved, kind, await self._reply(tab, reserved), check)
+                return self._accept(
+                    account, reserved, kind, await self._reply(account, reserved), check
+                )
             except ModelError as error:
                 if not self._concede(engine, reserved.sent, error):
                     faults.append(error.fault)
@@ -142,21 +151,23 @@ class Meter:
                         raise cut from None
                     request, was_told_to_be_short = adapting.asked_to_be_short(request), True
             finally:
-                self._books.close(reserved.call)
+                self._budget.close(reserved.call)
 
-    async def _reserve(self, tab: Tab, request: Request, kind: Kind) -> _Reserved:
+    async def _reserve(
+        self, account: CallAccount, request: Request, kind: RequestKind
+    ) -> _Reserved:
         """Wait for a turn at the provider, then reserve. Keep the turn until the call is sent."""
-        engine, provider = tab.engine, self._provider(tab.engine)
+        engine, provider = account.engine, self._provider(account.engine)
         while True:
             if obstacle := self.outage(engine) or self._switched_off(kind):
                 raise obstacle
-            if tab.is_called_off():
+            if account.is_called_off():
                 raise Unavailable("The call was called off before it was sent.", self._wall.now())
-            if not await provider.take_turn(engine, tab.is_called_off):
+            if not await provider.take_turn(engine, account.is_called_off):
                 continue
             reserved = None
             try:
-                if reserved := await self._reserve_now(tab, request):
+                if reserved := await self._reserve_now(account, request):
                     return reserved
             except CapReached as cap:
                 self.cap_reached = cap
@@ -166,34 +177,34 @@ class Meter:
                     provider.end_turn(engine)
             await self._clock.sleep(SECOND)  # The money is only held: most of it will come back.
 
-    async def _reserve_now(self, tab: Tab, request: Request) -> _Reserved | None:
-        engine, stream = tab.engine, f"{tab.agent}/{request.purpose}"
-        seed = draw(self._seed, stream, self._books.replies(stream))
+    async def _reserve_now(self, account: CallAccount, request: Request) -> _Reserved | None:
+        engine, stream = account.engine, f"{account.agent}/{request.purpose}"
+        seed = draw(self._seed, stream, self._budget.replies(stream))
         sent = adapting.fitted(request, engine, self.adaptation(engine)).seeded(seed, stream)
         worst = self._worst(engine, sent)
-        tab.check_cap(worst)
-        call = await self._books.reserve(tab, sent, worst)
+        account.check_cap(worst)
+        call = await self._budget.reserve(account, sent, worst)
         return None if call is None else _Reserved(call, sent, worst)
 
-    async def _reply(self, tab: Tab, reserved: _Reserved) -> Reply:
+    async def _reply(self, account: CallAccount, reserved: _Reserved) -> Reply:
         """Send the call and return its reply. If it fails, settle its reservation."""
-        engine, send = tab.engine, partial(self._send, tab, reserved)
+        engine, send = account.engine, partial(self._send, account, reserved)
         try:
             return await self._clock.overlap(
                 engine.latency, send, at_once=isinstance(engine.model, Instantaneous)
             )
         except Exception as error:
-            self._settle(tab, reserved, self._failed(reserved, error))
+            self._settle(account, reserved, self._failed(reserved, error))
             if outage := self._provider(engine).outage(engine):
-                self._books.tell(outage.scope, outage.fault.value, str(self.outage(engine)))
+                self._budget.tell(outage.scope, outage.fault.value, str(self.outage(engine)))
             raise
 
-    async def _send(self, tab: Tab, reserved: _Reserved) -> Reply:
+    async def _send(self, account: CallAccount, reserved: _Reserved) -> Reply:
         """Send the request. On a virtual clock this runs in the background, so it writes no row."""
-        engine, provider = tab.engine, self._provider(tab.engine)
+        engine, provider = account.engine, self._provider(account.engine)
         sponsor = None if isinstance(engine.model, Instantaneous) else self.sponsor
         try:
-            pledge = await self._pledge(sponsor, tab, reserved) if sponsor else 0
+            pledge = await self._pledge(sponsor, account, reserved) if sponsor else 0
             try:
                 reply = scrub_reply(await provider.send(engine, reserved.sent), self._scrubber)
             except Exception as error:
@@ -206,9 +217,9 @@ class Meter:
         finally:
             provider.end_turn(engine)
 
-    async def _pledge(self, sponsor: Budget, tab: Tab, reserved: _Reserved) -> int:
+    async def _pledge(self, sponsor: Budget, account: CallAccount, reserved: _Reserved) -> int:
         try:
-            while (pledge := await sponsor.reserve(tab, reserved.sent, reserved.worst)) is None:
+            while (pledge := await sponsor.reserve(account, reserved.sent, reserved.worst)) is None:
                 await self._wall.sleep(_ASK_THE_SPONSOR_AGAIN)
         except Unavailable as refusal:
             self.when_refused(refusal)
@@ -216,31 +227,36 @@ class Meter:
         return pledge
 
     def _accept(
-        self, tab: Tab, reserved: _Reserved, kind: Kind, reply: Reply, check: Callable[[Reply], T]
-    ) -> Answer[T]:
-        engine, attempt = tab.engine, self._answered(tab.engine, reserved, reply)
+        self,
+        account: CallAccount,
+        reserved: _Reserved,
+        kind: RequestKind,
+        reply: Reply,
+        check: Callable[[Reply], T],
+    ) -> CheckedReply[T]:
+        engine, attempt = account.engine, self._answered(account.engine, reserved, reply)
         if not engine.paid:  # It costs nothing to let this work finish.
-            tab.is_called_off = never
+            account.is_called_off = never
         try:
             if reply.stop is not Stop.DONE:
                 raise CallFailed(reply.stop, reply.detail, reply, reserved.call)
-            return Answer(check(reply), reply, reserved.call)
+            return CheckedReply(check(reply), reply, reserved.call)
         except InvalidReply as problem:
             attempt = attempt._replace(outcome=Stop.INVALID.value, detail=str(problem))
             raise CallFailed(Stop.INVALID, str(problem), reply, reserved.call) from None
         finally:  # Also when `check` itself is at fault: the reply was billed all the same.
-            self._settle(tab, reserved, attempt)
+            self._settle(account, reserved, attempt)
             self._rejections.taken(kind)
-            self._books.tell("/".join(kind), "", f"{kind.model} takes {kind.name} again.")
+            self._budget.tell("/".join(kind), "", f"{kind.model} takes {kind.name} again.")
             for scope in scopes(engine):
-                self._books.tell(scope, "", f"{engine.name} answers again.")
+                self._budget.tell(scope, "", f"{engine.name} answers again.")
             if reply.caveat is not None:
                 scope = f"{reply.caveat.name}/{engine.name}/{engine.identity}"
-                self._books.tell(scope, reply.caveat.name, f"{engine.name} {reply.caveat}")
+                self._budget.tell(scope, reply.caveat.name, f"{engine.name} {reply.caveat}")
 
-    def _settle(self, tab: Tab, reserved: _Reserved, attempt: Attempt) -> None:
-        tab.add(attempt.bill)
-        self._books.settle(reserved.call, attempt)
+    def _settle(self, account: CallAccount, reserved: _Reserved, attempt: Attempt) -> None:
+        account.add(attempt.bill)
+        self._budget.settle(reserved.call, attempt)
 
     def _answered(self, engine: Engine, reserved: _Reserved, reply: Reply) -> Attempt:
         bill = calls.bill_for(reserved.worst, reply.usage, engine.price_at(self._wall.now()))
@@ -257,7 +273,7 @@ class Meter:
         return Attempt(fault.value, self._describe(error), bill, error=known)
 
     def _give_up_if_hopeless(
-        self, engine: Engine, kind: Kind, error: ModelError, faults: list[Fault]
+        self, engine: Engine, kind: RequestKind, error: ModelError, faults: list[Fault]
     ) -> None:
         said = self._describe(error)
         if error.fault is Fault.REJECTED:
@@ -265,7 +281,7 @@ class Meter:
         elif isinstance(error, KindKeepsFailing):
             self._rejections.keeps_failing(kind, said, self._clock.now())
         if error.fault in (Fault.REJECTED, Fault.RETRY_LATER) and (off := self._switched_off(kind)):
-            self._books.tell("/".join(kind), error.fault.value, str(off))
+            self._budget.tell("/".join(kind), error.fault.value, str(off))
             off.was_sent = error.fault is Fault.REJECTED  # No input is given up for a 5xx.
             raise off from None
         if not self.outage(engine):
@@ -278,7 +294,9 @@ class Meter:
         """Learn a concession from a rejection, and return whether to send the request again."""
         if error.fault is not Fault.REJECTED:
             return False
-        step = self._witness.seen(f"concession/{engine.name}", _CONCESSION, error.concession)
+        step = self._external_facts.observe(
+            f"concession/{engine.name}", _CONCESSION, error.concession
+        )
         if step is None or step in sent.concessions:
             return False
         learned = Adaptation(engine.identity, (step,))
@@ -298,11 +316,11 @@ class Meter:
     def _adapt(self, engine: Engine, learned: Adaptation, why: str) -> None:
         if changes := learned.since(self.adaptation(engine)):
             told = f"{engine.name} {why.rstrip('.')}. From now on, {' and '.join(changes)}."
-            self._books.adapt(engine.name, learned, told)
+            self._budget.adapt(engine.name, learned, told)
 
-    def _switched_off(self, kind: Kind) -> SwitchedOff | None:
+    def _switched_off(self, kind: RequestKind) -> SwitchedOff | None:
         off = self._rejections.off(kind, self._clock.now())
-        off = self._witness.seen(f"off/{kind.model}/{kind.name}", _OFF, off)
+        off = self._external_facts.observe(f"off/{kind.model}/{kind.name}", _OFF, off)
         return None if off is None else SwitchedOff(*off)
 
     def _worst(self, engine: Engine, sent: Request) -> int:

@@ -21,7 +21,7 @@ class Skill(NamedTuple):
     body: str
 
 
-class Shelf(NamedTuple):
+class SkillIndex(NamedTuple):
     skills: dict[str, Skill]
     """The skills, by the name of each one's file in the workspace."""
     faults: dict[str, str]
@@ -51,8 +51,8 @@ def parse(text: str, folder: str) -> Skill:
     return Skill(name, description, text[found.end :].strip())
 
 
-def shelf(db: Db, agent: str) -> Shelf:
-    found = Shelf({}, {})
+def index(db: Db, agent: str) -> SkillIndex:
+    found = SkillIndex({}, {})
     for path in documents.sizes(db, agent, f"{workspace.FOLDER}/{FOLDER}"):
         name = workspace.name_of(path)
         *folders, file_name = name.split("/")

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from habitat.store import schema
-from habitat.store.db import FILE_NAME, Db, is_corruption
+from habitat.store.db import FILE_NAME, Db
+from habitat.store.sqlite_errors import is_corruption
 
 _SOURCES = "sources"
 _STATE = ("state", "value")

@@ -1,46 +1,22 @@
-"""The SQLite file that is a society's truth: many may read it, and one writes."""
+"""Reading the SQLite file that holds a society, and writing rows in a transaction."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
-import anyio
-import anyio.lowlevel
-
-from actors.clock import Clock
-from actors.time import SECOND, Duration, Instant
+from actors.time import Instant
 from habitat import locks
 from habitat.errors import Failure
 from habitat.store import schema
-from habitat.store.footing import Footing
-from habitat.store.seals import Sealer
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 FILE_NAME = locks.STORE_NAME
 DATA_FILES = (FILE_NAME, f"{FILE_NAME}-wal")
 STORE_FILES = (*DATA_FILES, f"{FILE_NAME}-shm")
 _BUSY_SECONDS = 30
-_OF_THE_MACHINE = ("FULL", "IOERR", "CANTOPEN", "READONLY", "BUSY")
-_OF_DAMAGE = ("CORRUPT", "NOTADB")
-_DAMAGE_WITH_NO_CODE = ("Could not decode to UTF-8", "unsupported file format", schema.MALFORMED)
-
-
-def is_machines_fault(error: BaseException) -> bool:
-    """Return whether SQLite failed for a reason outside the query, such as a full disk."""
-    return _code_of(error).startswith(_OF_THE_MACHINE)
-
-
-def is_corruption(error: BaseException) -> bool:
-    return _code_of(error).startswith(_OF_DAMAGE) or str(error).startswith(_DAMAGE_WITH_NO_CODE)
-
-
-def _code_of(error: BaseException) -> str:
-    return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
 
 
 def connect(home: Path, mode: str) -> sqlite3.Connection:
@@ -92,11 +68,11 @@ class Db:
         time: Instant | None = self.value("SELECT time FROM moments ORDER BY txn DESC LIMIT 1")
         return time
 
-    def forget(self) -> None:
+    def clear_caches(self) -> None:
         """Drop every cached value. Call it after changing rows behind their module's back."""
         self._caches.clear()
-        for forget in self.on_forgetting:
-            forget()
+        for clear_caches in self.on_forgetting:
+            clear_caches()
 
     def close(self) -> None:
         self.connection.close()
@@ -140,11 +116,11 @@ class Txn(Db):
     One serves each transaction of a store in turn, so it must not be kept beyond its own.
     """
 
-    def __init__(self, store: "Store") -> None:
+    def __init__(self, store: Db, touched: set[tuple[str, str, str]]) -> None:
         self.connection = store.connection
         self._caches = store._caches
         self.on_forgetting = store.on_forgetting
-        self.touched = store.sealer.touched
+        self.touched = touched
         """The table and key of each row written that has no id."""
         self.number = 0
         self.time: Instant = 0
@@ -159,173 +135,6 @@ class Txn(Db):
     def end(self, table: str, row_id: int, **outcome: object) -> None:
         """Close a row, and fill in the columns that were unknown while it was open."""
         self.execute(_end_sql(table, *outcome), self.number, *outcome.values(), row_id)
-
-
-class Store(Db):
-    """The store's one writer. Its caller holds the home's lock.
-
-    A transaction is visible here at once, and reaches the disk in a batch with others. A batch is
-    only committed while its writers are waiting, so transactions with no await between them are
-    kept or lost together.
-
-    Once a batch is lost, its writers hold the ids of rows that never were. So the store takes
-    nothing more, and whoever opens it again goes on as after a crash.
-    """
-
-    def __init__(self, home: Path, clock: Clock) -> None:
-        super().__init__(connect(home, "rwc"))
-        try:
-            schema.migrate(self.connection, home / FILE_NAME)
-            self.execute("PRAGMA synchronous = FULL")
-            self.execute("PRAGMA cache_size = -32000")
-            self.execute("PRAGMA temp_store = MEMORY")
-            self.execute("PRAGMA wal_autocheckpoint = 4000")
-        except BaseException:
-            self.connection.close()
-            raise
-        self.home = home
-        self.clock = clock
-        self._turnstile = locks.turnstile(home)
-        self.last_number: int = self.value("SELECT max(txn) FROM moments") or 0
-        self._time = self.last_time()
-        self.sealer = Sealer(self)
-        self._txn = Txn(self)
-        self.footing = Footing(self.connection, home / FILE_NAME, home / locks.FILE_NAME)
-        self._minds_its_footing = True
-        self._batches = 0
-        self._batch_opened: anyio.Event | None = None
-        self._is_open = self._is_transacting = False
-        self.fault: BaseException | None = None
-        """The error that lost a batch, if one has."""
-
-    def transact(
-        self, work: Callable[Concatenate[Txn, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        """Run `work` under a savepoint, so that its writes are undone if it raises."""
-        if self._is_transacting:
-            raise RuntimeError("a transaction cannot begin inside another")
-        if not self.connection.in_transaction:
-            self.open_batch()
-        # A clock that is set back must not put the history out of order.
-        txn = self._txn
-        txn.number, txn.time = self.last_number + 1, max(self.clock.now(), self._time or 0)
-        self._write("SAVEPOINT txn")
-        self._is_transacting = True
-        try:
-            txn.execute("INSERT INTO moments VALUES (?, ?)", txn.number, txn.time)
-            result = work(txn, *args, **kwargs)
-            txn.execute("RELEASE txn")
-        except BaseException as error:
-            self.forget()
-            if is_machines_fault(error) or not self.connection.in_transaction:
-                self._give_up(error)
-            else:
-                self._or_give_up(self._undo_transaction)
-            raise
-        finally:
-            self._is_transacting = False
-        self.last_number, self._time = txn.number, txn.time
-        return result
-
-    def note(self, sql: str, *values: object) -> sqlite3.Cursor:
-        """Write to a table that is no part of the history, in the same batch."""
-        self.open_batch()
-        return self._write(sql, values)
-
-    def commit(self) -> None:
-        self.raise_if_lost()
-        if self.connection.in_transaction:
-            try:
-                self.connection.execute("COMMIT")
-            except sqlite3.Error as error:
-                self._give_up(error)
-                raise
-            self._is_open = False
-
-    def raise_if_lost(self) -> None:
-        if self._is_open and not self.connection.in_transaction:  # Even a read can undo a batch.
-            lost = sqlite3.OperationalError("the latest writes were undone")
-            lost.sqlite_errorname = "SQLITE_IOERR"
-            self._give_up(lost)
-        if self.fault is None and self._minds_its_footing and (shift := self.footing.shift()):
-            self._give_up(shift)
-        if self.fault is not None:
-            raise self.fault
-
-    @contextmanager
-    def in_spite_of_the_shift(self) -> Iterator[None]:
-        """Allow final writes through the open files, although they were moved or replaced."""
-        shift, self.fault, self._minds_its_footing = self.fault, None, False
-        self.last_number = self.value("SELECT max(txn) FROM moments") or 0
-        try:
-            yield
-        finally:
-            self.fault = shift
-
-    def seal(self) -> None:
-        self.raise_if_lost()
-        self._or_give_up(self.sealer.seal)
-
-    async def durable(self) -> None:
-        """Return once all writes so far are on disk. Concurrent callers share one commit."""
-        await anyio.lowlevel.checkpoint()
-        self.commit()
-
-    async def keep_committing(self, wall: Clock, batch_age: Duration) -> None:
-        while True:
-            if not self.connection.in_transaction:
-                self._batch_opened = anyio.Event()
-                await self._batch_opened.wait()
-            batch = self._batches
-            await wall.sleep(batch_age)
-            if batch == self._batches:  # Or else someone committed it meanwhile.
-                self.commit()
-
-    def close(self) -> None:
-        try:
-            self.seal()
-            self.commit()
-        finally:
-            self._turnstile.close()
-            super().close()
-
-    def open_batch(self) -> None:
-        """Take the write lock, so that nothing read from here to the next await can change."""
-        if self.connection.in_transaction:
-            return
-        self.raise_if_lost()
-        if self._turnstile.acquire(patience=SECOND):
-            self._turnstile.release()
-        self._write("BEGIN IMMEDIATE")
-        self._is_open = True
-        self._batches += 1
-        if self._batch_opened is not None:
-            self._batch_opened.set()
-
-    def _write(self, sql: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
-        try:
-            return self.connection.execute(sql, values)
-        except sqlite3.Error as error:
-            if is_machines_fault(error):
-                self._give_up(error)
-            raise
-
-    def _undo_transaction(self) -> None:
-        self.execute("ROLLBACK TO txn")
-        self.execute("RELEASE txn")
-
-    def _or_give_up(self, step: Callable[[], None]) -> None:
-        """Run a step, and abandon the batch if it fails, since it may be half done."""
-        try:
-            step()
-        except BaseException as error:
-            self._give_up(error)
-            raise
-
-    def _give_up(self, error: BaseException) -> None:
-        self.fault, self._is_open = self.fault or error, False
-        self.forget()
-        self.connection.rollback()
 
 
 @cache

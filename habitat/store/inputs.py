@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from actors.real_clock import system_time
 from actors.time import SECOND
-from habitat.locks import turnstile
-from habitat.store.db import Db, Store, Txn, connect
+from habitat.locks import writer_priority_lock
+from habitat.store.db import Db, Txn, connect
+from habitat.store.writer import Store
 from habitat.text import to_json
 
 _APPEND = "INSERT INTO inputs (received, kind, payload) VALUES (?, ?, ?) RETURNING id"
@@ -25,14 +26,14 @@ class Input(NamedTuple):
         return f"input:{self.id}"
 
 
-class Receipt(NamedTuple):
+class InputReceipt(NamedTuple):
     refused: bool
     outcome: str
 
 
 def append(home: Path, kind: str, payload: Mapping[str, Any]) -> int:
     """Queue an input from any process, for the holder of the home's lock. Return its id."""
-    with closing(turnstile(home)) as gate, closing(connect(home, "rw")) as connection:
+    with closing(writer_priority_lock(home)) as gate, closing(connect(home, "rw")) as connection:
         gate.acquire(patience=5 * SECOND)
         [(input_id,)] = connection.execute(_APPEND, (system_time(), kind, to_json(payload)))
     return int(input_id)
@@ -40,7 +41,7 @@ def append(home: Path, kind: str, payload: Mapping[str, Any]) -> int:
 
 def leave(store: Store, kind: str, payload: Mapping[str, Any]) -> int:
     """Queue an input from the writer's own process. Return its id."""
-    [(input_id,)] = store.note(_APPEND, system_time(), kind, to_json(payload))
+    [(input_id,)] = store.write_unversioned(_APPEND, system_time(), kind, to_json(payload))
     return int(input_id)
 
 
@@ -48,7 +49,7 @@ def record(txn: Txn, kind: str, payload: Mapping[str, Any]) -> Input:
     """Store an input that the writer has received itself and applies in this transaction."""
     [(input_id,)] = txn.execute(_APPEND, system_time(), kind, to_json(payload))
     taken = Input(input_id, kind, payload)
-    close(txn, taken, Receipt(refused=False, outcome=""))
+    close(txn, taken, InputReceipt(refused=False, outcome=""))
     return taken
 
 
@@ -71,11 +72,11 @@ def replace_payload(txn: Txn, taken: Input) -> None:
     txn.execute("UPDATE inputs SET payload = ? WHERE id = ?", to_json(taken.payload), taken.id)
 
 
-def close(txn: Txn, taken: Input, receipt: Receipt) -> None:
+def close(txn: Txn, taken: Input, receipt: InputReceipt) -> None:
     update = "UPDATE inputs SET txn = ?, time = ?, refused = ?, outcome = ? WHERE id = ?"
     txn.execute(update, txn.number, txn.time, receipt.refused, receipt.outcome, taken.id)
 
 
-def receipt(db: Db, input_id: int) -> Receipt | None:
+def receipt(db: Db, input_id: int) -> InputReceipt | None:
     row = db.row("SELECT refused, outcome FROM inputs WHERE id = ? AND txn IS NOT NULL", input_id)
-    return None if row is None else Receipt(bool(row[0]), row[1])
+    return None if row is None else InputReceipt(bool(row[0]), row[1])

@@ -9,9 +9,11 @@ from dataclasses import replace
 from typing import Protocol
 
 from habitat.errors import BadInput
-from habitat.store import circumstances, seals
-from habitat.store.db import Db, Store, is_corruption, is_machines_fault
+from habitat.store import replay_log, seals
+from habitat.store.db import Db
+from habitat.store.sqlite_errors import is_corruption, is_machines_fault
 from habitat.store.table_spec import STANDARD_COLUMNS, TableSpec
+from habitat.store.writer import Store
 
 
 class TableOwner(Protocol):
@@ -42,7 +44,7 @@ def install(store: Store, features: Sequence[TableOwner]) -> None:
             raise
         if store.connection.in_transaction:
             store.commit()
-            store.forget()
+            store.clear_caches()
 
 
 def stored_specs(db: Db) -> dict[str, TableSpec]:
@@ -82,7 +84,7 @@ def _migrate(store: Store, feature: TableOwner, version: int) -> None:
     store.connection.executescript("\n;".join(("BEGIN IMMEDIATE", *feature.migrations[version:])))
     if store.connection.total_changes != changes:
         why = f"the feature {feature.name} migrated its rows"
-        circumstances.note(store, circumstances.REWRITTEN, why)
+        replay_log.record(store, replay_log.REWRITTEN, why)
     seals.unseal(store)
     store.execute(
         "DELETE FROM table_specs WHERE name NOT IN (SELECT name FROM sqlite_schema)"

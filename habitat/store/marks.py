@@ -1,6 +1,7 @@
 """Cursors and notes that last across runs and are no part of the history, by owner and name."""
 
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 
 
 def get(db: Db, owner: str, name: str) -> str | None:
@@ -10,4 +11,4 @@ def get(db: Db, owner: str, name: str) -> str | None:
 
 
 def put(store: Store, owner: str, name: str, value: str) -> None:
-    store.note("REPLACE INTO channel_marks VALUES (?, ?, ?)", owner, name, value)
+    store.write_unversioned("REPLACE INTO channel_marks VALUES (?, ?, ?)", owner, name, value)

@@ -92,7 +92,7 @@ def now(db: Db) -> Db:
     shadows = "SELECT type, name FROM temp.sqlite_schema WHERE type IN ('view', 'table')"
     for kind, name in db.rows(shadows):
         db.execute(f"DROP {kind} temp.{name}")
-    db.forget()
+    db.clear_caches()
     return db
 
 
@@ -105,7 +105,7 @@ def cut(db: Db, txn: int) -> None:
     for table in sorted(histories(db), key=lambda table: table.name == "calls"):
         if blanks := ", ".join(f'"{column}" = NULL' for column in table.outcome):
             db.execute(f"UPDATE {table.name} SET {blanks} WHERE {table.ended_after(txn)}")
-    db.forget()
+    db.clear_caches()
 
 
 def _selects(db: Db, table: History, txn: int) -> Iterator[str]:

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from actors.time import Instant, iso
 from habitat.store import marks
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 
 STARTING = "the daemon", "starting"
 """The mark of a start that has yet to become a run. No channel can have this name."""
 
 
-class Run(NamedTuple):
+class DaemonRun(NamedTuple):
     until: Instant | None
     reached: bool
     reason: str | None
@@ -18,17 +19,19 @@ class Run(NamedTuple):
 
 
 def begin(store: Store, wall_time: Instant, until: Instant | None) -> None:
-    store.note("INSERT INTO runs (started, until) VALUES (?, ?)", wall_time, until)
+    store.write_unversioned("INSERT INTO runs (started, until) VALUES (?, ?)", wall_time, until)
 
 
 def end(store: Store, wall_time: Instant, reached: bool, reason: str) -> None:
     update = "UPDATE runs SET stopped = ?, reached = ?, reason = ?"
-    store.note(f"{update} WHERE id = (SELECT max(id) FROM runs)", wall_time, reached, reason)
+    store.write_unversioned(
+        f"{update} WHERE id = (SELECT max(id) FROM runs)", wall_time, reached, reason
+    )
 
 
-def last(db: Db) -> Run | None:
+def last(db: Db) -> DaemonRun | None:
     row = db.row("SELECT until, reached, reason FROM runs ORDER BY id DESC LIMIT 1")
-    return None if row is None else Run(row[0], bool(row[1]), row[2])
+    return None if row is None else DaemonRun(row[0], bool(row[1]), row[2])
 
 
 def unfinished(db: Db) -> Instant | None:

@@ -5,19 +5,15 @@ sealed in bulk, a moment after they are written, so that no transaction waits fo
 removes sealed rows calls `delete`, and whoever rewrites them `unseal`.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from habitat.store import schema
-
-if TYPE_CHECKING:
-    from habitat.store.db import Db, Store
+from habitat.store.db import Db
 
 STRETCH = 1024
 _THROUGH = "", -1
@@ -49,27 +45,28 @@ class _Part(NamedTuple):
 class Sealer:
     """Seals the writer's new rows, and tracks where they are so that no table is read whole."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Db, last_txn: int) -> None:
         self._store = store
         self.touched: set[tuple[str, str, str]] = set()
         self._through: int | None = None
         self._first_open: dict[str, int] = {}
-        if _through(store) == store.last_number:
-            self._note_where_to_look()
+        if not self.is_behind(last_txn):
+            self._note_where_to_look(last_txn)
 
-    def seal(self) -> None:
-        store = self._store
-        if (through := _through(store)) == store.last_number:
-            return
-        store.open_batch()
+    def is_behind(self, last_txn: int) -> bool:
+        return _through(self._store) != last_txn
+
+    def seal(self, last_txn: int) -> None:
+        """Add the seals of all that is new, in the writer's open batch."""
+        store, through = self._store, _through(self._store)
         totals: Totals = Counter()
         for part in _parts(store):
             for where, values in self._places(part, through):
                 new = f"{part.mark} > ? AND {where}"
                 _count(totals, part, store.execute(f"{part.select} {new}", through, *values))
         _add(store, totals)
-        store.note("REPLACE INTO seals VALUES (?, ?, ?)", *_THROUGH, store.last_number)
-        self._note_where_to_look()
+        store.execute("REPLACE INTO seals VALUES (?, ?, ?)", *_THROUGH, last_txn)
+        self._note_where_to_look(last_txn)
 
     def _places(self, part: _Part, through: int) -> list[tuple[str, tuple[object, ...]]]:
         table = part.table
@@ -83,13 +80,13 @@ class Sealer:
         last_sealed = f"SELECT id FROM {table} WHERE txn <= ? ORDER BY id DESC LIMIT 1"
         return [(f"id > coalesce(({last_sealed}), 0)", (through,))]
 
-    def _note_where_to_look(self) -> None:
+    def _note_where_to_look(self, last_txn: int) -> None:
         for table, mark, _ in (part for part in _parts(self._store) if part.is_filled_in_later):
             self._first_open[table] = self._store.value(
                 f"SELECT coalesce((SELECT min(+id) FROM {table} WHERE {mark} IS NULL),"
                 f" (SELECT max(id) FROM {table}), 0)"
             )
-        self._through = self._store.last_number
+        self._through = last_txn
         self.touched.clear()
 
 

@@ -3,7 +3,8 @@
 from actors.real_clock import RealClock
 from actors.steady import Steady
 from actors.time import SECOND
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 
 
 def steady(db: Db, wall: RealClock, *, is_the_societys: bool) -> Steady:
@@ -18,5 +19,5 @@ def remember(store: Store, wall: RealClock) -> None:
         return
     known = store.value("SELECT booted FROM boots WHERE id = ?", wall.boot)
     if known is None or wall.steady.booted - known > SECOND:
-        store.note("DELETE FROM boots")
-        store.note("INSERT INTO boots VALUES (?, ?)", wall.boot, wall.steady.booted)
+        store.write_unversioned("DELETE FROM boots")
+        store.write_unversioned("INSERT INTO boots VALUES (?, ?)", wall.boot, wall.steady.booted)

@@ -122,8 +122,12 @@ def _report_shortened(draft: Draft, parts: Sequence[gathering.Gathered]) -> None
 
 
 def _cap_left(draft: Draft) -> int | None:
-    tab = draft.tab
-    return tab.cap - tab.real_spent if tab.cap is not None and tab.engine.paid else None
+    account = draft.account
+    return (
+        account.cap - account.real_spent
+        if account.cap is not None and account.engine.paid
+        else None
+    )
 
 
 def _window(draft: Draft, tools: Mapping[str, Tool], reply_tokens: int) -> int:

@@ -46,7 +46,7 @@ async def _converse(draft: Draft) -> Ending:
             tools = {spec.name: tools[spec.name] for spec in asking.tools}
         try:
             answer = await agent.society.meter.call(
-                draft.tab, asking, partial(planning.plan, draft, tools)
+                draft.account, asking, partial(planning.plan, draft, tools)
             )
         except CallFailed as failure:
             if failure.outcome != Stop.INVALID or failure.reply is None:
@@ -111,5 +111,5 @@ def _tell_of_loss(draft: Draft, failure: Exception, txn: Txn, _finished: bool) -
             why = "you could not pay for its next step"
         case _:
             why = "it was paused"
-    if draft.tab.spent:
+    if draft.account.spent:
         percepts.notify(txn, draft.agent.name, f"Nothing of your last wake was kept: {why}.")

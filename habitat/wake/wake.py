@@ -47,16 +47,16 @@ async def wake(mind: Thinker, trigger: str) -> None:
     agent.society.files.take_edits(agent.name)
     await ask_senses(agent)
 
-    tab = agent.tab()
-    tab.cap = agent.settings.budget.wake_cap
-    tab.wake = store.transact(actions.begin_wake, agent.name, trigger)
-    agent.society.books.tighten(tab)
-    draft = Draft(agent, tab.wake, trigger, tab)
+    account = agent.account()
+    account.cap = agent.settings.budget.wake_cap
+    account.wake = store.transact(actions.begin_wake, agent.name, trigger)
+    agent.society.budget.tighten(account)
+    draft = Draft(agent, account.wake, trigger, account)
     try:
         outcome = await mind.think(draft)
     except TooPoor as poor:
         if outage := outages.behind_fallback(
-            agent, tab.engine
+            agent, account.engine
         ):  # It must not die of a fallback's price.
             _pause(mind, draft, outage)
         else:
@@ -111,7 +111,10 @@ def _fail(txn: Txn, mind: Thinker, draft: Draft, outcome: str, detail: str) -> N
 def _sleep(txn: Txn, mind: Thinker, draft: Draft, rhythm: Rhythm) -> None:
     rest, trigger = mind.rest(rhythm)
     asleep = rhythm._replace(
-        next_wake=txn.time + rest, trigger=trigger, last_wake=txn.time, last_cost=draft.tab.spent
+        next_wake=txn.time + rest,
+        trigger=trigger,
+        last_wake=txn.time,
+        last_cost=draft.account.spent,
     )
     RHYTHM.set(txn, draft.agent.name, asleep)
 
@@ -119,5 +122,5 @@ def _sleep(txn: Txn, mind: Thinker, draft: Draft, rhythm: Rhythm) -> None:
 def _close(txn: Txn, mind: Thinker, draft: Draft, outcome: str, is_finished: bool = False) -> None:
     for record in draft.records:
         record(txn, is_finished)
-    actions.end_wake(txn, draft.id, outcome, draft.tab.spent)
+    actions.end_wake(txn, draft.id, outcome, draft.account.spent)
     pulses.beat(txn, draft.agent.name, MIND, f"{draft.trigger}: {outcome}")

@@ -93,7 +93,7 @@ def _explain(error: Exception) -> str:
     if isinstance(error, Failure):
         return str(error)
     if isinstance(error, sqlite3.Error):
-        from habitat.store.db import is_corruption
+        from habitat.store.sqlite_errors import is_corruption
 
         advice = "Check that the disk has room and that you may write the folder."
         if is_corruption(error):

@@ -101,7 +101,7 @@ def export(
     """Print a table as JSON Lines, oldest first."""
     from actors.time import iso
     from habitat.home import exports, homes
-    from habitat.store import circumstances, export_tables
+    from habitat.store import export_tables, replay_log
 
     if (found := exports.TABLES.get(name := table.strip().lower())) is None:
         raise BadInput(f"There is no table {table!r}. {suggest(table, exports.TABLES)}")
@@ -109,7 +109,7 @@ def export(
         (export_tables.write_csv if as_csv else export_tables.write_json_lines)(
             found, db, sys.stdout
         )
-        if name == "pulses" and (horizon := circumstances.dropped(db).get(name)):
+        if name == "pulses" and (horizon := replay_log.dropped(db).get(name)):
             told = f"Pulses before {iso(horizon)} are no longer kept. See care.keep_pulses."
             print(told, file=sys.stderr)
 

@@ -60,7 +60,7 @@ def restrict(db: Db, at: int | None) -> None:
         shown = ", ".join(_column(table, column) for column in columns) if table in _ROWS else "*"
         where = _ROWS.get(table, "false")
         db.execute(f'CREATE TEMP VIEW "{table}" AS SELECT {shown} FROM {rows} WHERE {where}')
-    db.forget()
+    db.clear_caches()
 
 
 def _column(table: str, column: str) -> str:

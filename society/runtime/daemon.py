@@ -26,9 +26,9 @@ from habitat.money.caps import LOWERED
 from habitat.records import actions
 from habitat.records.life import BLOCKED
 from habitat.settings.load import Config
-from habitat.store import circumstances, runs
+from habitat.store import replay_log, runs
 from habitat.store.db import Txn
-from habitat.store.footing import Shifted
+from habitat.store.file_watch import FileChanged
 from habitat.store.state import EVERYONE
 from society.models.engines import open_engines
 from society.runtime import disk, ground, logs, refusal, rounds, tree, twins
@@ -102,7 +102,7 @@ async def _started_again(
             start = started(home, now=now, is_first=last is None)
             society = await stack.enter_async_context(start)
         except Failure as why:
-            if last is None or isinstance(why, Shifted):
+            if last is None or isinstance(why, FileChanged):
                 raise
             society = await stack.enter_async_context(started(home, now=now, config=last.config))
             society.lowering.seen = last.lowering.seen
@@ -206,7 +206,7 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
 
 def prepare(society: Society, until: Instant | None) -> Tree:
     """The actors of a run, yet to be started."""
-    society.witness.note(circumstances.BEGAN, until)
+    society.external_facts.record(replay_log.BEGAN, until)
     society.run.until = until
     society.run.tree = tree.plant(society)
     society.store.transact(_lift_blocks, society)
@@ -217,7 +217,7 @@ def close_open_work(society: Society) -> int:
     """At the end of a run. Returns how many agents had a call open."""
     store = society.store
     abandoned, awake = len(calls.open_processes(store)), sorted(actions.awake(store))
-    society.witness.note(circumstances.ENDED, not abandoned and not awake)
+    society.external_facts.record(replay_log.ENDED, not abandoned and not awake)
     store.transact(calls.settle_abandoned)  # It also records the time at which to resume.
     for name in awake:
         store.transact(actions.close_abandoned, name)

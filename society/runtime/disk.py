@@ -17,7 +17,8 @@ from habitat.life import verbs
 from habitat.locks import home_lock
 from habitat.records import events
 from habitat.store import async_reads
-from habitat.store.db import Db, Txn, is_machines_fault
+from habitat.store.db import Db, Txn
+from habitat.store.sqlite_errors import is_machines_fault
 from society.runtime.care import webhook
 from society.runtime.units import start_command
 

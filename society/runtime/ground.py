@@ -17,8 +17,9 @@ from habitat.money import calls
 from habitat.records import events
 from habitat.settings import load
 from habitat.store import marks, runs, seals
-from habitat.store.db import FILE_NAME, Store
-from habitat.store.footing import Shifted
+from habitat.store.db import FILE_NAME
+from habitat.store.file_watch import FileChanged
+from habitat.store.writer import Store
 from society.runtime.backup_folder import FOLDER
 from society.runtime.care import webhook
 
@@ -72,17 +73,17 @@ async def minded(society: Society) -> AsyncIterator[None]:
     finally:
         with suppress(Failure, sqlite3.Error, OSError):  # Something else may have met it first.
             society.store.raise_if_lost()
-        if isinstance(shift := society.store.fault, Shifted) and not shift.is_told:
-            society.run.stop_reason, society.run.restarts, shift.is_told = shift.what, False, True
+        if isinstance(change := society.store.fault, FileChanged) and not change.is_told:
+            society.run.stop_reason, society.run.restarts, change.is_told = change.what, False, True
             with anyio.CancelScope(shield=True):
-                shift.args = (await _give_way(society, shift),)
+                change.args = (await _give_way(society, change),)
 
 
-async def _give_way(society: Society, shift: Shifted) -> str:
+async def _give_way(society: Society, change: FileChanged) -> str:
     store, home = society.store, society.home
-    told, is_stored = f"{shift.what} while the daemon ran, so it has stopped.", False
-    if not shift.is_spoilt:
-        with suppress(sqlite3.Error, OSError), store.in_spite_of_the_shift():
+    told, is_stored = f"{change.what} while the daemon ran, so it has stopped.", False
+    if not change.is_spoilt:
+        with suppress(sqlite3.Error, OSError), store.ignoring_file_change():
             _record(society, told)
             told += _save(society)
             is_stored = True
@@ -111,14 +112,14 @@ def _record(society: Society, told: str) -> None:
 
 def _save(society: Society) -> str:
     """Returns how things now stand."""
-    store, home, footing = society.store, society.home, society.store.footing
-    if not (footing.has_home() and (footing.has_store() or (home / load.FILE_NAME).exists())):
+    store, home, file_watch = society.store, society.home, society.store.file_watch
+    if not (file_watch.has_home() and (file_watch.has_store() or (home / load.FILE_NAME).exists())):
         store.execute("PRAGMA wal_checkpoint(PASSIVE)")
         return " If the home was moved, run it where it now is."
     aside = ""
-    if not footing.has_store():
+    if not file_watch.has_store():
         aside = _put_back(store, f"replaced-{to_datetime(society.wall.now()):%Y%m%dT%H%M%S.%fZ}")
-    elif not footing.has_log():
+    elif not file_watch.has_log():
         if store.value("PRAGMA wal_checkpoint(TRUNCATE)"):
             raise sqlite3.OperationalError("a reader is in the way")
         _drop_log(store)
@@ -143,5 +144,5 @@ def _put_back(store: Store, aside_as: str) -> str:
 
 def _drop_log(store: Store) -> None:
     """Whatever has those names now does not belong to the store, and would spoil it."""
-    for path in store.footing.log_files():
+    for path in store.file_watch.log_files():
         Path(path).unlink(missing_ok=True)

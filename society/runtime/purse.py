@@ -11,22 +11,23 @@ from actors.real_clock import RealClock
 from actors.time import SECOND
 from habitat.agent.context import settings_of
 from habitat.home import homes
-from habitat.locks import home_lock, turnstile
+from habitat.locks import home_lock, writer_priority_lock
 from habitat.model import adapting
 from habitat.model.adapting import Adaptation
 from habitat.model.protocol import Request
 from habitat.money import calls, ledger, side_calls
-from habitat.money.budget import Attempt, Budget, CapReached, Tab, Unavailable
+from habitat.money.budget import Attempt, Budget, CallAccount, CapReached, Unavailable
 from habitat.money.caps import NO_CAP, lower
+from habitat.money.external_facts import ExternalFacts
 from habitat.money.ledger import dollars
 from habitat.money.meter import Meter
-from habitat.money.witness import Witness
 from habitat.records.life import LIFE
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
 from habitat.settings.lowered import Lowering
 from habitat.store import inputs
-from habitat.store.db import FILE_NAME, Db, Store, connect
+from habitat.store.db import FILE_NAME, Db, connect
+from habitat.store.writer import Store
 
 
 @dataclass
@@ -65,10 +66,10 @@ class Purse:
         with homes.snapshot(self.home) as db:
             return calls.excesses(db)
 
-    async def reserve(self, tab: Tab, request: Request, worst: int) -> int:
+    async def reserve(self, account: CallAccount, request: Request, worst: int) -> int:
         """It never waits: what a killed daemon holds would not come back."""
-        agent, model = self.agent or tab.agent, tab.engine.name
-        if not tab.engine.paid:
+        agent, model = self.agent or account.agent, account.engine.name
+        if not account.engine.paid:
             return 0
         if self.balance is not None and self.spent + worst > self.balance:
             why = (
@@ -83,7 +84,7 @@ class Purse:
             raise CapReached(NO_CAP, None)
         day, excess = caps.day(RealClock().now()), self._excess.get(model, 0)
         with _written(self.home) as db:
-            for room in caps.rooms(db, day, agent, own):
+            for room in caps.usages(db, day, agent, own):
                 if (room := room._replace(spent=room.spent + room.held)).is_reached(worst, excess):
                     why = f"{room.reached(worst + excess)} Raise it in society.toml."
                     raise CapReached(why, None)
@@ -117,7 +118,7 @@ class SideBooks:
         self.adaptations: list[str] = []
         """What the operator would be told of each that was made."""
 
-    async def reserve(self, tab: Tab, request: Request, worst: int) -> int:
+    async def reserve(self, account: CallAccount, request: Request, worst: int) -> int:
         self._streams.append(request.cache_key)
         return len(self._streams)
 
@@ -163,7 +164,7 @@ class SideBooks:
 def side_meter(books: SideBooks, config: Config, sponsor: Budget) -> Meter:
     """A meter on the wall clock. Its sponsor is as a rule a Purse."""
     wall, scrubber = RealClock(), Scrubber(homes.find_secrets(config).values())
-    meter = Meter(books, wall, wall, scrubber, config.file.society.seed, Witness(None))
+    meter = Meter(books, wall, wall, scrubber, config.file.society.seed, ExternalFacts(None))
     meter.sponsor = sponsor
     return meter
 
@@ -179,7 +180,7 @@ def _make_store(home: Path) -> None:
 def _written(home: Path) -> Iterator[Db]:
     """One transaction, during which a daemon in the home can reserve nothing."""
     _make_store(home)
-    with closing(turnstile(home)) as gate, Db(connect(home, "rw")) as db:
+    with closing(writer_priority_lock(home)) as gate, Db(connect(home, "rw")) as db:
         gate.acquire(patience=5 * SECOND)
         db.execute("PRAGMA synchronous = FULL")
         db.execute("BEGIN IMMEDIATE")

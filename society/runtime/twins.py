@@ -10,7 +10,8 @@ from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
 from habitat.settings.load import Config
 from habitat.store import marks
-from habitat.store.db import FILE_NAME, Store
+from habitat.store.db import FILE_NAME
+from habitat.store.writer import Store
 
 _LAST_RUN = "the daemon", "last run"
 """A mark: the folder and the total_cap of the last run. No channel can have this name."""

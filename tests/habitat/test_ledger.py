@@ -9,8 +9,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from actors.virtual_clock import VirtualClock
 from habitat.model.price import Price, Rates, Usage
 from habitat.money import calls, ledger
-from habitat.money.ledger import Kind, Overdrawn
-from habitat.store.db import Store
+from habitat.money.ledger import Overdrawn, PostingKind
+from habitat.store.writer import Store
 
 NAMES = ["Ada", "Bo", "Cy"]
 AGENTS = st.sampled_from(NAMES)
@@ -37,7 +37,7 @@ class Books(RuleBasedStateMachine):
 
     @rule(agent=AGENTS, amount=AMOUNTS)
     def income(self, agent, amount):
-        self.store.transact(ledger.move, Kind.INCOME, ledger.OPERATOR, agent, amount)
+        self.store.transact(ledger.move, PostingKind.INCOME, ledger.OPERATOR, agent, amount)
         self.balances[agent] += amount
 
     @rule(pair=st.permutations(NAMES), amount=AMOUNTS)
@@ -45,9 +45,9 @@ class Books(RuleBasedStateMachine):
         giver, taker, _ = pair
         if amount > self.free(giver):
             with pytest.raises(Overdrawn):
-                self.store.transact(ledger.move, Kind.TRANSFER, giver, taker, amount)
+                self.store.transact(ledger.move, PostingKind.TRANSFER, giver, taker, amount)
         else:
-            self.store.transact(ledger.move, Kind.TRANSFER, giver, taker, amount)
+            self.store.transact(ledger.move, PostingKind.TRANSFER, giver, taker, amount)
             self.balances[giver] -= amount
             self.balances[taker] += amount
 

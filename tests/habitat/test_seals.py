@@ -7,7 +7,8 @@ import pytest
 from actors.real_clock import RealClock
 from habitat.home import integrity
 from habitat.store import past, schema, seals
-from habitat.store.db import Db, Store, connect
+from habitat.store.db import Db, connect
+from habitat.store.writer import Store
 from society.homes.backups.backup import damage_in
 from tests.homes import run, say, small_home
 

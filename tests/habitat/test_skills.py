@@ -3,7 +3,7 @@ import pytest
 from actors.virtual_clock import VirtualClock
 from habitat.errors import BadInput
 from habitat.records import documents, skills
-from habitat.store.db import Store
+from habitat.store.writer import Store
 
 CLEAN = "---\nname: high-throw\ndescription: Throws a cube high.\n---\n\nJump first.\n"
 
@@ -56,7 +56,7 @@ def test_the_shelf_holds_an_agents_own_skills_and_its_faulty_ones(tmp_path):
             ("Bo", "skills/group/high-throw/SKILL.md", CLEAN),
         ]:
             store.transact(documents.write, agent, f"workspace/{name}", text, agent)
-        shelf = skills.shelf(store, "Ada")
+        shelf = skills.index(store, "Ada")
         assert list(shelf.skills) == ["skills/high-throw/SKILL.md"]
         assert list(shelf.faults) == ["skills/bad/SKILL.md"]
-        assert list(skills.shelf(store, "Bo").skills) == ["skills/group/high-throw/SKILL.md"]
+        assert list(skills.index(store, "Bo").skills) == ["skills/group/high-throw/SKILL.md"]

@@ -9,8 +9,9 @@ from habitat.errors import Failure
 from habitat.locks import home_lock
 from habitat.records import documents, journal
 from habitat.store import inputs, schema
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
 from habitat.store.state import Slot
+from habitat.store.writer import Store
 
 COUNT = Slot("count", int, 0)
 

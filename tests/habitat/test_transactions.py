@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from actors.virtual_clock import VirtualClock
 from habitat.memory import keywords
 from habitat.records import pulses
-from habitat.store.db import Db, Store, Txn
+from habitat.store.db import Db, Txn
+from habitat.store.writer import Store
 
 ADD = "INSERT INTO parts (txn, text) VALUES (0, ?)"
 PULSES = "SELECT id, text FROM pulses"
@@ -44,7 +45,7 @@ def rows_after(steps):
             if kind == "commit":
                 store.commit()
             elif kind == "note":
-                store.note(ADD, str(number))
+                store.write_unversioned(ADD, str(number))
             elif kind == "bare":
                 store.execute(ADD, str(number))
             else:

@@ -13,7 +13,7 @@ from habitat.life.perception import Perception
 from habitat.money import calls, caps, ledger, meter
 from habitat.records import journal, messages
 from habitat.settings.lowered import Lowering
-from habitat.store import db
+from habitat.store.writer import Store
 from habitat.trust import holds
 from habitat.wake import prompt
 from society.features.channels import outbox
@@ -55,7 +55,7 @@ def test_a_call_that_does_not_wait_for_the_disk(broken):
     async def hasty(self):
         pass
 
-    found = broken(plain(), db.Store, "durable", lambda _: hasty)
+    found = broken(plain(), Store, "durable", lambda _: hasty)
     assert "Never overdrawn: a wake call of Ada had no reservation on disk" in found
 
 
@@ -225,7 +225,7 @@ def test_a_letter_that_leaves_before_its_intent_is_stored(caught):
     async def hasty(self):
         pass
 
-    assert "had no intent of its own" in caught(then(), db.Store, "durable", lambda _: hasty)
+    assert "had no intent of its own" in caught(then(), Store, "durable", lambda _: hasty)
 
 
 def test_a_guard_that_lets_a_strangers_order_through(caught):

@@ -10,7 +10,7 @@ from habitat.files import copies
 from habitat.files.logs import LOGS
 from habitat.model.protocol import Reply
 from habitat.records import journal
-from habitat.store.db import Store
+from habitat.store.writer import Store
 from tests.simulation import mind
 from tests.simulation.life import Life
 from tests.simulation.machine import Mishap

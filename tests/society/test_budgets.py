@@ -11,7 +11,7 @@ from habitat.life.desk import hand_in
 from habitat.model.price import Usage
 from habitat.model.protocol import Block, Concession, Fault, ModelError, Reply, Request
 from habitat.money import side_calls
-from habitat.money.budget import CallFailed, CapReached, GaveUp, Tab
+from habitat.money.budget import CallAccount, CallFailed, CapReached, GaveUp
 from society.models.engines import describe
 from society.runtime import daemon
 from society.runtime.purse import Purse, SideBooks, side_meter
@@ -32,7 +32,7 @@ def ask_beside(home, model, *requests, teaches=False, **changes):
     async def main():
         meter = side_meter(books, config, purse)
         for request in requests:
-            await meter.call(Tab("Ada", engine), request, lambda _: None)
+            await meter.call(CallAccount("Ada", engine), request, lambda _: None)
 
     anyio.run(main)
     return books, purse

@@ -6,7 +6,7 @@ import anyio
 import pytest
 
 from actors.time import HOUR
-from habitat.store.db import Store
+from habitat.store.writer import Store
 from society.runtime import daemon
 from tests.homes import calling, prompts, run, say, sleep, small_home
 from tests.society.lab.histories import everything
@@ -45,7 +45,7 @@ def test_a_society_that_keeps_nothing_at_hand_lives_the_same_life(tmp_path, monk
 
     def forgetful(store, *arguments, **options):
         result = transact(store, *arguments, **options)
-        store.forget()
+        store.clear_caches()
         return result
 
     monkeypatch.setattr(Store, "transact", forgetful)

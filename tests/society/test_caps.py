@@ -8,7 +8,7 @@ import pytest
 from habitat.errors import BadInput, Failure
 from habitat.home import homes
 from habitat.model.protocol import Request
-from habitat.money.budget import CapReached, Tab
+from habitat.money.budget import CallAccount, CapReached
 from habitat.records.life import BLOCKED
 from habitat.settings.lowered import Lowering
 from society.models.engines import describe
@@ -24,7 +24,7 @@ __all__ = ["server"]
 
 def side_call(purse):
     engine = describe("m", purse.config.model("m"), Rules())
-    return anyio.run(purse.reserve, Tab("Ada", engine), Request("side", (), (), 1), 1_000)
+    return anyio.run(purse.reserve, CallAccount("Ada", engine), Request("side", (), (), 1), 1_000)
 
 
 def test_with_no_cap_a_paid_home_can_be_read_but_spends_nothing(tmp_path, server):

@@ -60,7 +60,7 @@ def _give(draft: Draft, gift: Gift) -> str:
             why = "you no longer had that much" if peer.alive else "they had died"
             percepts.notify(txn, giver, f"Your gift to {peer.name} did not go: {why}.", [source])
             return
-        ledger.move(txn, ledger.Kind.TRANSFER, giver, peer.name, amount, source)
+        ledger.move(txn, ledger.PostingKind.TRANSFER, giver, peer.name, amount, source)
         percepts.notify(txn, peer.name, f"{giver} gave you {dollars(amount)}.", [source])
 
     draft.effects.append(transfer)

@@ -12,7 +12,7 @@ from habitat.feature import features_of
 from habitat.records import events, talk
 from habitat.store import inputs, marks
 from habitat.store.db import Txn
-from habitat.store.inputs import Receipt
+from habitat.store.inputs import InputReceipt
 from society.features.channels import operators
 from society.features.channels.intake import RECEIVED
 from society.features.channels.settings import ChannelConfig
@@ -77,7 +77,7 @@ class Host:
         def take(txn: Txn) -> str:
             taken = inputs.record(txn, kind, society.scrubber.value(payload))
             outcome = handler(txn, society, taken)
-            inputs.close(txn, taken, Receipt(False, outcome))
+            inputs.close(txn, taken, InputReceipt(False, outcome))
             return outcome
 
         return society.store.transact(take)

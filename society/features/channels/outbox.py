@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat.agent.context import SOCIETY_ACTORS, Society
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 from habitat.text import to_json
 from world.channels.protocol import Outgoing
 
@@ -25,7 +26,7 @@ def courier_of(channel: str) -> str:
 
 def stage(society: Society, channel: str, post: Outgoing, message: int | None = None) -> None:
     """Within a transaction, it is kept or undone with it. A key that was staged before is not."""
-    society.store.note(
+    society.store.write_unversioned(
         "INSERT OR IGNORE INTO channel_outbox (channel, key, message, staged, post)"
         " VALUES (?, ?, ?, ?, ?)",
         *(channel, post.key, message, society.wall.now()),
@@ -53,8 +54,10 @@ def first(db: Db, channel: str) -> Parcel | None:
 
 
 def begin(store: Store, parcel: Parcel, now: Instant) -> None:
-    store.note("UPDATE channel_outbox SET tried = coalesce(tried, ?) WHERE id = ?", now, parcel.id)
+    store.write_unversioned(
+        "UPDATE channel_outbox SET tried = coalesce(tried, ?) WHERE id = ?", now, parcel.id
+    )
 
 
 def end(store: Store, parcel: Parcel) -> None:
-    store.note("UPDATE channel_outbox SET post = NULL WHERE id = ?", parcel.id)
+    store.write_unversioned("UPDATE channel_outbox SET post = NULL WHERE id = ?", parcel.id)

@@ -8,7 +8,7 @@ from actors.time import Duration, Instant
 from habitat import sources
 from habitat.errors import BadInput
 from habitat.money import ledger
-from habitat.money.ledger import Kind, dollars
+from habitat.money.ledger import PostingKind, dollars
 from habitat.records import events, percepts
 from habitat.sources import OPERATOR
 from habitat.store.db import Db, Txn
@@ -93,7 +93,7 @@ def claim(txn: Txn, bounty: Bounty, agent: str, text: str, source: str) -> None:
 
 def accept(txn: Txn, bounty: Bounty, agent: str, source: str) -> None:
     txn.end("claims", claim_of(txn, bounty, agent).id, outcome="accepted")
-    ledger.move(txn, Kind.EARNING, ESCROW, agent, bounty.micro_usd, bounty.source)
+    ledger.move(txn, PostingKind.EARNING, ESCROW, agent, bounty.micro_usd, bounty.source)
     _tell(txn, agent, bounty, f"is yours: you earned {dollars(bounty.micro_usd)}.")
     _log(txn, bounty, f"is paid to {agent}: {dollars(bounty.micro_usd)}.", source)
     _close(txn, bounty, Outcome.PAID, agent)
@@ -131,9 +131,13 @@ def _close(txn: Txn, bounty: Bounty, outcome: Outcome, winner: str | None) -> No
     txn.end("bounties", bounty.id, outcome=outcome, winner=winner)
 
 
-def _purse(bounty: Bounty) -> tuple[Kind, str]:
+def _purse(bounty: Bounty) -> tuple[PostingKind, str]:
     is_operators = bounty.poster == OPERATOR
-    return (Kind.GRANT, ledger.OPERATOR) if is_operators else (Kind.TRANSFER, bounty.poster)
+    return (
+        (PostingKind.GRANT, ledger.OPERATOR)
+        if is_operators
+        else (PostingKind.TRANSFER, bounty.poster)
+    )
 
 
 def _tell(txn: Txn, agent: str, bounty: Bounty, what: str) -> None:

@@ -8,7 +8,7 @@ from habitat import sources
 from habitat.agent import contacts
 from habitat.agent.context import Agent, Society
 from habitat.money import ledger
-from habitat.money.ledger import Kind, dollars
+from habitat.money.ledger import PostingKind, dollars
 from habitat.records import events, percepts
 from habitat.records.life import LIFE
 from habitat.settings.load import fold
@@ -60,7 +60,7 @@ class _Told(NamedTuple):
         agent = self._seller()
         micro_usd = self._in_dollars(agent)
         row = self._keep(notice, agent.name, micro_usd)
-        ledger.move(txn, Kind.EARNING, BUYERS, agent.name, micro_usd, row)
+        ledger.move(txn, PostingKind.EARNING, BUYERS, agent.name, micro_usd, row)
         paid = dollars(micro_usd) + ("" if notice.currency == USD else f" ({_spelt(notice)})")
         told = f"{agent.name} earned {paid} through {self.sender}."
         events.record(txn, SALE, told, agent.name, sources=[row])
@@ -99,8 +99,8 @@ class _Told(NamedTuple):
             return 0
         row = self._keep(notice, sale.agent, -owed)
         own = min(owed, ledger.available(txn, sale.agent))
-        ledger.move(txn, Kind.EARNING, sale.agent, BUYERS, own, row)
-        ledger.move(txn, Kind.EARNING, ledger.SOCIETY, BUYERS, owed - own, row)
+        ledger.move(txn, PostingKind.EARNING, sale.agent, BUYERS, own, row)
+        ledger.move(txn, PostingKind.EARNING, ledger.SOCIETY, BUYERS, owed - own, row)
         if owed:
             told = f"A sale of {sale.agent}'s was refunded: {dollars(owed)}."
             if own < owed:

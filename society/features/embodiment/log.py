@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat.money import ledger
-from habitat.store.db import Db, Store, Txn
+from habitat.store.db import Db, Txn
+from habitat.store.writer import Store
 from world import recording
 from world.avatar import Message
 from world.protocol import Charge, Input, Outcome, Snapshot
@@ -108,8 +109,8 @@ class StoreLog:
 
 
 def _book(txn: Txn, charge: Charge) -> None:
-    kind = ledger.Kind(charge.kind)
-    if kind is ledger.Kind.EARNING:
+    kind = ledger.PostingKind(charge.kind)
+    if kind is ledger.PostingKind.EARNING:
         ledger.move(txn, kind, ledger.WORLD, charge.player, charge.micro_usd, charge.memo)
     else:
         paid = min(charge.micro_usd, ledger.available(txn, charge.player))

@@ -82,7 +82,7 @@ class Player(Playing):
         asking = _dropping_in_blocks(request.continued(draft, first, turns, tools), len(turns))
         try:
             answer = await agent.society.meter.call(
-                draft.tab, asking, partial(planning.plan, draft, tools)
+                draft.account, asking, partial(planning.plan, draft, tools)
             )
         except CallFailed as failure:
             draft.call = failure.call

@@ -8,7 +8,7 @@ from habitat.agent.context import Agent, Society
 from habitat.errors import Failure
 from habitat.home import homes
 from habitat.records.life import BLOCKED, LIFE
-from habitat.store.circumstances import REFEREED
+from habitat.store.replay_log import REFEREED
 from society.features.embodiment import trial
 from society.features.embodiment.worlds import explained, stage_of
 from society.features.scripts.settings import OUTSIDE
@@ -62,7 +62,7 @@ async def hold(
     async def look() -> None:
         await stage.advance()
         is_over = clock.now() >= ends or (goal.is_race and score() > 0)
-        society.witness.note(REFEREED, [name, is_over])
+        society.external_facts.record(REFEREED, [name, is_over])
         if is_over:
             final.append(score())
             store.transact(LIFE.set, name, LIFE.get(store, name)._replace(paused=True))

@@ -85,7 +85,7 @@ async def _on_stage(
     except WorldError as error:
         raise BadInput(str(error)) from None
     fees = "SELECT -sum(micro_usd) FROM ledger WHERE account = ? AND id > ? AND kind = ?"
-    fee = agent.store.value(fees, agent.name, last_posting, ledger.Kind.FEE.value)
+    fee = agent.store.value(fees, agent.name, last_posting, ledger.PostingKind.FEE.value)
     result = Result(outcome) if isinstance(outcome, str) else outcome
     return replace(result, fee_micro_usd=fee or 0)
 

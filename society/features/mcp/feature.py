@@ -101,7 +101,7 @@ async def _service(society: Society) -> AsyncIterator[Toolbox]:
                 raise Failure(f"The MCP server {server.name!r} is needed. {_unreachable(server)}")
             if void := list(_void_grants(config, server)):
                 raise BadInput("\n".join(void))
-            society.witness.seen(f"mcp/{server.name}", LISTING, server.tools)
+            society.external_facts.observe(f"mcp/{server.name}", LISTING, server.tools)
         yield Toolbox(servers)
 
 

@@ -13,7 +13,7 @@ from habitat.errors import BadInput
 from habitat.model.protocol import ToolSpec
 from habitat.model.replies import InvalidReply
 from habitat.money import ledger
-from habitat.money.ledger import WORLD, Kind, dollars
+from habitat.money.ledger import WORLD, PostingKind, dollars
 from habitat.records import events
 from habitat.store import inputs
 from habitat.store.db import Txn
@@ -82,12 +82,12 @@ async def _call(server: "Server", tool: str, draft: Draft, arguments: dict[str, 
     if fee:
         if fee > (free := ledger.available(store, agent) - draft.promised_micro_usd):
             raise BadInput(f"It costs {dollars(fee)}, and you have {dollars(max(free, 0))}.")
-        store.transact(ledger.move, Kind.FEE, agent, WORLD, fee, memo)
+        store.transact(ledger.move, PostingKind.FEE, agent, WORLD, fee, memo)
         await store.durable()
     try:
         outcome = await server.call(tool, arguments)
     except Unreachable:
-        store.transact(ledger.move, Kind.FEE, WORLD, agent, fee, f"{memo}: returned")
+        store.transact(ledger.move, PostingKind.FEE, WORLD, agent, fee, f"{memo}: returned")
         store.transact(_report_outage, server)
         return Result(f"{server.name} cannot be reached now. Nothing was sent.", failed=True)
     asked = {"agent": agent, "wake": draft.id, "tool": tool, "arguments": arguments}

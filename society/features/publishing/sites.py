@@ -8,7 +8,8 @@ from habitat.files import copies
 from habitat.files.copies import Copy
 from habitat.records import events
 from habitat.records.life import LIFE
-from habitat.store.db import Cache, Db, Store
+from habitat.store.db import Cache, Db
+from habitat.store.writer import Store
 from society.features.publishing import records
 from society.features.publishing.settings import WORKS
 
@@ -48,7 +49,7 @@ def _write_site(society: Society, agent: str) -> None:
     for where, data in changes.items():
         if data is None:
             (store.home / where).unlink(missing_ok=True)
-            store.note("DELETE FROM copies WHERE path = ?", where)
+            store.write_unversioned("DELETE FROM copies WHERE path = ?", where)
         else:
             copies.write_whole(store.home / where, data)
             copies.remember(store, where, Copy(mark=copies.digest(data)))

@@ -39,7 +39,7 @@ async def open_sandboxes(society: Society) -> AsyncIterator[Sandboxes]:
         from habitat.sandbox import probe
 
         found = await probe.obstacle(view_from(society.home), society.wall)
-        if obstacle := society.witness.seen("sandbox", str | None, found):
+        if obstacle := society.external_facts.observe("sandbox", str | None, found):
             society.store.transact(events.alert_once, _INCIDENT, f"Scripts are off. {obstacle}")
         else:
             society.store.transact(events.end_incident, _INCIDENT, "Scripts are on again.")

@@ -32,7 +32,7 @@ def _skills(draft: Draft) -> Content | None:
     granted = draft.agent.settings.wake.tools
     if granted is not None and not {"read_file", tool.NAME} & set(granted):
         return None
-    shelf = skills.shelf(draft.agent.store, draft.agent.name)
+    shelf = skills.index(draft.agent.store, draft.agent.name)
     lines = [Line(f"- {s.name} ({file}):", s.description) for file, s in shelf.skills.items()]
     lines += [Line(f"- {file} is not a skill yet. {why}") for file, why in shelf.faults.items()]
     for line, file in zip(lines, (*shelf.skills, *shelf.faults), strict=True):

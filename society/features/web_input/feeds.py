@@ -79,7 +79,7 @@ class Follower:
                 self._report(str(why))
         else:
             self._report(None)
-        store.note("REPLACE INTO feed_marks VALUES (?, ?, ?, ?, ?, ?)", name, *mark)
+        store.write_unversioned("REPLACE INTO feed_marks VALUES (?, ?, ?, ?, ?, ?)", name, *mark)
 
     def _report(self, problem: str | None) -> None:
         """As an input, so that a replay has the alert too."""

@@ -23,7 +23,8 @@ from habitat.prompts import FOLDER as PROMPTS
 from habitat.records import workspace
 from habitat.settings import load
 from habitat.store import damage, runs, schema
-from habitat.store.db import FILE_NAME, STORE_FILES, Db, connect, is_machines_fault
+from habitat.store.db import FILE_NAME, STORE_FILES, Db, connect
+from habitat.store.sqlite_errors import is_machines_fault
 from habitat.text import clip
 from society.homes.backups import archive
 from society.homes.fork import copying

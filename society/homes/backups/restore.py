@@ -18,12 +18,15 @@ from habitat.home import homes, reach
 from habitat.life import roster
 from habitat.life.desk import apply_waiting
 from habitat.locks import home_lock
+from habitat.money import watermark
 from habitat.money.caps import real_spend
 from habitat.records import documents
 from habitat.settings import load
 from habitat.settings.load import Config
-from habitat.store import schema, watermark
-from habitat.store.db import FILE_NAME, STORE_FILES, Db, Store, connect, is_corruption
+from habitat.store import schema
+from habitat.store.db import FILE_NAME, STORE_FILES, Db, connect
+from habitat.store.sqlite_errors import is_corruption
+from habitat.store.writer import Store
 from society.homes.backups import archive, backup, since, stricter
 from society.homes.backups.since import Since
 from society.homes.fork.copying import CACHE, KEYS
@@ -59,7 +62,7 @@ def restore(home: Path, file: Path | None = None, *, spent: int | None = None) -
                 archive.unpack(file, bench)
                 time, notes = _make_ready(home, bench, file, spent)
                 ownership.close(home)
-                watermark.write(home, watermark.Mark())
+                watermark.write(home, watermark.Watermark())
                 return Restored(file, time, _swap(home, bench), notes)
 
 

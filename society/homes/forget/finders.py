@@ -15,7 +15,7 @@ from habitat.memory.embedders import Embedder, OnnxEmbedder
 from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request, Stop
 from habitat.money.budget import Budget
-from habitat.money.meter import CallFailed, Meter, Tab, Unavailable
+from habitat.money.meter import CallAccount, CallFailed, Meter, Unavailable
 from habitat.prompts import Prompt
 from habitat.settings.load import Config
 from habitat.settings.models import ModelConfig
@@ -76,7 +76,7 @@ class Finders:
             engine, meter = self._rig(embedding.engine_of(name, choice, adapter)), self._meter()
 
             async def call(agent: str, request: Request) -> Reply:
-                return (await meter.call(Tab(agent, engine), request, lambda _: None)).reply
+                return (await meter.call(CallAccount(agent, engine), request, lambda _: None)).reply
 
             return await self._near(EndpointEmbedder(choice, call), passages)
 
@@ -116,10 +116,10 @@ class Finders:
             engine.max_output_tokens,
             schema={**replies.schema_of(Chosen), "properties": {"mentions": numbers}},
         )
-        tab, read = Tab(self._agent, engine), partial(replies.parse, Chosen)
+        account, read = CallAccount(self._agent, engine), partial(replies.parse, Chosen)
         for _ in range(_ATTEMPTS):
             try:
-                return (await meter.call(tab, request, read)).value.mentions
+                return (await meter.call(account, request, read)).value.mentions
             except (CallFailed, Unavailable) as problem:
                 why = str(problem)
                 if not isinstance(problem, CallFailed) or problem.outcome is not Stop.INVALID:

@@ -9,8 +9,9 @@ from habitat.memory.graph import Cause, Shelved
 from habitat.model import transcripts
 from habitat.records import events, journal, workspace
 from habitat.sources import OPERATOR
-from habitat.store import circumstances, past, seals
-from habitat.store.db import Store, Txn
+from habitat.store import past, replay_log, seals
+from habitat.store.db import Txn
+from habitat.store.writer import Store
 from habitat.text import to_json
 from society.features.publishing import records as works
 from society.homes.forget import passages, places
@@ -32,9 +33,9 @@ def remove(store: Store, mentions: Sequence[Mention], config_text: str) -> str:
     unwanted = passages.Passages(part for each in mentions for part in passages.split(each.text))
     change = cache(partial(passages.without, is_unwanted=unwanted.__contains__))
     store.transact(_rewrite, change, len(mentions))
-    store.note("DELETE FROM circumstances WHERE after >= 0")
-    circumstances.note_dropped(store, "transcripts", store.clock.now() + 1)
-    circumstances.note(store, circumstances.REWRITTEN, "it was made to forget")
+    store.write_unversioned("DELETE FROM circumstances WHERE after >= 0")
+    replay_log.record_dropped(store, "transcripts", store.clock.now() + 1)
+    replay_log.record(store, replay_log.REWRITTEN, "it was made to forget")
     store.commit()
     store.execute("VACUUM")  # Free pages hold what was there before.
     store.execute("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -50,7 +51,7 @@ def _rewrite(txn: Txn, change: Change, count: int) -> None:
     before = {table: dict(txn.execute(f"SELECT id, text FROM {table}")) for table in _DIGESTED}
     for column in places.columns(txn):
         _rewrite_column(txn, column, change)
-    txn.forget()
+    txn.clear_caches()
     for table, mend in _DIGESTED.items():
         for row, text in txn.rows(f"SELECT id, text FROM {table}"):
             if text != before[table][row]:

@@ -25,9 +25,10 @@ from habitat.records.life import ROSTER
 from habitat.secrets import REDACTED, Scrubber
 from habitat.settings import load
 from habitat.settings.load import Config
-from habitat.store import circumstances, past, runs
-from habitat.store.db import FILE_NAME, Db, Store, connect
+from habitat.store import past, replay_log, runs
+from habitat.store.db import FILE_NAME, Db, connect
 from habitat.store.state import EVERYONE
+from habitat.store.writer import Store
 from society.features.embodiment.settings import WORLD
 from society.features.federation.escape import lease
 from society.homes.backups import lost_acts, since
@@ -240,7 +241,7 @@ class _Making:
                 "Fork at an earlier time, or stay on the virtual clock."
             )
         store.transact(roster.CLOCK.set, EVERYONE, clock)
-        circumstances.note(store, circumstances.REWRITTEN, "it was forked from the other clock")
+        replay_log.record(store, replay_log.REWRITTEN, "it was forked from the other clock")
 
 
 def _check_scene(config: Config, home: Path, new: Path) -> None:

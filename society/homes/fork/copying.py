@@ -17,7 +17,8 @@ from habitat.home import homes
 from habitat.records import documents
 from habitat.settings import load
 from habitat.store import past
-from habitat.store.db import DATA_FILES, FILE_NAME, STORE_FILES, Db, Store, connect
+from habitat.store.db import DATA_FILES, FILE_NAME, STORE_FILES, Db, connect
+from habitat.store.writer import Store
 
 KEYS = "keys"
 CACHE = "cache"

@@ -14,7 +14,7 @@ from pathlib import Path
 from actors.time import SECOND
 from habitat.errors import BadInput, Failure
 from habitat.locks import home_lock
-from habitat.money.caps import Room
+from habitat.money.caps import CapUsage
 from habitat.store.db import Db
 from society.lab.experiment import parcels, results
 from society.lab.experiment.messages import Answer, Refusal
@@ -67,7 +67,7 @@ class Books:
         """None while open calls are in the way: most of what they hold will come back."""
         if worst and self.cap is not None:
             held = sum(reserved for _, reserved in self._open.values())
-            room = Room(_CAP, self.cap, self.spent, held, None)
+            room = CapUsage(_CAP, self.cap, self.spent, held, None)
             if room.is_reached(worst, self._excess):
                 return Refusal(room.reached(worst + self._excess))
             if not room.fits(worst, self._excess):

@@ -14,7 +14,7 @@ from habitat.model.protocol import (
     Request,
     turn_texts,
 )
-from habitat.money.budget import Attempt, CapReached, Tab
+from habitat.money.budget import Attempt, CallAccount, CapReached
 from habitat.text import to_json
 from society.lab.experiment.messages import Answer, Ask, Refusal, Reserve, Settle
 
@@ -41,14 +41,14 @@ class Grants:
             return engine
         return replace(engine, model=_Repeating(engine, self._answers))
 
-    async def reserve(self, tab: Tab, request: Request, worst: int) -> int | None:
-        if self._answers.get(key := _key(tab.engine, request)):
+    async def reserve(self, account: CallAccount, request: Request, worst: int) -> int | None:
+        if self._answers.get(key := _key(account.engine, request)):
             return 0
-        granted: int | Refusal | None = self._ask(Reserve(key, worst * tab.engine.paid))
+        granted: int | Refusal | None = self._ask(Reserve(key, worst * account.engine.paid))
         if isinstance(granted, Refusal):
             self.refusal = CapReached(granted.why, None)
             raise self.refusal
-        if granted and tab.engine.paid:
+        if granted and account.engine.paid:
             self._paid.add(granted)
         return granted
 

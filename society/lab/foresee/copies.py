@@ -12,14 +12,15 @@ from habitat import prompts
 from habitat.errors import BadInput
 from habitat.files.copies import place
 from habitat.home import homes
-from habitat.money.meter import Meter, Tab
+from habitat.money.meter import CallAccount, Meter
 from habitat.records import documents, workspace
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
 from habitat.settings.schema import AgentConfig
 from habitat.sources import OPERATOR
-from habitat.store.db import Db, Store, Txn
+from habitat.store.db import Db, Txn
 from habitat.store.state import EVERYONE
+from habitat.store.writer import Store
 from habitat.text import read_text
 from society.models.engines import open_engines
 from society.runtime.purse import Purse, SideBooks, side_meter
@@ -31,7 +32,7 @@ _TABLES = ("submissions", "opinions", "hunches", "hunch_trials")
 class Copy:
     store: Store
     meter: Meter
-    tab: Tab
+    account: CallAccount
     scrubber: Scrubber
     purse: Purse
 
@@ -53,7 +54,9 @@ async def copy_of(
         engines = await stack.enter_async_context(open_engines({model: chosen}, secrets, wall))
         purse = Purse.of(home, config, name, "foresee")
         meter = side_meter(SideBooks(home), config, purse)
-        yield Copy(store, meter, Tab(name, engines[model]), Scrubber(secrets.values()), purse)
+        yield Copy(
+            store, meter, CallAccount(name, engines[model]), Scrubber(secrets.values()), purse
+        )
 
 
 def _copy(txn: Txn, db: Db, home: Path, settings: AgentConfig) -> None:

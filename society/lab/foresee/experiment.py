@@ -31,26 +31,28 @@ async def trials(
     copy: Copy, cases: Sequence[Case], judge: str, proof: int | None
 ) -> AsyncIterator[Trial]:
     """Raises Unavailable."""
-    store, name = copy.store, copy.tab.agent
+    store, name = copy.store, copy.account.agent
     at_first = hunches.about(store, name, judge)
 
     async def foresee(text: str, kept: Sequence[Hunch]) -> tuple[Submission, Opinion | None]:
         work = store.transact(records.submit, name, None, _TOOL, judge, text, ())
         try:
-            return work, await predict(store, copy.meter, copy.tab, work, kept, proof)
+            return work, await predict(store, copy.meter, copy.account, work, kept, proof)
         except NoOpinion:
             return work, None
 
     for case in cases:
         text, reason = map(copy.scrubber.text, (case.input, case.reason))
         _, control = await foresee(text, at_first)
-        tokens_before = copy.tab.tokens
+        tokens_before = copy.account.tokens
         work, prediction = await foresee(text, hunches.about(store, name, judge))
         store.transact(_reveal, work, Opinion(case.passes, None, tidy(reason), judge))
-        await learn.learn_next(store, copy.meter, copy.tab)
+        await learn.learn_next(store, copy.meter, copy.account)
         kept = hunches.about(store, name, judge)
         proven = sum(hunch.is_proven(proof) for hunch in kept) if proof else 0
-        yield Trial(case, prediction, control, copy.tab.tokens - tokens_before, len(kept), proven)
+        yield Trial(
+            case, prediction, control, copy.account.tokens - tokens_before, len(kept), proven
+        )
 
 
 def _reveal(txn: Txn, work: Submission, verdict: Opinion) -> None:

@@ -13,8 +13,8 @@ from habitat import config_file
 from habitat.errors import BadInput
 from habitat.life import roster
 from habitat.locks import home_lock
-from habitat.store.circumstances import BEGAN, ENDED
 from habitat.store.db import FILE_NAME, Db, connect
+from habitat.store.replay_log import BEGAN, ENDED
 from society.homes.fork import copying, moments
 from society.lab.replay import audit, difference
 from society.lab.replay.follower import Follower

@@ -7,7 +7,7 @@ from actors.time import iso
 from habitat.model import transcripts
 from habitat.money import calls, ledger
 from habitat.records import journal
-from habitat.store import circumstances
+from habitat.store import replay_log
 from habitat.store.db import Db
 
 VERIFIED = (
@@ -22,7 +22,7 @@ def doubted(db: Db, after: int) -> dict[int, str]:
         "SELECT id FROM calls WHERE txn > ? AND outcome IN ('ok', 'cut', 'refused', 'invalid')"
         " AND coalesce((SELECT reply IS NULL FROM transcripts WHERE id = calls.id), time >= ?)"
     )
-    missing = db.execute(lost, after, circumstances.dropped(db).get("transcripts", 0))
+    missing = db.execute(lost, after, replay_log.dropped(db).get("transcripts", 0))
     faults = dict.fromkeys(transcripts.tampered(db), "has been changed: it does not match its seal")
     faults |= dict.fromkeys((call for (call,) in missing), "is missing")
     return {call: _of_reply(db, call, faults[call]) for call in sorted(faults)}

@@ -11,7 +11,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 from actors.time import Instant
 from actors.virtual_clock import VirtualClock
 from habitat.store import past
-from habitat.store.db import Store, Txn
+from habitat.store.db import Txn
+from habitat.store.writer import Store
 from society.lab.replay.record import NOTICES, Record
 
 P = ParamSpec("P")
@@ -52,7 +53,7 @@ class Follower(Store):
     def sit(self, time: Instant) -> None:
         """As a new process would find it."""
         self.clock, self._time = VirtualClock(time), None
-        self.forget()
+        self.clear_caches()
         self.on_forgetting.clear()
 
     def follow(self, through: int) -> None:
@@ -108,7 +109,7 @@ class Follower(Store):
     def leave_input(self, row: int) -> None:
         """Have one of the record's inputs wait, as it did."""
         found = self.record.db.row("SELECT received, kind, payload FROM inputs WHERE id = ?", row)
-        self.note(
+        self.write_unversioned(
             "REPLACE INTO inputs (id, received, kind, payload) VALUES (?, ?, ?, ?)", row, *found
         )
 
@@ -128,22 +129,26 @@ class Follower(Store):
         first = self.record.db.value("SELECT min(id) FROM inputs WHERE txn = ?", step)
         if first is not None and first > 1:
             park = "INSERT OR IGNORE INTO inputs VALUES (?, 0, '', '{}', ?, NULL, NULL, NULL)"
-            self.note(park, first - 1, _PARKED)
+            self.write_unversioned(park, first - 1, _PARKED)
 
     def _copy(self, txn: int) -> None:
         record = self.record.db
-        self.note("INSERT INTO moments VALUES (?, ?)", txn, self.record.time_of(txn))
+        self.write_unversioned("INSERT INTO moments VALUES (?, ?)", txn, self.record.time_of(txn))
         for table in self.record.tables:
             added = ", ".join(f'"{c}"' for c in table.columns if c not in table.outcome)
             for row in record.rows(f"SELECT {added} FROM {table.name} WHERE txn = ?", txn):
                 marks = ", ".join("?" * len(row))
-                self.note(f"REPLACE INTO {table.name} ({added}) VALUES ({marks})", *row)
+                self.write_unversioned(
+                    f"REPLACE INTO {table.name} ({added}) VALUES ({marks})", *row
+                )
             if outcome := ", ".join(f'"{column}"' for column in table.outcome):
                 marks = ", ".join("?" * len(table.outcome))
                 ended = f"SELECT {outcome}, id FROM {table.name} WHERE ended = ?"
                 for row in record.rows(ended, txn):
-                    self.note(f"UPDATE {table.name} SET ({outcome}) = ({marks}) WHERE id = ?", *row)
-        self.forget()
+                    self.write_unversioned(
+                        f"UPDATE {table.name} SET ({outcome}) = ({marks}) WHERE id = ?", *row
+                    )
+        self.clear_caches()
 
     def _watch(self, table: str) -> None:
         """`wrote` is given the table's name, or null for a notice."""

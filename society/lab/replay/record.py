@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from actors.time import Instant
-from habitat.store import circumstances, past
-from habitat.store.circumstances import BEGAN, ENDED, OPENED, REWRITTEN, Circumstance
+from habitat.store import past, replay_log
 from habitat.store.db import Db
+from habitat.store.replay_log import BEGAN, ENDED, OPENED, REWRITTEN, ReplayLogEntry
 
 NOTICES = {
     "events": "kind IN ('alert', 'recovery')",
@@ -32,9 +32,9 @@ class Sitting:
 
     start: Start
     through: int
-    marks: tuple[Circumstance, ...]
+    marks: tuple[ReplayLogEntry, ...]
 
-    def mark(self, subject: str) -> Circumstance | None:
+    def mark(self, subject: str) -> ReplayLogEntry | None:
         return next((mark for mark in self.marks if mark.subject == subject), None)
 
     def value(self, subject: str) -> Any:
@@ -47,8 +47,8 @@ class Record:
     def __init__(self, db: Db) -> None:
         self.db = db
         self.tables = [table for table in past.histories(db) if table.name not in _UNCOMPARED]
-        self._marks = circumstances.recorded(db)
-        self.whole_since = circumstances.dropped(db)
+        self._marks = replay_log.entries(db)
+        self.whole_since = replay_log.dropped(db)
         """What retention has dropped, or soon will, is neither followed nor compared."""
         self._steps: set[int] = set()
         noticed: set[int] = set()
@@ -63,7 +63,7 @@ class Record:
         self._order = sorted(self._steps | noticed)
 
     @property
-    def rewritten(self) -> Circumstance | None:
+    def rewritten(self) -> ReplayLogEntry | None:
         return next((mark for mark in self._marks[::-1] if mark.subject == REWRITTEN), None)
 
     def is_kept(self, table: str, row: str = "") -> str:
@@ -104,10 +104,10 @@ class Record:
                 is_over = any(mark.subject == ENDED and mark.after < start.txn for mark in own)
                 yield Sitting(start, through, own[:1] if is_over else own)
 
-    def _unmarked_runs(self) -> Iterator[Circumstance]:
+    def _unmarked_runs(self) -> Iterator[ReplayLogEntry]:
         """An early release noted no sittings. A stop shows only if the config then changed."""
         first = self._marks[0].after if self._marks else past.last_txn(self.db)
         configs = "SELECT txn - 1, time FROM inputs WHERE kind = 'config' AND txn <= ? ORDER BY txn"
         for after, time in self.db.rows(configs, first):
-            yield Circumstance(after, time, OPENED, "0")
-            yield Circumstance(after, time, BEGAN, "null")
+            yield ReplayLogEntry(after, time, OPENED, "0")
+            yield ReplayLogEntry(after, time, BEGAN, "null")

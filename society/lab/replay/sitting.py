@@ -16,7 +16,7 @@ from habitat.life import desk, roster
 from habitat.memory import embedding
 from habitat.records.life import LIFE
 from habitat.secrets import Scrubber
-from habitat.store.circumstances import BEGAN, ENDED, LAST_INPUT, OPENED, REFEREED, STOPPING
+from habitat.store.replay_log import BEGAN, ENDED, LAST_INPUT, OPENED, REFEREED, STOPPING
 from society.features.embodiment.worlds import stage_of
 from society.lab.replay import standins
 from society.lab.replay.follower import Follower, Halt
@@ -115,7 +115,9 @@ class _Outside:
                 store.leave_input(row)
                 desk.apply_waiting(self._society)
                 if not outcome:
-                    store.note("UPDATE inputs SET outcome = '' WHERE id = ? AND NOT refused", row)
+                    store.write_unversioned(
+                        "UPDATE inputs SET outcome = '' WHERE id = ? AND NOT refused", row
+                    )
         finally:
             self._is_taking = False
         return store.step != step
@@ -133,7 +135,7 @@ async def sit(store: Follower, sitting: Sitting, models: RecordedModels) -> None
     features = Features(standins.offline(each, models) for each in registry.of(config))
     files = _Files(store, lambda: outside.take_early())
     recorded = StandIns(
-        witness=Recollection(store, sitting.marks), provider=lambda *_: models, files=files
+        external_facts=Recollection(store, sitting.marks), provider=lambda *_: models, files=files
     )
     society = Society.of(config, store, RealClock(), {}, recorded)
     society.services[Features] = features

@@ -21,9 +21,9 @@ from habitat.model.protocol import Engine, Fault, ModelError, Reply, Request, To
 from habitat.model.provider import Provider
 from habitat.money import calls, ledger
 from habitat.money.budget import Unavailable
-from habitat.money.witness import Witness, adapter
+from habitat.money.external_facts import ExternalFacts, adapter
 from habitat.records import actions
-from habitat.store.circumstances import Circumstance
+from habitat.store.replay_log import ReplayLogEntry
 from society.features.mcp.feature import LISTING
 from society.features.mcp.settings import MCP_SERVERS, McpConfig
 from society.features.mcp.tools import Toolbox
@@ -38,17 +38,17 @@ WHERE txn > ? AND txn < ?
 """
 
 
-class Recollection(Witness):
-    def __init__(self, store: Follower, marks: Sequence[Circumstance]) -> None:
+class Recollection(ExternalFacts):
+    def __init__(self, store: Follower, marks: Sequence[ReplayLogEntry]) -> None:
         super().__init__(store)
         self._follower = store
         self._to_come = list(reversed(marks))
         self._texts: dict[str, str] = {}
 
-    def note(self, subject: str, value: object) -> None:
+    def record(self, subject: str, value: object) -> None:
         pass
 
-    def seen(self, subject: str, shape: Any, value: T) -> T:
+    def observe(self, subject: str, shape: Any, value: T) -> T:
         step, now, marks = self._follower.step, self._follower.clock.now(), self._to_come
         while marks and marks[-1].time <= now and (step is None or marks[-1].after < step):
             mark = marks.pop()
@@ -135,7 +135,7 @@ async def _recorded(tool: Tool, draft: Draft, arguments: Any) -> Outcome:
     fee = record.value(
         "SELECT -sum(micro_usd) FROM ledger"
         " WHERE txn > ? AND txn <= ? AND account = ? AND kind = ?",
-        *(began, store.made, draft.agent.name, ledger.Kind.FEE),
+        *(began, store.made, draft.agent.name, ledger.PostingKind.FEE),
     )
     return Result(text or "", origin or "", outcome != actions.OK, fee or 0)
 
@@ -154,7 +154,7 @@ class _Server:
 @asynccontextmanager
 async def _servers(society: Society) -> AsyncIterator[Toolbox]:
     servers: dict[str, Any] = {
-        name: _Server(name, table, society.witness.seen(f"mcp/{name}", LISTING, None))
+        name: _Server(name, table, society.external_facts.observe(f"mcp/{name}", LISTING, None))
         for name, table in sorted(society.config.file[MCP_SERVERS].items())
     }
     yield Toolbox(servers)

@@ -18,7 +18,7 @@ from habitat.model.price import Usage
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
 from habitat.money.budget import GaveUp
 from habitat.money.ledger import dollars
-from habitat.money.meter import CallFailed, Tab, Unavailable
+from habitat.money.meter import CallAccount, CallFailed, Unavailable
 from habitat.prompts import Prompt
 from habitat.settings.load import Config
 from habitat.settings.models import ModelConfig
@@ -73,35 +73,37 @@ async def label(
             tell(f"There is nothing new for {name} to label.")
             return None
         tell(_forecast(tasks, engine, cap, wall.now()))
-        tab = Tab(PURPOSE, engine, cap=cap)
-        done, stopped = await _work_through(tasks, tab, config)
-    spent = dollars(tab.real_spent * engine.paid)
+        account = CallAccount(PURPOSE, engine, cap=cap)
+        done, stopped = await _work_through(tasks, account, config)
+    spent = dollars(account.real_spent * engine.paid)
     tell(f"Labelled {done:,} of {len(tasks):,}, for {spent} of real money.")
     return stopped
 
 
-async def _work_through(tasks: Sequence[_Task], tab: Tab, config: Config) -> tuple[int, str | None]:
+async def _work_through(
+    tasks: Sequence[_Task], account: CallAccount, config: Config
+) -> tuple[int, str | None]:
     """The tab holds one cap over all homes, and each call is also under its own home's."""
     done, failures, problem = 0, 0, None
     purses = {
-        task.home: Purse(task.home, task.config, PURPOSE, has_own_cap=tab.cap is not None)
+        task.home: Purse(task.home, task.config, PURPOSE, has_own_cap=account.cap is not None)
         for task in tasks
     }
     meters = {home: side_meter(SideBooks(home), config, purse) for home, purse in purses.items()}
     for task in tasks:
-        tab.agent = task.bout.agent
+        account.agent = task.bout.agent
         try:
-            reading = (await meters[task.home].call(tab, task.request, _read)).value
+            reading = (await meters[task.home].call(account, task.request, _read)).value
         except Unavailable as obstacle:
             return done, str(obstacle)
         except CallFailed as failure:
             if failure.outcome is GaveUp.OVER_WAKE_CAP:
-                return done, f"Another call might pass --cap, which is {dollars(tab.cap or 0)}."
+                return done, f"Another call might pass --cap, which is {dollars(account.cap or 0)}."
             failures, problem = failures + 1, f"The model gave no usable label ({failure})"
             if failures == _FAILURES_IN_A_ROW:
                 break
         else:
-            about = {**task.bout._asdict(), "digest": task.digest, "model": tab.engine.name}
+            about = {**task.bout._asdict(), "digest": task.digest, "model": account.engine.name}
             _keep(task.home, Label(**about, **reading.model_dump()))
             done, failures = done + 1, 0
     return done, problem

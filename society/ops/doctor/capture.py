@@ -34,7 +34,7 @@ from habitat.files.copies import place
 from habitat.home import homes
 from habitat.memory.settings import MEMORY
 from habitat.model.protocol import Engine, Reply, Request, ToolCall, schema_json
-from habitat.money.meter import Meter, Tab
+from habitat.money.meter import CallAccount, Meter
 from habitat.records.life import LIFE
 from habitat.settings.load import Config, fold
 from habitat.settings.schema import EVERY_PEER, AgentConfig, Night
@@ -278,9 +278,11 @@ class _Listener:
     def __getattr__(self, name: str) -> Any:
         return getattr(self._meter, name)
 
-    async def call(self, tab: Tab, request: Request, check: Callable[[Reply], Any]) -> Any:
+    async def call(
+        self, account: CallAccount, request: Request, check: Callable[[Reply], Any]
+    ) -> Any:
         if not request.turns:
-            self._heard.append(Sample(tab.agent, tab.engine.name, request, check))
+            self._heard.append(Sample(account.agent, account.engine.name, request, check))
         if request.purpose == PLAY:  # It would otherwise take a step every few seconds.
             await self._sleep(_BETWEEN_STEPS_OF_PLAY)
-        return await self._meter.call(tab, request, check)
+        return await self._meter.call(account, request, check)

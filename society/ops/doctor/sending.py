@@ -8,8 +8,8 @@ from actors.real_clock import RealClock
 from actors.time import Duration
 from habitat.agent.process import ATTEMPTS
 from habitat.model.protocol import Engine, Reply, Stop, ToolResult, Turn
-from habitat.money.budget import Attempt, CallFailed, GaveUp, SwitchedOff, Tab, Unavailable
-from habitat.money.meter import Answer
+from habitat.money.budget import Attempt, CallAccount, CallFailed, GaveUp, SwitchedOff, Unavailable
+from habitat.money.meter import CheckedReply
 from habitat.settings.load import Config
 from habitat.wake.planning import Plan
 from society.ops.doctor import verdicts
@@ -63,34 +63,34 @@ class Rehearsal:
         spare = max(worst(deep, each.request) for each in self.samples)
         return spare + sum(worst(engine, each.request) for each in self.planned)
 
-    async def _try(self, sample: Sample) -> tuple[Trial, Answer[object] | None]:
+    async def _try(self, sample: Sample) -> tuple[Trial, CheckedReply[object] | None]:
         if self._is_hopeless:
             return Trial(sample, [Remark(Verdict.SKIPPED, "")]), None
         meter, wall, answer = self._meter, RealClock(), None
         meter.sponsor = Purse.of(self._home, self._config, sample.agent, PROCESS)
-        tab = Tab(sample.agent, self.engine, cap=self.ceiling - self.spent)
+        account = CallAccount(sample.agent, self.engine, cap=self.ceiling - self.spent)
         made, before, began = len(self._books.attempts), meter.adaptation(self.engine), wall.now()
         try:
-            answer = await self._ask(tab, sample)
+            answer = await self._ask(account, sample)
             ending = [*verdicts.of_the_reply(sample.request, answer.reply, answer.value)]
         except (CallFailed, Unavailable) as error:
             model = self._config.model(self.engine.name)
             ending = [verdicts.failure(error, sample.request, self._books.attempts[made:], model)]
             self._is_hopeless = _stops_the_rest(error)
-        self.spent += tab.real_spent * self.engine.paid
+        self.spent += account.real_spent * self.engine.paid
         attempts, after = self._books.attempts[made:], meter.adaptation(self.engine)
         remarks = dict.fromkeys(verdicts.on_the_way(sample.request, attempts, before, after))
         return Trial(sample, [*remarks, *ending], attempts, wall.now() - began), answer
 
-    async def _ask(self, tab: Tab, sample: Sample) -> Answer[object]:
+    async def _ask(self, account: CallAccount, sample: Sample) -> CheckedReply[object]:
         """As in earnest, one reply that cannot be used is not the end."""
         for _ in range(ATTEMPTS - 1):
             try:
-                return await self._meter.call(tab, sample.request, sample.check)
+                return await self._meter.call(account, sample.request, sample.check)
             except CallFailed as failure:
                 if failure.outcome is not Stop.INVALID:
                     raise
-        return await self._meter.call(tab, sample.request, sample.check)
+        return await self._meter.call(account, sample.request, sample.check)
 
 
 def _stops_the_rest(error: CallFailed | Unavailable) -> bool:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from habitat.model.adapting import Adaptation
 from habitat.model.protocol import Concession, Fault, Reply, Request, Stop
 from habitat.model.replies import InvalidReply, parse_object
-from habitat.money.budget import Attempt, CallFailed, GaveUp, Outcome
+from habitat.money.budget import Attempt, CallFailed, FailureKind, GaveUp
 from habitat.settings.models import ModelConfig
 from habitat.wake.planning import Plan, Slip
 
 _WAIT_LONGER = "If the model is slow, raise `timeout`. Otherwise look at the server's log."
-_CURES: dict[Outcome, str] = {
+_CURES: dict[FailureKind, str] = {
     Fault.BAD_KEY: "Put a good key in {key}.",
     Fault.NO_MONEY: "Top up the account, or raise the key's limit.",
     Fault.NO_SUCH_MODEL: "Mend `model`, or `base_url` if the name is right.",
@@ -72,7 +72,7 @@ def failure(
         told = f"It is in the right form, but what it says was not taken. {error.detail}"
         return Remark(Verdict.DOUBTFUL, told, "If runs alert you to it, use a more capable model.")
     if isinstance(error, CallFailed) and isinstance(error.outcome, Stop):
-        outcome: Outcome = error.outcome
+        outcome: FailureKind = error.outcome
         text = f"{_UNUSABLE[error.outcome]} {error.detail}".strip()
     elif isinstance(error, CallFailed) and error.outcome is GaveUp.OVER_WAKE_CAP:
         outcome = error.outcome if said is None else said.fault

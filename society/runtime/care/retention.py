@@ -9,8 +9,8 @@ from habitat.agent.context import Society
 from habitat.files.logs import HEARTBEATS
 from habitat.model import transcripts
 from habitat.records.life import ROSTER
-from habitat.store import circumstances, seals
-from habitat.store.db import Store
+from habitat.store import replay_log, seals
+from habitat.store.writer import Store
 from society.runtime import logs
 from society.runtime.care.settings import CARE
 
@@ -51,7 +51,7 @@ def _first_kept(store: Store, table: str, horizon: Instant) -> int | None:
 def _drop_pulses(store: Store, horizon: Instant) -> None:
     if (first := _first_kept(store, "pulses", horizon)) is not None:
         with HEARTBEATS.shortened(store, ROSTER.get(store)):
-            circumstances.note_dropped(store, "pulses", horizon)
+            replay_log.record_dropped(store, "pulses", horizon)
             seals.delete(store, "pulses", "id < ?", first)
 
 
@@ -64,7 +64,7 @@ def _drop_reels(store: Store, horizon: Instant) -> None:
         " (SELECT max(id) FROM world_reels WHERE id <= ?1 AND time < ?2 GROUP BY world)"
     )
     if store.value(f"SELECT 1 FROM world_reels WHERE {old} LIMIT 1", first, horizon):
-        circumstances.note_dropped(store, "world_reels", horizon)
+        replay_log.record_dropped(store, "world_reels", horizon)
         seals.delete(store, "world_reels", old, first, horizon)
 
 
@@ -75,5 +75,5 @@ def _drop_transcripts(store: Store, horizon: Instant) -> None:
     )
     if oldest is not None and (first := store.value(young, oldest, horizon)) != oldest:
         store.open_batch()
-        circumstances.note_dropped(store, "transcripts", horizon)
+        replay_log.record_dropped(store, "transcripts", horizon)
         transcripts.drop_before(store, first or store.value("SELECT max(id) + 1 FROM calls"))

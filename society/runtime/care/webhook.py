@@ -17,7 +17,7 @@ from habitat.records.events import Event
 from habitat.settings.load import Config
 from habitat.sources import SOCIETY
 from habitat.store import marks
-from habitat.store.db import Store
+from habitat.store.writer import Store
 from habitat.text import to_json
 from society.runtime.care.settings import CARE
 

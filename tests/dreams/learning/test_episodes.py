@@ -1,6 +1,6 @@
 from actors.virtual_clock import VirtualClock
 from dreams.learning import episodes
-from habitat.store.db import Store
+from habitat.store.writer import Store
 
 
 def test_recent_lessons_are_those_of_the_last_hundred_episodes_newest_first(tmp_path):

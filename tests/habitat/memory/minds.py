@@ -17,7 +17,7 @@ from habitat.memory.night import Night
 from habitat.memory.recall import Search
 from habitat.model.protocol import Engine, Reply
 from habitat.records import actions, journal, messages
-from habitat.store.db import Store
+from habitat.store.writer import Store
 
 ENGINE = Engine("scripted", None, None, paid=False, provider="scripted")
 SMALL = replace(ENGINE, small=True, prompt_tokens=650, max_output_tokens=320)

@@ -157,7 +157,7 @@ def test_the_graph_can_be_rebuilt_as_it_was_at_any_transaction(mind):
     for table in ("standings", "links"):
         mind.store.execute(f"UPDATE {table} SET ended = NULL WHERE ended > ?", txn)
     keywords.rebuild(mind.store)
-    mind.store.forget()
+    mind.store.clear_caches()
     assert state() == then
 
 
@@ -175,5 +175,5 @@ def test_recall_is_the_same_after_a_restart(tmp_path_factory, texts):
             mind.clock.time += DAY
             mind.recall(text)
         warm = [mind.search(text).recall(5) for text in texts]
-        mind.store.forget()
+        mind.store.clear_caches()
         assert [mind.search(text).recall(5) for text in texts] == warm

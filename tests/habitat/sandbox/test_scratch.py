@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from actors.virtual_clock import VirtualClock
 from habitat.records import documents, workspace
 from habitat.sandbox import scratch
-from habitat.store.db import Store
+from habitat.store.writer import Store
 from tests.habitat.sandbox.running import START, python, run
 
 pytestmark = pytest.mark.anyio

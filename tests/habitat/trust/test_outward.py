@@ -5,7 +5,7 @@ import pytest
 from actors.real_clock import RealClock
 from habitat.home import homes
 from habitat.records import talk
-from habitat.store.db import Store
+from habitat.store.writer import Store
 from society.observatory import veil
 from tests.habitat.approvals.asking import GIFT, answer, inbox, outcomes
 from tests.habitat.trust import mailbox

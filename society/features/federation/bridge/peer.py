@@ -47,7 +47,9 @@ class Peer:
         self._ticket = wire.NO_TICKET
         self._calling = anyio.Lock()
         self._counted_to = society.wall.now()
-        society.store.note("INSERT OR IGNORE INTO bridge_peers (peer) VALUES (?)", name)
+        society.store.write_unversioned(
+            "INSERT OR IGNORE INTO bridge_peers (peer) VALUES (?)", name
+        )
 
     async def call(
         self, path: str, question: Shape, answer: type[S], patience: Duration = PATIENCE
@@ -73,16 +75,18 @@ class Peer:
         now, store = self._society.wall.now(), self._society.store
         if problem is None:
             done = "UPDATE bridge_peers SET heard = ?, problem = NULL WHERE peer = ?"
-            store.note(done, now, self.name)
+            store.write_unversioned(done, now, self.name)
             return
         gap, self._counted_to = now - self._counted_to, now
         if 0 < gap <= self._society.config.file[BRIDGE].poll + _LONGEST_ROUND:
             self.silence += gap
-        store.note("UPDATE bridge_peers SET problem = ? WHERE peer = ?", problem, self.name)
+        store.write_unversioned(
+            "UPDATE bridge_peers SET problem = ? WHERE peer = ?", problem, self.name
+        )
 
     def note_taken(self, cursor: Cursor) -> None:
         taken = "UPDATE bridge_peers SET taken_time = ?, taken_id = ? WHERE peer = ?"
-        self._society.store.note(taken, *cursor, self.name)
+        self._society.store.write_unversioned(taken, *cursor, self.name)
 
     async def _exchange(self, path: str, content: bytes) -> bytes:
         for _ in range(2):  # A stale ticket is answered with the one that is due.

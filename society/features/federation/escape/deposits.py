@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from actors.time import Instant
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 from society.features.federation import keys
 from society.features.federation.bridge.protocol import Terms
 
@@ -35,11 +36,11 @@ def file_of(home: Path, name: str) -> Path:
 def keep(store: Store, kept: Kept, sealed: bytes) -> None:
     keys.write_private(file_of(store.home, kept.name), sealed)
     row = kept.name, kept.peer, kept.terms.model_dump_json(), kept.entries, kept.received
-    store.note("REPLACE INTO deposits VALUES (?, ?, ?, ?, ?)", *row)
+    store.write_unversioned("REPLACE INTO deposits VALUES (?, ?, ?, ?, ?)", *row)
 
 
 def let_go(store: Store, name: str) -> None:
-    store.note("DELETE FROM deposits WHERE name = ?", name)
+    store.write_unversioned("DELETE FROM deposits WHERE name = ?", name)
     store.commit()
     file_of(store.home, name).unlink(missing_ok=True)
 
@@ -47,5 +48,5 @@ def let_go(store: Store, name: str) -> None:
 def give_up_all(store: Store) -> list[str]:
     """None of them will be revived, but their files stay. Returns their names."""
     names = [kept.name for kept in everyones(store)]
-    store.note("DELETE FROM deposits")
+    store.write_unversioned("DELETE FROM deposits")
     return names

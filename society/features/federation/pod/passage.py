@@ -7,7 +7,7 @@ from habitat.agent.context import Society
 from habitat.errors import BadInput
 from habitat.life import reader, roster
 from habitat.money import ledger
-from habitat.money.ledger import Kind, dollars
+from habitat.money.ledger import PostingKind, dollars
 from habitat.records import actions, events, journal, percepts
 from habitat.records.life import LIFE, RHYTHM, ROSTER, Rhythm
 from habitat.settings.load import fold
@@ -42,7 +42,7 @@ def lifetime(db: Db, agent: str) -> Lifetime:
     arrival = ARRIVAL.get(db, agent)
     earlier = arrival.earlier if arrival else Lifetime(born=LIFE.get(db, agent).born or 0)
     paid = "SELECT -sum(micro_usd) FROM ledger WHERE account = ? AND kind = ?"
-    spent = db.value(paid, agent, Kind.INFERENCE.value) or 0
+    spent = db.value(paid, agent, PostingKind.INFERENCE.value) or 0
     calls = db.value("SELECT count(*) FROM calls WHERE agent = ? AND outcome = 'ok'", agent)
     return Lifetime(
         born=earlier.born,
@@ -65,7 +65,7 @@ def stand_down(txn: Txn, society: Society, name: str, where: str, source: str) -
     """It stops for good, and its money leaves the books. Returns how much that was."""
     bounties.withdraw(txn, name, source)
     money, life = ledger.available(txn, name), LIFE.get(txn, name)
-    ledger.move(txn, Kind.TRANSFER, name, ledger.OPERATOR, money, _MEMO)
+    ledger.move(txn, PostingKind.TRANSFER, name, ledger.OPERATOR, money, _MEMO)
     TAKEN_ALONG.set(txn, name, money)
     gone = life._replace(died=life.died or txn.time, moved=where, starving=None, held=False)
     LIFE.set(txn, name, gone)
@@ -119,12 +119,12 @@ def _endow(txn: Txn, society: Society, cargo: Cargo, *, is_a_refugee: bool) -> s
     seed = (config.agents.get(name) or config.file).budget.seed
     if cargo.micro_usd is None:
         if roster.UNSEATED.get(txn, name):
-            ledger.move(txn, Kind.SEED, ledger.OPERATOR, name, seed, _MEMO)
+            ledger.move(txn, PostingKind.SEED, ledger.OPERATOR, name, seed, _MEMO)
         return f"{dollars(ledger.balance(txn, name))}, this home's seed: a copy brings no money"
     due = min(cargo.micro_usd, seed) if is_a_refugee else cargo.micro_usd
     lacking = due - ledger.balance(txn, name)
     payer, payee = (ledger.OPERATOR, name) if lacking > 0 else (name, ledger.OPERATOR)
-    ledger.move(txn, Kind.TRANSFER, payer, payee, abs(lacking), _MEMO)
+    ledger.move(txn, PostingKind.TRANSFER, payer, payee, abs(lacking), _MEMO)
     if due < cargo.micro_usd:
         return f"{dollars(due)}, this home's seed, of the {dollars(cargo.micro_usd)} that it had"
     return f"{dollars(due)}, as it had when its pod was made"
@@ -152,7 +152,9 @@ def _on_reclaim(txn: Txn, society: Society, taken: Input) -> str:
         raise BadInput(f"{name} has not left, and is not held. There is nothing to reclaim.")
     LIFE.set(txn, name, life._replace(died=None, moved=None, lease=None, held=False))
     if life.moved:
-        ledger.move(txn, Kind.TRANSFER, ledger.OPERATOR, name, TAKEN_ALONG.get(txn, name), _MEMO)
+        ledger.move(
+            txn, PostingKind.TRANSFER, ledger.OPERATOR, name, TAKEN_ALONG.get(txn, name), _MEMO
+        )
         metabolism.SETTLED.set(txn, name, txn.time)
     told = f"{name} lives here again, with {dollars(ledger.balance(txn, name))}."
     events.end_incident(txn, f"held/{name}", f"The operator has released {name}.", name)

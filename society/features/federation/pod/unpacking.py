@@ -34,7 +34,7 @@ def unpack(txn: Txn, cargo: Cargo) -> None:
     except (sqlite3.IntegrityError, KeyError, TypeError, ValueError, AttributeError) as fault:
         what = type(fault).__name__
         raise BadInput(f"The pod is malformed: its rows do not fit together ({what}).") from None
-    txn.forget()
+    txn.clear_caches()
 
 
 class _Unpacking:

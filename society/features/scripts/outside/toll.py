@@ -10,7 +10,7 @@ from habitat.agent.draft import Draft
 from habitat.errors import BadInput
 from habitat.model.protocol import Fault, Reply, Request
 from habitat.money import calls
-from habitat.money.budget import Attempt, Budget, CallFailed, Tab, TooPoor, Unavailable
+from habitat.money.budget import Attempt, Budget, CallAccount, CallFailed, TooPoor, Unavailable
 from habitat.money.ledger import dollars
 from habitat.records import events
 from habitat.sandbox.http import Exchange
@@ -26,7 +26,7 @@ class Toll:
     """For one run of the program."""
 
     def __init__(self, draft: Draft, base_url: str) -> None:
-        self._tab, self._agent, self._base_url = draft.tab, draft.agent, base_url
+        self._tab, self._agent, self._base_url = draft.account, draft.agent, base_url
         self._society = draft.agent.society
         self._held = 0
         self._obstacle: TooPoor | Unavailable | None = None
@@ -53,13 +53,13 @@ class Toll:
             return _attempt(exchange.path, quote, passage)
 
         with ExitStack() as afterwards:
-            tab = replace(self._tab, engine=engine)
+            account = replace(self._tab, engine=engine)
             try:
-                for budget in filter(None, (society.books, society.meter.sponsor)):
-                    call = await self._reserve(budget, tab, request, quote.worst)
+                for budget in filter(None, (society.budget, society.meter.sponsor)):
+                    call = await self._reserve(budget, account, request, quote.worst)
                     afterwards.callback(self._settle, budget, call, quote.worst, attempt)
             except (TooPoor, Unavailable, CallFailed) as obstacle:
-                return self._close(obstacle, tab)
+                return self._close(obstacle, account)
             await send(passage)
         return None
 
@@ -70,20 +70,26 @@ class Toll:
         elif self._obstacle is not None and not self._tab.real_spent:
             raise self._obstacle
 
-    async def _reserve(self, budget: Budget, tab: Tab, request: Request, worst: int) -> int:
-        is_own = budget is self._society.books
+    async def _reserve(
+        self, budget: Budget, account: CallAccount, request: Request, worst: int
+    ) -> int:
+        is_own = budget is self._society.budget
         while True:
             if self.why_closed or self._agent.is_called_off():
                 raise Unavailable(self.why_closed or "It was called off.", self._society.wall.now())
             if is_own:  # Its other requests are under the same wake_cap.
-                tab.real_spent = self._tab.real_spent
-                self._society.books.tighten(tab)
-                tab.check_cap(worst)
-            if not is_own or tab.cap is None or tab.real_spent + self._held + worst <= tab.cap:
+                account.real_spent = self._tab.real_spent
+                self._society.budget.tighten(account)
+                account.check_cap(worst)
+            if (
+                not is_own
+                or account.cap is None
+                or account.real_spent + self._held + worst <= account.cap
+            ):
                 self._held += worst * is_own
                 call = None
                 try:
-                    if (call := await budget.reserve(tab, request, worst)) is not None:
+                    if (call := await budget.reserve(account, request, worst)) is not None:
                         return call
                 finally:
                     self._held -= worst * (is_own and call is None)
@@ -91,16 +97,18 @@ class Toll:
 
     def _settle(self, budget: Budget, call: int, worst: int, came: Callable[[], Attempt]) -> None:
         budget.settle(call, attempt := came())
-        if budget is self._society.books:
+        if budget is self._society.budget:
             self._held -= worst
             self._tab.add(attempt.bill)
 
-    def _close(self, obstacle: TooPoor | Unavailable | CallFailed, tab: Tab) -> str:
+    def _close(self, obstacle: TooPoor | Unavailable | CallFailed, account: CallAccount) -> str:
         why = f"It {obstacle}." if isinstance(obstacle, TooPoor) else str(obstacle)
         if isinstance(obstacle, CallFailed):
-            why = f"{tab.agent}'s wake_cap is {dollars(tab.cap or 0)}, and {obstacle.detail}."
+            why = (
+                f"{account.agent}'s wake_cap is {dollars(account.cap or 0)}, and {obstacle.detail}."
+            )
             obstacle = Unavailable(f"{why} Raise it and restart.", None)
-            if tab.real_spent:  # The next wake starts afresh.
+            if account.real_spent:  # The next wake starts afresh.
                 self.why_closed = self.why_closed or why
         if not (self.why_closed or self._agent.is_called_off()):
             self.why_closed, self._obstacle = why, obstacle

@@ -1,6 +1,6 @@
 from actors.virtual_clock import VirtualClock
 from habitat.model.protocol import Block
-from habitat.store.db import Store
+from habitat.store.writer import Store
 from society.features.embodiment.conversation import Conversation, Opening
 
 

@@ -132,8 +132,8 @@ async def test_a_broken_chain_is_told_and_an_unshared_agent_is_out_of_reach(nort
     edit_config(south, 'secret_env = "BRIDGE_SECRET"', 'secret_env = "BRIDGE_SECRET"\nagents = []')
     async with up(north) as here:
         write(here, [0])
-        here.store.note("UPDATE journal SET text = 'Forged.' WHERE text = 'entry 0'")
-        here.store.forget()  # It holds the newest entries as they were written.
+        here.store.write_unversioned("UPDATE journal SET text = 'Forged.' WHERE text = 'entry 0'")
+        here.store.clear_caches()  # It holds the newest entries as they were written.
         async with up(south) as there:
             await until(lambda: "Forged." in texts(there, "far_entries"))
             assert afar.RESIDENTS.get(here.store, afar.owner("south")) == ()

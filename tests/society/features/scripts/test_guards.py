@@ -6,7 +6,7 @@ from actors.real_clock import RealClock
 from habitat.home import homes
 from habitat.records import documents, percepts
 from habitat.records.distrust import Distrust
-from habitat.store.db import Store
+from habitat.store.writer import Store
 from tests.habitat.approvals.asking import GIFT, answer, doing, inbox, outcomes
 from tests.habitat.sandbox.running import python, require_sandbox
 from tests.homes import run, say, small_home, table

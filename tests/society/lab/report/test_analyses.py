@@ -212,7 +212,7 @@ def test_a_plot_of_the_past_is_the_plot_as_it_was(built):
             write_voices(built, [day], lambda agent: TOPICS[agent].split())
             time = day * DAY + 2 * HOUR
             built.note(time, "Ada", "Bo")
-            built.at(time, ledger.move, ledger.Kind.TRANSFER, "Ada", "Bo", 10)
+            built.at(time, ledger.move, ledger.PostingKind.TRANSFER, "Ada", "Bo", 10)
             built.at(time, documents.write, "Bo", "SOUL.md", f"Day {day}.", "Bo")
             built.at(time, goals.update, "Bo", "Map", "", "done" if day > 8 else "open", ())
             link(built, time, remember(built, time, f"Day {day}"), 1)

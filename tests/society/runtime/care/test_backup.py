@@ -15,7 +15,7 @@ from habitat.home import homes, integrity
 from habitat.money.caps import real_spend
 from habitat.records import documents
 from habitat.store import marks, schema
-from habitat.store.db import Store
+from habitat.store.writer import Store
 from society import cli
 from society.features.channels import outbox
 from society.features.federation import keys

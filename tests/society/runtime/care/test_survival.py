@@ -19,8 +19,8 @@ from actors.time import DAY, MINUTE
 from habitat.errors import Failure
 from habitat.home import homes, integrity
 from habitat.money.caps import real_spend
-from habitat.store.db import Store
 from habitat.store.state import Slot
+from habitat.store.writer import Store
 from society.cli.watchers import JsonLog
 from society.features.embodiment.worlds import stage_of
 from society.homes.backups.backup import back_up

@@ -7,27 +7,28 @@ from habitat import locks
 from habitat.money import calls, side_calls
 from habitat.money.ledger import dollars
 from habitat.records import events
-from habitat.store.db import FILE_NAME, Db, Store, Txn
+from habitat.store.db import FILE_NAME, Db, Txn
+from habitat.store.writer import Store
 
 _WIDTH = 20
 
 
-class Mark(NamedTuple):
+class Watermark(NamedTuple):
     txn: int = 0
     micro_usd: int = 0
 
 
-def read(home: Path) -> Mark:
+def read(home: Path) -> Watermark:
     """Read the watermark from the lock file, which no backup or fork copies."""
     try:
         with (home / locks.FILE_NAME).open("rb") as file:
             txn, micro_usd = map(int, file.read(3 * _WIDTH).split())
     except (FileNotFoundError, ValueError):
-        return Mark()
-    return Mark(txn, micro_usd)
+        return Watermark()
+    return Watermark(txn, micro_usd)
 
 
-def write(home: Path, mark: Mark) -> None:
+def write(home: Path, mark: Watermark) -> None:
     if mark != read(home) and (home / locks.FILE_NAME).exists():
         with (home / locks.FILE_NAME).open("r+b") as file:
             file.write(f"{mark.txn:{_WIDTH}} {mark.micro_usd:{_WIDTH}}\n".encode())
@@ -35,10 +36,10 @@ def write(home: Path, mark: Mark) -> None:
 
 def keep(store: Store) -> None:
     store.commit()
-    write(store.home, Mark(store.last_number, calls.real_spend(store)))
+    write(store.home, Watermark(store.last_number, calls.real_spend(store)))
 
 
-def loss(db: Db, mark: Mark) -> str | None:
+def loss(db: Db, mark: Watermark) -> str | None:
     """Describe what the store has lost since the watermark. An empty store has lost nothing."""
     last = db.value("SELECT max(txn) FROM moments")
     if last is None or last >= mark.txn:
@@ -49,7 +50,7 @@ def loss(db: Db, mark: Mark) -> str | None:
     )
 
 
-def own_up(store: Store, day: str) -> None:
+def book_loss(store: Store, day: str) -> None:
     """Report lost transactions, and count what they spent toward the caps."""
 
     def book(txn: Txn) -> None:

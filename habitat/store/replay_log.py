@@ -7,7 +7,8 @@ prices and caps. Its table is `circumstances`.
 from typing import NamedTuple
 
 from actors.time import Instant
-from habitat.store.db import Db, Store
+from habitat.store.db import Db
+from habitat.store.writer import Store
 from habitat.text import to_json
 
 OPENED = "opened"
@@ -27,27 +28,27 @@ REWRITTEN = "rewritten"
 _DROPPED = "dropped/"
 
 
-class Circumstance(NamedTuple):
+class ReplayLogEntry(NamedTuple):
     after: int
     time: Instant
     subject: str
     value: str
 
 
-def note(store: Store, subject: str, value: object) -> None:
-    note_json(store, subject, to_json(value))
+def record(store: Store, subject: str, value: object) -> None:
+    record_json(store, subject, to_json(value))
 
 
-def note_json(store: Store, subject: str, value: str) -> None:
+def record_json(store: Store, subject: str, value: str) -> None:
     add = "INSERT INTO circumstances VALUES (NULL, ?, ?, ?, ?)"
-    store.note(add, store.last_number, store.clock.now(), subject, value)
+    store.write_unversioned(add, store.last_number, store.clock.now(), subject, value)
 
 
-def note_dropped(store: Store, table: str, before: Instant) -> None:
+def record_dropped(store: Store, table: str, before: Instant) -> None:
     """Record that retention has deleted a table's older rows. Every fork keeps this entry."""
     latest = max(before, dropped(store).get(table, 0))
-    store.note("DELETE FROM circumstances WHERE subject = ?", _DROPPED + table)
-    store.note(
+    store.write_unversioned("DELETE FROM circumstances WHERE subject = ?", _DROPPED + table)
+    store.write_unversioned(
         "INSERT INTO circumstances VALUES (NULL, -1, ?, ?, 'null')", latest, _DROPPED + table
     )
 
@@ -58,6 +59,6 @@ def dropped(db: Db) -> dict[str, Instant]:
     return {subject.removeprefix(_DROPPED): time for subject, time in rows}
 
 
-def recorded(db: Db) -> list[Circumstance]:
+def entries(db: Db) -> list[ReplayLogEntry]:
     select = "SELECT after, time, subject, value FROM circumstances WHERE after >= 0 ORDER BY id"
-    return list(map(Circumstance._make, db.execute(select)))
+    return list(map(ReplayLogEntry._make, db.execute(select)))

@@ -10,13 +10,14 @@ from habitat.model import adapting, transcripts
 from habitat.model.adapting import Adaptation
 from habitat.model.protocol import Request
 from habitat.money import calls, ledger
-from habitat.money.budget import Attempt, CapReached, Tab, TooPoor
-from habitat.money.caps import LOWERED, NO_CAP, Caps, Lowered, Room
+from habitat.money.budget import Attempt, CallAccount, CapReached, TooPoor
+from habitat.money.caps import LOWERED, NO_CAP, Caps, CapUsage, Lowered
+from habitat.money.external_facts import ExternalFacts
 from habitat.money.ledger import dollars
-from habitat.money.witness import Witness
 from habitat.records import events
-from habitat.store.db import Store, Txn
+from habitat.store.db import Txn
 from habitat.store.state import EVERYONE, Slot
+from habitat.store.writer import Store
 from habitat.text import clip
 
 _SUM, _LOWERED = int | None, dict[str, int] | None
@@ -24,17 +25,22 @@ _CALLS_MADE = Slot[int]("calls made", int, 0)
 _OUTAGE_TOLD = Slot[str]("outage told", str, "")
 
 
-class HomeBooks:
+class HomeBudget:
     def __init__(
         self,
         store: Store,
         wall: RealClock,
         caps: Caps,
-        witness: Witness,
+        external_facts: ExternalFacts,
         look: Callable[[], Lowered],
     ) -> None:
         self._look = look
-        self._store, self._wall, self._caps, self._witness = store, wall, caps, witness
+        self._store, self._wall, self._caps, self._external_facts = (
+            store,
+            wall,
+            caps,
+            external_facts,
+        )
         self._open: dict[int, tuple[calls.Hold, str]] = {}
         """Each open call's reservation and cache key."""
 
@@ -43,32 +49,34 @@ class HomeBooks:
         """The most that each engine has billed above a reservation, which the caps allow for."""
         return calls.excesses(self._store)
 
-    def tighten(self, tab: Tab) -> None:
+    def tighten(self, account: CallAccount) -> None:
         """Apply the caps that have been lowered in the file since the run began."""
-        if not tab.engine.paid:
+        if not account.engine.paid:
             return
-        if lowered := self._witness.seen("lowered caps", _LOWERED, self._look() or None):
+        if lowered := self._external_facts.observe("lowered caps", _LOWERED, self._look() or None):
             if lowered != LOWERED.get(self._store):
                 self._store.transact(_note_lowered, lowered)
             self._caps = self._caps.under(lowered)
-            tab.keep_under(lowered)
+            account.keep_under(lowered)
 
-    async def reserve(self, tab: Tab, request: Request, worst: int) -> int | None:
-        store, engine = self._store, tab.engine
+    async def reserve(self, account: CallAccount, request: Request, worst: int) -> int | None:
+        store, engine = self._store, account.engine
         day = None
         if engine.paid:
-            self.tighten(tab)
-            tab.check_cap(worst)
-            day = self._witness.seen("day", str, self._caps.day(self._wall.now()))
+            self.tighten(account)
+            account.check_cap(worst)
+            day = self._external_facts.observe("day", str, self._caps.day(self._wall.now()))
         store.open_batch()  # Or a copy in another process could take the same room.
-        if not self._has_room(tab, worst, day):
+        if not self._has_room(account, worst, day):
             for stranded in calls.open_holds(store):  # Its caller crashed while settling it.
                 if stranded.call not in self._open:
                     store.transact(calls.abandon, stranded, "its caller crashed")
             return None
 
         def reserve(txn: Txn) -> calls.Hold:
-            hold = calls.reserve(txn, tab.agent, request.purpose, tab.wake, engine.name, day, worst)
+            hold = calls.reserve(
+                txn, account.agent, request.purpose, account.wake, engine.name, day, worst
+            )
             transcripts.record_request(txn, hold.call, request)
             return hold
 
@@ -115,35 +123,41 @@ class HomeBooks:
         if _OUTAGE_TOLD.get(self._store, scope) != cause:
             self._store.transact(_tell, scope, cause, told)
 
-    def _has_room(self, tab: Tab, worst: int, day: str | None) -> bool:
+    def _has_room(self, account: CallAccount, worst: int, day: str | None) -> bool:
         """Return False if open reservations block the call. Raise if settling them cannot help."""
-        if worst > ledger.balance(self._store, tab.agent):
+        if worst > ledger.balance(self._store, account.agent):
             raise TooPoor(worst)
-        is_free = worst <= ledger.available(self._store, tab.agent)
+        is_free = worst <= ledger.available(self._store, account.agent)
         if day is None:
             return is_free
-        excess = self._excess.get(tab.engine.name, 0)
-        rooms = [*map(self._as_seen, self._caps.rooms(self._store, day, tab.agent, tab.daily_cap))]
-        for room in rooms:
-            if room.is_reached(worst, excess):
-                raise self._cap_reached(room, worst + excess)
-        if worst and not rooms:
+        excess = self._excess.get(account.engine.name, 0)
+        usages = [
+            *map(
+                self._as_seen, self._caps.usages(self._store, day, account.agent, account.daily_cap)
+            )
+        ]
+        for usage in usages:
+            if usage.is_reached(worst, excess):
+                raise self._cap_reached(usage, worst + excess)
+        if worst and not usages:
             self._store.transact(events.alert_once, "no cap", NO_CAP)
             raise CapReached(NO_CAP, None)
-        return is_free and all(room.fits(worst, excess) for room in rooms)
+        return is_free and all(usage.fits(worst, excess) for usage in usages)
 
-    def _as_seen(self, room: Room) -> Room:
+    def _as_seen(self, usage: CapUsage) -> CapUsage:
         """Return a cap's usage, with other processes' spend recorded for a replay."""
-        own = calls.real_spend(self._store, room.day, room.agent)
-        beside = self._witness.seen(f"spent beside/{room.name}", _SUM, room.spent - own or None)
-        return room._replace(spent=own + (beside or 0))
+        own = calls.real_spend(self._store, usage.day, usage.agent)
+        beside = self._external_facts.observe(
+            f"spent beside/{usage.name}", _SUM, usage.spent - own or None
+        )
+        return usage._replace(spent=own + (beside or 0))
 
-    def _cap_reached(self, room: Room, worst: int) -> CapReached:
-        lifts = room.day is not None and worst <= room.cap
+    def _cap_reached(self, usage: CapUsage, worst: int) -> CapReached:
+        lifts = usage.day is not None and worst <= usage.cap
         cure = "Wait for tomorrow, or raise" if lifts else "Raise"
-        why = f"{room.reached(worst)} {cure} it and restart."
+        why = f"{usage.reached(worst)} {cure} it and restart."
         self._store.transact(
-            events.alert_once, f"cap/{room.name}/{room.cap}/{lifts and room.day}", why
+            events.alert_once, f"cap/{usage.name}/{usage.cap}/{lifts and usage.day}", why
         )
         return CapReached(why, self._caps.next_day(self._wall.now()) if lifts else None)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from habitat.errors import Failure
 
 
-class Shifted(Failure):
+class FileChanged(Failure):
     """A file is no longer the one that the writer opened."""
 
     def __init__(self, path: str, how: str, *, is_spoilt: bool = False) -> None:
@@ -18,7 +18,7 @@ class Shifted(Failure):
         super().__init__(f"{self.what} while it was in use.")
 
 
-class Footing:
+class FileWatch:
     """Watches the files by `stat` alone: closing one that SQLite has open would drop its locks."""
 
     def __init__(self, connection: sqlite3.Connection, store: Path, lock: Path) -> None:
@@ -30,22 +30,22 @@ class Footing:
         paths = self._home, self._store, self._log, f"{real}-shm", str(lock.absolute())
         self._seen = {path: found for path in paths if (found := _stat(path))}
 
-    def shift(self) -> Shifted | None:
+    def change(self) -> FileChanged | None:
         before = self._seen
         # The log before the store, so that a checkpoint in between is seen in both.
         now = {path: found for path in reversed(before) if (found := _stat(path))}
         for path, was in before.items():
             if path not in now:
-                return Shifted(path, "moved or removed")
+                return FileChanged(path, "moved or removed")
             if not os.path.samestat(now[path], was):
-                return Shifted(path, "replaced")
+                return FileChanged(path, "replaced")
         store, log = self._store, self._log
         if now[store].st_size < before[store].st_size and not self._was_vacuumed():
-            return Shifted(store, "written over", is_spoilt=True)
+            return FileChanged(store, "written over", is_spoilt=True)
         # Whoever empties the log in the proper way first copies it into the store.
         is_shorter = log in now and now[log].st_size < before[log].st_size
         if is_shorter and now[store].st_mtime_ns < before[log].st_mtime_ns:
-            return Shifted(log, "written over", is_spoilt=True)
+            return FileChanged(log, "written over", is_spoilt=True)
         self._seen = {path: now[path] for path in before}
         return None
 
