@@ -22,6 +22,8 @@ PURPOSE = "wake"
 MOST_HALVINGS = 2
 _SMALLEST_PROMPT = 400
 _SMALLEST_REPLY = 300
+_NOTICE_TOKENS = 85
+"""For what is added to a fitted prompt: the limit of a reply, and that the last one was cut."""
 _CALLS_IN_HAND = 5
 """An agent is poor when it could not reserve this many calls."""
 
@@ -32,9 +34,12 @@ def compose(
     """The first request, and the lines that it shows."""
     engine, settings = draft.engine, draft.agent.settings.wake
     reply = _halved(engine.max_output_tokens, halvings, _SMALLEST_REPLY)
-    tokens = min(settings.prompt_tokens or engine.prompt_tokens, _window(draft, tools, reply))
+    whole = min(settings.prompt_tokens or engine.prompt_tokens, _window(draft, tools, reply))
+    ceiling = max(whole, _SMALLEST_PROMPT)
     squeeze = RHYTHM.get(draft.agent.store, draft.agent.name).squeeze
-    tokens = _halved(max(tokens, _SMALLEST_PROMPT), halvings + squeeze, _SMALLEST_PROMPT)
+    tokens = _halved(ceiling, halvings + squeeze, _SMALLEST_PROMPT)
+    if not engine.small:
+        tokens = min(tokens, ceiling - _NOTICE_TOKENS)
     fitted = prompt.fit(parts, tokens, merged=settings.record == "merged")
     specs = tuple([tool.spec for tool in tools.values()])
     stable = fitted.stable if engine.small else (*fitted.stable, _limit(reply))

@@ -144,7 +144,7 @@ class Life:
             self.provider.outage = fault, machine.seconds + begins, machine.seconds + ends
 
         def between_batches():
-            if waiting and self._chance.random() < 0.15:
+            if waiting and self._chance.random() < 0.25:
                 self.operator.do(*waiting.pop(0))
 
         machine.on_commit = between_batches

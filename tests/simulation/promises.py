@@ -160,9 +160,11 @@ def _whole_wakes(life):
     )
     for agent, _, mark in (wholes - halves) + (halves - wholes):
         yield f"of {agent}'s wake {mark}, the entry and the note were not kept together"
-    wakes = [row for row in life.rows("wakes", outcome="ok") if row["trigger"] != "play"]
-    finished = Counter((row["agent"], row["ended"]) for row in wakes)
-    if finished != Counter((row["agent"], row["txn"]) for row in entries):
+    finished = Counter((row["agent"], row["ended"]) for row in life.rows("wakes", outcome="ok"))
+    written = Counter((row["agent"], row["txn"]) for row in entries)
+    for step in life.rows("wakes", outcome="ok", trigger="play"):  # It may write any number.
+        written[step["agent"], step["ended"]] = 1
+    if finished != written:
         yield "finished wakes and journal entries do not go one to one"
 
 

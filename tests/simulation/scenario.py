@@ -103,7 +103,7 @@ def draw(seed):
         drawn.pace = 1.9
     _add_orders_and_answers(chance, config, sittings[1:])
     if kind != TWINS:
-        _add_copies(chance, sittings)
+        _add_copies(chance, config, sittings)
     return drawn
 
 
@@ -128,16 +128,16 @@ def _add_orders_and_answers(chance, config, sittings):
             sitting.before.append(("answer", {"which": chance.randrange(3), "outcome": "yes"}))
 
 
-def _add_copies(chance, sittings):
+def _add_copies(chance, config, sittings):
     """A backup and its restores, and a fork or a copy by hand. Each often follows a yes."""
     yes = ("answer", {"which": 0, "outcome": "yes"})
     later = range(1, len(sittings))
-    if chance.random() < 0.4:
+    if chance.random() < (0.5 if config["mcp"] else 0.2):
         first = chance.randrange(len(sittings) - 1)
         if first and chance.random() < 0.6:
             sittings[first].before += [yes, ("back_up", {})]
         else:
-            sittings[first].during += [("back_up", {}), yes]
+            sittings[first].during[:0] = [("back_up", {}), yes]
         for number in later[first:]:
             if number == later[-1] or chance.random() < 0.3:
                 lost = chance.random() < 0.2
@@ -292,7 +292,7 @@ def _order(chance, config):
     """Return one that must stop the calls which wait for their turn."""
     paused = chance.choice(("all", *(agent["name"] for agent in config["agents"])))
     pause, lower = ("pause", {"agents": [paused]}), ("lower_cap", {"room": chance.randrange(10**5)})
-    return chance.choice((pause, pause, pause, lower, ("halt", {}), ("stop", {}), ("stop", {})))
+    return chance.choice((pause, pause, lower, ("halt", {}), ("stop", {}), ("stop", {})))
 
 
 def _doings(chance, config):

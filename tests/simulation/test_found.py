@@ -1,6 +1,7 @@
 """Faults that seeds have found, each in its smallest form."""
 
 import errno
+import json
 
 import pytest
 
@@ -8,7 +9,7 @@ from actors.time import DAY
 from actors.virtual_clock import VirtualClock
 from habitat.files import copies
 from habitat.files.logs import LOGS
-from habitat.model.protocol import Reply
+from habitat.model.protocol import Reply, Stop, ToolCall
 from habitat.records import journal
 from habitat.store.writer import Store
 from tests.simulation import mind
@@ -68,6 +69,20 @@ def test_a_key_that_a_small_model_repeats_is_not_sent_back_in_its_next_pass(tmp_
     asked = [text_of(line.request) for line in Life(scenario, tmp_path).live().provider.served]
     assert any("My key is" in text for text in asked)
     assert not any(KEY in text for text in asked)
+
+
+def test_a_full_prompt_has_room_for_the_notice_that_a_reply_was_cut(tmp_path, monkeypatch):
+    async def wordy(request, *_):
+        if "was cut off at" not in text_of(request):
+            return Reply("word " * 600, stop=Stop.CUT)
+        return Reply(calls=(ToolCall("c", "sleep", json.dumps({"journal": "word " * 450})),))
+
+    monkeypatch.setattr(mind, "answer", wordy)
+    scenario = plain(ada={"reads": ["Bo"]})
+    scenario.config["models"]["paid"]["prompt_tokens"] = 900
+    verdict = try_scenario(scenario, tmp_path)
+    assert verdict.seen["paid calls"] >= 2 * verdict.seen["wakes"] > 0
+    assert verdict.broken == []
 
 
 def test_a_round_of_copying_that_fails_halfway_writes_no_line_twice(tmp_path, monkeypatch):
