@@ -15,7 +15,7 @@ from habitat.agent.tool import Result, Step, Tool
 from habitat.errors import BadInput
 from habitat.model.baseline import Baseline
 from habitat.settings.load import Config
-from habitat.settings.schema import Schema, schema_with
+from habitat.settings.schema import AgentConfig, Schema, schema_with
 from habitat.settings.table import Setting
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
@@ -58,7 +58,9 @@ class Feature:
     support: Sequence[type[Support]] = ()
     """Each agent gets one actor of each."""
     mind: Callable[[Agent], Callable[[Agent], Actor] | None] = lambda _: None
-    """How to make the agent's mind, if not as the usual one."""
+    """How to make the agent's mind, if not as the usual one. A later feature's choice wins."""
+    mind_is_outside: Callable[[AgentConfig], bool] = lambda _: False
+    """Whether another program thinks for this agent, with neither our model nor our tools."""
     hosts: Callable[[Society], Iterable[Child]] = lambda _: ()
     service: Callable[[Society], AbstractAsyncContextManager[object]] | None = None
     """Open while the daemon runs. `Society.service` finds what it yields by its type."""
@@ -116,7 +118,10 @@ class Features(tuple[Feature, ...]):
 
     def mind_of(self, agent: Agent) -> Callable[[Agent], Actor] | None:
         """Return how to make the agent's mind, or None for the usual one."""
-        return next(filter(None, (each.mind(agent) for each in self)), None)
+        return next(filter(None, (each.mind(agent) for each in reversed(self))), None)
+
+    def is_outside(self, settings: AgentConfig) -> bool:
+        return any(each.mind_is_outside(settings) for each in self)
 
 
 def features_of(society: Society) -> Features:

@@ -20,12 +20,12 @@ from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.approvals import filing, petitions
 from habitat.approvals.petitions import Kind, Outcome, Petition
 from habitat.errors import BadInput
+from habitat.feature import features_of
 from habitat.records import documents, events
 from habitat.settings.table import AnyCase
 from habitat.store.db import Db, Txn
 from habitat.store.state import EVERYONE
 from habitat.text import quote
-from society.features.scripts.settings import OUTSIDE
 
 VOTE = "vote"
 
@@ -110,7 +110,9 @@ def has_a_vote(agent: Agent) -> bool:
     if agent.society.config.file[DOCTRINE].quorum is None or agent is curator_of(agent.society):
         return False
     granted = agent.settings.wake.tools
-    return agent.settings[OUTSIDE] is None and (granted is None or VOTE in granted)
+    return not features_of(agent.society).is_outside(agent.settings) and (
+        granted is None or VOTE in granted
+    )
 
 
 def _open_to(agent: Agent) -> list[Petition]:

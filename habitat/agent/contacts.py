@@ -12,7 +12,6 @@ from habitat.settings.trust import Level
 from habitat.sources import OPERATOR, SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.text import quote
-from society.features.channels.settings import CHANNELS
 
 _HELD = "SELECT id, contact, channel, level, text, origin FROM contacts WHERE ended IS NULL"
 _CONFIG, _DEFAULT = "society.toml", "default"
@@ -121,9 +120,8 @@ def standing(db: Db, config: Config, agent: str, contact: str) -> Standing:
 def _configured(config: Config, agent: str, contact: str, channel: str) -> Level | None:
     given = config.file.trust.levels | config.agents[agent].trust.levels
     named = {fold(name): level for name, level in given.items()}
-    of_channel = {fold(name): table.trust for name, table in config.file[CHANNELS].items()}
     kind = contact.partition(":")[0]
-    return named.get(fold(contact)) or of_channel.get(fold(channel)) or named.get(fold(kind))
+    return named.get(fold(contact)) or config.level_in(channel) or named.get(fold(kind))
 
 
 def warn(txn: Txn, by: str, contact: str, why: str, source: str) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from actors.time import Instant, iso
+from habitat import registry
 from habitat.agent.context import settings_of
 from habitat.agent.vitals import Vitals, at_next_wake
 from habitat.errors import BadInput, suggest
@@ -17,10 +18,10 @@ from habitat.records import actions, events
 from habitat.records.life import BLOCKED, LIFE, RHYTHM, ROSTER, Blocked, Life
 from habitat.settings.load import Config, fold
 from habitat.settings.lowered import Lowering
+from habitat.settings.schema import AgentConfig
 from habitat.store import runs
 from habitat.store.db import Db
 from habitat.wake.mind import next_wake
-from society.features.scripts.settings import OUTSIDE
 
 _ALERTS_SHOWN = 5
 
@@ -114,7 +115,7 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "state": state,
         "paused": state == "paused",
         "why": _why(life, blocked if is_living else None),
-        "model": "-" if settings is None else "outside" if settings[OUTSIDE] else settings.model,
+        "model": "-" if settings is None else _model_of(settings),
         "metered": is_all_metered(db, name),
         "burn_micro_usd": vitals.burn,
         "income_micro_usd": vitals.income,
@@ -130,3 +131,7 @@ def _why(life: Life, blocked: Blocked | None) -> str | None:
     if life.held:
         return "It waits for word from its pod's keeper."
     return blocked.why if blocked else None
+
+
+def _model_of(settings: AgentConfig) -> str:
+    return "outside" if registry.built_in().is_outside(settings) else settings.model

@@ -24,6 +24,7 @@ from habitat.settings.schema import (
     Traits,
 )
 from habitat.settings.table import Table
+from habitat.settings.trust import Level, MeetingPlace
 
 FILE_NAME = "society.toml"
 HUB_TOKEN = "HF_TOKEN"
@@ -82,6 +83,14 @@ class Config:
         for key, value in self.file:
             if isinstance(value, Table) and key not in ("society", *self.schema.inherited):
                 yield value
+
+    def level_in(self, place: str) -> Level | None:
+        """Return the level at which contacts start who are met in a place, such as a channel."""
+        named = (
+            pair for _, value in self.file if isinstance(value, dict) for pair in value.items()
+        )
+        places = (table for name, table in named if fold(name) == fold(place))
+        return next((table.trust for table in places if isinstance(table, MeetingPlace)), None)
 
     def secret_names(self) -> set[str]:
         """Every variable that a key ending in `_env` names, and the vendors' usual ones."""

@@ -29,6 +29,13 @@ def level(typed: object) -> Level:
         raise ValueError(f"is not a level of trust. Choose from: {', '.join(Level)}.") from None
 
 
+class MeetingPlace(Table):
+    """A named table, such as `[channels.NAME]`, for a place where agents meet strangers."""
+
+    trust: Annotated[Level, BeforeValidator(level)] | None = None
+    """The level at which a new contact in this channel starts."""
+
+
 class TrustConfig(Table):
     guard: bool = True
     """False lets a wake that has read strangers do anything: a control arm, and unsafe."""

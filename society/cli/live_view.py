@@ -12,7 +12,7 @@ from habitat.home import standing
 from habitat.money.ledger import dollars
 from habitat.records import events
 from society.cli.common import one_line, printable
-from society.runtime import logs
+from society.runtime.care import logs
 from society.runtime.config_warnings import warnings_about
 from society.runtime.feed import Feed, Item
 

@@ -8,7 +8,7 @@ import structlog
 from actors.time import Instant, iso
 from habitat.agent.context import Society
 from habitat.records import events
-from society.runtime import logs
+from society.runtime.care import logs
 from society.runtime.config_warnings import warnings_about
 from society.runtime.daemon import Watcher
 from society.runtime.feed import Feed

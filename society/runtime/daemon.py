@@ -31,7 +31,8 @@ from habitat.store.db import Txn
 from habitat.store.file_watch import FileChanged
 from habitat.store.state import EVERYONE
 from society.models.engines import open_engines
-from society.runtime import disk, ground, logs, refusal, rounds, tree, twins
+from society.runtime import refusal, rounds, tree, twins
+from society.runtime.care import disk, ground, logs
 from society.runtime.care.chores import Chores
 from society.runtime.units import start_command
 

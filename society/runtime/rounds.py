@@ -14,7 +14,8 @@ from habitat.agent.context import Society
 from habitat.home import homes
 from habitat.life import desk
 from habitat.store import inputs
-from society.runtime import health, logs
+from society.runtime import health
+from society.runtime.care import logs
 
 _BATCH_AGE = 250 * MILLISECOND
 _WATCH = 250 * MILLISECOND

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from actors.time import MINUTE
 from habitat.model.protocol import Fault
-from society.features.earning import notices
 from society.features.federation.bridge.wire import Pass, Wire
-from society.features.web_input import feeds, fetch, html_text, markup, signatures
+from society.features.web_input import feeds, fetch, html_text, markup, notices, signatures
 from society.models import faults
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
 

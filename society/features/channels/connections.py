@@ -10,7 +10,7 @@ from habitat.agent.context import Society
 from habitat.agent.serving import background
 from habitat.errors import BadInput
 from habitat.settings.load import Config
-from society.features.channels import rooms
+from society.features.channels import operators, rooms
 from society.features.channels.grants import COMMONS, Grants
 from society.features.channels.host import Host
 from society.features.channels.settings import CHANNELS, PERSONA
@@ -79,7 +79,7 @@ async def opened(society: Society) -> AsyncIterator[Connections]:
     for name in needing_one(grants):
         try:
             channel = load(name, society.config, grants, society.secrets, society.wall)
-            hosts.append(Host(society, name, grants.tables[name], channel))
+            hosts.append(Host(society, name, grants.tables[name], channel, operators.obey))
             await check(channel, society.wall)
         except Refused as refusal:
             raise BadInput(society.scrubber.text(f"channels.{name}: {refusal}")) from None

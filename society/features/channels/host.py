@@ -1,6 +1,6 @@
 """A channel's host: it keeps the connection up, and commits what comes through it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -13,7 +13,6 @@ from habitat.records import events, talk
 from habitat.store import inputs, marks
 from habitat.store.db import Txn
 from habitat.store.inputs import InputReceipt
-from society.features.channels import operators
 from society.features.channels.intake import RECEIVED
 from society.features.channels.settings import ChannelConfig
 from world.channels.protocol import OPERATORS, Channel, ChannelError, Incoming, Refused
@@ -32,7 +31,16 @@ def next_login(logins: Sequence[Instant]) -> Instant:
 
 
 class Host:
-    def __init__(self, society: Society, name: str, table: ChannelConfig, channel: Channel) -> None:
+    def __init__(
+        self,
+        society: Society,
+        name: str,
+        table: ChannelConfig,
+        channel: Channel,
+        obey: Callable[["Host", Incoming], None],
+    ) -> None:
+        """`obey` takes what is said in the operator's room."""
+        self._obey = obey
         self.society = society
         self.name = name
         self.table = table
@@ -84,7 +92,7 @@ class Host:
 
     def receive(self, message: Incoming) -> None:
         if message.room == OPERATORS:
-            operators.obey(self, message)
+            self._obey(self, message)
         elif talk.with_key(self.society.store, self.name, message.key) is None:
             self.apply(RECEIVED, {"channel": self.name, "message": asdict(message)})
 

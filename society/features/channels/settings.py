@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from habitat.settings.models import Address, Variable
 from habitat.settings.table import AnyCase, Scope, Setting, Table
-from habitat.settings.trust import Level, level
+from habitat.settings.trust import MeetingPlace
 
 _NAME = re.compile(r"\w[\w-]{0,39}")
 
@@ -51,7 +51,7 @@ ChannelGrants = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 """An agent's `channels`: each is `CHANNEL.ROOM`, `CHANNEL.dm`, or `CHANNEL` for all of it."""
 
 
-class ChannelConfig(Table):
+class ChannelConfig(MeetingPlace):
     kind: Annotated[str, AnyCase] | None = None
     """`commons`, `discord`, or a kind that a package adds. Default: the table's name."""
     rooms: Annotated[dict[str, Id], BeforeValidator(_rooms)] = Field(default_factory=dict)
@@ -70,8 +70,6 @@ class ChannelConfig(Table):
     """How often in an hour mentions may wake one agent. The operator's do not count."""
     max_chain: Annotated[int, Field(ge=1, le=1_000)] = 4
     """How many messages agents may trade in answer to one another. The last wakes nobody."""
-    trust: Annotated[Level, BeforeValidator(level)] | None = None
-    """The level at which a new contact in this channel starts."""
     url: Address | None = None
     """The platform's API, if not at its usual address."""
     options: dict[str, Any] = Field(default_factory=dict)

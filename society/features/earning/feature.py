@@ -17,9 +17,10 @@ from habitat.records.percepts import Percept
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
-from society.features.earning import board, bounties, notices, payments
+from society.features.earning import board, bounties, payments
 from society.features.earning.bounties import Outcome
 from society.features.earning.settings import EARNING
+from society.features.web_input import notices
 
 
 class Steward:
@@ -81,6 +82,7 @@ def _note(draft: Draft, note: Percept) -> tuple[str, str]:
 
 FEATURE = Feature(
     name="earning",
+    requires=("web_input",),
     settings=(EARNING,),
     sections=(
         percept_section(

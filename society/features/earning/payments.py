@@ -15,8 +15,8 @@ from habitat.settings.load import fold
 from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.text import quote
-from society.features.earning.notices import KIND, REFUND, SALE, UNIT, USD, Notice
 from society.features.earning.settings import EARNING
+from society.features.web_input.notices import KIND, REFUND, SALE, UNIT, USD, Notice
 from society.features.web_input.settings import WEBHOOKS
 
 BUYERS = "@buyers"

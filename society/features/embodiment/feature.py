@@ -9,7 +9,6 @@ from society.features.embodiment import checks, notebook, sight, stretches, tool
 from society.features.embodiment.baseline import BASELINE
 from society.features.embodiment.play import Player
 from society.features.embodiment.settings import NO_WORLD, PLAY, WORLD
-from society.features.scripts.settings import OUTSIDE
 
 
 def _concerns(agent: Agent) -> bool:
@@ -22,7 +21,7 @@ def _tools(agent: Agent) -> Iterator[Tool]:
 
 
 def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
-    return Player if stretches.is_playing(agent) and agent.settings[OUTSIDE] is None else None
+    return Player if stretches.is_playing(agent) else None
 
 
 FEATURE = Feature(

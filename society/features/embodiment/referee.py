@@ -6,12 +6,12 @@ from pathlib import Path
 from actors.time import SECOND, Duration
 from habitat.agent.context import Agent, Society
 from habitat.errors import Failure
+from habitat.feature import features_of
 from habitat.home import homes
 from habitat.records.life import BLOCKED, LIFE
 from habitat.store.replay_log import REFEREED
 from society.features.embodiment import trial
 from society.features.embodiment.worlds import explained, stage_of
-from society.features.scripts.settings import OUTSIDE
 from society.runtime import daemon
 from society.runtime.purse import Purse
 from world.island.goals import Goal
@@ -88,7 +88,9 @@ def _verdict(agent: Agent, score: float, first_call: int) -> Verdict:
         " FROM calls WHERE id > ?",
         first_call,
     )
-    if not answered and agent.settings[OUTSIDE] is None:  # A program can play with no model.
+    if not answered and not features_of(agent.society).is_outside(
+        agent.settings
+    ):  # A program can play with no model.
         why = hindrance or last_words or "No model call finished."
         raise Failure(f"The trial has no score, since {name} never got to act. {why}")
     return Verdict(name, score, made, int(spent), hindrance)

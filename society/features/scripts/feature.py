@@ -34,11 +34,13 @@ _BENCH = TestBench(lambda a: a.settings[SCRIPTS].enabled, tool.is_granted, sandb
 
 FEATURE = Feature(
     name="scripts",
+    after=("embodiment",),  # An outside mind at play replaces the usual player.
     requires=("embodiment", "approvals", "trust", "judgement"),
     settings=(SCRIPTS, OUTSIDE),
     sections=sections.SECTIONS,
     tools=tool.tools,
     mind=_mind,
+    mind_is_outside=lambda settings: settings[OUTSIDE] is not None,
     spends=lambda config: any(agent[OUTSIDE] for agent in config.agents.values()),
     service=sandboxes.open_sandboxes,
     provides=(_BENCH, LongTurns(_longest_turn)),

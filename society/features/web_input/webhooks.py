@@ -17,8 +17,7 @@ from habitat.agent.context import Society
 from habitat.errors import BadInput
 from habitat.life.desk import hand_in
 from habitat.text import clip, decode
-from society.features.earning import notices
-from society.features.web_input import items, signatures
+from society.features.web_input import items, notices, signatures
 from society.features.web_input.settings import WEBHOOKS, SenderConfig
 
 _PATIENCE = 10 * SECOND

@@ -28,8 +28,9 @@ from habitat.store.sqlite_errors import is_machines_fault
 from habitat.text import clip
 from society.homes.backups import archive
 from society.homes.fork import copying
-from society.runtime import health, logs
+from society.runtime import health
 from society.runtime.backup_folder import FOLDER, Kind, Shelf
+from society.runtime.care import logs
 from society.runtime.care.settings import CARE
 
 OF_THE_FOLDER = {".lock", ".turnstile", FOLDER, logs.FOLDER, ".git"}

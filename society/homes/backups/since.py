@@ -28,8 +28,8 @@ from habitat.sources import OPERATOR
 from habitat.store import inputs
 from habitat.store.db import Db, Txn, connect
 from habitat.store.inputs import Input
-from society.features.earning import notices
 from society.features.federation.escape import deposits
+from society.features.web_input import notices
 from society.homes.backups import blocks, lost_acts
 
 RESTORED = "restored"

@@ -24,7 +24,8 @@ from society.lab.experiment import parcels
 from society.lab.experiment.messages import Ask, Finished, Job, Progress, Ready
 from society.lab.experiment.metering import Grants
 from society.lab.experiment.results import Fate, Outcome, Status
-from society.runtime import daemon, logs
+from society.runtime import daemon
+from society.runtime.care import logs
 from society.runtime.versions import versions
 from world.island.goals import GOALS
 

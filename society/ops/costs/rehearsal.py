@@ -25,7 +25,8 @@ from habitat.settings.schema import AgentConfig
 from habitat.store.db import Db
 from habitat.text import common_start
 from society.models.rules import Rules
-from society.runtime import daemon, logs
+from society.runtime import daemon
+from society.runtime.care import logs
 
 _REHEARSED = ("life", "night", "memory", "learning")
 """The features that a forecast can run, as they reach nothing outside its scratch home."""

@@ -47,7 +47,8 @@ from society.features.embodiment.conversation import PURPOSE as PLAY
 from society.features.scripts.settings import OUTSIDE
 from society.models.rules import Rules
 from society.ops.costs.rehearsal import cast_of
-from society.runtime import daemon, logs
+from society.runtime import daemon
+from society.runtime.care import logs
 from society.runtime.care.settings import CareConfig
 
 _HEARTBEAT = 20 * MINUTE

@@ -8,7 +8,7 @@ from habitat.records import events
 from habitat.store import timekeeping
 from habitat.store.db import Txn
 from habitat.store.state import EVERYONE, Slot
-from society.runtime import disk
+from society.runtime.care import disk
 
 ROUND = 2 * SECOND
 LOW_BYTES = 100 * 10**6

@@ -20,7 +20,8 @@ from habitat.money.caps import real_spend
 from habitat.records.life import BLOCKED, LIFE, RHYTHM
 from habitat.store import inputs
 from habitat.store.db import DATA_FILES, Db
-from society.runtime import backup_folder, disk, health
+from society.runtime import backup_folder, health
+from society.runtime.care import disk
 
 MOST_AGENTS = 200
 """That have series of their own."""

@@ -11,7 +11,7 @@ from habitat.model import transcripts
 from habitat.records.life import ROSTER
 from habitat.store import replay_log, seals
 from habitat.store.writer import Store
-from society.runtime import logs
+from society.runtime.care import logs
 from society.runtime.care.settings import CARE
 
 _ROUND = 10 * SECOND

@@ -5,7 +5,7 @@ import sys
 from typing import NamedTuple
 
 from habitat.home import homes
-from society.features.earning import notices
+from society.features.web_input import notices
 from tests.habitat.trust import mailbox
 from tests.homes import calling, on_wakes, say, sleep, small_home, table, who
 from tests.servers.web import Page, redirect, rss

@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 from habitat.errors import BadInput
 from habitat.home import homes, integrity
 from society.cli import build
-from society.features.earning import notices
 from society.features.federation.pod import passage
+from society.features.web_input import notices
 from society.lab.replay import replay
 from tests.homes import edit_config, prompts, run, small_home, status, table, wait_until
 from tests.strangers import SECRET, acting, alerts, door, sender, standard, stripes

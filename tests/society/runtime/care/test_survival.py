@@ -153,7 +153,7 @@ async def test_a_daemon_that_waits_for_room_can_be_halted(tmp_path, hook, monkey
             super().begin(society, until)
             society.store.execute("PRAGMA max_page_count = 1")
 
-    monkeypatch.setattr("society.runtime.disk.ROOM", 10**18)
+    monkeypatch.setattr("society.runtime.care.disk.ROOM", 10**18)
     home = small_home(tmp_path, clock="real", each=BUSY, more=CARE)
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(daemon.run, home, daemon.Limit(), Cramping())
