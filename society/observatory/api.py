@@ -18,8 +18,8 @@ from habitat.home import homes
 from habitat.store import async_reads
 from habitat.store.db import Db
 from habitat.text import to_json
-from society.observatory.gate import refusal
-from society.observatory.look import Look, look_at
+from society.observatory.access import refusal
+from society.observatory.context import ViewContext, context_of
 from society.observatory.site import Site
 
 MAX_BODY_BYTES = 2_000_000
@@ -28,7 +28,7 @@ LONGEST_READ = 20 * SECOND
 
 
 class Form(BaseModel):
-    """The JSON body of an act."""
+    """The JSON body of a POST."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -37,15 +37,15 @@ F = TypeVar("F", bound=Form)
 
 
 def reading(
-    path: str, view: Callable[[Look], object], *, rewind: bool = True, slow: bool = False
+    path: str, view: Callable[[ViewContext], object], *, rewind: bool = True, slow: bool = False
 ) -> Route:
-    """`view` gives JSON, or a Response. Those that are `slow` take turns, apart from the rest."""
+    """Return a GET route whose `view` gives JSON or a Response. `slow` views run one at a time."""
 
     async def endpoint(request: Request) -> Response:
         site, asked = request.app.state.site, {**request.query_params, **request.path_params}
 
         def read(db: Db) -> Response:
-            return _response(view(look_at(db, site, request.state.role, asked, rewind=rewind)))
+            return _response(view(context_of(db, site, request.state.role, asked, rewind=rewind)))
 
         async with request.app.state.slow_lane if slow else request.app.state.quick_lane:
             if await request.is_disconnected():  # As when the slider has moved on.
@@ -57,7 +57,7 @@ def reading(
 
 
 def acting(path: str, form: type[F], act: Callable[[Site, F], str]) -> Route:
-    """`act` says what came of it. The gate lets only the operator this far."""
+    """Return a POST route, for the operator only, whose `act` returns the outcome in words."""
 
     async def endpoint(request: Request) -> Response:
         body = bytearray()

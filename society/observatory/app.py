@@ -1,4 +1,4 @@
-"""The page, its files and its API, behind the gate."""
+"""The web application: the page, its files and its API, behind the access checks."""
 
 import anyio
 from starlette.applications import Starlette
@@ -8,13 +8,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from society.observatory.files import edition
-from society.observatory.gate import Gate, refusal
+from society.observatory.access import AccessControl, refusal
+from society.observatory.files import static_files
 from society.observatory.site import Site
 from society.observatory.views import (
     agent,
     community,
-    desk,
+    controls,
     frame,
     memory,
     overview,
@@ -23,7 +23,7 @@ from society.observatory.views import (
     worlds,
 )
 
-VIEWS = (frame, overview, agent, wake, memory, community, worlds, desk, search)
+VIEWS = (frame, overview, agent, wake, memory, community, worlds, controls, search)
 _READS_AT_ONCE = 4
 _COOKIE_SECONDS = 365 * 24 * 3600
 
@@ -40,7 +40,7 @@ def build(site: Site) -> ASGIApp:
     app.state.site = site
     app.state.quick_lane = anyio.Semaphore(_READS_AT_ONCE)
     app.state.slow_lane = anyio.Semaphore(1)
-    return Gate(app, site)
+    return AccessControl(app, site)
 
 
 async def _page(request: Request) -> Response:
@@ -53,8 +53,8 @@ async def _page(request: Request) -> Response:
 
 
 async def _static(request: Request) -> Response:
-    name, tag = request.path_params["name"], f'"{edition().stamp}"'
-    if name not in edition().files:
+    name, tag = request.path_params["name"], f'"{static_files().stamp}"'
+    if name not in static_files().files:
         raise HTTPException(404)
     answer = Response(None, 304) if request.headers.get("if-none-match") == tag else _file(name)
     answer.headers.update({"ETag": tag, "Cache-Control": "no-cache"})
@@ -62,7 +62,7 @@ async def _static(request: Request) -> Response:
 
 
 def _file(name: str, status: int = 200) -> Response:
-    content, media_type = edition().files[name]
+    content, media_type = static_files().files[name]
     return Response(content, status, media_type=media_type)
 
 
@@ -72,5 +72,5 @@ def _no_such_route(_: Request, error: Exception) -> Response:
 
 
 def _fault(_: Request, error: Exception) -> Response:
-    """The server's terminal gets the traceback."""
+    """Answer an unexpected error with its type. The server's terminal gets the traceback."""
     return refusal(500, f"This is a fault in Society: {type(error).__name__}.")

@@ -20,21 +20,21 @@ _SHEET = re.compile(rb'@import "(.+)";')
 _MODULE = re.compile(rb'^(?:import|export|}).* from "(\..+)";$', re.MULTILINE)
 
 
-class File(NamedTuple):
+class StaticFile(NamedTuple):
     content: bytes
     media_type: str
 
 
-class Edition(NamedTuple):
-    files: dict[str, File]
+class StaticFiles(NamedTuple):
+    files: dict[str, StaticFile]
     """By their paths in `static`."""
     stamp: str
     """It changes when any of them does."""
 
 
 @cache
-def edition() -> Edition:
-    """A browser would find style sheets and modules a layer at a time. This spares it the trips."""
+def static_files() -> StaticFiles:
+    """Load the page's files, joining style sheets and preloading modules to save round trips."""
     paths = sorted(path for path in STATIC.rglob("*") if path.suffix in _TYPES)
     found = {path.relative_to(STATIC).as_posix(): path.read_bytes() for path in paths}
     sheets = _SHEET.findall(found["css/all.css"])
@@ -43,12 +43,14 @@ def edition() -> Edition:
         f'<link rel="modulepreload" href="/static/{name}" />' for name in _needed("main.js", found)
     )
     found["index.html"] = found["index.html"].replace(b"</head>", f"{links}</head>".encode())
-    files = {name: File(content, _TYPES[Path(name).suffix]) for name, content in found.items()}
-    return Edition(files, hashlib.sha256(b"".join(found.values())).hexdigest()[:16])
+    files = {
+        name: StaticFile(content, _TYPES[Path(name).suffix]) for name, content in found.items()
+    }
+    return StaticFiles(files, hashlib.sha256(b"".join(found.values())).hexdigest()[:16])
 
 
 def _needed(module: str, found: dict[str, bytes]) -> list[str]:
-    """A module, and all that it imports before it runs."""
+    """Return a module's name, and the names of all that it imports."""
     needed = [module]
     for name in needed:
         for relative in _MODULE.findall(found[name]):

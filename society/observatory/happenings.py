@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from actors.time import MILLISECOND, Instant
 from habitat.text import clip
-from society.observatory.look import Look
+from society.observatory.context import ViewContext
 
 _EARLIER = 25
 _LATER = 200
@@ -41,30 +41,32 @@ class Happenings(NamedTuple):
     """From here on, some are missing. None if they reach to the present."""
 
 
-def around(look: Look, world: str, moment: Instant) -> Happenings:
+def around(context: ViewContext, world: str, moment: Instant) -> Happenings:
     owner = owner_of(world)
     lines: list[tuple[Any, ...]] = []
     ends: list[Instant] = []
     for table, columns, where in _SOURCES:
-        first = look.first_id(table, "time", moment + 1)
+        first = context.first_id(table, "time", moment + 1)
         low, high = first - _ROWS_SEARCHED, first + _ROWS_SEARCHED
         select = (
             f"SELECT id, {columns} FROM {table} WHERE {where} AND id >= ?3 AND id < ?4"
             " ORDER BY id {} LIMIT ?5"
         )
-        earlier = look.db.rows(select.format("DESC"), world, owner, low, first, _EARLIER)
-        later = look.db.rows(select.format("ASC"), world, owner, first, high, _LATER)
+        earlier = context.db.rows(select.format("DESC"), world, owner, low, first, _EARLIER)
+        later = context.db.rows(select.format("ASC"), world, owner, first, high, _LATER)
         lines += [(at, table, number, *rest) for number, at, *rest in earlier + later]
         if len(later) == _LATER:
             ends.append(later[-1][1])
-        elif unsearched := look.db.value(f"SELECT time FROM {table} WHERE id >= ? LIMIT 1", high):
+        elif unsearched := context.db.value(
+            f"SELECT time FROM {table} WHERE id >= ? LIMIT 1", high
+        ):
             ends.append(unsearched)
     lines.sort(key=lambda line: (line[0], line[1] != "world_events", line[2]))
     return Happenings([_line(*line) for line in lines], min(ends, default=None))
 
 
 def owner_of(world: str) -> str | None:
-    """A private world is `KIND/AGENT`, and a trial's goes on from there."""
+    """Return the agent of a private world, which is named `KIND/AGENT` or `KIND/AGENT/...`."""
     return world.split("/")[1] if "/" in world else None
 
 

@@ -23,7 +23,7 @@ class Keys(NamedTuple):
 
     @property
     def guest(self) -> str:
-        """Nothing of the operator's token can be worked out from it."""
+        """The guest's token, from which the operator's cannot be worked out."""
         digest = hmac.new(self.operator.encode(), b"guest", "sha256").hexdigest()
         return digest[: 2 * _TOKEN_BYTES]
 
@@ -44,7 +44,7 @@ def home_id(home: Path) -> str:
 
 
 def kept(home: Path, *, renew: bool = False) -> Keys:
-    """Kept with the user, not in the home, which gets forked, backed up and published.
+    """Return the home's tokens. They are stored with the user, since a home gets copied.
 
     Raises OSError if they cannot be kept.
     """

@@ -17,7 +17,7 @@ _TAGS = {
 
 
 def pieces(markdown: str) -> list[Piece]:
-    """Links, images and HTML stay the text that they were written as."""
+    """Parse Markdown into a tree. Links, images and HTML stay plain text."""
     reader = MarkdownIt("zero").enable(["heading", "list", "emphasis", "escape"])
     return [_piece(node) for node in SyntaxTreeNode(reader.parse(markdown)).children]
 

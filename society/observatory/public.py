@@ -8,19 +8,19 @@ import re
 
 from habitat.store import past
 from habitat.store.db import Db
-from society.observatory.veil import veil_of
+from society.observatory.redaction import redactor_of
 
 ROUTES = frozenset(
     {
-        *("status", "pulse", "timeline", "overview", "stream", "search", "network", "conversation"),
-        *("agent", "agent/journal", "agent/dreams", "agent/wakes", "agent/goals"),
-        *("worlds", "worlds/lines", "island/scene", "island/clip", "island/stretch", "valley"),
+        "status", "pulse", "timeline", "overview", "stream", "search", "network", "conversation",
+        "agent", "agent/journal", "agent/dreams", "agent/wakes", "agent/goals",
+        "worlds", "worlds/lines", "island/scene", "island/clip", "island/stretch", "valley",
     }
-)
+)  # fmt: skip
 STATUS = (
-    *("time", "clock", "running", "agents", "real_spend_micro_usd", "real_spend_today_micro_usd"),
-    *("daily_cap_micro_usd", "total_cap_micro_usd", "alerts", "config_changed"),
-)
+    "time", "clock", "running", "agents", "real_spend_micro_usd", "real_spend_today_micro_usd",
+    "daily_cap_micro_usd", "total_cap_micro_usd", "alerts", "config_changed",
+)  # fmt: skip
 
 _EVENTS = "'birth', 'death', 'revival', 'fund', 'pause', 'resume', 'retirement', 'return', 'work'"
 _ROWS = {
@@ -31,9 +31,9 @@ _ROWS = {
     "percepts": "true",  # For the time of the next wake.
     **dict.fromkeys(("world_parts", "world_events", "world_reels", "play_steps"), "true"),
 }
-_ALOUD = "veil(content ->> '$.turn.reply.text')"
+_ALOUD = "redact(content ->> '$.turn.reply.text')"
 _COLUMNS = {
-    **{column: f"veil({column})" for column in ("text", "title", "progress")},
+    **{column: f"redact({column})" for column in ("text", "title", "progress")},
     "sources": "'[]'",
     **dict.fromkeys(("detail", "reason"), "NULL"),
     "percepts.text": "''",
@@ -46,7 +46,7 @@ _COLUMNS = {
 
 def restrict(db: Db, at: int | None) -> None:
     """Make a snapshot read as a guest may see it, at a time or now. It cannot be moved again."""
-    db.connection.create_function("veil", 1, veil_of(db), deterministic=True)
+    db.connection.create_function("redact", 1, redactor_of(db), deterministic=True)
     if at is not None:
         past.at(db, at)
     shadows = dict(db.rows("SELECT name, sql FROM temp.sqlite_schema WHERE type = 'view'"))

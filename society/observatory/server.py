@@ -24,7 +24,7 @@ _FIRST_PAGE = 3 * SECOND
 
 
 def listen(host: str, port: int | None) -> socket.socket:
-    """With no port named, the usual one, or any if that is taken."""
+    """Open the page's socket. With no port named, use the usual one, or any if that is taken."""
     try:
         address = ipaddress.ip_address("127.0.0.1" if host.lower() == "localhost" else host)
     except ValueError:
@@ -58,7 +58,7 @@ def link(listener: socket.socket, token: str) -> str:
 
 
 async def serve(site: Site, listener: socket.socket) -> None:
-    """Until cancelled."""
+    """Serve the page until cancelled."""
     from society.observatory import app
     from world import server
 
@@ -66,7 +66,7 @@ async def serve(site: Site, listener: socket.socket) -> None:
 
 
 async def serve_alone(site: Site, listener: socket.socket) -> None:
-    """As the whole job of a process, which gets ready for plots after the first page's turn."""
+    """Serve the page in a process of its own, and load the plotting libraries meanwhile."""
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(serve, site, listener)
         await RealClock().sleep(_FIRST_PAGE)

@@ -20,5 +20,5 @@ class Site:
 
     @property
     def cookie(self) -> str:
-        """A browser keeps one set of cookies for all the ports of a host."""
+        """The cookie's name. It names the home, since a host's ports share their cookies."""
         return f"society-{home_id(self.home)}"

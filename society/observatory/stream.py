@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from actors.time import iso
 from habitat import sources
 from habitat.errors import BadInput
-from society.observatory.look import Look
+from society.observatory.context import ViewContext
 
 PAGE = 30
 
 _NEWEST = 2**63 - 1
 
 
-class Source(NamedTuple):
+class StreamTable(NamedTuple):
     table: str
     ref: str
     """This and the rest are SQL."""
@@ -30,22 +30,24 @@ class Where(NamedTuple):
     values: Sequence[object] = ()
 
 
-JOURNAL = Source("journal", "agent || '#' || number", "'journal'", "agent", "trigger")
-NOTES = Source("messages", "'message:' || id", "'note'", "origin", "recipient", "name")
-DREAMS = Source("dreams", "'dream:' || id", "'dream'", "agent", "night")
-EVENTS = Source("events", "'event:' || id", "'event'", "agent", "kind")
+JOURNAL = StreamTable("journal", "agent || '#' || number", "'journal'", "agent", "trigger")
+NOTES = StreamTable("messages", "'message:' || id", "'note'", "origin", "recipient", "name")
+DREAMS = StreamTable("dreams", "'dream:' || id", "'dream'", "agent", "night")
+EVENTS = StreamTable("events", "'event:' || id", "'event'", "agent", "kind")
 
 
-def page(look: Look, wanted: Mapping[Source, Where], size: int = PAGE) -> dict[str, Any]:
-    """`older` is the `before` of the next page: one id for each source."""
-    bounds = _bounds(look.asked.get("before"), len(wanted))
+def page(
+    context: ViewContext, wanted: Mapping[StreamTable, Where], size: int = PAGE
+) -> dict[str, Any]:
+    """Return a page of items. `older`, one id for each table, is the next page's `before`."""
+    bounds = _bounds(context.asked.get("before"), len(wanted))
     found = []
     for place, (source, where) in enumerate(wanted.items()):
         select = (
             f"SELECT txn, {place}, id, time, sources, text, {', '.join(source[1:])}"
             f" FROM {source.table} WHERE id < ? AND ({where.sql}) ORDER BY id DESC LIMIT ?"
         )
-        found += look.db.rows(select, bounds[place], *where.values, size + 1)
+        found += context.db.rows(select, bounds[place], *where.values, size + 1)
     found.sort(reverse=True)
     for _, place, row_id, *_ in found[:size]:
         bounds[place] = row_id
@@ -65,5 +67,5 @@ def _bounds(before: str | None, count: int) -> list[int]:
 
 def _item(time: int, packed: str, *told: str | None) -> dict[str, Any]:
     call = next((source for source in sources.unpack(packed) if source.startswith("call:")), None)
-    fields = ("text", *Source._fields[1:])
+    fields = ("text", *StreamTable._fields[1:])
     return {"time": iso(time), "call": call, **dict(zip(fields, told, strict=True))}

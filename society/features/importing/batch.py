@@ -23,7 +23,7 @@ _LAST_IMPORTED = Slot[dict[str, str]]("imported_files", dict[str, str], {})
 
 
 @dataclass
-class Batch:
+class ImportBatch:
     agent: str
     records: list[Record] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
@@ -31,7 +31,7 @@ class Batch:
     """On the last batch: what the log and the agent are told of the whole import."""
 
     @staticmethod
-    def of(payload: Mapping[str, Any]) -> "Batch":
+    def of(payload: Mapping[str, Any]) -> "ImportBatch":
         return _adapter().validate_python(payload)
 
     def payload(self) -> dict[str, Any]:
@@ -40,11 +40,11 @@ class Batch:
 
 
 @cache
-def _adapter() -> TypeAdapter[Batch]:
-    return TypeAdapter(Batch)
+def _adapter() -> TypeAdapter[ImportBatch]:
+    return TypeAdapter(ImportBatch)
 
 
-def apply(txn: Txn, batch: Batch, source: str) -> None:
+def apply(txn: Txn, batch: ImportBatch, source: str) -> None:
     agent = batch.agent
     for record, added in zip(batch.records, records.take(txn, agent, batch.records), strict=True):
         if not added and (memory := belief_to_revise(txn, agent, record)):
@@ -67,7 +67,7 @@ def apply(txn: Txn, batch: Batch, source: str) -> None:
 
 
 def belief_to_revise(db: Db, agent: str, record: Record) -> graph.Memory | None:
-    """One whose tag has changed since it was imported. A verdict reached here outranks the tag."""
+    """Return the belief whose tag has changed in the source, unless it was judged here since."""
     if record.status is None or (found := graph.find(db, agent, record.digest)) is None:
         return None
     untouched = all(standing.reason == _IMPORTED for standing in graph.standings(db, found))
@@ -76,7 +76,7 @@ def belief_to_revise(db: Db, agent: str, record: Record) -> graph.Memory | None:
 
 
 def is_known(db: Db, agent: str, document: Document) -> bool:
-    """A file that was imported before must not undo what the agent has made of it since."""
+    """Return whether the file is unchanged, or was imported before and must not undo edits."""
     as_before = _LAST_IMPORTED.get(db, agent).get(document.path) == _mark(document)
     return as_before or documents.read(db, agent, document.path) == document.text
 

@@ -59,7 +59,7 @@ def parse_choices(choices: Iterable[str], layout: Layout = TRANSCRIPT) -> dict[s
 def locate(
     names: Sequence[str], chosen: Mapping[str, str], layout: Layout = TRANSCRIPT
 ) -> dict[str, list[int]]:
-    """For each field that is there, the positions that may hold it, best first."""
+    """Return the positions that may hold each field, best first."""
     keys = [key_of(name) for name in names]
     taken = {key_of(name) for name in chosen.values()}
     found = {}
@@ -74,6 +74,6 @@ def locate(
 
 
 def key_of(name: str) -> str:
-    """`Created At`, `created_at` and `createdAt` are one name."""
+    """Normalise a name, so that `Created At`, `created_at` and `createdAt` are equal."""
     name = unicodedata.normalize("NFKC", name[:100]).casefold()
     return "".join(filter(str.isalnum, name)) or name.strip()

@@ -21,12 +21,12 @@ from habitat.store import inputs
 from habitat.store.db import Db
 from habitat.text import quote, to_json
 from society.features.importing import batch
-from society.features.importing.batch import Batch
+from society.features.importing.batch import ImportBatch
 from society.features.importing.choices import Format
-from society.features.importing.formats import Source, open_source
+from society.features.importing.formats import ImportSource, open_source
 from society.features.importing.items import Options, tidy
-from society.features.importing.plan import Plan
-from society.features.importing.report import Report, skip_lines
+from society.features.importing.plan import ImportPlan
+from society.features.importing.report import ImportReport, skip_lines
 
 _SKIPS_IN_A_REFUSAL = 10
 _PATIENCE = 5 * MINUTE
@@ -34,12 +34,12 @@ _HOW_TO_FINISH = "What was imported so far is kept. Run the same command again f
 
 
 def config_for(db: Db, home: Path) -> Config:
-    """The one that whoever applies the import will go by."""
+    """Return the config that will apply the import: the daemon's, or else the file's."""
     return homes.config_of(db, home) if homes.is_running(home) else homes.load_config(home)
 
 
 def zone_of(name: str) -> ZoneInfo:
-    """Read as society.toml's `timezone` is."""
+    """Read a time zone as society.toml's `timezone` is read."""
     try:
         return SocietyTable(timezone=name).zone
     except ValidationError as refusal:
@@ -54,13 +54,13 @@ def run(
     format: Format | None,
     *,
     dry_run: bool,
-    read: Callable[[Path, Options, Format | None], Source] = open_source,
-) -> Report:
-    """All of it is read before any is stored, so a fault in the last line leaves no trace."""
+    read: Callable[[Path, Options, Format | None], ImportSource] = open_source,
+) -> ImportReport:
+    """Import a path. All is read before any is stored, so a late fault leaves no trace."""
     scrubber = Scrubber(homes.find_secrets(config).values())
     with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
         with homes.snapshot(home) as db:
-            plan = Plan(read(path, options, format), db, options.agent, scrubber)
+            plan = ImportPlan(read(path, options, format), db, options.agent, scrubber)
             for part in plan.batches():
                 if not dry_run:
                     print(to_json(part.payload()), file=spool)
@@ -69,13 +69,13 @@ def run(
             raise _nothing_in(path, report)
         if report.changes_anything and not dry_run:
             told = f"The operator imported {quote(tidy(path.resolve().name))}: {report.changes()}."
-            print(to_json(Batch(options.agent, told=told).payload()), file=spool)
+            print(to_json(ImportBatch(options.agent, told=told).payload()), file=spool)
             spool.seek(0)
             _deliver(home, (_payload(line, scrubber) for line in spool))
     return report
 
 
-def _nothing_in(path: Path, report: Report) -> BadInput:
+def _nothing_in(path: Path, report: ImportReport) -> BadInput:
     lines = [f"{path} holds nothing to import, read as {report.format}."]
     lines += skip_lines(report.skipped[:_SKIPS_IN_A_REFUSAL])
     if (more := len(report.skipped) - _SKIPS_IN_A_REFUSAL) > 0:
@@ -84,13 +84,13 @@ def _nothing_in(path: Path, report: Report) -> BadInput:
 
 
 def _payload(line: str, scrubber: Scrubber) -> Any:
-    """The plan scrubs text. A secret could also be in an id, a name or a path."""
+    """Parse a spooled batch, removing secrets from ids, names and paths too."""
     payload = json.loads(line)
     return scrubber.value(payload) if scrubber.finds(line) else payload
 
 
 def _deliver(home: Path, payloads: Iterator[Mapping[str, Any]]) -> None:
-    """One batch at a time, so that a daemon's agents get a turn between them."""
+    """Submit the batches one at a time, so that a daemon's agents get a turn between them."""
     # The first sees the store made, whoever makes it. The rest need not open the home anew.
     _check(homes.submit(home, batch.INPUT_KIND, next(payloads), _PATIENCE))
     with homes.at_rest(home) as society:

@@ -53,7 +53,7 @@ def _fields(cells: list[str], header: _Header) -> dict[str, list[object]]:
 
 
 def _find_header(file: File, chosen: Mapping[str, str], layout: Layout) -> _Header:
-    """Of the first lines, under any delimiter, the one that names the most fields."""
+    """Return the early line, under any delimiter, that names the most fields."""
     start = [line[:10_000] for _, line in itertools.islice(file.lines(), _LINES_ABOVE_HEADER + 1)]
     candidates = []
     for (number, line), delimiter in itertools.product(enumerate(start, 1), _DELIMITERS):
@@ -80,7 +80,7 @@ def _find_header(file: File, chosen: Mapping[str, str], layout: Layout) -> _Head
 
 
 def _split(file: File, header: _Header) -> Iterator[tuple[int, list[str] | str]]:
-    """Each row's first line, and its cells or what is wrong with it."""
+    """Yield each row's first line number, with its cells or what is wrong with it."""
     rest = itertools.islice(file.lines(), header.line, None)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []

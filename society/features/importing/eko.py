@@ -12,10 +12,10 @@ from habitat.memory.records import Record
 from habitat.records import documents
 from society.features.importing import folder, json_rows, limits, markdown, notes, own_files, skills
 from society.features.importing.folder import File
-from society.features.importing.items import Caveat, Item, Options, Skip, excerpt, tidy
+from society.features.importing.items import Item, Options, ReadWarning, Skip, excerpt, tidy
 from society.features.importing.markdown import Passage
 from society.features.importing.note_dates import date_in
-from society.features.importing.notes import Note
+from society.features.importing.notes import NoteFile
 from society.features.importing.times import Times
 
 EPISODES = "episodic_memory.jsonl"
@@ -91,7 +91,7 @@ def _episodes(file: File, options: Options) -> Iterator[Item]:
         try:
             time = times.read(str(written).strip(), line.place) if written else None
         except (ValueError, BadInput):
-            yield Caveat(
+            yield ReadWarning(
                 f"{line.place} is kept with no time: {excerpt(written)} is not a clear one."
             )
         episode = Record(line.place, text, file.name, options.agent, time, kind=Kind.EPISODIC)
@@ -102,7 +102,7 @@ def _episodes(file: File, options: Options) -> Iterator[Item]:
 
 
 def _sessions(file: File, options: Options) -> Iterator[Item]:
-    note = Note(file.name, options.agent, options)
+    note = NoteFile(file.name, options.agent, options)
     for passage in _below_preamble(file):
         if isinstance(passage, Skip):
             yield passage
@@ -116,7 +116,7 @@ def _sessions(file: File, options: Options) -> Iterator[Item]:
 
 
 def _knowledge(file: File, options: Options) -> Iterator[Item]:
-    note = Note(file.name, options.agent, options)
+    note = NoteFile(file.name, options.agent, options)
     for passage in _below_preamble(file):
         if isinstance(passage, Skip):
             yield passage
@@ -142,7 +142,7 @@ def _below_preamble(file: File) -> Iterator[Passage | Skip]:
 
 
 def _kept(text: str, marker: re.Match[str]) -> str:
-    """All below the marker. `## Sessions` stays even if it stands just above."""
+    """Blank the text above the marker, except a `## Sessions` heading just above it."""
     above = text[: marker.start()].rstrip()
     if above.casefold().endswith("\n## sessions"):
         return markdown.blank_until(text, above.rindex("\n"))
@@ -150,7 +150,7 @@ def _kept(text: str, marker: re.Match[str]) -> str:
 
 
 def _claims(passage: Passage) -> Iterator[Passage]:
-    """A nested bullet with a tag of its own must not take on its parent's."""
+    """Split a passage at each nested bullet that has a tag of its own."""
     lines = passage.text.split("\n")
     starts = [0, *(at for at, line in enumerate(lines) if at and _TAGGED_BULLET.match(line))]
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):

@@ -9,7 +9,7 @@ from society.features.importing import batch
 
 
 def _on_import(txn: Txn, society: Society, command: Input) -> str:
-    taken = batch.Batch.of(command.payload)
+    taken = batch.ImportBatch.of(command.payload)
     if taken.agent not in society.agents:
         raise BadInput(f"{taken.agent} is no longer in society.toml.")
     batch.apply(txn, taken, command.source)

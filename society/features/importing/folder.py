@@ -56,7 +56,7 @@ class File:
 def walk(
     root: Path, options: Options, why_not: Callable[[str], str | None] = lambda _: None
 ) -> Iterator[File | Skip]:
-    """Every file, by name. `why_not` gives a reason to pass over a `file` or `folder/`."""
+    """Yield every file, by name. `why_not` gives a reason to skip a `file` or `folder/`."""
     root = root.resolve()
     waiting = _listing(root, "")
     for _ in range(limits.FILES + 1):
@@ -90,7 +90,7 @@ def hidden(key: str) -> str | None:
 
 
 def or_skip(file: File, items: Iterable[Item]) -> Iterator[Item]:
-    """One file that cannot be read does not stop the rest of its folder."""
+    """Yield a file's items, or a Skip if it cannot be read, so that its folder goes on."""
     try:
         yield from items
     except BadInput as problem:

@@ -53,12 +53,12 @@ _BINARY_FORMATS = (b"PK\x03\x04", b"%PDF", b"SQLite format", b"\x1f\x8b", b"\xd0
 _JSON_START = re.compile(r"(?:\s*(?:```|//)[^\n]*\n)*\s*(?:\{|\[\s*[{\]])")
 
 
-class Source(NamedTuple):
+class ImportSource(NamedTuple):
     format: Format
     items: Iterator[Item]
 
 
-def open_source(path: Path, options: Options, format: Format | None = None) -> Source:
+def open_source(path: Path, options: Options, format: Format | None = None) -> ImportSource:
     try:
         if path.is_dir():
             return _open_folder(path, options, format)
@@ -70,7 +70,7 @@ def open_source(path: Path, options: Options, format: Format | None = None) -> S
     raise BadInput(f"{path} is neither a file nor a folder. Save what it gives to a file first.")
 
 
-def _open_file(file: File, options: Options, format: Format | None) -> Source:
+def _open_file(file: File, options: Options, format: Format | None) -> ImportSource:
     part_of_workspace = file.key in {*_EKO_FILES, "scratch.json", "nodes.json", "dreams.md"}
     if format is None and not part_of_workspace:
         format = _format_of(file)
@@ -79,7 +79,7 @@ def _open_file(file: File, options: Options, format: Format | None) -> Source:
             f"{file.name} would be one file of a workspace. Name the workspace's folder, "
             "or read this file alone with --format jsonl, csv or notes."
         )
-    return Source(format, _FILE_READERS[format](file, options))
+    return ImportSource(format, _FILE_READERS[format](file, options))
 
 
 def _format_of(file: File) -> Format:
@@ -94,7 +94,7 @@ def _format_of(file: File) -> Format:
     return Format.JSONL if _JSON_START.match(start) else named or Format.CSV
 
 
-def _open_folder(root: Path, options: Options, format: Format | None) -> Source:
+def _open_folder(root: Path, options: Options, format: Format | None) -> ImportSource:
     names = {path.stem + path.suffix.lower() for path in root.iterdir()}
     if "openclaw.json" in names and not names & _OPENCLAW_FILES:
         raise BadInput(
@@ -105,8 +105,8 @@ def _open_folder(root: Path, options: Options, format: Format | None) -> Source:
     if format is Format.GENERATIVE_AGENTS:
         root = _persona(root, options.agent)
     if format in _FOLDER_READERS:
-        return Source(format, _FOLDER_READERS[format](root, options))
-    return Source(format, _transcripts(root, options))
+        return ImportSource(format, _FOLDER_READERS[format](root, options))
+    return ImportSource(format, _transcripts(root, options))
 
 
 def _format_of_folder(root: Path, names: set[str], options: Options) -> Format:
@@ -131,7 +131,7 @@ def _personas(root: Path) -> list[Path]:
 
 
 def _persona(root: Path, agent: str) -> Path:
-    """The only one, or in a whole simulation the one that bears the agent's name."""
+    """Return the only persona's folder, or the one that bears the agent's name."""
     personas = _personas(root)
     if not personas:
         raise BadInput(f"{root} has no bootstrap_memory. Name a folder like personas/Full Name.")

@@ -14,7 +14,15 @@ from habitat.records import documents
 from habitat.settings import values
 from society.features.importing import folder, json_rows
 from society.features.importing.folder import File
-from society.features.importing.items import Caveat, Document, Item, Options, Skip, excerpt, tidy
+from society.features.importing.items import (
+    Document,
+    Item,
+    Options,
+    ReadWarning,
+    Skip,
+    excerpt,
+    tidy,
+)
 
 SCRATCH = "scratch.json"
 NODES = "associative_memory/nodes.json"
@@ -35,7 +43,7 @@ class _Node(NamedTuple):
 
 
 def read(root: Path, options: Options) -> Iterator[Item]:
-    """`root` is a persona's bootstrap_memory."""
+    """Read a persona's bootstrap_memory folder."""
     files = {}
     for file in folder.walk(root, options, _why_not):
         if isinstance(file, Skip):
@@ -153,7 +161,7 @@ def _stream(file: File, own_name: str, options: Options) -> Iterator[Item]:
 
 
 def _position(entry: tuple[str, Any]) -> float:
-    """Keys sort wrongly as text, and times tie."""
+    """Return a node's place in the stream. Keys sort wrongly as text, and times tie."""
     key, fields = entry
     count = fields.get("node_count") if isinstance(fields, dict) else None
     if isinstance(count, int):
@@ -161,7 +169,7 @@ def _position(entry: tuple[str, Any]) -> float:
     return int(found[0]) if (found := re.search(r"\d{1,18}", key)) else float("inf")
 
 
-def _node(id: str, fields: object, options: Options) -> Iterator[_Node | Skip | Caveat]:
+def _node(id: str, fields: object, options: Options) -> Iterator[_Node | Skip | ReadWarning]:
     if not isinstance(fields, dict) or not (text := _text(fields.get("description"))):
         yield Skip(id, "no description")
     elif (type := _text(fields.get("type")).lower() or "event") not in _TYPES:
@@ -169,7 +177,7 @@ def _node(id: str, fields: object, options: Options) -> Iterator[_Node | Skip | 
     else:
         time = _time(fields.get("created"), options)
         if time is None and fields.get("created"):
-            yield Caveat(
+            yield ReadWarning(
                 f"{id} is kept with no time: {excerpt(fields['created'])} is not a clear one."
             )
         yield _Node(id, type, text, time, tuple(_list(fields.get("filling"))))

@@ -1,4 +1,4 @@
-"""What a reader is told, and what it finds."""
+"""A reader's options, and the kinds of item that it yields."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ class Options:
     exclude: tuple[str, ...] = ()
 
     def origin_of(self, speaker: str, file: str) -> str:
-        """Only the agent's own words are trusted as its own."""
+        """Return a turn's origin: the agent for its own words, and else a stranger."""
         own = speaker.casefold() == self.agent.casefold()
         return self.agent if own else sources.outside("import", file)
 
@@ -45,23 +45,23 @@ class Skip(NamedTuple):
     reason: str
 
 
-class Caveat(NamedTuple):
+class ReadWarning(NamedTuple):
     """Something that was imported, but not quite as the operator may expect."""
 
     text: str
 
 
-Item: TypeAlias = Record | Document | Skip | Caveat
+Item: TypeAlias = Record | Document | Skip | ReadWarning
 
 
 def tidy(text: str) -> str:
-    """The same text however it was saved, and safe to store and to print."""
+    """Normalise line ends, spaces and Unicode, and remove control codes."""
     text = _TERMINAL_CODES.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
     text = unicodedata.normalize("NFC", storable(text)).replace("\xa0", " ")
     return "\n".join(map(str.rstrip, text.split("\n"))).strip()
 
 
 def excerpt(value: object) -> str:
-    """Enough of a value for a message to point at it."""
+    """Quote the start of a value for a message."""
     text = str(value)
     return repr(text if len(text) <= 60 else f"{text[:60]}…")

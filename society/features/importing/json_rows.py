@@ -22,7 +22,7 @@ class Value(NamedTuple):
 
 
 def parse(text: str) -> Any:
-    """Raises ValueError with the reason."""
+    """Parse JSON within the limit on nesting. Raises ValueError with the reason."""
     try:
         value = _decoder.decode(text)
     except RecursionError:
@@ -69,7 +69,7 @@ def _of_lines(file: File) -> Iterator[Value | Skip]:
 
 
 def _is_one_value(file: File) -> bool:
-    """Whether it opens an array or object that later lines go on with, or is one long array."""
+    """Return whether the file is one JSON value, as opposed to one value a line."""
     if _ARRAY_OF_OBJECTS.match(file.read(limits.TRANSCRIPT_BYTES)):
         return True
     filled = (line.strip() for _, line in file.lines() if line.strip())

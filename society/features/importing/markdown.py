@@ -51,7 +51,7 @@ def blank_until(text: str, end: int) -> str:
 
 
 def without_site_parts(text: str) -> str:
-    """Published templates carry a docs site's front matter, and its closing list of links."""
+    """Remove the front matter and closing list of links that published templates carry."""
     _, text = split_front_matter(text)
     before, heading, after = text.rpartition("\n## Related")
     lines = filter(None, map(str.strip, after.split("\n")))
@@ -59,7 +59,7 @@ def without_site_parts(text: str) -> str:
 
 
 def take_section(text: str, title: str) -> tuple[str, str]:
-    """The text without the section that has this title, and that section."""
+    """Return the text without the section of this title, and that section."""
     headings = [part for part in _parts(text) if isinstance(part, Heading)]
     start = next((h for h in headings if h.text.casefold() == title), None)
     if start is None:

@@ -7,7 +7,7 @@ from datetime import UTC
 
 from actors.time import Instant
 from habitat.errors import BadInput
-from society.features.importing.items import Caveat, Options, excerpt
+from society.features.importing.items import Options, ReadWarning, excerpt
 from society.features.importing.times import Times
 
 _MONTH = (
@@ -39,15 +39,15 @@ def date_in(text: str, options: Options) -> Instant | None:
 
 
 def without_date(text: str, options: Options) -> str:
-    """A date that could not be read stays, as it is nowhere else."""
+    """Remove the date from a title. One that cannot be read stays, as it is nowhere else."""
     return text if date_in(text, options) is None else _DATE.sub("", text, count=1)
 
 
-def doubts(text: str, file: str, options: Options) -> Iterator[Caveat]:
+def date_warnings(text: str, file: str, options: Options) -> Iterator[ReadWarning]:
     try:
         _read(text, options)
     except BadInput:
-        yield Caveat(
+        yield ReadWarning(
             f"{file}: the date in {excerpt(text)} was not used, as it could be day/month or "
             "month/day. Add --dates day-first or --dates month-first."
         )

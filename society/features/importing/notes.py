@@ -11,9 +11,9 @@ from habitat.memory.graph import Evidence
 from habitat.memory.records import Record
 from society.features.importing import folder, limits, markdown
 from society.features.importing.folder import File
-from society.features.importing.items import Caveat, Item, Options, Skip, excerpt
+from society.features.importing.items import Item, Options, ReadWarning, Skip, excerpt
 from society.features.importing.markdown import Passage
-from society.features.importing.note_dates import date_in, doubts, without_date
+from society.features.importing.note_dates import date_in, date_warnings, without_date
 from society.features.importing.times import Times
 
 DREAM = "a dream, which is never taken as fact"
@@ -28,7 +28,7 @@ _DREAM_HEADINGS = ("light sleep", "rem sleep", "deep sleep")
 
 
 @dataclass(frozen=True)
-class Note:
+class NoteFile:
     """What the passages of one file have in common."""
 
     file: str
@@ -39,7 +39,7 @@ class Note:
     time: Instant | None = None
 
     def records(self, passage: Passage) -> Iterator[Record]:
-        """One, unless the passage is too long to be recalled whole."""
+        """Yield a passage's record, or several if it is too long to be recalled whole."""
         dates = (date_in(heading.text, self.options) for heading in reversed(passage.headings))
         time = next(filter(None, dates), self.time)
         topic = self._topic(passage)
@@ -90,18 +90,18 @@ def read_note(file: File, options: Options, origin: str) -> Iterator[Item]:
         try:
             time = Times(options).read(written, file.name)
         except ValueError as error:
-            yield Caveat(f"{file.name}: its date was not used. {excerpt(written)} {error}")
+            yield ReadWarning(f"{file.name}: its date was not used. {excerpt(written)} {error}")
     title = fields.get("title", "" if time and stem.isdecimal() else stem)
-    note = Note(file.name, origin, options, title[: markdown.LONGEST_TITLE], time)
+    note = NoteFile(file.name, origin, options, title[: markdown.LONGEST_TITLE], time)
     passages = list(markdown.passages(text))
     for name in dict.fromkeys((stem, *(h.text for each in passages for h in each.headings))):
-        yield from doubts(name, file.name, options)
+        yield from date_warnings(name, file.name, options)
     for passage in waking(file, passages):
         yield from [passage] if isinstance(passage, Skip) else note.records(passage)
 
 
 def waking(file: File, passages: Iterable[Passage]) -> Iterator[Passage | Skip]:
-    """The passages that say something, apart from the dreams that OpenClaw writes among them."""
+    """Yield the passages that say something, and a Skip for each of OpenClaw's dreams."""
     passages = list(passages)
     marked = any(_DREAM_MARKER.fullmatch(c) for passage in passages for c in passage.comments)
     # In a stranger's notes, "Deep Sleep" may well be about sleep.
@@ -128,7 +128,7 @@ def waking(file: File, passages: Iterable[Passage]) -> Iterator[Passage | Skip]:
 
 
 def _pieces(text: str) -> list[str]:
-    """Cut at the end of a line or a sentence, or failing that at a space."""
+    """Cut long text at the end of a line or a sentence, or failing that at a space."""
     pieces, start = [], 0
     while len(text) - start > _PASSAGE_CHARACTERS:
         window = text[start : start + _PASSAGE_CHARACTERS]

@@ -9,10 +9,10 @@ from habitat.memory.graph import Evidence, Kind, Status
 from habitat.records import documents, workspace
 from society.features.importing import folder, limits, markdown, notes, own_files, skills
 from society.features.importing.folder import File
-from society.features.importing.items import Caveat, Document, Item, Options, Skip, excerpt
+from society.features.importing.items import Document, Item, Options, ReadWarning, Skip, excerpt
 from society.features.importing.markdown import Passage
 from society.features.importing.note_dates import date_in
-from society.features.importing.notes import Note
+from society.features.importing.notes import NoteFile
 
 _NOT_IMPORTED = {
     "dreams.md": notes.DREAM,
@@ -56,7 +56,7 @@ def read(root: Path, options: Options) -> Iterator[Item]:
         yield Document(workspace.path_of("TOOLS.md"), joined, " and ".join(tool_notes))
     yield from skills.read(skill_files)
     for name in dict.fromkeys(private):
-        yield Caveat(
+        yield ReadWarning(
             f"{name} was private in OpenClaw. Here any wake may recall it, and peers may read "
             f"what {options.agent} then writes. --exclude {name} leaves it out."
         )
@@ -113,7 +113,7 @@ def _identity(file: File, options: Options) -> Iterator[Item]:
         return
     yield from own_files.as_self(file, documents.IDENTITY, text)
     if (name := given.get("name")) and options.agent.casefold() not in name.casefold():
-        yield Caveat(
+        yield ReadWarning(
             f"{file.name} gives the name {excerpt(name)}; the agent is still {options.agent}."
         )
 
@@ -129,7 +129,7 @@ def _checklist(file: File) -> Iterator[Item]:
         name = file.key.removesuffix(".md").upper() + ".md"
         yield Document(workspace.path_of(name), f"{text}\n", file.name)
         if file.key == "heartbeat.md":
-            yield Caveat(
+            yield ReadWarning(
                 f"{file.name} is kept as a note, and schedules nothing. "
                 "`heartbeat` in society.toml sets how often the agent wakes."
             )
@@ -154,7 +154,7 @@ def _user(file: File, options: Options) -> Iterator[Item]:
 
 
 def _is_advice(passage: Passage, templated: bool) -> bool:
-    """The templates tell the agent how to keep the file, which says nothing of its user."""
+    """Return whether a passage is the template's advice on keeping the file."""
     if templated:  # The newer one does so at the top, around an example of a directive.
         at_the_top = all(heading.level == 1 for heading in passage.headings)
         return at_the_top and not re.match(_LABEL + r" \S", passage.text)
@@ -169,7 +169,7 @@ def _about_user(
     status = Status.SUPERSEDED if over else Status.VERIFIED if mark else None
     headings = tuple(heading for heading in passage.headings if heading.level > 1)
     text = re.sub(_HINT, "", passage.text).replace("**", "").strip()
-    note = Note(file.name, options.agent, options, "About my user", time)
+    note = NoteFile(file.name, options.agent, options, "About my user", time)
     for record in note.records(passage._replace(text=text, headings=headings)):
         yield replace(
             record, kind=Kind.SEMANTIC, status=status, evidence=Evidence.TOLD, thread=None
@@ -191,6 +191,6 @@ def _long_term(file: File, options: Options) -> Iterator[Item]:
         time = date_in(promoted[0].text, options) if promoted else None
         headings = tuple(heading for heading in passage.headings if heading not in promoted)
         said = _SOURCE.sub("", passage.text).rstrip(" \n-")
-        note = Note(file.name, options.agent, options, time=time)
+        note = NoteFile(file.name, options.agent, options, time=time)
         for record in note.records(passage._replace(text=said, headings=headings)):
             yield replace(record, kind=Kind.SEMANTIC, thread=None)

@@ -11,11 +11,11 @@ from habitat.secrets import Scrubber
 from habitat.store.db import Db
 from habitat.text import estimate_tokens
 from society.features.importing import batch, limits
-from society.features.importing.batch import Batch
+from society.features.importing.batch import ImportBatch
 from society.features.importing.choices import Format
-from society.features.importing.formats import Source
-from society.features.importing.items import Caveat, Document, Skip
-from society.features.importing.report import Report
+from society.features.importing.formats import ImportSource
+from society.features.importing.items import Document, ReadWarning, Skip
+from society.features.importing.report import ImportReport
 
 # A running daemon does nothing else while it applies a batch.
 BATCH_RECORDS = 1_000
@@ -23,25 +23,25 @@ _BATCH_CHARACTERS = 500_000
 _LONG_SELF_TOKENS = 1_000
 
 
-class Plan:
-    """It only reads."""
+class ImportPlan:
+    """Sorts a source's items into batches and a report. It writes nothing."""
 
-    def __init__(self, source: Source, db: Db, agent: str, scrubber: Scrubber) -> None:
-        self.report = Report(source.format)
+    def __init__(self, source: ImportSource, db: Db, agent: str, scrubber: Scrubber) -> None:
+        self.report = ImportReport(source.format)
         self._source = source
         self._db = db
         self._agent = agent
         self._scrubber = scrubber
         self._seen: set[bytes] = set()
         self._workspace = workspace.sizes(db, agent)
-        self._batch = Batch(agent)
+        self._batch = ImportBatch(agent)
         self._number = 0
         self._characters = 0
         self._last_turns: dict[tuple[str, str], tuple[Record, int | None]] = {}
         """The latest record of each thread, and the number of the batch that it went into."""
 
-    def batches(self) -> Iterator[Batch]:
-        """`report` is whole once these have all been taken."""
+    def batches(self) -> Iterator[ImportBatch]:
+        """Yield the batches. `report` is complete after the last."""
         # Links are resolved within one batch, and only this format has any.
         linked = self._source.format is Format.GENERATIVE_AGENTS
         for count, item in enumerate(self._source.items):
@@ -54,12 +54,12 @@ class Plan:
                     self._add_document(item._replace(text=self._scrubber.text(item.text)))
                 case Skip():
                     self._skip(*item)
-                case Caveat():
-                    self.report.caveats[self._scrubber.text(item.text)] = None
+                case ReadWarning():
+                    self.report.warnings[self._scrubber.text(item.text)] = None
             full = len(self._batch.records) >= BATCH_RECORDS or self._characters > _BATCH_CHARACTERS
             if full and not linked:
                 yield self._batch
-                self._batch, self._characters = Batch(self._agent), 0
+                self._batch, self._characters = ImportBatch(self._agent), 0
                 self._number += 1
         if self.report.changes_anything and (self._batch.records or self._batch.documents):
             yield self._batch
@@ -84,7 +84,7 @@ class Plan:
             self._characters += len(record.text)
 
     def _count(self, record: Record, digest: bytes) -> bool:
-        """Whether the record changes anything."""
+        """Count a record in the report, and return whether it changes anything."""
         db, report = self._db, self.report
         if (time := record.time) is not None:
             report.first_time = min(time, report.first_time or time)
@@ -115,7 +115,7 @@ class Plan:
             self._workspace[document.path] = size
         elif estimate_tokens(document.text) > _LONG_SELF_TOKENS:
             told = f"{document.path} is long. A prompt may have room for only its start."
-            self.report.caveats[told] = None
+            self.report.warnings[told] = None
         self.report.files[document.path] = document.file
         self._batch.documents.append(document)
         self._characters += len(document.text)

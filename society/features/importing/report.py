@@ -14,7 +14,7 @@ _WIDTH = 100
 
 
 @dataclass
-class Report:
+class ImportReport:
     format: Format
     added: int = 0
     revised: int = 0
@@ -25,7 +25,7 @@ class Report:
     """For each file that gets a new version, where it came from."""
     known_files: list[str] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
-    caveats: dict[str, None] = field(default_factory=dict)
+    warnings: dict[str, None] = field(default_factory=dict)
 
     @property
     def changes_anything(self) -> bool:
@@ -36,7 +36,7 @@ class Report:
         return self.changes_anything or bool(self.known or self.known_files)
 
     def changes(self) -> str:
-        """In a few words."""
+        """Sum up the changes in a few words."""
         selves = [path for path in self.files if path in documents.SELF]
         others = len(self.files) - len(selves)
         memories = self.added + self.revised
@@ -56,7 +56,7 @@ class Report:
             "files": [{"path": path, "from": file} for path, file in self.files.items()],
             "known_files": self.known_files,
             "skipped": [skip._asdict() for skip in self.skipped],
-            "notes": list(self.caveats),
+            "notes": list(self.warnings),
         }
 
     def lines(self, agent: str, *, dry_run: bool) -> Iterator[str]:
@@ -76,7 +76,7 @@ class Report:
         if self.known_files:
             yield f"Imported before, and left alone: {', '.join(self.known_files)}"
         yield from skip_lines(self.skipped)
-        for caveat in self.caveats:
+        for caveat in self.warnings:
             yield f"Note: {caveat}"
         if dry_run:
             yield "This was a dry run: nothing has changed."
@@ -87,7 +87,7 @@ def _count(count: int, one: str, many: str) -> str:
 
 
 def skip_lines(skipped: list[Skip]) -> Iterator[str]:
-    """Every place, gathered under its reason."""
+    """List the skipped places, grouped by reason."""
     places = defaultdict(list)
     for skip in skipped:
         places[skip.reason].append(skip.place.replace(" ", "\0"))  # So that none is split.

@@ -11,7 +11,7 @@ from actors.time import Instant, to_instant
 from habitat.errors import BadInput
 from habitat.settings import values
 from society.features.importing.choices import DateOrder
-from society.features.importing.items import Caveat, Options, excerpt
+from society.features.importing.items import Options, ReadWarning, excerpt
 
 _NUMBER = re.compile(r"\d{1,19}(?:[.,]\d{1,20})?")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
@@ -26,18 +26,18 @@ class Times:
     """Reads the times of one file."""
 
     def __init__(self, options: Options, everywhere: Callable[[], Iterable[str]] = tuple) -> None:
-        """`everywhere` gives all the file's times, and is only asked if one is ambiguous."""
+        """Take `everywhere`, which gives all the file's times and is called if one is ambiguous."""
         self._options = options
         self._everywhere = everywhere
-        self.caveats: dict[Caveat, None] = {}
+        self.warnings: dict[ReadWarning, None] = {}
 
     def read(self, written: str, place: str) -> Instant:
-        """Raises ValueError if this is no time, and BadInput if the whole file is in doubt."""
+        """Parse a time. Raises ValueError if it is none, and BadInput if the file is ambiguous."""
         moment = self._moment(unicodedata.normalize("NFKC", written[:100]), place)
         if moment.tzinfo is None:
             zone = self._options.zone
             told = f"Times that name no zone were read as {zone}. --timezone changes that."
-            self.caveats[Caveat(told)] = None
+            self.warnings[ReadWarning(told)] = None
             moment = moment.replace(tzinfo=zone)
         return to_instant(moment)
 
@@ -57,7 +57,9 @@ class Times:
 
     def _from_number(self, number: Decimal) -> datetime:
         if _SPREADSHEET_DAYS[0] <= number < _SPREADSHEET_DAYS[1]:
-            self.caveats[Caveat("Times such as 45054.5 were read as a spreadsheet's days.")] = None
+            self.warnings[
+                ReadWarning("Times such as 45054.5 were read as a spreadsheet's days.")
+            ] = None
             return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
         for per_second in (1, 10**3, 10**6, 10**9):
             if _UNIX_SECONDS[0] <= (seconds := number / per_second) < _UNIX_SECONDS[1]:

@@ -12,7 +12,7 @@ from habitat.memory.records import Record
 from society.features.importing import columns, csv_rows, json_rows, limits
 from society.features.importing.columns import Row
 from society.features.importing.folder import File
-from society.features.importing.items import Caveat, Item, Options, Skip, excerpt, tidy
+from society.features.importing.items import Item, Options, ReadWarning, Skip, excerpt, tidy
 from society.features.importing.times import Times
 
 _TIME_OF_DAY = re.compile(r"\d\d?:\d\d")
@@ -60,9 +60,9 @@ def _read(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]
                 record = replace(record, identity=f"{digest.hex()}/{occurrences[digest]}")
             previous = record.text
         yield record
-    yield from times.caveats
+    yield from times.warnings
     for field in sorted(missing) if previous else ():
-        yield Caveat(f"{file.name} has no {field}. If it does, add --column {field}=NAME.")
+        yield ReadWarning(f"{file.name} has no {field}. If it does, add --column {field}=NAME.")
 
 
 def _record(turn: _Turn, row: Row, file: File, options: Options, times: Times) -> Record | Skip:
@@ -90,7 +90,7 @@ def _record(turn: _Turn, row: Row, file: File, options: Options, times: Times) -
 
 
 def time_of(row: Row) -> str:
-    """A time of day is joined to the date in the column beside it."""
+    """Return a row's time as written, joining separate date and time columns."""
     found = list(filter(None, (_words(value, "time") for value in row.fields.get("time", ()))))
     if len(found) > 1 and _TIME_OF_DAY.match(found[0]) and len(found[0]) < 16:
         return f"{found[1]} {found[0]}"
@@ -102,7 +102,7 @@ def value_of(row: Row, field: str) -> str:
 
 
 def _words(value: object, field: str) -> str:
-    """Chat services wrap a speaker in an object, and split text into a list of parts."""
+    """Return a field's text, unwrapping the objects and lists that chat services use."""
     match value:
         case str():
             return tidy(value)
@@ -138,7 +138,7 @@ def _json_rows(file: File, chosen: Mapping[str, str]) -> Iterator[Row | Skip]:
 
 
 def _turns(place: str, value: Any) -> Iterator[tuple[str, Any]]:
-    """A value is one turn, or a whole conversation with a list of `messages`."""
+    """Yield the turns of a value: itself, or each of its `messages`."""
     if not (
         isinstance(value, dict) and isinstance(value.get("messages"), list) and value["messages"]
     ):

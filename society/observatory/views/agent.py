@@ -13,7 +13,7 @@ from habitat.records import documents, goals, workspace
 from habitat.store.state import EVERYONE
 from society.observatory import stream
 from society.observatory.api import reading
-from society.observatory.look import Look
+from society.observatory.context import ViewContext
 from society.observatory.stream import PAGE, Where
 from society.observatory.views.overview import standings
 
@@ -21,31 +21,32 @@ _NIGHTS_A_PAGE = 7
 _DRIVE_READINGS = 60
 
 
-def agent(look: Look) -> dict[str, Any]:
-    db, name = look.db, look.agent()
-    configured = look.config.agents.get(name)
+def agent(context: ViewContext) -> dict[str, Any]:
+    db, name = context.db, context.agent()
+    configured = context.config.agents.get(name)
     readings = db.rows(
         f"SELECT {', '.join(Drives._fields)} FROM drives WHERE agent = ? ORDER BY id DESC LIMIT ?",
-        *(name, _DRIVE_READINGS),
+        name,
+        _DRIVE_READINGS,
     )
-    return standings(look, [name])[0] | {
-        "time": iso(look.now),
-        "spine": settings_of(db, configured).spine if configured and not look.is_guests else None,
+    return standings(context, [name])[0] | {
+        "time": iso(context.now),
+        "spine": settings_of(db, configured).spine if configured and not context.is_guest else None,
         "carry_forward": documents.read(db, name, documents.CARRY_FORWARD),
         "goals": [{"title": g.title, "progress": g.progress} for g in goals.current(db, name)],
         "drives": dict(zip(Drives._fields, zip(*reversed(readings), strict=True), strict=False)),
     }
 
 
-def journal(look: Look) -> dict[str, Any]:
-    return stream.page(look, {stream.JOURNAL: Where("agent = ?", [look.agent()])})
+def journal(context: ViewContext) -> dict[str, Any]:
+    return stream.page(context, {stream.JOURNAL: Where("agent = ?", [context.agent()])})
 
 
-def dreams(look: Look) -> dict[str, Any]:
+def dreams(context: ViewContext) -> dict[str, Any]:
     def dream(number: int, time: int, night: str, late: int, packed: str) -> dict[str, Any]:
         lines = [
             {"ref": f"dream:{number}.{place}", **line._asdict()}
-            for place, line in enumerate(records.lines_of(look.db, number), 1)
+            for place, line in enumerate(records.lines_of(context.db, number), 1)
         ]
         parts = [
             {"heading": heading, "lines": own}
@@ -55,37 +56,40 @@ def dreams(look: Look) -> dict[str, Any]:
         told = {"id": number, "time": iso(time), "night": night, "late": bool(late)}
         return told | {"sources": sources.unpack(packed), "parts": parts}
 
-    rows, older = _page(look, "id, time, night, late, sources FROM dreams", _NIGHTS_A_PAGE)
+    rows, older = _page(context, "id, time, night, late, sources FROM dreams", _NIGHTS_A_PAGE)
     return {"items": [dream(*row) for row in rows], "older": older}
 
 
-def wakes(look: Look) -> dict[str, Any]:
-    return _listed(look, "wakes", "trigger", "outcome", "micro_usd")
+def wakes(context: ViewContext) -> dict[str, Any]:
+    return _listed(context, "wakes", "trigger", "outcome", "micro_usd")
 
 
-def goal_history(look: Look) -> dict[str, Any]:
-    return _listed(look, "goals", "title", "progress", "status")
+def goal_history(context: ViewContext) -> dict[str, Any]:
+    return _listed(context, "goals", "title", "progress", "status")
 
 
-def files(look: Look) -> list[dict[str, Any]]:
-    sizes = workspace.sizes(look.db, look.agent())
+def files(context: ViewContext) -> list[dict[str, Any]]:
+    sizes = workspace.sizes(context.db, context.agent())
     return [{"path": path, "bytes": size} for path, size in sizes.items()]
 
 
-def document(look: Look) -> dict[str, Any]:
-    """One version of a file, with what it changed, and a page of the versions around it."""
-    db, path = look.db, look.asked.get("path", documents.SOUL)
-    owner = EVERYONE if path == documents.DOCTRINE else look.agent()
+def document(context: ViewContext) -> dict[str, Any]:
+    """Return one version of a file, its changes, and a page of the versions around it."""
+    db, path = context.db, context.asked.get("path", documents.SOUL)
+    owner = EVERYONE if path == documents.DOCTRINE else context.agent()
     if (newest := documents.latest(db, owner, path)) is None:
         return {"path": path, "newest": 0, "versions": []}
-    number = min(look.number("version", newest.number), newest.number)
+    number = min(context.number("version", newest.number), newest.number)
     if number == 0:
         raise BadInput("Versions are numbered from 1.")
     top = min(newest.number, number + PAGE // 2)
     rows = db.execute(
         "SELECT version, id, time, origin, text IS NULL FROM documents"
         " WHERE agent = ? AND path = ? AND version <= ? ORDER BY version DESC LIMIT ?",
-        *(owner, path, top, PAGE),
+        owner,
+        path,
+        top,
+        PAGE,
     )
     before, text = (versions.text_of(db, owner, path, n) for n in (number - 1, number))
     return {
@@ -101,14 +105,14 @@ def document(look: Look) -> dict[str, Any]:
     }
 
 
-def _page(look: Look, columns_from: str, size: int) -> tuple[list[Any], str | None]:
+def _page(context: ViewContext, columns_from: str, size: int) -> tuple[list[Any], str | None]:
     select = f"SELECT {columns_from} WHERE agent = ? AND id < ? ORDER BY id DESC LIMIT ?"
-    rows = look.db.rows(select, look.agent(), look.before(), size + 1)
+    rows = context.db.rows(select, context.agent(), context.before(), size + 1)
     return rows[:size], str(rows[size - 1][0]) if len(rows) > size else None
 
 
-def _listed(look: Look, table: str, *columns: str) -> dict[str, Any]:
-    rows, older = _page(look, f"id, time, {', '.join(columns)} FROM {table}", PAGE)
+def _listed(context: ViewContext, table: str, *columns: str) -> dict[str, Any]:
+    rows, older = _page(context, f"id, time, {', '.join(columns)} FROM {table}", PAGE)
     items = [
         {"id": row_id, "time": iso(time), **dict(zip(columns, rest, strict=True))}
         for row_id, time, *rest in rows

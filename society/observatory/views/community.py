@@ -15,7 +15,7 @@ from society.lab.plots.home import PLOTS
 from society.lab.report.vectors import embedder_of
 from society.observatory import stream
 from society.observatory.api import reading
-from society.observatory.look import Look
+from society.observatory.context import ViewContext
 from society.observatory.stream import Where
 
 _MOST_DRAWN = 20
@@ -28,10 +28,10 @@ _POST = (
 )
 
 
-def network(look: Look) -> dict[str, Any]:
-    said = talk.utterances(Scope.of(look.db, look.config))
-    whole = talk.network(said, look.names)
-    place = {name: index for index, name in enumerate(look.names)}
+def network(context: ViewContext) -> dict[str, Any]:
+    said = talk.utterances(Scope.of(context.db, context.config))
+    whole = talk.network(said, context.names)
+    place = {name: index for index, name in enumerate(context.names)}
     nodes = sorted(whole.nodes[:_MOST_DRAWN], key=lambda node: place.get(node.name, len(place)))
     drawn = [node.name for node in nodes]
     pairs = Counter[tuple[str, ...]]()
@@ -45,25 +45,25 @@ def network(look: Look) -> dict[str, Any]:
         "reads": [
             {"source": reader, "target": writer, "weight": 1}
             for reader in drawn
-            for writer in _read_by(look, reader, drawn)
+            for writer in _read_by(context, reader, drawn)
         ],
         "rooms": rooms.most_common(_MOST_CONVERSATIONS),
         "pairs": [[*pair, count] for pair, count in pairs.most_common(_MOST_CONVERSATIONS)],
     }
 
 
-def _read_by(look: Look, reader: str, among: list[str]) -> list[str]:
-    config = look.config
+def _read_by(context: ViewContext, reader: str, among: list[str]) -> list[str]:
+    config = context.config
     if reader not in config.agents:
         return []
-    named = settings_of(look.db, config.agents[reader]).reads
+    named = settings_of(context.db, config.agents[reader]).reads
     read = set(config.members(filter(config.knows, named))) - {reader}
     return [name for name in among if name in read]
 
 
-def conversation(look: Look) -> dict[str, Any]:
-    """What was said in a `room`; between `one` and `other`; or else anywhere."""
-    room, one, other = (look.asked.get(key) for key in ("room", "one", "other"))
+def conversation(context: ViewContext) -> dict[str, Any]:
+    """Return what was said in a `room`, between `one` and `other`, or else anywhere."""
+    room, one, other = (context.asked.get(key) for key in ("room", "one", "other"))
     if room:
         where = Where("recipient = ?", [room])
     elif one and other:
@@ -76,21 +76,21 @@ def conversation(look: Look) -> dict[str, Any]:
         where = Where("channel IS NULL AND ? IN (origin, recipient)", [one])
     else:
         where = Where()
-    return stream.page(look, {stream.NOTES: where})
+    return stream.page(context, {stream.NOTES: where})
 
 
-def plots(_: Look) -> list[dict[str, Any]]:
+def plots(_: ViewContext) -> list[dict[str, Any]]:
     fields = ("name", "title", "section", "method", "is_model_labelled")
     return [{field: getattr(plot, field) for field in fields} for plot in PLOTS.values()]
 
 
-def plot(look: Look) -> dict[str, Any]:
-    name, home = look.asked["name"], look.site.home
+def plot(context: ViewContext) -> dict[str, Any]:
+    name, home = context.asked["name"], context.site.home
     if name not in PLOTS:
         raise BadInput(f"There is no plot {name[:30]!r}. {suggest(name[:30], PLOTS)}")
-    agent = look.agent() if look.asked.get("agent") else None
-    embedder = _embedder(home, look.config.text)
-    scope = Scope.of(look.db, look.config, look.txn, agent, home, embedder)
+    agent = context.agent() if context.asked.get("agent") else None
+    embedder = _embedder(home, context.config.text)
+    scope = Scope.of(context.db, context.config, context.txn, agent, home, embedder)
     figure = PLOTS[name].of(scope)
     marks = [mark._asdict() | {"time": iso(mark.time)} for mark in scope.marks]
     return {"says": figure.says, "svg": figure.svg(name), "csv": figure.csv(), "marks": marks}

@@ -1,4 +1,4 @@
-"""What surrounds every view: the pulse that keeps it live, the time slider, and `why`."""
+"""What surrounds every view: the poll that keeps it live, the time slider, and `why`."""
 
 from dataclasses import asdict
 from itertools import pairwise
@@ -11,57 +11,61 @@ from habitat.home.tracing import Tracer
 from habitat.store import past, runs
 from society.observatory import public
 from society.observatory.api import reading
-from society.observatory.files import edition
-from society.observatory.look import Look
+from society.observatory.context import ViewContext
+from society.observatory.files import static_files
 
 _NAMES_SENT = 200
 _BARS = 120
 _MOST_MARKS = 200
 
 
-def status(look: Look) -> dict[str, Any]:
-    """As `society status --json` gives it."""
-    found = standing.of_society(look.db, look.config, running=look.running, most=0)
-    now = look.at or homes.now_of(look.db, look.config)
+def status(context: ViewContext) -> dict[str, Any]:
+    """Return what `society status --json` prints."""
+    found = standing.of_society(context.db, context.config, running=context.running, most=0)
+    now = context.at or homes.now_of(context.db, context.config)
     found |= {
         "time": iso(now),
         "agents": standing.of_agents(
-            look.db, look.config, look.names, now, running=look.running or bool(look.at)
+            context.db,
+            context.config,
+            context.names,
+            now,
+            running=context.running or bool(context.at),
         ),
-        "config_changed": homes.config_has_changed(look.site.home, look.config),
+        "config_changed": homes.config_has_changed(context.site.home, context.config),
     }
-    return {key: found[key] for key in public.STATUS} if look.is_guests else found
+    return {key: found[key] for key in public.STATUS} if context.is_guest else found
 
 
-def pulse(look: Look) -> dict[str, Any]:
-    """Asked every second. A view asks again when `txn` or `running` has changed."""
-    db, society, started = look.db, look.config.file.society, STARTED.get(look.db)
+def pulse(context: ViewContext) -> dict[str, Any]:
+    """Answer the page's poll each second. Views reload when `txn` or `running` changes."""
+    db, society, started = context.db, context.config.file.society, STARTED.get(context.db)
     last_run = runs.last(db)
     return {
-        "name": look.site.home.name,
-        "edition": edition().stamp,
-        "role": look.role,
-        "guest_token": look.site.keys.guest,
+        "name": context.site.home.name,
+        "edition": static_files().stamp,
+        "role": context.role,
+        "guest_token": context.site.keys.guest,
         "txn": past.last_txn(db),
-        "running": look.running,
+        "running": context.running,
         "stopped_because": last_run.reason if last_run else None,
         "clock": society.clock,
         "timezone": str(society.zone),
         "started": None if started is None else iso(started),
-        "time": iso(look.present),
-        "names": look.names[:_NAMES_SENT],
-        "population": len(look.names),
+        "time": iso(context.present),
+        "names": context.names[:_NAMES_SENT],
+        "population": len(context.names),
         "waiting": db.value("SELECT count(*) FROM petitions WHERE ended IS NULL"),
     }
 
 
-def timeline(look: Look) -> dict[str, Any]:
-    """How many wakes began in each part of the whole life, and the events that stand out."""
-    first = STARTED.get(look.db) or look.now
-    last = look.present + 1
+def timeline(context: ViewContext) -> dict[str, Any]:
+    """Return the count of wakes in each slice of the history, and the notable events."""
+    first = STARTED.get(context.db) or context.now
+    last = context.present + 1
     edges = [first + (last - first) * bar // _BARS for bar in range(_BARS + 1)]
-    ids = [look.first_id("wakes", "time", edge) for edge in edges]
-    marks = look.db.rows(
+    ids = [context.first_id("wakes", "time", edge) for edge in edges]
+    marks = context.db.rows(
         "SELECT time, kind, text FROM events WHERE kind IN ('death', 'alert', 'fund', 'config',"
         " 'revival', 'set') ORDER BY id DESC LIMIT ?",
         _MOST_MARKS,
@@ -72,8 +76,8 @@ def timeline(look: Look) -> dict[str, Any]:
     }
 
 
-def why(look: Look) -> dict[str, Any]:
-    return asdict(Tracer(look.db).trace(look.asked.get("ref", "")))
+def why(context: ViewContext) -> dict[str, Any]:
+    return asdict(Tracer(context.db).trace(context.asked.get("ref", "")))
 
 
 ROUTES = [

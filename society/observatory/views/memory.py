@@ -21,7 +21,7 @@ from habitat.memory.settings import MEMORY
 from habitat.store.db import Db
 from habitat.text import to_json
 from society.observatory.api import reading
-from society.observatory.look import Look
+from society.observatory.context import ViewContext
 
 MOST_NEWEST = 3_000
 MOST_HUBS = 500
@@ -38,22 +38,22 @@ _TIE = "tail, head, kind, round(weight, 3)"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
-class Tie(NamedTuple):
+class DrawnLink(NamedTuple):
     tail: int
     head: int
     kind: str
     weight: float
 
 
-def web(look: Look) -> dict[str, Any]:
-    """`entries` and `shelved`, as 0 or 1, say whether those are drawn."""
-    db, agent = look.db, look.agent()
+def web(context: ViewContext) -> dict[str, Any]:
+    """Return the graph to draw. `entries` and `shelved`, as 0 or 1, switch those nodes."""
+    db, agent = context.db, context.agent()
     gone = "SELECT memory, shelved FROM standings WHERE agent = ? AND ended IS NULL"
     shelved = dict(db.rows(f"{gone} AND shelved IS NOT NULL", agent))
     kinds = dict(db.rows("SELECT id, kind FROM memories WHERE agent = ? ORDER BY id DESC", agent))
     held = Counter(kind for memory, kind in kinds.items() if memory not in shelved)
-    with_entries = look.number("entries", held.total() - held[Kind.ENTRY] < _FEW_BELIEFS)
-    with_shelved = look.number("shelved", 0)
+    with_entries = context.number("entries", held.total() - held[Kind.ENTRY] < _FEW_BELIEFS)
+    with_shelved = context.number("shelved", 0)
     wanted = [
         memory
         for memory, kind in kinds.items()
@@ -66,7 +66,7 @@ def web(look: Look) -> dict[str, Any]:
         named = {"words": " ".join(dict.fromkeys(words.meaningful(text)))}
         nodes.append(_node(memory, kinds[memory], text, shelved.get(memory)) | named)
         if follows in drawn:
-            ties.append(Tie(follows, memory, Relation.TEMPORAL, 1.0))
+            ties.append(DrawnLink(follows, memory, Relation.TEMPORAL, 1.0))
     ties = sorted(ties, key=lambda tie: (-tie.weight, -tie.head, -tie.tail))[:MOST_LINKS]
     return {
         "agent": agent,
@@ -80,11 +80,11 @@ def web(look: Look) -> dict[str, Any]:
     }
 
 
-def _drawn(db: Db, wanted: list[int], kinds: dict[int, str]) -> tuple[set[int], list[Tie]]:
+def _drawn(db: Db, wanted: list[int], kinds: dict[int, str]) -> tuple[set[int], list[DrawnLink]]:
     newest = set(wanted[:MOST_NEWEST])
     hubs = {memory for memory in wanted[MOST_NEWEST:] if kinds[memory] in _HUBS}
     select = f"SELECT {_TIE} FROM links WHERE tail {_AMONG} AND ended IS NULL"
-    ties = list(map(Tie._make, db.execute(select, to_json([*newest, *hubs]))))
+    ties = list(map(DrawnLink._make, db.execute(select, to_json([*newest, *hubs]))))
     pull = Counter(
         hub
         for tail, head, *_ in ties
@@ -100,16 +100,18 @@ def _node(memory: int, kind: str, text: str, shelved: str | None) -> dict[str, A
     return {"id": memory, "kind": kind, "text": label, "shelved": shelved}
 
 
-def recall(look: Look) -> dict[str, Any]:
-    """As `society recall` would have answered `q` at the moment shown, with the way to each hit."""
-    if not (text := look.asked.get("q", "").strip()):
+def recall(context: ViewContext) -> dict[str, Any]:
+    """Return what `society recall` would have found for `q` then, with the path to each hit."""
+    if not (text := context.asked.get("q", "").strip()):
         return {"hits": [], "notes": []}
-    agent, notes = look.agent(), list[str]()
-    reader = Reader(look.db, look.config, agent, _meaning(look, agent, notes.append), notes.append)
-    reader.now, reader.most_embedded = look.now, _MOST_EMBEDDED
+    agent, notes = context.agent(), list[str]()
+    reader = Reader(
+        context.db, context.config, agent, _meaning(context, agent, notes.append), notes.append
+    )
+    reader.now, reader.most_embedded = context.now, _MOST_EMBEDDED
     search, probe = anyio.run(reader.search, text)
     hits = search.recall(_HITS, probe)
-    return {"hits": [_hit(look.db, search, hit) for hit in hits], "notes": notes}
+    return {"hits": [_hit(context.db, search, hit) for hit in hits], "notes": notes}
 
 
 def _hit(db: Db, search: Search, hit: Hit) -> dict[str, Any]:
@@ -140,20 +142,22 @@ def _strongest_link(db: Db, one: int, other: int) -> str:
 
 
 def _step(db: Db, memory: int, by: str) -> dict[str, Any]:
-    """`near` lets the page place one that is not in the drawing."""
+    """Describe one memory on a path. `near` lets the page place one that is not drawn."""
     found = graph.get(db, memory)
     near = [link.other(memory) for link in graph.around(db, memory, 3)]
     return _node(memory, found.kind, found.text, found.shelved) | {"by": by, "near": near}
 
 
-def _meaning(look: Look, agent: str, warn: Warn) -> Meaning | None:
-    """Only from an embedder on this disk: a search downloads nothing and calls nobody."""
-    config = look.config
+def _meaning(context: ViewContext, agent: str, warn: Warn) -> Meaning | None:
+    """Return search by meaning, if its embedder is on this disk. Nothing is downloaded."""
+    config = context.config
     settings = config.agents[agent][MEMORY] if agent in config.agents else config.file[MEMORY]
-    if (choice := embedding.choose(settings.embedder, config, look.site.home)) is None:
+    if (choice := embedding.choose(settings.embedder, config, context.site.home)) is None:
         return None
     if isinstance(choice, str | Path) and is_on_disk(choice):
-        return Meaning(look.site.home, _loaded(choice), settings.query_prefix, settings.text_prefix)
+        return Meaning(
+            context.site.home, _loaded(choice), settings.query_prefix, settings.text_prefix
+        )
     warn(f"Searching by keywords alone. The embedder {settings.embedder} is not on this disk.")
     return None
 

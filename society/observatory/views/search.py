@@ -7,7 +7,7 @@ from typing import Any
 from habitat.errors import BadInput, suggest
 from society.observatory import stream
 from society.observatory.api import reading
-from society.observatory.look import Look
+from society.observatory.context import ViewContext
 from society.observatory.stream import Where
 
 MAX_CHARACTERS = 300
@@ -17,10 +17,10 @@ _KINDS = {"journal": [stream.JOURNAL], "dream": [stream.DREAMS], "message": [str
 _TERM = re.compile(r'["“„]([^"“”]+)["”“]|(\S+)')
 
 
-def search(look: Look) -> dict[str, Any]:
-    """What holds every word and "quoted phrase" of `q`, in any letter case."""
-    terms = terms_of(look.asked.get("q", ""))
-    kind, agent = look.asked.get("kind"), look.asked.get("agent") and look.agent()
+def search(context: ViewContext) -> dict[str, Any]:
+    """Return the texts that hold every word and "quoted phrase" of `q`, in any letter case."""
+    terms = terms_of(context.asked.get("q", ""))
+    kind, agent = context.asked.get("kind"), context.asked.get("agent") and context.agent()
     if kind and kind not in _KINDS:
         raise BadInput(f"There is no kind {kind[:30]!r}. {suggest(kind[:30], _KINDS)}")
     if not terms:
@@ -28,13 +28,13 @@ def search(look: Look) -> dict[str, Any]:
     tests = [_holding(term) for term in terms]
     holding, values = " AND ".join(t.sql for t in tests), [v for t in tests for v in t.values]
 
-    def where(source: stream.Source) -> Where:
+    def where(source: stream.StreamTable) -> Where:
         if not agent:
             return Where(holding, values)
         return Where(f"? IN ({source.who}, {source.about}) AND {holding}", [agent, *values])
 
     chosen = [_KINDS[kind]] if kind else _KINDS.values()
-    return stream.page(look, {s: where(s) for each in chosen for s in each}) | {"terms": terms}
+    return stream.page(context, {s: where(s) for each in chosen for s in each}) | {"terms": terms}
 
 
 def terms_of(query: str) -> list[str]:
@@ -48,7 +48,7 @@ def terms_of(query: str) -> list[str]:
 
 
 def _holding(term: str) -> Where:
-    """LIKE is quicker, but knows the letter cases of ASCII alone."""
+    """Return SQL that matches a term in any case. LIKE is quicker, but folds only ASCII."""
     if term.isascii():
         escaped = re.sub(r"[\\%_]", r"\\\g<0>", term)
         return Where(r"text LIKE ? ESCAPE '\'", [f"%{escaped}%"])

@@ -16,7 +16,7 @@ from society.features.embodiment.valley import VALLEY, valley_at
 from society.features.embodiment.worlds import explained
 from society.observatory import happenings
 from society.observatory.api import reading
-from society.observatory.look import Look
+from society.observatory.context import ViewContext
 from world import reels
 from world.island.scene import parse
 from world.island.state import State
@@ -38,17 +38,17 @@ _REST = 3 * SECOND
 _LONGEST_STRETCH = 600
 
 
-def worlds(look: Look) -> dict[str, Any]:
-    """Those of the `kind` that is in force come first."""
-    kind = look.config.file.society.world
-    names = sorted(world_names(look.db), key=lambda name: _kind(name) != kind)
+def worlds(context: ViewContext) -> dict[str, Any]:
+    """List the worlds, those of the configured kind first."""
+    kind = context.config.file.society.world
+    names = sorted(world_names(context.db), key=lambda name: _kind(name) != kind)
     listed = [{"name": n, "kind": _kind(n), "owner": happenings.owner_of(n)} for n in names]
     return {"kind": kind, "worlds": listed}
 
 
-def scene(look: Look) -> dict[str, Any]:
+def scene(context: ViewContext) -> dict[str, Any]:
     select = "SELECT value FROM world_parts WHERE world = ? AND key = 'scene' ORDER BY txn DESC"
-    return _scenery(look.db.value(select, _world(look, ISLAND)))
+    return _scenery(context.db.value(select, _world(context, ISLAND)))
 
 
 @lru_cache(maxsize=4)
@@ -70,27 +70,27 @@ def _scenery(source: str) -> dict[str, Any]:
     }
 
 
-def island_clip(look: Look) -> dict[str, Any]:
-    """All that the page needs to play from the moment asked for, up to `until` or the present.
+def island_clip(context: ViewContext) -> dict[str, Any]:
+    """Return the recording from the moment asked for, up to `until` or the present.
 
     With `live`, it begins no further back than the last few seconds of motion.
     """
-    world, start = _world(look, ISLAND), look.now
-    if look.asked.get("live"):
-        newest = _times(look, world, "true ORDER BY at DESC", limit=_LIVE_LAG)
+    world, start = _world(context, ISLAND), context.now
+    if context.asked.get("live"):
+        newest = _times(context, world, "true ORDER BY at DESC", limit=_LIVE_LAG)
         start = max(start, newest[-1][0]) if len(newest) == _LIVE_LAG else start
-    behind = _reels(look, world, "at <= ? ORDER BY at DESC", start, _REELS_BEHIND)[::-1]
-    ahead = _reels(look, world, "at > ? ORDER BY at", start, _REELS_AHEAD)
-    unsent = _times(look, world, "at > ? ORDER BY at", ahead[-1].start) if ahead else []
-    lines, lines_end = happenings.around(look, world, start)
+    behind = _reels(context, world, "at <= ? ORDER BY at DESC", start, _REELS_BEHIND)[::-1]
+    ahead = _reels(context, world, "at > ? ORDER BY at", start, _REELS_AHEAD)
+    unsent = _times(context, world, "at > ? ORDER BY at", ahead[-1].start) if ahead else []
+    lines, lines_end = happenings.around(context, world, start)
     ends = [at for at, _ in unsent]
     if lines_end is not None:
         ends.append(max(lines_end, start + SECOND))  # However many fall at once, it gets on.
-    state = None if behind else _state(look, world, start)
+    state = None if behind else _state(context, world, start)
     return {
         "from": start / MILLISECOND,
         "until": min(ends) / MILLISECOND if ends else None,
-        "present": look.present / MILLISECOND,
+        "present": context.present / MILLISECOND,
         "reels": [
             {"at": reel.start / MILLISECOND, "changes": reels.unpack(reel)["changes"]}
             for reel in behind + ahead
@@ -101,33 +101,33 @@ def island_clip(look: Look) -> dict[str, Any]:
     }
 
 
-def stretch(look: Look) -> dict[str, Any]:
-    """Where the stretches of motion before and after the moment begin, and the very first."""
-    world, now = _world(look, ISLAND), look.now
+def stretch(context: ViewContext) -> dict[str, Any]:
+    """Return the starts of the first, previous and next stretches of motion."""
+    world, now = _world(context, ISLAND), context.now
     # As on any player, going back just after a beginning leads to the one before.
-    before = _times(look, world, "at < ? ORDER BY at DESC", now - SECOND, limit=_LONGEST_STRETCH)
-    after = _times(look, world, "at <= ? ORDER BY at DESC", now) or [(0, 0)]
-    after += _times(look, world, "at > ? ORDER BY at", now, limit=_LONGEST_STRETCH)
+    before = _times(context, world, "at < ? ORDER BY at DESC", now - SECOND, limit=_LONGEST_STRETCH)
+    after = _times(context, world, "at <= ? ORDER BY at DESC", now) or [(0, 0)]
+    after += _times(context, world, "at > ? ORDER BY at", now, limit=_LONGEST_STRETCH)
     backward = (at for (at, _), (_, until) in pairwise(before) if at - until >= _REST)
     forward = (at for (_, until), (at, _) in pairwise(after) if at - until >= _REST)
     found = {
-        "first": next((at for at, _ in _times(look, world, "true ORDER BY at")), None),
+        "first": next((at for at, _ in _times(context, world, "true ORDER BY at")), None),
         "previous": next(backward, before[-1][0] if before else None),
         "next": next(forward, after[-1][0] if len(after) > _LONGEST_STRETCH else None),
     }
     return {way: at and at / MILLISECOND for way, at in found.items()}
 
 
-def valley(look: Look) -> dict[str, Any]:
+def valley(context: ViewContext) -> dict[str, Any]:
     with explained():
-        chart = valley_at(look.db, look.now, _world(look, VALLEY))
-    return {"chart": chart} | lines(look)
+        chart = valley_at(context.db, context.now, _world(context, VALLEY))
+    return {"chart": chart} | lines(context)
 
 
-def lines(look: Look) -> dict[str, Any]:
-    """The latest that was said and done, in a world of any kind."""
-    now = look.now
-    found = happenings.around(look, _world(look), now).lines
+def lines(context: ViewContext) -> dict[str, Any]:
+    """Return the latest speech and acts in a world of any kind."""
+    now = context.now
+    found = happenings.around(context, _world(context), now).lines
     return {"lines": [line for line in found if line["at"] <= now / MILLISECOND]}
 
 
@@ -135,33 +135,33 @@ def _kind(world: str) -> str:
     return world.partition("/")[0]
 
 
-def _world(look: Look, kind: str | None = None) -> str:
-    name = look.asked.get("world", "")
-    known = [world for world in world_names(look.db) if kind in (None, _kind(world))]
+def _world(context: ViewContext, kind: str | None = None) -> str:
+    name = context.asked.get("world", "")
+    known = [world for world in world_names(context.db) if kind in (None, _kind(world))]
     if name not in known:
         problem = f"There is no {kind or 'world'} {quote(clip(name, 60))}."
         raise BadInput(f"{problem} {suggest(name[:60], known)}".strip())
     return name
 
 
-def _state(look: Look, world: str, moment: Instant) -> State | None:
-    """As last committed, for a moment that no reel covers."""
-    parts = snapshot_of(look.db, world, past.txn_at(look.db, moment))
+def _state(context: ViewContext, world: str, moment: Instant) -> State | None:
+    """Return the island's last committed state, for a moment that no recording covers."""
+    parts = snapshot_of(context.db, world, past.txn_at(context.db, moment))
     return State.from_parts(parts) if ISLAND in parts else None
 
 
 def _times(
-    look: Look, world: str, which: str, *values: object, limit: int = 1
+    context: ViewContext, world: str, which: str, *values: object, limit: int = 1
 ) -> list[tuple[Instant, Instant]]:
     select = f"SELECT at, until FROM world_reels WHERE world = ? AND {which} LIMIT {limit}"
-    return [(at, until) for at, until in look.db.execute(select, world, *values)]
+    return [(at, until) for at, until in context.db.execute(select, world, *values)]
 
 
-def _reels(look: Look, world: str, which: str, moment: Instant, limit: int) -> list[Reel]:
+def _reels(context: ViewContext, world: str, which: str, moment: Instant, limit: int) -> list[Reel]:
     select = f"SELECT at, until, data FROM world_reels WHERE world = ? AND {which} LIMIT {limit}"
     found: list[Reel] = []
     size = 0
-    for at, until, data in look.db.execute(select, world, moment):
+    for at, until, data in context.db.execute(select, world, moment):
         size += len(data)
         if size > _PACKED_BYTES and len(found) >= _FEWEST_REELS:
             break

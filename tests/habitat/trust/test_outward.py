@@ -6,7 +6,7 @@ from actors.real_clock import RealClock
 from habitat.home import homes
 from habitat.records import talk
 from habitat.store.writer import Store
-from society.observatory import veil
+from society.observatory import redaction
 from tests.habitat.approvals.asking import GIFT, answer, inbox, outcomes
 from tests.habitat.trust import mailbox
 from tests.habitat.trust.hostile import MAIL, MARK, visible
@@ -92,7 +92,9 @@ def test_a_note_that_came_with_an_answer_is_private_too(tmp_path):
     run(visit(home), "1m", acting(*posting("90210", "Hello.")))
     assert held(home) == [True, False]
     with homes.snapshot(home) as db:
-        assert set(map(veil.veil_of(db), ["90210", "Sa\u200bfe op\u200bens"])) == {veil.WITHHELD}
+        assert set(map(redaction.redactor_of(db), ["90210", "Sa\u200bfe op\u200bens"])) == {
+            redaction.WITHHELD
+        }
 
 
 def test_what_the_operator_asks_to_be_announced_is_said_in_the_quiet_wake(tmp_path):

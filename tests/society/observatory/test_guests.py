@@ -7,7 +7,7 @@ import pytest
 from habitat.home import homes
 from habitat.records.life import BLOCKED, Blocked
 from habitat.store import past
-from society.observatory import app, public, veil
+from society.observatory import app, public, redaction
 from tests.homes import calling, edit_config, on_wakes, run, say, sleep, small_home, who
 from tests.society.observatory.serving import serving
 
@@ -86,7 +86,7 @@ def test_a_guest_sees_public_life_and_cannot_search_what_is_withheld(private):
         [answer] = answers(private, private.site.keys.guest, [path], **asked).values()
         return {item["text"] for item in answer.json()["items"]}
 
-    assert {"A quiet hour.", "Tomatoes for all.", veil.WITHHELD} <= texts("/api/stream")
+    assert {"A quiet hour.", "Tomatoes for all.", redaction.WITHHELD} <= texts("/api/stream")
     assert texts("/api/conversation") == texts("/api/search", q="tomato") == {"Tomatoes for all."}
     assert texts("/api/search", q="zqn") == set()
     assert {f"/api/{route}" for route in public.ROUTES} <= set(READS)

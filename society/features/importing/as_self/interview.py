@@ -23,7 +23,7 @@ _LABEL = re.compile(
 
 
 def read(file: File) -> Iterator[Record]:
-    """A label that is seen only once, such as `Date:`, names no speaker."""
+    """Yield the turns. A label that is seen only once, such as `Date:`, names no speaker."""
     lines = [line.strip() for line in tidy(file.read(limits.MARKDOWN_BYTES)).split("\n")]
     labels = [_LABEL.match(line) for line in lines]
     counts = Counter(label["name"].casefold() for label in labels if label)

@@ -101,7 +101,7 @@ def _sentences(turn: str) -> Iterator[str]:
 
 
 def _fill(best_first: Iterable[_Sentence], tokens: int) -> str:
-    """The best stay first, since a short prompt has room only for the start of a file."""
+    """Fill a file with sentences, best first, since a short prompt shows only its start."""
     kept: list[_Sentence] = []
     for sentence in best_first:
         size = estimate_tokens(sentence.text) + 1

@@ -12,8 +12,8 @@ from habitat.settings.load import fold
 from society.features.importing.as_self import interview, portrait
 from society.features.importing.choices import Format
 from society.features.importing.folder import File
-from society.features.importing.formats import Source, open_source
-from society.features.importing.items import Caveat, Document, Item, Options, tidy
+from society.features.importing.formats import ImportSource, open_source
+from society.features.importing.items import Document, Item, Options, ReadWarning, tidy
 
 MOST_TURNS = 100_000
 _CLEAR_SHARE = 2 / 3
@@ -21,10 +21,10 @@ _CLEAR_SHARE = 2 / 3
 
 def open_as_self(
     speaker: str | None, path: Path, options: Options, format: Format | None
-) -> Source:
+) -> ImportSource:
     file = File(path, tidy(path.name))
     if format in (None, Format.NOTES) and path.is_file() and _is_plain_text(file):
-        source = Source(Format.NOTES, interview.read(file))
+        source = ImportSource(Format.NOTES, interview.read(file))
     elif (source := open_source(path, options, format)).format not in (Format.JSONL, Format.CSV):
         raise BadInput(
             f"{path} reads as {source.format}, and --as-self needs an interview or a transcript: "
@@ -32,7 +32,7 @@ def open_as_self(
         )
     if len(items := list(islice(source.items, MOST_TURNS + 1))) > MOST_TURNS:
         raise BadInput(f"--as-self reads up to {MOST_TURNS:,} turns. Give it a part of {path}.")
-    return Source(source.format, _seeded(items, speaker, options.agent, file.name))
+    return ImportSource(source.format, _seeded(items, speaker, options.agent, file.name))
 
 
 def _is_plain_text(file: File) -> bool:
@@ -55,13 +55,17 @@ def _seeded(items: Sequence[Item], wanted: str | None, agent: str, file: str) ->
         yield replace(item, origin=agent) if isinstance(item, Record) and is_theirs else item
     yield from (Document(path, text, file) for path, text in drawn.texts.items())
     count = sum(text.count("\n") for text in drawn.texts.values())
-    yield Caveat(f"The self is {count} of {whose}'s own sentences. Read it with `society self`.")
+    yield ReadWarning(
+        f"The self is {count} of {whose}'s own sentences. Read it with `society self`."
+    )
     if not drawn.by_cues:
-        yield Caveat("Few were English statements about oneself, so they were chosen by topic.")
+        yield ReadWarning(
+            "Few were English statements about oneself, so they were chosen by topic."
+        )
 
 
 def _choose(records: Sequence[Record], wanted: str | None, agent: str) -> str:
-    """The one who is named, else the agent's namesake, else one who does most of the talking."""
+    """Return the named speaker, else the agent's namesake, else the one who talks most."""
     spellings = {fold(record.speaker): record.speaker for record in reversed(records)}
     if wanted is not None:
         if fold(wanted) not in spellings:

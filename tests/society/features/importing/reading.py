@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from actors.time import iso
 from habitat.memory.records import Record
 from society.features.importing.formats import open_source
-from society.features.importing.items import Caveat, Document, Options, Skip
+from society.features.importing.items import Document, Options, ReadWarning, Skip
 
 
 def write(root, files):
@@ -27,5 +27,5 @@ def read(path, format=None, **options):
         times=[record.time and iso(record.time) for record in records],
         files={item.path: item.text for item in items if isinstance(item, Document)},
         skips=dict(item for item in items if isinstance(item, Skip)),
-        caveats=" ".join(item.text for item in items if isinstance(item, Caveat)),
+        warnings=" ".join(item.text for item in items if isinstance(item, ReadWarning)),
     )

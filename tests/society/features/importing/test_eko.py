@@ -55,7 +55,7 @@ def test_episodes_are_put_in_order_and_broken_ones_named(tmp_path):
     found = read(write(tmp_path, files))
     assert found.texts == ["I climbed.", "I fell.\nIt was wet.", "I rested."]
     assert found.times == ["2026-03-01T09:00:00Z", "2026-03-02T10:00:00Z", None]
-    assert "EPISODIC_MEMORY.jsonl:3 is kept with no time" in found.caveats
+    assert "EPISODIC_MEMORY.jsonl:3 is kept with no time" in found.warnings
     assert set(found.files) == {"SOUL.md", "workspace/climb.py"}
     assert set(found.skips) == {
         "EPISODIC_MEMORY.jsonl:2",

@@ -144,7 +144,7 @@ def test_a_date_that_could_be_either_of_two_days_is_not_guessed(tmp_path):
     write(tmp_path, {"03.04.2026.md": "Snow."})
     found = read(tmp_path)
     assert (found.texts, found.times) == (["03.04.2026: Snow."], [None])
-    assert "--dates day-first" in found.caveats
+    assert "--dates day-first" in found.warnings
     assert read(tmp_path, dates=DateOrder.DAY_FIRST).times == ["2026-04-03T00:00:00Z"]
 
 

@@ -54,14 +54,14 @@ def test_a_hint_is_not_an_identity(workspace):
     assert workspace({"IDENTITY.md": blank}).files == {}
     found = workspace({"IDENTITY.md": blank.replace("**Name:**", "NAME: Wren")})
     assert found.files == {"IDENTITY.md": "- **NAME:** Wren\n"}
-    assert "'Wren'; the agent is still Ada" in found.caveats
+    assert "'Wren'; the agent is still Ada" in found.warnings
 
 
 def test_the_older_user_file(workspace):
     text = "_Keep it fresh._\n\n- **Name:** Sam\n- **Pronouns:** _(optional)_\n- **Notes:**\n"
     found = workspace({"USER.md": text})
     assert found.texts == ["About my user: Name: Sam"]
-    assert "--exclude USER.md" in found.caveats
+    assert "--exclude USER.md" in found.warnings
     assert workspace({}, exclude=("user.md",)).records == []
 
 
@@ -99,7 +99,7 @@ def test_a_heartbeat_is_a_note_and_not_a_schedule(workspace):
     text = "tasks:\n- name: tide\n  interval: 30m\n  prompt: Read the gauge.\n"
     found = workspace({"HEARTBEAT.md": text})
     assert found.files == {"workspace/HEARTBEAT.md": text}
-    assert "schedules nothing" in found.caveats
+    assert "schedules nothing" in found.warnings
 
 
 @pytest.mark.parametrize("name", ["MEMORY.md", "memory.md"])

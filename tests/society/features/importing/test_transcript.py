@@ -159,7 +159,7 @@ def test_an_ambiguous_date_is_settled_by_the_file_or_the_option_or_refused(saved
 def test_a_time_with_no_zone_is_local_and_the_report_says_so(saved):
     found = saved("Date,Time,Text\n2026-07-01,9:30,hello\n", zone=ZoneInfo("Europe/Berlin"))
     assert found.times == ["2026-07-01T07:30:00Z"]
-    assert "read as Europe/Berlin" in found.caveats
+    assert "read as Europe/Berlin" in found.warnings
 
 
 def test_each_broken_line_is_named_and_the_rest_are_kept(saved):

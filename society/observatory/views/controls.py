@@ -1,4 +1,4 @@
-"""The operator's desk. Each act is the input that the command of the same name submits."""
+"""The operator's controls. Each submits the same input as the command of its name."""
 
 import shlex
 from functools import partial
@@ -16,7 +16,7 @@ from habitat.text import storable
 from society.features.channels import grants
 from society.homes import fork as forks
 from society.observatory.api import Form, acting, reading
-from society.observatory.look import Look
+from society.observatory.context import ViewContext
 from society.observatory.site import Site
 from society.runtime import health
 
@@ -24,41 +24,41 @@ _MOST_WAITING = 50
 _LAST_ENDED = 10
 
 
-class Whom(Form):
+class AgentForm(Form):
     agent: str = Field("all", max_length=200)
 
 
-class Note(Whom):
+class NoteForm(AgentForm):
     text: str
 
 
-class Post(Form):
+class PostForm(Form):
     room: str | None = Field(None, max_length=200)
     text: str
 
 
-class Gift(Whom):
+class GiftForm(AgentForm):
     dollars: str = Field(max_length=100)
 
 
-class Answer(Form):
+class AnswerForm(Form):
     number: int = Field(ge=1, lt=2**63)
     outcome: Literal["yes", "always", "no", "revoke"]
     note: str = Field("", max_length=MAX_ANSWER_CHARACTERS)
 
 
-class Fork(Form):
+class ForkForm(Form):
     name: str = Field(max_length=100)
     at: str | None = Field(None, max_length=100)
 
 
-def waiting(look: Look) -> dict[str, Any]:
-    db, unanswered = look.db, petitions.waiting(look.db)
+def waiting(context: ViewContext) -> dict[str, Any]:
+    db, unanswered = context.db, petitions.waiting(context.db)
     ended = "SELECT id FROM petitions WHERE ended IS NOT NULL ORDER BY ended DESC, id DESC LIMIT ?"
     answered = [petitions.find(db, number) for (number,) in db.rows(ended, _LAST_ENDED)]
 
     def shown(petition: petitions.Petition) -> dict[str, Any]:
-        """In the command's own words, which spell out characters that would draw nothing."""
+        """Describe a request as the command does, spelling out invisible characters."""
         headline, *details = inbox.lines(db, petition)
         told = {"headline": headline, "details": [line.removeprefix("    ") for line in details]}
         return inbox.as_json(db, petition) | told
@@ -71,21 +71,21 @@ def waiting(look: Look) -> dict[str, Any]:
     }
 
 
-def rooms(look: Look) -> list[str]:
-    """Those in which the operator can speak."""
-    return [str(place) for place in grants.commons_places(look.config)]
+def rooms(context: ViewContext) -> list[str]:
+    """Return the rooms in which the operator can speak."""
+    return [str(place) for place in grants.commons_places(context.config)]
 
 
-def actors(look: Look) -> health.Health | None:
-    """Of the daemon that is running now, whatever moment is shown."""
-    return health.read(look.site.home) if look.running else None
+def actors(context: ViewContext) -> health.Health | None:
+    """Return the health of the running daemon, whatever moment is shown."""
+    return health.read(context.site.home) if context.running else None
 
 
-def say(site: Site, note: Note) -> str:
+def say(site: Site, note: NoteForm) -> str:
     return _to_agents("say", site, note, text=_tidy(note.text))
 
 
-def chat(site: Site, post: Post) -> str:
+def chat(site: Site, post: PostForm) -> str:
     return homes.submit(site.home, "chat", {"room": post.room, "text": _tidy(post.text)})
 
 
@@ -93,11 +93,11 @@ def _tidy(written: str) -> str:
     return note_in(storable(written).encode())
 
 
-def fund(site: Site, gift: Gift) -> str:
+def fund(site: Site, gift: GiftForm) -> str:
     return _to_agents("fund", site, gift, micro_usd=gift_of(gift.dollars))
 
 
-def _to_agents(kind: str, site: Site, whom: Whom, **payload: object) -> str:
+def _to_agents(kind: str, site: Site, whom: AgentForm, **payload: object) -> str:
     with homes.snapshot(site.home) as db:
         if roster.config_in_force(db) is None:  # A slip must not be what gives birth to everyone.
             verbs.named(homes.load_config(site.home), [whom.agent])
@@ -110,14 +110,14 @@ def halt(site: Site, _: Form) -> str:
     return homes.submit(site.home, "halt", {})
 
 
-def answer(site: Site, given: Answer) -> str:
+def answer(site: Site, given: AnswerForm) -> str:
     note = storable(given.note).strip()
     payload = {"numbers": [given.number], "outcome": given.outcome, "note": note}
     return homes.submit(site.home, "revoke" if given.outcome == "revoke" else "answer", payload)
 
 
-def fork(site: Site, wanted: Fork) -> str:
-    """The new home lies beside this one: a page does not get to choose where files go."""
+def fork(site: Site, wanted: ForkForm) -> str:
+    """Fork into a folder beside this home. A page may not choose where files go."""
     name = wanted.name.strip()
     if not name or name.startswith((".", "-")) or not name.isprintable() or {*name} & {*"/\\"}:
         raise BadInput("Give the new folder a plain name, with no slash, such as what-if.")
@@ -132,12 +132,12 @@ ROUTES = [
     reading("inbox", waiting),
     reading("rooms", rooms),
     reading("actors", actors, rewind=False),
-    acting("say", Note, say),
-    acting("chat", Post, chat),
-    acting("fund", Gift, fund),
-    acting("pause", Whom, partial(_to_agents, "pause")),
-    acting("resume", Whom, partial(_to_agents, "resume")),
+    acting("say", NoteForm, say),
+    acting("chat", PostForm, chat),
+    acting("fund", GiftForm, fund),
+    acting("pause", AgentForm, partial(_to_agents, "pause")),
+    acting("resume", AgentForm, partial(_to_agents, "resume")),
     acting("halt", Form, halt),
-    acting("answer", Answer, answer),
-    acting("fork", Fork, fork),
+    acting("answer", AnswerForm, answer),
+    acting("fork", ForkForm, fork),
 ]

@@ -1,4 +1,4 @@
-"""One request's sight of a home: a snapshot, as it is or as it was, and what was asked."""
+"""What a view is given: a snapshot of the home, now or in the past, and the query."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ _parsed = lru_cache(maxsize=4)(config_file.parse)
 
 
 @dataclass
-class Look:
+class ViewContext:
     site: Site
     role: Role
     asked: Mapping[str, str]
@@ -34,7 +34,7 @@ class Look:
     """None for the present."""
 
     @property
-    def is_guests(self) -> bool:
+    def is_guest(self) -> bool:
         return self.role is not Role.OPERATOR
 
     @cached_property
@@ -50,7 +50,7 @@ class Look:
 
     @cached_property
     def present(self) -> Instant:
-        """Where the slider ends: for a home at rest, at its last moment, however long ago."""
+        """The end of the time slider: now, or the last moment of a home that is not running."""
         now = homes.now_of(self.db, self.config)
         return now if self.running else self.db.last_time() or now
 
@@ -68,7 +68,7 @@ class Look:
         return standing.names(self.db, self.config)
 
     def agent(self) -> str:
-        """The one named by `agent`, or else the first."""
+        """Return the agent named by the `agent` parameter, or else the first agent."""
         name = self.asked.get("agent")
         return standing.find_name(self.db, self.config, name) if name else self.names[0]
 
@@ -81,22 +81,24 @@ class Look:
         return int(text)
 
     def before(self) -> int:
-        """Where a page of rows, newest first, begins."""
+        """Return the id below which a page of rows, newest first, begins."""
         return self.number("before", _LARGEST_NUMBER)
 
     def first_id(self, table: str, column: str, least: int) -> int:
-        """Of the rows whose `time` or `txn` is at least this. Ids rise with both, so no index."""
+        """Return the first id whose `time` or `txn` is at least `least`. Ids rise with both."""
         ids = range(1, (self.db.value(f"SELECT max(id) FROM main.{table}") or 0) + 1)
         select = f"SELECT {column} FROM main.{table} WHERE id >= ? ORDER BY id LIMIT 1"
         return 1 + bisect_left(ids, least, key=lambda row: self.db.value(select, row))
 
 
-def look_at(db: Db, site: Site, role: Role, asked: Mapping[str, str], *, rewind: bool) -> Look:
+def context_of(
+    db: Db, site: Site, role: Role, asked: Mapping[str, str], *, rewind: bool
+) -> ViewContext:
     """Restrict a snapshot to what the role may see, at the time that was asked for.
 
     Without `rewind`, `db` stays at the present, and the caller must heed `at` or `txn`.
     """
-    latest, at = Look(site, role, asked, db), None
+    latest, at = ViewContext(site, role, asked, db), None
     if text := asked.get("at"):
         zone = latest.config.file.society.zone
         at = min(values.typed("The time", text, lambda t: values.instant(t, zone)), latest.present)
@@ -106,4 +108,4 @@ def look_at(db: Db, site: Site, role: Role, asked: Mapping[str, str], *, rewind:
         public.restrict(db, at if rewind else None)
     elif at is not None and rewind:
         past.at(db, at)
-    return Look(site, role, asked, db, at)
+    return ViewContext(site, role, asked, db, at)

@@ -1,4 +1,4 @@
-"""Who gets in: every request passes these checks, and every answer gets these headers."""
+"""Access checks for every request, and security headers for every answer."""
 
 import ipaddress
 from urllib.parse import urlsplit
@@ -34,8 +34,8 @@ def refusal(status: int, why: str) -> Response:
     return JSONResponse({"error": why}, status, headers)
 
 
-class Gate:
-    """Leaves the visitor's role, or None, in `request.state.role`."""
+class AccessControl:
+    """Middleware that refuses a request, or puts its role in `request.state.role`."""
 
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app = app
@@ -55,7 +55,10 @@ class Gate:
         await (self._refusal(request, role) or self._app)(scope, receive, send_guarded)
 
     def _role(self, request: Request) -> Role | None:
-        """A cookie is only ever a guest's: other servers on this host are sent it too."""
+        """Return the visitor's role, or None.
+
+        A cookie only ever makes a guest, since other servers on this host are sent it too.
+        """
         site = self._site
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         token = bearer.strip() if scheme.lower() == "bearer" else request.query_params.get("token")
@@ -82,7 +85,7 @@ class Gate:
         return None
 
     def _is_ours(self, host: str) -> bool:
-        """The port is not compared, as a tunnel may have its own."""
+        """Return whether the Host header names this server. Any port will do, for tunnels."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
             if name in self._site.hosts:

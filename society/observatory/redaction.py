@@ -1,4 +1,4 @@
-"""Withholding from guests what an agent writes in public, where it repeats something private."""
+"""Withholds an agent's public writing from guests, where it repeats something private."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -18,8 +18,11 @@ _EARLY_ENTRIES = 2_000
 _Rows = tuple[tuple[int, str], ...]
 
 
-def veil_of(db: Db) -> Callable[[str | None], str | None]:
-    """A text is withheld for two words in a row from a private one, or one that it brought in."""
+def redactor_of(db: Db) -> Callable[[str | None], str | None]:
+    """Return a function that replaces a text with WITHHELD if it may repeat a private one.
+
+    The signs are two words in a row from a private text, or one word that it introduced.
+    """
     names = ROSTER.get(db)
     private = db.rows("SELECT txn, text FROM messages WHERE channel IS NULL OR party NOT NULL")
     notes = "SELECT txn, text FROM documents WHERE agent = ? AND path = ? AND text != ''"
@@ -30,13 +33,13 @@ def veil_of(db: Db) -> Callable[[str | None], str | None]:
     early = db.rows("SELECT txn, text FROM journal ORDER BY id LIMIT ?", _EARLY_ENTRIES)
     telling, pairs = _signs(tuple(private), tuple(early), names)
 
-    def veil(text: str | None) -> str | None:
+    def redact(text: str | None) -> str | None:
         for said in map(words.meaningful, {text or "", words.as_seen(text or "")}):
             if not (telling.isdisjoint(said) and pairs.isdisjoint(pairwise(said))):
                 return WITHHELD
         return text
 
-    return veil
+    return redact
 
 
 @lru_cache(maxsize=2)
