@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from actors.actor import Actor, Child
-from habitat.agent.context import Agent, Society
+from habitat.agent.context import MIND, Agent, Society
 from habitat.agent.draft import Draft
+from habitat.agent.job import Job
 from habitat.agent.section import Section
 from habitat.agent.support import Support
 from habitat.agent.tool import Result, Step, Tool
@@ -56,7 +57,8 @@ class Feature:
     guard: Callable[[Draft, Step], Awaitable[Result | None]] | None = None
     """Sees each tool call before it runs. A result stands in for the call, which does not run."""
     support: Sequence[type[Support]] = ()
-    """Each agent gets one actor of each."""
+    """Each agent gets one actor of each. They are for senses: other work is a job."""
+    jobs: Sequence[Job] = ()
     mind: Callable[[Agent], Callable[[Agent], Actor] | None] = lambda _: None
     """How to make the agent's mind, if not as the usual one. A later feature's choice wins."""
     mind_is_outside: Callable[[AgentConfig], bool] = lambda _: False
@@ -90,6 +92,7 @@ class Features(tuple[Feature, ...]):
     def ordered(cls, features: Sequence[Feature]) -> Self:
         """Return them as listed, except that each follows those that it names in `after`."""
         named = _by_name(features)
+        _check_job_names(features)
         placed: dict[str, Feature] = {}
 
         def place(feature: Feature, waiting: tuple[str, ...]) -> None:
@@ -141,3 +144,15 @@ def _by_name(features: Sequence[Feature]) -> dict[str, Feature]:
         if missing := [name for name in feature.requires if name not in named]:
             raise BadInput(f"The feature {feature.name!r} needs {missing[0]!r}, which is missing.")
     return named
+
+
+def _check_job_names(features: Sequence[Feature]) -> None:
+    taken = {MIND, "rest", *(kind.role for each in features for kind in each.support)}
+    for name in (job.name for each in features for job in each.jobs):
+        if not name or "/" in name:
+            raise BadInput(f"A job cannot be called {name!r}. Give it a name with no slash.")
+        if name in taken:
+            raise BadInput(
+                f"A job is called {name!r}, as is another of an agent's actors. Rename it."
+            )
+        taken.add(name)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 from zoneinfo import ZoneInfo
 
 from actors.clock import Clock
@@ -33,9 +33,6 @@ from habitat.store import inputs
 from habitat.store.db import Db, Txn
 from habitat.store.state import EVERYONE, Slot
 from habitat.store.writer import Store
-
-if TYPE_CHECKING:
-    from habitat.agent.support import Sense
 
 T = TypeVar("T")
 
@@ -214,9 +211,11 @@ class Agent:
         self.store = society.store
         self.clock = society.clock
         self.roles: tuple[str, ...] = ()
-        """Of its actors, once they run."""
+        """The roles of its actors, once they run."""
         self.followers: tuple[str, ...] = ()
-        self.senses: Sequence[type[Sense]] = ()
+        """Those of its roles that look again after each wake."""
+        self.senses: Mapping[str, Callable[[Agent], bool]] = {}
+        """For the role of each sense, whether it has news."""
         self.derived: dict[object, Any] = {}
         """What follows from its settings. It is emptied when they change."""
         self.store.on_forgetting.append(self._forget_settings)

@@ -1,8 +1,9 @@
-"""The runner that support processes share: find new input, ask, check the answer, commit."""
+"""One question to a model outside a wake: find the input, ask, and check the answer."""
 
-from dataclasses import replace
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from habitat.model.protocol import Block, Engine, Fault, Reply, Request, Stop
 from habitat.money.budget import CallAccount, CallFailed, SwitchedOff, TooPoor
@@ -20,48 +21,72 @@ _FAILURES_BEFORE_AN_ALERT = 3
 _FAILURES = Slot[int]("process failures", int, 0)
 
 
-class Process(Protocol[Work, Result]):
+class Question(ABC, Generic[Work, Result]):
+    @abstractmethod
     def find(self, db: Db, engine: Engine) -> Work | None:
-        """A batch of new input that fits the engine's `prompt_tokens`, if there is any."""
+        """Return a batch of new input that fits the engine's `prompt_tokens`, if there is any."""
 
+    @abstractmethod
     def request(self, db: Db, work: Work, engine: Engine) -> Request: ...
 
+    @abstractmethod
     def check(self, work: Work, reply: Reply) -> Result:
-        """Raises InvalidReply."""
-
-    def commit(self, txn: Txn, work: Work, result: Result, call: int) -> None:
-        """Store the result and move the cursor."""
-
-    def give_up(self, txn: Txn, work: Work, why: str) -> None:
-        """No usable answer came, or the agent cannot pay for one."""
+        """Return what the reply says, or raise InvalidReply."""
 
 
-async def run_once(
-    process: Process[Work, Result],
-    store: Store,
-    meter: Meter,
-    account: CallAccount,
-    attempts: int = ATTEMPTS,
-) -> str:
-    """Returns a few words for the pulse. Raises Unavailable, and then the input still waits."""
+class Process(Question[Work, Result]):
+    """A question together with what is stored of its answer. `JobRun.process` runs one."""
+
+    skip_event: ClassVar[str] = "job skipped"
+    """The kind of the event that says that no usable answer came."""
+
+    @abstractmethod
+    def commit(self, txn: Txn, work: Work, result: Result, call: int) -> None: ...
+
+    def advance(self, txn: Txn, work: Work) -> None:
+        """Move past this input, answered or not. Without this, unanswered input is found again."""
+
+
+@dataclass(frozen=True)
+class Answered(Generic[Work, Result]):
+    work: Work
+    result: Result
+    call: int
+
+
+class NoAnswer(Exception):
+    """No usable answer came, or the agent cannot pay for one. The message says why."""
+
+    def __init__(self, why: str, purpose: str, work: object) -> None:
+        super().__init__(why)
+        self.purpose = purpose
+        self.work = work
+
+
+async def ask(
+    question: Question[Work, Result], store: Store, meter: Meter, account: CallAccount
+) -> Answered[Work, Result] | None:
+    """Return the checked answer, or None if there is no new input.
+
+    Raises NoAnswer, or Unavailable if the model cannot be called now.
+    """
     engine, correction, why, purpose = account.engine, "", "", ""
-    work = None
-    for _ in range(attempts):
-        if (work := process.find(store, engine)) is None:
-            return "nothing new"
-        request = process.request(store, work, engine)
+    for _ in range(ATTEMPTS):
+        if (work := question.find(store, engine)) is None:
+            return None
+        request = question.request(store, work, engine)
         purpose = request.purpose
         if correction:
             request = replace(request, fresh=(*request.fresh, Block("correction", (correction,))))
         try:
-            answer = await meter.call(account, request, partial(process.check, work))
+            answer = await meter.call(account, request, partial(question.check, work))
         except TooPoor as poor:
             why = str(poor)
             break
         except SwitchedOff as off:
             if account.fallback is not None:
                 account = replace(account, engine=account.fallback, fallback=None)
-                return await run_once(process, store, meter, account, attempts)
+                return await ask(question, store, meter, account)
             if not off.was_sent:
                 raise
             why = str(off)  # This very input may be the cause, so it must not wait for ever.
@@ -77,14 +102,23 @@ async def run_once(
         else:
             if distrust.latest_stranger(store):
                 store.transact(distrust.expose_process, account.agent, answer.call, work)
-            store.transact(process.commit, work, answer.value, answer.call)
             if _FAILURES.get(store, f"{account.agent}/{purpose}"):
                 store.transact(_note_success, account.agent, purpose)
-            return "done"
-    if work is not None:
-        store.transact(process.give_up, work, why)
-        store.transact(_note_failure, account.agent, purpose, why)
-    return f"gave up: {why}"
+            return Answered(work, answer.value, answer.call)
+    store.transact(_note_failure, account.agent, purpose, why)
+    raise NoAnswer(why, purpose, work)
+
+
+async def run_once(process: Any, store: Store, meter: Meter, account: CallAccount) -> str:
+    try:
+        answered = await ask(process, store, meter, account)
+    except NoAnswer as failure:
+        store.transact(process.give_up, failure.work, str(failure))
+        return f"gave up: {failure}"
+    if answered is None:
+        return "nothing new"
+    store.transact(process.commit, answered.work, answered.result, answered.call)
+    return "done"
 
 
 def _note_failure(txn: Txn, agent: str, purpose: str, why: str) -> None:

@@ -113,7 +113,7 @@ class Thinker(Support):
 
 async def ask_senses(agent: Agent) -> None:
     """Have them bring their findings up to date. A wake goes ahead without one that is down."""
-    asked = [agent.actor(sense.role) for sense in agent.senses if sense.has_news(agent)]
+    asked = [agent.actor(role) for role, has_news in agent.senses.items() if has_news(agent)]
     if asked and (tree := agent.society.run.tree) is not None:
         await tree.ask(asked, "the mind is waking", patience=MINUTE)
 

@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, cast
 
 from habitat import registry
+from habitat.agent.plain_question import Asked
 from habitat.errors import BadInput
 from habitat.feature import Feature
 from habitat.model.baseline import Answer, WakeStep, fresh_topic
@@ -35,7 +36,8 @@ class Rules(Instantaneous):
                     )
 
     async def reply(self, request: Request) -> Reply:
-        if (answer := self.answers.get(request.purpose)) is None:
+        is_plain = isinstance(request.facts, Asked)
+        if (answer := _as_declared if is_plain else self.answers.get(request.purpose)) is None:
             raise ModelError(
                 Fault.REJECTED,
                 f"`rules` has no answer to requests for {request.purpose!r}. The feature that "
@@ -56,3 +58,11 @@ class Rules(Instantaneous):
                 for n, (name, arguments) in enumerate(calls)
             )
         )
+
+
+def _as_declared(request: Request, random: Random) -> Reply:
+    """Answer a job's own question with the baseline that the job declares."""
+    material, baseline = cast(Asked, request.facts)
+    if baseline is None:
+        raise ModelError(Fault.REJECTED, f"The job {request.purpose!r} declares no `baseline`.")
+    return Reply(baseline(material, random).model_dump_json(by_alias=True))

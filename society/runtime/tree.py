@@ -5,7 +5,7 @@ society           gives up, and ends the daemon, if a host keeps crashing
 └── agents        gives up on one agent alone
     └── NAME      restarts as a whole if its mind or a sense keeps crashing
         ├── mind, reader, perception, metabolism
-        └── rest  gives up on one actor alone: the agent lives on without it
+        └── rest  its jobs; gives up on one actor alone: the agent lives on without it
 """
 
 from collections.abc import Callable
@@ -18,6 +18,7 @@ from actors.actor import Actor, Child
 from actors.supervision import Branch, Crash, RestartPolicy, Tree
 from actors.time import DAY, MINUTE, spell
 from habitat.agent.context import MIND, SOCIETY_ACTORS, Agent, Society
+from habitat.agent.job_actor import JobActor
 from habitat.agent.support import Sense
 from habitat.feature import features_of
 from habitat.records import events
@@ -37,17 +38,24 @@ def plant(society: Society) -> Tree:
 def _branch(agent: Agent) -> Branch:
     features = features_of(agent.society)
     support = [kind for each in features for kind in each.support if kind.serves(agent)]
+    jobs = [job for each in features for job in each.jobs if job.serves(agent)]
+    senses = sorted((kind for kind in support if issubclass(kind, Sense)), key=attrgetter("role"))
     mind = features.mind_of(agent) or Mind
-    agent.roles = (MIND, *(kind.role for kind in support))
-    agent.followers = tuple(kind.role for kind in support if kind.follows_wakes)
-    senses = [kind for kind in support if issubclass(kind, Sense)]
-    agent.senses = sorted(senses, key=attrgetter("role"))
+    agent.roles = (MIND, *(kind.role for kind in support), *(job.name for job in jobs))
+    agent.followers = (
+        *(kind.role for kind in support if kind.follows_wakes),
+        *(job.name for job in jobs if job.trigger.follows_wakes),
+    )
+    agent.senses = {kind.role: kind.has_news for kind in senses}
 
     def child(role: str, make: Callable[[Agent], Actor], never_waits: bool = False) -> Child:
         return Child(agent.actor(role), partial(make, agent), never_waits=never_waits)
 
-    vital = [child(kind.role, kind, True) for kind in senses]
+    vital = [child(kind.role, kind, never_waits=True) for kind in senses]
     rest = [child(kind.role, kind) for kind in support if not issubclass(kind, Sense)]
+    for job in jobs:
+        needed_by = [other.name for other in jobs if job.name in other.trigger.after]
+        rest.append(child(job.name, partial(JobActor, job, needed_by)))
     others = Branch(agent.actor("rest"), rest, _ON_ITS_OWN)
     return Branch(f"agents/{agent.name}", [child(MIND, mind), *vital, others], _QUICKLY)
 

@@ -1,0 +1,137 @@
+"""A job is work that is done for an agent between its wakes. This is what its author sees."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from actors.time import Instant
+from habitat.agent.context import Agent
+from habitat.agent.plain_question import A, Asked, BaselineAnswer, PlainQuestion, source_of
+from habitat.agent.process import Answered, NoAnswer, Process, Question, Result, Work, ask
+from habitat.agent.triggers import Trigger
+from habitat.records import events
+from habitat.store.db import Txn
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+PlainWork = Callable[[Txn, "JobRun"], str | None]
+AsyncWork = Callable[["JobRun"], Awaitable[str | None]]
+
+NO_PULSE = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """Each agent that a job serves gets an actor for it, with its own clock and mailbox."""
+
+    name: str
+    """The actor's role, which its pulses and its questions' calls show."""
+    trigger: Trigger
+    work: PlainWork | AsyncWork
+    """`def work(txn, run)`, which is one transaction, or `async def work(run)`.
+
+    It may return a few words for the pulse.
+    """
+    _: KW_ONLY
+    serves: Callable[[Agent], bool] = lambda _: True
+    """Whether the agent has this job. It is asked when the daemon starts."""
+    model: Callable[[Agent], str | None] = lambda _: None
+    """Returns the name of the model to ask, or None for the agent's own."""
+    baseline: BaselineAnswer | None = None
+    """How `rules` answers `JobRun.ask`."""
+    rests: bool = True
+    """Whether it rests while the agent is paused, starving or dead."""
+
+    def cursor(self, agent: Agent) -> int:
+        slot = self.trigger.cursor
+        return 0 if slot is None else slot.get(agent.store, self._owner(agent))
+
+    def move_cursor(self, txn: Txn, agent: Agent, to: int) -> None:
+        if self.trigger.cursor is not None:
+            self.trigger.cursor.set(txn, self._owner(agent), to)
+
+    def due(self, agent: Agent) -> Instant | None:
+        return self.trigger.due(agent, self.cursor(agent))
+
+    def _owner(self, agent: Agent) -> str:
+        return f"{agent.name}/{self.name}" if self.trigger.is_cursor_shared else agent.name
+
+
+class JobRun:
+    """One run of one agent's job."""
+
+    def __init__(self, job: Job, agent: Agent) -> None:
+        self.job = job
+        self.agent = agent
+        self.since = job.cursor(agent)
+        """The cursor before this run: 0 at first."""
+        self._reach = job.trigger.reach(agent, self.since)
+        self.through = agent.clock.now() if self._reach is None else self._reach
+        """How far this run goes: a dawn, a number of wakes, or a time."""
+        self.sources: list[str] = []
+        """The calls that `ask` has made and what they were shown, for a row to cite."""
+
+    async def ask(self, shape: type[A], question: str, material: Iterable[object] = ()) -> A:
+        """Ask the agent's model, on the agent's budget, for an answer of this shape.
+
+        The material is quoted as data, and its start is left out if it is too long. Each piece is
+        a string, a journal entry, or a row with a `text`, an `origin` and a `source`.
+        If no usable answer comes, NoAnswer ends the run: it is logged, and the cursor moves on.
+        """
+        agent, asked = self.agent, Asked(list(material), self.job.baseline)
+        instruction = f"You are {agent.name}. {agent.settings.spine}".strip()
+        answered = await self._ask(
+            PlainQuestion(self.job.name, instruction, question, shape, asked)
+        )
+        assert answered is not None  # It always finds its input.
+        self.sources += [
+            f"call:{answered.call}",
+            *filter(None, map(source_of, answered.work.material)),
+        ]
+        return answered.result
+
+    def commit(self, write: Callable[Concatenate[Txn, P], T], *a: P.args, **k: P.kwargs) -> T:
+        """Run `write` in one transaction with the move of the cursor, so that it happens once."""
+
+        def with_cursor(txn: Txn) -> T:
+            written = write(txn, *a, **k)
+            self.move_cursor(txn)
+            return written
+
+        return self.agent.store.transact(with_cursor)
+
+    async def process(self, process: Process[Any, Any]) -> str:
+        """Ask the process's question and commit what comes of it. Return words for the pulse."""
+
+        def skip(txn: Txn, failure: NoAnswer) -> str:
+            process.advance(txn, failure.work)
+            return self.record_skip(txn, failure, process.skip_event)
+
+        def store(txn: Txn, answered: Answered[Any, Any]) -> str:
+            process.advance(txn, answered.work)
+            process.commit(txn, answered.work, answered.result, answered.call)
+            return "done"
+
+        try:
+            answered = await self._ask(process)
+        except NoAnswer as failure:
+            return self.commit(skip, failure)
+        return "nothing new" if answered is None else self.commit(store, answered)
+
+    def record_skip(self, txn: Txn, failure: NoAnswer, kind: str = Process.skip_event) -> str:
+        """Log that no usable answer came. Return words for the pulse."""
+        name = self.agent.name
+        events.record(txn, kind, f"{name}'s {failure.purpose} process gave up: {failure}", name)
+        return f"gave up: {failure}"
+
+    def move_cursor(self, txn: Txn) -> None:
+        self.job.move_cursor(txn, self.agent, txn.time if self._reach is None else self._reach)
+
+    async def _ask(self, question: Question[Work, Result]) -> Answered[Work, Result] | None:
+        agent = self.agent
+        return await ask(
+            question, agent.store, agent.society.meter, agent.account(self.job.model(agent))
+        )

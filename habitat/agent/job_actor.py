@@ -1,0 +1,76 @@
+"""The one actor that runs any job: its cursor, its rest, its outages and its pulse."""
+
+from collections.abc import Sequence
+from inspect import isawaitable, iscoroutinefunction
+from typing import cast
+
+from actors.time import Instant
+from habitat.agent import outages
+from habitat.agent.context import Agent
+from habitat.agent.job import NO_PULSE, AsyncWork, Job, JobRun, PlainWork
+from habitat.agent.process import NoAnswer
+from habitat.money.meter import Unavailable
+from habitat.records import pulses
+from habitat.store.db import Txn
+
+_MOST_RUNS_AT_AN_INSTANT = 10_000
+
+
+class JobActor:
+    def __init__(self, job: Job, needed_by: Sequence[str], agent: Agent) -> None:
+        self._job = job
+        self._needed_by = needed_by
+        self._agent = agent
+        self._not_before: Instant | None = 0
+        """The end of an outage. None if it outlasts this run of the daemon."""
+        self._last_start: Instant = 0
+        self._runs_at_last_start = 0
+
+    def due(self) -> Instant | None:
+        if (due := self._job.due(self._agent)) is None or self._not_before is None:
+            return None
+        due = max(due, self._not_before)
+        return self._agent.may_think_at(due) if self._job.rests else due
+
+    async def act(self, requests: Sequence[object]) -> None:
+        job, agent = self._job, self._agent
+        self._refuse_to_spin()
+        run = JobRun(job, agent)
+        try:
+            if iscoroutinefunction(job.work):
+                agent.store.transact(self._finish, run, await cast(AsyncWork, job.work)(run))
+            else:
+                agent.store.transact(self._work_and_finish, run)
+        except NoAnswer as failure:
+            agent.store.transact(self._skip, run, failure)
+        except Unavailable as obstacle:
+            self._not_before = outages.retry_time(agent, obstacle, job.model(agent))
+        finally:
+            for role in self._needed_by:
+                agent.nudge(role)
+
+    def _work_and_finish(self, txn: Txn, run: JobRun) -> None:
+        pulse = cast(PlainWork, self._job.work)(txn, run)
+        if isawaitable(pulse):
+            raise TypeError(f"Define the work of the job {self._job.name!r} with `async def`.")
+        self._finish(txn, run, pulse)
+
+    def _skip(self, txn: Txn, run: JobRun, failure: NoAnswer) -> None:
+        self._finish(txn, run, run.record_skip(txn, failure))
+
+    def _finish(self, txn: Txn, run: JobRun, pulse: object) -> None:
+        run.move_cursor(txn)
+        if pulse != NO_PULSE:
+            words = pulse if isinstance(pulse, str) else "done"
+            pulses.beat(txn, self._agent.name, self._job.name, words)
+
+    def _refuse_to_spin(self) -> None:
+        """Raise if the job stays due however often it runs, which would hold virtual time still."""
+        now = self._agent.clock.now()
+        self._runs_at_last_start = self._runs_at_last_start + 1 if now == self._last_start else 1
+        self._last_start = now
+        if self._runs_at_last_start > _MOST_RUNS_AT_AN_INSTANT:
+            raise RuntimeError(
+                f"The job {self._job.name!r} is still due after {_MOST_RUNS_AT_AN_INSTANT:,} runs. "
+                "Its work must change what its trigger goes by."
+            )
