@@ -1,7 +1,7 @@
 """Which of the processes an agent has."""
 
 from dreams.learning.settings import LEARNING
-from habitat.agent.context import Agent, until_settings_change
+from habitat.agent.context import Agent
 from habitat.feature import features_of
 
 ADOPT = "adopt"
@@ -10,17 +10,13 @@ _PROCESSES = ("experience", "policy", "insight", "metacognition", "affordance", 
 
 
 def is_on(agent: Agent, process: str) -> bool:
-    return process in _switched_on(agent)
-
-
-@until_settings_change
-def _switched_on(agent: Agent) -> frozenset[str]:
-    """None runs for a mind that would never be shown its work, or could not take it up."""
+    """Return False also for a mind that would never be shown the process's work, or act on it."""
     settings = agent.settings
     learning, granted = settings[LEARNING], settings.wake.tools
-    if not learning.enabled or features_of(agent.society).mind_of(agent):
-        return frozenset()
-    on = {process for process in _PROCESSES if getattr(learning, process)}
-    if granted is not None and ADOPT not in granted:
-        on -= {"policy", "insight"}
-    return frozenset(on if learning.experience else on - {"policy"})
+    if not (learning.enabled and process in _PROCESSES and getattr(learning, process)):
+        return False
+    if process == "policy" and not learning.experience:
+        return False
+    if process in ("policy", "insight") and granted is not None and ADOPT not in granted:
+        return False
+    return not features_of(agent.society).mind_of(agent)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, wraps
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 from zoneinfo import ZoneInfo
@@ -23,7 +23,6 @@ from habitat.money.external_facts import ExternalFacts
 from habitat.money.home_budget import HomeBudget
 from habitat.money.meter import CallAccount, Meter
 from habitat.records import events, life
-from habitat.records.documents import edition
 from habitat.records.life import LIFE
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config, fold, traits_from
@@ -174,35 +173,6 @@ class Society:
             self.run.stop("every agent has died")
 
 
-def until_settings_change(derive: Callable[[Agent], T]) -> Callable[[Agent], T]:
-    """Keep what follows from the config and an agent's settings. Never mutate what is returned."""
-
-    @wraps(derive)
-    def kept(agent: Agent) -> T:
-        try:
-            value: T = agent.derived[derive]
-        except KeyError:
-            value = agent.derived[derive] = derive(agent)
-        return value
-
-    return kept
-
-
-def until_prompts_change(derive: Callable[[Agent], T]) -> Callable[[Agent], T]:
-    """The same for what also goes by its model and the documents, carry-forward apart."""
-
-    @wraps(derive)
-    def kept(agent: Agent) -> T:
-        editions = edition(agent.store, agent.name), edition(agent.store, EVERYONE)
-        made_from = *editions, agent.engine().name
-        known: tuple[object, T] | None = agent.derived.get(derive)
-        if known is None or known[0] != made_from:
-            known = agent.derived[derive] = made_from, derive(agent)
-        return known[1]
-
-    return kept
-
-
 class Agent:
     def __init__(self, name: str, index: int, society: Society) -> None:
         self.name = name
@@ -216,26 +186,23 @@ class Agent:
         """Those of its roles that look again after each wake."""
         self.senses: Mapping[str, Callable[[Agent], bool]] = {}
         """For the role of each sense, whether it has news."""
-        self.derived: dict[object, Any] = {}
-        """What follows from its settings. It is emptied when they change."""
-        self.store.on_forgetting.append(self._forget_settings)
+        self._overrides: Mapping[str, Any] | None = None
+        self._settings: AgentConfig
 
-    @cached_property
+    @property
     def settings(self) -> AgentConfig:
-        return settings_of(self.store, self.society.config.agents[self.name])
+        """The agent's settings as they are now, with the changes made by planned events."""
+        if (overrides := OVERRIDES.get(self.store, self.name)) is not self._overrides:
+            self._settings = settings_of(self.store, self.society.config.agents[self.name])
+            self._overrides = overrides
+        return self._settings
 
     def override(self, txn: Txn, overrides: Mapping[str, Any]) -> None:
         OVERRIDES.set(txn, self.name, overrides)
-        self._forget_settings()
-
-    def _forget_settings(self) -> None:
-        vars(self).pop("settings", None)
-        self.derived.clear()
 
     @property
-    @until_settings_change
     def peers_read(self) -> tuple[str, ...] | None:
-        """None for everyone."""
+        """The peers whose journals the agent reads, or None for everyone."""
         config, reads = self.society.config, self.settings.reads
         if any(name.lower() in EVERYBODY for name in reads):
             return None

@@ -36,7 +36,7 @@ def percept_section(
         lines = [Line(*line(draft, p), p.time, p.sources, _taking(p.id), p.origin) for p in waiting]
         return Content(heading, lines, waiting, left_out)
 
-    return Section(name, place, share, gather, percept=kind)
+    return Section(name, place, share, gather)
 
 
 def _taking(percept: int) -> Callable[[Txn], None]:

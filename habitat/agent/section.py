@@ -73,10 +73,5 @@ class Section:
     """Its weight when there is too little room. What one section does not need, others get."""
     gather: Callable[[Draft], Content | Awaitable[Content | None] | None]
     """None leaves no trace in the prompt."""
-    steady: bool = False
-    """It stages nothing, and goes by the settings, the model and the documents alone, carry-forward
-    apart. So in a home without strangers it is gathered again only when they change."""
     concerns: Callable[[Agent], bool] = lambda _: True
-    """If not, it is passed over. It goes by the config and the agent's settings alone."""
-    percept: str = ""
-    """It is passed over unless percepts of this kind are waiting."""
+    """Whether the agent has this section. It is asked at every wake."""

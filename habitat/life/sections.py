@@ -11,7 +11,7 @@ from actors.time import spell
 from dreams.night import records, tonight
 from habitat import sources
 from habitat.agent import pages
-from habitat.agent.context import Agent, until_settings_change
+from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.news import as_item, percept_section
 from habitat.agent.section import Content, Line, Place, Section
@@ -70,7 +70,6 @@ def _render(draft: Draft, prompt: Prompt, **values: str) -> str:
     )
 
 
-@until_settings_change
 def _told(agent: Agent) -> dict[str, str]:
     """What any of a wake's prompts may name."""
     shortest, longest = agent.settings.heartbeat_bounds
@@ -263,7 +262,7 @@ def _start_of(soul: str) -> str:
 
 
 def _stable(name: str, share: int, gather: Callable[[Draft], Content | None]) -> Section:
-    return Section(name, Place.STABLE, share, gather, steady=True)
+    return Section(name, Place.STABLE, share, gather)
 
 
 SECTIONS = (
@@ -288,8 +287,8 @@ SECTIONS = (
         "queued", Place.FRESH, 8, tonight.QUEUED, "To take up, from your dream", _queued
     ),
     percept_section("notices", Place.FRESH, 10, percepts.NOTICE, "Notices", as_item),
-    Section("workspace", Place.FRESH, 3, _workspace, steady=True),
+    Section("workspace", Place.FRESH, 3, _workspace),
     Section("now", Place.CLOSING, 60, _now),
-    Section("question", Place.CLOSING, 80, _question, steady=True),
+    Section("question", Place.CLOSING, 80, _question),
     Section("question", Place.CLOSING, 80, _question_for_a_small_model),
 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from actors.schedule import last_due
 from actors.time import MINUTE, Instant
 from dreams.night.jobs import dawns
-from habitat.agent.context import Agent, until_prompts_change
+from habitat.agent.context import Agent
 from habitat.agent.process import run_once
 from habitat.agent.support import Support, Thinker, reconsider
 from habitat.life.sections import FRAMES, HOW, QUESTION
@@ -23,7 +23,6 @@ def take_in(agent: Agent) -> None:
         agent.store.transact(intake.catch_up, agent.name, _briefing(agent))
 
 
-@until_prompts_change
 def _briefing(agent: Agent) -> list[str]:
     """The fixed text of its prompts, which it may parrot."""
     spine, small = agent.settings.spine, agent.engine().small

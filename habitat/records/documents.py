@@ -31,7 +31,6 @@ _SELECT = "SELECT id, agent, path, version, text, origin FROM documents"
 _LATEST = Cache[dict[tuple[str, str], Version | None]](lambda _: {})
 _SIZES = Cache[dict[str, dict[str, dict[str, int]]]](lambda _: {})
 """By agent, folder and path."""
-_EDITIONS = Cache[dict[str, object]](lambda _: {})
 
 
 def latest(db: Db, agent: str, path: str) -> Version | None:
@@ -63,8 +62,6 @@ def write(
         origin=origin,
         sources=source_ids.pack(sources),
     )
-    if path != CARRY_FORWARD:
-        _EDITIONS.of(txn).pop(agent, None)
     if "/" in path:
         _SIZES.of(txn).pop(agent, None)
     return _kept(txn, agent, path, Version(row, agent, path, number, text, origin))
@@ -74,11 +71,6 @@ def _kept(db: Db, agent: str, path: str, version: Version | None) -> Version | N
     if not path.startswith("workspace/"):  # Those are large, many and seldom read.
         _LATEST.of(db)[agent, path] = version
     return version
-
-
-def edition(db: Db, owner: str) -> object:
-    """Equal only to itself."""
-    return _EDITIONS.of(db).setdefault(owner, object())
 
 
 def written_since(db: Db, agent: str, path: str, txn: int, origin: str) -> Version | None:

@@ -1,6 +1,7 @@
 """Saved skills, in the Agent Skills layout: `skills/<name>/SKILL.md` in the workspace."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from habitat import front_matter
@@ -28,6 +29,7 @@ class SkillIndex(NamedTuple):
     """Why each of the other SKILL.md files is not a skill."""
 
 
+@lru_cache(maxsize=1_024)
 def parse(text: str, folder: str) -> Skill:
     """Read a SKILL.md. One that gives no name takes its folder's."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")

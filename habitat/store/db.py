@@ -32,8 +32,6 @@ class Db:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
         self._caches: dict[Cache[Any], Any] = {}
-        self.on_forgetting: list[Callable[[], None]] = []
-        """Called whenever the caches are emptied."""
 
     @staticmethod
     def snapshot(home: Path) -> "Db":
@@ -71,8 +69,6 @@ class Db:
     def clear_caches(self) -> None:
         """Drop every cached value. Call it after changing rows behind their module's back."""
         self._caches.clear()
-        for clear_caches in self.on_forgetting:
-            clear_caches()
 
     def close(self) -> None:
         self.connection.close()
@@ -119,7 +115,6 @@ class Txn(Db):
     def __init__(self, store: Db, touched: set[tuple[str, str, str]]) -> None:
         self.connection = store.connection
         self._caches = store._caches
-        self.on_forgetting = store.on_forgetting
         self.touched = touched
         """The table and key of each row written that has no id."""
         self.number = 0

@@ -91,12 +91,10 @@ def _cut(part: Gathered, tokens: int) -> Gathered:
 
 
 def _block(part: Gathered) -> Block:
-    if part.block is None:
-        heading = part.content.heading
-        texts = _by_time([part]) if part.section.place is _RECORD else part.texts
-        lines = (heading and f"# {heading}", *texts, part.remark)
-        part.block = Block(part.section.name, tuple(filter(None, lines)))
-    return part.block
+    heading = part.content.heading
+    texts = _by_time([part]) if part.section.place is _RECORD else part.texts
+    lines = (heading and f"# {heading}", *texts, part.remark)
+    return Block(part.section.name, tuple(filter(None, lines)))
 
 
 def _merge(parts: Sequence[Gathered]) -> Block:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from actors.virtual_clock import VirtualClock
 from habitat.memory import keywords
-from habitat.records import pulses
+from habitat.records import goals, percepts, pulses
 from habitat.store.db import Db, Txn
 from habitat.store.writer import Store
 
@@ -119,3 +119,12 @@ def test_a_transaction_inside_another_is_refused_and_the_store_goes_on(tmp_path)
             store.transact(nested)
         store.transact(WRITES["insert"], "later")
         assert store.rows("SELECT text FROM parts") == [("later",)]
+
+
+def test_rows_written_with_plain_sql_reach_their_readers(store):
+    store.transact(goals.update, "Ada", "Map the coast", "begun", goals.OPEN, ())
+    store.transact(percepts.notify, "Ada", "Money came.")
+    assert len(goals.current(store, "Ada")) == len(percepts.kinds_waiting(store, "Ada")) == 1
+    for table in ("goals", "percepts"):
+        store.transact(Txn.execute, f"UPDATE {table} SET ended = txn")
+    assert (goals.current(store, "Ada"), percepts.kinds_waiting(store, "Ada")) == ([], set())

@@ -226,7 +226,7 @@ def test_check_does_not_promise_to_restore_an_override_that_a_start_would_drop(t
     assert integrity.problems(home) == []
 
 
-def test_a_planned_change_grants_and_withdraws_a_steady_tool_within_a_run(tmp_path):
+def test_a_planned_change_grants_and_withdraws_a_tool_within_a_run(tmp_path):
     planned = """
 [wake]
 tools = ["note"]

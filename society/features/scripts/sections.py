@@ -32,20 +32,20 @@ def _skills(draft: Draft) -> Content | None:
     granted = draft.agent.settings.wake.tools
     if granted is not None and not {"read_file", tool.NAME} & set(granted):
         return None
-    shelf = skills.index(draft.agent.store, draft.agent.name)
-    lines = [Line(f"- {s.name} ({file}):", s.description) for file, s in shelf.skills.items()]
-    lines += [Line(f"- {file} is not a skill yet. {why}") for file, why in shelf.faults.items()]
-    for line, file in zip(lines, (*shelf.skills, *shelf.faults), strict=True):
+    index = skills.index(draft.agent.store, draft.agent.name)
+    lines = [Line(f"- {s.name} ({file}):", s.description) for file, s in index.skills.items()]
+    lines += [Line(f"- {file} is not a skill yet. {why}") for file, why in index.faults.items()]
+    for line, file in zip(lines, (*index.skills, *index.faults), strict=True):
         line.rests_on = draft.behind(f"{workspace.FOLDER}/{file}")
 
     def left_out(unshown: Sequence[Line]) -> str:
         return f"({len(unshown)} more are in {skills.FOLDER}/.)" if unshown else ""
 
     heading = "Your skills. Read a skill's file before you use it"
-    return Content(heading, lines, shelf, left_out) if lines else None
+    return Content(heading, lines, index, left_out) if lines else None
 
 
 SECTIONS = (
-    Section("scripts", Place.STABLE, 10, _scripts, steady=True),
-    Section("skills", Place.STABLE, 10, _skills, steady=True),
+    Section("scripts", Place.STABLE, 10, _scripts),
+    Section("skills", Place.STABLE, 10, _skills),
 )

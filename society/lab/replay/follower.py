@@ -54,7 +54,6 @@ class Follower(Store):
         """As a new process would find it."""
         self.clock, self._time = VirtualClock(time), None
         self.clear_caches()
-        self.on_forgetting.clear()
 
     def follow(self, through: int) -> None:
         self.through, self.is_halted, self.surplus = through, False, []
