@@ -24,7 +24,7 @@ import anyio
 import numpy as np
 
 from habitat.memory.embedders import DEFAULT_MODEL, OnnxEmbedder
-from society.cli.living import DEMO_LENGTH, _run
+from society.cli.run import DEMO_LENGTH, _run
 from tests.homes import table
 
 DEMO = Path(__file__).parents[1] / "configs" / "demo.toml"

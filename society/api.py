@@ -15,6 +15,7 @@ from habitat.errors import BadInput, Failure, suggest
 from habitat.home import exports, homes, standing
 from habitat.settings import load
 from habitat.text import to_json
+from society.homes import experiment_folder
 from society.lab.experiment import results
 from society.lab.experiment.study import study_of
 from society.lab.report import command
@@ -29,7 +30,7 @@ _BAD_INPUT = 2
 def open(path: str | os.PathLike[str]) -> "Home":
     """A society's folder. Nothing is held open, so a daemon may be running in it."""
     folder = _absolute(path)
-    if results.is_experiment(folder):
+    if experiment_folder.is_experiment(folder):
         raise BadInput(f"{folder} holds an experiment's results. Use society.open_experiment.")
     with homes.snapshot(folder) as db:
         homes.config_of(db, folder)

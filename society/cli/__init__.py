@@ -7,66 +7,13 @@ import sys
 import typer
 
 from habitat.errors import BadInput, Failure
-from society.cli import (
-    bounties,
-    care,
-    channels,
-    experiment,
-    governance,
-    history,
-    importing,
-    judgement,
-    kin,
-    living,
-    looking,
-    memory,
-    money,
-    operating,
-    report,
-    service,
-    strangers,
-    view,
-    world,
-)
-from society.cli.common import warn
+from habitat.terminal import warn
+from society.cli.app import build
+
+__all__ = ["build", "main"]
 
 _COMPLETING = "_SOCIETY_COMPLETE"
 """Set by a shell that asks what could come next."""
-
-
-def build() -> typer.Typer:
-    app = typer.Typer(
-        help="Run a society of language-model agents, and study what happens.",
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    for module in (
-        living,
-        operating,
-        looking,
-        money,
-        memory,
-        governance,
-        judgement,
-        importing,
-        world,
-        channels,
-        strangers,
-        bounties,
-        kin,
-        history,
-        experiment,
-        report,
-        view,
-        care,
-        service,
-    ):
-        module.register(app)
-    for command in app.registered_commands:  # Or the list would cut each summary short.
-        command.short_help = (command.help or command.callback.__doc__ or "").partition("\n")[0]
-    return app
 
 
 def main() -> None:
@@ -74,7 +21,7 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):  # Agents write in every script, whatever the locale.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        command = typer.main.get_command(build())
+        command = typer.main.get_command(build(sys.argv[1] if sys.argv[1:] else None))
         if _COMPLETING in os.environ:
             from society.cli import completion
 

@@ -8,11 +8,11 @@ from typing import Any
 from habitat.errors import BadInput
 
 Choices = Callable[[Mapping[str, Any]], Iterable[str]]
-"""Given the arguments typed so far."""
+"""Returns the completions, given the arguments typed so far."""
 
 
 def attach(command: Any) -> None:
-    """By each parameter's name, so that a new command completes as the others do."""
+    """Give each parameter its completions, by its name, so that new commands get them too."""
     for parameter in command.params:
         if choices := _CHOICES.get(parameter.name):
             parameter._custom_shell_complete = partial(_complete, choices)

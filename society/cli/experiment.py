@@ -1,4 +1,4 @@
-"""The command that runs an experiment."""
+"""`society experiment`."""
 
 import sys
 from pathlib import Path
@@ -6,19 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from habitat.command import AsJson, Command, Topic
 from habitat.errors import BadInput, Failure
 from habitat.settings.values import typed
-from society.cli.common import AsJson, printable
+from habitat.terminal import printable
 
 if TYPE_CHECKING:
     from society.lab.experiment.forecast import Forecast
     from society.lab.experiment.results import Results
 
 _INTERRUPTED = 130
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(experiment)
 
 
 def experiment(
@@ -123,7 +120,7 @@ def _copy(text: str, new: Path) -> None:
 
 
 def _confirm(foreseen: "Forecast") -> None:
-    """Only a person at a terminal is asked. A script has the cap."""
+    """Ask a person at a terminal before spending. A script is held by the cap alone."""
     if foreseen.worst_micro_usd and sys.stdin.isatty() and sys.stderr.isatty():
         typer.confirm("Spend it?", abort=True, err=True)
 
@@ -141,3 +138,6 @@ def _fail_unless_whole(found: "Results") -> None:
             f"{undone} of {len(found.runs)} runs are not done: {kinds}.\n"
             f"{how} same command tries them again, paying for no reply twice."
         )
+
+
+COMMANDS = [Command(experiment, Topic.STUDY)]

@@ -11,8 +11,8 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, Ti
 
 from actors.time import spell
 from habitat.money.ledger import dollars
+from habitat.terminal import one_line, print_table
 from habitat.text import to_json
-from society.cli.common import one_line, print_table
 from society.lab.experiment import file
 from society.lab.experiment.forecast import Forecast
 from society.lab.experiment.plan import Plan

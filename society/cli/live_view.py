@@ -11,7 +11,7 @@ from habitat.agent.context import Society
 from habitat.home import standing
 from habitat.money.ledger import dollars
 from habitat.records import events
-from society.cli.common import one_line, printable
+from habitat.terminal import one_line, printable
 from society.runtime.care import logs
 from society.runtime.config_warnings import warnings_about
 from society.runtime.feed import Feed, Item

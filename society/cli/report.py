@@ -1,19 +1,16 @@
-"""The report of a home or an experiment."""
+"""`society report`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from habitat.command import Command, Topic
 from habitat.errors import BadInput, Failure
 from habitat.settings.values import typed
-from society.cli.common import printable
+from habitat.terminal import printable
 
 _CAP, _BOUTS = "1.00", 200
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(report)
 
 
 def report(
@@ -69,3 +66,6 @@ def _label(folder: Path, model: str | None, cap: str, bouts: int) -> str | None:
 
     micro_usd = typed("--cap", cap, values.micro_usd)
     return anyio.run(labelling.label, command.subjects(folder), model, micro_usd, bouts, tell)
+
+
+COMMANDS = [Command(report, Topic.STUDY)]

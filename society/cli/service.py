@@ -1,4 +1,4 @@
-"""`society service`: running a society under systemd."""
+"""`society service`."""
 
 import os
 from collections.abc import Iterable
@@ -8,19 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from habitat.command import AsJson, Group, Home, Topic
 from habitat.errors import BadInput, Failure
+from habitat.terminal import print_table, printable
 from habitat.text import to_json
-from society.cli.common import AsJson, Home, print_table, printable
 
 if TYPE_CHECKING:
     from society.runtime.units import Units
-
-
-def register(app: typer.Typer) -> None:
-    group = typer.Typer(help="Run a society under systemd.", no_args_is_help=True)
-    for command in (install, status, logs, check, alert, uninstall):
-        group.command()(command)
-    app.add_typer(group, name="service")
 
 
 def install(
@@ -137,3 +131,20 @@ def _units(home: Path) -> "Units":
 def _tell(lines: Iterable[str]) -> None:
     for line in lines:
         print(printable(line))
+
+
+COMMANDS = [
+    Group(
+        "service",
+        "Run a society under systemd.",
+        Topic.UPKEEP,
+        {
+            "install": install,
+            "status": status,
+            "logs": logs,
+            "check": check,
+            "alert": alert,
+            "uninstall": uninstall,
+        },
+    )
+]

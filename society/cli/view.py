@@ -1,4 +1,4 @@
-"""`society view`: the page on which to watch a society."""
+"""`society view`."""
 
 import sys
 from contextlib import suppress
@@ -6,11 +6,8 @@ from typing import Annotated
 
 import typer
 
-from society.cli.common import Home, warn
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(view)
+from habitat.command import Command, Home, Topic
+from habitat.terminal import warn
 
 
 def view(
@@ -65,7 +62,7 @@ def view(
 
 
 def _open(link: str) -> None:
-    """Some browsers keep their caller until they close, and a text browser takes its terminal."""
+    """Open the link if there is a screen. A thread does it, as some browsers block their caller."""
     import os
     import threading
     import webbrowser
@@ -73,3 +70,6 @@ def _open(link: str) -> None:
     has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
     if has_screen or sys.platform == "darwin":
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+
+COMMANDS = [Command(view, Topic.LOOK)]

@@ -2,24 +2,13 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from itertools import groupby
 from typing import Any, Literal, get_args, get_origin
 
 import typer
 
-from society.cli import build
+from society.cli.app import build, declared
 from tools.reference.markdown import bounds, link_to, one_line, table
-
-TOPICS = {
-    "Make and run": "demo init doctor run",
-    "Operate": "say fund pause resume halt chat inbox self",
-    "Look": "status journal view export check",
-    "Money": "forecast spend earnings bounty",
-    "Memory and imports": "recall predict why memory import",
-    "Study": "fork replay experiment report foresee goal world",
-    "Strangers and other homes": "trust webhook bridge pod proof",
-    "Keep it running": "",
-}
-"""The last takes whatever the rest do not name."""
 
 _EXPLAINED_AT_THE_TOP = ("The society's folder.", "Print JSON and nothing else.")
 
@@ -48,12 +37,10 @@ def _shown(group: Any) -> dict[str, Any]:
 
 
 def _by_topic(root: Any) -> list[tuple[str, dict[str, Any]]]:
-    left = _shown(root)
-    topics = [
-        (topic, {name: left.pop(name) for name in names.split() or list(left)})
-        for topic, names in TOPICS.items()
+    return [
+        (topic.value, {each.name: root.commands[each.name] for each in commands})
+        for topic, commands in groupby(declared(), lambda each: each.topic)
     ]
-    return [(topic, commands) for topic, commands in topics if commands]
 
 
 def _described(path: str, command: Any) -> Iterator[str]:

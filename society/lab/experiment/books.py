@@ -16,11 +16,12 @@ from habitat.errors import BadInput, Failure
 from habitat.locks import home_lock
 from habitat.money.caps import CapUsage
 from habitat.store.db import Db
+from society.homes.experiment_folder import FILE_NAME, is_experiment
 from society.lab.experiment import parcels, results
 from society.lab.experiment.messages import Answer, Refusal
 from society.lab.experiment.parcels import Parcel
 from society.lab.experiment.plan import Plan
-from society.lab.experiment.results import FILE_NAME, Outcome, Status, decode, encode
+from society.lab.experiment.results import Outcome, Status, decode, encode
 
 SCRATCH = ".scratch"
 _COPY = "experiment.toml"
@@ -107,7 +108,7 @@ class Books:
 
 def earlier(folder: Path, plan: Plan) -> tuple[set[str], int]:
     """The runs that are done, and what was spent. Refuses a folder that is not this plan's."""
-    if not results.is_experiment(folder):
+    if not is_experiment(folder):
         if folder.exists() and (not folder.is_dir() or _strangers(folder)):
             raise BadInput(f"{folder} already holds something else. Name another with --out.")
         return set(), 0
@@ -138,7 +139,7 @@ def opened(folder: Path, plan: Plan) -> Iterator[Books]:
         scratch = folder / SCRATCH
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(exist_ok=True)
-        if not results.is_experiment(folder):  # It appears whole, or not at all.
+        if not is_experiment(folder):  # It appears whole, or not at all.
             with _connect(scratch / FILE_NAME) as db:
                 _adopt(db, plan, done)
             (scratch / FILE_NAME).rename(folder / FILE_NAME)

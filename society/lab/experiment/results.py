@@ -13,11 +13,10 @@ from pydantic import TypeAdapter
 
 from actors.time import Duration, Instant
 from habitat.errors import BadInput
+from society.homes.experiment_folder import FILE_NAME, HOMES, is_experiment
 
 T = TypeVar("T")
 
-FILE_NAME = "experiment.db"
-HOMES = "runs"
 ONLY_THE_RIG = "On `rules` this checks the rig, and is no finding about language models."
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -152,10 +151,6 @@ class Results:
     @property
     def real_micro_usd(self) -> int:
         return sum(run.real_micro_usd for run in self.runs)
-
-
-def is_experiment(folder: Path) -> bool:
-    return (folder / FILE_NAME).is_file()
 
 
 def load(folder: Path) -> Results:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from habitat.errors import BadInput
-from society.lab.experiment.results import is_experiment
+from society.homes.experiment_folder import is_experiment
 from society.lab.experiment.study import study_of
 
 if TYPE_CHECKING:

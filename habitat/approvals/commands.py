@@ -1,4 +1,4 @@
-"""Answering what agents ask, and seeing or undoing what they have made of themselves."""
+"""`society inbox` and `society self`."""
 
 import sys
 from collections.abc import Sequence
@@ -7,25 +7,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from habitat.command import AsJson, Command, Home, Topic
 from habitat.errors import BadInput
 from habitat.life.operator_input import MAX_ANSWER_CHARACTERS
 from habitat.settings.values import typed
+from habitat.terminal import print_table, printable
 from habitat.text import storable, to_json
-from society.cli.common import AsJson, Home, print_table, printable
 
 if TYPE_CHECKING:
     from habitat.settings.load import Config
     from habitat.store.db import Db
 
-
 Numbers = Annotated[
     list[int] | None, typer.Argument(metavar="[NUMBER]...", help="Default: all that wait.")
 ]
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(inbox)
-    app.command("self")(self_)
 
 
 def inbox(
@@ -210,3 +205,6 @@ def _as_text(row: dict[str, object]) -> str:
 
 def _report(outcome: str, as_json: bool) -> None:
     print(to_json({"outcome": outcome}) if as_json else printable(outcome))
+
+
+COMMANDS = [Command(inbox, Topic.OPERATE), Command(self_, Topic.OPERATE)]

@@ -1,25 +1,44 @@
-"""`society bounty`."""
+"""`society earnings` and `society bounty`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from habitat.command import AsJson, Command, Group, Home, Topic
 from habitat.errors import BadInput
 from habitat.settings.values import typed
+from habitat.terminal import print_table, printable
 from habitat.text import quote, to_json
-from society.cli.common import AsJson, Home, printable
 
 Number = Annotated[int, typer.Argument(metavar="NUMBER", help="The bounty's.")]
 Claimant = Annotated[str, typer.Argument(metavar="AGENT", help="Whose claim.")]
 
 
-def register(app: typer.Typer) -> None:
-    bounty = typer.Typer(no_args_is_help=True, help="Post, list and settle bounties.")
-    bounty.command("list")(list_bounties)
-    for verb in (post, accept, reject, cancel):
-        bounty.command()(verb)
-    app.add_typer(bounty, name="bounty")
+def earnings(home: Home, as_json: AsJson = False) -> None:
+    """What each agent has earned, apart from its income and what it was given."""
+    from habitat.home import homes, standing
+    from habitat.money import ledger, takings
+    from society.features.earning import bounties
+
+    with homes.snapshot(home) as db:
+        found, names = takings.by_agent(db), standing.names(db, homes.config_of(db, home))
+        escrow = ledger.balance(db, bounties.ESCROW)
+        unbooked = db.value(
+            "SELECT count(*) FROM (SELECT 1 FROM payments GROUP BY sender, key, refund"
+            " HAVING count(problem) = count(*))"
+        )
+    if as_json:
+        agents = [{"name": name, **found[name].as_json()} for name in names]
+        print(to_json({"agents": agents, "escrow_micro_usd": escrow, "unbooked": unbooked}))
+        return
+    rows = [[n, *map(ledger.dollars, (found[n].earned, *found[n]))] for n in names]
+    print_table(["Agent", "Earned", *(field.title() for field in takings.Takings._fields)], rows)
+    print("\nEarned is sales, refunds, bounties and the world. Only sales are money from outside.")
+    if escrow:
+        print(f"Open bounties hold {ledger.dollars(escrow)}.")
+    if unbooked:
+        print(f"Payments not booked: {unbooked}. To see why: society export {home} payments")
 
 
 def post(
@@ -91,3 +110,14 @@ def _submit(home: Path, verb: str, **wish: object) -> None:
     from habitat.home import homes
 
     print(printable(homes.submit(home, "bounty", {"verb": verb, **wish})))
+
+
+COMMANDS = [
+    Command(earnings, Topic.MONEY),
+    Group(
+        "bounty",
+        "Post, list and settle bounties.",
+        Topic.MONEY,
+        {"list": list_bounties, "post": post, "accept": accept, "reject": reject, "cancel": cancel},
+    ),
+]

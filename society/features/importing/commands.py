@@ -1,4 +1,4 @@
-"""Bringing in what an agent knew, or said, somewhere else."""
+"""`society import`."""
 
 from functools import partial
 from pathlib import Path
@@ -6,15 +6,12 @@ from typing import Annotated
 
 import typer
 
+from habitat.command import AsJson, Command, Home, Topic
 from habitat.settings.values import typed
-from society.cli.common import AsJson, Home, printable
+from habitat.terminal import printable
 from society.features.importing.choices import DateOrder, Format
 
 _COLUMN_HELP = "A transcript's own name for id, time, speaker, text or conversation. Repeatable."
-
-
-def register(app: typer.Typer) -> None:
-    app.command("import")(import_)
 
 
 def import_(
@@ -75,3 +72,6 @@ def import_(
         print(to_json(report.as_json(name, dry_run=dry_run)))
     else:
         print(printable("\n".join(report.lines(name, dry_run=dry_run))))
+
+
+COMMANDS = [Command(import_, Topic.MEMORY)]

@@ -1,17 +1,17 @@
-"""`society pod`, `society proof` and `society bridge`. They work whatever is switched on."""
+"""`society bridge`, `pod` and `proof`. They work whatever is switched on."""
 
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer.core import TyperGroup
 
+from habitat.command import AsJson, Command, Group, Home, Topic
 from habitat.errors import BadInput, Failure
 from habitat.settings.values import typed
+from habitat.terminal import print_table, printable
 from habitat.text import to_json
-from society.cli.common import AsJson, Home, print_table, printable
 
 if TYPE_CHECKING:
     from society.features.federation.proof.judging import Verdict
@@ -19,32 +19,8 @@ if TYPE_CHECKING:
 
 PASSPHRASE = "SOCIETY_POD_PASSPHRASE"
 _MAX_PROOF_BYTES = 64_000_000
-
 AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="Its name.")]
 PodFile = Annotated[Path, typer.Argument(metavar="FILE", help="The pod.")]
-
-
-class _ShowsByDefault(TyperGroup):
-    """`society proof HOME` is `society proof show HOME`."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        is_a_home = args and args[0] not in (*self.commands, *ctx.help_option_names)
-        return super().parse_args(ctx, ["show", *args] if is_a_home else args)
-
-
-def register(app: typer.Typer) -> None:
-    pod = typer.Typer(help="Move or copy a whole agent, encrypted.", no_args_is_help=True)
-    pod.command("export")(export_pod)
-    pod.command("import")(import_pod)
-    pod.command()(reclaim)
-    app.add_typer(pod, name="pod")
-    about = "Show, export or verify an agent's proof of life."
-    proof = typer.Typer(cls=_ShowsByDefault, help=about, no_args_is_help=True)
-    proof.command()(show)
-    proof.command("export")(export_proof)
-    proof.command()(verify)
-    app.add_typer(proof, name="proof")
-    app.command()(bridge)
 
 
 def export_pod(
@@ -244,3 +220,21 @@ def _passphrase(*, is_new: bool) -> str:
     if not typed_in.strip():
         raise BadInput(f"A pod needs a passphrase. Set {PASSPHRASE}, or run this in a terminal.")
     return typed_in
+
+
+COMMANDS = [
+    Command(bridge, Topic.OUTSIDE),
+    Group(
+        "pod",
+        "Move or copy a whole agent, encrypted.",
+        Topic.OUTSIDE,
+        {"export": export_pod, "import": import_pod, "reclaim": reclaim},
+    ),
+    Group(
+        "proof",
+        "Show, export or verify an agent's proof of life.",
+        Topic.OUTSIDE,
+        {"show": show, "export": export_proof, "verify": verify},
+        default="show",
+    ),
+]

@@ -1,4 +1,4 @@
-"""The operator's verbs. They work whether or not a daemon is running."""
+"""`society say`, `fund`, `pause`, `resume` and `halt`. They work with or without a daemon."""
 
 import sys
 from pathlib import Path
@@ -6,21 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
+from habitat.command import Command, Home, Topic
 from habitat.errors import Failure
 from habitat.life.operator_input import MAX_NOTE_BYTES, gift_of, note_in
-from society.cli.common import Home, printable, typed_bytes
+from habitat.terminal import printable, typed_bytes
 
 OneAgent = Annotated[str, typer.Argument(metavar="AGENT", help="A name, or all.")]
 SomeAgents = Annotated[list[str] | None, typer.Argument(metavar="[AGENT]...", help="Default: all.")]
-
-
-def register(app: typer.Typer) -> None:
-    for command in (say, fund):  # A note or an amount may begin with a dash.
-        app.command(
-            context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
-        )(command)
-    for verb in (pause, resume, halt):
-        app.command()(verb)
 
 
 def say(
@@ -83,3 +75,12 @@ def _submit(home: Path, kind: str, **payload: Any) -> None:
     print(printable(homes.submit(home, kind, payload)))
     if not homes.is_running(home):
         print(f"No daemon is running. To start one: {start_command(home)}")
+
+
+COMMANDS = [
+    Command(say, Topic.OPERATE, takes_dashes=True),
+    Command(fund, Topic.OPERATE, takes_dashes=True),
+    Command(pause, Topic.OPERATE),
+    Command(resume, Topic.OPERATE),
+    Command(halt, Topic.OPERATE),
+]

@@ -1,28 +1,27 @@
-"""Commands on a society's history: fork and replay."""
+"""`society fork`, `backup` and `restore`."""
 
+import sqlite3
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from actors.time import Instant, iso
+from habitat.command import Command, Home, Topic
 from habitat.errors import BadInput, Failure
-from habitat.text import clip, read_text, to_json
-from society.cli.common import AsJson, Home, one_line, printable
+from habitat.settings.values import typed
+from habitat.terminal import one_line, printable
+from habitat.text import clip, read_text
+from society.homes.experiment_folder import refuse_an_experiment
 
 if TYPE_CHECKING:
     from society.homes.forget import Mention
 
 _MAX_LIST_BYTES = 20_000_000
 _SHOWN = 20
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(fork)
-    app.command()(replay)
 
 
 def _option(name: str, metavar: str, about: str) -> object:
@@ -78,7 +77,7 @@ def fork(
     from society.homes import fork as forking
     from society.homes.fork import changes
 
-    _refuse_an_experiment(home)
+    refuse_an_experiment(home)
     if topics and listed:
         raise BadInput("Give --forget or --forget-list, not both.")
     if (sham or propose or finder) and not (topics or listed):
@@ -134,13 +133,6 @@ def fork(
         _tell_of_removal(new, mentions, () if sham else topics or ())
 
 
-def _refuse_an_experiment(folder: Path) -> None:
-    from society.lab.experiment.results import is_experiment
-
-    if is_experiment(folder):
-        raise BadInput(f"{folder} holds an experiment. Name one of the homes in {folder / 'runs'}.")
-
-
 def _found(
     home: Path, topics: Sequence[str], time: Instant | None, by: str, model: str | None
 ) -> list["Mention"]:
@@ -181,32 +173,76 @@ def _size(mentions: Sequence["Mention"]) -> str:
     return f"{len(mentions):,} passage{'s' * (len(mentions) != 1)} of {characters:,} characters"
 
 
-def replay(
+def backup(
     home: Home,
-    since: Annotated[
-        str | None, _option("--from", "TIME", "Start at a time, or a duration after the start.")
+    to: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to keep it. Default: HOME/backups.")
     ] = None,
-    as_json: AsJson = False,
 ) -> None:
-    """Run a history again from its records, with no model call, and name the first difference."""
-    from society.homes import fork as forking
-    from society.lab import replay as replaying
-    from society.lab.replay.audit import VERIFIED
-    from society.lab.statistics.phrases import count, listed
+    """Copy a home into one verified file, even while it runs, and prune the oldest."""
+    from society.homes.backups.backup import back_up
 
-    _refuse_an_experiment(home)
-    verdict = replaying.replay(home, since=None if since is None else forking.moment(home, since))
-    first, last = iso(verdict.since or 0), iso(verdict.until or 0)
-    counts = {"wake": verdict.wakes, "call": verdict.calls, "input": verdict.inputs}
-    size = listed([count(how_many, noun) for noun, how_many in counts.items()])
-    if as_json:
-        print(to_json(asdict(verdict) | {"since": first, "until": last}))
-    elif verdict.difference is None and verdict.was_rerun:
-        print(f"The replay matches the record: {size}, from {first} to {last}.")
-        for note in verdict.notes:
-            print(note)
-    elif verdict.difference is None:
-        print("This history is on the real clock, whose timing cannot be repeated, so it was not")
-        print(f"run again. In its {size}, {VERIFIED}.")
-    if verdict.difference is not None:
-        raise Failure(f"The first difference: {verdict.difference}")
+    try:
+        made = back_up(home, to)
+    except BadInput:
+        raise
+    except (Failure, OSError, sqlite3.Error) as error:
+        _tell_daemon(home, str(error))
+        raise
+    _tell_daemon(home, None)
+    print(
+        printable(f"Backed up and verified: {made.file} ({made.file.stat().st_size / 1e6:,.1f} MB)")
+    )
+    if made.left_out:
+        print(printable(f"Left out, as weights or as too deep: {', '.join(made.left_out)}."))
+    if made.pruned:
+        print(f"Older backups removed: {made.pruned}.")
+
+
+def restore(
+    home: Home,
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[BACKUP]", help="A file, or a folder for its newest. Default: HOME/backups."
+        ),
+    ] = None,
+    spent: Annotated[
+        str | None,
+        typer.Option(
+            metavar="DOLLARS", help="Real spend since the backup, if HOME's store cannot tell."
+        ),
+    ] = None,
+) -> None:
+    """Verify a backup, and put it in HOME. What was there is moved aside."""
+    from actors.time import iso
+    from habitat.settings import values
+    from society.homes.backups import restore as restoring
+
+    micro_usd = None if spent is None else typed("--spent", spent, values.micro_usd)
+    done = restoring.restore(home, file, spent=micro_usd)
+    lines = [f"Restored {home} as it was at {iso(done.time)}, from {done.file}.", *done.notes]
+    if done.replaced is not None:
+        lines.append(f"What was there is in {done.replaced}. Remove it once you are content.")
+    print(printable("\n".join(lines)))
+
+
+def _tell_daemon(home: Path, problem: str | None) -> None:
+    """Tell a running daemon how the backup went, since nobody reads what a timer prints."""
+    from habitat.home import homes
+    from habitat.records import events
+    from society.runtime.care.feature import BACKED_UP
+
+    with suppress(Failure, OSError, sqlite3.Error):
+        if homes.is_running(home):
+            with homes.snapshot(home) as db:
+                is_news = events.was_told(db, BACKED_UP) != (problem is not None)
+            if is_news:
+                homes.submit(home, BACKED_UP, {"problem": problem})
+
+
+COMMANDS = [
+    Command(fork, Topic.STUDY),
+    Command(backup, Topic.UPKEEP),
+    Command(restore, Topic.UPKEEP),
+]

@@ -1,4 +1,4 @@
-"""Talking in the commons."""
+"""`society chat`."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from habitat.command import AsJson, Command, Home, Topic
 from habitat.errors import BadInput, Failure
 from habitat.settings.values import typed
+from habitat.terminal import printable, typed_bytes, warn
 from habitat.text import decode, to_json
-from society.cli.common import AsJson, Home, printable, typed_bytes, warn
 
 if TYPE_CHECKING:
     from habitat.records.talk import Said
@@ -17,10 +18,6 @@ if TYPE_CHECKING:
 
 _PATIENCE = "5m"
 _MOST_BYTES = 100_000
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(chat)
 
 
 def chat(
@@ -61,22 +58,22 @@ def chat(
     if reply_to is not None and not words:
         raise BadInput("--reply-to needs the text of the reply.")
     patience = typed("--wait", wait or _PATIENCE, values.duration)
-    visit = _Visit(Seat(home, room, guest), patience, may_run=run, as_json=as_json)
+    session = _Chat(Seat(home, room, guest), patience, may_run=run, as_json=as_json)
     if words:
         data = sys.stdin.buffer.read(_MOST_BYTES) if words == ["-"] else typed_bytes(words)
         if len(data) >= _MOST_BYTES:
             raise BadInput(f"The message is longer than the limit of {_MOST_BYTES:,} bytes.")
-        visit.seat.news(0)
-        visit.say(decode(data, "The message"), reply_to)
-        visit.leave(waits=bool(wait))
+        session.seat.news(0)
+        session.say(decode(data, "The message"), reply_to)
+        session.leave(waits=bool(wait))
         return
-    visit.show(visit.seat.news(last))
+    session.show(session.seat.news(last))
     if not read:
-        visit.converse()
-        visit.leave(waits=bool(wait))
+        session.converse()
+        session.leave(waits=bool(wait))
 
 
-class _Visit:
+class _Chat:
     def __init__(self, seat: "Seat", patience: int, *, may_run: bool, as_json: bool) -> None:
         self.seat = seat
         self._patience = patience
@@ -91,7 +88,7 @@ class _Visit:
             self._show_news()
 
     def converse(self) -> None:
-        """A line at a time, until the input ends."""
+        """Say each line of standard input, until it ends."""
         who = self.seat.guest or "the operator"
         company = ", ".join(self.seat.agents[:20]) or "nobody"
         warn(f"You are in {self.seat.place} as {who}, with {company}. Ctrl-D leaves.")
@@ -144,7 +141,7 @@ class _Visit:
 
 
 def _lines_as_they_come() -> Iterator[bytes | None]:
-    """None whenever a moment has passed with no line, so that the room can be shown meanwhile."""
+    """Yield each line typed, and None in each pause, so that the room can be shown meanwhile."""
     import os
     import select
 
@@ -163,3 +160,6 @@ def _lines_as_they_come() -> Iterator[bytes | None]:
         else:
             yield pending
             return
+
+
+COMMANDS = [Command(chat, Topic.OPERATE)]

@@ -1,37 +1,16 @@
-"""Arguments that commands share, and printing that is safe for a terminal."""
+"""Printing that is safe for a terminal, and reading what was typed in one."""
 
 import re
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from habitat.text import decode
-
-
-def _on_entering(context: typer.Context, home: Path | None) -> Path | None:
-    """No command touches a home that a newer release has written, or leaves root's files in one."""
-    if home is not None:
-        from habitat.files import ownership
-        from habitat.store import schema
-
-        context.with_resource(ownership.as_its_owner(home))
-        schema.peek(home / "society.db")
-    return home
-
-
-Home = Annotated[
-    Path, typer.Argument(metavar="HOME", help="The society's folder.", callback=_on_entering)
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
-    """An agent's words must not move the cursor, or retitle the window."""
+    """Replace control characters, so that the text cannot move the cursor or retitle a window."""
     return _CONTROL.sub("\ufffd", text)
 
 
@@ -52,7 +31,7 @@ def warn(text: str) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]], left: int = 1) -> None:
-    """The first `left` columns are words, and the rest figures."""
+    """Print a table with its first `left` columns aligned left, and the rest right."""
     from rich.cells import cell_len
 
     lines = [[one_line(cell) for cell in row] for row in (headings, *rows)]

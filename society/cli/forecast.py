@@ -1,18 +1,14 @@
-"""Commands about money: forecast and spend."""
+"""`society forecast`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from habitat.command import AsJson, Command, Home, Topic
+from habitat.terminal import print_table
 from habitat.text import to_json
-from society.cli.common import AsJson, Home, print_table
 
 _AGENTS_SHOWN = 30
-
-
-def register(app: typer.Typer) -> None:
-    for command in (forecast, spend):
-        app.command()(command)
 
 
 def forecast(
@@ -32,7 +28,10 @@ def forecast(
         return
     rows = [
         [
-            *(agent["name"], agent["model"], agent["basis"], dollars(agent["balance_micro_usd"])),
+            agent["name"],
+            agent["model"],
+            agent["basis"],
+            dollars(agent["balance_micro_usd"]),
             dollars(agent["likely_micro_usd_per_day"]),
             dollars(agent["worst_real_micro_usd_per_day"]),
             "for ever" if agent["days_to_live"] is None else f"{agent['days_to_live']:,.1f} days",
@@ -63,38 +62,4 @@ def forecast(
         print(f"Warning: {warning}")
 
 
-def spend(home: Home, as_json: AsJson = False) -> None:
-    """Real spend by agent, process, model and day, with what the cache saved."""
-    from habitat.home import homes
-    from habitat.money import spend as spending
-    from habitat.money.ledger import dollars
-
-    with homes.snapshot(home) as db:
-        found = spending.spend(db)
-    if as_json:
-        print(to_json(found))
-        return
-
-    def cells(row: dict[str, Any]) -> list[str]:
-        counts = (
-            f"{row[key]:,}" for key in ("calls", "input_tokens", "cached_tokens", "output_tokens")
-        )
-        return [*counts, dollars(row["micro_usd"]), dollars(row["cache_saved_micro_usd"])]
-
-    real = found["real"]
-    for key in spending.SPLITS if real["calls"] else ():
-        rows = [[row[key], *cells(row)] for row in found[f"by_{key}"]]
-        print_table(
-            [key.title(), "Calls", "Input", "Cached", "Output", "Spent", "Cache saved"], rows
-        )
-        print()
-    print(f"Real spend: {dollars(real['micro_usd'])} in {real['calls']:,} calls.", end=" ")
-    print(f"The cache saved {dollars(real['cache_saved_micro_usd'])}.")
-    if borne := real["borne_by_society_micro_usd"]:
-        print(
-            f"The society bore {dollars(borne)} of it: lost calls, and bills above a reservation."
-        )
-    if held := found["open_micro_usd"]:
-        print(f"Calls that are still open may cost up to {dollars(held)} more.")
-    if nominal := found["nominal"]["micro_usd"]:
-        print(f"Nominal spend, which nobody bills: {dollars(nominal)}.")
+COMMANDS = [Command(forecast, Topic.MONEY)]

@@ -1,4 +1,4 @@
-"""`society memory`: list, show, correct, forget, export and index."""
+"""`society memory`, and the declaration of `recall` and `predict`."""
 
 import re
 import sys
@@ -8,25 +8,15 @@ from typing import Annotated
 
 import typer
 
+from habitat.command import AsJson, Command, Group, Home, Topic
 from habitat.errors import BadInput, Failure, suggest
+from habitat.memory.recall_commands import AgentName, predict, recall
+from habitat.terminal import one_line, print_table, printable, typed_text, warn
 from habitat.text import clip, to_json
-from society.cli.common import AsJson, Home, one_line, print_table, printable, typed_text, warn
 
 LONGEST_CORRECTION = 2_000
 _INDEXED_AT_ONCE = 2_000
-
-AgentName = Annotated[str, typer.Argument(metavar="AGENT")]
 MemoryId = Annotated[str, typer.Argument(metavar="ID", help="Such as 12, or memory:12.")]
-
-
-def build() -> typer.Typer:
-    group = typer.Typer(
-        help="List, show, correct, forget or export memories.", no_args_is_help=True
-    )
-    group.command("list")(list_memories)
-    for command in (show, correct, forget, export, index):
-        group.command()(command)
-    return group
 
 
 def list_memories(
@@ -50,7 +40,10 @@ def list_memories(
             "m.agent = ? AND kind = coalesce(?, kind) AND (?3 IS NULL OR status = ?3)"
             " AND (?4 OR shelved IS NULL) ORDER BY m.id DESC LIMIT ?5",
             standing.find_name(db, homes.config_of(db, home), agent),
-            *(kind, status, everything or status is not None, limit or -1),
+            kind,
+            status,
+            everything or status is not None,
+            limit or -1,
         )[::-1]
         if as_json:
             sys.stdout.writelines(to_json(row(db, memory)) + "\n" for memory in found)
@@ -155,3 +148,22 @@ def _one_of(name: str, typed: str | None, choices: type[StrEnum]) -> str | None:
     if typed is not None and typed.strip().lower() not in list(choices):
         raise BadInput(f"There is no {name} {typed!r}. {suggest(typed, map(str, choices))}")
     return typed and typed.strip().lower()
+
+
+COMMANDS = [
+    Command(recall, Topic.MEMORY),
+    Command(predict, Topic.MEMORY),
+    Group(
+        "memory",
+        "List, show, correct, forget or export memories.",
+        Topic.MEMORY,
+        {
+            "list": list_memories,
+            "show": show,
+            "correct": correct,
+            "forget": forget,
+            "export": export,
+            "index": index,
+        },
+    ),
+]

@@ -1,15 +1,15 @@
-"""The experiment on an agent's forward model."""
+"""`society foresee`."""
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from habitat.command import AsJson, Command, Home, Topic
 from habitat.errors import BadInput, Failure, suggest
+from habitat.terminal import one_line, print_table
 from habitat.text import to_json
-from society.cli.common import AsJson, Home, one_line, print_table
-from society.features.importing.choices import DateOrder
 
 if TYPE_CHECKING:
     from habitat.settings.load import Config
@@ -17,10 +17,6 @@ if TYPE_CHECKING:
     from society.lab.foresee.command import Report
 
 _RULES_SHOWN = 12
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(foresee)
 
 
 def foresee(
@@ -54,7 +50,8 @@ def foresee(
         typer.Option(metavar="FIELD=NAME", help="The file's own name for a field. Repeatable."),
     ] = None,
     dates: Annotated[
-        DateOrder | None, typer.Option(case_sensitive=False, help="How to read 03/04/2026.")
+        Literal["day-first", "month-first"] | None,
+        typer.Option(case_sensitive=False, help="How to read 03/04/2026."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -70,13 +67,16 @@ def foresee(
 
     from habitat.home import homes
     from society.features.importing import columns
+    from society.features.importing.choices import DateOrder
     from society.features.importing.items import Options
     from society.lab.foresee import cases, command
 
     config = homes.load_config(home)
     settings, known_judge = _settings_and_judge(home, config, agent, judge)
     chosen = columns.parse_choices(column or (), cases.LAYOUT)
-    options = Options(settings.name, config.file.society.zone, dates, chosen)
+    options = Options(
+        settings.name, config.file.society.zone, DateOrder(dates) if dates else None, chosen
+    )
     found = cases.read(path, options, cases.Vocabulary(passes or (), rejects or ()))
     if shuffle:
         found = cases.shuffled(found, config.file.society.seed)
@@ -120,7 +120,7 @@ def _settings_and_judge(
 
 
 def _check_writable(plot: Path) -> None:
-    """Before any money is spent."""
+    """Refuse a plot that cannot be written, before any money is spent."""
     if plot.suffix.lower() != ".svg":
         raise BadInput(f"--plot {plot} is written as SVG. Give it a name that ends in .svg.")
     if plot.is_dir() or not os.access(plot if plot.exists() else plot.parent, os.W_OK):
@@ -162,3 +162,6 @@ def _print(report: "Report", plot: Path) -> None:
     if report.real_micro_usd:
         print(f"Real spend, counted toward the home's caps: {dollars(report.real_micro_usd)}.")
     print(f"\n{report.claim}\nThe plot is in {plot}.")
+
+
+COMMANDS = [Command(foresee, Topic.STUDY)]

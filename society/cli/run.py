@@ -1,4 +1,4 @@
-"""Commands that make a society and run it: demo, init, run."""
+"""`society demo`, `init` and `run`."""
 
 import sys
 from pathlib import Path
@@ -6,20 +6,14 @@ from typing import Annotated
 
 import typer
 
+from habitat.command import Command, Home, Topic
 from habitat.settings.values import typed
-from society.cli.common import Home
 
 Model = Annotated[
     str | None,
     typer.Option(metavar="M", help="local, rules, anthropic:MODEL, openai:MODEL or google:MODEL."),
 ]
-
 DEMO_LENGTH = "14h"
-
-
-def register(app: typer.Typer) -> None:
-    for command in (demo, init, run):
-        app.command()(command)
 
 
 def demo(
@@ -97,3 +91,6 @@ def _run(home: Path, duration: str | None, until: str | None, *, as_story: bool)
         zone = config_file.load(home).file.society.zone
         limit = daemon.Limit(until=typed("--until", until, lambda t: values.instant(t, zone)))
     anyio.run(steward.run, home, limit, watchers.choose(as_story=as_story))
+
+
+COMMANDS = [Command(demo, Topic.RUN), Command(init, Topic.RUN), Command(run, Topic.RUN)]
