@@ -24,7 +24,7 @@ from habitat.money import calls, watermark
 from habitat.records.life import ROSTER
 from habitat.settings import load, problems, values
 from habitat.settings.load import Config
-from habitat.store import inputs, replay_log, schema, timekeeping
+from habitat.store import inputs, installing, replay_log, schema, timekeeping
 from habitat.store.db import FILE_NAME, Db, Outdated
 from habitat.store.state import EVERYONE
 from habitat.store.writer import Store
@@ -120,9 +120,11 @@ def opened(
     try:
         roster.check_fit(store, config)
         store.clock = _clock_for(store, config, wall, clock or RealClock())
+        features = features or registry.of(config)
+        installing.install(store, features)
         timekeeping.remember(store, wall)
         society = Society.of(config, store, wall, keys, stand_ins or StandIns())
-        society.services[Features] = features or registry.of(config)
+        society.services[Features] = features
         society.external_facts.record(replay_log.OPENED, society.run.opened)
         society.external_facts.record(replay_log.LAST_INPUT, society.run.last_input_when_opened)
         for feature in features_of(society):
