@@ -51,6 +51,9 @@ SELECT c.process, count(*), sum(c.outcome != 'ok' OR coalesce(w.outcome, 'ok') !
     coalesce(sum(c.input_tokens), 0), coalesce(sum(c.output_tokens), 0), sum(c.micro_usd)
 FROM calls c LEFT JOIN wakes w ON w.id = c.wake WHERE c.micro_usd > 0 GROUP BY 1
 """
+_REFUSED = """
+SELECT id, process, outcome, detail FROM calls WHERE micro_usd > 0 AND outcome != 'ok' ORDER BY id
+"""
 
 
 def doctor(home, env, options):
@@ -61,7 +64,9 @@ def day(home, env, options):
     """A call is of no use if its reply was not taken, or if nothing of its wake was kept."""
     has_run = _society("run", home, "--for", options.length, env=env)
     with homes.snapshot(home) as db:
-        rows = db.rows(_CALLS)
+        rows, refused = db.rows(_CALLS), db.rows(_REFUSED)
+    for call, process, outcome, detail in refused:
+        print(f"Call {call} ({process}): {outcome}. {detail}")
     for process, calls, vain, read, written, cost in rows:
         tokens = f"{read:,} tokens in, {written:,} out, {dollars(cost)}"
         print(f"{process}: {calls} paid calls, {vain} of no use; {tokens}")
