@@ -121,6 +121,8 @@ class Concession(StrEnum):
     THOUGHTS_DROPPED = "its earlier thinking is not sent back to it"
     OWN_SAMPLING = "it is sent no temperature, top_p or penalty"
     NO_SEED = "it is sent no seed"
+    NO_TIER = "it is sent no service tier"
+    NO_CACHE_HINTS = "it is sent no key or options for its prompt cache"
     NO_SYSTEM = "its instructions go in the first message"
     COMPLETION_TOKENS = "its limit is sent as max_completion_tokens"
     SHORT_REPLIES = "its replies are limited to 4,096 tokens, thinking included"

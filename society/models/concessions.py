@@ -14,6 +14,10 @@ _REFUSING = (
     r"|disabled|no (?:\w+ ){1,2}(?:found that )?supports?|requires?\b|deprecated|不支持"
 )
 _FAULTING = rf"{_REFUSING}|invalid|must|only|cannot|should be|not one of|out of range|expected"
+_NO_SUCH_FIELD = (
+    r"(?:unknown|unrecogni[sz]ed|unexpected|unsupported|not support) (?:\w+ )?(?:param|arg|field)"
+    r"|extra inputs|extra_forbidden|is unsupported"
+)
 _GRAMMAR = r"grammar|schema conversion|parser for this template|vocabulary required for format"
 
 
@@ -39,6 +43,9 @@ _SIGNS = {
         r"too large|less than|at most|range|maximum|exceed|<=|reduce the length",
     ),
     Concession.NO_SEED: _near(r"seed\b", _FAULTING),
+    # A server that has tiers and refuses the usual one would bill a dearer one.
+    Concession.NO_TIER: _near("service_tier", _NO_SUCH_FIELD),
+    Concession.NO_CACHE_HINTS: _near("prompt_cache_(?:key|options)", _REFUSING + "|extra inputs"),
     Concession.OWN_SAMPLING: _near(r"temperature|top_?p\b|penalty", _FAULTING),
     Concession.NO_SYSTEM: _near(
         r"system\W{0,3}(?:role|message|prompt|instruction)|developer instruction|\bsystem' with",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import httpx2
 
 from habitat.model.price import Usage
-from habitat.model.protocol import Reply, Request, Stop, Turn, render
+from habitat.model.protocol import Concession, Reply, Request, Stop, Turn, render
 from society.models import thinking
 from society.models.adapter import NO_KEY, Adapter, Failed, Json, count
 from society.models.concessions import takes_schema
@@ -44,9 +44,10 @@ class Messages(Adapter["AsyncAnthropic"]):
         sent: Json = {
             "model": self.config.model,
             "max_tokens": request.billable_tokens,
-            "service_tier": "standard_only",
             "messages": [{"role": "user", "content": _text(request.opening)}],
         }
+        if Concession.NO_TIER not in request.concessions:
+            sent["service_tier"] = "standard_only"
         if system := [text for block in request.stable for text in _text(render((block,)))]:
             sent["system"] = system
         if request.tools:

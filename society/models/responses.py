@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import httpx2
 
 from habitat.model.price import Usage
-from habitat.model.protocol import Reply, Request, Stop, Turn
+from habitat.model.protocol import Concession, Reply, Request, Stop, Turn
 from society.models import thinking
 from society.models.adapter import Adapter, Failed, Json, count
 from society.models.chat import openai_client, openai_effort
@@ -33,10 +33,11 @@ class Responses(Adapter["AsyncOpenAI"]):
             "model": self.config.model,
             "input": items,
             "max_output_tokens": request.billable_tokens,
-            "service_tier": "default",
             "store": False,
             **self.sampling_set(request),
         }
+        if Concession.NO_TIER not in request.concessions:
+            sent["service_tier"] = "default"
         if request.system:
             sent["instructions"] = request.system
         if request.tools:
@@ -60,6 +61,8 @@ class Responses(Adapter["AsyncOpenAI"]):
             sent["reasoning"] = {"effort": openai_effort(effort)}
         if request.tools and thinking.takes(self.config).efforts:
             sent["include"] = ["reasoning.encrypted_content"]  # Older models refuse to be asked.
+        if Concession.NO_CACHE_HINTS in request.concessions:
+            return sent
         if not self.config.cache:
             sent["prompt_cache_options"] = {"mode": "explicit"}
         elif request.cache_key:

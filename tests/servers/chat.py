@@ -86,7 +86,9 @@ class ChatServer(Server):
 
     def _take(self, prompt, message, unanswered):
         only_keys(message, "role content tool_calls tool_call_id reasoning_content")
-        text = message["content"] or ""
+        text = (message.get("content") if message.get("tool_calls") else message["content"]) or ""
+        if isinstance(text, list):
+            text = "\n".join(part["text"] for part in text)
         require(text or message["role"] == "tool" or message.get("tool_calls"), "Empty message.")
         prompt.add(text)
         match message["role"]:

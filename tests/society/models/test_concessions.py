@@ -115,6 +115,27 @@ async def test_llama_cpp_is_asked_whether_it_would_drop_the_tools(serve):
         assert (await engine.model.reply(WAKE)).calls
 
 
+@pytest.mark.parametrize(
+    ("kind", "steps"),
+    [
+        (MessagesServer, [Concession.NO_TIER]),
+        (ResponsesServer, [Concession.NO_TIER, Concession.NO_CACHE_HINTS]),
+    ],
+)
+async def test_a_gateway_is_not_sent_the_vendors_fields_that_it_does_not_know(serve, kind, steps):
+    passed_on = (
+        "litellm.BadRequestError: Hosted_vllmException - Unknown parameter: "
+        "['prompt_cache_key', 'service_tier'] LiteLLM: model group 'rehearsed' failed"
+    )
+    server = serve(kind)
+    async with engine_of(server) as engine:
+        assert await steps_down(server, engine, WAKE, 400, passed_on) == steps
+        assert (await engine.model.reply(conceding(WAKE, *steps))).calls
+        assert not server.prompts[-1].body.keys() & {"service_tier", "prompt_cache_key"}
+        only_dearer = "The service_tier 'default' is not allowed for this project."
+        assert await steps_down(server, engine, WAKE, 400, only_dearer) == []
+
+
 async def test_a_refusal_of_a_setting_names_that_setting_alone(serve):
     server = serve(ChatServer)
     async with engine_of(server, thinking="low", temperature=0.2) as engine:
