@@ -10,6 +10,6 @@ FEATURE = Feature(
     requires=("approvals", "scripts"),
     settings=(DEVELOPER,),
     tools=wishing.tools,
-    support=(wishing.Developer,),
+    jobs=(wishing.JOB,),
     baseline=BASELINE,
 )

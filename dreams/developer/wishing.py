@@ -1,7 +1,7 @@
-"""The tool with which an agent wishes for a skill, and the actor that builds it."""
+"""The tool with which an agent wishes for a skill, and the job that builds it."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from pydantic import Field
 
@@ -12,9 +12,9 @@ from dreams.developer.records import Build, Wish
 from dreams.developer.settings import DEVELOPER
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
-from habitat.agent.process import run_once
-from habitat.agent.support import Thinker
+from habitat.agent.job import Job, JobRun
 from habitat.agent.tool import Arguments, Effect, Tool
+from habitat.agent.triggers import NOW, when
 from habitat.approvals import filing, petitions
 from habitat.approvals.petitions import Kind, Plea
 from habitat.approvals.settings import APPROVALS
@@ -32,7 +32,7 @@ class Wishing(Arguments):
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    if Developer.serves(agent) and bench_of(agent).is_granted(agent):
+    if JOB.serves(agent) and bench_of(agent).is_granted(agent):
         yield _tool(agent.engine().small)
 
 
@@ -53,64 +53,58 @@ def _wish(draft: Draft, wishing: Wishing) -> str:
     return "Your developer will start when you sleep. You will be told what comes of it."
 
 
-class Developer(Thinker):
-    """Each turn is one step, writing or testing, so that a restart takes up where it left off."""
+def _when_a_wish_is_open(agent: Agent) -> Instant | None:
+    has_work = records.open_wishes(agent.store, agent.name)
+    return NOW if has_work and bench_of(agent).is_granted(agent) else None
 
-    role = "developer"
-    follows_wakes = True
 
-    @classmethod
-    def serves(cls, agent: Agent) -> bool:
-        return agent.settings[DEVELOPER].enabled and bench_of(agent).is_enabled(agent)
+async def _step(run: JobRun) -> str:
+    """Write a skill or test one, so that a restart takes up where it left off."""
+    agent, store = run.agent, run.agent.store
+    wish = records.open_wishes(store, agent.name)[0]
+    builds = records.builds(store, wish)
+    if builds and builds[-1].outcome is None:
+        return await _test(agent, wish, builds[-1])
+    if len(builds) >= agent.settings[DEVELOPER].attempts:
+        why = f"No try passed its tests. The last of {len(builds)}: {builds[-1].report}"
+        store.transact(write.fail, wish, why, builds[-1].source)
+        return "gave up"
+    return await run.process(write.Write(wish, partial(_ask_operator, agent)))
 
-    @property
-    def model(self) -> str | None:
-        return self.agent.settings[DEVELOPER].model
 
-    def needed_at(self) -> Instant | None:
-        has_work = records.open_wishes(self.agent.store, self.agent.name)
-        return 0 if has_work and bench_of(self.agent).is_granted(self.agent) else None
+async def _test(agent: Agent, wish: Wish, build: Build) -> str:
+    from dreams.developer import trial
 
-    async def think(self) -> str:
-        agent, store = self.agent, self.agent.store
-        wish = records.open_wishes(store, agent.name)[0]
-        builds = records.builds(store, wish)
-        if builds and builds[-1].outcome is None:
-            return await self._test(wish, builds[-1])
-        if len(builds) >= agent.settings[DEVELOPER].attempts:
-            why = f"No try passed its tests. The last of {len(builds)}: {builds[-1].report}"
-            store.transact(write.fail, wish, why, builds[-1].source)
-            return "gave up"
-        job = write.Write(wish, self._ask_operator)
-        return await run_once(job, store, agent.society.meter, agent.account(self.model))
+    society = agent.society
+    seed = draw(society.config.file.society.seed, agent.actor(JOB.name), build.id)
+    try:
+        async with bench_of(agent).runner(agent) as runner:
+            failure = await trial.first_failure(runner, build.skill, seed)
+    except Unavailable as obstacle:
+        why = f"It could not be tested. {obstacle}"
+        agent.store.transact(write.fail, wish, why, build.source)
+        return "no sandbox"
+    agent.store.transact(trial.conclude, wish, build, failure and society.scrubber.text(failure))
+    return f"{build.skill.name} {records.FAILED if failure else records.PASSED}"
 
-    async def _test(self, wish: Wish, build: Build) -> str:
-        from dreams.developer import trial
 
-        agent, society = self.agent, self.agent.society
-        seed = draw(society.config.file.society.seed, agent.actor(self.role), build.id)
-        try:
-            async with bench_of(agent).runner(agent) as runner:
-                failure = await trial.first_failure(runner, build.skill, seed)
-        except Unavailable as obstacle:
-            why = f"It could not be tested. {obstacle}"
-            agent.store.transact(write.fail, wish, why, build.source)
-            return "no sandbox"
-        agent.store.transact(
-            trial.conclude, wish, build, failure and society.scrubber.text(failure)
-        )
-        return f"{build.skill.name} {records.FAILED if failure else records.PASSED}"
+def _ask_operator(agent: Agent, txn: Txn, wish: Wish, needs: str, call: int) -> None:
+    lacks = f"needs more than a script: {quote(needs)}."
+    waiting = [p for p in petitions.waiting(txn, agent.name) if p.kind == Kind.REQUEST]
+    if agent.settings[APPROVALS].requests is False or len(waiting) >= filing.MOST_WAITING:
+        write.fail(txn, wish, f"It {lacks} The operator takes no more requests.", f"call:{call}")
+        return
+    sources = (wish.source, f"call:{call}")
+    subject = clip(f"{needs}, for: {' '.join(wish.text.split())}", 50)
+    filing.file(txn, agent, Plea(Kind.REQUEST, subject, wish.text, call=call, sources=sources))
+    records.end_wish(txn, wish, records.REQUESTED)
+    percepts.notify(txn, agent.name, f"Your wish {lacks} The operator is asked.", sources)
 
-    def _ask_operator(self, txn: Txn, wish: Wish, needs: str, call: int) -> None:
-        agent, lacks = self.agent, f"needs more than a script: {quote(needs)}."
-        waiting = [p for p in petitions.waiting(txn, agent.name) if p.kind == Kind.REQUEST]
-        if agent.settings[APPROVALS].requests is False or len(waiting) >= filing.MOST_WAITING:
-            write.fail(
-                txn, wish, f"It {lacks} The operator takes no more requests.", f"call:{call}"
-            )
-            return
-        sources = (wish.source, f"call:{call}")
-        subject = clip(f"{needs}, for: {' '.join(wish.text.split())}", 50)
-        filing.file(txn, agent, Plea(Kind.REQUEST, subject, wish.text, call=call, sources=sources))
-        records.end_wish(txn, wish, records.REQUESTED)
-        percepts.notify(txn, agent.name, f"Your wish {lacks} The operator is asked.", sources)
+
+JOB = Job(
+    "developer",
+    when(_when_a_wish_is_open),
+    _step,
+    serves=lambda agent: agent.settings[DEVELOPER].enabled and bench_of(agent).is_enabled(agent),
+    model=lambda agent: agent.settings[DEVELOPER].model,
+)

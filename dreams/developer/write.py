@@ -11,6 +11,7 @@ from pydantic import Field
 from dreams.developer import records
 from dreams.developer.records import Build, Wish
 from dreams.developer.skill import Skill
+from habitat.agent.process import Process
 from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply
@@ -41,7 +42,7 @@ class Task(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Write:
+class Write(Process[Task, Skill | str]):
     wish: Wish
     ask_operator: Callable[[Txn, Wish, str, int], None]
     """Given what is needed beyond a script, and the call that said so."""
@@ -93,7 +94,7 @@ class Write:
             name = _free_name(txn, task.wish.agent, answer.name)
             records.add_build(txn, task.wish, answer.model_copy(update={"name": name}), call)
 
-    def give_up(self, txn: Txn, task: Task, why: str) -> None:
+    def do_without(self, txn: Txn, task: Task, why: str) -> None:
         fail(txn, task.wish, f"No skill was written: {why}")
 
 

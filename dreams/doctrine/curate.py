@@ -10,17 +10,17 @@ from typing import Annotated, NamedTuple, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from actors.time import Instant
 from dreams.doctrine import rules
 from dreams.doctrine.rules import Operation, Verb
 from dreams.night.consolidate import sample
+from habitat.agent.process import Process
 from habitat.errors import BadInput
 from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply
 from habitat.model.shapes import list_of, one_of, record, text
 from habitat.prompts import Prompt
-from habitat.records import documents, events, journal
+from habitat.records import documents, journal
 from habitat.records.journal import Entry
 from habitat.store.db import Db, Txn
 from habitat.store.state import EVERYONE, Slot
@@ -32,7 +32,6 @@ ASK = Prompt("dreams.doctrine", "doctrine-question")
 MOST_AT_ONCE = 3
 
 _READ_THROUGH = Slot[int]("doctrine read through", int, 0)
-LAST_ROUND = Slot[Instant]("doctrine round", int, 0)
 
 _ENTRIES_CONSIDERED = 1_000
 _TOKENS_PER_AUTHOR = 70
@@ -67,7 +66,11 @@ class Reading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Curate:
+class Curate(Process[Reading, list[Proposal]]):
+    """Without a usable answer, the entries wait for the next round."""
+
+    skip_event = "doctrine refused"
+
     curator: str
     peers: Sequence[str] | None
     """Whose journals it may read, beside its own. None for everyone's."""
@@ -143,12 +146,6 @@ class Curate:
         for proposal in proposals:
             self.propose(txn, proposal, call)
         _READ_THROUGH.set(txn, self.curator, reading.through)
-        LAST_ROUND.set(txn, self.curator, txn.time)
-
-    def give_up(self, txn: Txn, reading: Reading, why: str) -> None:
-        """These entries wait for the next round."""
-        told = f"{self.curator}'s round as curator came to nothing: {why}"
-        events.record(txn, "doctrine refused", told, self.curator)
 
 
 def describe(operation: Operation) -> str:

@@ -13,7 +13,7 @@ FEATURE = Feature(
     settings=(DOCTRINE,),
     sections=(Section("ballot", Place.FRESH, 20, ratifying.ballot, concerns=ratifying.has_a_vote),),
     tools=ratifying.tools,
-    support=(curator.Curator,),
+    jobs=(curator.JOB,),
     provides=(Proposals(inbox.lines, inbox.fields, ratifying.enact),),
     validate=curator.validate,
     baseline=BASELINE,

@@ -1,20 +1,20 @@
 """What the three questions about a submission share: each is asked once, and leaves an opinion."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from typing import ClassVar
+from dataclasses import dataclass
+from typing import ClassVar, cast
 
 from pydantic import BaseModel, ConfigDict
 
 from dreams.judgement import records
 from dreams.judgement.records import Kind, Opinion, Submission
-from habitat.agent.process import run_once
+from habitat.agent import process
+from habitat.agent.process import NoAnswer, Question
 from habitat.model import shapes
-from habitat.model.protocol import Block, Engine, Reply, Request, Schema
+from habitat.model.protocol import Block, Engine, Request, Schema
 from habitat.money.meter import CallAccount, Meter
 from habitat.prompts import Prompt
 from habitat.records import documents
-from habitat.store.db import Db, Txn
+from habitat.store.db import Db
 from habitat.store.writer import Store
 from habitat.text import clip, estimate_tokens, quote
 
@@ -30,35 +30,27 @@ class Answer(BaseModel):
 
 
 @dataclass(frozen=True)
-class Question(ABC):
-    """A process whose only input is one submission. It is its own request's facts."""
+class OpinionQuestion(Question[Submission, Opinion]):
+    """A question whose only input is one submission. It is its own request's facts."""
 
     kind: ClassVar[Kind]
     work: Submission
-    _failures: list[str] = field(default_factory=list, kw_only=True)
 
     async def ask(self, store: Store, meter: Meter, account: CallAccount) -> Opinion:
-        """Raises NoOpinion or Unavailable."""
-        await run_once(self, store, meter, account)
-        if (opinion := records.opinion_of(store, self.work, self.kind)) is None:
-            raise NoOpinion(self._failures[-1])
-        return opinion
+        """Ask for an opinion, store it and return it. Raises NoOpinion or Unavailable."""
+        try:
+            answered = await process.ask(self, store, meter, account)
+        except NoAnswer as failure:
+            raise NoOpinion(str(failure)) from None
+        assert answered is not None  # It always finds its input.
+        sources = (f"call:{answered.call}", *answered.result.sources)
+        store.transact(
+            records.opine, self.work, self.kind, answered.result._replace(sources=sources)
+        )
+        return cast(Opinion, records.opinion_of(store, self.work, self.kind))
 
     def find(self, db: Db, engine: Engine) -> Submission:
         return self.work
-
-    @abstractmethod
-    def request(self, db: Db, work: Submission, engine: Engine) -> Request: ...
-
-    @abstractmethod
-    def check(self, work: Submission, reply: Reply) -> Opinion: ...
-
-    def commit(self, txn: Txn, work: Submission, opinion: Opinion, call: int) -> None:
-        sources = (f"call:{call}", *opinion.sources)
-        records.opine(txn, work, self.kind, opinion._replace(sources=sources))
-
-    def give_up(self, txn: Txn, work: Submission, why: str) -> None:
-        self._failures.append(why)
 
 
 def instruction(db: Db, name: str, agent: str, engine: Engine, **values: object) -> Block:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from dreams.judgement import asking
-from dreams.judgement.asking import Answer, Question
+from dreams.judgement.asking import Answer, OpinionQuestion
 from dreams.judgement.records import Kind, Opinion, Submission
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request
@@ -30,7 +30,7 @@ class _Grade(Answer):
 
 
 @dataclass(frozen=True)
-class SelfCheck(Question):
+class SelfCheck(OpinionQuestion):
     kind = Kind.SELF_CHECK
     anti_patterns: Mapping[str, str]
 
@@ -64,7 +64,7 @@ class SelfCheck(Question):
 
 
 @dataclass(frozen=True)
-class Grade(Question):
+class Grade(OpinionQuestion):
     """It sees the rubric and the work, and nothing of the wake that made it."""
 
     kind = Kind.VERDICT

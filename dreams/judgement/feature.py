@@ -1,8 +1,7 @@
 """Gates before outward acts, and the forward model that learns to foresee them."""
 
-from dreams.judgement import gate, judges, sections
+from dreams.judgement import foresight, gate, judges, sections
 from dreams.judgement.baseline import BASELINE
-from dreams.judgement.foresight import Foresight
 from dreams.judgement.settings import GATES
 from habitat.feature import Feature
 
@@ -13,7 +12,7 @@ FEATURE = Feature(
     serves=lambda agent: agent.settings[GATES].is_on,
     sections=sections.SECTIONS,
     guard=gate.guard,
-    support=(Foresight,),
+    jobs=(foresight.JOB,),
     validate=judges.validate,
     baseline=BASELINE,
 )

@@ -1,4 +1,4 @@
-"""The actor that learns from verdicts, after the wake in which they were given."""
+"""The job that learns from verdicts, after the wake in which they were given."""
 
 import json
 
@@ -9,7 +9,8 @@ from dreams.judgement.cues import as_text
 from dreams.judgement.records import Kind, Opinion
 from dreams.judgement.settings import GATES
 from habitat.agent.context import Agent
-from habitat.agent.support import Thinker
+from habitat.agent.job import Job, JobRun
+from habitat.agent.triggers import NOW, when
 from habitat.approvals import acts, petitions
 from habitat.approvals.petitions import Petition
 from habitat.sources import OPERATOR
@@ -24,38 +25,37 @@ def text_of_act(arguments: str) -> str:
     return as_text(json.loads(acts.canonical(arguments)))
 
 
-class Foresight(Thinker):
-    role = "foresight"
-    follows_wakes = True
+def _when_a_verdict_waits(agent: Agent) -> Instant | None:
+    store, name = agent.store, agent.name
+    return NOW if learn.unlearned(store, name) or _answers(store, name) else None
 
-    @classmethod
-    def serves(cls, agent: Agent) -> bool:
-        return agent.settings[GATES].is_on and agent.settings[GATES].foresight.enabled
 
-    @property
-    def model(self) -> str | None:
-        return self.agent.settings[GATES].foresight.model
+async def _learn(run: JobRun) -> str:
+    agent = run.agent
+    if _answers(agent.store, agent.name):
+        agent.store.transact(_hear_operator, agent.name)
+    return await learn.learn_next(*run.means())
 
-    def needed_at(self) -> Instant | None:
-        store = self.agent.store
-        return 0 if learn.unlearned(store, self.agent.name) or self._answers(store) else None
 
-    async def think(self) -> str:
-        agent = self.agent
-        if self._answers(agent.store):
-            agent.store.transact(self._hear_operator)
-        return await learn.learn_next(agent.store, agent.society.meter, agent.account(self.model))
+def _answers(db: Db, agent: str) -> list[Petition]:
+    return petitions.verdicts(db, agent, _ANSWERS_HEARD.get(db, agent))
 
-    def _answers(self, db: Db) -> list[Petition]:
-        return petitions.verdicts(db, self.agent.name, _ANSWERS_HEARD.get(db, self.agent.name))
 
-    def _hear_operator(self, txn: Txn) -> None:
-        name = self.agent.name
-        for act in self._answers(txn):
-            for work in records.referred(txn, name, act.subject, f"call:{act.call}"):
-                if work.text == text_of_act(act.text):
-                    reason = tidy(act.answer or "")
-                    verdict = Opinion(act.approved, None, reason, OPERATOR, (act.source,))
-                    records.opine(txn, work, Kind.VERDICT, verdict)
-                    break
-            _ANSWERS_HEARD.set(txn, name, act.ended or 0)
+def _hear_operator(txn: Txn, agent: str) -> None:
+    for act in _answers(txn, agent):
+        for work in records.referred(txn, agent, act.subject, f"call:{act.call}"):
+            if work.text == text_of_act(act.text):
+                reason = tidy(act.answer or "")
+                verdict = Opinion(act.approved, None, reason, OPERATOR, (act.source,))
+                records.opine(txn, work, Kind.VERDICT, verdict)
+                break
+        _ANSWERS_HEARD.set(txn, agent, act.ended or 0)
+
+
+JOB = Job(
+    "foresight",
+    when(_when_a_verdict_waits),
+    _learn,
+    serves=lambda agent: agent.settings[GATES].is_on and agent.settings[GATES].foresight.enabled,
+    model=lambda agent: agent.settings[GATES].foresight.model,
+)

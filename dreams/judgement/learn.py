@@ -13,12 +13,11 @@ from dreams.judgement.cues import is_trait, key_of, shape_of
 from dreams.judgement.hunches import Hunch
 from dreams.judgement.predict import title_of
 from dreams.judgement.records import Judged
-from habitat.agent.process import run_once
+from habitat.agent.process import Process, run_once
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request
 from habitat.model.replies import InvalidReply
 from habitat.money.meter import CallAccount, Meter
-from habitat.records import events
 from habitat.sources import SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
@@ -83,7 +82,9 @@ def unlearned(db: Db, agent: str) -> Judged | None:
 
 
 @dataclass(frozen=True)
-class _Revise:
+class _Revise(Process[Surprise, _Rule]):
+    skip_event = LEARN
+
     surprise: Surprise
 
     def find(self, db: Db, engine: Engine) -> Surprise:
@@ -122,15 +123,11 @@ class _Revise:
 
     def commit(self, txn: Txn, surprise: Surprise, rule: _Rule, call: int) -> None:
         judged = surprise.judged
-        _take_in(txn, judged)
         if rule.cues:
             hunches.add(txn, judged, rule.cues, rule.reason, judged.work.agent, [f"call:{call}"])
 
-    def give_up(self, txn: Txn, surprise: Surprise, why: str) -> None:
-        judged = surprise.judged
-        _take_in(txn, judged)
-        told = f"{judged.work.agent} drew no rule from a verdict: {why}"
-        events.record(txn, "foresight", told, judged.work.agent, sources=[judged.work.source])
+    def advance(self, txn: Txn, surprise: Surprise) -> None:
+        _take_in(txn, surprise.judged)
 
 
 def _is_explained(judged: Judged, kept: Sequence[Hunch]) -> bool:

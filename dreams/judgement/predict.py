@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from dreams.judgement import asking, hunches, records
-from dreams.judgement.asking import Answer, Question
+from dreams.judgement.asking import Answer, OpinionQuestion
 from dreams.judgement.hunches import Hunch
 from dreams.judgement.records import Kind, Opinion, Submission
 from habitat.model import replies, shapes
@@ -27,7 +27,7 @@ class _Prediction(Answer):
 
 
 @dataclass(frozen=True)
-class Predict(Question):
+class Predict(OpinionQuestion):
     kind = Kind.PREDICTION
     matched: Sequence[Hunch]
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from pydantic import Field
@@ -10,6 +11,14 @@ from pydantic import Field
 from actors.time import DAY, Instant
 from dreams.learning import asking, remarks
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.settings import LEARNING
+from dreams.learning.switches import ADOPT, learning_job
+from habitat.agent import pages
+from habitat.agent.context import Agent
+from habitat.agent.job import JobRun
+from habitat.agent.process import Process
+from habitat.agent.triggers import after_wakes
+from habitat.feature import features_serving
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply
@@ -22,6 +31,7 @@ from habitat.text import clip, quote
 PURPOSE = "affordance"
 NOTE = "note"
 
+_MOST_PEERS = 24
 _MOST_OFFERS = 3
 _MOST_CANDIDATES = 8
 _REST = 30 * DAY
@@ -72,8 +82,41 @@ def catch_up(txn: Txn, agent: str) -> None:
     _TRIED.set(txn, agent, Tried(through, tuple(sorted(tried))))
 
 
+async def _point_out(run: JobRun) -> str:
+    agent = run.agent
+    agent.store.transact(catch_up, agent.name)
+    untried = Affordance(agent.name, agent.settings.spine, agent.clock.now(), _possible(agent))
+    return await run.process(untried)
+
+
+def _possible(agent: Agent) -> dict[str, str]:
+    """Return the tools that the agent has now, and the peers that it could write to."""
+    granted = agent.settings.wake.tools
+    possible = {
+        tool.spec.name: tool.spec.description
+        for feature in features_serving(agent)
+        for tool in feature.tools(agent)
+        if not tool.spec.closing
+        and tool.spec.name not in (ADOPT, pages.TOOL)
+        and (granted is None or tool.spec.name in granted)
+    }
+    if possible.pop(NOTE, None):
+        peers = agent.peers_read or agent.society.agents
+        for peer in islice(peers, _MOST_PEERS):
+            if peer != agent.name and agent.society.agents[peer].alive:
+                possible[note_to(peer)] = f"Write to {peer}."
+    return possible
+
+
+JOB = learning_job(
+    "affordance", after_wakes(lambda agent: 3 * agent.settings[LEARNING].batch // 2), _point_out
+)
+
+
 @dataclass(frozen=True)
-class Affordance:
+class Affordance(Process[Openings, dict[str, str]]):
+    skip_event = asking.SKIPPED
+
     agent: str
     spine: str
     now: Instant
@@ -117,17 +160,12 @@ class Affordance:
         for name, idea in ideas.items():
             text = f"Possible, and never tried: {name}.{f' {quote(idea)}' if idea else ''}"
             remarks.tell(txn, self.agent, PURPOSE, name, text, cited)
-        self._rest(txn, openings)
-
-    def give_up(self, txn: Txn, openings: Openings, why: str) -> None:
-        self._rest(txn, openings)
-        asking.record_skip(txn, self.agent, PURPOSE, why)
 
     def _resting(self, db: Db) -> dict[str, Instant]:
         considered = _CONSIDERED.get(db, self.agent)
         return {name: time for name, time in considered.items() if self.now - time < _REST}
 
-    def _rest(self, txn: Txn, openings: Openings) -> None:
+    def advance(self, txn: Txn, openings: Openings) -> None:
         resting = self._resting(txn) | dict.fromkeys(openings.untried, txn.time)
         _CONSIDERED.set(txn, self.agent, resting)
 

@@ -10,11 +10,11 @@ from habitat.memory import words
 from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
-from habitat.records import events
-from habitat.store.db import Db, Txn
+from habitat.store.db import Db
 from habitat.text import estimate_tokens
 
 LONGEST_SENTENCE = 200
+SKIPPED = "learning skipped"
 
 _UNFINISHED_CLAUSE = re.compile(r"(?:,| because\b| so that\b)[^,.!?]*$")
 
@@ -71,7 +71,3 @@ def fitting(lines: Sequence[str], tokens: int) -> int:
         if (tokens := tokens - estimate_tokens(line) - 1) < 0:
             return count
     return len(lines)
-
-
-def record_skip(txn: Txn, agent: str, purpose: str, why: str) -> None:
-    events.record(txn, "learning skipped", f"{agent}'s {purpose} process gave up: {why}", agent)

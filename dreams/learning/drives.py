@@ -1,14 +1,23 @@
 """Four drives, each computed from the record, from 0 (wanting) to 100 (sated)."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from actors.time import DAY, Instant
+from actors.time import DAY, HOUR, Instant
 from dreams.learning import activity, rulebook, ruts
 from dreams.learning.activity import Wake
+from dreams.learning.switches import learning_job
 from habitat import sources
+from habitat.agent.context import Agent
+from habitat.agent.job import JobRun
+from habitat.agent.triggers import NOW, after_wakes
+from habitat.agent.vitals import at_next_wake
+from habitat.records.life import RHYTHM
 from habitat.store.db import Db, Txn
 
+_WAKES_TO_A_READING = 4
+_READING_LASTS = 8 * HOUR
 _NEW_WAKES = 3
 _HALF_ENERGY_DAYS = 7
 _FULL_NOVELTY = 0.6
@@ -78,3 +87,24 @@ def last_two(db: Db, agent: str) -> list[Reading]:
         agent,
     )
     return [Reading(id, time, Drives._make(levels)) for id, time, *levels in rows]
+
+
+def _when_a_reading_is_stale(agent: Agent, wakes_seen: int) -> Instant | None:
+    rhythm = RHYTHM.get(agent.store, agent.name)
+    new = rhythm.wakes - wakes_seen
+    if 0 < new < _WAKES_TO_A_READING and (readings := last_two(agent.store, agent.name)):
+        return NOW if rhythm.next_wake - readings[0].time > _READING_LASTS else None
+    return NOW if new >= _WAKES_TO_A_READING else None
+
+
+def _read(txn: Txn, run: JobRun) -> str:
+    felt = take_reading(txn, run.agent.name, at_next_wake(txn, run.agent.settings).days_left)
+    return ", ".join(f"{drive} {level}" for drive, level in felt._asdict().items())
+
+
+JOB = learning_job(
+    "homeostat",
+    replace(after_wakes(_WAKES_TO_A_READING), due=_when_a_reading_is_stale),
+    _read,
+    rests=False,
+)

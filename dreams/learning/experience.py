@@ -7,12 +7,20 @@ from typing import NamedTuple
 
 from pydantic import Field
 
+from actors.time import Instant
 from dreams.learning import activity, asking, episodes, remarks, rulebook
 from dreams.learning.activity import Wake
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.episodes import Episode, Lesson
 from dreams.learning.rulebook import Rule
+from dreams.learning.settings import LEARNING
+from dreams.learning.switches import learning_job
+from habitat.agent.context import Agent
+from habitat.agent.job import JobRun
+from habitat.agent.process import Process
+from habitat.agent.triggers import NOW, when
 from habitat.memory import words
+from habitat.memory.settings import MEMORY
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply
@@ -67,8 +75,33 @@ class _Episodes(Answer):
     episodes: list[_Episode] = Field(max_length=20)
 
 
+def _when_a_batch_waits(agent: Agent) -> Instant | None:
+    store, name = agent.store, agent.name
+    waiting = journal.length(store, name) - APPRAISED_THROUGH.get(store, name)
+    return NOW if waiting >= agent.settings[LEARNING].batch else None
+
+
+async def _appraise(run: JobRun) -> str:
+    agent, settings = run.agent, run.agent.settings
+    critic = Critic(agent.name, settings.spine, settings[LEARNING].batch, settings[MEMORY].enabled)
+    _read_policy(agent)
+    pulse = await run.process(critic)
+    _read_policy(agent)
+    return pulse
+
+
+def _read_policy(agent: Agent) -> None:
+    if rulebook.is_behind(agent.store, agent.name):
+        agent.store.transact(rulebook.catch_up, agent.name)
+
+
+JOB = learning_job("experience", when(_when_a_batch_waits), _appraise)
+
+
 @dataclass(frozen=True)
-class Critic:
+class Critic(Process[Stretch, list[Episode]]):
+    skip_event = asking.SKIPPED
+
     agent: str
     spine: str
     batch: int
@@ -139,11 +172,9 @@ class Critic:
             text = f"You broke your rule {quote(clip(rule.text, 70))}: {quote(episode.act)}"
             cited = (rule.name, f"episode:{stored}")
             remarks.tell(txn, self.agent, PURPOSE, "broken rule", text, cited, episode.origin)
-        APPRAISED_THROUGH.set(txn, self.agent, stretch.through)
 
-    def give_up(self, txn: Txn, stretch: Stretch, why: str) -> None:
+    def advance(self, txn: Txn, stretch: Stretch) -> None:
         APPRAISED_THROUGH.set(txn, self.agent, stretch.through)
-        asking.record_skip(txn, self.agent, PURPOSE, why)
 
 
 def _eventfulness(wake: Wake) -> tuple[bool, bool, bool, int]:

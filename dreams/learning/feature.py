@@ -1,4 +1,13 @@
-from dreams.learning import actors, adoption, feelings
+from dreams.learning import (
+    adoption,
+    affordance,
+    drives,
+    experience,
+    feelings,
+    insight,
+    metacognition,
+    policy,
+)
 from dreams.learning.baseline import BASELINE
 from dreams.learning.settings import LEARNING
 from habitat.feature import Feature
@@ -11,13 +20,6 @@ FEATURE = Feature(
     sections=(adoption.SECTION, *feelings.SECTIONS),
     tools=adoption.tools,
     guard=adoption.guard,
-    support=(
-        actors.Experience,
-        actors.Policy,
-        actors.Insight,
-        actors.Metacognitive,
-        actors.Affordances,
-        actors.Homeostat,
-    ),
+    jobs=(experience.JOB, policy.JOB, insight.JOB, metacognition.JOB, affordance.JOB, drives.JOB),
     baseline=BASELINE,
 )

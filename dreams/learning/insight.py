@@ -6,11 +6,19 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from actors.time import Instant
+from actors.time import HOUR, MINUTE, Instant
 from dreams.learning import activity, asking, suggestions
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.settings import LEARNING
 from dreams.learning.suggestions import Change, Kind, Outcome
+from dreams.learning.switches import learning_job
 from dreams.night.consolidate import sample
+from habitat.agent.context import Agent
+from habitat.agent.job import JobRun
+from habitat.agent.process import Process
+from habitat.agent.triggers import Trigger, birth_of, dawns
+from habitat.approvals import selves
+from habitat.life.tools.inward import MAX_SELF_CHARACTERS
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply
@@ -25,6 +33,7 @@ FILES = (documents.SOUL, documents.IDENTITY)
 FEWEST_ENTRIES = 2
 
 _MOST_EDITS = 2
+_AFTER_DAWN = 4 * MINUTE
 _ENTRIES_CONSIDERED = 500
 _MOST_JOURNAL_TOKENS = 1_500
 _LONGEST_EDIT = 400
@@ -64,8 +73,37 @@ class _Edits(Answer):
     edits: list[_Edit] = Field(max_length=2 * _MOST_EDITS)
 
 
+def _next_night(agent: Agent, _: int) -> Instant:
+    last = PROGRESS.get(agent.store, agent.name).time
+    # An hour is allowed for the minutes after dawn, and for a change of the clocks.
+    since = (last or birth_of(agent)) - HOUR - _AFTER_DAWN
+    ripe = max(since + agent.settings[LEARNING].insight_every, last)
+    return dawns(agent.society).next_after(ripe) + _AFTER_DAWN
+
+
+async def _reflect(run: JobRun) -> str:
+    agent, store, pulse = run.agent, run.agent.store, "too little is new"
+    new = journal.length(store, agent.name) - PROGRESS.get(store, agent.name).through
+    if new >= 2 * agent.settings[LEARNING].batch:
+        agent.society.files.take_edits(agent.name)
+        free = [file for file in FILES if selves.access(agent, file) is not selves.Access.LOCKED]
+        pulse = await run.process(Insight(agent.name, free, MAX_SELF_CHARACTERS))
+    store.transact(_finish, agent.name)
+    return pulse
+
+
+def _finish(txn: Txn, agent: str) -> None:
+    suggestions.let_old_ones_lapse(txn, agent)
+    PROGRESS.set(txn, agent, PROGRESS.get(txn, agent)._replace(time=txn.time))
+
+
+JOB = learning_job("insight", Trigger(_next_night), _reflect)
+
+
 @dataclass(frozen=True)
-class Insight:
+class Insight(Process[Mirror, list[Edit]]):
+    skip_event = asking.SKIPPED
+
     agent: str
     files: Sequence[str]
     """Those that are not locked."""
@@ -114,9 +152,6 @@ class Insight:
             cited = [*(entry.id for entry in evidence), f"call:{call}"]
             suggestions.add(txn, self.agent, change.file, change, why, self.agent, cited)
         PROGRESS.set(txn, self.agent, Progress(txn.time, max(mirror.entries)))
-
-    def give_up(self, txn: Txn, mirror: Mirror, why: str) -> None:
-        asking.record_skip(txn, self.agent, PURPOSE, why)
 
     def _is_worth_putting(self, mirror: Mirror, change: Change) -> bool:
         before = mirror.files[change.file]

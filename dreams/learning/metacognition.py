@@ -11,6 +11,11 @@ from dreams.learning import activity, asking, remarks, ruts
 from dreams.learning.activity import Wake
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.ruts import Rut
+from dreams.learning.settings import LEARNING
+from dreams.learning.switches import learning_job
+from habitat.agent.job import JobRun
+from habitat.agent.process import Process
+from habitat.agent.triggers import after_wakes
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply
@@ -22,6 +27,7 @@ PURPOSE = "metacognition"
 
 _RAISED = Slot[Mapping[str, int]]("ruts raised", dict[str, int], {})
 """By kind, the entry after which it was last raised."""
+_BATCHES_OF_REST = 3
 _MOST_RUTS = 2
 _ENTRY_TOKENS = 60
 
@@ -42,8 +48,19 @@ class _Verdicts(Answer):
     signs: list[_Verdict] = Field(max_length=10)
 
 
+async def _look_for_repetition(run: JobRun) -> str:
+    agent = run.agent
+    rest = _BATCHES_OF_REST * agent.settings[LEARNING].batch
+    return await run.process(Metacognition(agent.name, agent.clock.now(), rest))
+
+
+JOB = learning_job("metacognition", after_wakes(ruts.WINDOW), _look_for_repetition)
+
+
 @dataclass(frozen=True)
-class Metacognition:
+class Metacognition(Process[Worry, dict[int, str]]):
+    skip_event = asking.SKIPPED
+
     agent: str
     now: Instant
     rest: int
@@ -92,10 +109,9 @@ class Metacognition:
     def commit(self, txn: Txn, worry: Worry, added: dict[int, str], call: int) -> None:
         self._tell(txn, worry, added, [f"call:{call}"])
 
-    def give_up(self, txn: Txn, worry: Worry, why: str) -> None:
-        """The facts cost nothing, and an agent too poor for the call needs them most."""
+    def do_without(self, txn: Txn, worry: Worry, why: str) -> None:
+        """Tell the bare facts: they cost nothing, and an agent too poor to ask needs them most."""
         self._tell(txn, worry, {n + 1: "" for n in range(len(worry.ruts))}, [])
-        asking.record_skip(txn, self.agent, PURPOSE, why)
 
     def _tell(self, txn: Txn, worry: Worry, added: Mapping[int, str], calls: list[str]) -> None:
         for number, rut in enumerate(worry.ruts, 1):

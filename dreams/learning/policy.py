@@ -7,12 +7,19 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from actors.time import Duration, Instant, spell
-from dreams.learning import activity, agenda, asking, rulebook, suggestions
+from actors.time import MINUTE, Duration, Instant, spell
+from dreams.learning import activity, agenda, asking, episodes, rulebook, suggestions
 from dreams.learning.agenda import Ground, Item
 from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
 from dreams.learning.rulebook import Rule
+from dreams.learning.settings import LEARNING
 from dreams.learning.suggestions import Change, Kind, Outcome
+from dreams.learning.switches import learning_job
+from habitat.agent.context import Agent
+from habitat.agent.job import JobRun
+from habitat.agent.process import Process
+from habitat.agent.triggers import LOOKED_THROUGH, Trigger, dawns
+from habitat.approvals import selves
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply
@@ -49,8 +56,45 @@ class _Wordings(Answer):
     rules: list[Wording] = Field(max_length=10)
 
 
+def _night_after_an_episode(agent: Agent, last_seen: int) -> Instant | None:
+    news = episodes.first_time_after(agent.store, agent.name, last_seen)
+    return news and dawns(agent.society).next_after(news) + 3 * MINUTE
+
+
+async def _revise(run: JobRun) -> str:
+    agent, settings = run.agent, run.agent.settings[LEARNING]
+    if selves.access(agent, POLICY) is selves.Access.LOCKED:
+        return "POLICY is locked"
+    revision = Revision(
+        agent=agent.name,
+        now=agent.clock.now(),
+        limit=settings.policy_characters,
+        recurrence=settings.recurrence,
+        retire_after=settings.retire_after,
+    )
+    agent.society.files.take_edits(agent.name)
+    agent.store.transact(revision.prepare, agent.engine(settings.model))
+    return await run.process(revision)
+
+
+JOB = learning_job(
+    "policy",
+    Trigger(
+        _night_after_an_episode,
+        reach=lambda agent, _: episodes.last_id(agent.store, agent.name),
+        cursor=LOOKED_THROUGH,
+        after=("experience",),
+    ),
+    _revise,
+)
+
+
 @dataclass(frozen=True)
-class Revision:
+class Revision(Process[Questions, dict[int, Wording]]):
+    """Without a usable answer, the items wait until the agent has another episode."""
+
+    skip_event = asking.SKIPPED
+
     agent: str
     now: Instant
     limit: int
@@ -106,11 +150,10 @@ class Revision:
             absorbed = [asked.rules[label] for label in wording.absorbs]
             self._suggest(txn, item, rulebook.rule_in(wording.rule), absorbed, [f"call:{call}"])
 
-    def give_up(self, txn: Txn, asked: Questions, why: str) -> None:
-        """The items wait until there is news of the agent again."""
-        asking.record_skip(txn, self.agent, PURPOSE, why)
-
-    def suggest_retirements(self, txn: Txn, engine: Engine) -> None:
+    def prepare(self, txn: Txn, engine: Engine) -> None:
+        """Do the part that needs no model: read POLICY.md, and suggest rules to retire."""
+        rulebook.catch_up(txn, self.agent)
+        suggestions.let_old_ones_lapse(txn, self.agent)
         for item in self._items(txn, engine):
             if not item.needs_words:
                 self._suggest(txn, item, "", [], [])

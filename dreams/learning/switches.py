@@ -2,6 +2,8 @@
 
 from dreams.learning.settings import LEARNING
 from habitat.agent.context import Agent
+from habitat.agent.job import AsyncWork, Job, PlainWork
+from habitat.agent.triggers import Trigger
 from habitat.feature import features_of
 
 ADOPT = "adopt"
@@ -20,3 +22,17 @@ def is_on(agent: Agent, process: str) -> bool:
     if process in ("policy", "insight") and granted is not None and ADOPT not in granted:
         return False
     return not features_of(agent.society).mind_of(agent)
+
+
+def learning_job(
+    name: str, trigger: Trigger, work: PlainWork | AsyncWork, *, rests: bool = True
+) -> Job:
+    """Return the job that the switch of this name in `[learning]` turns on."""
+    return Job(
+        name,
+        trigger,
+        work,
+        serves=lambda agent: is_on(agent, name),
+        model=lambda agent: agent.settings[LEARNING].model,
+        rests=rests,
+    )

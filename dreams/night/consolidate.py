@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from actors.time import Instant
+from actors.time import MINUTE, Instant
 from dreams.night import records
 from dreams.night.records import DreamLine
 from habitat import sources
+from habitat.agent.job import JobRun
+from habitat.agent.process import Process
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply
@@ -24,12 +26,11 @@ PURPOSE = "dream"
 PROMPT = Prompt("dreams.night", "dream")
 ASK = Prompt("dreams.night", "dream-question")
 
-NIGHT_DONE = Slot[Instant]("night done", int, 0)
-"""Every night up to this has been dreamt, or let go."""
 _DREAMT_THROUGH = Slot[int]("dreamt through", int, 0)
 
 _ENTRIES_CONSIDERED = 1_000
 _SMALLEST_ENTRY_TOKENS = 60
+_LATE = 5 * MINUTE
 
 
 class _Line(BaseModel):
@@ -54,8 +55,20 @@ class Day(NamedTuple):
     """What recurred in the last dream, so that a pattern can be seen across nights."""
 
 
+async def dream(run: JobRun) -> str:
+    agent, dawn = run.agent, run.through
+    if not agent.settings.dreams.enabled:
+        return "dreams are off"
+    night, late = records.night_of(dawn, agent.society.zone), agent.clock.now() - dawn > _LATE
+    return await run.process(Consolidate(agent.name, agent.settings.spine, dawn, night, late))
+
+
 @dataclass(frozen=True)
-class Consolidate:
+class Consolidate(Process[Day, list[DreamLine]]):
+    """Without a usable answer the last dream stands, and its entries wait for the next night."""
+
+    skip_event = "dream refused"
+
     agent: str
     spine: str
     dawn: Instant
@@ -98,10 +111,10 @@ class Consolidate:
         )
 
     def check(self, day: Day, reply: Reply) -> list[DreamLine]:
-        dream, citable = replies.parse(_Dream, reply), _citable(day)
+        dreamt, citable = replies.parse(_Dream, reply), _citable(day)
         lines = []
         for part in records.HEADINGS:
-            for line in getattr(dream, part):
+            for line in getattr(dreamt, part):
                 if invented := sorted(set(line.entries) - set(citable)):
                     raise InvalidReply(f"It cites entry {invented[0]}, which is not on this page.")
                 cited = (sources.entry_id(self.agent, n) for n in sorted(set(line.entries)))
@@ -111,20 +124,13 @@ class Consolidate:
     def commit(self, txn: Txn, day: Day, lines: list[DreamLine], call: int) -> None:
         records.add(txn, self.agent, self.night, self.late, lines, call)
         _DREAMT_THROUGH.set(txn, self.agent, day.entries[-1].number)
-        NIGHT_DONE.set(txn, self.agent, self.dawn)
         if self.late:
             told = f"{self.agent}'s dream of {self.night} ran late."
             events.record(txn, "late dream", told, self.agent)
 
-    def give_up(self, txn: Txn, day: Day, why: str) -> None:
-        """The last dream stands, and these entries wait for the next night."""
-        NIGHT_DONE.set(txn, self.agent, self.dawn)
-        told = f"{self.agent}'s dream of {self.night} was refused: {why}"
-        events.record(txn, "dream refused", told, self.agent)
-
 
 def sample(entries: Sequence[Entry], tokens: int) -> list[Entry]:
-    """As many as fit, spread evenly over the day and ending with its last."""
+    """Return as many entries as fit, spread evenly over the day and ending with its last."""
     if sum(estimate_tokens(quote(entry.text)) + 5 for entry in entries) <= tokens:
         return list(entries)
     count = min(len(entries), max(tokens // _SMALLEST_ENTRY_TOKENS, 1))

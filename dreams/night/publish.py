@@ -1,20 +1,27 @@
-"""The night's second job: the operator's digest of all that has happened since the last."""
+"""The operator's morning digest of all that has happened since the last."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from actors.time import Instant
+from actors.schedule import last_due
+from actors.time import HOUR, MINUTE, SECOND, Duration, Instant
 from dreams.night import records
+from habitat.agent.context import SOCIETY_ACTORS, Agent, Society
+from habitat.agent.job import Job
+from habitat.agent.triggers import dawns
 from habitat.money import calls, ledger
 from habitat.money.ledger import dollars
 from habitat.records import documents, events, journal, messages
-from habitat.records.life import LIFE
+from habitat.records.life import BLOCKED, LIFE
 from habitat.sources import OPERATOR, SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.store.state import EVERYONE, Slot
 from habitat.text import clip
 
+PUBLISHER = f"{SOCIETY_ACTORS}/publish"
+
+_WAIT_FOR_DREAMERS = HOUR
 _MOST_LISTED = 50
 _MARKUP = re.compile(r"[\\`*_<>\[\]|&~]")
 
@@ -30,8 +37,47 @@ class Published(NamedTuple):
 PUBLISHED = Slot[Published]("published", Published, Published())
 
 
+class Publisher:
+    """The actor that writes each digest. A slow or late dream holds it back, up to a point."""
+
+    def __init__(self, society: Society, offset: Duration, after: Job) -> None:
+        self._offset = offset
+        self._after = after
+        self._society = society
+        self._made = society.clock.now()
+
+    def due(self) -> Instant | None:
+        society, now = self._society, self._society.clock.now()
+        dawn = self._unpublished_dawn()
+        if dawn is None:
+            return dawns(society).next_after(self._published_through()) + self._offset
+        waited = now - (dawn if society.virtual else max(dawn, self._made))
+        if waited < _WAIT_FOR_DREAMERS and any(
+            self._is_dreaming(a, dawn) for a in society.agents.values()
+        ):
+            return now + (MINUTE - waited % MINUTE if society.virtual else SECOND)
+        return now
+
+    async def act(self, requests: Sequence[object]) -> None:
+        society = self._society
+        if (dawn := self._unpublished_dawn()) is not None:
+            models = {name: agent.settings.model for name, agent in society.agents.items()}
+            society.store.transact(publish, dawn, records.night_of(dawn, society.zone), models)
+
+    def _published_through(self) -> Instant:
+        return PUBLISHED.get(self._society.store).dawn or self._society.started
+
+    def _unpublished_dawn(self) -> Instant | None:
+        ripe = self._society.clock.now() - self._offset
+        return last_due(dawns(self._society), self._published_through(), ripe)
+
+    def _is_dreaming(self, agent: Agent, dawn: Instant) -> bool:
+        is_able = agent.may_think_at(dawn) is not None and not BLOCKED.get(agent.store, agent.name)
+        return is_able and (self._after.due(agent) or dawn + 1) <= dawn
+
+
 def publish(txn: Txn, dawn: Instant, night: str, models: Mapping[str, str]) -> None:
-    """`models` names what each agent thinks with."""
+    """Write the digest. `models` names the model of each agent."""
     last = PUBLISHED.get(txn)
     dreams = records.after(txn, last.dream)
     spend = calls.real_spend(txn)
@@ -81,5 +127,5 @@ def _dream(db: Db, dream: records.Dream) -> str:
 
 
 def _plain(text: str) -> str:
-    """One line that a Markdown viewer shows as written, and fetches nothing for."""
+    """Return one line that a Markdown viewer shows as written, and fetches nothing for."""
     return _MARKUP.sub(r"\\\g<0>", clip(" ".join(text.split()), 300))

@@ -1,9 +1,10 @@
 """Dreams in the store."""
 
 from collections.abc import Sequence
+from datetime import tzinfo
 from typing import NamedTuple
 
-from actors.time import Instant
+from actors.time import Instant, to_datetime
 from habitat import sources as source_ids
 from habitat.records import documents
 from habitat.store.db import Db, Txn
@@ -26,6 +27,11 @@ class DreamLine(NamedTuple):
     part: str
     text: str
     sources: tuple[str, ...]
+
+
+def night_of(dawn: Instant, zone: tzinfo) -> str:
+    """Return the local date by which a night is known."""
+    return to_datetime(dawn, zone).date().isoformat()
 
 
 def add(

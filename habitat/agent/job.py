@@ -9,10 +9,12 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from actors.time import Instant
 from habitat.agent.context import Agent
 from habitat.agent.plain_question import A, Asked, BaselineAnswer, PlainQuestion, source_of
-from habitat.agent.process import Answered, NoAnswer, Process, Question, Result, Work, ask
+from habitat.agent.process import Process, ask, run_once
 from habitat.agent.triggers import Trigger
-from habitat.records import events
+from habitat.money.budget import CallAccount
+from habitat.money.meter import Meter
 from habitat.store.db import Txn
+from habitat.store.writer import Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -83,9 +85,8 @@ class JobRun:
         """
         agent, asked = self.agent, Asked(list(material), self.job.baseline)
         instruction = f"You are {agent.name}. {agent.settings.spine}".strip()
-        answered = await self._ask(
-            PlainQuestion(self.job.name, instruction, question, shape, asked)
-        )
+        plain = PlainQuestion(self.job.name, instruction, question, shape, asked)
+        answered = await ask(plain, *self.means())
         assert answered is not None  # It always finds its input.
         self.sources += [
             f"call:{answered.call}",
@@ -104,34 +105,13 @@ class JobRun:
         return self.agent.store.transact(with_cursor)
 
     async def process(self, process: Process[Any, Any]) -> str:
-        """Ask the process's question and commit what comes of it. Return words for the pulse."""
-
-        def skip(txn: Txn, failure: NoAnswer) -> str:
-            process.advance(txn, failure.work)
-            return self.record_skip(txn, failure, process.skip_event)
-
-        def store(txn: Txn, answered: Answered[Any, Any]) -> str:
-            process.advance(txn, answered.work)
-            process.commit(txn, answered.work, answered.result, answered.call)
-            return "done"
-
-        try:
-            answered = await self._ask(process)
-        except NoAnswer as failure:
-            return self.commit(skip, failure)
-        return "nothing new" if answered is None else self.commit(store, answered)
-
-    def record_skip(self, txn: Txn, failure: NoAnswer, kind: str = Process.skip_event) -> str:
-        """Log that no usable answer came. Return words for the pulse."""
-        name = self.agent.name
-        events.record(txn, kind, f"{name}'s {failure.purpose} process gave up: {failure}", name)
-        return f"gave up: {failure}"
+        """Run a process, which words its own request, and commit it with the cursor."""
+        return await run_once(process, *self.means(), self.move_cursor)
 
     def move_cursor(self, txn: Txn) -> None:
         self.job.move_cursor(txn, self.agent, txn.time if self._reach is None else self._reach)
 
-    async def _ask(self, question: Question[Work, Result]) -> Answered[Work, Result] | None:
+    def means(self) -> tuple[Store, Meter, CallAccount]:
+        """Return what a model call of this job needs."""
         agent = self.agent
-        return await ask(
-            question, agent.store, agent.society.meter, agent.account(self.job.model(agent))
-        )
+        return agent.store, agent.society.meter, agent.account(self.job.model(agent))

@@ -8,7 +8,8 @@ from actors.time import Instant
 from habitat.agent import outages
 from habitat.agent.context import Agent
 from habitat.agent.job import NO_PULSE, AsyncWork, Job, JobRun, PlainWork
-from habitat.agent.process import NoAnswer
+from habitat.agent.process import NoAnswer, record_skip
+from habitat.agent.support import reconsider
 from habitat.money.meter import Unavailable
 from habitat.records import pulses
 from habitat.store.db import Txn
@@ -45,9 +46,7 @@ class JobActor:
             agent.store.transact(self._skip, run, failure)
         except Unavailable as obstacle:
             self._not_before = outages.retry_time(agent, obstacle, job.model(agent))
-        finally:
-            for role in self._needed_by:
-                agent.nudge(role)
+        reconsider(agent, *self._needed_by)
 
     def _work_and_finish(self, txn: Txn, run: JobRun) -> None:
         pulse = cast(PlainWork, self._job.work)(txn, run)
@@ -56,7 +55,7 @@ class JobActor:
         self._finish(txn, run, pulse)
 
     def _skip(self, txn: Txn, run: JobRun, failure: NoAnswer) -> None:
-        self._finish(txn, run, run.record_skip(txn, failure))
+        self._finish(txn, run, record_skip(txn, self._agent.name, failure))
 
     def _finish(self, txn: Txn, run: JobRun, pulse: object) -> None:
         run.move_cursor(txn)

@@ -1,9 +1,10 @@
 """One question to a model outside a wake: find the input, ask, and check the answer."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar, cast
 
 from habitat.model.protocol import Block, Engine, Fault, Reply, Request, Stop
 from habitat.money.budget import CallAccount, CallFailed, SwitchedOff, TooPoor
@@ -45,6 +46,9 @@ class Process(Question[Work, Result]):
 
     def advance(self, txn: Txn, work: Work) -> None:
         """Move past this input, answered or not. Without this, unanswered input is found again."""
+
+    def do_without(self, txn: Txn, work: Work, why: str) -> None:
+        """Store what is still of use when no usable answer came."""
 
 
 @dataclass(frozen=True)
@@ -109,16 +113,41 @@ async def ask(
     raise NoAnswer(why, purpose, work)
 
 
-async def run_once(process: Any, store: Store, meter: Meter, account: CallAccount) -> str:
+async def run_once(
+    process: Process[Work, Result],
+    store: Store,
+    meter: Meter,
+    account: CallAccount,
+    with_commit: Callable[[Txn], None] = lambda _: None,
+) -> str:
+    """Ask, and store what comes of it in one transaction. Return words for the pulse.
+
+    Raises Unavailable, and then the input still waits.
+    """
+
+    def skip(txn: Txn, failure: NoAnswer) -> str:
+        process.advance(txn, cast(Work, failure.work))
+        process.do_without(txn, cast(Work, failure.work), str(failure))
+        with_commit(txn)
+        return record_skip(txn, account.agent, failure, process.skip_event)
+
+    def commit(txn: Txn, answered: Answered[Work, Result]) -> str:
+        process.advance(txn, answered.work)
+        process.commit(txn, answered.work, answered.result, answered.call)
+        with_commit(txn)
+        return "done"
+
     try:
         answered = await ask(process, store, meter, account)
     except NoAnswer as failure:
-        store.transact(process.give_up, failure.work, str(failure))
-        return f"gave up: {failure}"
-    if answered is None:
-        return "nothing new"
-    store.transact(process.commit, answered.work, answered.result, answered.call)
-    return "done"
+        return store.transact(skip, failure)
+    return "nothing new" if answered is None else store.transact(commit, answered)
+
+
+def record_skip(txn: Txn, agent: str, failure: NoAnswer, kind: str = Process.skip_event) -> str:
+    """Log that no usable answer came. Return words for the pulse."""
+    events.record(txn, kind, f"{agent}'s {failure.purpose} process gave up: {failure}", agent)
+    return f"gave up: {failure}"
 
 
 def _note_failure(txn: Txn, agent: str, purpose: str, why: str) -> None:

@@ -5,7 +5,6 @@ from difflib import get_close_matches
 from functools import reduce
 
 from actors.time import MINUTE, SECOND, Duration
-from dreams.night.consolidate import NIGHT_DONE
 from habitat.agent import metabolism
 from habitat.agent.context import OVERRIDES, STARTED, Agent, Society
 from habitat.config_file import parse
@@ -154,7 +153,6 @@ def _begin(txn: Txn, name: str, life: Life) -> None:
     LIFE.set(txn, name, life)
     reader.CURSOR.set(txn, name, journal.last_position(txn))
     metabolism.SETTLED.set(txn, name, txn.time)
-    NIGHT_DONE.set(txn, name, txn.time)
 
 
 def _bear(txn: Txn, agent: Agent, source: str) -> None:

@@ -3,8 +3,7 @@ from pathlib import Path
 
 from habitat.errors import BadInput
 from habitat.feature import Feature, Finding
-from habitat.memory import edits, embedders, embedding, section, tools
-from habitat.memory.actors import MemoryKeeper, Scribe
+from habitat.memory import edits, embedders, embedding, jobs, section, tools
 from habitat.memory.baseline import BASELINE
 from habitat.memory.settings import MEMORY
 from habitat.settings.load import Config, fold
@@ -41,10 +40,10 @@ FEATURE = Feature(
     requires=("models",),
     after=("channels", "life", "embodiment"),  # Recall goes by what those have shown.
     settings=(MEMORY,),
-    serves=Scribe.serves,
+    serves=jobs.has_memory,
     sections=(section.SECTION,),
     tools=tools.tools,
-    support=(Scribe, MemoryKeeper),
+    jobs=(jobs.INDEXER, jobs.DISTILLER),
     service=embedding.service,
     spends=_has_a_paid_embedder,
     inputs=edits.HANDLERS,

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from actors.time import Duration, Instant
+from habitat.agent.process import Process
 from habitat.memory import answer, gleaning, graph, operations, wording
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Evidence, Kind, Memory
@@ -15,7 +16,6 @@ from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request
 from habitat.model.replies import InvalidReply
 from habitat.prompts import Prompt
-from habitat.records import events
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from habitat.text import estimate_tokens
@@ -53,7 +53,11 @@ def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
 
 
 @dataclass(frozen=True)
-class Keeper:
+class Keeper(Process[Batch, list[Operation]]):
+    """Without a usable answer, the entries stay searchable as they are."""
+
+    skip_event = "memory skipped"
+
     agent: str
     batch: int
     echoes: Echoes
@@ -113,13 +117,9 @@ class Keeper:
 
     def commit(self, txn: Txn, batch: Batch, sound: list[Operation], call: int) -> None:
         operations.apply(txn, sound, {**batch.entries, **batch.beliefs}, f"call:{call}")
-        _KEPT_THROUGH.set(txn, self.agent, batch.through)
 
-    def give_up(self, txn: Txn, batch: Batch, why: str) -> None:
-        """The entries stay searchable as they are."""
+    def advance(self, txn: Txn, batch: Batch) -> None:
         _KEPT_THROUGH.set(txn, self.agent, batch.through)
-        told = f"{self.agent}'s keeper left {len(batch.entries)} entries as they were: {why}"
-        events.record(txn, "memory skipped", told, self.agent)
 
     def _related(self, db: Db, entries: Sequence[Memory], tokens: int) -> list[Memory]:
         """Beliefs that share words with the entries; then the newest, which may be their causes."""

@@ -13,13 +13,13 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator
 
 from actors.time import Instant
+from habitat.agent.process import Process
 from habitat.memory import beliefs, graph, operations, upkeep, wording, words
 from habitat.memory.echoes import Echoes
 from habitat.memory.graph import Cause, Kind, Link, Memory, Relation, Status
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
-from habitat.records import events
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from habitat.text import clip, estimate_tokens, quote
@@ -90,7 +90,9 @@ class Window(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Night:
+class Night(Process[Questions, Verdicts]):
+    skip_event = "memory skipped"
+
     agent: str
     dawn: Instant
     echoes: Echoes
@@ -166,11 +168,6 @@ class Night:
             if number in verdicts.same and _in_recall(txn, old, new):
                 beliefs.merge(txn, graph.get(txn, old.id), graph.get(txn, new.id), cause)
         self.finish(txn)
-
-    def give_up(self, txn: Txn, asked: Questions, why: str) -> None:
-        self.finish(txn)
-        told = f"{self.agent}'s memory was not weighed tonight: {why}"
-        events.record(txn, "memory skipped", told, self.agent)
 
     def _is_worth_keeping(self, text: str, cluster: Sequence[Memory], small: bool) -> bool:
         if self.echoes.is_empty_or_persona(text):

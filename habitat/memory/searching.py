@@ -4,10 +4,10 @@ import structlog
 
 from habitat.agent.context import Agent
 from habitat.memory import query
-from habitat.memory.actors import take_in
 from habitat.memory.catalog import Catalog
 from habitat.memory.embedders import EmbedderFailure
 from habitat.memory.embedding import Meanings
+from habitat.memory.jobs import take_in
 from habitat.memory.meaning import Meaning
 from habitat.memory.ranking import Probe
 from habitat.memory.recall import Effort, Search

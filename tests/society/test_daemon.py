@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from dreams.night.jobs import Tonight
+from dreams.night import tonight
 from habitat.errors import Failure
 from habitat.home import exports, homes, integrity
 from habitat.store import export_tables
@@ -74,7 +74,7 @@ def test_one_agents_crashes_never_stop_another(tmp_path):
 
 
 def test_an_agent_lives_on_without_a_support_actor_that_keeps_crashing(tmp_path, monkeypatch):
-    monkeypatch.setattr(Tonight, "_queue", lambda *_: 1 / 0)
+    monkeypatch.setattr(tonight, "_LAST_QUEUED", None)
     home = small_home(tmp_path, agents=["Ada"])
     with pytest.raises(Failure, match="agents/Ada/tonight kept crashing"):
         run(home, "2d")

@@ -15,19 +15,19 @@ from typing import Any, cast
 
 from actors.real_clock import RealClock
 from actors.time import DAY, HOUR, MINUTE, Duration
+from dreams.developer import wishing
 from dreams.developer.records import add_wish
-from dreams.developer.wishing import Developer
 from dreams.doctrine.settings import DOCTRINE
 from dreams.judgement import gate, judges
 from dreams.judgement.checks import GRADE, GRADER
 from dreams.judgement.settings import GATES
 from dreams.learning import ruts
 from dreams.learning.settings import LEARNING
-from dreams.night.jobs import dawns
 from habitat import prompts, registry
 from habitat.agent.context import StandIns
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Result, Step
+from habitat.agent.triggers import dawns
 from habitat.errors import Failure
 from habitat.feature import Feature, Features
 from habitat.files.copies import place
@@ -161,7 +161,7 @@ async def _overhear(
         society.engines.update(_on_rules(by_day, features))
         homes.bring_up(society)
         await daemon.open_services(society, stack)
-        for agent in filter(Developer.serves, society.agents.values()):
+        for agent in filter(wishing.JOB.serves, society.agents.values()):
             society.store.transact(add_wish, agent.name, _WISH, ())
         for name in agents.keys() - _leads(config):
             society.store.transact(

@@ -1,6 +1,6 @@
 """An agent's part in the Web of Trust: its routine, its tool, and what it is told."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
@@ -10,12 +10,12 @@ from actors.time import Instant
 from habitat import sources
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
+from habitat.agent.job import Job, JobRun
 from habitat.agent.section import Content, Line, Place, Section
-from habitat.agent.support import Support
 from habitat.agent.tool import Arguments, Effect, Tool
+from habitat.agent.triggers import birth_of, every
 from habitat.errors import BadInput
-from habitat.records import journal, pulses
-from habitat.records.life import LIFE
+from habitat.records import journal
 from habitat.store.db import Txn
 from habitat.store.state import Slot
 from society.features.federation.bridge import afar
@@ -27,43 +27,34 @@ _SIGNED_AT_ONCE = 12
 _LAST_ROUND = Slot[Instant]("signed peers", int, 0)
 
 
-class Notary(Support):
-    """It calls no model. It signs for the peers that its agent has read since the last round."""
+def _sign_for_peers(txn: Txn, run: JobRun) -> str:
+    """Sign the journals of the peers that the agent has read since the last round."""
+    agent, signed = run.agent, 0
+    read = _peers_read(txn, agent.name, since=run.since or birth_of(agent))
+    for peer, seen in list(read.items())[:_SIGNED_AT_ONCE]:
+        with suppress(BadInput):
+            vouching.sign(txn, agent, vouching.head_of(agent, peer), [seen], chosen=False)
+            signed += 1
+    return f"signed for {signed}"
 
-    role = "notary"
 
-    @classmethod
-    def serves(cls, agent: Agent) -> bool:
-        return agent.settings[PROOF].enabled and agent.settings[PROOF].routine
+def _peers_read(txn: Txn, agent: str, since: Instant) -> dict[str, str]:
+    """Return each peer with an entry of theirs that was read, the most recent first."""
+    read = dict[str, str]()
+    for entry in reversed(journal.tail(txn, agent, _ENTRIES_LOOKED_AT)):
+        for source in entry.sources if entry.time >= since else ():
+            near = sources.parse_entry_id(source)
+            if author := near[0] if near else afar.author_of(txn, source):
+                read.setdefault(author, source)
+    return read
 
-    def due(self) -> Instant | None:
-        return self.agent.may_think_at(self._last_round() + self.agent.settings[PROOF].every)
 
-    async def act(self, requests: Sequence[object]) -> None:
-        self.agent.store.transact(self._round)
-
-    def _last_round(self) -> Instant:
-        store, name = self.agent.store, self.agent.name
-        return _LAST_ROUND.get(store, name) or LIFE.get(store, name).born or 0
-
-    def _round(self, txn: Txn) -> None:
-        agent, signed = self.agent, 0
-        for peer, seen in list(self._peers_read(txn).items())[:_SIGNED_AT_ONCE]:
-            with suppress(BadInput):
-                vouching.sign(txn, agent, vouching.head_of(agent, peer), [seen], chosen=False)
-                signed += 1
-        _LAST_ROUND.set(txn, agent.name, txn.time)
-        pulses.beat(txn, agent.name, self.role, f"signed for {signed}")
-
-    def _peers_read(self, txn: Txn) -> dict[str, str]:
-        """Each with an entry of theirs that was read, the most recent first."""
-        since, read = self._last_round(), dict[str, str]()
-        for entry in reversed(journal.tail(txn, self.agent.name, _ENTRIES_LOOKED_AT)):
-            for source in entry.sources if entry.time >= since else ():
-                near = sources.parse_entry_id(source)
-                if author := near[0] if near else afar.author_of(txn, source):
-                    read.setdefault(author, source)
-        return read
+JOB = Job(
+    "notary",
+    every(lambda agent: agent.settings[PROOF].every, cursor=_LAST_ROUND),
+    _sign_for_peers,
+    serves=lambda agent: agent.settings[PROOF].enabled and agent.settings[PROOF].routine,
+)
 
 
 class Vouching(Arguments):
