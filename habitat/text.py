@@ -25,7 +25,7 @@ def decode(data: bytes, name: str) -> str:
     if text is None or "\x00" in str(text):
         raise BadInput(
             f"{name}{_first_fault(data)} is not text in UTF-8, nor in UTF-16 or UTF-32 with a "
-            "byte order mark. Save it as UTF-8."
+            "byte order mark. Save the file as UTF-8."
         )
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
 

@@ -48,7 +48,7 @@ def test_a_legacy_encoding_is_named_and_not_guessed():
     ids=range(6),
 )
 def test_bytes_that_would_need_a_guess_are_refused_with_the_cure(data):
-    with pytest.raises(BadInput, match="Save it as UTF-8"):
+    with pytest.raises(BadInput, match="Save the file as UTF-8"):
         text.decode(data, "file")
 
 

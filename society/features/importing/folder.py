@@ -14,6 +14,7 @@ from society.features.importing import limits
 from society.features.importing.items import Item, Options, Skip, tidy
 
 MARKDOWN = (".md", ".markdown")
+_BINARY_FORMATS = (b"PK\x03\x04", b"%PDF", b"SQLite format 3\0", b"\x1f\x8b", b"\xd0\xcf\x11")
 _LINE = re.compile(r".*\n|.+")
 
 
@@ -38,6 +39,10 @@ class File:
         except OSError as error:
             raise BadInput(f"Cannot read {self.name}: {error.strerror}.") from None
 
+    def start(self) -> str:
+        """Return enough of a transcript to tell its format."""
+        return self.read(limits.TRANSCRIPT_BYTES)[:4096]
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield each line of a transcript, with its number and its end."""
         for number, line in enumerate(_LINE.finditer(self.read(limits.TRANSCRIPT_BYTES)), 1):
@@ -50,7 +55,9 @@ class File:
 
     @cached_property
     def _text(self) -> str:
-        return decode(self.path.read_bytes(), self.name)
+        if (data := self.path.read_bytes()).startswith(_BINARY_FORMATS):
+            raise BadInput(f"{self.name} is not text. Unpack it, or save it as CSV or JSON Lines.")
+        return decode(data, self.name)
 
 
 def walk(

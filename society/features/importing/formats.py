@@ -10,7 +10,6 @@ from society.features.importing import (
     eko,
     folder,
     generative_agents,
-    limits,
     notes,
     openclaw,
     transcript,
@@ -49,7 +48,6 @@ _OPENCLAW_FILES = {
 _OPENCLAW_PATTERNS = ("memory/[12]???-??-??*.md", "skills/*/SKILL.md", ".agents/skills/*/SKILL.md")
 _PERSONA_FILES = (generative_agents.SCRATCH, "associative_memory")
 _PERSONA_PATTERNS = ("bootstrap_memory", "*/bootstrap_memory", "personas/*/bootstrap_memory")
-_BINARY_FORMATS = (b"PK\x03\x04", b"%PDF", b"SQLite format", b"\x1f\x8b", b"\xd0\xcf\x11")
 _JSON_START = re.compile(r"(?:\s*(?:```|//)[^\n]*\n)*\s*(?:\{|\[\s*[{\]])")
 
 
@@ -86,10 +84,7 @@ def _format_of(file: File) -> Format:
     named = _SUFFIXES.get(Path(file.key).suffix)
     if named is Format.NOTES:
         return named
-    with file.path.open("rb") as opened:
-        if opened.read(16).startswith(_BINARY_FORMATS):
-            raise BadInput(f"{file.name} is not text. Unpack it, or save it as CSV or JSON Lines.")
-    if not (start := file.read(limits.TRANSCRIPT_BYTES)[:4096]):
+    if not (start := file.start()):
         raise BadInput(f"{file.name} is empty.")
     return Format.JSONL if _JSON_START.match(start) else named or Format.CSV
 

@@ -1,7 +1,6 @@
 """JSON as it is really saved: one value a line, with broken lines among them, or one array."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -12,7 +11,6 @@ from society.features.importing.items import Skip
 
 _TOO_DEEP = f"nested deeper than the limit of {limits.JSON_DEPTH} levels"
 _NOT_DATA = ("```", "//", "#")
-_ARRAY_OF_OBJECTS = re.compile(r"\s*\[\{")
 _decoder = json.JSONDecoder(strict=False)  # A bare tab inside a string is forgiven.
 
 
@@ -70,7 +68,7 @@ def _of_lines(file: File) -> Iterator[Value | Skip]:
 
 def _is_one_value(file: File) -> bool:
     """Return whether the file is one JSON value, as opposed to one value a line."""
-    if _ARRAY_OF_OBJECTS.match(file.read(limits.TRANSCRIPT_BYTES)):
+    if file.start().lstrip().startswith("[{"):
         return True
     filled = (line.strip() for _, line in file.lines() if line.strip())
     first, second = next(filled, ""), next(filled, "")

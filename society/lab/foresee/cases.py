@@ -105,10 +105,8 @@ def _all_rows(path: Path, chosen: Mapping[str, str]) -> list[Row | Skip]:
     if path.exists() and not path.is_file():
         raise BadInput(f"{path} is not a file. Name one of JSON Lines or CSV.")
     file = File(path, tidy(path.name))
-    if not (start := file.read(limits.TRANSCRIPT_BYTES)[:4096].strip()):
+    if not (start := file.start().strip()):
         raise BadInput(f"{path} is empty.")
-    if start.startswith("PK\x03\x04"):
-        raise BadInput(f"{path} is not text. Save it as CSV or JSON Lines.")
     is_json = start.startswith(("{", "[")) or file.key.endswith((".jsonl", ".ndjson", ".json"))
     rows: list[Row | Skip] = []
     for row in _json_rows(file, chosen) if is_json else csv_rows.of_file(file, chosen, LAYOUT):

@@ -205,7 +205,7 @@ def test_turns_with_no_id_keep_their_identity_when_lines_move(saved):
     [
         ("a.csv", "text\ncafé\n".encode("cp1252"), "a.csv, line 2: byte 0xe9"),
         ("a.jsonl", b'{"text": "a"}\n{"text": "caf\xe9"}', "a.jsonl, line 2: byte 0xe9"),
-        ("a.csv", CSV.encode("utf-16-be"), "with a byte order mark. Save it as UTF-8"),
+        ("a.csv", CSV.encode("utf-16-be"), "with a byte order mark. Save the file as UTF-8"),
         ("a.csv", "text,Text\na,b\n", "two columns are named"),
         ("a.csv", "text\n" + "x" * 200_000, "a cell is longer than the limit"),
         ("a.xlsx", b"PK\x03\x04\x00\x00", "not text"),
