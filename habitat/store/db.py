@@ -119,6 +119,18 @@ class Txn(Db):
         """The table and key of each row written that has no id."""
         self.number = 0
         self.time: Instant = 0
+        self._returning: list[sqlite3.Cursor] = []
+
+    def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+        cursor = self.connection.execute(sql, values)
+        if cursor.description and cursor.rowcount >= 0:  # A write with RETURNING.
+            self._returning.append(cursor)
+        return cursor
+
+    def close_cursors(self) -> None:
+        """Finish the writes whose returned rows are unread, as they would block the savepoint."""
+        while self._returning:
+            self._returning.pop().close()
 
     def insert(self, table: str, **columns: object) -> int:
         """Add a row stamped with this transaction's number and time, and return its id."""

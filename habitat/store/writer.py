@@ -75,8 +75,10 @@ class Store(Db):
         try:
             txn.execute("INSERT INTO moments VALUES (?, ?)", txn.number, txn.time)
             result = work(txn, *args, **kwargs)
-            txn.execute("RELEASE txn")
+            txn.close_cursors()
+            self.execute("RELEASE txn")
         except BaseException as error:
+            txn.close_cursors()
             self.clear_caches()
             if is_machines_fault(error) or not self.connection.in_transaction:
                 self._give_up(error)

@@ -102,5 +102,5 @@ def test_every_table_fits_a_rule(lived):
         for name in re.findall(r"(?:UPDATE|DELETE FROM|REPLACE INTO) (\w+)", file.read_text())
     }
     known = {"inputs", "transcripts", "parts", "state", "standings", "world_parts"}
-    dropped_when_old = {"pulses", "world_reels"}  # A replay learns of it: circumstances.dropped.
+    dropped_when_old = {"pulses", "world_reels"}  # A replay learns of it: replay_log.dropped.
     assert changed & {table.name for table in histories} <= known | dropped_when_old

@@ -128,3 +128,18 @@ def test_rows_written_with_plain_sql_reach_their_readers(store):
     for table in ("goals", "percepts"):
         store.transact(Txn.execute, f"UPDATE {table} SET ended = txn")
     assert (goals.current(store, "Ada"), percepts.kinds_waiting(store, "Ada")) == ([], set())
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_write_whose_returned_rows_are_left_unread_does_not_lose_the_batch(store, fails):
+    def write(txn):
+        rows = txn.execute("INSERT INTO t (word) VALUES ('a'), ('b'), ('c') RETURNING id")
+        if fails:
+            raise KeyError
+        return rows
+
+    store.transact(Txn.insert, "t", word="before")
+    with suppress(KeyError):
+        store.transact(write)
+    store.commit()
+    assert store.value("SELECT count(*) FROM t") == (1 if fails else 4)
