@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from habitat.home.exports import TABLES
+from habitat.store.declared import exports_of
 from tests.homes import make_home, society, table
 
 CONFIG = """
@@ -37,7 +37,7 @@ if __name__ == "__main__":
         society("run", broken, "--for", "17d")
         differing = [
             name
-            for name in TABLES
+            for name in exports_of(None)
             if society("export", whole, name).stdout != society("export", broken, name).stdout
         ]
-        print(f"Stopped on day 13, {len(differing)} of {len(TABLES)} exports differ.", *differing)
+        print(f"Stopped on day 13, {len(differing)} exports differ.", *differing)

@@ -18,8 +18,9 @@ from habitat.model.baseline import Baseline
 from habitat.settings.load import Config
 from habitat.settings.schema import AgentConfig, Schema, schema_with
 from habitat.settings.table import Setting
-from habitat.store.db import Txn
+from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
+from habitat.store.sql_table import Cursor, SqlTable
 from habitat.store.table_spec import TableSpec
 
 T = TypeVar("T")
@@ -37,6 +38,16 @@ class Finding(NamedTuple):
     """Unless all is well, it says how to mend it."""
 
 
+class Folder(NamedTuple):
+    """A folder of the home that is written from the store, so a copy of the home can remake it."""
+
+    name: str
+    write: Callable[[Society, bool], None]
+    """Runs after commits. Its second argument is true at the start, when all is to be repaired."""
+    verify: Callable[[Db, Path], Iterable[str]] = lambda *_: ()
+    """Yields how the home's files differ from the store. Only a built-in feature's is run."""
+
+
 @dataclass(frozen=True, eq=False)
 class Feature:
     name: str
@@ -45,10 +56,15 @@ class Feature:
     after: Sequence[str] = ()
     """The features whose sections, tools and guards come before its own, where they are present."""
     settings: Sequence[Setting[Any]] = ()
-    tables: Sequence[TableSpec] = ()
+    tables: Sequence[TableSpec | SqlTable] = ()
+    """A SqlTable holds code that runs when a home is read, so only a built-in feature has one."""
     migrations: Sequence[str] = ()
     """SQL scripts that bring a home with an earlier version of its tables up to date. Add to the
     end only. A new table or column needs none, and a home that is new to the feature skips them."""
+    cursors: Sequence[Cursor] = ()
+    folders: Sequence[Folder] = ()
+    checks: Sequence[Callable[[Db], Iterable[str]]] = ()
+    """Each yields what is wrong with the history. `society check` runs only the built-in ones."""
     serves: Callable[[Agent], bool] = lambda _: True
     """Whether the agent's wakes have its sections, tools and guard."""
     sections: Sequence[Section] = ()
@@ -111,6 +127,10 @@ class Features(tuple[Feature, ...]):
     @property
     def schema(self) -> Schema:
         return schema_with(tuple(setting for each in self for setting in each.settings))
+
+    @property
+    def folders(self) -> dict[str, Folder]:
+        return {folder.name: folder for each in self for folder in each.folders}
 
     def problems(self, config: Config) -> list[str]:
         """Return what keeps the config from running."""

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from habitat.errors import BadInput, Failure, suggest
-from habitat.home import exports, homes, standing
+from habitat.home import homes, standing
 from habitat.settings import load
+from habitat.store import declared
 from habitat.text import to_json
 from society.homes import experiment_folder
 from society.lab.experiment import results
@@ -51,13 +52,13 @@ class Home:
     @property
     def tables(self) -> list[str]:
         """The names that `table` takes."""
-        return list(exports.TABLES)
+        with homes.snapshot(self.path) as db:
+            return list(declared.exports_of(db))
 
     def table(self, name: str) -> list[dict[str, Any]]:
         """The rows of `society export`, oldest first: `pandas.DataFrame(home.table("journal"))`."""
-        table = _chosen(name, exports.TABLES)
         with homes.snapshot(self.path) as db:
-            return _plain(table.rows(db))
+            return _plain(_chosen(name, declared.exports_of(db)).rows(db))
 
     def status(self) -> dict[str, Any]:
         """What `society status --json` prints."""

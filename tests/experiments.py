@@ -6,7 +6,8 @@ import textwrap
 import threading
 from contextlib import closing, suppress
 
-from habitat.home import exports, homes
+from habitat.home import homes
+from habitat.store.declared import exports_of
 from society.lab.experiment import books, file, results, worker
 from society.lab.experiment.coordinator import Coordinator
 from society.lab.experiment.plan import Choices, plan_of
@@ -87,7 +88,7 @@ def histories(found):
     def digest(home):
         with homes.snapshot(home) as db:
             tables = ("journal", "ledger", "actions", "dreams")
-            rows = [list(exports.TABLES[name].rows(db)) for name in tables]
+            rows = [list(exports_of(db)[name].rows(db)) for name in tables]
         return hashlib.sha256(repr(rows).encode()).hexdigest()
 
     return {run.id: (run.outcome.agents, run.outcome.score, digest(run.home)) for run in found.runs}

@@ -11,10 +11,11 @@ from dataclasses import replace
 
 import anyio
 
-from habitat.home import exports, homes, standing
+from habitat.home import homes, standing
 from habitat.model.price import Usage
 from habitat.model.protocol import Reply, ToolCall
 from habitat.settings.values import duration
+from habitat.store.declared import exports_of
 from society.runtime import daemon
 
 
@@ -70,7 +71,7 @@ def who(request):
 def table(home, name, **where):
     """The rows of an export that have these values."""
     with homes.snapshot(home) as db:
-        rows = json.loads(json.dumps(list(exports.TABLES[name].rows(db))))
+        rows = json.loads(json.dumps(list(exports_of(db)[name].rows(db))))
     return [row for row in rows if all(row[key] == value for key, value in where.items())]
 
 

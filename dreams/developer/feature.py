@@ -1,6 +1,6 @@
 """Skills that are written for an agent when it wishes for one."""
 
-from dreams.developer import wishing
+from dreams.developer import tables, wishing
 from dreams.developer.baseline import BASELINE
 from dreams.developer.settings import DEVELOPER
 from habitat.feature import Feature
@@ -9,6 +9,7 @@ FEATURE = Feature(
     name="developer",
     requires=("approvals", "scripts"),
     settings=(DEVELOPER,),
+    tables=tables.TABLES,
     tools=wishing.tools,
     jobs=(wishing.JOB,),
     baseline=BASELINE,

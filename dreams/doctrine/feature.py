@@ -1,6 +1,6 @@
 """Shared rules, which one agent proposes and the operator or a quorum ratifies."""
 
-from dreams.doctrine import curator, inbox, ratifying
+from dreams.doctrine import curator, inbox, ratifying, tables
 from dreams.doctrine.baseline import BASELINE
 from dreams.doctrine.settings import DOCTRINE
 from habitat.agent.section import Place, Section
@@ -11,6 +11,7 @@ FEATURE = Feature(
     name="doctrine",
     requires=("approvals",),
     settings=(DOCTRINE,),
+    tables=tables.TABLES,
     sections=(Section("ballot", Place.FRESH, 20, ratifying.ballot, concerns=ratifying.has_a_vote),),
     tools=ratifying.tools,
     jobs=(curator.JOB,),

@@ -1,6 +1,6 @@
 """Gates before outward acts, and the forward model that learns to foresee them."""
 
-from dreams.judgement import foresight, gate, judges, sections
+from dreams.judgement import foresight, gate, judges, sections, tables
 from dreams.judgement.baseline import BASELINE
 from dreams.judgement.settings import GATES
 from habitat.feature import Feature
@@ -9,6 +9,8 @@ FEATURE = Feature(
     name="judgement",
     requires=("approvals",),
     settings=(GATES,),
+    tables=tables.TABLES,
+    cursors=tables.CURSORS,
     serves=lambda agent: agent.settings[GATES].is_on,
     sections=sections.SECTIONS,
     guard=gate.guard,

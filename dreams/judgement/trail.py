@@ -1,38 +1,25 @@
 """Judgement's rows as `society why` follows them: `submission:3`, `opinion:7`, `hunch:2`."""
 
 import json
-from typing import NamedTuple
 
-from actors.time import Instant
 from habitat import sources as source_ids
 from habitat.store.db import Db
+from habitat.store.sql_table import Trail
 
 _TRIALS_NAMED = 3
 
 
-class Found(NamedTuple):
-    time: Instant
-    about: str
-    text: str | None
-    sources: tuple[str, ...]
-
-
-def find(db: Db, kind: str, number: int) -> Found | None:
-    finder = {"submission": _submission, "opinion": _opinion, "hunch": _hunch}.get(kind)
-    return finder(db, number) if finder else None
-
-
-def _submission(db: Db, number: int) -> Found | None:
+def of_submission(db: Db, number: int) -> Trail | None:
     select = "SELECT time, agent, tool, outcome, text, sources FROM submissions WHERE id = ?"
     if (row := db.row(select, number)) is None:
         return None
     time, agent, tool, outcome, text, packed = row
     said = db.execute("SELECT id FROM opinions WHERE submission = ? ORDER BY id", number)
     sources = (*source_ids.unpack(packed), *(f"opinion:{opinion}" for (opinion,) in said))
-    return Found(time, f"{agent}'s {tool} at the gate, {outcome or 'unfinished'}", text, sources)
+    return Trail(time, f"{agent}'s {tool} at the gate, {outcome or 'unfinished'}", text, sources)
 
 
-def _opinion(db: Db, number: int) -> Found | None:
+def of_opinion(db: Db, number: int) -> Trail | None:
     columns = "time, submission, kind, passes, figure, text, origin, sources"
     if (row := db.row(f"SELECT {columns} FROM opinions WHERE id = ?", number)) is None:
         return None
@@ -41,10 +28,10 @@ def _opinion(db: Db, number: int) -> Found | None:
     if figure is not None:
         about += f", {figure}% sure" if kind == "prediction" else f", {figure} of 10"
     sources = (*source_ids.unpack(packed), f"submission:{submission}")
-    return Found(time, about, text or None, sources)
+    return Trail(time, about, text or None, sources)
 
 
-def _hunch(db: Db, number: int) -> Found | None:
+def of_hunch(db: Db, number: int) -> Trail | None:
     columns = "time, agent, judge, cues, passes, text, sources, outcome"
     if (row := db.row(f"SELECT {columns} FROM hunches WHERE id = ?", number)) is None:
         return None
@@ -58,4 +45,4 @@ def _hunch(db: Db, number: int) -> Found | None:
         f"{sum(right for _, right in trials)} of {len(trials)} times, {outcome or 'in use'}"
     )
     latest = " ".join(f"opinion:{verdict}" for verdict, _ in trials[-_TRIALS_NAMED:])
-    return Found(time, f"{about}, last tried on {latest}", text or None, source_ids.unpack(packed))
+    return Trail(time, f"{about}, last tried on {latest}", text or None, source_ids.unpack(packed))

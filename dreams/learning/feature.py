@@ -7,6 +7,7 @@ from dreams.learning import (
     insight,
     metacognition,
     policy,
+    tables,
 )
 from dreams.learning.baseline import BASELINE
 from dreams.learning.settings import LEARNING
@@ -16,6 +17,8 @@ FEATURE = Feature(
     name="learning",
     requires=("approvals", "trust"),
     settings=(LEARNING,),
+    tables=tables.TABLES,
+    cursors=tables.CURSORS,
     serves=lambda agent: agent.settings[LEARNING].enabled,
     sections=(adoption.SECTION, *feelings.SECTIONS),
     tools=adoption.tools,

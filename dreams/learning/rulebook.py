@@ -12,7 +12,7 @@ from habitat.store.state import Slot
 
 FOLLOWED, BROKEN, CONTRADICTED = MARKS = ("followed", "broken", "contradicted")
 
-_READ_THROUGH = Slot[int]("rules read through", int, 0)
+READ_THROUGH = Slot[int]("rules read through", int, 0)
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
 
 
@@ -73,7 +73,7 @@ def held(db: Db, agent: str) -> list[Rule]:
 
 def is_behind(db: Db, agent: str) -> bool:
     latest = documents.latest(db, agent, documents.POLICY)
-    return latest is not None and latest.number > _READ_THROUGH.get(db, agent)
+    return latest is not None and latest.number > READ_THROUGH.get(db, agent)
 
 
 def catch_up(txn: Txn, agent: str) -> None:
@@ -81,7 +81,7 @@ def catch_up(txn: Txn, agent: str) -> None:
     for document, number, text, origin, cited in txn.rows(
         "SELECT id, version, text, origin, sources FROM documents"
         " WHERE agent = ? AND path = ? AND version > ? ORDER BY version",
-        *(agent, documents.POLICY, _READ_THROUGH.get(txn, agent)),
+        *(agent, documents.POLICY, READ_THROUGH.get(txn, agent)),
     ):
         known = {rule.text: rule for rule in held(txn, agent)}
         for rule in rules_in(text or ""):
@@ -90,7 +90,7 @@ def catch_up(txn: Txn, agent: str) -> None:
                 txn.insert("policy_rules", agent=agent, text=rule, origin=origin, sources=grounds)
         for gone in known.values():
             txn.end("policy_rules", gone.id)
-        _READ_THROUGH.set(txn, agent, number)
+        READ_THROUGH.set(txn, agent, number)
 
 
 def mark(txn: Txn, rule: Rule, episode: int, how: str) -> None:

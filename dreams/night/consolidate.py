@@ -26,7 +26,7 @@ PURPOSE = "dream"
 PROMPT = Prompt("dreams.night", "dream")
 ASK = Prompt("dreams.night", "dream-question")
 
-_DREAMT_THROUGH = Slot[int]("dreamt through", int, 0)
+DREAMT_THROUGH = Slot[int]("dreamt through", int, 0)
 
 _ENTRIES_CONSIDERED = 1_000
 _SMALLEST_ENTRY_TOKENS = 60
@@ -79,7 +79,7 @@ class Consolidate(Process[Day, list[DreamLine]]):
         last = records.latest(db, self.agent)
         if last is not None and last.night >= self.night:  # The hour was moved since.
             return None
-        dreamt = _DREAMT_THROUGH.get(db, self.agent)
+        dreamt = DREAMT_THROUGH.get(db, self.agent)
         first = max(dreamt, journal.length(db, self.agent) - _ENTRIES_CONSIDERED)
         entries = [e for e in journal.after(db, self.agent, first) if e.time <= self.dawn]
         if not entries:
@@ -123,7 +123,7 @@ class Consolidate(Process[Day, list[DreamLine]]):
 
     def commit(self, txn: Txn, day: Day, lines: list[DreamLine], call: int) -> None:
         records.add(txn, self.agent, self.night, self.late, lines, call)
-        _DREAMT_THROUGH.set(txn, self.agent, day.entries[-1].number)
+        DREAMT_THROUGH.set(txn, self.agent, day.entries[-1].number)
         if self.late:
             told = f"{self.agent}'s dream of {self.night} ran late."
             events.record(txn, "late dream", told, self.agent)

@@ -1,12 +1,15 @@
 """Dreams, the digest, and what a dream queues for the next day."""
 
-from dreams.night import jobs
+from dreams.night import jobs, tables
 from dreams.night.baseline import BASELINE
 from habitat.feature import Feature
 
 FEATURE = Feature(
     name="night",
     after=("life",),
+    tables=tables.TABLES,
+    cursors=tables.CURSORS,
+    checks=tables.CHECKS,
     jobs=(jobs.DREAMER, jobs.TONIGHT),
     hosts=jobs.hosts,
     baseline=BASELINE,

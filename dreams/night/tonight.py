@@ -8,12 +8,12 @@ from habitat.store.state import Slot
 
 QUEUED = "queued"
 
-_LAST_QUEUED = Slot[int]("dream queued", int, 0)
+LAST_QUEUED = Slot[int]("dream queued", int, 0)
 
 
 def unqueued(db: Db, agent: str) -> records.Dream | None:
     dream = records.latest(db, agent)
-    return dream if dream and dream.id != _LAST_QUEUED.get(db, agent) else None
+    return dream if dream and dream.id != LAST_QUEUED.get(db, agent) else None
 
 
 def queue(txn: Txn, run: JobRun) -> str:
@@ -25,5 +25,5 @@ def queue(txn: Txn, run: JobRun) -> str:
     lines = [line for line in records.lines_of(txn, dream.id) if line.part == "attend"]
     for line in reversed(lines):  # The newest percept is shown first.
         percepts.add(txn, dream.agent, QUEUED, line.text, dream.agent, [f"dream:{dream.id}"])
-    _LAST_QUEUED.set(txn, dream.agent, dream.id)
+    LAST_QUEUED.set(txn, dream.agent, dream.id)
     return f"queued {len(lines)}"

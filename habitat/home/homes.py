@@ -29,7 +29,6 @@ from habitat.store.db import FILE_NAME, Db, Outdated
 from habitat.store.state import EVERYONE
 from habitat.store.writer import Store
 from habitat.text import read_text
-from society.features.publishing import sites
 
 DEFAULT_START = datetime(2026, 1, 1, 8)  # noqa: DTZ001 - in the society's own zone
 _RECEIPT_POLL = 50 * MILLISECOND
@@ -154,7 +153,8 @@ def write_files(society: Society, *, repair: bool = False) -> None:
     society.files.write()
     for log in LOGS:
         log.write(society.store, ROSTER.get(society.store) if repair else ())
-    sites.write(society, repair=repair)
+    for folder in features_of(society).folders.values():
+        folder.write(society, repair)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from habitat.agent.context import Agent, Society
 from habitat.agent.metabolism import Metabolism
 from habitat.agent.tool import Tool
 from habitat.feature import Feature
-from habitat.life import verbs
+from habitat.life import tables, verbs
 from habitat.life.baseline import BASELINE
 from habitat.life.desk import DESK, Desk
 from habitat.life.perception import Perception
@@ -37,6 +37,9 @@ def _on_adaptation(txn: Txn, society: Society, taken: Input) -> str:
 FEATURE = Feature(
     name="life",
     after=("channels",),  # The closing question names whoever has called the agent.
+    tables=tables.TABLES,
+    cursors=tables.CURSORS,
+    checks=tables.CHECKS,
     sections=SECTIONS,
     tools=_tools,
     support=(PeerReader, Perception, Metabolism),

@@ -10,7 +10,7 @@ from habitat.store.state import Slot
 
 _BATCH = 200
 
-_CURSOR = Slot[int]("notes gathered", int, 0)
+NOTES_GATHERED = Slot[int]("notes gathered", int, 0)
 
 
 class Perception(Sense):
@@ -18,18 +18,18 @@ class Perception(Sense):
 
     def needed_at(self) -> Instant | None:
         store, name = self.agent.store, self.agent.name
-        waiting = messages.to(store, name, _CURSOR.get(store, name), _BATCH)
+        waiting = messages.to(store, name, NOTES_GATHERED.get(store, name), _BATCH)
         pressing = len(waiting) == _BATCH or any(note.origin == OPERATOR for note in waiting)
         return 0 if pressing else None
 
     @classmethod
     def has_news(cls, agent: Agent) -> bool:
         store, name = agent.store, agent.name
-        return bool(messages.to(store, name, _CURSOR.get(store, name), 1))
+        return bool(messages.to(store, name, NOTES_GATHERED.get(store, name), 1))
 
     def sense(self, txn: Txn) -> str:
         name = self.agent.name
-        notes = messages.to(txn, name, _CURSOR.get(txn, name), _BATCH)
+        notes = messages.to(txn, name, NOTES_GATHERED.get(txn, name), _BATCH)
         for note in notes:
             urgent = note.origin == OPERATOR
             kind = percepts.FROM_OPERATOR if urgent else percepts.NOTE
@@ -40,5 +40,5 @@ class Perception(Sense):
             if urgent:
                 self.agent.nudge(MIND)
         if notes:
-            _CURSOR.set(txn, name, notes[-1].id)
+            NOTES_GATHERED.set(txn, name, notes[-1].id)
         return f"gathered {len(notes)}" if notes else "nothing new"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from habitat.errors import BadInput
 from habitat.feature import Feature, Finding
-from habitat.memory import edits, embedders, embedding, jobs, section, tools
+from habitat.memory import edits, embedders, embedding, jobs, section, tables, tools
 from habitat.memory.baseline import BASELINE
 from habitat.memory.settings import MEMORY
 from habitat.settings.load import Config, fold
@@ -40,6 +40,8 @@ FEATURE = Feature(
     requires=("models",),
     after=("channels", "life", "embodiment"),  # Recall goes by what those have shown.
     settings=(MEMORY,),
+    tables=tables.TABLES,
+    cursors=tables.CURSORS,
     serves=jobs.has_memory,
     sections=(section.SECTION,),
     tools=tools.tools,

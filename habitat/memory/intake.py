@@ -21,16 +21,16 @@ _REPEATS_KEPT = 3
 _ENTRIES_AT_ONCE = 200
 _TELLINGS = {"message": "messages", "item": "items"}
 
-_TAKEN_THROUGH = Slot[int]("remembered through", int, 0)
+TAKEN_THROUGH = Slot[int]("remembered through", int, 0)
 
 
 def is_behind(db: Db, agent: str) -> bool:
-    return journal.length(db, agent) > _TAKEN_THROUGH.get(db, agent)
+    return journal.length(db, agent) > TAKEN_THROUGH.get(db, agent)
 
 
 def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
     """Take in new journal entries, with the notes and the results of acts that each cites."""
-    for entry in journal.after(txn, agent, _TAKEN_THROUGH.get(txn, agent), _ENTRIES_AT_ONCE):
+    for entry in journal.after(txn, agent, TAKEN_THROUGH.get(txn, agent), _ENTRIES_AT_ONCE):
         acted = False
         for source in entry.sources:
             table, _, row = source.partition(":")
@@ -42,7 +42,7 @@ def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
         if distrust.heard_in(txn, entry, distrust.Kind.HEARD):  # It may only be passing on a claim.
             evidence = Evidence.TOLD
         _entry(txn, entry, Echoes(txn, agent, briefing), evidence)
-        _TAKEN_THROUGH.set(txn, agent, entry.number)
+        TAKEN_THROUGH.set(txn, agent, entry.number)
 
 
 def _entry(txn: Txn, entry: Entry, echoes: Echoes, evidence: Evidence | None) -> None:

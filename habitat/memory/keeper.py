@@ -23,7 +23,7 @@ from habitat.text import estimate_tokens
 PURPOSE = "memory"
 PROMPT = Prompt("habitat.memory", "keeper")
 
-_KEPT_THROUGH = Slot[int]("kept through", int, 0)
+KEPT_THROUGH = Slot[int]("kept through", int, 0)
 _WAITING = (
     "m.agent = ? AND m.id > ? AND m.kind = 'entry' AND m.file IS NULL"
     " AND NOT EXISTS (SELECT 1 FROM standings WHERE memory = m.id) ORDER BY m.id LIMIT ?"
@@ -46,7 +46,7 @@ class Batch(NamedTuple):
 
 def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
     """When a batch is full, or its oldest entry has waited long enough."""
-    times: list[tuple[Instant]] = db.rows(_TIMES, agent, _KEPT_THROUGH.get(db, agent), batch)
+    times: list[tuple[Instant]] = db.rows(_TIMES, agent, KEPT_THROUGH.get(db, agent), batch)
     if not times:
         return None
     return times[-1][0] if len(times) == batch else times[0][0] + wait
@@ -64,7 +64,7 @@ class Keeper(Process[Batch, list[Operation]]):
 
     def find(self, db: Db, engine: Engine) -> Batch | None:
         most = min(self.batch, max(engine.max_output_tokens // _OUTPUT_TOKENS_PER_ENTRY, 8))
-        waiting = graph.select(db, _WAITING, self.agent, _KEPT_THROUGH.get(db, self.agent), most)
+        waiting = graph.select(db, _WAITING, self.agent, KEPT_THROUGH.get(db, self.agent), most)
         if not waiting:
             return None
         room = engine.prompt_tokens // 2 - estimate_tokens(wording.line(waiting[0]))
@@ -119,7 +119,7 @@ class Keeper(Process[Batch, list[Operation]]):
         operations.apply(txn, sound, {**batch.entries, **batch.beliefs}, f"call:{call}")
 
     def advance(self, txn: Txn, batch: Batch) -> None:
-        _KEPT_THROUGH.set(txn, self.agent, batch.through)
+        KEPT_THROUGH.set(txn, self.agent, batch.through)
 
     def _related(self, db: Db, entries: Sequence[Memory], tokens: int) -> list[Memory]:
         """Beliefs that share words with the entries; then the newest, which may be their causes."""

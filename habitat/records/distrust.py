@@ -12,42 +12,8 @@ from typing import NamedTuple
 from habitat import sources as source_ids
 from habitat.records import journal
 from habitat.sources import OPERATOR, is_outside
+from habitat.store import declared
 from habitat.store.db import Cache, Db, Txn
-
-TABLES = {
-    "bounty": "bounties",
-    "build": "builds",
-    "claim": "claims",
-    "contact": "contacts",
-    "document": "documents",
-    "episode": "episodes",
-    "far": "far_entries",
-    "goal": "goals",
-    "hearsay": "hearsay",
-    "hunch": "hunches",
-    "item": "items",
-    "lesson": "lessons",
-    "memory": "memories",
-    "message": "messages",
-    "opinion": "opinions",
-    "petition": "petitions",
-    "remark": "remarks",
-    "submission": "submissions",
-    "suggestion": "suggestions",
-    "warning": "warnings",
-    "wish": "wishes",
-    "work": "works",
-}
-"""The kinds of id that are followed. Each table has the columns `origin` and `sources`."""
-
-_IRREGULAR = {
-    "action": "SELECT coalesce(origin, ''), json_array('call:' || call) FROM actions",
-    "dream": "SELECT origin, (SELECT json_group_array('dream-line:' || l.id) FROM dream_lines l"
-    " WHERE l.dream = dreams.id) FROM dreams",
-    "dream-line": "SELECT origin, json_insert(sources, '$[#]', (SELECT json_extract(d.sources,"
-    " '$[0]') FROM dreams d WHERE d.id = dream)) FROM dream_lines",
-}
-"""An action rests on its call, a dream on its lines, and a line on its entries and their call."""
 
 _WAKE_OF = {"call": "(SELECT wake FROM calls WHERE id = ?)", "wake": "?"}
 """What an outside mind writes cites its wake, since it makes no call of ours."""
@@ -186,10 +152,11 @@ class Distrust(NamedTuple):
                     return origin, ()
         if kind in _WAKE_OF:
             return next(iter(_of_wake(db, source, tuple(Kind))), ""), ()
-        if kind not in TABLES and kind not in _IRREGULAR:
+        table, how_cited = declared.kinds_of(db).get(kind, ("", None))
+        if how_cited is None or how_cited.distrust is None:
             return "", ()
-        select = _IRREGULAR.get(kind) or f"SELECT origin, sources FROM {TABLES[kind]}"
-        origin, packed = db.row(f"{select} WHERE id = ?", number) or (OPERATOR, "")
+        select = f"SELECT {how_cited.distrust} FROM {table} WHERE id = ?"
+        origin, packed = db.row(select, number) or (OPERATOR, "")
         if origin == OPERATOR:  # To edit a file is to vouch for it.
             return "", ()
         if is_outside(origin) and not self.trusts(origin):

@@ -1,4 +1,4 @@
-"""A table of the history, and writing one as JSON Lines or CSV."""
+"""A table of `society export`, and writing one as JSON Lines or CSV."""
 
 import csv
 import json
@@ -12,28 +12,25 @@ from habitat.text import to_json
 Row = Mapping[str, Any]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
-_DECODERS: Mapping[str, Callable[[Any], Any]] = {
-    "time": iso,
-    "sources": json.loads,
-    "paid": bool,
-    "late": bool,
-    "yes": bool,
-    "passes": bool,
-    **dict.fromkeys(("cues", "appraisal", "old"), json.loads),
-    "decided_by": lambda packed: json.loads(packed or "[]"),
-}
+_DECODERS: Mapping[str, Callable[[Any], Any]] = {"time": iso, "sources": json.loads}
+
+STAMP = ("id", "time", "agent")
+TEXT = ("text", "origin", "sources")
 
 
-class Table(NamedTuple):
+class Export(NamedTuple):
+    name: str
+    meaning: str
+    """What one row is, for the reference."""
     fields: Sequence[str]
     rows: Callable[[Db], Iterable[Row]]
 
 
-def write_json_lines(table: Table, db: Db, out: TextIO) -> None:
+def write_json_lines(table: Export, db: Db, out: TextIO) -> None:
     out.writelines(to_json(row) + "\n" for row in table.rows(db))
 
 
-def write_csv(table: Table, db: Db, out: TextIO) -> None:
+def write_csv(table: Export, db: Db, out: TextIO) -> None:
     write_rows(table.fields, ([row[key] for key in table.fields] for row in table.rows(db)), out)
 
 
@@ -49,14 +46,26 @@ def cell(value: object) -> object:
     return to_json(value) if isinstance(value, bool | list | tuple | dict) else value
 
 
-def selected(columns: Sequence[str], source: str, **extra: Callable[[Db, Row], Any]) -> Table:
-    """Each of `extra` is a field that is worked out from the row."""
-    fields = [column.rpartition(" ")[2] for column in columns]
+def selected(
+    name: str,
+    meaning: str,
+    columns: Sequence[str],
+    *,
+    source: str = "",
+    decode: Mapping[str, Callable[[Any], Any]] | None = None,
+    derive: Mapping[str, Callable[[Db, Row], Any]] | None = None,
+) -> Export:
+    """Return an export of SQL columns from `source`, which is by default the table of that name.
+
+    `decode` turns stored values into exported ones. `derive` adds fields worked out from the row.
+    """
+    fields = [column.rpartition(" ")[2].strip('"') for column in columns]
+    decoders, derived = {**_DECODERS, **(decode or {})}, derive or {}
 
     def rows(db: Db) -> Iterator[Row]:
-        for values in db.execute(f"SELECT {', '.join(columns)} FROM {source} ORDER BY id"):
+        for values in db.execute(f"SELECT {', '.join(columns)} FROM {source or name} ORDER BY id"):
             row = dict(zip(fields, values, strict=True))
-            row |= {key: decode(row[key]) for key, decode in _DECODERS.items() if key in row}
-            yield row | {field: find(db, row) for field, find in extra.items()}
+            row |= {key: decoder(row[key]) for key, decoder in decoders.items() if key in row}
+            yield row | {field: find(db, row) for field, find in derived.items()}
 
-    return Table([*fields, *extra], rows)
+    return Export(name, meaning, [*fields, *derived], rows)

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Protocol
 
 from habitat.errors import BadInput
-from habitat.store import replay_log, seals
-from habitat.store.db import Db
+from habitat.store import declared, replay_log, seals
+from habitat.store.sql_table import SqlTable
 from habitat.store.sqlite_errors import is_corruption, is_machines_fault
 from habitat.store.table_spec import STANDARD_COLUMNS, TableSpec
 from habitat.store.writer import Store
@@ -22,7 +22,7 @@ class TableOwner(Protocol):
     @property
     def name(self) -> str: ...
     @property
-    def tables(self) -> Sequence[TableSpec]: ...
+    def tables(self) -> Sequence[TableSpec | SqlTable]: ...
     @property
     def migrations(self) -> Sequence[str]: ...
 
@@ -47,15 +47,14 @@ def install(store: Store, features: Sequence[TableOwner]) -> None:
             store.clear_caches()
 
 
-def stored_specs(db: Db) -> dict[str, TableSpec]:
-    rows = db.execute("SELECT name, spec FROM table_specs ORDER BY name")
-    return {name: TableSpec.from_json(spec) for name, spec in rows}
-
-
 def _install(store: Store, feature: TableOwner) -> None:
-    if not (feature.tables or feature.migrations):
-        return
+    specs = [table for table in feature.tables if isinstance(table, TableSpec)]
+    made = [table for table in feature.tables if not isinstance(table, TableSpec)]
+    if any(table not in declared.built_in().values() for table in made):
+        raise BadInput(f"The feature {feature.name!r} must declare each table as a TableSpec.")
     version = store.value("SELECT version FROM feature_versions WHERE feature = ?", feature.name)
+    if version is None and not specs:  # Its tables are as the numbered migrations made them.
+        version = 0
     latest = len(feature.migrations)
     if version is not None and version > latest:
         raise BadInput(
@@ -67,7 +66,7 @@ def _install(store: Store, feature: TableOwner) -> None:
     if version != latest:
         _begin(store)
         store.execute("REPLACE INTO feature_versions VALUES (?, ?)", feature.name, latest)
-    for spec in feature.tables:
+    for spec in specs:
         _declare(store, feature.name, spec)
 
 
@@ -116,6 +115,15 @@ def _declare(store: Store, feature: str, spec: TableSpec) -> None:
 
 
 def _create(store: Store, spec: TableSpec) -> None:
+    store.clear_caches()  # The cached declarations may lack a table that was made just now.
+    is_taken = store.value("SELECT 1 FROM sqlite_schema WHERE name = ? COLLATE NOCASE", spec.name)
+    if is_taken or spec.name in declared.exports_of(store):
+        raise BadInput(f"There is a table called {spec.name!r} already. Choose another name.")
+    if other := declared.kinds_of(store).get(spec.kind):
+        raise BadInput(
+            f"Rows of {other[0]!r} are cited as {spec.kind!r} already. Give {spec.name!r} another "
+            "cited_as."
+        )
     own = "".join(f'"{column}" {spec.sql_type(column)}, ' for column in spec.columns)
     store.execute(
         f"CREATE TABLE {spec.name} (id INTEGER PRIMARY KEY, txn INTEGER NOT NULL,"

@@ -18,6 +18,11 @@ class Column(NamedTuple):
     type: str
 
 
+def quoted(name: str) -> str:
+    """Return the name of a table or column as SQL, whatever characters it holds."""
+    return '"' + name.replace('"', '""') + '"'
+
+
 def migrations() -> dict[int, str]:
     scripts = (files("habitat.store") / "migrations").iterdir()
     return dict(sorted((int(file.name[:3]), file.read_text("utf-8")) for file in scripts))

@@ -21,7 +21,7 @@ class Slot(Generic[T]):
     """One named value for each owner. Values are shared with the cache, so never mutate one."""
 
     def __init__(self, key: str, shape: Any, default: T) -> None:
-        self._key = key
+        self.key = key
         self._values = _VALUES.setdefault(key, Cache(lambda _: {}))
         self._shape = shape
         self._default = default
@@ -41,26 +41,28 @@ class Slot(Generic[T]):
             stored = db.value(
                 "SELECT value FROM state WHERE owner = ? AND key = ? ORDER BY txn DESC LIMIT 1",
                 owner,
-                self._key,
+                self.key,
             )
-            value = self._default if stored is None else self._adapter.validate_json(stored)
+            value = self._default if stored is None else self.parse(stored)
             self._values.of(db)[owner] = value
         return value
+
+    def parse(self, text: str) -> T:
+        """Return the value that this JSON stands for, or raise ValueError."""
+        return self._adapter.validate_json(text)
 
     def changed_in(self, db: Db, owner: str) -> int | None:
         """Return the number of the last transaction that changed the owner's value."""
         last = "SELECT max(txn) FROM state WHERE owner = ? AND key = ?"
-        number: int | None = db.value(last, owner, self._key)
+        number: int | None = db.value(last, owner, self.key)
         return number
 
     def set(self, txn: Txn, owner: str, value: T) -> None:
         if value != self.get(txn, owner):
             text = str(value) if type(value) is int else self._encode(value).decode()
-            txn.execute(
-                "REPLACE INTO state VALUES (?, ?, ?, ?)", owner, self._key, txn.number, text
-            )
+            txn.execute("REPLACE INTO state VALUES (?, ?, ?, ?)", owner, self.key, txn.number, text)
             self._values.of(txn)[owner] = value
-            txn.touched.add(("state", owner, self._key))
+            txn.touched.add(("state", owner, self.key))
 
 
 def draw(seed: int, actor: str, counter: int) -> int:

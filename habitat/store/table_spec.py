@@ -46,6 +46,8 @@ class Row:
     sources: tuple[str, ...]
     source: str
     """How other texts cite this row: `sighting:3`."""
+    text: str
+    """Its Prose columns, a line each."""
     values: Mapping[str, Any]
 
     def __getitem__(self, column: str) -> Any:
@@ -105,7 +107,7 @@ class TableSpec:
         """
         if isinstance(sources, str):
             raise TypeError(f"The sources of a row of {self.name} must be a list of ids.")
-        stored = {f'"{name}"': self._encoded(name, value) for name, value in values.items()}
+        stored = {f'"{name}"': self.encoded(name, value) for name, value in values.items()}
         origin = origin or agent or source_ids.SOCIETY
         cited = source_ids.pack(sources)
         row_id = txn.insert(self.name, agent=agent, origin=origin, sources=cited, **stored)
@@ -126,6 +128,10 @@ class TableSpec:
         whose = "?1 IS NULL" if agent is None else "agent = ?1"
         where = f"{whose} AND ended IS NULL AND id > ?2 ORDER BY id DESC LIMIT ?3"
         return self._select(db, where, agent, after, -1 if last is None else last)[::-1]
+
+    def find(self, db: Db, row_id: int) -> Row | None:
+        """Return the row with this id, ended or not."""
+        return next(iter(self._select(db, "id = ?", row_id)), None)
 
     def sql_type(self, column: str) -> str:
         kind = self.columns[column]
@@ -156,20 +162,25 @@ class TableSpec:
     def _select(self, db: Db, where: str, *values: object) -> list[Row]:
         own = "".join(f', "{name}"' for name in self.columns)
         select = f"SELECT id, time, agent, origin, sources{own} FROM {self.name} WHERE {where}"
-        return [
-            Row(
-                id=row_id,
-                time=time,
-                agent=agent,
-                origin=origin,
-                sources=source_ids.unpack(cited),
-                source=f"{self.kind}:{row_id}",
-                values={c: self.decoded(c, v) for c, v in zip(self.columns, cells, strict=True)},
-            )
-            for row_id, time, agent, origin, cited, *cells in db.execute(select, *values)
-        ]
+        return [self._row(*cells) for cells in db.execute(select, *values)]
 
-    def _encoded(self, column: str, value: object) -> object:
+    def _row(
+        self, row_id: int, time: Instant, agent: str | None, origin: str, cited: str, *cells: Any
+    ) -> Row:
+        values = {c: self.decoded(c, cell) for c, cell in zip(self.columns, cells, strict=True)}
+        prose = (values[column] for column, kind in self.columns.items() if kind is Prose)
+        return Row(
+            id=row_id,
+            time=time,
+            agent=agent,
+            origin=origin,
+            sources=source_ids.unpack(cited),
+            source=f"{self.kind}:{row_id}",
+            text="\n".join(filter(None, prose)),
+            values=values,
+        )
+
+    def encoded(self, column: str, value: object) -> object:
         if column not in self.columns:
             raise TypeError(f"{self.name} has no column {column!r}, only {list(self.columns)}.")
         if value is None:

@@ -2,6 +2,7 @@
 
 from habitat.agent import contacts
 from habitat.agent.context import Society
+from habitat.approvals import tables as approvals
 from habitat.feature import Feature
 from habitat.life import verbs
 from habitat.records import events
@@ -10,7 +11,7 @@ from habitat.sources import OPERATOR
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
 from habitat.text import quote
-from habitat.trust import holds, sections, tools
+from habitat.trust import holds, sections, tables, tools
 
 
 def _on_trust(txn: Txn, society: Society, command: Input) -> str:
@@ -31,6 +32,7 @@ FEATURE = Feature(
     name="trust",
     requires=("approvals",),
     after=("learning", "judgement"),  # What a gate sends back needs no hold.
+    tables=(*approvals.TABLES, *tables.TABLES),
     sections=sections.SECTIONS,
     tools=tools.tools,
     guard=holds.guard,

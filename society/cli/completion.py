@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from habitat.errors import BadInput
+from habitat.errors import BadInput, Failure
 
 Choices = Callable[[Mapping[str, Any]], Iterable[str]]
 """Returns the completions, given the arguments typed so far."""
@@ -33,10 +33,17 @@ def _agents(typed: Mapping[str, Any]) -> Iterable[str]:
         return ()
 
 
-def _tables(_: object) -> Iterable[str]:
-    from habitat.home import exports
+def _tables(typed: Mapping[str, Any]) -> Iterable[str]:
+    import sqlite3
 
-    return exports.TABLES
+    from habitat.store import declared
+    from habitat.store.db import Db
+
+    try:
+        with Db.snapshot(Path(typed.get("home") or ".").expanduser()) as db:
+            return declared.exports_of(db)
+    except (BadInput, Failure, sqlite3.Error):
+        return declared.exports_of(None)
 
 
 def _presets(_: object) -> Iterable[str]:

@@ -18,18 +18,20 @@ def export(
 ) -> None:
     """Print a table as JSON Lines, oldest first."""
     from actors.time import iso
-    from habitat.home import exports, homes
-    from habitat.store import export_tables, replay_log
+    from habitat.home import homes
+    from habitat.store import declared, export_tables, replay_log
 
-    if (found := exports.TABLES.get(name := table.strip().lower())) is None:
-        raise BadInput(f"There is no table {table!r}. {suggest(table, exports.TABLES)}")
     with homes.snapshot(home) as db:
-        (export_tables.write_csv if as_csv else export_tables.write_json_lines)(
-            found, db, sys.stdout
-        )
-        if name == "pulses" and (horizon := replay_log.dropped(db).get(name)):
-            told = f"Pulses before {iso(horizon)} are no longer kept. See care.keep_pulses."
-            print(told, file=sys.stderr)
+        exports = declared.exports_of(db)
+        if (found := exports.get(table.strip().lower())) is None:
+            raise BadInput(f"There is no table {table!r}. {suggest(table, exports)}")
+        write = export_tables.write_csv if as_csv else export_tables.write_json_lines
+        write(found, db, sys.stdout)
+        [source] = (each for each in declared.tables_of(db).values() if found in each.exports)
+        if source.retention and (horizon := replay_log.dropped(db).get(source.name)):
+            rows = found.name.replace("_", " ").capitalize()
+            told = f"{rows} before {iso(horizon)} are no longer kept."
+            print(f"{told} See care.{source.retention.key}.", file=sys.stderr)
 
 
 COMMANDS = [Command(export, Topic.LOOK)]

@@ -9,10 +9,11 @@ import habitat
 from actors.time import DAY
 from habitat.agent.context import STARTED
 from habitat.approvals import petitions
-from habitat.home import exports, homes, standing
+from habitat.home import homes, standing
 from habitat.memory import keywords
 from habitat.store import past
 from habitat.store.db import Db, connect
+from habitat.store.declared import exports_of
 from tests.homes import run, say, small_home
 
 NO_PART_OF_THE_HISTORY = {
@@ -36,7 +37,7 @@ def lived(tmp_path_factory):
 
 
 def everything(db):
-    return {name: list(table.rows(db)) for name, table in exports.TABLES.items()}
+    return {name: list(table.rows(db)) for name, table in exports_of(db).items()}
 
 
 def rows(db):
@@ -77,7 +78,7 @@ def test_in_mid_call_the_view_and_a_cut_copy_agree_that_it_is_open(lived, tmp_pa
         past.cut(Db(connection), txn)
         assert rows(past.after(db, txn)) == rows(Db(connection))
         assert db.row("SELECT ended, micro_usd FROM calls WHERE id = ?", call) == (None, None)
-        assert list(exports.TABLES["transcripts"].rows(db))[-1]["reply"] is None
+        assert list(exports_of(db)["transcripts"].rows(db))[-1]["reply"] is None
         assert db.value("SELECT count(*) FROM wakes WHERE ended IS NULL")
 
 

@@ -86,7 +86,7 @@ def keep(checkout, folder):
     society("run", "home", "--for", "11h")
     society("check", "home")
 
-    tables = python("-c", "from society.exports import TABLES; print(*TABLES)").decode().split()
+    tables = python("-c", "import society; print(*society.open('home').tables)").decode().split()
     kept = {f"exports/{table}.jsonl": society("export", "home", table) for table in tables}
     kept["status.json"] = society("status", "home", "--json")
     with closing(sqlite3.connect(home / "society.db")) as store:

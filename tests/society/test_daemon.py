@@ -6,8 +6,9 @@ import pytest
 
 from dreams.night import tonight
 from habitat.errors import Failure
-from habitat.home import exports, homes, integrity
+from habitat.home import homes, integrity
 from habitat.store import export_tables
+from habitat.store.declared import exports_of
 from tests.homes import (
     calling,
     edit_config,
@@ -30,7 +31,7 @@ QUICK = 'heartbeat = "1h"\nheartbeat_min = "200ms"'
 def history(home):
     written = {}
     with homes.snapshot(home) as db:
-        for name, found in exports.TABLES.items():
+        for name, found in exports_of(db).items():
             export_tables.write_json_lines(found, db, out := io.StringIO())
             written[name] = out.getvalue()
     files = (path for path in (home / "agents").rglob("*") if path.is_file())

@@ -7,7 +7,7 @@ from actors.actor import Child
 from habitat.agent.context import Society
 from habitat.feature import Feature
 from habitat.settings.load import Config
-from society.features.channels import checks, connections, intake, outbox, sections, tool
+from society.features.channels import checks, connections, intake, outbox, sections, tables, tool
 from society.features.channels.baseline import BASELINE
 from society.features.channels.connections import Connections
 from society.features.channels.courier import Courier
@@ -28,6 +28,7 @@ def connects(config: Config) -> bool:
 FEATURE = Feature(
     name="channels",
     settings=(CHANNELS, PERSONA, CHANNEL_GRANTS),
+    tables=tables.TABLES,
     serves=Listener.serves,
     sections=sections.SECTIONS,
     tools=tool.tools,

@@ -17,7 +17,7 @@ from habitat.records.percepts import Percept
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
-from society.features.earning import board, bounties, payments
+from society.features.earning import board, bounties, payments, tables
 from society.features.earning.bounties import Outcome
 from society.features.earning.settings import EARNING
 from society.features.web_input import notices
@@ -84,6 +84,8 @@ FEATURE = Feature(
     name="earning",
     requires=("web_input",),
     settings=(EARNING,),
+    tables=tables.TABLES,
+    checks=(payments.verify, bounties.verify),
     sections=(
         percept_section(
             "buyers", Place.RECORD, 8, payments.NOTE, "What came with a payment", _note

@@ -5,7 +5,16 @@ from habitat.agent.context import Agent
 from habitat.agent.tool import Tool
 from habitat.approvals.acts import NoApprovedCalls
 from habitat.feature import Feature
-from society.features.embodiment import checks, notebook, sight, stretches, tools, trial, worlds
+from society.features.embodiment import (
+    checks,
+    notebook,
+    sight,
+    stretches,
+    tables,
+    tools,
+    trial,
+    worlds,
+)
 from society.features.embodiment.baseline import BASELINE
 from society.features.embodiment.play import Player
 from society.features.embodiment.settings import NO_WORLD, PLAY, WORLD
@@ -27,6 +36,7 @@ def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
 FEATURE = Feature(
     name="embodiment",
     settings=(WORLD, PLAY),
+    tables=tables.TABLES,
     serves=_concerns,
     sections=(*sight.SECTIONS, *notebook.SECTIONS),
     tools=_tools,

@@ -9,7 +9,7 @@ from habitat.agent.tool import Tool
 from habitat.errors import BadInput
 from habitat.feature import Feature
 from habitat.records.life import LIFE
-from society.features.federation import checks
+from society.features.federation import checks, tables
 from society.features.federation.baseline import BASELINE
 from society.features.federation.bridge import neighbours, news
 from society.features.federation.escape import lease
@@ -52,6 +52,7 @@ async def _service(society: Society) -> AsyncIterator[None]:
 FEATURE = Feature(
     name="federation",
     settings=(PROOF, POD, BRIDGE),
+    tables=tables.TABLES,
     serves=_concerns,
     sections=(neighbours.SECTION, notary.SECTION),
     tools=_tools,

@@ -12,13 +12,13 @@ from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.errors import BadInput
-from habitat.feature import Feature
+from habitat.feature import Feature, Folder
 from habitat.model import shapes
 from habitat.records import events
 from habitat.settings.table import AnyCase
 from habitat.store.db import Txn
 from habitat.text import quote
-from society.features.publishing import records, sites
+from society.features.publishing import records, sites, tables
 from society.features.publishing.settings import WORKS
 
 
@@ -107,6 +107,8 @@ def _site(draft: Draft) -> Content | None:
 FEATURE = Feature(
     name="publishing",
     settings=(WORKS,),
+    tables=tables.TABLES,
+    folders=(Folder(sites.FOLDER, sites.write, sites.verify),),
     serves=lambda agent: agent.settings[WORKS].enabled,
     sections=(Section("site", Place.FRESH, 3, _site),),
     tools=_tools,

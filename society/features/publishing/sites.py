@@ -22,7 +22,7 @@ def mark_changed(db: Db, agent: str) -> None:
     _BEHIND.of(db).add(agent)
 
 
-def write(society: Society, *, repair: bool) -> None:
+def write(society: Society, repair: bool) -> None:
     store = society.store
     if repair:
         _BEHIND.drop(store)

@@ -14,7 +14,7 @@ from habitat.errors import BadInput, suggest
 from habitat.feature import Feature, Finding
 from habitat.settings.load import Config
 from habitat.settings.problems import stated
-from society.features.web_input import items, pages
+from society.features.web_input import items, pages, tables
 from society.features.web_input.settings import FEEDS, WEB, WEBHOOKS
 
 _NAME = re.compile(r"[\w-]{1,40}")
@@ -53,8 +53,8 @@ async def _service(society: Society) -> AsyncIterator[Reception]:
 
 def _validate(config: Config) -> Iterator[str]:
     file = config.file
-    for prefix, tables in (("feeds", file[FEEDS]), ("webhooks.senders", file[WEBHOOKS].senders)):
-        for name, table in tables.items():
+    for prefix, named in (("feeds", file[FEEDS]), ("webhooks.senders", file[WEBHOOKS].senders)):
+        for name, table in named.items():
             if not _NAME.fullmatch(name):
                 yield f"{prefix}.{name} needs a name of up to 40 letters, digits, - and _."
             for agent in table.agents:
@@ -81,6 +81,7 @@ def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterato
 FEATURE = Feature(
     name="web_input",
     settings=(WEB, WEBHOOKS, FEEDS),
+    tables=tables.TABLES,
     sections=items.SECTIONS,
     tools=pages.tools,
     service=_service,

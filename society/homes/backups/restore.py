@@ -34,7 +34,7 @@ from society.runtime.backup_folder import FOLDER, Shelf
 
 _OF_ITS_HISTORY = {
     *STORE_FILES,
-    *("agents", "digests", "sites", CACHE, tickets.FOLDER, documents.DOCTRINE, prompts.FOLDER),
+    *("agents", "digests", CACHE, tickets.FOLDER, documents.DOCTRINE, prompts.FOLDER),
 }
 """These go even if the backup has none. Anything else that it lacks stays."""
 _OTHERS_NAMED = 3
@@ -207,7 +207,8 @@ def _bring_back_weights(aside: Path, home: Path) -> None:
 def _swap(home: Path, bench: Path) -> Path | None:
     """society.toml leaves first and comes last, so a home that is half restored cannot run."""
     coming = {path.name for path in bench.iterdir()} - backup.OF_THE_FOLDER
-    leaving = {name for name in coming | _OF_ITS_HISTORY if os.path.lexists(home / name)}
+    replaced = {*coming, *_OF_ITS_HISTORY, *registry.built_in().folders}
+    leaving = {name for name in replaced if os.path.lexists(home / name)}
     aside = None
     if leaving:
         aside = home / FOLDER / f"replaced-{to_datetime(system_time()):%Y%m%dT%H%M%S.%fZ}"

@@ -8,27 +8,19 @@ from typing import Any, NamedTuple
 import tomlkit
 
 from habitat.records import workspace
-from habitat.store import past
+from habitat.store import declared, past
 from habitat.store.db import Db
+from habitat.store.schema import quoted
+from habitat.store.sql_table import Forgetting
 from habitat.text import to_json
 from society.homes.forget import passages
 
 Change = Callable[[str], str]
 
-OWN_WORDS = (
-    *("journal", "memories", "dream_lines", "dreams", "documents", "messages", "goals"),
-    *("lessons", "episodes", "policy_rules", "hunches", "remarks", "submissions", "wishes"),
-    *("works", "contacts", "warnings", "bounties", "claims", "items", "far_entries", "payments"),
-)
-"""The tables of what agents think, say and are told. The others mostly quote these."""
-
-_CALL_BODIES = {"transcripts", "parts"}
-_NAMES = {
-    *("account", "actor", "agent", "channel", "key", "kind", "local_sources", "mentions", "model"),
-    *("origin", "owner", "path", "player", "process", "recipient", "room", "sources", "speaker"),
-    *("tool", "trigger", "world", "contact", "party", "sender", "slug", "thread", "winner"),
-}
-_ALWAYS_PROSE = {"text", "title", "arguments", "cues", "old", "new", "result", "file", "link"}
+_NAMES = ("agent", "origin", "sources", "kind")
+"""The columns that are left as they are in any table, unless it calls one prose."""
+_PROSE = ("text", "title")
+_PROSE_IN_JSON = {*_PROSE, "arguments", "cues", "old", "new", "result", "file", "link"}
 """Elsewhere, a lone ASCII word is taken to be a name that the machinery goes by."""
 _PROSE_KEYS = {"spine", "soul", "identity", "policy", "say"}
 """Of society.toml."""
@@ -39,40 +31,50 @@ _STRING_OR_COMMENT = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 """Of TOML. A string is matched whole, so that a # inside it begins no comment."""
-_OTHERS = {
-    "state": "key != 'config'",
-    "inputs": "kind != 'config'",
-    "world_parts": "key != 'scene'",
-}
 
 
 class Column(NamedTuple):
     table: str
     name: str
+    rules: Forgetting
 
     def values(self, db: Db) -> list[str]:
-        """Each different one, the oldest first."""
-        select = f'SELECT "{self.name}" FROM {self.table} WHERE {self.condition}'
-        return list(dict.fromkeys(value for (value,) in db.execute(f"{select} ORDER BY txn")))
+        """Return each different value, the oldest first."""
+        is_history = db.value("SELECT 1 FROM pragma_table_info(?) WHERE name = 'txn'", self.table)
+        order = "ORDER BY txn" if is_history else ""
+        select = f"SELECT {quoted(self.name)} FROM {quoted(self.table)} WHERE {self.condition}"
+        return list(dict.fromkeys(value for (value,) in db.execute(f"{select} {order}")))
 
     @property
     def condition(self) -> str:
-        return f"\"{self.name}\" != '' AND {_OTHERS.get(self.table, 'true')}"
+        name = quoted(self.name)
+        return f"typeof({name}) = 'text' AND {name} != '' AND {self.rules.only}"
 
     def changed(self, value: str, change: Change) -> str:
-        """JSON stays JSON, of the same shape."""
-        is_prose = self.name in _ALWAYS_PROSE and self != ("suggestions", "file")
-        if self.table == "play_steps":
-            return _text(value, lambda text: change(text) or "…", is_prose)
-        return _text(value, change, is_prose)
+        """Return the value with its prose changed. JSON stays JSON, of the same shape."""
+        is_prose = self.name in (*_PROSE, *self.rules.prose)
+        return _text(value, lambda text: change(text) or self.rules.placeholder, is_prose)
+
+
+def rules_of(db: Db) -> dict[str, Forgetting]:
+    """Return how each table is forgotten. Those of agents' own words come first.
+
+    A table that nobody declares may hold anything, so all its texts count as prose.
+    """
+    tables = declared.tables_of(db)
+    rules = {name: table.forgetting for name, table in tables.items() if table.in_fork is None}
+    for name, held in past.tables(db).items():
+        if name not in tables:
+            rules[name] = Forgetting(prose=[column for column in held if column not in _NAMES])
+    return dict(sorted(rules.items(), key=lambda pair: not pair[1].is_own_words))
 
 
 def columns(db: Db) -> Iterator[Column]:
-    """Those of agents' own words come first."""
-    texts = "SELECT name FROM pragma_table_info(?, 'main') WHERE type = 'TEXT' ORDER BY cid"
-    others = [t.name for t in past.histories(db) if t.name not in {*OWN_WORDS, *_CALL_BODIES}]
-    for table in (*OWN_WORDS, *others):
-        yield from (Column(table, name) for (name,) in db.rows(texts, table) if name not in _NAMES)
+    texts = "SELECT name FROM pragma_table_info(?, 'main') WHERE type NOT IN (?, ?, ?)"
+    for table, rules in rules_of(db).items():
+        for (name,) in db.rows(texts, table, "INTEGER", "REAL", "BLOB"):
+            if name in rules.prose or name not in (*_NAMES, *rules.names):
+                yield Column(table, name, rules)
 
 
 def texts(db: Db, column: Column) -> list[str]:
@@ -93,7 +95,7 @@ def _texts(column: Column, values: Iterable[str]) -> list[str]:
 
 def only_in(db: Db, name: str) -> list[str]:
     """The passages that stand in some version of an agent's file, and in no other file."""
-    column, path = Column("documents", "text"), f"{workspace.FOLDER}/{name}"
+    column, path = Column("documents", "text", Forgetting()), f"{workspace.FOLDER}/{name}"
 
     def held(sign: str) -> list[str]:
         select = f"SELECT DISTINCT text FROM documents WHERE path {sign} ? AND text NOT NULL"
@@ -161,5 +163,5 @@ def _json(value: Any, change: Change, is_prose: bool) -> Any:
     if isinstance(value, list):
         return [_json(item, change, is_prose) for item in value]
     if isinstance(value, dict):
-        return {k: _json(v, change, is_prose or k in _ALWAYS_PROSE) for k, v in value.items()}
+        return {k: _json(v, change, is_prose or k in _PROSE_IN_JSON) for k, v in value.items()}
     return value

@@ -42,14 +42,12 @@ class _Passage:
     text: str
     places: Counter[str] = field(default_factory=Counter)
     """How many different texts of each table hold it."""
+    is_own: bool = False
+    """Whether it stands among what agents thought, said or were told, and is not only quoted."""
 
     @property
     def place(self) -> str:
         return next(iter(self.places))
-
-    @property
-    def is_own(self) -> bool:
-        return self.place in (*places.OWN_WORDS, FILE_NAMES, CONFIG)
 
     def mention(self, found_by: str) -> Mention:
         return Mention(self.text, found_by, tuple(self.places))
@@ -167,14 +165,15 @@ def _opened(home: Path, at: Instant | None) -> Iterator[Db]:
 def _survey(db: Db, home: Path) -> dict[Key, _Passage]:
     found: dict[Key, _Passage] = {}
 
-    def count(place: str, texts: Sequence[str]) -> None:
+    def count(place: str, texts: Sequence[str], *, is_own: bool = True) -> None:
         for text in texts:
             for passage in passages.split(text):
-                found.setdefault(passages.key_of(passage), _Passage(passage)).places[place] += 1
+                new = _Passage(passage, is_own=is_own)
+                found.setdefault(passages.key_of(passage), new).places[place] += 1
 
     count(FILE_NAMES, places.file_names(db))
     for column in places.columns(db):
-        count(column.table, places.texts(db, column))
+        count(column.table, places.texts(db, column), is_own=column.rules.is_own_words)
     count(CONFIG, places.config_texts(db, homes.load_config(home).text))
     return found
 

@@ -4,28 +4,17 @@ import json
 from collections.abc import Sequence
 from functools import cache, partial
 
-from habitat.memory import graph, keywords, traits, words
-from habitat.memory.graph import Cause, Shelved
-from habitat.model import transcripts
-from habitat.records import events, journal, workspace
+from habitat.records import events, workspace
 from habitat.sources import OPERATOR
-from habitat.store import past, replay_log, seals
+from habitat.store import replay_log, seals
 from habitat.store.db import Txn
+from habitat.store.schema import quoted
+from habitat.store.sql_table import Forgetting
 from habitat.store.writer import Store
 from habitat.text import to_json
-from society.features.publishing import records as works
 from society.homes.forget import passages, places
 from society.homes.forget.listing import Mention
 from society.homes.forget.places import Change, Column
-
-_ENDED_IF_EMPTY = {
-    "percepts": "text",
-    "goals": "title",
-    "policy_rules": "text",
-    "hunches": "text",
-    "wishes": "text",
-    "works": "text",
-}
 
 
 def remove(store: Store, mentions: Sequence[Mention], config_text: str) -> str:
@@ -44,41 +33,47 @@ def remove(store: Store, mentions: Sequence[Mention], config_text: str) -> str:
 
 def _rewrite(txn: Txn, change: Change, count: int) -> None:
     seals.unseal(txn)
-    transcripts.drop_all(txn)
-    _drop_hidden_thoughts(txn)
+    tables = places.rules_of(txn)
+    for rules in tables.values():
+        rules.before(txn)
     _drop_files(txn, change)
     _rewrite_configs(txn, change)
-    before = {table: dict(txn.execute(f"SELECT id, text FROM {table}")) for table in _DIGESTED}
+    texts_before = {table: _texts(txn, table) for table, rules in tables.items() if rules.after}
+    empty_before = {table: _empty(txn, table, rules) for table, rules in tables.items()}
     for column in places.columns(txn):
         _rewrite_column(txn, column, change)
     txn.clear_caches()
-    for table, mend in _DIGESTED.items():
-        for row, text in txn.rows(f"SELECT id, text FROM {table}"):
-            if text != before[table][row]:
-                mend(txn, row, text)
-    keywords.rebuild(txn)
-    _relink_journals(txn)
-    _rename_works(txn)
-    _end_what_is_empty(txn)
+    for table, rules in tables.items():
+        if rules.after:
+            before = texts_before[table]
+            rules.after(
+                txn, [row for row, text in _texts(txn, table).items() if text != before[row]]
+            )
+        for row in sorted(_empty(txn, table, rules) - empty_before[table]):
+            txn.end(table, row, **rules.outcome)
     events.record(txn, "forgetting", f"{count:,} passages were removed.", None, OPERATOR)
+
+
+def _texts(txn: Txn, table: str) -> dict[int, str]:
+    return dict(txn.execute(f"SELECT id, text FROM {table}"))
+
+
+def _empty(txn: Txn, table: str, rules: Forgetting) -> set[int]:
+    if not rules.ends_if:
+        return set()
+    select = f"SELECT id FROM {table} WHERE ended IS NULL AND ({rules.ends_if})"
+    return {row for (row,) in txn.execute(select)}
 
 
 def _rewrite_column(txn: Txn, column: Column, change: Change) -> None:
     new = {old: column.changed(old, change) for old in column.values(txn)}
     if any(old != text for old, text in new.items()):
         txn.connection.create_function("rewritten", 1, new.get)
+        name = quoted(column.name)
         txn.execute(
-            f'UPDATE {column.table} SET "{column.name}" = rewritten("{column.name}")'
-            f' WHERE {column.condition} AND "{column.name}" != rewritten("{column.name}")'
+            f"UPDATE {quoted(column.table)} SET {name} = rewritten({name})"
+            f" WHERE {column.condition} AND {name} != rewritten({name})"
         )
-
-
-def _drop_hidden_thoughts(txn: Txn) -> None:
-    """A provider's sealed reasoning cannot be searched, and would be sent back to it."""
-    txn.execute(
-        "UPDATE play_steps SET content = json_set(content, '$.turn.reply.echo', NULL)"
-        " WHERE content ->> '$.turn.reply.echo' IS NOT NULL"
-    )
 
 
 def _drop_files(txn: Txn, change: Change) -> None:
@@ -99,51 +94,3 @@ def _rewrite_configs(txn: Txn, change: Change) -> None:
     for row, text in txn.rows("SELECT id, payload ->> 'text' FROM inputs WHERE kind = 'config'"):
         payload = to_json({"text": places.changed_config(text, change)})
         txn.execute("UPDATE inputs SET payload = ? WHERE id = ?", payload, row)
-
-
-def _mend_memory(txn: Txn, memory: int, text: str) -> None:
-    txn.execute(
-        "UPDATE memories SET digest = ?, terms = ?, traits = ? WHERE id = ?",
-        *(graph.digest_of("rewritten", memory), len(words.terms(text)), traits.of(text), memory),
-    )
-    if not text.strip():
-        gone = graph.get(txn, memory)._replace(shelved=Shelved.FORGOTTEN)
-        graph.restate(txn, gone, "it was removed", Cause(OPERATOR, ()))
-        for link in graph.around(txn, memory):
-            txn.end("links", link.id)
-
-
-def _mend_lesson(txn: Txn, lesson: int, text: str) -> None:
-    digest = graph.digest_of("rewritten", lesson)
-    txn.execute("UPDATE lessons SET digest = ? WHERE id = ?", digest, lesson)
-
-
-_DIGESTED = {"memories": _mend_memory, "lessons": _mend_lesson}
-"""A digest would recognise the old text, and keep it from being learned afresh."""
-
-
-def _relink_journals(txn: Txn) -> None:
-    heads: dict[str, bytes] = {}
-    for row, agent, *entry in txn.rows(
-        "SELECT id, agent, number, time, trigger, text, sources FROM journal ORDER BY id"
-    ):
-        digest = journal.digest_of(*entry)
-        link = heads[agent] = journal.link_of(heads.get(agent, b""), digest)
-        txn.execute("UPDATE journal SET digest = ?, link = ? WHERE id = ?", digest, link, row)
-
-
-def _rename_works(txn: Txn) -> None:
-    """A work's address spells out its title. One that has lost its title is withdrawn."""
-    for row, title, slug, ended in txn.rows("SELECT id, title, slug, ended FROM works"):
-        if slug != works.slug_of(title):
-            txn.execute("UPDATE works SET slug = ? WHERE id = ?", works.slug_of(title), row)
-            if not title and ended is None:
-                txn.end("works", row)
-
-
-def _end_what_is_empty(txn: Txn) -> None:
-    tables = past.tables(txn)
-    for table, column in _ENDED_IF_EMPTY.items():
-        outcome = {"outcome": "removed"} if "outcome" in tables[table] else {}
-        for (row,) in txn.rows(f"SELECT id FROM {table} WHERE ended IS NULL AND {column} = ''"):
-            txn.end(table, row, **outcome)

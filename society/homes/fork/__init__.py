@@ -27,6 +27,7 @@ from habitat.settings import load
 from habitat.settings.load import Config
 from habitat.store import past, replay_log, runs
 from habitat.store.db import FILE_NAME, Db, connect
+from habitat.store.sql_table import InFork
 from habitat.store.state import EVERYONE
 from habitat.store.writer import Store
 from society.features.embodiment.settings import WORLD
@@ -37,8 +38,6 @@ from society.homes.forget.listing import Mention
 from society.homes.fork import changes, copying, moments
 
 _TOTAL_CAP = "budget.total_cap"
-_ALWAYS_KEPT = {"boots", "circumstances", "seals", "side_calls"}
-_KEPT_BY_A_WHOLE_COPY = {*_ALWAYS_KEPT, "runs", "signatures"}
 
 
 @dataclass(frozen=True)
@@ -134,8 +133,11 @@ class _Making:
             copying.copy_store(home, folder, is_idle=self.is_idle)
         with closing(Store(folder, VirtualClock(0))) as store:
             self.time = store.last_time()
-            kept = _KEPT_BY_A_WHOLE_COPY if self.is_whole else _ALWAYS_KEPT
-            kept = kept | {"copies"} if self.is_whole and self.is_idle else kept
+            kept = {InFork.KEPT}
+            if self.is_whole:
+                kept.add(InFork.KEPT_IF_WHOLE)
+            if self.is_whole and self.is_idle:
+                kept.add(InFork.KEPT_WITH_FILES)
             copying.forget_the_folder(store, but=kept)
             since.drop_waiting_answers(store)
 

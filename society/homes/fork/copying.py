@@ -9,15 +9,16 @@ from contextlib import closing
 from pathlib import Path
 
 from actors.real_clock import RealClock
-from habitat import prompts
+from habitat import prompts, registry
 from habitat.approvals import tickets
 from habitat.errors import BadInput
 from habitat.files import depth
 from habitat.home import homes
 from habitat.records import documents
 from habitat.settings import load
-from habitat.store import past
+from habitat.store import declared
 from habitat.store.db import DATA_FILES, FILE_NAME, STORE_FILES, Db, connect
+from habitat.store.sql_table import InFork
 from habitat.store.writer import Store
 
 KEYS = "keys"
@@ -28,13 +29,19 @@ _NEVER_COPIED = {
     *(*STORE_FILES, ".lock", ".turnstile", tickets.FOLDER),
     *(KEYS, "backups", "logs", "report.html"),
 }
-_OF_THE_SCHEMA = {"table_specs", "feature_versions"}
 _HEALTH = ".health.json"
-_FROM_THE_STORE = {"agents", "digests", "sites", documents.DOCTRINE}
-_WRITTEN_BY_A_DAEMON = {*_FROM_THE_STORE, CACHE, KEYS}
 _WORKSPACE_DEPTH = 3  # agents/NAME/workspace. Links inside it are never followed.
 _LINKED_FROM_BYTES = 100_000_000
 _LONGEST_PATH = 255
+
+
+def from_the_store() -> set[str]:
+    """Return the names in a home that are written from its store."""
+    return {"agents", "digests", documents.DOCTRINE, *registry.built_in().folders}
+
+
+def _written_by_a_daemon() -> set[str]:
+    return {*from_the_store(), CACHE, KEYS}
 
 
 def copy_store(home: Path, folder: Path, *, is_idle: bool) -> bool:
@@ -53,23 +60,26 @@ def copy_store(home: Path, folder: Path, *, is_idle: bool) -> bool:
     return True
 
 
-def forget_the_folder(db: Db, but: Container[str]) -> None:
-    """Tables that are no part of the history describe the original's files and connections."""
-    for table, columns in past.tables(db).items():
-        if "txn" not in columns and table not in but and table not in _OF_THE_SCHEMA:
-            db.execute(f"DELETE FROM {table}")
+def forget_the_folder(db: Db, but: Container[InFork]) -> None:
+    """Empty the tables that describe the original's files and connections.
+
+    A table that nobody declares is left as it is.
+    """
+    for table in declared.tables_of(db).values():
+        if table.in_fork not in (None, InFork.KEPT_BY_ANY_COPY) and table.in_fork not in but:
+            db.execute(f"DELETE FROM {table.name}")
 
 
 def files_now(home: Path, *, is_idle: bool) -> list[Path]:
     """What a running daemon writes may be ahead of the store, so the copy writes its own."""
     if is_idle:
         return _all_but(home, set())
-    return [*_all_but(home, _WRITTEN_BY_A_DAEMON), *home.glob(f"agents/*/{prompts.FOLDER}")]
+    return [*_all_but(home, _written_by_a_daemon()), *home.glob(f"agents/*/{prompts.FOLDER}")]
 
 
 def files_of_any_time(home: Path) -> list[Path]:
     """Those of which the store has no versions."""
-    return _all_but(home, {*_FROM_THE_STORE, CACHE, prompts.FOLDER})
+    return _all_but(home, {*from_the_store(), CACHE, prompts.FOLDER})
 
 
 def files_named(home: Path, config_texts: Iterable[str]) -> list[Path]:
@@ -77,7 +87,7 @@ def files_named(home: Path, config_texts: Iterable[str]) -> list[Path]:
     words = {word for text in config_texts for word in _strings(tomllib.loads(text))}
     plain = (word for word in words if word.isprintable() and len(word.encode()) < _LONGEST_PATH)
     names = {Path(os.path.normpath(word)) for word in plain if not word.startswith(("/", "~"))}
-    ours = {*_NEVER_COPIED, *_WRITTEN_BY_A_DAEMON, prompts.FOLDER, load.FILE_NAME}
+    ours = {*_NEVER_COPIED, *_written_by_a_daemon(), prompts.FOLDER, load.FILE_NAME}
     return [
         home / name
         for name in sorted(names)
@@ -132,7 +142,7 @@ def _copy(home: Path, name: Path, copy: Path) -> None:
     if depth.is_too_deep(name):
         raise BadInput(f"{home / depth.beginning(name)} is too deep to copy. Remove it.")
     target.parent.mkdir(parents=True, exist_ok=True)
-    is_written = name.parts[0] in _WRITTEN_BY_A_DAEMON and len(name.parts) <= _WORKSPACE_DEPTH
+    is_written = name.parts[0] in _written_by_a_daemon() and len(name.parts) <= _WORKSPACE_DEPTH
     if source.is_symlink() and not is_written:
         place, root = Path(os.path.realpath(source)), home.resolve()
         if place.is_relative_to(root):

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from habitat.home import exports
+from habitat.store.declared import exports_of
 from tests.homes import calling, edit_config, on_wakes, run, sleep, small_home, society, table
 from tests.servers import ChatServer
 
@@ -87,9 +87,9 @@ def test_an_agents_words_stay_text_in_a_spreadsheet_and_a_terminal(lived):
     assert "\x1b" not in shown
 
 
-@pytest.mark.parametrize("name", exports.TABLES)
+@pytest.mark.parametrize("name", exports_of(None))
 def test_every_table_has_the_fields_that_its_csv_names(lived, name):
-    assert {tuple(row) for row in table(lived, name)} <= {tuple(exports.TABLES[name].fields)}
+    assert {tuple(row) for row in table(lived, name)} <= {tuple(exports_of(None)[name].fields)}
 
 
 def test_journal_follows_a_society_as_it_runs(tmp_path):

@@ -5,14 +5,15 @@ from contextlib import closing
 
 from typer.testing import CliRunner
 
-from habitat.home import exports, homes
+from habitat.home import homes
 from habitat.store.db import connect
+from habitat.store.declared import exports_of
 from society import cli
 
 
 def everything(home):
     with homes.snapshot(home) as db:
-        return {name: json.dumps(list(table.rows(db))) for name, table in exports.TABLES.items()}
+        return {name: json.dumps(list(table.rows(db))) for name, table in exports_of(db).items()}
 
 
 def files(home):

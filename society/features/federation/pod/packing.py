@@ -4,19 +4,20 @@ import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from habitat import sources
+from habitat import registry
 from habitat.agent.context import settings_of
 from habitat.home import homes
 from habitat.records import distrust as trust
 from habitat.records import journal
 from habitat.records.life import LIFE, RHYTHM
 from habitat.settings.schema import Traits
+from habitat.store import declared
 from habitat.store.db import Db
+from habitat.store.sql_table import OWN_SOURCES, Carried
 from society.features.federation import keys
-from society.features.federation.pod import passage
+from society.features.federation.pod import manifest, passage
 from society.features.federation.pod.cargo import Cargo, Character, Rows
 from society.features.federation.pod.file import Pod
-from society.features.federation.pod.manifest import CARRIED, CURSORS
 from society.features.federation.proof import signatures
 
 
@@ -26,7 +27,8 @@ def pack(home: Path, db: Db, agent: str, micro_usd: int | None) -> Pod:
     shortest, longest = settings.heartbeat_bounds
     vouches = signatures.of_journal(db, agent, key.public)
     latest = "SELECT value FROM state WHERE owner = ? AND key = ? ORDER BY txn DESC LIMIT 1"
-    tables = {table: rows for table in CARRIED if (rows := _rows(db, table, agent)).values}
+    carried, cursors = manifest.tables(db), manifest.cursors(registry.of(config))
+    tables = {table: rows for table in carried if (rows := _rows(db, carried, table, agent)).values}
     cargo = Cargo(
         name=agent,
         public_key=key.public,
@@ -44,24 +46,25 @@ def pack(home: Path, db: Db, agent: str, micro_usd: int | None) -> Pod:
         interval=settings.bounded(rhythm.interval),
         last_wake=rhythm.last_wake,
         tables=tables,
-        hearsay={source: who for source, who in _strangers(db, agent, tables) if who},
+        hearsay={source: who for source, who in _strangers(db, agent, carried) if who},
         exposures={entry: read for entry, read in _exposures(db, agent) if read},
-        cursors={key: json.loads(v) for key in CURSORS if (v := db.value(latest, agent, key))},
+        cursors={key: json.loads(v) for key in cursors if (v := db.value(latest, agent, key))},
         signatures=(*vouches, *signatures.web_around(db, vouches))[::-1],
     )
     return Pod(key, cargo)
 
 
-def _strangers(db: Db, agent: str, tables: Mapping[str, Rows]) -> Iterator[tuple[str, str]]:
+def _strangers(db: Db, agent: str, carried: Mapping[str, Carried]) -> Iterator[tuple[str, str]]:
+    """Yield the source id of each carried row, and the stranger that it leads back to."""
     if not trust.latest_stranger(db):
         return
     distrust = trust.Distrust(db)
-    for dream, packed in db.rows("SELECT id, sources FROM dreams WHERE agent = ?", agent):
-        yield f"dream:{dream}", distrust.behind(sources.unpack(packed)[:1])  # Its call.
-    for table, rows in tables.items():
-        if (kind := CARRIED[table].source) in trust.TABLES and table != "hearsay":
-            cited = (f"{kind}:{row[rows.columns.index('id')]}" for row in rows.values)
-            yield from ((source, distrust.behind([source])) for source in cited)
+    for kind, (table, cited) in declared.kinds_of(db).items():
+        if table in carried and (carried[table].hearsay or cited.distrust == OWN_SOURCES):
+            behind = carried[table].hearsay or f"'{kind}:' || id"
+            select = f"SELECT id, {behind} FROM {table} WHERE {_belonging(carried, table)}"
+            for row, source in db.rows(f"{select} ORDER BY id", agent):
+                yield f"{kind}:{row}", distrust.behind([source] if source else [])
 
 
 def _exposures(db: Db, agent: str) -> Iterator[tuple[str, dict[trust.Kind, str]]]:
@@ -69,20 +72,21 @@ def _exposures(db: Db, agent: str) -> Iterator[tuple[str, dict[trust.Kind, str]]
         yield entry.id, {k: who for k in trust.Kind if (who := trust.heard_in(db, entry, k))}
 
 
-def _rows(db: Db, table: str, agent: str) -> Rows:
-    found = db.execute(f"SELECT * FROM {table} WHERE {_belonging(table)} ORDER BY id", agent)
+def _rows(db: Db, carried: Mapping[str, Carried], table: str, agent: str) -> Rows:
+    select = f"SELECT * FROM {table} WHERE {_belonging(carried, table)} ORDER BY id"
+    found = db.execute(select, agent)
     values = [[cell.hex() if isinstance(cell, bytes) else cell for cell in row] for row in found]
     return Rows.model_construct(
         columns=tuple(name for name, *_ in found.description), values=values
     )
 
 
-def _belonging(table: str) -> str:
-    """A row is not carried without the rows that it refers to."""
-    carried = CARRIED[table]
+def _belonging(tables: Mapping[str, Carried], table: str) -> str:
+    """Return SQL that is true of the agent's rows, if those that they refer to are carried too."""
+    carried = tables[table]
     conditions = [f"({carried.only})", f"{carried.owner} = ?1" if carried.owner else "true"]
     for column, other in carried.refers.items():
         if other != table:
-            theirs = f"SELECT id FROM {other} WHERE {_belonging(other)}"
+            theirs = f"SELECT id FROM {other} WHERE {_belonging(tables, other)}"
             conditions.append(f"({column} IS NULL OR +{column} IN ({theirs}))")
     return " AND ".join(conditions)

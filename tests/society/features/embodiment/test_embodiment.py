@@ -8,7 +8,7 @@ import pytest
 from actors.time import HOUR
 from habitat.errors import BadInput
 from habitat.home import homes, integrity
-from society.features.embodiment import exports
+from society.features.embodiment import tables
 from society.ops.doctor import checks
 from society.runtime import daemon
 from tests.homes import Scripted, calling, edit_config, prompts, run, sleep, small_home, table
@@ -42,7 +42,7 @@ def test_an_agent_acts_and_sees_what_came_of_it(tmp_path):
     assert "You are at (-8.53, 2.55, 0)" in walked
     assert "Floor from (-30, -10, -30) to (30, 0, 30)" in looked
     with homes.snapshot(home) as db:
-        heights = [row["poses"].get("cube/C1", (0, 0))[1] for row in exports.frames(db)]
+        heights = [row["poses"].get("cube/C1", (0, 0))[1] for row in tables.frames(db)]
     assert max(heights) == pytest.approx(43.8, abs=0.2)
 
 

@@ -19,7 +19,6 @@ from society.features.federation import keys
 from society.features.federation.pod import file as pods
 from society.features.federation.pod import moving, packing, passage, seat
 from society.features.federation.pod.cargo import Rows
-from society.features.federation.pod.manifest import CARRIED
 from tests.homes import (
     calling,
     make_home,
@@ -122,7 +121,7 @@ def test_in_a_home_with_a_past_no_source_leads_to_a_strangers_row(lived, pod, ne
     assert cited.pop("message:" + str(len(table(new, "messages", recipient="Cy")) + 2)) == SECRET
     assert all(source.startswith("former:") for source in cited)
     there, here = packed(new).cargo, pod.cargo
-    for name in CARRIED.keys() - {"percepts"}:
+    for name in {*there.tables, *here.tables} - {"percepts"}:
         assert there.count(name) == here.count(name), name
     assert {"links", "episodes", "policy_rules", "vouches", "standings"} <= here.tables.keys()
 
@@ -293,7 +292,7 @@ def test_a_number_that_json_cannot_hold_is_no_cell():
 
 def test_a_pod_cannot_write_a_table_that_is_not_carried(pod, new):
     tables = pod.cargo.tables | {"permits": pod.cargo.tables["journal"]}
-    with pytest.raises(BadInput, match="'permits', which this release does not know"):
+    with pytest.raises(BadInput, match="'permits', which this home does not know"):
         take_in(new, pod._replace(cargo=pod.cargo.model_copy(update={"tables": tables})))
 
 

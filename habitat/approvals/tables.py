@@ -1,0 +1,42 @@
+"""The tables of what waits for the operator, and of what was granted. No pod takes either."""
+
+import json
+
+from habitat.store.export_tables import STAMP, selected
+from habitat.store.sql_table import Cited, SqlTable, trail_from
+
+TABLES = (
+    SqlTable(
+        "petitions",
+        exports=(
+            selected(
+                "inbox",
+                "An item for the operator",
+                (
+                    *STAMP,
+                    "kind",
+                    "subject",
+                    "text",
+                    "reason",
+                    "coalesce(outcome, 'waiting') AS outcome",
+                    "answer",
+                    "sources",
+                    "decided_by",
+                ),
+                source="petitions",
+                decode={"decided_by": lambda packed: json.loads(packed or "[]")},
+            ),
+        ),
+        cited=Cited(
+            "petition",
+            trail_from(
+                "SELECT time, agent || '''s ' || kind || ', ' || subject || ', '"
+                " || coalesce(outcome, 'waiting'), substr(text, 1, 500),"
+                " (SELECT json_group_array(value) FROM (SELECT value FROM json_each(sources)"
+                " UNION ALL SELECT value FROM json_each(coalesce(decided_by, '[]'))))"
+                " FROM petitions"
+            ),
+        ),
+    ),
+    SqlTable("permits"),
+)

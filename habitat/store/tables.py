@@ -1,0 +1,27 @@
+"""The tables that the store itself keeps."""
+
+from habitat.store.sql_table import Cited, Forgetting, InFork, SqlTable, trail_from
+
+TABLES = (
+    SqlTable("moments"),
+    # A config is TOML, which `forget` rewrites key by key.
+    SqlTable("state", forgetting=Forgetting(names=("owner", "key"), only="key != 'config'")),
+    SqlTable(
+        "inputs",
+        cited=Cited(
+            "input",
+            trail_from(
+                "SELECT coalesce(time, received), kind, substr(payload, 1, 500), '[]' FROM inputs"
+            ),
+            distrust=None,
+        ),
+        forgetting=Forgetting(only="kind != 'config'"),
+    ),
+    SqlTable("copies", in_fork=InFork.KEPT_WITH_FILES),
+    SqlTable("runs", in_fork=InFork.KEPT_IF_WHOLE),
+    SqlTable("circumstances", in_fork=InFork.KEPT),
+    SqlTable("boots", in_fork=InFork.KEPT),
+    SqlTable("seals", in_fork=InFork.KEPT),
+    SqlTable("table_specs", in_fork=InFork.KEPT_BY_ANY_COPY),
+    SqlTable("feature_versions", in_fork=InFork.KEPT_BY_ANY_COPY),
+)
