@@ -56,14 +56,6 @@ class Recording:
         self._connection = connection
         self._world = world
 
-    def frame_at(self, instant: Instant) -> reels.Frame:
-        """Reads one reel, however long the recording is. Empty before the first."""
-        found: reels.Frame = {}
-        for reel in self._reels("at <= ? ORDER BY at DESC, id DESC LIMIT 1", instant):
-            for at, frame in reels.frames(reel):
-                found = frame if at <= instant else found
-        return found
-
     def frames(
         self, start: Instant = 0, end: Instant = 2**62
     ) -> Iterator[tuple[Instant, reels.Frame]]:

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from actors.time import DAY, SECOND
+from tests.recordings import frame_at
 from tests.world import players
 from tests.world.players import Player
 from tests.world.stages import START, islands, on_island, recorded
@@ -65,8 +66,8 @@ async def test_a_recording_seeks_to_any_instant_and_skips_rest():
         seen = await on_island(scenario, log=LoneLog(file))
         recording = Recording(file)
         for at, position in seen.items():
-            assert recording.frame_at(at)["cube/Block_7"][:3] == pytest.approx(position, abs=0.006)
-        assert recording.frame_at(START) == {}
+            assert frame_at(recording, at)["cube/Block_7"][:3] == pytest.approx(position, abs=0.006)
+        assert frame_at(recording, START) == {}
         assert 300 < len(list(recording.frames())) < 1000
         first = min(seen)
         assert len(list(recording.frames(first + 1, first + SECOND))) == 60

@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from selectolax.lexbor import LexborHTMLParser
 
-MAX_CPU_SECONDS = 5
+MAX_CPU_SECONDS = 3
 MAX_MEMORY_BYTES = 500_000_000
 _LONGEST_LINK = 300
 _UNSEEN = "script, style, template, noscript, svg, iframe, select, [hidden]"

@@ -9,7 +9,7 @@ from habitat.money.ledger import dollars
 from society.lab.experiment import outcomes, results
 from society.lab.experiment.results import Results, Run, Status
 from society.lab.statistics import runs as statistics
-from society.lab.statistics.runs import FACTORS, Lifetime, Study
+from society.lab.statistics.runs import FACTORS, Lifespan, Study
 
 
 def study_of(folder: Path) -> Study:
@@ -31,11 +31,11 @@ def _arms(found: Results) -> dict[str, str]:
     }
 
 
-def _counted(found: Results, run: Run, arm: str, unit: str) -> statistics.Run:
+def _counted(found: Results, run: Run, arm: str, unit: str) -> statistics.ObservedRun:
     outcome = run.outcome
     is_done = outcome.status is Status.DONE
     is_followed = is_done and run.goal is None and outcomes.SURVIVAL in found.outcomes
-    return statistics.Run(
+    return statistics.ObservedRun(
         name=run.id,
         arm=arm,
         unit=unit,
@@ -43,7 +43,7 @@ def _counted(found: Results, run: Run, arm: str, unit: str) -> statistics.Run:
         status="paused" if outcome.status is Status.CAPPED else outcome.status.value,
         note=outcome.problem or " ".join(_caveats(run)),
         measures=outcomes.measures(run, found.outcomes) if is_done else {},
-        lives=[Lifetime(*life) for life in outcomes.lifetimes(run)] if is_followed else (),
+        lives=[Lifespan(*life) for life in outcomes.lifetimes(run)] if is_followed else (),
         seed=run.seed,
         models=run.models,
         home=run.home,

@@ -21,8 +21,8 @@ from society.lab.plots.play import UNLABELLED, commonest, credit
 from society.lab.plots.shapes import Bars, Strip, Strips
 from society.lab.plots.timelines import Lines, Series, Timeline
 from society.lab.statistics import survival
-from society.lab.statistics.findings import Outcome, cohort_of
-from society.lab.statistics.runs import Run
+from society.lab.statistics.findings import OutcomeMeasure, cohort_of
+from society.lab.statistics.runs import ObservedRun
 
 _STEPS = 60
 
@@ -30,7 +30,7 @@ _STEPS = 60
 class Glimpse(NamedTuple):
     """What is read from one run's home."""
 
-    run: Run
+    run: ObservedRun
     days: list[float]
     usd: list[float]
     """Its agents' mean balance on each of those days."""
@@ -45,7 +45,7 @@ class Glimpse(NamedTuple):
     labels: list[Label]
 
     @classmethod
-    def of(cls, run: Run, scope: Scope) -> "Glimpse":
+    def of(cls, run: ObservedRun, scope: Scope) -> "Glimpse":
         def day(time: float) -> float:
             return (time - scope.start) / DAY
 
@@ -75,7 +75,7 @@ Glimpses = Mapping[str, Sequence[Glimpse]]
 """By arm."""
 
 
-def outcome(found: Outcome) -> Figure:
+def outcome(found: OutcomeMeasure) -> Figure:
     rows = [(each.arm, *unit) for each in found.arms for unit in each.units.items()]
     if not rows:
         return Figure("No run that is done has a value for this.")
@@ -84,7 +84,7 @@ def outcome(found: Outcome) -> Figure:
     return Figure(found.measure, ("arm", "unit", found.measure), rows, [chart])
 
 
-def curves(arms: Mapping[str, Sequence[Run]], timeline: Timeline) -> Figure:
+def curves(arms: Mapping[str, Sequence[ObservedRun]], timeline: Timeline) -> Figure:
     series, rows = [], list[tuple[object, ...]]()
     for index, (arm, runs) in enumerate(arms.items()):
         if cohort := cohort_of(runs):
@@ -95,7 +95,7 @@ def curves(arms: Mapping[str, Sequence[Run]], timeline: Timeline) -> Figure:
             rows += [(arm, *step) for step in steps]
     chart = Lines("Share alive", timeline, series, "{:.0%}", in_steps=True)
     says = "Kaplan-Meier curves. A band is a 95% interval, from resampling whole societies."
-    return Figure(says, ("arm", *survival.Step._fields), rows, [chart])
+    return Figure(says, ("arm", *survival.SurvivalStep._fields), rows, [chart])
 
 
 def balances(arms: Glimpses, timeline: Timeline) -> Figure:

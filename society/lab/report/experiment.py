@@ -14,10 +14,10 @@ from society.lab.plots.timelines import Timeline
 from society.lab.report import results
 from society.lab.report.page import Card, Page, Section, Table, baseline_tags
 from society.lab.statistics import wording
-from society.lab.statistics.findings import SURVIVAL, Findings, Outcome, findings_of
+from society.lab.statistics.findings import SURVIVAL, Findings, OutcomeMeasure, findings_of
 from society.lab.statistics.phrases import count
-from society.lab.statistics.runs import Run, Study
-from society.lab.statistics.wording import Verdict
+from society.lab.statistics.runs import ObservedRun, Study
+from society.lab.statistics.wording import Conclusion
 
 _MOST_HOMES_IN_AN_ARM = 20
 _METHOD = (
@@ -58,7 +58,7 @@ def page_of(found: Findings) -> Page:
     )
 
 
-def _glimpses(runs: Sequence[Run], cautions: list[str]) -> Iterator[plots.Glimpse]:
+def _glimpses(runs: Sequence[ObservedRun], cautions: list[str]) -> Iterator[plots.Glimpse]:
     for run, home in [(run, run.home) for run in runs if run.home][:_MOST_HOMES_IN_AN_ARM]:
         try:
             with homes.snapshot(home) as db:
@@ -69,7 +69,9 @@ def _glimpses(runs: Sequence[Run], cautions: list[str]) -> Iterator[plots.Glimps
 
 
 def _timeline(
-    planned: Sequence[tuple[float, str]], arms: Mapping[str, Sequence[Run]], homes: plots.Glimpses
+    planned: Sequence[tuple[float, str]],
+    arms: Mapping[str, Sequence[ObservedRun]],
+    homes: plots.Glimpses,
 ) -> tuple[Timeline, list[tuple[str, str]]]:
     lives = (life.days for runs in arms.values() for run in runs for life in run.lives)
     end = max((*lives, *(each.days[-1] for own in homes.values() for each in own)), default=0)
@@ -84,7 +86,9 @@ def _timeline(
 
 
 def _of_outcomes(
-    outcomes: Sequence[Outcome], arms: Mapping[str, Sequence[Run]], timeline: Timeline
+    outcomes: Sequence[OutcomeMeasure],
+    arms: Mapping[str, Sequence[ObservedRun]],
+    timeline: Timeline,
 ) -> Iterator[Card]:
     for index, each in enumerate(outcomes, 1):
         title, figure = each.measure[:1].upper() + each.measure[1:], plots.outcome(each)
@@ -98,7 +102,7 @@ def _of_outcomes(
 
 
 def _of_homes(
-    homes: plots.Glimpses, arms: Mapping[str, Sequence[Run]], timeline: Timeline
+    homes: plots.Glimpses, arms: Mapping[str, Sequence[ObservedRun]], timeline: Timeline
 ) -> Iterator[Card]:
     if not (read := sum(map(len, homes.values()))):
         return
@@ -122,7 +126,7 @@ def _empty_ones_as_one(cards: Sequence[Card]) -> Iterator[Card]:
         yield Card("empty", "Nothing to plot", Figure("Nothing to plot"), tables=[table])
 
 
-def _comparisons(outcome: Outcome) -> Table:
+def _comparisons(outcome: OutcomeMeasure) -> Table:
     rows = [
         (
             f"{each.second} against {each.first}"
@@ -135,7 +139,7 @@ def _comparisons(outcome: Outcome) -> Table:
         )
         for each in outcome.comparisons
     ]
-    stressed = [n for n, c in enumerate(outcome.comparisons) if c.verdict is Verdict.DIFFERENT]
+    stressed = [n for n, c in enumerate(outcome.comparisons) if c.verdict is Conclusion.DIFFERENT]
     return Table(("", "Difference", "δ", "p", "Corrected", ""), rows, (1, 2, 3, 4), stressed)
 
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from society.lab.statistics import samples, survival, wording
 from society.lab.statistics.phrases import count, number
-from society.lab.statistics.runs import FACTORS, Lifetime, Run, Study
+from society.lab.statistics.runs import FACTORS, Lifespan, ObservedRun, Study
 from society.lab.statistics.samples import ALPHA, Arms, Estimate, Sample
-from society.lab.statistics.wording import Verdict
+from society.lab.statistics.wording import Conclusion
 
 SURVIVAL = "survival"
 _MOST_LEVELS_IN_ALL_PAIRS = 4
@@ -30,7 +30,7 @@ class Comparison:
     second: str
     units: tuple[int, int]
     paired: bool
-    verdict: Verdict
+    verdict: Conclusion
     difference: Estimate | None = None
     """The second arm's mean, less the first's."""
     dominance: Estimate | None = None
@@ -40,7 +40,7 @@ class Comparison:
     corrected_p: float | None = None
 
 
-class Outcome(NamedTuple):
+class OutcomeMeasure(NamedTuple):
     group: str
     name: str
     measure: str
@@ -52,10 +52,10 @@ class Outcome(NamedTuple):
 @dataclass(frozen=True)
 class Findings:
     study: Study
-    outcomes: Sequence[Outcome]
+    outcomes: Sequence[OutcomeMeasure]
 
     @property
-    def comparisons(self) -> list[tuple[Outcome, Comparison]]:
+    def comparisons(self) -> list[tuple[OutcomeMeasure, Comparison]]:
         return [(outcome, each) for outcome in self.outcomes for each in outcome.comparisons]
 
     @property
@@ -63,8 +63,8 @@ class Findings:
         return sum(each.p is not None for _, each in self.comparisons)
 
     @property
-    def differences(self) -> list[tuple[Outcome, Comparison]]:
-        return [pair for pair in self.comparisons if pair[1].verdict is Verdict.DIFFERENT]
+    def differences(self) -> list[tuple[OutcomeMeasure, Comparison]]:
+        return [pair for pair in self.comparisons if pair[1].verdict is Conclusion.DIFFERENT]
 
     def lines(self) -> list[str]:
         return list(wording.lines(self))
@@ -90,11 +90,11 @@ def findings_of(study: Study) -> Findings:
     def judged(each: Comparison) -> Comparison:
         if each.p is None or each.least_p is None:
             return each
-        verdict, p = Verdict.NOT_SHOWN, next(corrected)
+        verdict, p = Conclusion.NOT_SHOWN, next(corrected)
         if p < ALPHA:
-            verdict = Verdict.DIFFERENT
+            verdict = Conclusion.DIFFERENT
         elif each.least_p * len(p_values) >= ALPHA:
-            verdict = Verdict.TOO_SMALL_FOR_SO_MANY
+            verdict = Conclusion.TOO_SMALL_FOR_SO_MANY
         return replace(each, verdict=verdict, corrected_p=p)
 
     return Findings(
@@ -102,15 +102,15 @@ def findings_of(study: Study) -> Findings:
     )
 
 
-def cohort_of(runs: Sequence[Run]) -> survival.Cohort:
-    cohort: dict[str, list[Lifetime]] = {}
+def cohort_of(runs: Sequence[ObservedRun]) -> survival.Cohort:
+    cohort: dict[str, list[Lifespan]] = {}
     for run in runs:
         if run.lives:
             cohort.setdefault(run.unit, []).extend(run.lives)
     return cohort
 
 
-def sample_of(runs: Sequence[Run], measure: str) -> Sample:
+def sample_of(runs: Sequence[ObservedRun], measure: str) -> Sample:
     """A unit with several runs counts once, as their mean."""
     values: dict[str, list[float]] = {}
     for run in runs:
@@ -119,12 +119,12 @@ def sample_of(runs: Sequence[Run], measure: str) -> Sample:
     return {unit: fmean(own) for unit, own in values.items()}
 
 
-def _score(run: Run, measure: str) -> float | None:
+def _score(run: ObservedRun, measure: str) -> float | None:
     value = run.measures.get(measure)
     return value if value is not None and math.isfinite(value) else None
 
 
-def _outcomes(group: str, arms: Mapping[str, Sequence[Run]]) -> Iterator[Outcome]:
+def _outcomes(group: str, arms: Mapping[str, Sequence[ObservedRun]]) -> Iterator[OutcomeMeasure]:
     if any(run.lives for runs in arms.values() for run in runs):
         yield _survival(group, {arm: cohort_of(runs) for arm, runs in arms.items()})
     measures = (name for runs in arms.values() for run in runs for name in run.measures)
@@ -135,10 +135,10 @@ def _outcomes(group: str, arms: Mapping[str, Sequence[Run]]) -> Iterator[Outcome
             note = f"no value in {missing:,} of {count(len(runs), 'run')}"
             summaries.append(_summary(arm, values[arm], note if missing else ""))
         compared = [_ranked(a, b, Arms.of(values[a], values[b])) for a, b in _pairs(list(arms))]
-        yield Outcome(group, name, name, summaries, compared)
+        yield OutcomeMeasure(group, name, name, summaries, compared)
 
 
-def _survival(group: str, cohorts: Mapping[str, survival.Cohort]) -> Outcome:
+def _survival(group: str, cohorts: Mapping[str, survival.Cohort]) -> OutcomeMeasure:
     horizon = survival.horizon(cohorts.values())
     days = {arm: survival.days_alive(cohort, horizon) for arm, cohort in cohorts.items()}
     summaries, compared = [], []
@@ -150,8 +150,8 @@ def _survival(group: str, cohorts: Mapping[str, survival.Cohort]) -> Outcome:
         arms = Arms.of(days[first], days[second])
         found = _described(first, second, arms)
         lives = survival.everyone(cohorts[first]) + survival.everyone(cohorts[second])
-        if found.verdict is not Verdict.NO_DATA and not any(life.died for life in lives):
-            found = replace(found, verdict=Verdict.NO_DEATHS, difference=None)
+        if found.verdict is not Conclusion.NO_DATA and not any(life.died for life in lives):
+            found = replace(found, verdict=Conclusion.NO_DEATHS, difference=None)
         elif not arms.is_too_small:
             excess = survival.excess_deaths(cohorts[first], cohorts[second])
             if not excess.is_all_tied:
@@ -159,7 +159,7 @@ def _survival(group: str, cohorts: Mapping[str, survival.Cohort]) -> Outcome:
                 found = replace(found, test="log-rank", p=p, least_p=excess.least_p)
         compared.append(found)
     measure = f"days alive, of the first {number(horizon)}"
-    return Outcome(group, SURVIVAL, measure, summaries, compared)
+    return OutcomeMeasure(group, SURVIVAL, measure, summaries, compared)
 
 
 def _ranked(first: str, second: str, arms: Arms) -> Comparison:
@@ -173,12 +173,12 @@ def _ranked(first: str, second: str, arms: Arms) -> Comparison:
 def _described(first: str, second: str, arms: Arms) -> Comparison:
     """The effect, and the verdict that stands unless a test is then made."""
     units = (len(arms.first), len(arms.second))
-    found = Comparison(first, second, units, arms.paired, Verdict.NO_DATA)
+    found = Comparison(first, second, units, arms.paired, Conclusion.NO_DATA)
     if not all(units):
         return found
-    found = replace(found, verdict=Verdict.TIED, difference=samples.difference(arms))
+    found = replace(found, verdict=Conclusion.TIED, difference=samples.difference(arms))
     if arms.is_too_small:
-        return replace(found, verdict=Verdict.TOO_SMALL)
+        return replace(found, verdict=Conclusion.TOO_SMALL)
     return found if arms.is_all_tied else replace(found, dominance=samples.dominance(arms))
 
 
@@ -206,7 +206,7 @@ def _pairs(arms: Sequence[str]) -> list[tuple[str, str]]:
 def _plain(value: Any) -> Any:
     if isinstance(value, Comparison):
         return _plain({**vars(value), "verdict": value.verdict.value})
-    if isinstance(value, Outcome | Summary | Estimate):
+    if isinstance(value, OutcomeMeasure | Summary | Estimate):
         return _plain(value._asdict())
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}

@@ -12,14 +12,14 @@ FACTORS = " / "
 """Joins the parts of an arm's name, where arms are crossed with forks."""
 
 
-class Lifetime(NamedTuple):
+class Lifespan(NamedTuple):
     days: float
     died: bool
     """If not, it was still alive when last seen: it is censored."""
 
 
 @dataclass(frozen=True)
-class Run:
+class ObservedRun:
     name: str
     arm: str
     unit: str
@@ -31,7 +31,7 @@ class Run:
     note: str = ""
     """Why it is not done; or, if it is, a caveat."""
     measures: Mapping[str, float | None] = field(default_factory=dict)
-    lives: Sequence[Lifetime] = ()
+    lives: Sequence[Lifespan] = ()
     seed: int | None = None
     models: Sequence[str] = ()
     home: Path | None = None
@@ -46,16 +46,16 @@ class Run:
 @dataclass(frozen=True)
 class Study:
     name: str
-    runs: Sequence[Run]
+    runs: Sequence[ObservedRun]
     question: str = ""
     about: Mapping[str, str] = field(default_factory=dict)
     marks: Mapping[str, Sequence[tuple[float, str]]] = field(default_factory=dict)
     """Each group's planned events: the day, and what happens."""
     cautions: Sequence[str] = ()
 
-    def arms(self) -> dict[str, dict[str, list[Run]]]:
+    def arms(self) -> dict[str, dict[str, list[ObservedRun]]]:
         """By group and then arm, the runs that count. An arm with none is still there."""
-        groups: dict[str, dict[str, list[Run]]] = {}
+        groups: dict[str, dict[str, list[ObservedRun]]] = {}
         for run in self.runs:
             counted = groups.setdefault(run.group, {}).setdefault(run.arm, [])
             if run.counts:

@@ -7,16 +7,16 @@ import numpy as np
 from scipy import stats
 
 from society.lab.statistics import samples
-from society.lab.statistics.runs import Lifetime
+from society.lab.statistics.runs import Lifespan
 from society.lab.statistics.samples import Arms, Numbers
 
-Cohort: TypeAlias = Mapping[str, Sequence[Lifetime]]
+Cohort: TypeAlias = Mapping[str, Sequence[Lifespan]]
 """One arm's lives, by unit. No unit is empty."""
 
 _RESAMPLES = 500
 
 
-class Step(NamedTuple):
+class SurvivalStep(NamedTuple):
     day: float
     alive: float
     low: float | None
@@ -24,11 +24,11 @@ class Step(NamedTuple):
     at_risk: int
 
 
-def everyone(cohort: Cohort) -> list[Lifetime]:
+def everyone(cohort: Cohort) -> list[Lifespan]:
     return [life for unit in sorted(cohort) for life in cohort[unit]]
 
 
-def curve(cohort: Cohort) -> list[Step]:
+def curve(cohort: Cohort) -> list[SurvivalStep]:
     """Kaplan-Meier, with a 95% band from resampling whole units, if there are enough of them."""
     lives = everyone(cohort)
     days = np.unique([0, *(life.days for life in lives if life.died), _last_seen(lives)])
@@ -40,7 +40,7 @@ def curve(cohort: Cohort) -> list[Step]:
         curves = np.cumprod(1 - drawn @ deaths / np.maximum(drawn @ at_risk, 1), axis=1)
         band = np.quantile(curves, [samples.ALPHA / 2, 1 - samples.ALPHA / 2], axis=0).T.tolist()
     return [
-        Step(float(day), float(alive), low, high, int(risked))
+        SurvivalStep(float(day), float(alive), low, high, int(risked))
         for day, alive, (low, high), risked in zip(
             days, _kaplan_meier(lives, days), band, at_risk.sum(0), strict=True
         )
@@ -50,14 +50,14 @@ def curve(cohort: Cohort) -> list[Step]:
 def horizon(cohorts: Iterable[Cohort]) -> float:
     """The last day up to which every unit's survival is known."""
     units = [lives for cohort in cohorts for lives in cohort.values()]
-    lost = [_last_seen(lives) for lives in units if Lifetime(_last_seen(lives), False) in lives]
+    lost = [_last_seen(lives) for lives in units if Lifespan(_last_seen(lives), False) in lives]
     return min(lost) if lost else max(map(_last_seen, units))
 
 
 def days_alive(cohort: Cohort, until: float) -> dict[str, float]:
     """Each unit's restricted mean survival time: the area under its curve."""
 
-    def area(lives: Sequence[Lifetime]) -> float:
+    def area(lives: Sequence[Lifespan]) -> float:
         days = np.unique([0, *(life.days for life in lives if life.days < until), until])
         return float(_kaplan_meier(lives, days[:-1]) @ np.diff(days))
 
@@ -72,7 +72,7 @@ def excess_deaths(first: Cohort, second: Cohort) -> Arms:
     days = np.unique([life.days for life in lives if life.died])
     deaths, at_risk = _counts(lives, days)
 
-    def excess(unit: Sequence[Lifetime]) -> float:
+    def excess(unit: Sequence[Lifespan]) -> float:
         own_deaths, own_at_risk = _counts(unit, days)
         return round(float(own_deaths.sum() - own_at_risk @ (deaths / at_risk)), 10)
 
@@ -87,14 +87,14 @@ def log_rank(excess: Arms) -> float:
     )
 
 
-def _kaplan_meier(lives: Sequence[Lifetime], days: Numbers) -> Numbers:
+def _kaplan_meier(lives: Sequence[Lifespan], days: Numbers) -> Numbers:
     seen = stats.CensoredData.right_censored(
         [life.days for life in lives], [not life.died for life in lives]
     )
     return np.asarray(stats.ecdf(seen).sf.evaluate(days), float)
 
 
-def _counts(lives: Sequence[Lifetime], days: Numbers) -> tuple[Numbers, Numbers]:
+def _counts(lives: Sequence[Lifespan], days: Numbers) -> tuple[Numbers, Numbers]:
     """How many died at each time, and how many were there to die."""
     ends = np.sort([life.days for life in lives])
     deaths = np.sort([life.days for life in lives if life.died])
@@ -102,5 +102,5 @@ def _counts(lives: Sequence[Lifetime], days: Numbers) -> tuple[Numbers, Numbers]
     return died.astype(float), (len(ends) - np.searchsorted(ends, days)).astype(float)
 
 
-def _last_seen(lives: Sequence[Lifetime]) -> float:
+def _last_seen(lives: Sequence[Lifespan]) -> float:
     return max(life.days for life in lives)

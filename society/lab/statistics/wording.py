@@ -6,17 +6,17 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from society.lab.statistics.phrases import baseline, count, listed, number
-from society.lab.statistics.runs import Run, Study
+from society.lab.statistics.runs import ObservedRun, Study
 from society.lab.statistics.samples import FEWEST, FEWEST_PAIRED, Estimate
 
 if TYPE_CHECKING:
-    from society.lab.statistics.findings import Comparison, Findings, Outcome, Summary
+    from society.lab.statistics.findings import Comparison, Findings, Summary
 
 _FLAGGED_SHOWN = 10
 _UNFINISHED = {"failed": "failed", "paused": "paused by a cap", "waiting": "not finished"}
 
 
-class Verdict(StrEnum):
+class Conclusion(StrEnum):
     DIFFERENT = "different"
     NOT_SHOWN = "no difference shown"
     TOO_SMALL = "too small a sample"
@@ -39,7 +39,7 @@ def p_value(p: float | None) -> str:
     return "–" if p is None else f"{p:.2g}"
 
 
-def heading(outcome: "Outcome") -> str:
+def heading(outcome: "OutcomeMeasure") -> str:
     measure = f" ({outcome.measure})" if outcome.measure != outcome.name else ""
     return f"{outcome.group}{': ' * bool(outcome.group)}{outcome.name}{measure}"
 
@@ -53,19 +53,19 @@ def sample_size(summary: "Summary") -> str:
 def verdict(each: "Comparison") -> str:
     needed = f"{FEWEST_PAIRED} pairs" if each.paired else f"{FEWEST} societies in each arm"
     return {
-        Verdict.DIFFERENT: "They differ.",
-        Verdict.NOT_SHOWN: "No difference is shown.",
-        Verdict.TOO_SMALL: f"Too small a sample: a test needs {needed}.",
-        Verdict.TOO_SMALL_FOR_SO_MANY: "Too small a sample for so many comparisons.",
-        Verdict.TIED: "All tied: there is nothing to test.",
-        Verdict.NO_DEATHS: "Nobody died: there is nothing to test.",
-        Verdict.NO_DATA: "An arm has no value to compare.",
+        Conclusion.DIFFERENT: "They differ.",
+        Conclusion.NOT_SHOWN: "No difference is shown.",
+        Conclusion.TOO_SMALL: f"Too small a sample: a test needs {needed}.",
+        Conclusion.TOO_SMALL_FOR_SO_MANY: "Too small a sample for so many comparisons.",
+        Conclusion.TIED: "All tied: there is nothing to test.",
+        Conclusion.NO_DEATHS: "Nobody died: there is nothing to test.",
+        Conclusion.NO_DATA: "An arm has no value to compare.",
     }[each.verdict]
 
 
 def conclusion(found: "Findings") -> str:
     verdicts = [each.verdict for _, each in found.comparisons]
-    small = verdicts.count(Verdict.TOO_SMALL) + verdicts.count(Verdict.TOO_SMALL_FOR_SO_MANY)
+    small = verdicts.count(Conclusion.TOO_SMALL) + verdicts.count(Conclusion.TOO_SMALL_FOR_SO_MANY)
     if not any(run.counts for run in found.study.runs):
         return "No run is done, so there is nothing to compare."
     if not verdicts:
@@ -73,7 +73,7 @@ def conclusion(found: "Findings") -> str:
     if not found.tests:
         if small:
             return "The sample is too small for any test, so nothing is claimed. Add repeats."
-        if Verdict.NO_DATA in verdicts:
+        if Conclusion.NO_DATA in verdicts:
             return "No test could be made: an arm has no values."
         return "No difference is shown: the arms came out alike, and there was nothing to test."
     tests = f"{count(found.tests, 'test')}{', after Holm’s correction' * (found.tests > 1)}"
@@ -83,7 +83,7 @@ def conclusion(found: "Findings") -> str:
     return f"No difference is shown in {tests}. That is no proof that there is none.{rest}"
 
 
-def flagged(study: Study) -> list[Run]:
+def flagged(study: Study) -> list[ObservedRun]:
     return [run for run in study.runs if run.note or not run.counts]
 
 

@@ -13,6 +13,7 @@ from habitat.model.protocol import Reply
 from society.observatory import happenings
 from society.observatory.views import worlds
 from tests.homes import calling, run, say, sleep
+from tests.recordings import frame_at
 from tests.society.features.embodiment.homes import act, in_turn, island_home, play_home, rows
 from tests.society.observatory.browsing import settled
 from tests.society.observatory.lives import hostile
@@ -139,7 +140,7 @@ def test_a_clip_holds_what_was_recorded(isle, island, walks):
     assert (clip["from"], clip["until"], clip["dropped"]) == (walks[0] + 500, None, False)
     with homes.snapshot(isle) as db:
         for moment in (walks[0] + 510, walks[0] + 60_000, walks[1] + 1210):
-            recorded = Recording(db.connection, "island").frame_at(moment * MILLISECOND)
+            recorded = frame_at(Recording(db.connection, "island"), moment * MILLISECOND)
             assert poses(clip, moment) == recorded
     assert poses(clip, walks[0] + 60_000)["player/Ada"][0] == pytest.approx(20, abs=0.6)
     words = [(line["kind"], line["text"]) for line in clip["lines"] if line["who"] == "Ada"]

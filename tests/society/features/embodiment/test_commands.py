@@ -30,6 +30,7 @@ from tests.homes import (
     table,
     wait_until,
 )
+from tests.recordings import frame_at
 from tests.society.features.embodiment.homes import act, history, in_turn, island_home
 from tests.world.scenes import flat
 from world.island.goals import GOALS
@@ -188,5 +189,5 @@ def test_world_serve_plays_records_and_stops_on_ctrl_c(tmp_path):
             server.kill()
     with closing(sqlite3.connect(file)) as connection:
         recording = Recording(connection)
-        assert recording.frame_at(2**62)["player/Eko"][0] == pytest.approx(-4.6, abs=0.2)
+        assert frame_at(recording, 2**62)["player/Eko"][0] == pytest.approx(-4.6, abs=0.2)
         assert recording.messages(1)[0].text == "Hello."

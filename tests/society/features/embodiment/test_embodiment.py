@@ -12,6 +12,7 @@ from society.features.embodiment import tables
 from society.ops.doctor import checks
 from society.runtime import daemon
 from tests.homes import Scripted, calling, edit_config, prompts, run, sleep, small_home, table
+from tests.recordings import frame_at
 from tests.society.features.embodiment.homes import (
     act,
     history,
@@ -107,7 +108,7 @@ def test_a_small_model_acts_by_name(tmp_path):
     anyio.run(live)
     assert "You see a cube, C1, 12 steps away." in prompts(home, "Ada")[0]
     with homes.snapshot(home) as db:
-        poses = Recording(db.connection).frame_at(2**62)
+        poses = frame_at(Recording(db.connection), 2**62)
     assert poses["cube/C1"][:3] == pytest.approx((12, 1.125, 2), abs=0.01)
     assert "nothing here by that name" in results(home)[3]
 

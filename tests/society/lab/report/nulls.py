@@ -5,7 +5,7 @@ from scipy import stats
 
 from society.lab.statistics import survival
 from society.lab.statistics.findings import findings_of
-from society.lab.statistics.runs import Lifetime, Run, Study
+from society.lab.statistics.runs import Lifespan, ObservedRun, Study
 
 
 def dying_together(trials):
@@ -14,7 +14,7 @@ def dying_together(trials):
 
     def cohort(arm):
         days = random.exponential(20, (6, 1)) * random.uniform(0.8, 1.2, (6, 5))
-        lives = ([Lifetime(min(day, 30), day < 30) for day in own] for own in days)
+        lives = ([Lifespan(min(day, 30), day < 30) for day in own] for own in days)
         return {f"{arm}-{n}": own for n, own in enumerate(lives)}
 
     return [(cohort("a"), cohort("b")) for _ in range(trials)]
@@ -38,7 +38,9 @@ def claims_about_forks(trials):
     for _ in range(trials):
         talent = random.normal(0, 5, 8)
         runs = [
-            Run(f"{arm}-{n}-{again}", arm, f"ancestor-{n}", measures={"x": random.normal(x, 0.1)})
+            ObservedRun(
+                f"{arm}-{n}-{again}", arm, f"ancestor-{n}", measures={"x": random.normal(x, 0.1)}
+            )
             for arm in "abc"
             for n, x in enumerate(talent + random.normal(0, 1, 8))
             for again in range(4)

@@ -13,7 +13,7 @@ from habitat.home import homes
 from society.lab.analyses.scope import Scope
 from society.lab.plots.home import PLOTS
 from society.lab.report import command, experiment
-from society.lab.statistics.runs import Lifetime, Run, Study
+from society.lab.statistics.runs import Lifespan, ObservedRun, Study
 from tests.homes import run, small_home, table
 from tests.society.lab.report.built import history, report
 
@@ -139,9 +139,9 @@ def test_many_agents_are_summed_up_in_the_plot_and_whole_in_the_data(tmp_path):
 
 def test_an_experiments_page(home, tmp_path):
     runs = [
-        Run(
+        ObservedRun(
             *(f"{arm}-{n}", arm, f"{arm}-{n}"),
-            lives=[Lifetime(days + n / 10, arm == "poor")] * 3,
+            lives=[Lifespan(days + n / 10, arm == "poor")] * 3,
             measures={"score": n, HOSTILE: None},
             models=["rules"],
             home=None if n else home,
@@ -149,7 +149,7 @@ def test_an_experiments_page(home, tmp_path):
         for arm, days in (("poor", 2), (HOSTILE, 4))
         for n in range(6)
     ]
-    runs.append(Run("lost", "poor", "lost", status="failed", note=HOSTILE))
+    runs.append(ObservedRun("lost", "poor", "lost", status="failed", note=HOSTILE))
     study = Study(HOSTILE, runs, marks={"": [(1, "The income begins.")]})
     experiment.write(study, tmp_path / "page.html")
     html = (tmp_path / "page.html").read_text("utf-8")

@@ -8,22 +8,24 @@ from scipy import stats
 
 from society.lab.statistics import samples, survival
 from society.lab.statistics.findings import findings_of
-from society.lab.statistics.runs import Lifetime, Run, Study
+from society.lab.statistics.runs import Lifespan, ObservedRun, Study
 from society.lab.statistics.samples import Arms
-from society.lab.statistics.wording import Verdict
+from society.lab.statistics.wording import Conclusion
 from tests.society.lab.report import nulls
 
 
 def scored(arm, values, unit=None, **rest):
     return [
-        Run(f"{arm}-{n}", arm, f"{unit or arm}-{n}", measures={"score": value}, **rest)
+        ObservedRun(f"{arm}-{n}", arm, f"{unit or arm}-{n}", measures={"score": value}, **rest)
         for n, value in enumerate(values)
     ]
 
 
 def living(arm, societies):
     return [
-        Run(f"{arm}-{n}", arm, f"{arm}-{n}", lives=[Lifetime(min(d, 30), d < 30) for d in days])
+        ObservedRun(
+            f"{arm}-{n}", arm, f"{arm}-{n}", lives=[Lifespan(min(d, 30), d < 30) for d in days]
+        )
         for n, days in enumerate(societies)
     ]
 
@@ -80,7 +82,7 @@ def test_holms_correction():
 
 
 def test_survivors_are_censored_and_not_dead():
-    lives = [Lifetime(2, True), Lifetime(3, False), Lifetime(4, True), Lifetime(9, False)]
+    lives = [Lifespan(2, True), Lifespan(3, False), Lifespan(4, True), Lifespan(9, False)]
     steps = survival.curve({"one": lives})
     found = [(step.day, step.alive, step.at_risk) for step in steps]
     assert found == [(0, 1, 4), (2, 0.75, 4), (4, 0.375, 2), (9, 0.375, 1)]
@@ -89,8 +91,8 @@ def test_survivors_are_censored_and_not_dead():
 
 
 def test_excess_deaths_sum_to_the_log_rank_statistic():
-    first = {"a": [Lifetime(1, True), Lifetime(3, True)], "b": [Lifetime(4, False)]}
-    second = {"c": [Lifetime(2, True)], "d": [Lifetime(5, False), Lifetime(3, True)]}
+    first = {"a": [Lifespan(1, True), Lifespan(3, True)], "b": [Lifespan(4, False)]}
+    second = {"c": [Lifespan(2, True)], "d": [Lifespan(5, False), Lifespan(3, True)]}
     expected = 3 / 6 + 2 / 5 + 2 * 2 / 4
     assert survival.excess_deaths(first, second).first.sum() == pytest.approx(2 - expected)
 
@@ -98,7 +100,7 @@ def test_excess_deaths_sum_to_the_log_rank_statistic():
 def test_a_real_difference_in_survival_is_found():
     poor = living("poor", [[5 + n, 6 + n, 8] for n in range(6)])
     [found], words = compared(poor, living("rich", [[20 + n, 30, 30] for n in range(6)]))
-    assert (found.verdict, found.test, found.p) == (Verdict.DIFFERENT, "log-rank", 2 / 924)
+    assert (found.verdict, found.test, found.p) == (Conclusion.DIFFERENT, "log-rank", 2 / 924)
     assert found.difference.value == pytest.approx(27.5 - 8)
     assert "18 of 18 agents died" in words
     assert "6 of 18 agents died" in words
@@ -106,37 +108,39 @@ def test_a_real_difference_in_survival_is_found():
 
 def test_many_agents_or_forks_do_not_make_a_sample():
     [agents], words = compared(living("a", [[1] * 50] * 2), living("b", [[29] * 50] * 2))
-    assert (agents.verdict, agents.units, agents.p) == (Verdict.TOO_SMALL, (2, 2), None)
+    assert (agents.verdict, agents.units, agents.p) == (Conclusion.TOO_SMALL, (2, 2), None)
     assert "too small for any test" in words
     forks = [
-        Run(f"{a}{n}", a, "Eko", measures={"x": ord(a) + n / 99}) for a in "ab" for n in range(30)
+        ObservedRun(f"{a}{n}", a, "Eko", measures={"x": ord(a) + n / 99})
+        for a in "ab"
+        for n in range(30)
     ]
     [found], _ = compared(forks)
-    assert (found.verdict, found.units, found.paired) == (Verdict.TOO_SMALL, (1, 1), True)
+    assert (found.verdict, found.units, found.paired) == (Conclusion.TOO_SMALL, (1, 1), True)
 
 
 def test_a_sample_that_could_not_survive_the_correction_is_called_too_small():
     arms = [scored(arm, [10 * ord(arm) + n for n in range(6)], "same") for arm in "abc"]
     found, words = compared(*arms)
-    assert {each.verdict for each in found} == {Verdict.TOO_SMALL_FOR_SO_MANY}
+    assert {each.verdict for each in found} == {Conclusion.TOO_SMALL_FOR_SO_MANY}
     assert "too small for 3 of the comparisons" in words
 
 
 def test_degenerate_data_gives_words():
     [found], words = compared(living("a", [[30, 30]] * 5), living("b", [[30, 30]] * 5))
-    assert (found.verdict, found.p, found.difference) == (Verdict.NO_DEATHS, None, None)
+    assert (found.verdict, found.p, found.difference) == (Conclusion.NO_DEATHS, None, None)
     assert "Nobody died" in words
     [found], words = compared(scored("a", [0.1 + 0.2] * 5), scored("b", [0.3] * 5))
-    assert (found.verdict, found.p, found.dominance) == (Verdict.TIED, None, None)
+    assert (found.verdict, found.p, found.dominance) == (Conclusion.TIED, None, None)
     [found], words = compared(scored("a", [1] * 5), scored("b", [2] * 5))
-    assert (found.verdict, found.difference) == (Verdict.DIFFERENT, (1, None, None))
+    assert (found.verdict, found.difference) == (Conclusion.DIFFERENT, (1, None, None))
     assert "all alike" in words
 
 
 def test_runs_that_are_not_done_are_flagged_and_never_scored():
     lost = [
-        Run("b-8", "b", "b-8", status="failed", note="It crashed.", measures={"score": 0}),
-        Run("b-9", "b", "b-9", status="paused", measures={"score": 0}),
+        ObservedRun("b-8", "b", "b-8", status="failed", note="It crashed.", measures={"score": 0}),
+        ObservedRun("b-9", "b", "b-9", status="paused", measures={"score": 0}),
     ]
     [found], words = compared(scored("a", [1] * 5), scored("b", [3, 3, 3, 3, 3, None]), lost)
     assert (found.units, found.difference.value) == ((5, 5), 2)
@@ -159,7 +163,7 @@ def test_crossed_arms_are_compared_where_they_differ_in_one_respect():
     assert pairs == [(0, 1), (0, 2), (1, 3), (2, 3)]
 
 
-LIVES = st.lists(st.builds(Lifetime, st.sampled_from([0, 1.5, 30]), st.booleans()), max_size=2)
+LIVES = st.lists(st.builds(Lifespan, st.sampled_from([0, 1.5, 30]), st.booleans()), max_size=2)
 VALUES = st.sampled_from([None, 0, 1, 1e-9, -2.5e9, float("nan")])
 
 
@@ -167,7 +171,9 @@ VALUES = st.sampled_from([None, 0, 1, 1e-9, -2.5e9, float("nan")])
 @given(st.lists(st.tuples(LIVES, VALUES), max_size=13), st.booleans())
 def test_any_results_give_numbers_or_words_whatever_their_order(results, is_paired):
     runs = [
-        Run(f"{n}", "ab"[n % 2], f"{n // 2 if is_paired else n}", measures={"x": x}, lives=lives)
+        ObservedRun(
+            f"{n}", "ab"[n % 2], f"{n // 2 if is_paired else n}", measures={"x": x}, lives=lives
+        )
         for n, (lives, x) in enumerate(results + results[: 13 - len(results)])
     ]
     found, words = compared(runs)

@@ -11,6 +11,7 @@ from society.homes.fork import fork, moment
 from society.lab.replay import replay
 from society.runtime.care import retention
 from tests.homes import calling, run, small_home, table
+from tests.recordings import frame_at
 from tests.society.features.embodiment.homes import in_turn, island_home, rows
 from tests.society.lab.histories import everything, files, tamper
 from tests.society.ops.service.commands import society
@@ -105,7 +106,7 @@ def test_old_motion_goes_but_the_world_still_stands_as_it_did(tmp_path):
         walks = [("act", {"action": "MoveTo", "position": [x, 0, 5]}) for x in (-9, 9)]
         run(home, "5h", in_turn(*map(calling, walks)))
         with homes.snapshot(home) as db:
-            return home, Recording(db.connection, "island").frame_at(db.last_time())
+            return home, frame_at(Recording(db.connection, "island"), db.last_time())
 
     (whole, frame), (home, same) = walking(tmp_path / "a", '"2d"'), walking(tmp_path / "b", '"1h"')
     reels = "SELECT id FROM world_reels"
