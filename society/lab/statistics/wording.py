@@ -10,7 +10,7 @@ from society.lab.statistics.runs import ObservedRun, Study
 from society.lab.statistics.samples import FEWEST, FEWEST_PAIRED, Estimate
 
 if TYPE_CHECKING:
-    from society.lab.statistics.findings import Comparison, Findings, Summary
+    from society.lab.statistics.findings import Comparison, Findings, OutcomeMeasure, Summary
 
 _FLAGGED_SHOWN = 10
 _UNFINISHED = {"failed": "failed", "paused": "paused by a cap", "waiting": "not finished"}
