@@ -1,17 +1,21 @@
 """The operator's answers, as the writer applies them. Of several, all are applied or none."""
 
 from habitat.agent.context import Society
-from habitat.approvals import filing, permits, petitions, selves
+from habitat.approvals import filing, permits, petitions, selves, tickets
 from habitat.approvals.petitions import Kind, Outcome, Petition
 from habitat.approvals.proposals import proposals
 from habitat.errors import BadInput
+from habitat.money import watermark
 from habitat.records import actions, events, percepts
 from habitat.records.distrust import Distrust
 from habitat.sources import OPERATOR
 from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
+from habitat.store.writer import Store
 from habitat.text import quote
 
+COPIED = "copied answer"
+"""A kind of input."""
 _SAID = {
     Outcome.YES: "said yes to",
     Outcome.ALWAYS: "said yes, now and from now on, to",
@@ -25,6 +29,25 @@ def on_answer(txn: Txn, society: Society, command: Input) -> str:
         _answer(txn, society, _waiting(txn, number), outcome, note, command.source)
         for number in dict.fromkeys(command.payload["numbers"])
     )
+
+
+def void_copied(store: Store) -> None:
+    """Void each yes that was still waiting when the store was copied: the original applies it."""
+    home = tickets.OF_THE_HOME
+    is_here = tickets.is_here(store, home)
+    was_put_back = watermark.loss(store, watermark.read(store.home))
+    if was_put_back or (tickets.was_given(store, home) and not is_here):
+        store.write_unversioned(
+            "UPDATE inputs SET kind = ? WHERE txn IS NULL AND kind = 'answer'"
+            " AND json_extract(payload, '$.outcome') != 'no'",
+            COPIED,
+        )
+    if not is_here:
+        tickets.give(store, home)
+
+
+def on_copied(txn: Txn, society: Society, command: Input) -> str:
+    raise BadInput("This yes was given in another copy of the home. Answer again.")
 
 
 def _waiting(db: Db, number: int) -> Petition:

@@ -48,6 +48,7 @@ def _on_lapse(txn: Txn, society: Society, command: Input) -> str:
 
 
 def _lapse_what_was_copied(society: Society) -> None:
+    answers.void_copied(society.store)
     if copied := permits.copied(society.store, society.config):
         inputs.leave(society.store, permits.LAPSE, {"permits": copied})
 
@@ -67,6 +68,7 @@ FEATURE = Feature(
     hosts=_hosts,
     inputs={
         "answer": answers.on_answer,
+        answers.COPIED: answers.on_copied,
         "revoke": answers.on_revoke,
         "revert": selves.on_revert,
         permits.LAPSE: _on_lapse,

@@ -11,6 +11,8 @@ from habitat.files import copies, ownership
 from habitat.store.db import Db
 
 FOLDER = ".approvals"
+OF_THE_HOME = 0
+"""No permit has this number. Its ticket stands for the answers that wait to be applied."""
 
 
 def give(db: Db, permit: int) -> None:

@@ -136,7 +136,7 @@ def opened(
 def bring_up(society: Society) -> None:
     """Settle what a crash left open, and take in the config and the files as they now are."""
     store = society.store
-    watermark.book_loss(store, society.config.caps.day(society.wall.now()))
+    watermark.book_loss(store, society.config.caps.day(store, society.wall.now()))
     store.transact(calls.settle_abandoned)
     store.transact(roster.adopt, society)
     for owner in (EVERYONE, *society.agents):

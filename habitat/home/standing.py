@@ -59,7 +59,7 @@ def of_society(
         "daemon_died": died is not None,
         "agents": of_agents(db, config, names(db, config)[:most], now, running=running),
         "real_spend_micro_usd": real_spend(db),
-        "real_spend_today_micro_usd": real_spend(db, config.caps.day(wall_time(db, config))),
+        "real_spend_today_micro_usd": real_spend(db, config.caps.day(db, wall_time(db, config))),
         "daily_cap_micro_usd": caps.daily,
         "total_cap_micro_usd": caps.total,
         "alerts": [{"time": iso(time), "kind": kind, "text": text} for time, kind, text in alerts],

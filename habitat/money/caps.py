@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import NamedTuple, TypeAlias
 
-from actors.time import Instant, to_datetime, to_instant
+from actors.time import DAY, Instant, to_datetime, to_instant
 from habitat.money import calls, side_calls
 from habitat.money.ledger import dollars
+from habitat.store import marks
 from habitat.store.db import Db
 from habitat.store.state import Slot
 
@@ -18,6 +19,10 @@ Lowered: TypeAlias = Mapping[str, int]
 
 LOWERED = Slot[Lowered]("lowered caps", dict[str, int], {})
 """The lowered caps that the daemon has seen in this run."""
+
+
+_CAP_DAY = marks.DAEMON, "cap day"
+"""A mark: the day of the latest paid call, and when it was to end."""
 
 
 def lower(*caps: int | None) -> int | None:
@@ -69,10 +74,32 @@ class Caps:
         daily, total = lowered.get("daily_cap"), lowered.get("total_cap")
         return Caps(lower(self.daily, daily), lower(self.total, total), self.zone)
 
-    def day(self, wall_time: Instant) -> str:
+    def day(self, db: Db, wall_time: Instant) -> str:
+        """Return the day whose caps a call counts toward."""
+        return self._day(db, wall_time)[0]
+
+    def begin_day(self, db: Db, wall_time: Instant) -> str:
+        """Return the same, and note the day as begun. Call this before a paid call."""
+        day, ends = self._day(db, wall_time)
+        if marks.get(db, *_CAP_DAY) != (mark := f"{day} {ends}"):
+            marks.put(db, *_CAP_DAY, mark)
+        return day
+
+    def next_day(self, db: Db, wall_time: Instant) -> Instant:
+        return self._midnight_after(self._day(db, wall_time)[1] - 1)
+
+    def _day(self, db: Db, wall_time: Instant) -> tuple[str, Instant]:
+        """A day begun in another time zone lasts until the first midnight here after its end."""
+        if mark := marks.get(db, *_CAP_DAY):
+            day, ends = mark.split()
+            if int(ends) - 2 * DAY < wall_time < self._midnight_after(int(ends) - 1):
+                return day, int(ends)
+        return self.date(wall_time), self._midnight_after(wall_time)
+
+    def date(self, wall_time: Instant) -> str:
         return to_datetime(wall_time, self.zone).date().isoformat()
 
-    def next_day(self, wall_time: Instant) -> Instant:
+    def _midnight_after(self, wall_time: Instant) -> Instant:
         tomorrow = to_datetime(wall_time, self.zone).date() + timedelta(days=1)
         return to_instant(datetime.combine(tomorrow, time(), self.zone))
 

@@ -65,7 +65,9 @@ class HomeBudget:
         if engine.paid:
             self.tighten(account)
             account.check_cap(worst)
-            day = self._external_facts.observe("day", str, self._caps.day(self._wall.now()))
+            day = self._external_facts.observe(
+                "day", str, self._caps.begin_day(store, self._wall.now())
+            )
         store.open_batch()  # Or a copy in another process could take the same room.
         if not self._has_room(account, worst, day):
             for stranded in calls.open_holds(store):  # Its caller crashed while settling it.
@@ -159,7 +161,9 @@ class HomeBudget:
         self._store.transact(
             events.alert_once, f"cap/{usage.name}/{usage.cap}/{lifts and usage.day}", why
         )
-        return CapReached(why, self._caps.next_day(self._wall.now()) if lifts else None)
+        return CapReached(
+            why, self._caps.next_day(self._store, self._wall.now()) if lifts else None
+        )
 
 
 def _note_lowered(txn: Txn, lowered: Lowered) -> None:

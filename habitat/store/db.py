@@ -9,7 +9,7 @@ from typing import Any, Generic, Self, TypeVar
 from actors.time import Instant
 from habitat import locks
 from habitat.errors import Failure
-from habitat.store import schema
+from habitat.store import schema, tallies
 
 T = TypeVar("T")
 
@@ -20,10 +20,18 @@ _BUSY_SECONDS = 30
 
 
 def connect(home: Path, mode: str) -> sqlite3.Connection:
+    """Open the store. Whoever writes to one opened with "rwc" first calls `tallies.keep`."""
     address = f"{(home / FILE_NAME).resolve().as_uri()}?mode={mode}"
-    return sqlite3.connect(
+    connection = sqlite3.connect(
         address, uri=True, isolation_level=None, timeout=_BUSY_SECONDS, cached_statements=512
     )
+    try:
+        if mode == "rw":
+            tallies.keep(connection)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
 
 
 class Db:
@@ -60,6 +68,10 @@ class Db:
         """Return the first row's first column, or None."""
         row = self.connection.execute(sql, values).fetchone()
         return None if row is None else row[0]
+
+    def write_unversioned(self, sql: str, *values: object) -> sqlite3.Cursor:
+        """Write to a table that is no part of the history."""
+        return self.execute(sql, *values)
 
     def last_time(self) -> Instant | None:
         """Return the time of the latest transaction."""

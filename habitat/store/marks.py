@@ -1,7 +1,9 @@
 """Cursors and notes that last across runs and are no part of the history, by owner and name."""
 
 from habitat.store.db import Db
-from habitat.store.writer import Store
+
+DAEMON = "the daemon"
+"""The owner of marks about the home's spending. No channel can have this name."""
 
 
 def get(db: Db, owner: str, name: str) -> str | None:
@@ -10,5 +12,5 @@ def get(db: Db, owner: str, name: str) -> str | None:
     return value
 
 
-def put(store: Store, owner: str, name: str, value: str) -> None:
-    store.write_unversioned("REPLACE INTO channel_marks VALUES (?, ?, ?)", owner, name, value)
+def put(db: Db, owner: str, name: str, value: str) -> None:
+    db.write_unversioned("REPLACE INTO channel_marks VALUES (?, ?, ?)", owner, name, value)

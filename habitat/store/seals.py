@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import NamedTuple
 from zlib import crc32
 
-from habitat.store import schema
+from habitat.store import schema, tallies
 from habitat.store.db import Db
 
 STRETCH = 1024
@@ -95,14 +95,16 @@ def verify(db: Db) -> Iterator[str]:
     through = _through(db)
     for part in _parts(db):
         _count(found, part, db.execute(f"{part.select} {part.mark} <= ?", through))
-    sealed = {(p, s): t for p, s, t in db.execute("SELECT part, stretch, total FROM seals")}
-    for name, stretch in sorted({*found, *sealed} - {_THROUGH}):
+    select = "SELECT part, stretch, total FROM seals WHERE stretch >= 0"
+    sealed = {(part, stretch): total for part, stretch, total in db.execute(select)}
+    for name, stretch in sorted({*found, *sealed}):
         if found[name, stretch] != sealed.get((name, stretch), 0):
             first, last = max(stretch * STRETCH, 1), min((stretch + 1) * STRETCH - 1, through)
             yield (
                 f"a row of {name.partition('.')[0]} is not as it was written, in transactions "
                 f"{first:,} to {last:,}"
             )
+    yield from tallies.verify(db.connection)
 
 
 def delete(db: Db, table: str, where: str, *values: object) -> None:

@@ -12,7 +12,7 @@ import anyio.lowlevel
 from actors.clock import Clock
 from actors.time import SECOND, Duration
 from habitat import locks
-from habitat.store import schema
+from habitat.store import schema, tallies
 from habitat.store.db import FILE_NAME, Db, Txn, connect
 from habitat.store.file_watch import FileWatch
 from habitat.store.seals import Sealer
@@ -41,6 +41,7 @@ class Store(Db):
             self.execute("PRAGMA cache_size = -32000")
             self.execute("PRAGMA temp_store = MEMORY")
             self.execute("PRAGMA wal_autocheckpoint = 4000")
+            tallies.begin(self.connection)
         except BaseException:
             self.connection.close()
             raise

@@ -82,8 +82,9 @@ class Purse:
         own = lower(self.agent_daily_cap, lowered.get(f"{agent}'s agent_daily_cap"))
         if worst and lower(caps.daily, caps.total, own) is None and not self.has_own_cap:
             raise CapReached(NO_CAP, None)
-        day, excess = caps.day(RealClock().now()), self._excess.get(model, 0)
+        excess = self._excess.get(model, 0)
         with _written(self.home) as db:
+            day = caps.begin_day(db, homes.wall_time(db, self.config))
             for room in caps.usages(db, day, agent, own):
                 if (room := room._replace(spent=room.spent + room.held)).is_reached(worst, excess):
                     why = f"{room.reached(worst + excess)} Raise it in society.toml."

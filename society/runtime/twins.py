@@ -1,4 +1,4 @@
-"""A home that was copied by hand, and would spend what is left under its original's caps again."""
+"""A home that was copied or restored beside its original, and would spend the same caps again."""
 
 import json
 from pathlib import Path
@@ -13,14 +13,14 @@ from habitat.store import marks
 from habitat.store.db import FILE_NAME
 from habitat.store.writer import Store
 
-_LAST_RUN = "the daemon", "last run"
-"""A mark: the folder and the total_cap of the last run. No channel can have this name."""
+LAST_RUN = marks.DAEMON, "last run"
+"""A mark: the folder and the total_cap of the last run."""
 
 
 def claim(store: Store, config: Config) -> None:
     """Note where the home runs. Raises BadInput in a copy that has no money of its own."""
     home, total = store.home.resolve(), config.caps.total
-    if mark := marks.get(store, *_LAST_RUN):
+    if mark := marks.get(store, *LAST_RUN):
         original, total_then = json.loads(mark)
         is_a_copy = reach.is_billed(config) and _is_another(Path(original), home)
         if is_a_copy and (total == total_then or _has_total(Path(original), total)):
@@ -30,7 +30,7 @@ def claim(store: Store, config: Config) -> None:
                 f"the {dollars(real_spend(store))} that its history has cost. If it takes the "
                 "original's place, move the original away."
             )
-    marks.put(store, *_LAST_RUN, json.dumps([str(home), total]))
+    marks.put(store, *LAST_RUN, json.dumps([str(home), total]))
 
 
 def _has_total(home: Path, total: int | None) -> bool:

@@ -67,3 +67,28 @@ def test_what_a_crash_or_a_cut_left_unsealed_is_sealed_to_the_same_sums(lived, t
         assert store.rows(select) == sealed
         past.cut(store, last - 7)
         assert list(seals.verify(store)) == []
+
+
+@pytest.mark.parametrize(
+    ("table", "row"),
+    [
+        ("channel_outbox", "NULL, 'c', 'k', 1, 0, NULL, 'quince'"),
+        ("channel_marks", "'c', 'n', 'quince'"),
+        ("side_calls", "NULL, 'quince', 'Ada', 'p', 'm', 5"),
+        ("signatures", "NULL, 0, 'a', 'b', NULL, 'quince', 's'"),
+        ("circumstances", "NULL, 0, 0, 's', 'quince'"),
+        ("runs", "NULL, 0, 0, 0, 0, 'quince'"),
+        ("inputs", "NULL, 0, 'say', 'quince', NULL, NULL, NULL, NULL"),
+    ],
+)
+def test_a_flipped_bit_outside_the_history_is_found_too(lived, tmp_path, table, row):
+    home = shutil.copytree(lived, tmp_path / "home")
+    with Db(connect(home, "rw")) as db:
+        for _ in range(2):
+            db.execute(f"REPLACE INTO {table} VALUES ({row})")
+        assert damage_in(db) is None
+    data = (home / "society.db").read_bytes()
+    (home / "society.db").write_bytes(data.replace(b"quince", b"quinca"))
+    assert integrity.problems(home) == [problem := f"a row of {table} is not as it was written"]
+    with Db(connect(home, "ro")) as db:
+        assert damage_in(db) == problem

@@ -1,30 +1,39 @@
 """Nothing paid runs without a cap, and one that is lowered binds at once."""
 
 import json
+from contextlib import closing
+from zoneinfo import ZoneInfo
 
 import anyio
 import pytest
 
+from actors.real_clock import RealClock
+from actors.time import HOUR
 from habitat.errors import BadInput, Failure
 from habitat.home import homes
 from habitat.model.protocol import Request
 from habitat.money.budget import CallAccount, CapReached
+from habitat.money.caps import Caps
 from habitat.records.life import BLOCKED
 from habitat.settings.lowered import Lowering
+from habitat.store.writer import Store
 from society.models.engines import describe
 from society.models.rules import Rules
 from society.runtime.purse import Purse
 from tests.daemons import until, up
 from tests.homes import edit_config, run, say, small_home, society, status, table
 from tests.servers import sensible
+from tests.society.test_adapting import home_with
+from tests.society.test_adapting import live as live_paid
 from tests.society.test_real_money import paid_home, server, spent
 
 __all__ = ["server"]
+WEST, EAST = "Etc/GMT+12", "Etc/GMT-14"
 
 
-def side_call(purse):
+def side_call(purse, worst=1_000):
     engine = describe("m", purse.config.model("m"), Rules())
-    return anyio.run(purse.reserve, CallAccount("Ada", engine), Request("side", (), (), 1), 1_000)
+    return anyio.run(purse.reserve, CallAccount("Ada", engine), Request("side", (), (), 1), worst)
 
 
 def test_with_no_cap_a_paid_home_can_be_read_but_spends_nothing(tmp_path, server):
@@ -103,3 +112,26 @@ def test_no_later_state_of_the_file_loosens_a_cap(tmp_path, server):
         assert lowering.look() == {"total_cap": 1_500}
         with pytest.raises(CapReached, match="total_cap"):
             side_call(purse)
+
+
+def test_another_time_zone_opens_no_new_day(tmp_path):
+    home = home_with(tmp_path, budget='daily_cap = "0.05"')
+    edit_config(home, "[society]", f'[society]\ntimezone = "{WEST}"')
+    for zone in (EAST, WEST):  # Their dates always differ.
+        with pytest.raises(Failure, match="daily_cap"):
+            live_paid(home, "30d")
+        edit_config(home, WEST if zone == EAST else EAST, zone)
+        purse = Purse(home, homes.load_config(home), "side")
+        with pytest.raises(CapReached, match="daily_cap"):
+            side_call(purse, 50_000)
+    assert 0 < spent(home) <= 50_000
+
+
+def test_a_day_lasts_until_the_first_midnight_in_the_new_zone_after_its_end(tmp_path):
+    east, noon = Caps(zone=ZoneInfo(EAST)), 12 * HOUR  # Its midnight is at 10:00 UTC.
+    with closing(Store(tmp_path, RealClock())) as store:
+        assert Caps().begin_day(store, noon) == "1970-01-01"
+        assert east.next_day(store, noon) == (ends := 34 * HOUR)
+        assert east.begin_day(store, ends - 1) == "1970-01-01"
+        assert east.begin_day(store, ends) == "1970-01-03"
+        assert east.next_day(store, ends) == ends + 24 * HOUR

@@ -22,7 +22,7 @@ from habitat.locks import FileLock
 from habitat.prompts import FOLDER as PROMPTS
 from habitat.records import workspace
 from habitat.settings import load
-from habitat.store import damage, runs, schema
+from habitat.store import damage, runs, schema, tallies
 from habitat.store.db import FILE_NAME, STORE_FILES, Db, connect
 from habitat.store.sqlite_errors import is_machines_fault
 from habitat.text import clip
@@ -156,7 +156,7 @@ def _gather_and_check_store(home: Path, bench: Path) -> str | None:
         problem = _as_damage(error)
         _copy_store_as_it_lies(home, bench)
         return problem
-    with Db(connect(bench, "rw")) as db:
+    with Db(connect(bench, "rwc")) as db:
         return damage_in(db)
 
 
@@ -217,6 +217,7 @@ def _gather_files(home: Path, bench: Path) -> list[str]:
 def _gather_store(home: Path, bench: Path, *, is_running: bool) -> None:
     with closing(connect(home, "ro")) as store, Db(connect(bench, "rwc")) as copy:
         store.backup(copy.connection)
+        tallies.keep(copy.connection)
         for log in LOGS:  # These are left out, and so are written anew from their first row.
             forget = "DELETE FROM copies WHERE path = ?1 OR path GLOB 'agents/*/' || ?1"
             copy.execute(forget, log.name)

@@ -31,6 +31,7 @@ from habitat.store.inputs import Input
 from society.features.federation.escape import deposits
 from society.features.web_input import notices
 from society.homes.backups import blocks, lost_acts
+from society.runtime import twins
 
 RESTORED = "restored"
 CARRIED_OVER = "carried over"
@@ -87,8 +88,8 @@ def carry_over(society: Society, since: Since, spent_unseen: int, backed_up: Ins
     store = society.store
     store.open_batch()
     told = [
-        *_book_spend(society, since, spent_unseen),
         *_settle_channels(society, since),
+        *_book_spend(society, since, spent_unseen),
         *_leave_inputs(society, since),
         *_keep_blocks_and_acts(society, since, backed_up),
         *_give_up_pods(society),
@@ -187,7 +188,8 @@ def _keep_blocks_and_acts(society: Society, since: Since, backed_up: Instant) ->
 
 def _book_spend(society: Society, since: Since, unseen: int) -> Iterator[str]:
     later = (since.spent or Counter()) - _spent(society.store)
-    later += Counter({(society.config.caps.day(society.wall.now()), "", "unknown"): unseen})
+    today = society.config.caps.day(society.store, society.wall.now())
+    later += Counter({(today, "", "unknown"): unseen})
     for (day, agent, model), cost in sorted(later.items()):
         side_calls.reserve(society.store, day, agent, _PROCESS, model, cost)
     if later:
@@ -197,8 +199,10 @@ def _book_spend(society: Society, since: Since, unseen: int) -> Iterator[str]:
 def _settle_channels(society: Society, since: Since) -> Iterator[str]:
     """What was said meanwhile is not heard again, as it may have been answered."""
     store = society.store
-    store.execute(f"DELETE FROM channel_marks WHERE name NOT IN {_OF_OUR_OWN_ROWS}")
-    store.connection.executemany("INSERT INTO channel_marks VALUES (?, ?, ?)", since.marks)
+    # Where the backup's home last ran is kept, so that two folders do not spend one cap.
+    stale = f"name NOT IN {_OF_OUR_OWN_ROWS} AND (channel, name) != (?, ?)"
+    store.execute(f"DELETE FROM channel_marks WHERE {stale}", *twins.LAST_RUN)
+    store.connection.executemany("REPLACE INTO channel_marks VALUES (?, ?, ?)", since.marks)
     waiting = store.rows("SELECT channel, key FROM channel_outbox WHERE post NOT NULL")
     gone = [post for post in waiting if post not in since.unsent]
     drop = "UPDATE channel_outbox SET post = NULL WHERE channel = ? AND key = ?"

@@ -92,7 +92,7 @@ def _spend(context: ViewContext) -> dict[str, Any]:
     config, home = context.config, None if context.at else context.site.home
     caps = standing.caps_in_force(context.db, config, home, running=context.running)
     is_real = config.file.society.clock == "real"
-    day = caps.day(context.at if context.at and is_real else system_time())
+    day = caps.date(context.at) if context.at and is_real else caps.day(context.db, system_time())
     return {
         "today": real_spend(context.db, day),
         "total": real_spend(context.db),

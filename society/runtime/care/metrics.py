@@ -104,7 +104,7 @@ class _Readings(Collector):
 
     def _money(self, db: Db) -> Iterator[Metric]:
         caps = self._config.caps
-        today = real_spend(db, caps.day(self._wall.now()))
+        today = real_spend(db, caps.day(db, self._wall.now()))
         yield _counter("real_spend_dollars", "Real spend, ever.", real_spend(db) / _DOLLAR)
         yield _gauge("real_spend_today_dollars", "Real spend today.", today / _DOLLAR)
         yield _gauge("reserved_dollars", "Held by open paid calls.", calls.real_holds(db) / _DOLLAR)

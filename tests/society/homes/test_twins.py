@@ -29,9 +29,14 @@ def test_a_cap_that_was_changed_before_the_copy_is_still_the_originals(tmp_path)
         live(shutil.copytree(home, tmp_path / "copy"), "3h")
 
 
-def test_a_backup_restored_in_a_new_folder_runs(tmp_path):
+def test_a_backup_restored_in_a_new_folder_spends_only_once_its_original_is_gone(tmp_path):
     live(home := home_with(tmp_path / "home"), "1h")
     restore(new := tmp_path / "new", back_up(home).file, spent=0)
+    with pytest.raises(BadInput, match="another total_cap"):
+        live(new, "3h")
+    restore(home)
+    assert live(home, "3h")
+    shutil.rmtree(home)
     assert live(new, "3h")
 
 

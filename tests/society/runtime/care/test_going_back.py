@@ -10,6 +10,7 @@ from habitat.approvals import permits
 from habitat.errors import Failure
 from habitat.home import homes
 from habitat.money.caps import real_spend
+from habitat.store import inputs
 from society.homes.backups import stricter
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
@@ -80,6 +81,26 @@ def test_a_yes_is_used_once_whatever_is_copied_or_put_back(tmp_path):
     (home / "society.db").write_bytes(old)
     run(home, "3h", doing())
     assert sent(home) == 0
+
+
+def test_a_yes_that_still_waits_to_be_applied_is_used_once_too(tmp_path):
+    home = mcp.home_with(tmp_path / "home", ["pond"], agent='approvals = { tools = ["pond"] }')
+    run(home, "30m", doing(WORM))
+    inputs.append(home, "answer", {"numbers": [1], "outcome": "yes", "note": ""})
+    copy, old = shutil.copytree(home, tmp_path / "copy"), (home / "society.db").read_bytes()
+    for each, times in ((copy, 0), (home, 1)):
+        run(each, "3h", doing())
+        assert sent(each) == times
+    assert replay(copy).difference is None
+    answer(copy, "yes", 1)
+    run(copy, "3h", doing())
+    assert sent(copy) == 1
+
+    for file in home.glob("society.db*"):
+        file.unlink()
+    (home / "society.db").write_bytes(old)
+    run(home, "3h", doing())
+    assert (sent(home), outcomes(home)) == (0, ["waiting"])
 
 
 def test_blocks_refusals_and_removals_outlast_a_restore_and_what_was_raised_does_not(tmp_path):
