@@ -1,10 +1,18 @@
 """Reading society.toml, with the settings of the features that it has."""
 
+import tomllib
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from habitat import registry
+from habitat import plugins, registry
 from habitat.errors import BadInput
-from habitat.settings.load import FILE_NAME, MAX_BYTES, Config, build
+from habitat.settings import nesting
+from habitat.settings.load import FILE_NAME, MAX_BYTES, Config, build, fold_keys
+from habitat.settings.schema import is_free_key, schema_with
+from habitat.settings.table import Scope, Setting
 from habitat.text import read_text
 
 
@@ -18,4 +26,39 @@ def load(home: Path) -> Config:
 
 
 def parse(text: str, file_name: str = FILE_NAME) -> Config:
-    return build(text, registry.built_in().schema, file_name)
+    """Run no plugin. If any are named, keys that they may have added are left unchecked."""
+    settings = registry.built_in().settings
+    return build(text, schema_with((*settings, *_left_to_plugins(text, file_name))), file_name)
+
+
+def with_plugins(config: Config, folder: Path, file_name: str = FILE_NAME) -> Config:
+    """Run the code that the config names, and check the config against the settings it adds."""
+    if not config.code_named():
+        return config
+    loaded = plugins.load(config, folder)
+    checked = build(config.text, registry.with_added(loaded.features).schema, file_name)
+    return replace(checked, plugins=loaded)
+
+
+def _left_to_plugins(text: str, file_name: str) -> Iterator[Setting[Any]]:
+    if "plugins" not in text.lower():
+        return
+    nesting.check(text, file_name)
+    schema = registry.built_in().schema
+    try:
+        written = fold_keys(tomllib.loads(text), schema.file)
+        agents = [dict(each) for each in written["agents"]] if written["society"]["plugins"] else []
+    except (ValueError, RecursionError, KeyError, TypeError):
+        return  # `build` says what is wrong.
+    of_agents = {key for agent in agents for key in agent}
+    for scope, table, keys in (
+        (Scope.SOCIETY, schema.file, written if agents else ()),
+        (Scope.AGENT, schema.agent, of_agents),
+    ):
+        unknown = {key.lower().replace("-", "_") for key in keys}
+        yield from (_unchecked(key, scope) for key in sorted(unknown) if is_free_key(key, table))
+
+
+@cache
+def _unchecked(key: str, scope: Scope) -> Setting[Any]:
+    return Setting(key, Any, scope, None)

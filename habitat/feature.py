@@ -125,8 +125,12 @@ class Features(tuple[Feature, ...]):
         return cls(placed.values())
 
     @property
+    def settings(self) -> tuple[Setting[Any], ...]:
+        return tuple(setting for each in self for setting in each.settings)
+
+    @property
     def schema(self) -> Schema:
-        return schema_with(tuple(setting for each in self for setting in each.settings))
+        return schema_with(self.settings)
 
     @property
     def folders(self) -> dict[str, Folder]:
@@ -163,7 +167,19 @@ def _by_name(features: Sequence[Feature]) -> dict[str, Feature]:
     for feature in features:
         if missing := [name for name in feature.requires if name not in named]:
             raise BadInput(f"The feature {feature.name!r} needs {missing[0]!r}, which is missing.")
+    _refuse_clashes("section", ((s.name, f) for f in features for s in f.sections))
+    _refuse_clashes("job", ((j.name, f) for f in features for j in f.jobs))
     return named
+
+
+def _refuse_clashes(what: str, parts: Iterable[tuple[str, Feature]]) -> None:
+    owners: dict[str, Feature] = {}
+    for name, feature in parts:
+        if (first := owners.setdefault(name, feature)) is not feature:
+            raise BadInput(
+                f"The features {first.name!r} and {feature.name!r} both have a {what} {name!r}. "
+                "Rename yours."
+            )
 
 
 def _check_job_names(features: Sequence[Feature]) -> None:

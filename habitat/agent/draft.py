@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from actors.time import Duration
 from habitat.agent.context import Agent
@@ -11,6 +11,8 @@ from habitat.money.meter import CallAccount
 from habitat.records import documents
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
+
+T = TypeVar("T")
 
 
 class Ending(NamedTuple):
@@ -45,6 +47,7 @@ class Draft:
     kept: dict[str, Any] = field(default_factory=dict)
     """The arguments of a closing call that waits for the model to see the other results."""
     ending: Ending | None = None
+    _states: dict[object, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.settings = self.agent.settings
@@ -56,6 +59,13 @@ class Draft:
     def call_source(self) -> str:
         """What an outside mind writes rests on its wake, and not on any one call."""
         return f"call:{self.call}" if self.call else f"wake:{self.id}"
+
+    def state(self, kind: Callable[[], T], make: Callable[[], T] | None = None) -> T:
+        """Return this wake's one instance of a class. It is made when first asked for."""
+        if kind not in self._states:
+            self._states[kind] = (make or kind)()
+        state: T = self._states[kind]
+        return state
 
     def read(self, path: str) -> str | None:
         """A document, as this wake has left it so far."""

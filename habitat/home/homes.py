@@ -40,10 +40,12 @@ class BeforeUpgrade(NamedTuple):
     run: Callable[[Path], object]
 
 
-def load_config(home: Path) -> Config:
-    """society.toml, checked in full."""
+def load_config(home: Path, *, runs_plugins: bool = False) -> Config:
+    """Return society.toml, checked in full. Only a command that runs the society runs plugins."""
     schema.peek(home / FILE_NAME)  # Or a newer release's keys would be called slips.
     config = config_file.load(home)
+    if runs_plugins:
+        config = config_file.with_plugins(config, home, str(home / load.FILE_NAME))
     if found := registry.of(config).problems(config):
         raise problems.refusal(str(home / load.FILE_NAME), found)
     return config

@@ -11,6 +11,8 @@ from actors.time import MINUTE, SECOND, Duration, Instant
 from habitat.model.price import Price, Usage
 from habitat.text import estimate_tokens, to_json
 
+_BYTES_PER_TOKEN = 4
+
 Schema: TypeAlias = Mapping[str, Any]
 """JSON Schema with no `$ref`. Adapters rewrite it in their provider's dialect."""
 
@@ -170,6 +172,12 @@ class Request:
         """The limit on output that the provider is given."""
         return self.max_output_tokens + self.thinking_tokens
 
+    def usage_by_size(self, reply: "Reply") -> Usage:
+        """Return what a model that counts no tokens is billed for."""
+        written = len(reply.text) + sum([len(call.name + call.arguments) for call in reply.calls])
+        output = min(written // _BYTES_PER_TOKEN + 1, self.max_output_tokens)
+        return Usage(self.size_bytes // _BYTES_PER_TOKEN, output)
+
     def seeded(self, seed: int, cache_key: str) -> "Request":
         """Return a copy with a seed and cache key. Unlike `replace`, keep cached properties."""
         twin = object.__new__(Request)
@@ -301,3 +309,9 @@ class Engine:
     fallback: str | None = None
     identity: str = ""
     """Identifies the model behind the name. A change discards what was learned about it."""
+
+
+def calling(*calls: tuple[str, Mapping[str, object]], step: int = 0) -> Reply:
+    """Return a reply that calls tools, each given as its name and its arguments."""
+    made = (ToolCall(f"{step}-{n}", name, to_json(given)) for n, (name, given) in enumerate(calls))
+    return Reply(calls=tuple(made))

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any, get_origin
+from typing import Any, NamedTuple, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -23,12 +23,21 @@ from habitat.settings.schema import (
     Schema,
     Traits,
 )
-from habitat.settings.table import Table
+from habitat.settings.table import Table, is_reference
 from habitat.settings.trust import Level, MeetingPlace
 
 FILE_NAME = "society.toml"
 HUB_TOKEN = "HF_TOKEN"
 MAX_BYTES = 4_000_000
+
+
+class Plugins(NamedTuple):
+    """The code that a config names, once it has been loaded."""
+
+    features: tuple[Any, ...]
+    objects: Mapping[str, Any]
+    """By their references, such as "mine.py:Lake"."""
+    digests: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,32 @@ class Config:
     """The agents that a folded name stands for: one, or all that a `count` made."""
     changes: tuple[Mapping[str, Any], ...]
     """Each event's `set`, as written, by dotted key."""
+    plugins: Plugins | None = None
+    """None unless it was read in order to run."""
+
+    @property
+    def plugin_names(self) -> tuple[str, ...]:
+        return self.file.society.plugins
+
+    def references(self) -> list[str]:
+        """Return each world, channel and model that is named as `FILE.py:NAME`."""
+        kinds = (getattr(table, "kind", None) for _, table in self._named_tables())
+        models = (model.model for model in self.file.models.values() if model.provider == "python")
+        return list(filter(is_reference, (self.file.society.world, *kinds, *models)))
+
+    def code_named(self) -> list[str]:
+        """Return every plugin, and the file of every reference."""
+        files = (reference.rpartition(":")[0] for reference in self.references())
+        return list(dict.fromkeys((*self.plugin_names, *files)))
+
+    def object_named(self, reference: str) -> Any:
+        if self.plugins is None:
+            raise BadInput(f"This needs {reference}, and this command runs no plugin's code.")
+        return self.plugins.objects[reference]
+
+    def _named_tables(self) -> Iterator[tuple[str, object]]:
+        """Such as each `[channels.NAME]`, with its name."""
+        return (pair for _, value in self.file if isinstance(value, dict) for pair in value.items())
 
     @property
     def caps(self) -> Caps:
@@ -86,10 +121,7 @@ class Config:
 
     def level_in(self, place: str) -> Level | None:
         """Return the level at which contacts start who are met in a place, such as a channel."""
-        named = (
-            pair for _, value in self.file if isinstance(value, dict) for pair in value.items()
-        )
-        places = (table for name, table in named if fold(name) == fold(place))
+        places = (table for name, table in self._named_tables() if fold(name) == fold(place))
         return next((table.trust for table in places if isinstance(table, MeetingPlace)), None)
 
     def secret_names(self) -> set[str]:
@@ -267,8 +299,11 @@ def _variables(value: object, named: bool = False) -> Iterator[str]:
     if isinstance(value, BaseModel):
         for key, item in value:
             yield from _variables(item, key.endswith("_env"))
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):  # It may be the table of a plugin that is not loaded.
+        for key, item in value.items():
+            yield from _variables(item, named or str(key).endswith("_env"))
+    elif isinstance(value, list | tuple):
+        for item in value:
             yield from _variables(item, named)
     elif named and isinstance(value, str) and value:
         yield value

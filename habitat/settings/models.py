@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 
 from habitat.errors import suggest
 from habitat.settings.extras import Body, Headers, check_header_names, names_in
-from habitat.settings.table import AnyCase, Count, Delay, Money, Span, Table
+from habitat.settings.table import AnyCase, Count, Delay, Money, Span, Table, is_reference
 
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 VENDORS = {
@@ -69,7 +69,7 @@ def _thinking(value: object) -> str | int:
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4096)]
 Address = Annotated[Word, AfterValidator(_address)]
 Variable = Annotated[str, StringConstraints(strip_whitespace=True), AfterValidator(_variable)]
-Provider = Literal["openai-compatible", "anthropic", "openai", "google", "local", "rules"]
+Provider = Literal["openai-compatible", "anthropic", "openai", "google", "local", "rules", "python"]
 
 
 class ModelConfig(Table):
@@ -78,7 +78,8 @@ class ModelConfig(Table):
     provider: Annotated[Provider, AnyCase] = "openai-compatible"
     """The protocol that it speaks, or the kind of model that runs here."""
     model: Word | None = None
-    """The provider's name for it. For `local`, a hub repository or the path of a GGUF file."""
+    """The provider's name for it. For `local`, a hub repository or the path of a GGUF file.
+    For `python`, a function such as "mine.py:decide"."""
     file: Word | None = None
     """For `local`, the GGUF file within the hub repository."""
     base_url: Address | None = None
@@ -145,8 +146,14 @@ class ModelConfig(Table):
         return hash((self.provider, self.model, self.base_url))
 
     @property
+    def has_server(self) -> bool:
+        return self.provider not in ("local", "rules", "python")
+
+    @property
     def paid(self) -> bool:
-        return self.provider not in ("local", "rules")
+        """A function that is given a price may be calling a vendor, so it comes under the caps."""
+        is_priced = self.input_price is not None or self.output_price is not None
+        return self.has_server or (self.provider == "python" and is_priced)
 
     @property
     def is_billed(self) -> bool:
@@ -182,7 +189,7 @@ class ModelConfig(Table):
     @property
     def needs_key(self) -> bool:
         if self.api_key_env is None:
-            return self.paid and not is_loopback(self.address)
+            return self.has_server and not is_loopback(self.address)
         return bool(self.api_key_env)
 
     def rooted(self, home: Path) -> Self:
@@ -208,8 +215,10 @@ class ModelConfig(Table):
         for key in self._keys_of_other_providers():
             if getattr(self, key) not in (None, {}):
                 raise ValueError(f"has {key}, which does not apply to {self.provider!r}.")
-        if self.paid:
+        if self.has_server:
             self._check_server()
+        elif self.provider == "python":
+            self._check_function()
         elif self.provider == "local":
             self._check_weights()
         if isinstance(self.thinking, int) and self.provider not in ("anthropic", "google"):
@@ -229,9 +238,9 @@ class ModelConfig(Table):
         if self.provider == "local":
             return of_servers
         of_local = "file", "cache_mib"
-        if not self.paid:
-            of_models = "model", "tools", "thinking", "temperature", "top_p", "extra_body"
-            return *of_local, *of_servers, *of_models
+        if not self.has_server:
+            of_models = "tools", "thinking", "temperature", "top_p", "extra_body"
+            return *of_local, *of_servers, *of_models, *["model"] * (self.provider == "rules")
         return (
             (*of_local, "tools") if self.provider in VENDORS and self.emulates_tools else of_local
         )
@@ -247,6 +256,12 @@ class ModelConfig(Table):
             raise ValueError(
                 'needs api_key_env, the variable that holds its key, or api_key_env = "" for none.'
             )
+
+    def _check_function(self) -> None:
+        if not is_reference(self.model):
+            raise ValueError('needs as its model a function, such as "mine.py:decide".')
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError("needs both input_price and output_price, or neither.")
 
     def _check_weights(self) -> None:
         if self.model is None or is_gguf(self.model):

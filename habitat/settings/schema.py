@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, time
 from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -18,10 +18,19 @@ from pydantic import (
 )
 
 from actors.time import HOUR, MINUTE, Duration
-from habitat.errors import suggest
+from habitat.errors import BadInput, suggest
 from habitat.settings import values
 from habitat.settings.models import ModelConfig, Word
-from habitat.settings.table import AnyCase, Money, OneOrMany, Scope, Setting, Span, Table
+from habitat.settings.table import (
+    AnyCase,
+    Money,
+    NameOrReference,
+    OneOrMany,
+    Scope,
+    Setting,
+    Span,
+    Table,
+)
 from habitat.settings.trust import TrustConfig
 
 EVERY_PEER = "*"
@@ -96,8 +105,10 @@ class SocietyTable(Table):
     """Seeds every model call and every draw."""
     model: Word = "local"
     """Or "rules", "anthropic:MODEL", "openai:MODEL", "google:MODEL", or a `[models.NAME]`."""
-    world: Annotated[Word, AnyCase] = "none"
-    """Or "island", "valley", or a world that a package adds."""
+    world: Annotated[Word, NameOrReference] = "none"
+    """Or "island", "valley", a class such as "mine.py:Lake", or a world that a package adds."""
+    plugins: Names = ()
+    """Python files beside society.toml, or installed packages. They have the daemon's rights."""
     live: bool = True
     """False opens no connection to people: Discord, feeds, webhooks, the bridge, alerts."""
 
@@ -278,6 +289,8 @@ class Schema(NamedTuple):
 
 @cache
 def schema_with(settings: tuple[Setting[Any], ...]) -> Schema:
+    for scope, table in ((Scope.SOCIETY, ConfigFile), (Scope.AGENT, AgentConfig)):
+        _refuse_taken_keys([each.key for each in settings if scope in each.scope], table)
     agent = create_model("AgentConfig", __base__=AgentConfig, **_fields(settings, Scope.AGENT))
     agents = Annotated[tuple[agent, ...], Field(min_length=1)]  # type: ignore[valid-type]
     fields: dict[str, Any] = {**_fields(settings, Scope.SOCIETY), "agents": agents}
@@ -293,3 +306,14 @@ def _fields(settings: Iterable[Setting[Any]], scope: Scope) -> dict[str, Any]:
         return Field(each.default, description=each.meaning or None)
 
     return {each.key: (each.shape, field(each)) for each in settings if scope in each.scope}
+
+
+def is_free_key(key: str, table: type[Table]) -> bool:
+    is_taken = key in table.model_fields or hasattr(table, key)
+    return bool(re.fullmatch("[a-z][a-z0-9_]*", key)) and not is_taken
+
+
+def _refuse_taken_keys(keys: Sequence[str], table: type[Table]) -> None:
+    for key in keys:
+        if not is_free_key(key, table) or keys.count(key) > 1:
+            raise BadInput(f"A feature's setting cannot be called {key!r}. Choose another name.")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Flag, auto
-from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeGuard, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -60,8 +60,20 @@ def _not_zero(duration: int) -> int:
     return duration
 
 
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+def is_reference(value: object) -> TypeGuard[str]:
+    """Whether it names something in a plugin's file, as "mine.py:Lake" does."""
+    return isinstance(value, str) and ".py:" in value
+
+
+def _lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_lowered)
 """For a choice of words: `Annotated[Literal["real", "virtual"], AnyCase]`."""
+
+NameOrReference = BeforeValidator(lambda v: v.strip() if is_reference(v) else _lowered(v))
+"""For a built-in name in any letter case, or a plugin's class."""
 
 Money = Annotated[int, BeforeValidator(values.micro_usd)]
 Delay = Annotated[int, BeforeValidator(values.duration)]

@@ -50,6 +50,11 @@ class Row:
     """Its Prose columns, a line each."""
     values: Mapping[str, Any]
 
+    @property
+    def text(self) -> str:
+        """Its values on one line, as a prompt shows them."""
+        return "; ".join(f"{k}: {v}" for k, v in self.values.items() if v is not None)
+
     def __getitem__(self, column: str) -> Any:
         return self.values[column]
 
@@ -112,6 +117,11 @@ class TableSpec:
         cited = source_ids.pack(sources)
         row_id = txn.insert(self.name, agent=agent, origin=origin, sources=cited, **stored)
         return self._select(txn, "id = ?", row_id)[0]
+
+    def check(self, values: Mapping[str, object]) -> None:
+        """Raise TypeError or ValueError unless `add` would take these values."""
+        for column, value in values.items():
+            self._encoded(column, value)
 
     def end(self, txn: Txn, row_id: int) -> None:
         """Take a row out of `rows`. It stays in the history."""

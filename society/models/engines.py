@@ -1,20 +1,22 @@
 """From a model's config to an Engine that is ready to be called."""
 
 import hashlib
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, Duration
+from habitat import registry
 from habitat.errors import BadInput
-from habitat.feature import Feature
 from habitat.model.protocol import Engine, Model
 from habitat.secrets import Scrubber
+from habitat.settings.load import Config
 from habitat.settings.models import DEFAULT_LOCAL_MODEL, USUAL_CACHE_MIB, ModelConfig
 from habitat.text import to_json
 from society.models import thinking
+from society.models.function import FunctionModel
 from society.models.passes import Scrubbed
 from society.models.prices import pricing
 from society.models.rules import Rules
@@ -54,6 +56,7 @@ _DEFAULTS = {
     "openai": _VENDOR,
     "google": _VENDOR,
     "openai-compatible": _Defaults(),
+    "python": _Defaults(margin_tokens=0, concurrency=1, **_NO_THINKING),
     "local": _Defaults(8_192, 3_000, 800, timeout=10 * MINUTE, concurrency=1),
     "rules": _Defaults(
         max_output_tokens=1_500, margin_tokens=0, concurrency=100_000, **_NO_THINKING
@@ -149,17 +152,21 @@ async def open_engines(
     configs: Mapping[str, ModelConfig],
     keys: Mapping[str, str],
     wall: RealClock,
-    features: Sequence[Feature] | None = None,
+    society: Config | None = None,
 ) -> AsyncIterator[dict[str, Engine]]:
     """Every price and key is checked before anything is downloaded or started.
 
-    `rules` answers for `features`, or else for the built-in ones.
+    `society` brings its plugins: their functions, and their answers for `rules`.
     """
     adapters: dict[object, Adapter[Any]] = {}
     engines = {}
     for name, config in configs.items():
         if config.provider == "rules":
-            model: Model = Rules(features)
+            model: Model = Rules(society and registry.of(society))
+        elif config.provider == "python":
+            if society is None:
+                raise BadInput(f"The model {name!r} is a plugin's, which this command never runs.")
+            model = FunctionModel(str(config.model), society.object_named(str(config.model)))
         else:
             adapter = _adapter(name, _roomiest(config, configs), keys, wall)
             model = adapters.setdefault(_sharing(config), adapter)
@@ -235,7 +242,9 @@ def _defaults(config: ModelConfig) -> _Defaults:
 
 
 def _provider(config: ModelConfig) -> str:
-    if config.paid:
+    if config.provider == "python":
+        return str(config.model)
+    if config.has_server:
         return f"{config.address} ({config.key_name})" if config.key_name else config.address
     if config.provider == "local" and not config.is_default_local:
         return f"local:{config.model}"

@@ -45,7 +45,7 @@ def pricing(name: str, config: ModelConfig) -> tuple[Callable[[Instant], Price],
 
 def is_deprecated(config: ModelConfig) -> bool:
     """Whether the price list or the vendor's SDK says that the model is gone, or soon will be."""
-    if not config.paid or is_loopback(config.address):
+    if not config.has_server or is_loopback(config.address):
         return False
     listed = _listed(config)
     if listed is None:

@@ -12,12 +12,15 @@ from habitat.agent.plain_question import Asked
 from habitat.errors import BadInput
 from habitat.feature import Feature
 from habitat.model.baseline import Answer, WakeStep, fresh_topic
-from habitat.model.price import Usage
-from habitat.model.protocol import Fault, Instantaneous, ModelError, Reply, Request, ToolCall
-from habitat.text import to_json
+from habitat.model.protocol import (
+    Fault,
+    Instantaneous,
+    ModelError,
+    Reply,
+    Request,
+    calling,
+)
 from habitat.wake.request import PURPOSE as WAKE
-
-_BYTES_PER_TOKEN = 4
 
 
 class Rules(Instantaneous):
@@ -44,20 +47,13 @@ class Rules(Instantaneous):
                 "makes them must give one in `Baseline(answers=…)`, or use another model.",
             )
         reply = answer(request, Random(request.seed))
-        written = len(reply.text) + sum([len(call.name + call.arguments) for call in reply.calls])
-        output = min(written // _BYTES_PER_TOKEN + 1, request.max_output_tokens)
-        return Reply(reply.text, reply.calls, Usage(request.size_bytes // _BYTES_PER_TOKEN, output))
+        return Reply(reply.text, reply.calls, request.usage_by_size(reply))
 
     def _wake(self, request: Request, random: Random) -> Reply:
         facts = cast(Mapping[str, Any], request.facts)
         step = WakeStep(request, facts, random, fresh_topic(facts["frame"].spine, random))
         calls = [call for act in self._acts for call in act(step) if call[0] in request.tool_names]
-        return Reply(
-            calls=tuple(
-                ToolCall(f"{len(request.turns)}-{n}", name, to_json(arguments))
-                for n, (name, arguments) in enumerate(calls)
-            )
-        )
+        return calling(*calls, step=len(request.turns))
 
 
 def _as_declared(request: Request, random: Random) -> Reply:

@@ -31,7 +31,7 @@ from habitat.store.db import Txn
 from habitat.store.file_watch import FileChanged
 from habitat.store.state import EVERYONE
 from society.models.engines import open_engines
-from society.runtime import refusal, rounds, tree, twins
+from society.runtime import plugin_record, refusal, rounds, tree, twins
 from society.runtime.care import disk, ground, logs
 from society.runtime.care.chores import Chores
 from society.runtime.units import start_command
@@ -124,7 +124,7 @@ async def started(
     is_first: bool = False,
 ) -> AsyncIterator[Society]:
     """A society with its models and services open, whose actors have yet to run."""
-    config = config or homes.load_config(home)
+    config = config or homes.load_config(home, runs_plugins=True)
     reach.require_a_cap(config)
     wall, clock = (RealClock(now), RealClock(now)) if now else (RealClock(), RealClock())
     async with AsyncExitStack() as stack:
@@ -144,11 +144,12 @@ async def started(
             raise BadInput(f"A model that an earlier event chose {error}") from None
         sized = {name: m.rooted(home).serving(len(config.agents)) for name, m in models.items()}
         engines = await stack.enter_async_context(
-            open_engines(sized, society.secrets, wall, features_of(society))
+            open_engines(sized, society.secrets, wall, config)
         )
         society.engines.update({name: society.wrapped(each) for name, each in engines.items()})
         homes.bring_up(society)
         await open_services(society, stack)
+        plugin_record.refuse_clashing_tools(society)
         yield society
 
 
@@ -208,6 +209,7 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
 def prepare(society: Society, until: Instant | None) -> Tree:
     """The actors of a run, yet to be started."""
     society.external_facts.record(replay_log.BEGAN, until)
+    plugin_record.keep(society)
     society.run.until = until
     society.run.tree = tree.plant(society)
     society.store.transact(_lift_blocks, society)

@@ -11,6 +11,7 @@ from habitat.errors import suggest
 from habitat.feature import Finding
 from habitat.settings.load import Config, fold
 from habitat.settings.problems import stated
+from habitat.settings.table import is_reference
 from society.features.channels import connections, grants, tool
 from society.features.channels.grants import COMMONS, Grants
 from society.features.channels.settings import (
@@ -56,7 +57,7 @@ def _in_table(config: Config, name: str, table: ChannelConfig) -> Iterator[str]:
         for extra in (each for each in _NEEDING_A_CONNECTION if getattr(table, each)):
             yield f"{key}.{extra} is no key of a commons, which has no connection. Remove it."
         return
-    if table.kind not in (kinds := [COMMONS, *registry.names()]):
+    if not is_reference(table.kind) and table.kind not in (kinds := [COMMONS, *registry.names()]):
         known = suggest(str(table.kind), kinds)
         yield f"{stated(f'{key}.kind', table.kind)} is not a kind of channel. {known}"
     elif society.clock == "virtual" and society.live:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from typing import cast
 
 from actors.real_clock import RealClock
 from actors.time import SECOND, spell
@@ -10,6 +11,7 @@ from habitat.agent.context import Society
 from habitat.agent.serving import background
 from habitat.errors import BadInput
 from habitat.settings.load import Config
+from habitat.settings.table import is_reference
 from society.features.channels import operators, rooms
 from society.features.channels.grants import COMMONS, Grants
 from society.features.channels.host import Host
@@ -58,6 +60,8 @@ def load(
             speakers.append(Speaker(agent, persona.name or agent, persona.avatar, granted, token))
     ids = {**table.rooms, **({OPERATORS: table.operator_room} if table.operator_room else {})}
     setting = Setting(ids, speakers, wall, secret(table.token_env), table.url, table.options)
+    if is_reference(table.kind):
+        return cast(Channel, config.object_named(table.kind)(setting))
     return registry.load(str(table.kind), setting)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from habitat.settings.models import Address, Variable
-from habitat.settings.table import AnyCase, Scope, Setting, Table
+from habitat.settings.table import NameOrReference, Scope, Setting, Table
 from habitat.settings.trust import MeetingPlace
 
 _NAME = re.compile(r"\w[\w-]{0,39}")
@@ -52,8 +52,9 @@ ChannelGrants = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 
 
 class ChannelConfig(MeetingPlace):
-    kind: Annotated[str, AnyCase] | None = None
-    """`commons`, `discord`, or a kind that a package adds. Default: the table's name."""
+    kind: Annotated[str, NameOrReference] | None = None
+    """`commons`, `discord`, a class such as "mine.py:Pigeon", or a kind that a package adds.
+    By default the table's name."""
     rooms: Annotated[dict[str, Id], BeforeValidator(_rooms)] = Field(default_factory=dict)
     """A list of names; for Discord, a table of each name and its channel's id."""
     token_env: Variable | None = None

@@ -11,6 +11,7 @@ from habitat.errors import Failure, suggest
 from habitat.feature import Finding
 from habitat.settings import problems
 from habitat.settings.load import Config
+from habitat.settings.table import is_reference
 from habitat.store.db import FILE_NAME, Db
 from society.features.embodiment.log import snapshot_of
 from society.features.embodiment.settings import NO_WORLD, PLAY, WORLD
@@ -21,7 +22,7 @@ from world.protocol import Join, Snapshot
 
 def validate(config: Config) -> Iterator[str]:
     name = config.file.society.world
-    if name != NO_WORLD and name not in (known := registry.names()):
+    if name != NO_WORLD and not is_reference(name) and name not in (known := registry.names()):
         said = problems.stated("society.world", name)
         yield f"{said} is not a world. {suggest(name, [NO_WORLD, *known])}"
     for play in dict.fromkeys(agent[PLAY] for agent in config.agents.values()):

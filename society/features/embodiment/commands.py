@@ -1,6 +1,7 @@
 """`society world serve`."""
 
 import contextlib
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,9 +40,10 @@ def serve(
     from habitat import sockets
     from society.features.embodiment.settings import WorldConfig
     from society.features.embodiment.worlds import explained, load_kind
-    from world import recording
+    from world import recording, registry
 
-    kind = load_kind(_ISLAND, WorldConfig(scene=None if scene is None else str(scene)), Path())
+    make = partial(registry.load, _ISLAND)
+    kind = load_kind(make, WorldConfig(scene=None if scene is None else str(scene)), Path())
     if players is not None and players > kind.capacity:
         raise BadInput(f"--players {players} is more than the scene's {kind.capacity}.")
     listener = sockets.listen("127.0.0.1", port, "Choose another with --port.")

@@ -1,6 +1,6 @@
 """The daemon's worlds, one for all or one each, with their host actors and each agent's body."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,6 +16,7 @@ from habitat.errors import BadInput, Failure
 from habitat.records import actions
 from habitat.settings import nesting
 from habitat.settings.load import Config
+from habitat.settings.table import is_reference
 from habitat.text import read_text
 from society.features.embodiment.log import StoreLog
 from society.features.embodiment.settings import NO_WORLD, WORLD, WorldConfig
@@ -45,7 +46,9 @@ def explained() -> Iterator[None]:
         raise Failure(str(halt)) from None
 
 
-def load_kind(name: str, table: WorldConfig, folder: Path, seed: int = 0) -> WorldKind:
+def load_kind(
+    make: Callable[[Setting], WorldKind], table: WorldConfig, folder: Path, seed: int = 0
+) -> WorldKind:
     def read(file: str) -> str:
         text = read_text(folder / Path(file).expanduser(), max_bytes=_MAX_FILE_BYTES)
         if file == table.scene:
@@ -54,12 +57,17 @@ def load_kind(name: str, table: WorldConfig, folder: Path, seed: int = 0) -> Wor
 
     options = table.options if table.scene is None else {**table.options, "scene": table.scene}
     with explained():
-        return registry.load(name, Setting(options, read, RealClock(), seed))
+        return make(Setting(options, read, RealClock(), seed))
+
+
+def maker_of(config: Config) -> Callable[[Setting], WorldKind]:
+    name = config.file.society.world
+    return config.object_named(name) if is_reference(name) else partial(registry.load, name)
 
 
 def kind_for(home: Path, config: Config) -> WorldKind:
     society, table = config.file.society, config.file[WORLD]
-    kind = load_kind(society.world, table, home, society.seed)
+    kind = load_kind(maker_of(config), table, home, society.seed)
     if table.shared and len(config.agents) > kind.capacity:
         raise BadInput(
             f"The {society.world} has room for {kind.capacity}, and there are "

@@ -16,6 +16,7 @@ from habitat.files import depth
 from habitat.home import homes
 from habitat.records import documents
 from habitat.settings import load
+from habitat.settings.table import is_reference
 from habitat.store import declared
 from habitat.store.db import DATA_FILES, FILE_NAME, STORE_FILES, Db, connect
 from habitat.store.sql_table import InFork
@@ -127,7 +128,7 @@ def _all_but(home: Path, skipped: set[str]) -> list[Path]:
 
 def _strings(value: object) -> Iterator[str]:
     if isinstance(value, str):
-        yield value
+        yield value.rpartition(":")[0] if is_reference(value) else value
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _strings(inner)

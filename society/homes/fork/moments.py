@@ -8,6 +8,7 @@ from typing import NamedTuple
 import anyio
 
 from actors.time import MINUTE, Instant, iso
+from habitat import config_file
 from habitat.agent.context import STARTED
 from habitat.errors import BadInput
 from habitat.home import homes
@@ -15,10 +16,11 @@ from habitat.life import roster
 from habitat.memory import keywords
 from habitat.settings import values
 from habitat.settings.load import Config
+from habitat.settings.table import is_reference
 from habitat.store import past
 from habitat.store.db import Db
 from society.features.embodiment.settings import NO_WORLD, WORLD
-from society.features.embodiment.worlds import explained, load_kind
+from society.features.embodiment.worlds import explained, load_kind, maker_of
 
 GRACE = 10 * MINUTE
 """As long as a run waits for a quiet instant at which to stop."""
@@ -101,7 +103,9 @@ def _worlds(db: Db, home: Path, config: Config) -> Iterator[Callable[[int, Insta
     if society.world == NO_WORLD:
         yield lambda _txn, _time: True
         return
-    kind = load_kind(society.world, config.file[WORLD], home, society.seed)
+    if is_reference(society.world):
+        config = config_file.with_plugins(config, home)
+    kind = load_kind(maker_of(config), config.file[WORLD], home, society.seed)
     worlds: dict[str, dict[str, str | None]] = {}
     known = 0
 

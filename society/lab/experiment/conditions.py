@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from actors.time import Duration, spell
-from habitat import config_file, registry
+from habitat import config_file, plugins, registry
 from habitat.errors import BadInput
 from habitat.home import homes
 from habitat.memory import embedding
@@ -139,21 +139,29 @@ def checked(document: Document, place: str) -> Config:
     return config
 
 
-def with_scene(files: Parcel, config: Config, folder: Path, place: str) -> Parcel:
-    """The files, and the world's scene. The world is loaded from them, as it will be in a run."""
-    if config.file.society.world == NO_WORLD:
+def with_named_files(files: Parcel, config: Config, folder: Path, place: str) -> Parcel:
+    """Return the files, with the plugins and the scene, having loaded those as a run will."""
+    has_world = config.file.society.world != NO_WORLD
+    named = [("plugins", name) for name in config.code_named() if name.endswith(".py")]
+    if has_world and (scene := config.file[WORLD].scene) is not None:
+        named.append(("world.scene", scene))
+    if not (has_world or config.code_named()):
         return files
-    scene = config.file[WORLD].scene
     try:
-        if scene is not None and (name := os.path.normpath(scene)) not in files:
-            if Path(name).expanduser().is_absolute() or name.startswith(".."):
-                raise BadInput(f"world.scene must lie in {folder} or below, to travel with a run.")
-            if not (folder / name).is_file():
-                raise BadInput(f"world.scene names {folder / name}, which is no file.")
-            files = {**files, name: (folder / name).read_bytes()}
+        for key, path in named:
+            if (name := os.path.normpath(path)) not in files:
+                if Path(name).expanduser().is_absolute() or name.startswith(".."):
+                    raise BadInput(f"{key} must lie in {folder} or below, to travel with a run.")
+                if not (folder / name).is_file():
+                    raise BadInput(f"{key} names {folder / name}, which is no file.")
+                if key == "plugins":
+                    plugins.refuse_what_agents_write(name, (folder / name).resolve())
+                files = {**files, name: (folder / name).read_bytes()}
         with tempfile.TemporaryDirectory(prefix="society-check-") as scratch:
             parcels.unpack(files, Path(scratch))
-            kind_for(Path(scratch), config)
+            config = config_file.with_plugins(config, Path(scratch))
+            if has_world:
+                kind_for(Path(scratch), config)
     except BadInput as error:
         raise problems.refusal(place, [str(error)]) from None
     return files

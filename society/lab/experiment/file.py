@@ -173,7 +173,9 @@ def parse(text: str, path: Path) -> ExperimentFile:
                 "society experiment survival --copy mine.toml"
             )
         tables = Tables.model_validate(own)
-        if unknown := {key: base[key] for key in base if key not in whole.model_fields}:
+        unknown = {key: base[key] for key in base if key not in whole.model_fields}
+        has_plugins = isinstance(table := base.get("society"), dict) and table.get("plugins")
+        if unknown and not has_plugins:  # Their keys are checked when they have been loaded.
             whole.model_validate(own | unknown)
     except ValidationError as error:
         raise problems.refusal(label, problems.explain(error, whole)) from None

@@ -175,7 +175,7 @@ class _Planner:
         files: dict[str, bytes] = {}
         for folder in filter(None, (file.settings.files, arm.files)):
             files |= parcels.gather(file.folder / folder)
-        parcel = conditions.with_scene(files, config, file.folder, place)
+        parcel = conditions.with_named_files(files, config, file.folder, place)
         root = Condition(
             arm.name, stage, (), None, document, config, parcel, 0, self._length(stage)
         )
@@ -195,7 +195,7 @@ class _Planner:
             stem.document, changes, self._choices.model, place, is_fork=True
         )
         config = conditions.checked(document, place)
-        files = conditions.with_scene(stem.files, config, file.folder, place)
+        files = conditions.with_named_files(stem.files, config, file.folder, place)
         branch = Condition(
             stem.arm, stage, forks, fork, document, config, files, begins, length, stem
         )

@@ -21,6 +21,7 @@ from society.lab.replay.follower import Follower
 from society.lab.replay.record import Record, Start
 from society.lab.replay.sitting import sit
 from society.lab.replay.standins import RecordedModels
+from society.runtime import plugin_record
 
 
 @dataclass
@@ -121,6 +122,7 @@ def _stage(home: Path, scratch: Path, record: Db, start: Start) -> Path:
 async def _rerun(
     store: Follower, start: Start, doubted: dict[int, str], verdict: Verdict
 ) -> str | None:
+    verdict.notes += _changed_plugins(store.record.db, store.home)
     record, models, cut_off = store.record, RecordedModels(store, doubted), 0
     for sitting in record.sittings(start):
         await sit(store, sitting, models)
@@ -144,3 +146,14 @@ async def _rerun(
     if store.is_out_of_step and not doubted:
         return f"at {iso(store.clock.now())}, the replay is out of step with the record's clock."
     return None
+
+
+def _changed_plugins(record: Db, folder: Path) -> list[str]:
+    """Return a note on each plugin that has not always been as it now is."""
+    config = roster.config_in_force(record)
+    loaded = config_file.with_plugins(config, folder).plugins if config else None
+    return [
+        f"{name} is not the code that all of this history was made with."
+        for name, digest in (loaded.digests if loaded else {}).items()
+        if plugin_record.digests_ever(record, name) - {digest}
+    ]

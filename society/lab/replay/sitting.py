@@ -132,6 +132,7 @@ async def sit(store: Follower, sitting: Sitting, models: RecordedModels) -> None
     )
     if config is None:  # It was opened, and failed before its first config was taken in.
         return
+    config = config_file.with_plugins(config, store.home)
     features = Features(standins.offline(each, models) for each in registry.of(config))
     files = _Files(store, lambda: outside.take_early())
     recorded = StandIns(

@@ -35,7 +35,7 @@ _USUAL_REQUEST_BYTES = 8_000
 
 def examine(home: Path) -> list[Finding]:
     try:
-        config = homes.load_config(home)
+        config = homes.load_config(home, runs_plugins=True)
         with homes.snapshot(home) as db:
             roster.check_fit(db, config)
             obstacles = list(_obstacles(db, config))

@@ -54,14 +54,14 @@ class Row(NamedTuple):
 
 async def rehearse(home: Path, say: Callable[[str], None]) -> list[Row]:
     """`say` is given each line as soon as it is known, and the cost before anything is spent."""
-    config = homes.load_config(home)
+    config = homes.load_config(home, runs_plugins=True)
     keys, in_use = homes.find_secrets(config), config.models_in_use()
     if all(model.provider == "rules" for model in in_use.values()):
         say("There is nothing to rehearse: `rules` calls no model.")
         return []
     scrubber, rows = Scrubber([*keys.values(), *_personas(config)]), []
     rooted = {name: model.rooted(home) for name, model in in_use.items()}
-    async with open_engines(rooted, keys, RealClock()) as engines:
+    async with open_engines(rooted, keys, RealClock(), config) as engines:
         heard = await capture.samples(home, config, engines)
         rehearsals = [
             Rehearsal(home, config, engine, own)
@@ -96,7 +96,7 @@ def _personas(config: Config) -> set[str]:
 
 
 def _heading(engine: Engine, model: ModelConfig) -> Iterator[str]:
-    where = f" at {model.address}" if model.paid else ""
+    where = f" at {model.address}" if model.has_server else ""
     yield f"{engine.name}: provider {model.provider}, model {model.model or 'the default'}{where}"
     given = model.model_fields_set - {"provider", "model", "base_url"}
     if settings := [_setting(key, value) for key, value in model if key in given]:

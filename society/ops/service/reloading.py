@@ -24,7 +24,7 @@ from society.runtime.care.settings import CARE
 
 def vetted(home: Path) -> Config:
     """Raises BadInput. It may wait on the network, and needs a thread with no event loop."""
-    config = homes.load_config(home)
+    config = homes.load_config(home, runs_plugins=True)
     require_a_cap(config)
     sees_keys = not _are_keys_hidden()
     keys = homes.find_secrets(config) if sees_keys else {}

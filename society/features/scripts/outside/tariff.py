@@ -84,7 +84,7 @@ def _tables_for(
 ) -> Iterator[ModelConfig]:
     """The operator's, those of this server first; then the list, for this server or a vendor."""
     server = base_url.rstrip("/").removesuffix("/v1")
-    named = [table for table in tables.values() if table.paid and table.model == model]
+    named = [table for table in tables.values() if table.has_server and table.model == model]
     yield from sorted(named, key=lambda table: table.address.removesuffix("/v1") != server)
     yield ModelConfig(model=model, base_url=f"{server}/v1", api_key_env="")
     for vendor in VENDORS:
