@@ -95,6 +95,8 @@ class Feature:
     """Runs when the config and the files have been taken in, before any agent wakes."""
     provides: Sequence[object] = ()
     """Its parts for another feature, which asks for them by type with `Features.provided`."""
+    reruns_in_replay: bool = False
+    """Whether a replay runs its immediate tools again, in place of using their recorded results."""
     connects: Callable[[Config], bool] = lambda _: False
     """Whether, with this config, it speaks to or listens for anyone beyond the home."""
     spends: Callable[[Config], bool] = lambda _: False

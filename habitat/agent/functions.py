@@ -75,6 +75,8 @@ def _tool(function: Function, effect: EffectName | None, sensitive: bool | None)
     parameters = list(inspect.signature(function).parameters.values())
     takes_wake = bool(parameters) and hints.get(parameters[0].name) is Wake
     kind = Effect(effect or ("staged" if takes_wake else "immediate"))
+    if takes_wake and kind is Effect.IMMEDIATE:
+        raise BadInput(f"The tool {name} cannot take a Wake, as no replay runs an immediate tool.")
     shape = _arguments(name, parameters[takes_wake:], hints)
 
     async def run(draft: Draft, arguments: BaseModel) -> Result:

@@ -47,6 +47,16 @@ def install(store: Store, features: Sequence[TableOwner]) -> None:
             store.clear_caches()
 
 
+def copy_declared(source: Db, store: Store) -> None:
+    """Give a new store the tables that features have declared in another, with no rows."""
+    for name, *rest in source.rows("SELECT name, feature, spec FROM table_specs"):
+        if not store.value("SELECT 1 FROM table_specs WHERE name = ?", name):
+            made = "SELECT sql FROM sqlite_schema WHERE tbl_name = ? AND sql NOTNULL ORDER BY rowid"
+            for (statement,) in source.rows(made, name):
+                store.execute(statement)
+            store.execute("INSERT INTO table_specs VALUES (?, ?, ?)", name, *rest)
+
+
 def _install(store: Store, feature: TableOwner) -> None:
     specs = [table for table in feature.tables if isinstance(table, TableSpec)]
     made = [table for table in feature.tables if not isinstance(table, TableSpec)]

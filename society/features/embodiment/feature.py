@@ -47,6 +47,7 @@ FEATURE = Feature(
     inputs={trial.INPUT: trial.on_input},
     # A trial runs in a copy, and the yes was given in the original.
     provides=(NoApprovedCalls(lambda agent: trial.trial_of(agent) is not None),),
+    reruns_in_replay=True,
     validate=checks.validate,
     diagnose=checks.diagnose,
     baseline=BASELINE,

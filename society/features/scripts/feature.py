@@ -44,6 +44,7 @@ FEATURE = Feature(
     spends=lambda config: any(agent[OUTSIDE] for agent in config.agents.values()),
     service=sandboxes.open_sandboxes,
     provides=(_BENCH, LongTurns(_longest_turn)),
+    reruns_in_replay=True,
     validate=checks.validate,
     diagnose=checks.diagnose,
 )

@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from actors.time import Instant
 from actors.virtual_clock import VirtualClock
-from habitat.store import past
+from habitat.store import installing, past
 from habitat.store.db import Txn
 from habitat.store.writer import Store
 from society.lab.replay.record import NOTICES, Record
@@ -34,6 +34,7 @@ class Follower(Store):
     def __init__(self, home: Path, record: Record) -> None:
         super().__init__(home, VirtualClock(0))
         self.execute("PRAGMA synchronous = OFF")
+        installing.copy_declared(record.db, self)
         self.record = record
         self.made = past.last_txn(self)
         """The last of the record's transactions that has been made again."""

@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from inspect import isawaitable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -103,8 +102,8 @@ class RecordedModels(Provider):
 
 
 def offline(feature: Feature, models: RecordedModels) -> Feature:
-    """Worlds and scripts run again. Whatever else a tool met outside is on record."""
-    if feature.name in ("embodiment", "scripts"):
+    """Return the feature with the record in place of what it would reach outside."""
+    if feature.reruns_in_replay:
         return feature
     meanings = partial(_meanings, models)
     service = meanings if feature.name == "memory" else _servers if feature.name == "mcp" else None
@@ -114,20 +113,17 @@ def offline(feature: Feature, models: RecordedModels) -> Feature:
 
 def _tools(offered: Callable[[Agent], Iterable[Tool]], agent: Agent) -> list[Tool]:
     return [
-        replace(tool, run=partial(_recorded, tool)) if tool.effect is Effect.IMMEDIATE else tool
+        replace(tool, run=_recorded) if tool.effect is Effect.IMMEDIATE else tool
         for tool in offered(agent)
     ]
 
 
-async def _recorded(tool: Tool, draft: Draft, arguments: Any) -> Outcome:
+async def _recorded(draft: Draft, arguments: Any) -> Outcome:
     store = cast(Follower, draft.agent.store)
     record = store.record.db
     action = store.value("SELECT max(id) FROM actions WHERE wake = ? AND ended IS NULL", draft.id)
     found = record.row("SELECT ended, outcome, result, origin FROM actions WHERE id = ?", action)
     ended, outcome, text, origin = found or (None, None, "", "")
-    if outcome == actions.OK and ":" not in origin:  # It stayed within the home.
-        result = tool.run(draft, arguments)
-        return await result if isawaitable(result) else result
     began = store.made
     last = record.value(_LAST_OF_A_TOOL, began, ended or store.through + 1) or 0
     while store.step is not None and store.step <= last and store.step_time == store.clock.now():
