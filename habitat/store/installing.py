@@ -10,6 +10,7 @@ from typing import Protocol
 
 from habitat.errors import BadInput
 from habitat.store import declared, replay_log, seals
+from habitat.store.db import Db
 from habitat.store.sql_table import SqlTable
 from habitat.store.sqlite_errors import is_corruption, is_machines_fault
 from habitat.store.table_spec import STANDARD_COLUMNS, TableSpec

@@ -46,8 +46,6 @@ class Row:
     sources: tuple[str, ...]
     source: str
     """How other texts cite this row: `sighting:3`."""
-    text: str
-    """Its Prose columns, a line each."""
     values: Mapping[str, Any]
 
     @property
@@ -178,7 +176,6 @@ class TableSpec:
         self, row_id: int, time: Instant, agent: str | None, origin: str, cited: str, *cells: Any
     ) -> Row:
         values = {c: self.decoded(c, cell) for c, cell in zip(self.columns, cells, strict=True)}
-        prose = (values[column] for column, kind in self.columns.items() if kind is Prose)
         return Row(
             id=row_id,
             time=time,
@@ -186,7 +183,6 @@ class TableSpec:
             origin=origin,
             sources=source_ids.unpack(cited),
             source=f"{self.kind}:{row_id}",
-            text="\n".join(filter(None, prose)),
             values=values,
         )
 
