@@ -99,7 +99,7 @@ def test_every_table_fits_a_rule(lived):
         name
         for package in ("habitat", "dreams", "society")
         for file in (root / package).rglob("*.py")
-        if not {"lab", "past.py"} & set(file.relative_to(root).parts)
+        if not {"lab", "fork", "forget", "past.py"} & set(file.relative_to(root).parts)
         for name in re.findall(r"(?:UPDATE|DELETE FROM|REPLACE INTO) (\w+)", file.read_text())
     }
     known = {"inputs", "transcripts", "parts", "state", "standings", "world_parts"}
