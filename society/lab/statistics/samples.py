@@ -90,7 +90,10 @@ def difference(arms: Arms) -> Estimate:
     gap = mean(arms.second).value - mean(arms.first).value
     if arms.is_too_small or not any(map(np.ptp, both)):
         return Estimate(gap)
-    return _with_interval(gap, stats.ttest_ind(arms.second, arms.first, equal_var=False))
+    for constant, other in (both, both[::-1]):
+        if not np.ptp(constant):  # scipy would warn. Welch's interval is then the other arm's own.
+            return _with_interval(gap, stats.ttest_1samp(other, 0))
+    return _with_interval(gap, stats.ttest_ind(*both, equal_var=False))
 
 
 def dominance(arms: Arms) -> Estimate:
@@ -171,5 +174,6 @@ def _permuted(data: tuple[Numbers, ...], statistic: Callable[..., Any], kind: An
 
 
 def _with_interval(value: float, test: Any) -> Estimate:
-    low, high = test.confidence_interval(1 - ALPHA)
-    return Estimate(value, float(low), float(high))
+    """Return `value`, with an interval around it as wide as that of a scipy t-test."""
+    reach = float(np.ptp(test.confidence_interval(1 - ALPHA))) / 2
+    return Estimate(value, value - reach, value + reach)

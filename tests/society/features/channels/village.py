@@ -54,7 +54,7 @@ def living(home, script=None, now=None):
         try:
             yield opened[0]
         finally:
-            portal.call(opened[0].stop, "the test is over")
+            portal.call(opened[0].run.stop, "the test is over")
             run.result()
 
 
