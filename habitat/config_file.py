@@ -62,3 +62,8 @@ def _left_to_plugins(text: str, file_name: str) -> Iterator[Setting[Any]]:
 @cache
 def _unchecked(key: str, scope: Scope) -> Setting[Any]:
     return Setting(key, Any, scope, None)
+
+
+def parse_stored(text: str) -> Config:
+    """Return a config that a home once took in, without the settings of features it has lost."""
+    return build(text, registry.built_in().schema, skip_unknown=True)

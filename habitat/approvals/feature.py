@@ -7,7 +7,7 @@ from actors.actor import Child
 from habitat.agent.context import Society
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Result, Step
-from habitat.approvals import acts, answers, filing, permits, requests, sections, selves
+from habitat.approvals import acts, answers, filing, permits, requests, sections, selves, tables
 from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.feature import Feature
@@ -62,6 +62,7 @@ FEATURE = Feature(
     name="approvals",
     after=("judgement", "trust"),  # The operator is asked last.
     settings=(APPROVALS,),
+    tables=tables.TABLES,
     sections=sections.SECTIONS,
     tools=requests.tools,
     guard=_guard,

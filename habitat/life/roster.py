@@ -7,7 +7,7 @@ from functools import reduce
 from actors.time import MINUTE, SECOND, Duration
 from habitat.agent import metabolism
 from habitat.agent.context import OVERRIDES, STARTED, Agent, Society
-from habitat.config_file import parse
+from habitat.config_file import parse, parse_stored
 from habitat.errors import BadInput
 from habitat.life import reader
 from habitat.money import ledger
@@ -35,7 +35,7 @@ _PERSONA = {documents.SOUL: "soul", documents.IDENTITY: "identity", documents.PO
 def config_in_force(db: Db) -> Config | None:
     """As the home last took it in, whatever has been typed into society.toml since."""
     text = _CONFIG_TEXT.get(db)
-    return None if text is None else parse(text)
+    return None if text is None else parse_stored(text)
 
 
 def check_fit(db: Db, config: Config) -> None:

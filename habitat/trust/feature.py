@@ -2,7 +2,6 @@
 
 from habitat.agent import contacts
 from habitat.agent.context import Society
-from habitat.approvals import tables as approvals
 from habitat.feature import Feature
 from habitat.life import verbs
 from habitat.records import events
@@ -32,7 +31,7 @@ FEATURE = Feature(
     name="trust",
     requires=("approvals",),
     after=("learning", "judgement"),  # What a gate sends back needs no hold.
-    tables=(*approvals.TABLES, *tables.TABLES),
+    tables=tables.TABLES,
     sections=sections.SECTIONS,
     tools=tools.tools,
     guard=holds.guard,

@@ -21,7 +21,7 @@ from society.observatory.site import Site
 
 _LARGEST_NUMBER = 2**63 - 1
 
-_parsed = lru_cache(maxsize=4)(config_file.parse)
+_parsed = lru_cache(maxsize=4)(config_file.parse_stored)
 
 
 @dataclass

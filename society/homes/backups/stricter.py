@@ -107,7 +107,7 @@ def tightened(
     for number, table in enumerate(config.file.agents, 1):
         members = config.members([table.name])
         if later := [agents_now[name] for name in members if name in agents_now]:
-            for key, rule in _OF_AN_AGENT.items():
+            for key, rule in _present(table, _OF_AN_AGENT):
                 was = _at(config.agents[members[0]], key)
                 if (value := reduce(rule, (_at(each, key) for each in later), was)) != was and (
                     table[OUTSIDE] or not key.startswith("outside.")
@@ -119,9 +119,14 @@ def tightened(
 def _stricter(
     then: BaseModel, now: BaseModel, rules: Mapping[str, Rule], prefix: str
 ) -> Iterator[tuple[str, object]]:
-    for key, rule in rules.items():
+    for key, rule in _present(then, rules):
         if (value := rule(_at(then, key), _at(now, key))) != _at(then, key):
             yield prefix + key, _written(key, value)
+
+
+def _present(table: BaseModel, rules: Mapping[str, Rule]) -> list[tuple[str, Rule]]:
+    """Return the rules for the settings of the features that this program has."""
+    return [(key, rule) for key, rule in rules.items() if hasattr(table, key.partition(".")[0])]
 
 
 def _at(table: BaseModel, dotted: str) -> Any:

@@ -98,7 +98,7 @@ def plot(context: ViewContext) -> dict[str, Any]:
 
 @lru_cache(maxsize=1)
 def _embedder(home: Path, config_text: str) -> Embedder | None:
-    return embedder_of(home, config_file.parse(config_text))
+    return embedder_of(home, config_file.parse_stored(config_text))
 
 
 ROUTES = [
