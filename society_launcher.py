@@ -3,6 +3,8 @@
 Their names are common words. This module's is not, and it imports none of them until it has looked.
 """
 
+import atexit
+import gc
 import sys
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec, PathFinder
@@ -18,19 +20,20 @@ _MARK = b"\n__part_of_society__ = True"
 def main() -> None:
     if found := clashes():
         sys.exit("\n".join(found))
+    atexit.register(gc.freeze)  # Or Python searches every library for garbage before it exits.
     from society import cli
 
     cli.main()
 
 
 def clashes() -> list[str]:
-    """What stands in the way of each package, and how to clear it. The stranger is never run."""
+    """Return what hides each of Society's packages, and how to clear it. It runs none of it."""
     specs = ((name, _spec(name)) for name in PACKAGES)
     return [_explain(name, spec) for name, spec in specs if not _is_ours(spec)]
 
 
 def namesakes() -> Iterator[str]:
-    """Those that do no harm to this process: hidden by ours, or seen only from this folder."""
+    """Yield a warning for each package that shares a name with ours but does not hide it now."""
     here = Path.cwd()
     for folder in dict.fromkeys([here, *(Path(entry).absolute() for entry in sys.path)]):
         for name in PACKAGES:

@@ -17,4 +17,6 @@ class DeveloperConfig(Table):
     """The model that writes skills. By default the agent's."""
 
 
-DEVELOPER = Setting[DeveloperConfig]("developer", DeveloperConfig)
+DEVELOPER = Setting[DeveloperConfig](
+    "developer", DeveloperConfig, meaning="Skills written on a wish.", page="governance"
+)

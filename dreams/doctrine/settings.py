@@ -29,4 +29,6 @@ class DoctrineConfig(Table):
         return self
 
 
-DOCTRINE = Setting[DoctrineConfig]("doctrine", DoctrineConfig, Scope.SOCIETY)
+DOCTRINE = Setting[DoctrineConfig](
+    "doctrine", DoctrineConfig, Scope.SOCIETY, meaning="Shared rules.", page="governance"
+)

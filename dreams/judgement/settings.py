@@ -69,4 +69,6 @@ class GatesConfig(Table):
         return self.enabled and bool(self.tools)
 
 
-GATES = Setting[GatesConfig]("gates", GatesConfig)
+GATES = Setting[GatesConfig](
+    "gates", GatesConfig, meaning="Checks on work before it goes out.", page="judgement"
+)

@@ -38,4 +38,6 @@ class LearningConfig(Table):
     """The time between rounds of insight."""
 
 
-LEARNING = Setting[LearningConfig]("learning", LearningConfig)
+LEARNING = Setting[LearningConfig](
+    "learning", LearningConfig, meaning="Policy, insight, ruts and drives.", page="learning"
+)

@@ -35,4 +35,6 @@ class ApprovalsConfig(Table):
     """How long an item waits in the inbox, on the society's clock."""
 
 
-APPROVALS = Setting[ApprovalsConfig]("approvals", ApprovalsConfig)
+APPROVALS = Setting[ApprovalsConfig](
+    "approvals", ApprovalsConfig, meaning="What needs your yes.", page="governance"
+)

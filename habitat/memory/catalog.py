@@ -10,17 +10,15 @@ from collections.abc import Collection, Iterable
 from itertools import repeat
 from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
 from actors.time import HOUR, Instant
+from habitat.late import np
 from habitat.memory import keywords, traits, words
 from habitat.memory.additions import Addition, Additions
 from habitat.memory.graph import Kind
 from habitat.store.db import Cache, Db
 
-Places: TypeAlias = NDArray[np.int64]
-Scores: TypeAlias = NDArray[np.float64]
+Places: TypeAlias = "np.typing.NDArray[np.int64]"
+Scores: TypeAlias = "np.typing.NDArray[np.float64]"
 Postings: TypeAlias = "array[int]"
 """The places of the memories that hold a term, rising. Never changed once made."""
 

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 import anyio.to_thread
-import numpy as np
-from numpy.typing import NDArray
 
 from habitat.errors import Failure
+from habitat.late import np
 
-Vectors: TypeAlias = NDArray[np.float32]
+Vectors: TypeAlias = "np.typing.NDArray[np.float32]"
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")

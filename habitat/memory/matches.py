@@ -4,9 +4,7 @@ import math
 from functools import cached_property
 from itertools import chain
 
-import numpy as np
-from numpy.typing import NDArray
-
+from habitat.late import np
 from habitat.memory.catalog import Catalog, Places, Postings, Scores, among
 from habitat.store.db import Db
 
@@ -45,7 +43,7 @@ class Matches:
         scores: Scores = self._held_by_places @ np.array(self.rarity) * self._brevity(self.places)
         return scores
 
-    def scores_by_place(self, only: Places | None = None) -> dict[int, float]:
+    def scores_by_place(self, only: "Places | None" = None) -> dict[int, float]:
         """`only` has a flag for each place."""
         if sum(map(len, self._chosen)) > _FEW:
             kept = slice(1, None) if only is None else only[self.places] > 0
@@ -83,14 +81,14 @@ class Matches:
         return whole[back], best[back]
 
     @cached_property
-    def _held_by_places(self) -> NDArray[np.bool]:
+    def _held_by_places(self) -> "np.typing.NDArray[np.bool]":
         return self._held(self.places)
 
-    def _held(self, places: Places) -> NDArray[np.bool]:
+    def _held(self, places: Places) -> "np.typing.NDArray[np.bool]":
         found = np.empty((len(self._lists), len(places)), np.int64)
         for row, holding in zip(found, map(np.asarray, self._lists), strict=True):
             holding.take(holding.searchsorted(places), mode="clip", out=row)
-        held: NDArray[np.bool] = (found == places).T
+        held: np.typing.NDArray[np.bool] = (found == places).T
         return held
 
     def _brevity(self, places: Places) -> Scores:

@@ -8,9 +8,8 @@ from collections.abc import Iterable
 from operator import itemgetter
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
 from actors.time import DAY
+from habitat.late import np
 from habitat.memory import traits
 from habitat.memory.catalog import Catalog, Places, Scores
 from habitat.memory.matches import Matches, distinct
@@ -41,7 +40,7 @@ WEIGHTS = {
 _WORDS_ALONE = WEIGHTS["words"] + WEIGHTS["words nearby"] + WEIGHTS["words in its best turn"]
 _DISTILLED = 0.7
 """Added for a proposition, which is short by design and has no turns around it."""
-_NEARNESS = np.array([1.0, 0.8, 0.6, 0.6, 0.5])[:, None, None]
+_NEARNESS = (1.0, 0.8, 0.6, 0.6, 0.5)
 """How much a word counts in the turn itself, one before, one after, two before and two after."""
 
 
@@ -94,7 +93,7 @@ def rank_by_words(catalog: Catalog, matches: Matches, count: int) -> Iterable[tu
 
 def measure(
     catalog: Catalog, query: Query, matches: Matches, probe: Probe | None, places: Places
-) -> tuple[dict[str, Scores | Places], Scores]:
+) -> tuple[dict[str, "Scores | Places"], Scores]:
     before, after = catalog.before[places], catalog.after[places]
     around = np.array([places, before, after, catalog.before[before], catalog.after[after]])
     bits = catalog.traits[places]
@@ -106,7 +105,7 @@ def measure(
     tells_time = np.sign(bits & traits.TELLS_TIME)
     signs: dict[str, Scores | Places] = {
         "words": own,
-        "words nearby": (parts * _NEARNESS).max(0).sum(-1),
+        "words nearby": (parts * np.array(_NEARNESS)[:, None, None]).max(0).sum(-1),
         "words in the question before": previous * answers,
         "words in the conversation": whole * scale,
         "words in its best turn": best * scale,

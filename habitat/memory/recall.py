@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
+from habitat.late import np
 from habitat.memory import graph, words
 from habitat.memory.catalog import Catalog, Places
 from habitat.memory.graph import Kind, Link, Memory, Relation

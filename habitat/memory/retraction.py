@@ -6,8 +6,7 @@ An entry holds several sentences. Those about something else stay in recall, as 
 from collections.abc import Sequence
 from functools import reduce
 
-import numpy as np
-
+from habitat.late import np
 from habitat.memory import graph, traits, words
 from habitat.memory.catalog import Catalog
 from habitat.memory.echoes import in_order

@@ -1,8 +1,7 @@
 """A search on behalf of an agent that is awake."""
 
-import structlog
-
 from habitat.agent.context import Agent
+from habitat.late import structlog
 from habitat.memory import query
 from habitat.memory.catalog import Catalog
 from habitat.memory.embedders import EmbedderFailure

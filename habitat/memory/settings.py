@@ -35,4 +35,6 @@ class MemoryConfig(Table):
     """Put before each memory, such as E5's "passage: "."""
 
 
-MEMORY = Setting[MemoryConfig]("memory", MemoryConfig)
+MEMORY = Setting[MemoryConfig](
+    "memory", MemoryConfig, meaning="The graph and recall.", page="memory"
+)

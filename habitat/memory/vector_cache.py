@@ -10,8 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-import numpy as np
-
+from habitat.late import np
 from habitat.memory.embedders import Vectors
 
 

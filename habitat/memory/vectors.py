@@ -11,9 +11,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from habitat.files import atomic
+from habitat.late import np
 from habitat.memory.catalog import Places, Scores
 
 BLOCK = 1_024

@@ -31,7 +31,9 @@ class Setting(Generic[T]):
     default: Any = ...
     """By default what `shape()` gives."""
     meaning: str = ""
-    """For the reference."""
+    """What it is for, as the reference says it."""
+    page: str = ""
+    """The page of the manual that explains it, without `.md`."""
 
 
 class Table(BaseModel):

@@ -1,6 +1,6 @@
 """Finding every declared command, and making the typer app of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import groupby
@@ -35,6 +35,7 @@ from society.cli import (
 ENTRY_POINTS = "society.commands"
 """An installed package names a module with COMMANDS under this group."""
 
+_HELP = ["-h", "--help"]
 _CORE = (
     run,
     doctor,
@@ -57,7 +58,7 @@ _CORE = (
 
 
 def build(typed: str | None = None) -> typer.Typer:
-    """Return the app. To start sooner, it has only the command `typed`, if that is built in."""
+    """Return the app. To start sooner, give the first word typed: only what it needs is built."""
     commands = [each for each in _built_in() if each.name == typed] or declared()
     app = typer.Typer(
         cls=_listed_by_topic(commands),
@@ -66,9 +67,9 @@ def build(typed: str | None = None) -> typer.Typer:
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings={"help_option_names": _HELP},
     )
-    for each in commands:
+    for each in () if typed in _HELP else commands:
         if isinstance(each, Group):
             app.add_typer(_group(each), name=each.name)
         else:
@@ -117,10 +118,10 @@ def _summary(command: Command | Group) -> str:
     return (text or "").strip().partition("\n")[0]
 
 
-def _listed_by_topic(commands: Iterable[Command | Group]) -> type[TyperGroup]:
+def _listed_by_topic(commands: Sequence[Command | Group]) -> type[TyperGroup]:
     class Root(TyperGroup):
         def format_commands(self, ctx: Any, formatter: Any) -> None:
-            width = max(map(len, self.commands))
+            width = max(len(each.name) for each in commands)
             for topic, members in groupby(commands, lambda each: each.topic):
                 with formatter.section(topic.value):
                     formatter.write_dl([(c.name.ljust(width), _summary(c)) for c in members])

@@ -19,41 +19,20 @@ from actors.time import DAY, spell
 from habitat import registry
 from habitat.settings.problems import tables_in
 from habitat.settings.schema import Traits
+from habitat.settings.table import Scope
 from tools.reference.markdown import anchor, bounds, codes, link_to, table
 
-TOPICS = {
-    "society": ("The clock, the model and the world", "life"),
-    "agents": ("One table for each agent", "life"),
-    "agents.persona": ("How it appears to people", "discord"),
-    "agents.outside": ("Another program as its mind", "outside-minds"),
-    "budget": ("Seeds, incomes and caps", "money"),
-    "events": ("Planned changes", "life"),
-    "models": ("Servers, prices and sizes", "models"),
-    "wake": ("The prompt and the tools", "life"),
-    "dreams": ("The night", "life"),
-    "memory": ("The graph and recall", "memory"),
-    "learning": ("Policy, insight, ruts and drives", "learning"),
-    "gates": ("Checks on work before it goes out", "judgement"),
-    "approvals": ("What needs your yes", "governance"),
-    "doctrine": ("Shared rules", "governance"),
-    "developer": ("Skills written on a wish", "governance"),
-    "world": ("The world's own settings", "island"),
-    "play": ("Life with no task", "island"),
-    "scripts": ("The sandbox", "scripts"),
-    "mcp": ("Outside tools", "mcp"),
-    "channels": ("Rooms, at home and on Discord", "channels"),
-    "trust": ("Strangers", "trust"),
-    "web": ("Pages that an agent may read", "web"),
-    "feeds": ("RSS and Atom", "web"),
-    "webhooks": ("Messages and payments from outside", "web"),
-    "works": ("An agent's site", "works"),
-    "earning": ("Payments and bounties", "earning"),
-    "proof": ("Proof of life", "kin"),
-    "bridge": ("Other daemons", "kin"),
-    "pod": ("The escape pod", "kin"),
-    "care": ("Backups, retention, metrics and alerts", "care"),
+_KERNEL = {
+    "society": ("The clock, the model and the world.", "life"),
+    "agents": ("One table for each agent.", "life"),
+    "budget": ("Seeds, incomes and caps.", "money"),
+    "events": ("Planned changes.", "life"),
+    "models": ("Servers, prices and sizes.", "models"),
+    "wake": ("The prompt and the tools.", "life"),
+    "dreams": ("The night.", "life"),
+    "trust": ("Strangers.", "trust"),
 }
-"""What each table is for, and the page that explains it, in the order of the reference."""
+"""What each of the kernel's tables is for, and its page. A feature's `Setting` says its own."""
 
 _UNITS = {"money": ("$1", 1_000_000), "duration": ("1d", DAY), "size": ("1 kB", 1_000)}
 """These are all integers, told apart by what their validators can read."""
@@ -79,18 +58,28 @@ class Section(NamedTuple):
     model: type[BaseModel]
 
 
+def _topics() -> dict[str, tuple[str, str]]:
+    """Return the meaning and the page of each table, by its path, in the reference's order."""
+    settings = (each for feature in registry.built_in() for each in feature.settings)
+    return _KERNEL | {
+        each.key if Scope.SOCIETY in each.scope else f"agents.{each.key}": (each.meaning, each.page)
+        for each in settings
+        if each.meaning and each.page
+    }
+
+
 def paragraphs() -> Iterator[str]:
-    fields = registry.built_in().schema.file.model_fields
-    if missing := fields.keys() - TOPICS.keys():
-        raise LookupError(f"Say in {__name__} what these are for: {', '.join(sorted(missing))}.")
-    tops = [_section(key, fields[key]) for key in sorted(fields, key=list(TOPICS).index)]
+    fields, topics = registry.built_in().schema.file.model_fields, _topics()
+    if missing := fields.keys() - topics.keys():
+        raise LookupError(f"These need a meaning and a page: {', '.join(sorted(missing))}.")
+    tops = [_section(key, fields[key]) for key in topics if key in fields]
     yield "## Index"
     yield table(
         ("Table", "For", "An agent may override it"),
         (
             (
                 link_to(top.heading),
-                TOPICS[top.path][0],
+                topics[top.path][0].removesuffix("."),
                 "yes" if top.path in registry.built_in().schema.inherited else "",
             )
             for top in tops
@@ -109,8 +98,8 @@ def _section(path: str, field: FieldInfo, within: str = "") -> Section:
 
 def _described(section: Section, level: str) -> Iterator[str]:
     yield f"{level} {section.heading}"
-    if topic := TOPICS.get(section.path):
-        yield f"{topic[0]}. See [{topic[1]}.md]({topic[1]}.md)."
+    if topic := _topics().get(section.path):
+        yield f"{topic[0]} See [{topic[1]}.md]({topic[1]}.md)."
     rows, inner = [], []
     for key, field in section.model.model_fields.items():
         path, meaning = f"{section.path}.{key}", field.description or _docstring(section.model, key)

@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-import structlog
-
 from actors.time import HOUR, MINUTE, SECOND, Duration, Instant, spell
 from habitat.agent.context import Society
 from habitat.feature import features_of
+from habitat.late import structlog
 from habitat.records import events, talk
 from habitat.store import inputs, marks
 from habitat.store.db import Txn

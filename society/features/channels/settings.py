@@ -88,8 +88,16 @@ class Persona(Table):
     """The variable that holds the token of a Discord bot of its own."""
 
 
-CHANNELS = Setting[dict[str, ChannelConfig]]("channels", dict[str, ChannelConfig], Scope.SOCIETY)
-PERSONA = Setting[Persona]("persona", Persona, Scope.AGENT)
+CHANNELS = Setting[dict[str, ChannelConfig]](
+    "channels",
+    dict[str, ChannelConfig],
+    Scope.SOCIETY,
+    meaning="Rooms, at home and on Discord.",
+    page="channels",
+)
+PERSONA = Setting[Persona](
+    "persona", Persona, Scope.AGENT, meaning="How it appears to people.", page="discord"
+)
 CHANNEL_GRANTS = Setting[ChannelGrants](
     "channels",
     ChannelGrants,

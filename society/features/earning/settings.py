@@ -28,4 +28,6 @@ class EarningConfig(Table):
     """A payment above this is reported and not credited."""
 
 
-EARNING = Setting[EarningConfig]("earning", EarningConfig)
+EARNING = Setting[EarningConfig](
+    "earning", EarningConfig, meaning="Payments and bounties.", page="earning"
+)

@@ -29,5 +29,7 @@ class PlayConfig(Table):
     """How long before a reset the agent is told; "0s" for never."""
 
 
-WORLD = Setting[WorldConfig]("world", WorldConfig, Scope.SOCIETY)
-PLAY = Setting[PlayConfig]("play", PlayConfig)
+WORLD = Setting[WorldConfig](
+    "world", WorldConfig, Scope.SOCIETY, meaning="The world's own settings.", page="island"
+)
+PLAY = Setting[PlayConfig]("play", PlayConfig, meaning="Life with no task.", page="island")

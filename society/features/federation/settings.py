@@ -81,6 +81,8 @@ class PodConfig(Table):
         return self.keeper if self.enabled else None
 
 
-PROOF = Setting[ProofConfig]("proof", ProofConfig)
-POD = Setting[PodConfig]("pod", PodConfig)
-BRIDGE = Setting[BridgeConfig]("bridge", BridgeConfig, Scope.SOCIETY)
+PROOF = Setting[ProofConfig]("proof", ProofConfig, meaning="Proof of life.", page="kin")
+POD = Setting[PodConfig]("pod", PodConfig, meaning="The escape pod.", page="kin")
+BRIDGE = Setting[BridgeConfig](
+    "bridge", BridgeConfig, Scope.SOCIETY, meaning="Other daemons.", page="kin"
+)

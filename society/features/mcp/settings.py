@@ -102,7 +102,9 @@ def granted(grants: Iterable[str], servers: Mapping[str, McpConfig]) -> list[tup
     return found
 
 
-MCP_SERVERS = Setting[dict[str, McpConfig]]("mcp", dict[str, McpConfig], Scope.SOCIETY)
+MCP_SERVERS = Setting[dict[str, McpConfig]](
+    "mcp", dict[str, McpConfig], Scope.SOCIETY, meaning="Outside tools.", page="mcp"
+)
 MCP_GRANTS = Setting[Grants](
     "mcp",
     Grants,

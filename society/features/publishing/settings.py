@@ -13,4 +13,4 @@ class WorksConfig(Table):
     """The most works on one site."""
 
 
-WORKS = Setting[WorksConfig]("works", WorksConfig)
+WORKS = Setting[WorksConfig]("works", WorksConfig, meaning="An agent's site.", page="works")

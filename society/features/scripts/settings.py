@@ -138,5 +138,12 @@ class OutsideMind(_Limited):
         return tuple(Path(os.path.expanduser(path)) for path in self.share)  # noqa: PTH111
 
 
-SCRIPTS = Setting[ScriptsConfig]("scripts", ScriptsConfig)
-OUTSIDE = Setting[OutsideMind | None]("outside", OutsideMind | None, Scope.AGENT, None)
+SCRIPTS = Setting[ScriptsConfig]("scripts", ScriptsConfig, meaning="The sandbox.", page="scripts")
+OUTSIDE = Setting[OutsideMind | None](
+    "outside",
+    OutsideMind | None,
+    Scope.AGENT,
+    None,
+    meaning="Another program as its mind.",
+    page="outside-minds",
+)

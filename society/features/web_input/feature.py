@@ -6,12 +6,11 @@ from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-import structlog
-
 from habitat.agent.context import Society
 from habitat.agent.serving import background, listen
 from habitat.errors import BadInput, suggest
 from habitat.feature import Feature, Finding
+from habitat.late import structlog
 from habitat.settings.load import Config
 from habitat.settings.problems import stated
 from society.features.web_input import items, pages, tables

@@ -111,6 +111,14 @@ class WebhooksConfig(Table):
     """The most deliveries taken from one sender in any minute."""
 
 
-WEB = Setting[WebConfig]("web", WebConfig)
-WEBHOOKS = Setting[WebhooksConfig]("webhooks", WebhooksConfig, Scope.SOCIETY)
-FEEDS = Setting[dict[str, FeedConfig]]("feeds", dict[str, FeedConfig], Scope.SOCIETY)
+WEB = Setting[WebConfig]("web", WebConfig, meaning="Pages that an agent may read.", page="web")
+WEBHOOKS = Setting[WebhooksConfig](
+    "webhooks",
+    WebhooksConfig,
+    Scope.SOCIETY,
+    meaning="Messages and payments from outside.",
+    page="web",
+)
+FEEDS = Setting[dict[str, FeedConfig]](
+    "feeds", dict[str, FeedConfig], Scope.SOCIETY, meaning="RSS and Atom.", page="web"
+)

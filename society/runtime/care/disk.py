@@ -8,11 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import structlog
-
 from actors.time import MINUTE, SECOND, Duration, Instant, spell
 from habitat.agent.context import Society
 from habitat.errors import Failure
+from habitat.late import structlog
 from habitat.life import verbs
 from habitat.locks import home_lock
 from habitat.records import events

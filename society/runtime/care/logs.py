@@ -5,14 +5,15 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-import structlog
-from structlog.typing import EventDict, Processor
+from typing import TYPE_CHECKING, Any
 
 from actors.time import Instant, iso
 from habitat.agent.context import Society
+from habitat.late import structlog
 from society.runtime.care.settings import CARE
+
+if TYPE_CHECKING:
+    from structlog.typing import EventDict, Processor
 
 FOLDER = "logs"
 
@@ -23,7 +24,7 @@ _to_json = json.JSONEncoder(default=repr).encode
 def send_to(write: Callable[[str], None], society: Society, *, as_json: bool) -> None:
     """structlog's own default would print each frame's variables, keys among them."""
 
-    def stamp_and_scrub(_: object, __: str, entry: EventDict) -> Any:
+    def stamp_and_scrub(_: object, __: str, entry: "EventDict") -> Any:
         entry.setdefault("time", iso(society.clock.now()))
         scrubbed = society.scrubber.value(entry)
         if society.config.file[CARE].keep_logs:
@@ -38,7 +39,7 @@ def send_to(write: Callable[[str], None], society: Society, *, as_json: bool) ->
         with suppress(OSError):  # A log on a full disk is no reason to stop living.
             write(line)
 
-    def plain(_: object, __: str, entry: EventDict) -> str:
+    def plain(_: object, __: str, entry: "EventDict") -> str:
         return " ".join(str(value) for key, value in entry.items() if key not in _NOT_SPOKEN)
 
     processors: list[Processor] = [
@@ -65,7 +66,7 @@ def _file_name(time: Instant) -> str:
     return f"{iso(time)[:10]}.jsonl"
 
 
-def _keep(file: Path, entry: EventDict) -> None:
+def _keep(file: Path, entry: "EventDict") -> None:
     with suppress(OSError):
         file.parent.mkdir(exist_ok=True)
         with file.open("a", encoding="utf-8") as log:

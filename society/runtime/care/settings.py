@@ -54,4 +54,10 @@ class CareConfig(Table):
     """The variable that holds the address to which each alert is posted, as JSON."""
 
 
-CARE = Setting[CareConfig]("care", CareConfig, Scope.SOCIETY)
+CARE = Setting[CareConfig](
+    "care",
+    CareConfig,
+    Scope.SOCIETY,
+    meaning="Backups, retention, metrics and alerts.",
+    page="care",
+)

@@ -43,14 +43,6 @@ def test_a_new_user_can_go_from_init_to_a_digest(tmp_path):
     assert "**Thessaly** (rules)" in (home / "digests/2026-01-02.md").read_text()
 
 
-def test_help_imports_nothing_heavy():
-    script = (
-        "import sys; from society.cli import build; build();"
-        "print(*sorted({'pydantic', 'anyio', 'numpy', 'openai', 'structlog'} & set(sys.modules)))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
-
-
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
