@@ -72,6 +72,12 @@ class Cell:
         except Exception as error:
             self._on_crash(error)
 
+    @property
+    def actor(self) -> Actor:
+        """The actor, which is made when it is first needed after a start."""
+        self._actor = self._actor or self._child.make()
+        return self._actor
+
     def post(self, letter: Letter) -> None:
         self.mailbox.put(letter)
         self.nudge()
@@ -109,7 +115,7 @@ class Cell:
             self._arm(self._clock.now() if self.mailbox.letters or self._actor is None else due)
 
     async def _act_if_needed(self, requests: Sequence[object]) -> Instant | None:
-        actor = self._actor = self._actor or self._child.make()
+        actor = self.actor
         if not requests:
             due = actor.due()
             if due is None or due > self._clock.now():

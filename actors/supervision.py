@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from actors.actor import Cell, Child
+from actors.actor import Actor, Cell, Child
 from actors.clock import Alarm, Clock
 from actors.mailbox import Letter, MailboxFull
 from actors.time import HOUR, MINUTE, SECOND, Duration, Instant
@@ -78,6 +78,11 @@ class Tree:
 
     def reconsider(self, name: str) -> None:
         self.cells[name].reconsider()
+
+    def running(self, name: str) -> Actor | None:
+        """Return the actor of this name, unless it is down or absent."""
+        cell = self.cells.get(name)
+        return cell.actor if cell is not None and cell.up else None
 
     def send(self, name: str, message: object) -> None:
         """Raises MailboxFull."""

@@ -97,7 +97,7 @@ def _finish(txn: Txn, agent: str) -> None:
     PROGRESS.set(txn, agent, PROGRESS.get(txn, agent)._replace(time=txn.time))
 
 
-JOB = learning_job("insight", Trigger(_next_night), _reflect)
+JOB = learning_job("insight", Trigger(_next_night, after=("dreamer", "memory", "policy")), _reflect)
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,7 @@ JOB = learning_job(
         _night_after_an_episode,
         reach=lambda agent, _: episodes.last_id(agent.store, agent.name),
         cursor=LOOKED_THROUGH,
-        after=("experience",),
+        after=("experience", "dreamer", "memory"),
     ),
     _revise,
 )

@@ -1,12 +1,16 @@
 """The night, in order. Dawn is `[dreams] at`.
 
-Dawn +  Actor    Does                                          Written in
-0 min   dreamer  dreams over the day's journal                 consolidate.py
-1 min   memory   prunes, weighs and merges beliefs             habitat/memory/night.py
-2 min   publish  writes the society's digest                   publish.py
-3 min   policy   suggests rules from the day's episodes        dreams/learning/policy.py
-4 min   insight  suggests edits of the self, every few nights  dreams/learning/insight.py
-5 min   tonight  queues what the dream says to attend to       tonight.py
+Dawn +  Actor    Waits for                    Does                           In
+0 min   dreamer                               dreams over the day's journal  consolidate.py
+1 min   memory   scribe, dreamer              prunes, weighs, merges beliefs habitat/memory/jobs.py
+2 min   publish  dreamer                      writes the society's digest    publish.py
+3 min   policy   experience, dreamer, memory  suggests rules                 ../learning/policy.py
+4 min   insight  dreamer, memory, policy      suggests edits of the self     ../learning/insight.py
+5 min   tonight  dreamer                      queues what to attend to       tonight.py
+
+Each starts at its minute, or when those that it waits for are done. It waits an hour at most, and
+never for one that is switched off, has failed, or cannot call its model. Every agent has its own
+actors, except `publish`, which waits for the dreams of all. Insight does not run every night.
 """
 
 from collections.abc import Iterator
@@ -42,4 +46,4 @@ TONIGHT = Job(
 
 
 def hosts(society: Society) -> Iterator[Child]:
-    yield Child(PUBLISHER, partial(Publisher, society, offset=2 * MINUTE, after=DREAMER))
+    yield Child(PUBLISHER, partial(Publisher, society, offset=2 * MINUTE, after=DREAMER.name))

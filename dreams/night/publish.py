@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from actors.schedule import last_due
-from actors.time import HOUR, MINUTE, SECOND, Duration, Instant
+from actors.time import MINUTE, SECOND, Duration, Instant
 from dreams.night import records
-from habitat.agent.context import SOCIETY_ACTORS, Agent, Society
-from habitat.agent.job import Job
+from habitat.agent.context import SOCIETY_ACTORS, Society
+from habitat.agent.job_actor import LONGEST_WAIT, is_busy
 from habitat.agent.triggers import dawns
 from habitat.money import calls, ledger
 from habitat.money.ledger import dollars
 from habitat.records import documents, events, journal, messages
-from habitat.records.life import BLOCKED, LIFE
+from habitat.records.life import LIFE
 from habitat.sources import OPERATOR, SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.store.state import EVERYONE, Slot
@@ -21,7 +21,6 @@ from habitat.text import clip
 
 PUBLISHER = f"{SOCIETY_ACTORS}/publish"
 
-_WAIT_FOR_DREAMERS = HOUR
 _MOST_LISTED = 50
 _MARKUP = re.compile(r"[\\`*_<>\[\]|&~]")
 
@@ -40,7 +39,7 @@ PUBLISHED = Slot[Published]("published", Published, Published())
 class Publisher:
     """The actor that writes each digest. A slow or late dream holds it back, up to a point."""
 
-    def __init__(self, society: Society, offset: Duration, after: Job) -> None:
+    def __init__(self, society: Society, offset: Duration, after: str) -> None:
         self._offset = offset
         self._after = after
         self._society = society
@@ -52,9 +51,7 @@ class Publisher:
         if dawn is None:
             return dawns(society).next_after(self._published_through()) + self._offset
         waited = now - (dawn if society.virtual else max(dawn, self._made))
-        if waited < _WAIT_FOR_DREAMERS and any(
-            self._is_dreaming(a, dawn) for a in society.agents.values()
-        ):
+        if waited < LONGEST_WAIT and any(is_busy(a, self._after) for a in society.agents.values()):
             return now + (MINUTE - waited % MINUTE if society.virtual else SECOND)
         return now
 
@@ -70,10 +67,6 @@ class Publisher:
     def _unpublished_dawn(self) -> Instant | None:
         ripe = self._society.clock.now() - self._offset
         return last_due(dawns(self._society), self._published_through(), ripe)
-
-    def _is_dreaming(self, agent: Agent, dawn: Instant) -> bool:
-        is_able = agent.may_think_at(dawn) is not None and not BLOCKED.get(agent.store, agent.name)
-        return is_able and (self._after.due(agent) or dawn + 1) <= dawn
 
 
 def publish(txn: Txn, dawn: Instant, night: str, models: Mapping[str, str]) -> None:

@@ -1,10 +1,10 @@
-"""The one actor that runs any job: its cursor, its rest, its outages and its pulse."""
+"""The one actor that runs any job: its cursor, its waits, its outages and its pulse."""
 
 from collections.abc import Sequence
 from inspect import isawaitable, iscoroutinefunction
 from typing import cast
 
-from actors.time import Instant
+from actors.time import HOUR, Instant
 from habitat.agent import outages
 from habitat.agent.context import Agent
 from habitat.agent.job import NO_PULSE, AsyncWork, Job, JobRun, PlainWork
@@ -14,6 +14,8 @@ from habitat.money.meter import Unavailable
 from habitat.records import pulses
 from habitat.store.db import Txn
 
+LONGEST_WAIT = HOUR
+"""For the jobs that a job needs. Then it goes ahead without them."""
 _MOST_RUNS_AT_AN_INSTANT = 10_000
 
 
@@ -24,18 +26,41 @@ class JobActor:
         self._agent = agent
         self._not_before: Instant | None = 0
         """The end of an outage. None if it outlasts this run of the daemon."""
+        self._waits_since: Instant | None = None
         self._last_start: Instant = 0
         self._runs_at_last_start = 0
 
     def due(self) -> Instant | None:
+        """Return the job's own time, or while a job that it needs is busy, the end of its wait."""
+        due, now = self._own_time(), self._agent.clock.now()
+        needs = self._job.trigger.after if due is not None and due <= now else ()
+        if not any(is_busy(self._agent, name) for name in needs):
+            self._waits_since = None
+            return due
+        self._waits_since = self._waits_since or now
+        return self._waits_since + LONGEST_WAIT
+
+    def is_busy(self) -> bool:
+        return (due := self._own_time()) is not None and due <= self._agent.clock.now()
+
+    async def act(self, requests: Sequence[object]) -> None:
+        try:
+            self._refuse_to_spin()
+            await self._run()
+        except Exception:
+            for name in self._needed_by:  # They look when the supervisor has marked it as down.
+                self._agent.nudge(name)
+            raise
+        reconsider(self._agent, *self._needed_by)
+
+    def _own_time(self) -> Instant | None:
         if (due := self._job.due(self._agent)) is None or self._not_before is None:
             return None
         due = max(due, self._not_before)
         return self._agent.may_think_at(due) if self._job.rests else due
 
-    async def act(self, requests: Sequence[object]) -> None:
+    async def _run(self) -> None:
         job, agent = self._job, self._agent
-        self._refuse_to_spin()
         run = JobRun(job, agent)
         try:
             if iscoroutinefunction(job.work):
@@ -46,7 +71,6 @@ class JobActor:
             agent.store.transact(self._skip, run, failure)
         except Unavailable as obstacle:
             self._not_before = outages.retry_time(agent, obstacle, job.model(agent))
-        reconsider(agent, *self._needed_by)
 
     def _work_and_finish(self, txn: Txn, run: JobRun) -> None:
         pulse = cast(PlainWork, self._job.work)(txn, run)
@@ -73,3 +97,13 @@ class JobActor:
                 f"The job {self._job.name!r} is still due after {_MOST_RUNS_AT_AN_INSTANT:,} runs. "
                 "Its work must change what its trigger goes by."
             )
+
+
+def is_busy(agent: Agent, job: str) -> bool:
+    """Return whether the agent's job is running or about to.
+
+    One that is switched off, resting, down after a crash or waiting out an outage is not.
+    """
+    tree = agent.society.run.tree
+    actor = tree and tree.running(agent.actor(job))
+    return isinstance(actor, JobActor) and actor.is_busy()

@@ -30,7 +30,7 @@ class Trigger:
     is_cursor_shared: bool = True
     """Whether other jobs use the same slot. If so, its owner is `AGENT/JOB`, and else the agent."""
     after: Sequence[str] = ()
-    """The jobs that it needs. It looks again whenever one of them has run."""
+    """The jobs that it needs. It waits up to an hour while one of them is due or running."""
     follows_wakes: bool = False
     """Whether it looks again after each wake."""
 

@@ -67,7 +67,7 @@ INDEXER = Job(
 )
 DISTILLER = Job(
     "memory",
-    Trigger(_next_batch_or_night, after=(INDEXER.name,)),
+    Trigger(_next_batch_or_night, after=(INDEXER.name, "dreamer")),
     _distil,
     serves=lambda agent: has_memory(agent) and agent.settings[MEMORY].keeper,
     model=lambda agent: agent.settings[MEMORY].model,
