@@ -30,8 +30,8 @@ class TableOwner(Protocol):
 
 def install(store: Store, features: Sequence[TableOwner]) -> None:
     """Bring the store up to each feature's declarations, each feature whole or not at all."""
+    store.commit()
     for feature in features:
-        store.commit()
         try:
             _install(store, feature)
         except BaseException as error:

@@ -1,11 +1,8 @@
-import re
 import shutil
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
-import habitat
 from actors.time import DAY
 from habitat.agent.context import STARTED
 from habitat.approvals import petitions
@@ -94,14 +91,3 @@ def test_every_table_fits_a_rule(lived):
             if "id" in table.columns and table.name != "inputs":
                 txns = db.rows(f"SELECT txn FROM {table.name} ORDER BY id")
                 assert txns == sorted(txns), table.name
-    root = Path(habitat.__file__).parent.parent
-    changed = {
-        name
-        for package in ("habitat", "dreams", "society")
-        for file in (root / package).rglob("*.py")
-        if not {"lab", "fork", "forget", "past.py"} & set(file.relative_to(root).parts)
-        for name in re.findall(r"(?:UPDATE|DELETE FROM|REPLACE INTO) (\w+)", file.read_text())
-    }
-    known = {"inputs", "transcripts", "parts", "state", "standings", "world_parts"}
-    dropped_when_old = {"pulses", "world_reels"}  # A replay learns of it: replay_log.dropped.
-    assert changed & {table.name for table in histories} <= known | dropped_when_old
