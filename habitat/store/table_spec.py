@@ -119,7 +119,7 @@ class TableSpec:
     def check(self, values: Mapping[str, object]) -> None:
         """Raise TypeError or ValueError unless `add` would take these values."""
         for column, value in values.items():
-            self._encoded(column, value)
+            self.encoded(column, value)
 
     def end(self, txn: Txn, row_id: int) -> None:
         """Take a row out of `rows`. It stays in the history."""
