@@ -1,6 +1,6 @@
 """Dreams, the digest, and what a dream queues for the next day."""
 
-from dreams.night import jobs, tables
+from dreams.night import jobs, sections, tables
 from dreams.night.baseline import BASELINE
 from habitat.feature import Feature
 
@@ -10,6 +10,7 @@ FEATURE = Feature(
     tables=tables.TABLES,
     cursors=tables.CURSORS,
     checks=tables.CHECKS,
+    sections=sections.SECTIONS,
     jobs=(jobs.DREAMER, jobs.TONIGHT),
     hosts=jobs.hosts,
     baseline=BASELINE,

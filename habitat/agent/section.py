@@ -75,3 +75,7 @@ class Section:
     """None leaves no trace in the prompt."""
     concerns: Callable[[Agent], bool] = lambda _: True
     """Whether the agent has this section. It is asked at every wake."""
+    before: str | None = None
+    """The name of a section to precede. Without that one, it keeps its feature's place."""
+    warns_if_cut: bool = True
+    """Whether the operator, who could shorten it, is told when only its start fits."""

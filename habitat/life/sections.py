@@ -1,6 +1,5 @@
 """The sections that every agent's prompt has."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,7 +7,6 @@ from functools import lru_cache, partial
 from typing import NamedTuple, cast
 
 from actors.time import spell
-from dreams.night import records, tonight
 from habitat import sources
 from habitat.agent import pages
 from habitat.agent.context import Agent
@@ -34,7 +32,6 @@ REPLY = Prompt("habitat.life", "reply")
 CALLER = "caller"
 """A fact: the person who waits for an answer, whom a small model is then asked to answer."""
 
-_DREAMS_MARKUP = re.compile(r"(?m)^## .*\n|^\n| \[[^\[\]]*#\d+\]$")
 _FILES_LISTED = 30
 _SHORT_NOTE_TOKENS = 150
 _SOUL_RECALLED_TOKENS, _NOTE_RECALLED_TOKENS = 50, 40
@@ -91,9 +88,7 @@ def _frame(draft: Draft) -> Content:
     )
 
 
-def _document(
-    path: str, heading: str, *, shared: bool = False
-) -> Callable[[Draft], Content | None]:
+def document(path: str, heading: str, *, shared: bool = False) -> Callable[[Draft], Content | None]:
     def gather(draft: Draft) -> Content | None:
         owner = EVERYONE if shared else draft.agent.name
         text = (documents.read(draft.agent.store, owner, path) or "").strip()
@@ -102,8 +97,8 @@ def _document(
     return gather
 
 
-def _second_hand(draft: Draft, text: str, rests_on: Sequence[str], mark: str = "") -> Line:
-    """What the agent wrote after reading a stranger is quoted, and says who that was."""
+def second_hand(draft: Draft, text: str, rests_on: Sequence[str], mark: str = "") -> Line:
+    """Return a line of the agent's own, quoted and marked if written after reading a stranger."""
     if rests_on and (stranger := draft.exposure.distrust.behind(rests_on)):
         return Line(f"{mark}(After reading {quote(stranger)})", text, rests_on=rests_on)
     return Line(mark + text)
@@ -113,37 +108,8 @@ def _carry_forward(draft: Draft) -> Content | None:
     path = documents.CARRY_FORWARD
     if not (text := (documents.read(draft.agent.store, draft.agent.name, path) or "").strip()):
         return None
-    line = _second_hand(draft, text, draft.behind(path))
+    line = second_hand(draft, text, draft.behind(path))
     return Content("What you left for yourself", [line], text)
-
-
-_whole_dream = _document(documents.DREAM, "Your last dream")
-
-
-def _dream(draft: Draft) -> Content | None:
-    """Line by line if any leads to a stranger, so that a quiet wake keeps the rest."""
-    store, dreamt = draft.agent.store, _whole_dream(draft)
-    behind = draft.behind(documents.DREAM)
-    if dreamt is None or not behind or not draft.exposure.distrust.behind(behind):
-        return dreamt and (_plainly(dreamt) if draft.engine.small else dreamt)
-    if (dream := records.latest(store, draft.agent.name)) is None:
-        return dreamt
-    select = "SELECT id, part, text, sources FROM dream_lines WHERE dream = ? ORDER BY id"
-    lines = [
-        _second_hand(
-            draft,
-            f"{text} [{', '.join(sources.unpack(cited))}]",
-            [f"dream-line:{number}"],
-            f"- {records.HEADINGS[part]}: ",
-        )
-        for number, part, text, cited in store.rows(select, dream.id)
-    ]
-    return Content(dreamt.heading, lines, "\n".join(line.whole for line in lines))
-
-
-def _plainly(dream: Content) -> Content:
-    """Without headings and citations, which a small model would copy."""
-    return replace(dream, lines=[Line(_DREAMS_MARKUP.sub("", line.text)) for line in dream.lines])
 
 
 def _goals(draft: Draft) -> Content | None:
@@ -209,11 +175,6 @@ def shortened(draft: Draft, text: str, origin: str) -> tuple[str, str]:
     return clip(text, most), f" (if cut, {pages.TOOL} has it whole as result {result})"
 
 
-def _queued(draft: Draft, percept: percepts.Percept) -> tuple[str, str | None]:
-    line = _second_hand(draft, percept.text, percept.sources, "- ")
-    return line.text, line.quoted
-
-
 def _now(draft: Draft) -> Content:
     agent = draft.agent
     now, rhythm = agent.clock.now(), RHYTHM.get(agent.store, agent.name)
@@ -267,14 +228,13 @@ def _stable(name: str, share: int, gather: Callable[[Draft], Content | None]) ->
 
 SECTIONS = (
     _stable("frame", 30, _frame),
-    _stable("soul", 25, _document(documents.SOUL, "Your SOUL")),
-    _stable("identity", 12, _document(documents.IDENTITY, "Your IDENTITY")),
-    _stable("doctrine", 8, _document(documents.DOCTRINE, "Shared rules", shared=True)),
+    _stable("soul", 25, document(documents.SOUL, "Your SOUL")),
+    _stable("identity", 12, document(documents.IDENTITY, "Your IDENTITY")),
+    _stable("doctrine", 8, document(documents.DOCTRINE, "Shared rules", shared=True)),
     _stable(
-        "working memory", 12, _document(documents.WORKING_MEMORY, "The operator's standing notes")
+        "working memory", 12, document(documents.WORKING_MEMORY, "The operator's standing notes")
     ),
-    _stable("policy", 12, _document(documents.POLICY, "Your POLICY")),
-    _stable("dream", 12, _dream),
+    _stable("policy", 12, document(documents.POLICY, "Your POLICY")),
     Section("journal", Place.RECORD, 15, _journal),
     Section("peers", Place.RECORD, 20, _peers),
     percept_section("notes", Place.RECORD, 20, percepts.NOTE, "Notes from peers", _note),
@@ -283,9 +243,6 @@ SECTIONS = (
     ),
     Section("carry-forward", Place.FRESH, 12, _carry_forward),
     Section("goals", Place.FRESH, 60, _goals),
-    percept_section(
-        "queued", Place.FRESH, 8, tonight.QUEUED, "To take up, from your dream", _queued
-    ),
     percept_section("notices", Place.FRESH, 10, percepts.NOTICE, "Notices", as_item),
     Section("workspace", Place.FRESH, 3, _workspace),
     Section("now", Place.CLOSING, 60, _now),

@@ -1,6 +1,6 @@
 """Asking each section of a wake's prompt for what it has to say."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -34,8 +34,21 @@ class Gathered:
 
 
 def sections_of(agent: Agent) -> list[Section]:
-    sections = (section for each in features_serving(agent) for section in each.sections)
-    return [section for section in sections if section.concerns(agent)]
+    sections = [section for each in features_serving(agent) for section in each.sections]
+    return [section for section in in_order(sections) if section.concerns(agent)]
+
+
+def in_order(sections: Sequence[Section]) -> list[Section]:
+    """Return them as listed, except that each stands just before the one that it names."""
+    first: dict[str | None, int] = {sections[n].name: n for n in reversed(range(len(sections)))}
+
+    def position(number: int) -> list[int]:
+        path = [number, len(sections)]  # The end mark puts it after those that precede it.
+        while (name := sections[path[0]].before) in first and first[name] not in path:
+            path.insert(0, first[name])
+        return path
+
+    return [sections[number] for number in sorted(range(len(sections)), key=position)]
 
 
 async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> list[Gathered]:

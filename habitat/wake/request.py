@@ -117,7 +117,7 @@ def _report_shortened(draft: Draft, parts: Sequence[gathering.Gathered]) -> None
     store, name = draft.agent.store, draft.agent.name
     for part in parts:
         incident = f"shortened/{name}/{part.section.name}/{part.need // 100}"
-        if part.section.name != "dream" and not events.was_told(store, incident):
+        if part.section.warns_if_cut and not events.was_told(store, incident):
             told = (
                 f"{name} is shown only the start of its {part.section.name}, which has about "
                 f"{part.need:,} tokens. Shorten it, or raise wake.prompt_tokens."
