@@ -43,7 +43,7 @@ def replay(
         print("This history is on the real clock, whose timing cannot be repeated, so it was not")
         print(f"run again. In its {size}, {VERIFIED}.")
     if verdict.difference is not None:
-        raise Failure(f"The first difference: {verdict.difference}")
+        raise Failure("\n".join([f"The first difference: {verdict.difference}", *verdict.notes]))
 
 
 COMMANDS = [Command(replay, Topic.STUDY)]

@@ -119,7 +119,7 @@ def test_a_change_of_source_is_recorded_and_flagged_once(tmp_path):
     ]
     assert "birds.py is not the code" in society("replay", home).stdout
     (home / "birds.py").write_text(BIRDS.replace("Recorded.", "Noted."))
-    assert "birds.py is not the code" in society("replay", home, status=1).stdout
+    assert "birds.py is not the code" in society("replay", home, status=1).stderr
 
 
 def test_its_settings_are_inherited_overridden_and_checked(tmp_path):
