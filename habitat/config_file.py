@@ -31,6 +31,12 @@ def parse(text: str, file_name: str = FILE_NAME) -> Config:
     return build(text, schema_with((*settings, *_left_to_plugins(text, file_name))), file_name)
 
 
+def parse_stored(text: str) -> Config:
+    """Return a config that a home once took in, though it may have lost a feature since."""
+    settings = (*registry.built_in().settings, *_unknown_keys(text, needs_plugins=False))
+    return build(text, schema_with(settings))
+
+
 def with_plugins(config: Config, folder: Path, file_name: str = FILE_NAME) -> Config:
     """Run the code that the config names, and check the config against the settings it adds."""
     if not config.code_named():
@@ -44,10 +50,15 @@ def _left_to_plugins(text: str, file_name: str) -> Iterator[Setting[Any]]:
     if "plugins" not in text.lower():
         return
     nesting.check(text, file_name)
+    yield from _unknown_keys(text, needs_plugins=True)
+
+
+def _unknown_keys(text: str, *, needs_plugins: bool) -> Iterator[Setting[Any]]:
     schema = registry.built_in().schema
     try:
         written = fold_keys(tomllib.loads(text), schema.file)
-        agents = [dict(each) for each in written["agents"]] if written["society"]["plugins"] else []
+        is_open = not needs_plugins or written["society"]["plugins"]
+        agents = [dict(each) for each in written["agents"]] if is_open else []
     except (ValueError, RecursionError, KeyError, TypeError):
         return  # `build` says what is wrong.
     of_agents = {key for agent in agents for key in agent}
@@ -62,8 +73,3 @@ def _left_to_plugins(text: str, file_name: str) -> Iterator[Setting[Any]]:
 @cache
 def _unchecked(key: str, scope: Scope) -> Setting[Any]:
     return Setting(key, Any, scope, None)
-
-
-def parse_stored(text: str) -> Config:
-    """Return a config that a home once took in, without the settings of features it has lost."""
-    return build(text, registry.built_in().schema, skip_unknown=True)

@@ -62,6 +62,7 @@ class Feature:
     """SQL scripts that bring a home with an earlier version of its tables up to date. Add to the
     end only. A new table or column needs none, and a home that is new to the feature skips them."""
     cursors: Sequence[Cursor] = ()
+    """The slots that go into a pod. Packing one runs no plugin, so only built-in ones do."""
     folders: Sequence[Folder] = ()
     checks: Sequence[Callable[[Db], Iterable[str]]] = ()
     """Each yields what is wrong with the history. `society check` runs only the built-in ones."""

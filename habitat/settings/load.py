@@ -141,15 +141,10 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
-def build(
-    text: str, schema: Schema, file_name: str = FILE_NAME, *, skip_unknown: bool = False
-) -> Config:
+def build(text: str, schema: Schema, file_name: str = FILE_NAME) -> Config:
     nesting.check(text, file_name)
     try:
         written = fold_keys(tomllib.loads(text), schema.file)
-        if skip_unknown:
-            written = _known(written, schema.file)
-            written["agents"] = [_known(each, schema.agent) for each in written.get("agents", ())]
         file = schema.file.model_validate(written)
     except ValidationError as error:
         raise problems.refusal(file_name, problems.explain(error, schema.file)) from None
@@ -166,10 +161,6 @@ def build(
     if found := found or list(slips) or _limits(config):
         raise problems.refusal(file_name, found)
     return config
-
-
-def _known(written: Mapping[str, Any], table: type[BaseModel]) -> dict[str, Any]:
-    return {key: value for key, value in written.items() if key in table.model_fields}
 
 
 def traits_from(changes: Mapping[str, Any]) -> Traits:

@@ -26,7 +26,7 @@ def _found_by_us(db: Db) -> list[str]:
     ours = schema.columns_at(db.value("PRAGMA user_version"))
     there = schema.columns(db.connection)
     missing = [f"it has no column {c.table}.{c.name}" for c in ours if c not in there]
-    return missing or list(_unreadable_texts(db, ours))
+    return missing or list(_unreadable_texts(db, [*ours, *schema.declared_columns(db.connection)]))
 
 
 def _unreadable_texts(db: Db, columns: list[schema.Column]) -> Iterator[str]:

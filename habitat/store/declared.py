@@ -5,7 +5,8 @@ from functools import cache, partial
 from typing import Any
 
 from habitat import program
-from habitat.store.db import Cache, Db
+from habitat.errors import BadInput, Failure
+from habitat.store.db import FILE_NAME, Cache, Db
 from habitat.store.export_tables import Export, selected
 from habitat.store.sql_table import Arrival, Carried, Cited, Forgetting, SqlTable, Trail
 from habitat.store.table_spec import IdOf, Prose, TableSpec
@@ -20,8 +21,14 @@ def built_in() -> Mapping[str, SqlTable]:
 
 
 def stored_specs(db: Db) -> dict[str, TableSpec]:
-    rows = db.execute("SELECT spec FROM main.table_specs ORDER BY name")
-    return {spec.name: spec for (text,) in rows if (spec := TableSpec.from_json(text))}
+    rows = db.rows("SELECT spec FROM main.table_specs ORDER BY name")
+    try:
+        return {spec.name: spec for spec in (TableSpec.from_json(text) for (text,) in rows)}
+    except (BadInput, AttributeError, KeyError, TypeError, ValueError):
+        raise Failure(
+            f"{FILE_NAME} is damaged: a row of table_specs declares no table. To go back to a "
+            "backup: society restore HOME"
+        ) from None
 
 
 def tables_of(db: Db) -> Mapping[str, SqlTable]:
@@ -36,8 +43,12 @@ def kinds_of(db: Db) -> Mapping[str, tuple[str, Cited]]:
 
 def exports_of(db: Db | None) -> dict[str, Export]:
     """Return the tables of `society export`. With no store, return the built-in ones."""
-    tables = built_in() if db is None else tables_of(db)
-    return {export.name: export for table in tables.values() for export in table.exports}
+    if db is None:
+        declared = (table for feature in program.features() for table in feature.tables)
+        tables = [each if isinstance(each, SqlTable) else _in_full(each) for each in declared]
+    else:
+        tables = list(tables_of(db).values())
+    return {export.name: export for table in tables for export in table.exports}
 
 
 def _load(db: Db) -> Mapping[str, SqlTable]:

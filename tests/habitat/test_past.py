@@ -10,15 +10,8 @@ from habitat.home import homes, standing
 from habitat.memory import keywords
 from habitat.store import past
 from habitat.store.db import Db, connect
-from habitat.store.declared import exports_of
+from habitat.store.declared import exports_of, tables_of
 from tests.homes import run, say, small_home
-
-NO_PART_OF_THE_HISTORY = {
-    *("copies", "runs", "side_calls", "circumstances", "channel_outbox", "channel_marks"),
-    *("feed_marks", "signatures", "bridge_peers", "deposits", "boots", "seals"),
-    *("table_specs", "feature_versions"),
-}
-"""A fork empties these tables, but for those that society/homes/fork names."""
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +75,9 @@ def test_in_mid_call_the_view_and_a_cut_copy_agree_that_it_is_open(lived, tmp_pa
 def test_every_table_fits_a_rule(lived):
     with homes.snapshot(lived[1]) as db:
         histories = past.histories(db)
-        assert set(past.tables(db)) - {t.name for t in histories} <= NO_PART_OF_THE_HISTORY
+        declared = tables_of(db)
+        assert declared.keys() == past.tables(db).keys()
+        assert {t.name for t in histories} == {n for n, t in declared.items() if not t.in_fork}
         virtual = db.rows("SELECT name FROM pragma_table_list WHERE type = 'virtual'")
         assert virtual == [("memory_words",)]
         for table in histories:

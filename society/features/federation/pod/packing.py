@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from habitat import registry
 from habitat.agent.context import settings_of
 from habitat.home import homes
 from habitat.records import distrust as trust
@@ -27,7 +26,7 @@ def pack(home: Path, db: Db, agent: str, micro_usd: int | None) -> Pod:
     shortest, longest = settings.heartbeat_bounds
     vouches = signatures.of_journal(db, agent, key.public)
     latest = "SELECT value FROM state WHERE owner = ? AND key = ? ORDER BY txn DESC LIMIT 1"
-    carried, cursors = manifest.tables(db), manifest.cursors(registry.of(config))
+    carried, cursors = manifest.tables(db), manifest.cursors()
     tables = {table: rows for table in carried if (rows := _rows(db, carried, table, agent)).values}
     cargo = Cargo(
         name=agent,

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from habitat.agent import metabolism
 from habitat.agent.context import Society
 from habitat.errors import BadInput
-from habitat.feature import features_of
 from habitat.life import reader, roster
 from habitat.money import ledger
 from habitat.money.ledger import PostingKind, dollars
@@ -83,7 +82,7 @@ def _on_arrival(txn: Txn, society: Society, taken: Input) -> str:
     check_room(txn, name)
     if LIFE.get(txn, name).born is None:
         roster.admit(txn, name)
-    unpacking.unpack(txn, cargo, features_of(society))
+    unpacking.unpack(txn, cargo)
     for vouch in cargo.signatures:
         if vouch.is_genuine():
             signatures.keep(txn, vouch)

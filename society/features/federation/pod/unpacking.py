@@ -3,17 +3,15 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 from habitat import sources
 from habitat.errors import BadInput
-from habitat.feature import Feature
 from habitat.records import distrust
 from habitat.store import declared
 from habitat.store.db import Txn
 from habitat.store.schema import quoted
-from habitat.store.sql_table import Carried, Cursor, VersionOf
+from habitat.store.sql_table import Carried, VersionOf
 from habitat.text import clip, to_json
 from society.features.federation.pod import manifest
 from society.features.federation.pod.cargo import Cargo, Rows
@@ -24,13 +22,13 @@ FORMER = "former:"
 _ROW = re.compile(r"([a-z]+):(\d{1,18})")
 
 
-def unpack(txn: Txn, cargo: Cargo, features: Iterable[Feature]) -> None:
+def unpack(txn: Txn, cargo: Cargo) -> None:
     """Write the pod's rows, or raise BadInput."""
     if unknown := sorted(cargo.tables.keys() - manifest.tables(txn).keys()):
         raise _unknown(unknown[0])
     cargo.check_journal()
     try:
-        _Unpacking(txn, cargo).run(manifest.cursors(features))
+        _Unpacking(txn, cargo).run()
     except (sqlite3.IntegrityError, KeyError, TypeError, ValueError, AttributeError) as fault:
         what = type(fault).__name__
         raise BadInput(f"The pod is malformed: its rows do not fit together ({what}).") from None
@@ -49,11 +47,11 @@ class _Unpacking:
         self._record_strangers()
         self._ids = {table: self._new_ids(table) for table in cargo.tables}
 
-    def run(self, cursors: Mapping[str, Cursor]) -> None:
+    def run(self) -> None:
         for table, carried in manifest.tables(self.txn).items():
             if table in self._cargo.tables:
                 self._insert(table, carried, self._cargo.tables[table])
-        for key, cursor in cursors.items():
+        for key, cursor in manifest.cursors().items():
             if (value := self._cargo.cursors.get(key)) is not None:
                 moved = self._cursor(cursor.counts, value)
                 cursor.slot.set(self.txn, self.agent, cursor.slot.parse(to_json(moved)))
