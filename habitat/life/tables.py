@@ -290,4 +290,4 @@ TABLES = (
     *store_tables.TABLES,
 )
 CURSORS = (Cursor(perception.NOTES_GATHERED, "messages"),)
-CHECKS = (*money.CHECKS, journal.verify, _missing_entries)
+CHECKS = (*store_tables.CHECKS, *money.CHECKS, journal.verify, _missing_entries)

@@ -98,7 +98,8 @@ def _trail(spec: TableSpec, db: Db, row_id: int) -> Trail | None:
             sources.append(f"{other.cited.kind}:{value}")
         elif kind is not Prose:
             about.append(f"{column} {to_json(value):.100}")
-    return Trail(row.time, ", ".join(about), row.text or None, sources)
+    prose = (row[column] for column, kind in spec.columns.items() if kind is Prose)
+    return Trail(row.time, ", ".join(about), "\n".join(filter(None, prose)) or None, sources)
 
 
 def _check_values(spec: TableSpec, row: dict[str, Any], _: Arrival) -> None:

@@ -36,6 +36,7 @@ def install(store: Store, features: Sequence[TableOwner]) -> None:
             _install(store, feature)
         except BaseException as error:
             store.connection.rollback()
+            store.clear_caches()
             if isinstance(error, sqlite3.Error) and not (
                 is_machines_fault(error) or is_corruption(error)
             ):

@@ -1,6 +1,16 @@
 """The tables that the store itself keeps."""
 
+from collections.abc import Iterator
+
+from habitat.store import declared, past
+from habitat.store.db import Db
 from habitat.store.sql_table import Cited, Forgetting, InFork, SqlTable, trail_from
+
+
+def _missing_tables(db: Db) -> Iterator[str]:
+    for name in sorted(declared.stored_specs(db).keys() - past.tables(db).keys()):
+        yield f"the table {name} is missing"
+
 
 TABLES = (
     SqlTable("moments"),
@@ -25,3 +35,4 @@ TABLES = (
     SqlTable("table_specs", in_fork=InFork.KEPT_BY_ANY_COPY),
     SqlTable("feature_versions", in_fork=InFork.KEPT_BY_ANY_COPY),
 )
+CHECKS = (_missing_tables,)

@@ -163,7 +163,7 @@ def test_each_migration_runs_once_and_the_result_is_sealed(store):
     assert [row.values for row in RENAMED.rows(store)] == [{"species": "wren!", "text": None}]
     assert "bird" not in exported(store)[0]
     assert list(seals.verify(store)) == []
-    assert [each.subject for each in replay_log.recorded(store)] == [replay_log.REWRITTEN]
+    assert [each.subject for each in replay_log.entries(store)] == [replay_log.REWRITTEN]
     with pytest.raises(BadInput, match="newer version of the feature"):
         set_up(store, SIGHTINGS)
 
