@@ -83,7 +83,9 @@ def time_import(home, records):
 
 def link_at_random(txn, count, random):
     for tail, head in random.integers(1, count + 1, (2 * count, 2)).tolist():
-        graph.link(txn, "Reader", tail, head, "supports", random.random(), graph.Cause("society"))
+        graph.link(
+            txn, "Reader", tail, head, "supports", random.random(), graph.Provenance("society")
+        )
 
 
 async def time_recall(db, meaning, asked):

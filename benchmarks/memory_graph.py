@@ -13,7 +13,7 @@ from random import Random
 
 from benchmarks.observatory import rows, viewed
 from habitat.memory import graph
-from habitat.memory.graph import Cause, Kind
+from habitat.memory.graph import MemoryKind, Provenance
 from tests.habitat.memory.minds import opened
 from tests.homes import run, small_home
 from tests.society.observatory import browsing
@@ -46,12 +46,12 @@ _REPAINT = """async () => {
 
 
 def plant(txn):
-    random, cause = Random(0), Cause("Ada")
+    random, cause = Random(0), Provenance("Ada")
     groups = [[] for _ in range(COMMUNITIES)]
     for number in range(NODES):
         [topic] = random.choices(range(COMMUNITIES), [1 / (n + 4) for n in range(COMMUNITIES)])
         text = " ".join(f"t{topic}w{random.randrange(40)}" for _ in range(14))
-        kind = Kind.PRINCIPLE if number % 60 == 0 else Kind.SEMANTIC
+        kind = MemoryKind.PRINCIPLE if number % 60 == 0 else MemoryKind.SEMANTIC
         groups[topic].append(graph.add(txn, "Ada", kind, text, graph.digest_of(number), cause))
     pairs = set()
     while len(pairs) < LINKS:

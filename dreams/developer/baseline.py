@@ -16,7 +16,7 @@ _COUNTER = "import sys\n\nprint(sum(word.lower() == {topic!r} for word in sys.ar
 
 def _develop(request: Request, random: Random) -> Reply:
     """Write the one program that it knows, which counts a word."""
-    wish = cast(write.Task, request.facts).wish.text
+    wish = cast(write.BuildTask, request.facts).wish.text
     if "count" not in wish.lower():
         return Reply(text=to_json({"needs": f"{LABEL} a developer that can do more than count"}))
     topic = topic_of(wish, random)

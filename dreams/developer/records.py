@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from dreams.developer.skill import Skill
+from dreams.developer.skill import WrittenSkill
 from habitat import sources as source_ids
 from habitat.store.db import Db, Txn
 
@@ -25,7 +25,7 @@ class Wish(NamedTuple):
 
 class Build(NamedTuple):
     id: int
-    skill: Skill
+    skill: WrittenSkill
     outcome: str | None
     """None until it has been tested."""
     report: str | None
@@ -48,7 +48,7 @@ def end_wish(txn: Txn, wish: Wish, outcome: str) -> None:
     txn.end("wishes", wish.id, outcome=outcome)
 
 
-def add_build(txn: Txn, wish: Wish, skill: Skill, call: int) -> None:
+def add_build(txn: Txn, wish: Wish, skill: WrittenSkill, call: int) -> None:
     packed, text = source_ids.pack([wish.source, f"call:{call}"]), skill.model_dump_json()
     txn.insert(
         "builds", wish=wish.id, name=skill.name, text=text, origin=wish.agent, sources=packed
@@ -58,7 +58,7 @@ def add_build(txn: Txn, wish: Wish, skill: Skill, call: int) -> None:
 def builds(db: Db, wish: Wish) -> list[Build]:
     select = "SELECT id, text, outcome, report FROM builds WHERE wish = ? ORDER BY id"
     return [
-        Build(number, Skill.model_validate_json(text), outcome, report)
+        Build(number, WrittenSkill.model_validate_json(text), outcome, report)
         for number, text, outcome, report in db.execute(select, wish.id)
     ]
 

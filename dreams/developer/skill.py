@@ -34,35 +34,35 @@ def _slug(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:_LONGEST_NAME].strip("-") or "skill"
 
 
-class Given(BaseModel):
+class GivenFile(BaseModel):
     model_config = ConfigDict(defer_build=True)
     name: Annotated[str, AfterValidator(_beside_the_skill)]
     text: str = Field(max_length=10_000)
 
 
-class Case(BaseModel):
+class SkillTest(BaseModel):
     model_config = ConfigDict(defer_build=True)
     arguments: Annotated[str, Field(max_length=1_000), AfterValidator(_splits)] = ""
-    files: list[Given] = Field(default_factory=list, max_length=5)
+    files: list[GivenFile] = Field(default_factory=list, max_length=5)
     prints: str = Field(max_length=4_000)
 
     def is_met_by(self, output: str) -> bool:
         return output.split() == self.prints.split()
 
 
-class Skill(BaseModel):
+class WrittenSkill(BaseModel):
     model_config = ConfigDict(defer_build=True)
     name: Annotated[str, AfterValidator(_slug)] = "skill"
     description: str = Field("", max_length=skills.MAX_DESCRIPTION)
     usage: str = Field("", max_length=2_000)
     script: str = Field("", max_length=40_000)
-    tests: list[Case] = Field(default_factory=list, max_length=6)
+    tests: list[SkillTest] = Field(default_factory=list, max_length=6)
 
     @property
     def folder(self) -> str:
         return f"{skills.FOLDER}/{self.name}"
 
-    def command(self, case: Case) -> str:
+    def command(self, case: SkillTest) -> str:
         """Quoted afresh, so that all that is printed comes from the program, and not the shell."""
         return shlex.join(["python3", f"{self.folder}/{SCRIPT}", *shlex.split(case.arguments)])
 
@@ -76,6 +76,6 @@ class Skill(BaseModel):
             f"{self.folder}/{SCRIPT}": self.script.rstrip("\n") + "\n",
         }
 
-    def _example(self, case: Case) -> str:
+    def _example(self, case: SkillTest) -> str:
         given = "".join(f", with {file.name} holding {quote(file.text)}," for file in case.files)
         return f"- `{self.command(case)}`{given} prints {quote(case.prints)}"

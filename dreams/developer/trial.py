@@ -2,7 +2,7 @@
 
 from dreams.developer import records, write
 from dreams.developer.records import Build, Wish
-from dreams.developer.skill import Skill
+from dreams.developer.skill import WrittenSkill
 from habitat.errors import BadInput
 from habitat.records import documents, events, percepts, skills, workspace
 from habitat.sandbox.script import Runner
@@ -12,7 +12,7 @@ from habitat.text import clip, quote
 _OUTPUT_TOKENS = 200
 
 
-async def first_failure(runner: Runner, skill: Skill, seed: int) -> str | None:
+async def first_failure(runner: Runner, skill: WrittenSkill, seed: int) -> str | None:
     """Each case has a sandbox of its own, with none of the agent's files. Raises Unavailable."""
     for case in skill.tests:
         given, command = dict(skill.files()), skill.command(case)

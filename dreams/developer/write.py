@@ -10,7 +10,7 @@ from pydantic import Field
 
 from dreams.developer import records
 from dreams.developer.records import Build, Wish
-from dreams.developer.skill import Skill
+from dreams.developer.skill import WrittenSkill
 from habitat.agent.process import Process
 from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
@@ -31,26 +31,26 @@ _GOES_ONLINE = re.compile(
 )
 
 
-class _Answer(Skill):
+class _Answer(WrittenSkill):
     needs: str = Field("", max_length=300)
 
 
-class Task(NamedTuple):
+class BuildTask(NamedTuple):
     wish: Wish
     failed: Build | None
     """The last try."""
 
 
 @dataclass(frozen=True)
-class Write(Process[Task, Skill | str]):
+class SkillWriting(Process[BuildTask, WrittenSkill | str]):
     wish: Wish
     ask_operator: Callable[[Txn, Wish, str, int], None]
     """Given what is needed beyond a script, and the call that said so."""
 
-    def find(self, db: Db, engine: Engine) -> Task:
-        return Task(self.wish, next(reversed(records.builds(db, self.wish)), None))
+    def find(self, db: Db, engine: Engine) -> BuildTask:
+        return BuildTask(self.wish, next(reversed(records.builds(db, self.wish)), None))
 
-    def request(self, db: Db, task: Task, engine: Engine) -> Request:
+    def request(self, db: Db, task: BuildTask, engine: Engine) -> Request:
         room = engine.prompt_tokens // 4
 
         def render(prompt: Prompt) -> tuple[str]:
@@ -71,7 +71,7 @@ class Write(Process[Task, Skill | str]):
             facts=task,
         )
 
-    def check(self, task: Task, reply: Reply) -> Skill | str:
+    def check(self, task: BuildTask, reply: Reply) -> WrittenSkill | str:
         answer = replies.parse(_Answer, reply)
         if (needs := " ".join(answer.needs.split())).casefold().strip(".") not in _NO_NEED:
             return needs
@@ -83,18 +83,18 @@ class Write(Process[Task, Skill | str]):
             raise InvalidReply("Give at least two tests, which print different things.")
         description = " ".join((answer.description.strip() or task.wish.text).split())
         written = answer.model_dump(exclude={"needs"})
-        return Skill.model_validate(
+        return WrittenSkill.model_validate(
             written | {"description": description[: skills.MAX_DESCRIPTION]}
         )
 
-    def commit(self, txn: Txn, task: Task, answer: Skill | str, call: int) -> None:
+    def commit(self, txn: Txn, task: BuildTask, answer: WrittenSkill | str, call: int) -> None:
         if isinstance(answer, str):
             self.ask_operator(txn, task.wish, answer, call)
         else:
             name = _free_name(txn, task.wish.agent, answer.name)
             records.add_build(txn, task.wish, answer.model_copy(update={"name": name}), call)
 
-    def do_without(self, txn: Txn, task: Task, why: str) -> None:
+    def do_without(self, txn: Txn, task: BuildTask, why: str) -> None:
         fail(txn, task.wish, f"No skill was written: {why}")
 
 

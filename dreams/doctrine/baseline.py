@@ -15,7 +15,7 @@ _CHANCE_OF_A_YES = 0.75
 
 def _curate(request: Request, random: Random) -> Reply:
     """Propose a rule for what most agents wrote about. When full, merge or retire rules."""
-    reading = cast(curate.Reading, request.facts)
+    reading = cast(curate.JournalSample, request.facts)
     cited: dict[str, dict[str, str]] = defaultdict(dict)
     for entry in reading.entries:
         cited[topic_of(entry.text, random)][entry.agent] = entry.id

@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from dreams.doctrine import rules
-from dreams.doctrine.rules import Operation, Verb
+from dreams.doctrine.rules import RuleOperation, Verb
 from dreams.night.consolidate import sample
 from habitat.agent.process import Process
 from habitat.errors import BadInput
@@ -51,13 +51,13 @@ class _Answer(BaseModel):
     operations: list[_Proposed] = Field(max_length=20)
 
 
-class Proposal(NamedTuple):
-    operation: Operation
+class RuleProposal(NamedTuple):
+    operation: RuleOperation
     reason: str
     evidence: tuple[str, ...]
 
 
-class Reading(NamedTuple):
+class JournalSample(NamedTuple):
     entries: Sequence[Entry]
     through: int
     doctrine: str
@@ -66,7 +66,7 @@ class Reading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Curate(Process[Reading, list[Proposal]]):
+class Curate(Process[JournalSample, list[RuleProposal]]):
     """Without a usable answer, the entries wait for the next round."""
 
     skip_event = "doctrine refused"
@@ -75,11 +75,11 @@ class Curate(Process[Reading, list[Proposal]]):
     peers: Sequence[str] | None
     """Whose journals it may read, beside its own. None for everyone's."""
     max_rules: int
-    known: Sequence[tuple[Operation, str]]
+    known: Sequence[tuple[RuleOperation, str]]
     """What waits or was turned down, each with a word on which. None is proposed again."""
-    propose: Callable[[Txn, Proposal, int], None]
+    propose: Callable[[Txn, RuleProposal, int], None]
 
-    def find(self, db: Db, engine: Engine) -> Reading | None:
+    def find(self, db: Db, engine: Engine) -> JournalSample | None:
         authors = None if self.peers is None else (self.curator, *self.peers)
         after = _READ_THROUGH.get(db, self.curator)
         unread, _ = journal.unread(db, EVERYONE, authors, after, _ENTRIES_CONSIDERED)
@@ -89,9 +89,9 @@ class Curate(Process[Reading, list[Proposal]]):
         doctrine = documents.read(db, EVERYONE, documents.DOCTRINE) or ""
         shown = _fair_sample(entries, engine.prompt_tokens // 2)
         listed = rules.rules_of(doctrine)[: 2 * self.max_rules]
-        return Reading(shown, entries[-1].position, doctrine, listed, self.max_rules)
+        return JournalSample(shown, entries[-1].position, doctrine, listed, self.max_rules)
 
-    def request(self, db: Db, reading: Reading, engine: Engine) -> Request:
+    def request(self, db: Db, reading: JournalSample, engine: Engine) -> Request:
         def render(prompt: Prompt) -> tuple[str]:
             said = prompt.render(db, self.curator, small=engine.small, max_rules=self.max_rules)
             return (clip(said, engine.prompt_tokens // 4),)
@@ -107,7 +107,7 @@ class Curate(Process[Reading, list[Proposal]]):
             facts=reading,
         )
 
-    def _context(self, reading: Reading, engine: Engine) -> Iterator[Block]:
+    def _context(self, reading: JournalSample, engine: Engine) -> Iterator[Block]:
         room = engine.prompt_tokens // 5
         if reading.rules:
             each = max(room // len(reading.rules), 12)
@@ -122,7 +122,7 @@ class Curate(Process[Reading, list[Proposal]]):
             known = (f"- {clip(f'{fate}: {describe(op)}', each)}" for op, fate in self.known)
             yield Block("known", ("# Proposed before. Do not repeat these", *known))
 
-    def check(self, reading: Reading, reply: Reply) -> list[Proposal]:
+    def check(self, reading: JournalSample, reply: Reply) -> list[RuleProposal]:
         """A malformed answer is refused. An operation that lacks support is only left out."""
         authors = {entry.id: entry.agent for entry in reading.entries}
         doctrine, seen = reading.doctrine, {_gist(operation) for operation, _ in self.known}
@@ -139,16 +139,18 @@ class Curate(Process[Reading, list[Proposal]]):
             except BadInput:
                 continue
             evidence = tuple(dict.fromkeys(proposed.entries))
-            proposals.append(Proposal(operation, " ".join(proposed.why.split()), evidence))
+            proposals.append(RuleProposal(operation, " ".join(proposed.why.split()), evidence))
         return proposals[:MOST_AT_ONCE]
 
-    def commit(self, txn: Txn, reading: Reading, proposals: list[Proposal], call: int) -> None:
+    def commit(
+        self, txn: Txn, reading: JournalSample, proposals: list[RuleProposal], call: int
+    ) -> None:
         for proposal in proposals:
             self.propose(txn, proposal, call)
         _READ_THROUGH.set(txn, self.curator, reading.through)
 
 
-def describe(operation: Operation) -> str:
+def describe(operation: RuleOperation) -> str:
     old = " and ".join(map(quote, operation.replaces))
     match operation.verb:
         case "add":
@@ -158,13 +160,13 @@ def describe(operation: Operation) -> str:
     return f"retire {old}"
 
 
-def _gist(operation: Operation) -> tuple[str, frozenset[str]]:
+def _gist(operation: RuleOperation) -> tuple[str, frozenset[str]]:
     """Two merges of the same rules are one proposal, however each is worded."""
     about = operation.replaces or (operation.text,)
     return operation.verb, frozenset(map(rules.gist, about))
 
 
-def _operation(proposed: _Proposed, listed: Sequence[str]) -> Operation:
+def _operation(proposed: _Proposed, listed: Sequence[str]) -> RuleOperation:
     numbers = [] if proposed.op == "add" else sorted(set(proposed.replaces))
     rule = "" if proposed.op == "retire" else proposed.rule
     if unknown := [number for number in numbers if not 1 <= number <= len(listed)]:
@@ -173,7 +175,7 @@ def _operation(proposed: _Proposed, listed: Sequence[str]) -> Operation:
         raise InvalidReply(f'To {proposed.op} rules, give their numbers in "replaces".')
     if proposed.op != "retire" and not rules.gist(rule):
         raise InvalidReply(f'To {proposed.op}, give the new rule in "rule".')
-    return Operation(proposed.op, rule, tuple(listed[number - 1] for number in numbers))
+    return RuleOperation(proposed.op, rule, tuple(listed[number - 1] for number in numbers))
 
 
 def _fair_sample(entries: Sequence[Entry], tokens: int) -> list[Entry]:
@@ -186,7 +188,7 @@ def _fair_sample(entries: Sequence[Entry], tokens: int) -> list[Entry]:
     return sorted(entry for theirs in heard for entry in sample(theirs, tokens // len(heard)))
 
 
-def _schema(reading: Reading, small: bool) -> Schema:
+def _schema(reading: JournalSample, small: bool) -> Schema:
     cited = one_of(entry.id for entry in reading.entries)
     number = {"type": "integer", "enum": list(range(1, len(reading.rules) + 1)) or [0]}
     if not small:

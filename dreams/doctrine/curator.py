@@ -5,7 +5,7 @@ from functools import partial
 
 from actors.time import Instant
 from dreams.doctrine import ratifying
-from dreams.doctrine.curate import MOST_AT_ONCE, Curate, Proposal
+from dreams.doctrine.curate import MOST_AT_ONCE, Curate, RuleProposal
 from dreams.doctrine.settings import DOCTRINE
 from habitat.agent.context import Agent
 from habitat.agent.job import Job, JobRun
@@ -34,7 +34,7 @@ async def _curate(run: JobRun) -> str:
     return await run.process(Curate(agent.name, agent.peers_read, most, known, propose))
 
 
-def _propose(agent: Agent, txn: Txn, proposal: Proposal, call: int) -> None:
+def _propose(agent: Agent, txn: Txn, proposal: RuleProposal, call: int) -> None:
     verb, text, replaces = proposal.operation
     sources = (f"call:{call}", *proposal.evidence)
     plea = Plea(Kind.DOCTRINE, verb, text, proposal.reason, to_json(replaces), call, sources)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from dreams.doctrine import rules
 from dreams.doctrine.curate import describe
-from dreams.doctrine.rules import Operation, Verb
+from dreams.doctrine.rules import RuleOperation, Verb
 from dreams.doctrine.settings import DOCTRINE
 from habitat import sources as source_ids
 from habitat.agent.context import Agent, Society
@@ -36,21 +36,23 @@ class Vote(Arguments):
     why: str = Field("", max_length=400)
 
 
-class Cast(NamedTuple):
+class CastVote(NamedTuple):
     id: int
     voter: str
     yes: bool
     why: str
 
 
-def operation_of(petition: Petition) -> Operation:
-    return Operation(cast(Verb, petition.subject), petition.text, tuple(json.loads(petition.basis)))
+def operation_of(petition: Petition) -> RuleOperation:
+    return RuleOperation(
+        cast(Verb, petition.subject), petition.text, tuple(json.loads(petition.basis))
+    )
 
 
-def votes_on(db: Db, petition: Petition) -> list[Cast]:
+def votes_on(db: Db, petition: Petition) -> list[CastVote]:
     select = "SELECT id, origin, yes, text FROM votes WHERE petition = ? ORDER BY id"
     return [
-        Cast(n, voter, bool(yes), why) for n, voter, yes, why in db.execute(select, petition.id)
+        CastVote(n, voter, bool(yes), why) for n, voter, yes, why in db.execute(select, petition.id)
     ]
 
 

@@ -17,7 +17,7 @@ _PARTS = re.compile(
 )
 
 
-class Operation(NamedTuple):
+class RuleOperation(NamedTuple):
     verb: Verb
     text: str
     """The new rule. Empty for `retire`."""
@@ -38,7 +38,7 @@ def gist(rule: str) -> str:
     return " ".join(re.findall(r"\w+", rule.casefold()))
 
 
-def apply(doctrine: str, operation: Operation, max_rules: int) -> str:
+def apply(doctrine: str, operation: RuleOperation, max_rules: int) -> str:
     """Raises BadInput if the operation does not fit the doctrine as it now reads."""
     rules = rules_of(doctrine)
     for rule in operation.replaces:
@@ -67,7 +67,7 @@ def _appended(doctrine: str, rule: str) -> str:
     return f"{doctrine}{gap}- {rule}\n"
 
 
-def _replaced(doctrine: str, operation: Operation) -> str:
+def _replaced(doctrine: str, operation: RuleOperation) -> str:
     """The new rule, if any, stands where the first of the old ones did."""
     items = [item for item in _items(doctrine) if _words(item) in operation.replaces]
     for item in reversed(items):

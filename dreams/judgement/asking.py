@@ -6,7 +6,7 @@ from typing import ClassVar, cast
 from pydantic import BaseModel, ConfigDict
 
 from dreams.judgement import records
-from dreams.judgement.records import Kind, Opinion, Submission
+from dreams.judgement.records import Opinion, OpinionKind, Submission
 from habitat.agent import process
 from habitat.agent.process import NoAnswer, Question
 from habitat.model import shapes
@@ -25,7 +25,7 @@ class NoOpinion(Exception):
     """The message says why none could be had."""
 
 
-class Answer(BaseModel):
+class JudgementAnswer(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
 
 
@@ -33,7 +33,7 @@ class Answer(BaseModel):
 class OpinionQuestion(Question[Submission, Opinion]):
     """A question whose only input is one submission. It is its own request's facts."""
 
-    kind: ClassVar[Kind]
+    kind: ClassVar[OpinionKind]
     work: Submission
 
     async def ask(self, store: Store, meter: Meter, account: CallAccount) -> Opinion:

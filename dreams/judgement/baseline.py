@@ -9,7 +9,7 @@ from random import Random
 from typing import cast
 
 from dreams.judgement import checks, learn, predict
-from dreams.judgement.hunches import Hunch
+from dreams.judgement.judge_rules import JudgeRule
 from habitat.model.baseline import LABEL, Baseline, Call, WakeStep
 from habitat.model.protocol import Reply, Request
 from habitat.text import to_json
@@ -43,7 +43,7 @@ def _grade(request: Request, _: Random) -> Reply:
 
 
 def _predict(request: Request, _: Random) -> Reply:
-    matched = cast(Sequence[Hunch], request.facts)
+    matched = cast(Sequence[JudgeRule], request.facts)
     if not matched:
         return _says(reason=f"{LABEL} A guess.", verdict="pass", confidence=50)
     surest = matched[0]

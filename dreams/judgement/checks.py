@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from dreams.judgement import asking
-from dreams.judgement.asking import Answer, OpinionQuestion
-from dreams.judgement.records import Kind, Opinion, Submission
+from dreams.judgement.asking import JudgementAnswer, OpinionQuestion
+from dreams.judgement.records import Opinion, OpinionKind, Submission
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request
 from habitat.model.replies import InvalidReply
@@ -19,19 +19,19 @@ GRADER = "grader"
 NO_FAULT = "none"
 
 
-class _Finding(Answer):
+class _Finding(JudgementAnswer):
     fault: str
     reason: str = ""
 
 
-class _Grade(Answer):
+class _Grade(JudgementAnswer):
     reason: str = Field(min_length=1)
     score: int = Field(ge=0, le=10)
 
 
 @dataclass(frozen=True)
 class SelfCheck(OpinionQuestion):
-    kind = Kind.SELF_CHECK
+    kind = OpinionKind.SELF_CHECK
     anti_patterns: Mapping[str, str]
 
     def request(self, db: Db, work: Submission, engine: Engine) -> Request:
@@ -67,7 +67,7 @@ class SelfCheck(OpinionQuestion):
 class Grade(OpinionQuestion):
     """It sees the rubric and the work, and nothing of the wake that made it."""
 
-    kind = Kind.VERDICT
+    kind = OpinionKind.VERDICT
     rubric: str
     pass_mark: int
 

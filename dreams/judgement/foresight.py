@@ -6,7 +6,7 @@ from actors.time import Instant
 from dreams.judgement import learn, records
 from dreams.judgement.asking import tidy
 from dreams.judgement.cues import as_text
-from dreams.judgement.records import Kind, Opinion
+from dreams.judgement.records import Opinion, OpinionKind
 from dreams.judgement.settings import GATES
 from habitat.agent.context import Agent
 from habitat.agent.job import Job, JobRun
@@ -47,7 +47,7 @@ def _hear_operator(txn: Txn, agent: str) -> None:
             if work.text == text_of_act(act.text):
                 reason = tidy(act.answer or "")
                 verdict = Opinion(act.approved, None, reason, OPERATOR, (act.source,))
-                records.opine(txn, work, Kind.VERDICT, verdict)
+                records.opine(txn, work, OpinionKind.VERDICT, verdict)
                 break
         _ANSWERS_HEARD.set(txn, agent, act.ended or 0)
 

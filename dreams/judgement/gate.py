@@ -8,14 +8,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, cast
 
-from dreams.judgement import hunches, judges, records
+from dreams.judgement import judge_rules, judges, records
 from dreams.judgement.asking import NoOpinion
 from dreams.judgement.checks import Grade, SelfCheck
 from dreams.judgement.cues import as_text
 from dreams.judgement.foresight import text_of_act
-from dreams.judgement.hunches import Hunch
+from dreams.judgement.judge_rules import JudgeRule
 from dreams.judgement.predict import predict, title_of
-from dreams.judgement.records import Opinion, Outcome, Submission
+from dreams.judgement.records import Opinion, Submission, SubmissionOutcome
 from dreams.judgement.settings import GATES
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Result, Step
@@ -37,13 +37,13 @@ _HOLDS = Slot[int]("holds", int, 0)
 
 
 class Objection(NamedTuple):
-    outcome: Outcome
+    outcome: SubmissionOutcome
     who: str
     reason: str
     cues: tuple[str, ...] = ()
 
 
-class Returned(NamedTuple):
+class ReturnedWork(NamedTuple):
     """One of the wake's facts, under SENT_BACK."""
 
     round: int
@@ -58,7 +58,7 @@ async def guard(draft: Draft, step: Step) -> Result | None:
     gates = agent.settings[GATES]
     if not judges.is_gated(gates, step.tool):
         return None
-    returned = cast(list[Returned], draft.facts.setdefault(SENT_BACK, []))
+    returned = cast(list[ReturnedWork], draft.facts.setdefault(SENT_BACK, []))
     earlier = [each for each in returned if each.call.name == tool]
     revisions_left = gates.revisions - len({each.round for each in earlier} - {draft.call})
     if revisions_left < 0:
@@ -73,18 +73,24 @@ async def guard(draft: Draft, step: Step) -> Result | None:
     work = agent.store.transact(records.submit, *about)
     draft.sources.append(work.source)
     before = next((e.objection for e in reversed(earlier) if e.arguments == arguments), None)
-    if before and before.outcome is Outcome.SENT_BACK:
+    if before and before.outcome is SubmissionOutcome.SENT_BACK:
         objection: Objection | None = before  # Asking again would only be a second throw of dice.
     else:
         objection = await _examine(draft, work, may_hold=revisions_left > 0 and before is None)
 
     if objection is None:
-        outcome = Outcome.REFERRED if _goes_to_operator(draft, work) else Outcome.PASSED
+        outcome = (
+            SubmissionOutcome.REFERRED
+            if _goes_to_operator(draft, work)
+            else SubmissionOutcome.PASSED
+        )
         agent.store.transact(records.close, work, outcome)
         return None
-    is_dropped = not revisions_left and objection.outcome is Outcome.SENT_BACK
-    agent.store.transact(records.close, work, Outcome.DROPPED if is_dropped else objection.outcome)
-    returned.append(Returned(draft.call, step.call, arguments, objection))
+    is_dropped = not revisions_left and objection.outcome is SubmissionOutcome.SENT_BACK
+    agent.store.transact(
+        records.close, work, SubmissionOutcome.DROPPED if is_dropped else objection.outcome
+    )
+    returned.append(ReturnedWork(draft.call, step.call, arguments, objection))
     return Result(_told(objection, revisions_left), failed=True)
 
 
@@ -95,7 +101,7 @@ async def _examine(draft: Draft, work: Submission, *, may_hold: bool) -> Objecti
         if gates.anti_patterns:
             found = await _paid(draft, None, SelfCheck(work, gates.anti_patterns).ask)
             if not found.passes:
-                return Objection(Outcome.SENT_BACK, "Your own check found", found.text)
+                return Objection(SubmissionOutcome.SENT_BACK, "Your own check found", found.text)
         is_foreseeable = gates.foresight.enabled and (is_graded or _goes_to_operator(draft, work))
         if is_foreseeable and (foreseen := await _foresee(draft, work, may_hold=may_hold)):
             return foreseen
@@ -106,12 +112,12 @@ async def _examine(draft: Draft, work: Submission, *, may_hold: bool) -> Objecti
             if not verdict.passes:
                 who = f"It got {verdict.figure} of 10 from {title_of(work.judge)}"
                 return Objection(
-                    Outcome.SENT_BACK, f"{who}, and needs {gates.pass_mark}", verdict.text
+                    SubmissionOutcome.SENT_BACK, f"{who}, and needs {gates.pass_mark}", verdict.text
                 )
     except (NoOpinion, Unavailable) as obstacle:
         told = f"{agent.name}'s {work.tool} was held, as its gate could not check it: {obstacle}"
         agent.store.transact(events.alert_once, f"gate/{agent.name}", told, agent.name)
-        return Objection(Outcome.UNCHECKED, "It could not be checked", str(obstacle))
+        return Objection(SubmissionOutcome.UNCHECKED, "It could not be checked", str(obstacle))
     if events.was_told(agent.store, f"gate/{agent.name}"):
         told = f"{agent.name}'s gate works again."
         agent.store.transact(events.end_incident, f"gate/{agent.name}", told, agent.name)
@@ -121,13 +127,13 @@ async def _examine(draft: Draft, work: Submission, *, may_hold: bool) -> Objecti
 async def _foresee(draft: Draft, work: Submission, *, may_hold: bool) -> Objection | None:
     """A prediction is advice, so the work goes on without one. Only experience holds work back."""
     store, foresight = draft.agent.store, draft.agent.settings[GATES].foresight
-    kept = hunches.about(store, work.agent, work.judge)
+    kept = judge_rules.about(store, work.agent, work.judge)
     asking = partial(predict, work=work, kept=kept, proof=foresight.proof_needed)
     try:
         prediction = await _paid(draft, foresight.model, asking)
     except (NoOpinion, Unavailable):
         return None
-    matched = hunches.matching(kept, work.text)
+    matched = judge_rules.matching(kept, work.text)
     against = next((rule for rule in matched if not rule.passes and not rule.is_in_doubt), None)
     if not may_hold or against is None or prediction.passes:
         return None
@@ -137,10 +143,12 @@ async def _foresee(draft: Draft, work: Submission, *, may_hold: bool) -> Objecti
         return None
     who = f"You are {prediction.figure}% sure that {title_of(work.judge)} would reject it"
     learned = against._replace(reason="").describe()
-    return Objection(Outcome.FORESEEN, f"{who}. {learned[:-1]}", against.reason, against.cues)
+    return Objection(
+        SubmissionOutcome.FORESEEN, f"{who}. {learned[:-1]}", against.reason, against.cues
+    )
 
 
-def _is_spot_check(txn: Txn, work: Submission, rule: Hunch, every: int) -> bool:
+def _is_spot_check(txn: Txn, work: Submission, rule: JudgeRule, every: int) -> bool:
     """A rule that always held work back would never hear that tastes have changed."""
     _HOLDS.set(txn, rule.source, holds := _HOLDS.get(txn, rule.source) + 1)
     if is_due := holds % every == 0:
@@ -168,7 +176,7 @@ def _goes_to_operator(draft: Draft, work: Submission) -> bool:
 def _told(objection: Objection, revisions_left: int) -> str:
     if not revisions_left:
         way_on = "It is dropped for this wake."
-    elif objection.outcome is Outcome.FORESEEN:
+    elif objection.outcome is SubmissionOutcome.FORESEEN:
         way_on = "Revise it, or offer it unchanged to get the verdict."
     else:
         way_on = f"Revise it ({revisions_left} left), or let it go."

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from dreams.judgement import asking, hunches, records
-from dreams.judgement.asking import Answer
+from dreams.judgement import asking, judge_rules, records
+from dreams.judgement.asking import JudgementAnswer
 from dreams.judgement.cues import is_trait, key_of, shape_of
-from dreams.judgement.hunches import Hunch
+from dreams.judgement.judge_rules import JudgeRule
 from dreams.judgement.predict import title_of
 from dreams.judgement.records import Judged
 from habitat.agent.process import Process, run_once
@@ -61,7 +61,7 @@ class Surprise(NamedTuple):
     suspects: Sequence[Suspect]
 
 
-class _Rule(Answer):
+class _Rule(JudgementAnswer):
     cues: list[str] = Field(max_length=_MOST_CUES)
     reason: str = ""
 
@@ -70,7 +70,7 @@ async def learn_next(store: Store, meter: Meter, account: CallAccount) -> str:
     """Take in the agent's oldest verdict that it has not learned from. Raises Unavailable."""
     if (judged := unlearned(store, account.agent)) is None:
         return "nothing new"
-    kept = hunches.about(store, account.agent, judged.work.judge)
+    kept = judge_rules.about(store, account.agent, judged.work.judge)
     if _is_explained(judged, kept) or not (suspects := _suspects(store, judged, kept)):
         store.transact(_take_in, judged)
         return "no new rule"
@@ -124,17 +124,21 @@ class _Revise(Process[Surprise, _Rule]):
     def commit(self, txn: Txn, surprise: Surprise, rule: _Rule, call: int) -> None:
         judged = surprise.judged
         if rule.cues:
-            hunches.add(txn, judged, rule.cues, rule.reason, judged.work.agent, [f"call:{call}"])
+            judge_rules.add(
+                txn, judged, rule.cues, rule.reason, judged.work.agent, [f"call:{call}"]
+            )
 
     def advance(self, txn: Txn, surprise: Surprise) -> None:
         _take_in(txn, surprise.judged)
 
 
-def _is_explained(judged: Judged, kept: Sequence[Hunch]) -> bool:
+def _is_explained(judged: Judged, kept: Sequence[JudgeRule]) -> bool:
     """A pass needs no cue where passing is usual. A rejection does, unless little else happens."""
-    if any(h.cues and h.passes == judged.passes for h in hunches.matching(kept, judged.work.text)):
+    if any(
+        h.cues and h.passes == judged.passes for h in judge_rules.matching(kept, judged.work.text)
+    ):
         return True
-    usual = next((hunch for hunch in kept if not hunch.cues), None)
+    usual = next((rule for rule in kept if not rule.cues), None)
     if judged.passes:
         return usual is None or usual.passes
     return usual is not None and not usual.passes and usual.confidence >= _ALMOST_ALWAYS
@@ -142,14 +146,14 @@ def _is_explained(judged: Judged, kept: Sequence[Hunch]) -> bool:
 
 def _take_in(txn: Txn, judged: Judged) -> None:
     work = judged.work
-    if hunches.matching(hunches.about(txn, work.agent, work.judge), work.text):
-        hunches.try_out(txn, judged)
+    if judge_rules.matching(judge_rules.about(txn, work.agent, work.judge), work.text):
+        judge_rules.try_out(txn, judged)
     else:
-        hunches.add(txn, judged, (), "", SOCIETY, ())
+        judge_rules.add(txn, judged, (), "", SOCIETY, ())
     LEARNED_THROUGH.set(txn, work.agent, judged.verdict)
 
 
-def _suspects(db: Db, judged: Judged, kept: Sequence[Hunch]) -> list[Suspect]:
+def _suspects(db: Db, judged: Judged, kept: Sequence[JudgeRule]) -> list[Suspect]:
     """The likeliest first. A verdict that a rule already explains counts for no other cue."""
     work = judged.work
     explaining = [h for h in kept if h.cues and h.passes == judged.passes]
@@ -158,7 +162,7 @@ def _suspects(db: Db, judged: Judged, kept: Sequence[Hunch]) -> list[Suspect]:
         for past in records.lately_judged(
             db, work.agent, work.judge, _VERDICTS_RECALLED, judged.verdict
         )
-        if past.passes != judged.passes or not hunches.matching(explaining, past.work.text)
+        if past.passes != judged.passes or not judge_rules.matching(explaining, past.work.text)
     ]
     named = shape_of(judged.reason)
     suspects = []

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from dreams.judgement import asking, hunches, records
-from dreams.judgement.asking import Answer, OpinionQuestion
-from dreams.judgement.hunches import Hunch
-from dreams.judgement.records import Kind, Opinion, Submission
+from dreams.judgement import asking, judge_rules, records
+from dreams.judgement.asking import JudgementAnswer, OpinionQuestion
+from dreams.judgement.judge_rules import JudgeRule
+from dreams.judgement.records import Opinion, OpinionKind, Submission
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request
 from habitat.money.meter import CallAccount, Meter
@@ -20,16 +20,16 @@ from habitat.store.writer import Store
 PREDICT = "predict"
 
 
-class _Prediction(Answer):
+class _Prediction(JudgementAnswer):
     verdict: Annotated[Literal["pass", "reject"], BeforeValidator(lambda v: str(v).lower())]
     confidence: int = Field(ge=50, le=100)
     reason: str = ""
 
 
 @dataclass(frozen=True)
-class Predict(OpinionQuestion):
-    kind = Kind.PREDICTION
-    matched: Sequence[Hunch]
+class VerdictPrediction(OpinionQuestion):
+    kind = OpinionKind.PREDICTION
+    matched: Sequence[JudgeRule]
 
     def request(self, db: Db, work: Submission, engine: Engine) -> Request:
         matched = self.matched[:1] if engine.small else self.matched
@@ -54,7 +54,7 @@ class Predict(OpinionQuestion):
 
     def check(self, work: Submission, reply: Reply) -> Opinion:
         said = replies.parse(_Prediction, reply)
-        shown = tuple(hunch.source for hunch in self.matched)
+        shown = tuple(rule.source for rule in self.matched)
         reason = asking.tidy(said.reason)
         return Opinion(said.verdict == "pass", said.confidence, reason, work.agent, shown)
 
@@ -64,15 +64,15 @@ async def predict(
     meter: Meter,
     account: CallAccount,
     work: Submission,
-    kept: Sequence[Hunch],
+    kept: Sequence[JudgeRule],
     proof: int | None,
 ) -> Opinion:
     """With no `proof`, every prediction is a call. Raises NoOpinion or Unavailable."""
-    matched = hunches.matching(kept, work.text)
-    if proof is None or (rule := hunches.proven(matched, proof)) is None:
-        return await Predict(work, matched).ask(store, meter, account)
+    matched = judge_rules.matching(kept, work.text)
+    if proof is None or (rule := judge_rules.proven(matched, proof)) is None:
+        return await VerdictPrediction(work, matched).ask(store, meter, account)
     opinion = Opinion(rule.passes, rule.confidence, rule.reason, SOCIETY, (rule.source,))
-    store.transact(records.opine, work, Kind.PREDICTION, opinion)
+    store.transact(records.opine, work, OpinionKind.PREDICTION, opinion)
     return opinion
 
 

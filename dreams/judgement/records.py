@@ -8,13 +8,13 @@ from habitat import sources as source_ids
 from habitat.store.db import Db, Txn
 
 
-class Kind(StrEnum):
+class OpinionKind(StrEnum):
     SELF_CHECK = "self-check"
     PREDICTION = "prediction"
     VERDICT = "verdict"
 
 
-class Outcome(StrEnum):
+class SubmissionOutcome(StrEnum):
     PASSED = "passed"
     SENT_BACK = "sent back"
     FORESEEN = "held back"
@@ -70,16 +70,16 @@ def submit(
     return Submission(number, agent, tool, judge, text)
 
 
-def close(txn: Txn, work: Submission, outcome: Outcome) -> None:
+def close(txn: Txn, work: Submission, outcome: SubmissionOutcome) -> None:
     txn.end("submissions", work.id, outcome=outcome.value)
 
 
-def opine(txn: Txn, work: Submission, kind: Kind, opinion: Opinion) -> None:
+def opine(txn: Txn, work: Submission, kind: OpinionKind, opinion: Opinion) -> None:
     said = opinion._asdict() | {"sources": source_ids.pack(opinion.sources)}
     txn.insert("opinions", agent=work.agent, submission=work.id, kind=kind.value, **said)
 
 
-def opinion_of(db: Db, work: Submission, kind: Kind) -> Opinion | None:
+def opinion_of(db: Db, work: Submission, kind: OpinionKind) -> Opinion | None:
     row = db.row(
         "SELECT passes, figure, text, origin, sources FROM opinions"
         " WHERE submission = ? AND kind = ?",

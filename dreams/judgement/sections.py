@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
-from dreams.judgement import hunches, judges
+from dreams.judgement import judge_rules, judges
 from dreams.judgement.predict import title_of
 from dreams.judgement.settings import GATES
 from habitat.agent.draft import Draft
@@ -50,11 +50,11 @@ def _warnings(draft: Draft) -> Content | None:
     if "gate" not in draft.facts or not agent.settings[GATES].foresight.enabled:
         return None
     judge = judges.judge_of(agent)
-    kept = hunches.about(agent.store, agent.name, judge)
+    kept = judge_rules.about(agent.store, agent.name, judge)
     borne_out = [h for h in kept if not h.passes and sum(h.record) > 1 and h.is_about_words]
-    matched = hunches.matching(borne_out, "\n".join(_in_hand(draft))) if borne_out else []
+    matched = judge_rules.matching(borne_out, "\n".join(_in_hand(draft))) if borne_out else []
     shown = matched[: 1 if draft.engine.small else _MOST_WARNINGS]
-    lines = [Line(f"- {hunch.describe()}", sources=[hunch.source]) for hunch in shown]
+    lines = [Line(f"- {rule.describe()}", sources=[rule.source]) for rule in shown]
     return Content(f"What you have learned of {title_of(judge)}", lines, shown) if shown else None
 
 

@@ -19,7 +19,7 @@ _ACTS_PER_WAKE = 40
 _WAKES_KEPT = 24
 
 
-class Act(NamedTuple):
+class PastAct(NamedTuple):
     id: int
     tool: str
     arguments: str
@@ -36,11 +36,11 @@ class Act(NamedTuple):
         return self.outcome != actions.OK
 
 
-class Wake(NamedTuple):
+class PastWake(NamedTuple):
     """One that finished."""
 
     entry: Entry
-    acts: Sequence[Act]
+    acts: Sequence[PastAct]
     micro_usd: int
     shown: Sequence[str]
     """The sources of its entry."""
@@ -59,13 +59,13 @@ class Wake(NamedTuple):
         return filter(None, map(sources.parse_entry_id, self.shown))
 
 
-_LAST_WAKES = Cache[dict[str, dict[int, Wake]]](lambda _: {})
+_LAST_WAKES = Cache[dict[str, dict[int, PastWake]]](lambda _: {})
 
 
-def after(db: Db, agent: str, number: int, limit: int) -> list[Wake]:
+def after(db: Db, agent: str, number: int, limit: int) -> list[PastWake]:
     """A finished wake never changes, and several processes look at each, so the last are kept."""
     kept = _LAST_WAKES.of(db).setdefault(agent, {})
-    wakes: list[Wake] = []
+    wakes: list[PastWake] = []
     while len(wakes) < limit and (wake := kept.get(number + 1)):
         wakes.append(wake)
         number += 1
@@ -77,7 +77,7 @@ def after(db: Db, agent: str, number: int, limit: int) -> list[Wake]:
     return wakes
 
 
-def _read(db: Db, agent: str, entries: Sequence[Entry]) -> list[Wake]:
+def _read(db: Db, agent: str, entries: Sequence[Entry]) -> list[PastWake]:
     if not entries:
         return []
     # A wake ends in the transaction that writes its entry, which cites the wake's last call.
@@ -95,15 +95,15 @@ def _read(db: Db, agent: str, entries: Sequence[Entry]) -> list[Wake]:
     found = []
     for entry, call, cited in zip(entries, calls, shown, strict=True):
         wake, spent = wakes.get(call, (0, 0))
-        found.append(Wake(entry, acts.get(wake, [])[::-1][:_ACTS_PER_WAKE], spent, cited))
+        found.append(PastWake(entry, acts.get(wake, [])[::-1][:_ACTS_PER_WAKE], spent, cited))
     return found
 
 
-def latest(db: Db, agent: str, count: int) -> list[Wake]:
+def latest(db: Db, agent: str, count: int) -> list[PastWake]:
     return after(db, agent, max(journal.length(db, agent) - count, 0), count)
 
 
-def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[Act]]:
+def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[PastAct]]:
     """By wake, the newest first."""
     acts = defaultdict(list)
     for wake, *act in db.execute(
@@ -114,7 +114,7 @@ def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[Act]]:
     ):
         if wake < first_wake:
             break
-        acts[wake].append(Act._make(act))
+        acts[wake].append(PastAct._make(act))
     return acts
 
 

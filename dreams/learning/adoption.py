@@ -6,7 +6,7 @@ from typing import cast
 
 from dreams.learning import policy, rulebook, suggestions
 from dreams.learning.settings import LEARNING
-from dreams.learning.suggestions import Change, Outcome, Suggestion
+from dreams.learning.suggestions import SelfEdit, Suggestion, SuggestionOutcome
 from dreams.learning.switches import ADOPT, is_on
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
@@ -26,9 +26,9 @@ from habitat.trust import holds
 HEADING = Prompt("dreams.learning", "suggestions")
 
 _OUTCOMES = {
-    selves.Access.FREE: Outcome.ADOPTED,
-    selves.Access.ASK: Outcome.HELD,
-    selves.Access.LOCKED: Outcome.LAPSED,
+    selves.Access.FREE: SuggestionOutcome.ADOPTED,
+    selves.Access.ASK: SuggestionOutcome.HELD,
+    selves.Access.LOCKED: SuggestionOutcome.LAPSED,
 }
 
 
@@ -36,12 +36,12 @@ class Adopt(Arguments):
     suggestion: int
 
 
-class Offer:
+class SuggestionLine:
     """What one wake is shown, and what it has taken up so far."""
 
     def __init__(self, shown: Sequence[Suggestion]) -> None:
         self.shown = {each.id: each for each in shown}
-        self.taken: dict[int, Change] = {}
+        self.taken: dict[int, SelfEdit] = {}
 
 
 class _Whole(Line):
@@ -61,7 +61,7 @@ def _gather(draft: Draft) -> Content | None:
             current.append(each)
     if not current:
         return None
-    offer = Offer(current[:1] if small else current)
+    offer = SuggestionLine(current[:1] if small else current)
     lines = [
         _Whole(_shown(each, small), None, 0, [each.name], partial(_pass, draft, offer, each))
         for each in offer.shown.values()
@@ -89,20 +89,20 @@ def _shown(suggestion: Suggestion, small: bool) -> str:
 
 
 def _lapse(txn: Txn, suggestion: int) -> None:
-    suggestions.close(txn, suggestion, Outcome.LAPSED)
+    suggestions.close(txn, suggestion, SuggestionOutcome.LAPSED)
 
 
-def _pass(draft: Draft, offer: Offer, suggestion: Suggestion, txn: Txn) -> None:
+def _pass(draft: Draft, offer: SuggestionLine, suggestion: Suggestion, txn: Txn) -> None:
     """It was shown. To write the same change out in full is to adopt it too."""
     if suggestion.id not in offer.taken:
         rewritten = draft.files.get(suggestion.change.file)
         is_made = rewritten is not None and suggestion.change.is_made_in(rewritten)
-        outcome = Outcome.ADOPTED if is_made else Outcome.IGNORED
+        outcome = SuggestionOutcome.ADOPTED if is_made else SuggestionOutcome.IGNORED
         suggestions.close(txn, suggestion.id, outcome, draft.id)
 
 
 def _adopt(draft: Draft, wish: Adopt) -> str:
-    agent, offer = draft.agent, cast(Offer | None, draft.facts.get(SECTION.name))
+    agent, offer = draft.agent, cast(SuggestionLine | None, draft.facts.get(SECTION.name))
     suggestion = offer.shown.get(wish.suggestion) if offer else None
     if offer is None or suggestion is None or suggestion.name not in draft.sources:
         raise BadInput(f"This wake was shown no suggestion {wish.suggestion}.")
@@ -131,7 +131,7 @@ def _apply(draft: Draft, suggestion: Suggestion, call: str, txn: Txn) -> None:
     try:
         text = _changed(agent, suggestion.change, selves.intended(txn, agent.name, file) or "")
     except BadInput as refusal:
-        outcome = Outcome.LAPSED
+        outcome = SuggestionOutcome.LAPSED
         percepts.notify(txn, agent.name, f"Suggestion {suggestion.id} was not made. {refusal}")
     else:
         access = selves.edit(txn, agent, file, text, [suggestion.name, call], suggestion.reason)
@@ -140,7 +140,7 @@ def _apply(draft: Draft, suggestion: Suggestion, call: str, txn: Txn) -> None:
     suggestions.close(txn, suggestion.id, outcome, draft.id)
 
 
-def _changed(agent: Agent, change: Change, text: str) -> str:
+def _changed(agent: Agent, change: SelfEdit, text: str) -> str:
     if (changed := change.applied_to(text)) is None:
         raise BadInput(f"{change.file} no longer holds what it would replace.")
     is_policy = change.file == documents.POLICY

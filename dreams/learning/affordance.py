@@ -10,7 +10,7 @@ from pydantic import Field
 
 from actors.time import DAY, Instant
 from dreams.learning import asking, remarks
-from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
 from dreams.learning.settings import LEARNING
 from dreams.learning.switches import ADOPT, learning_job
 from habitat.agent import pages
@@ -47,18 +47,18 @@ _TRIED = Slot[Tried]("tried", Tried, Tried())
 _CONSIDERED = Slot[Mapping[str, Instant]]("affordances considered", dict[str, int], {})
 
 
-class Openings(NamedTuple):
+class UntriedOptions(NamedTuple):
     untried: Mapping[str, str]
     entries: Sequence[Entry]
     small: bool
 
 
-class _Offer(Answer):
+class _Offer(LearningAnswer):
     option: str = ""
     idea: Words
 
 
-class _Offers(Answer):
+class _Offers(LearningAnswer):
     offers: list[_Offer] = Field(max_length=10)
 
 
@@ -114,7 +114,7 @@ JOB = learning_job(
 
 
 @dataclass(frozen=True)
-class Affordance(Process[Openings, dict[str, str]]):
+class Affordance(Process[UntriedOptions, dict[str, str]]):
     skip_event = asking.SKIPPED
 
     agent: str
@@ -123,14 +123,14 @@ class Affordance(Process[Openings, dict[str, str]]):
     possible: Mapping[str, str]
     """What each thing that it can do now is for, by name."""
 
-    def find(self, db: Db, engine: Engine) -> Openings | None:
+    def find(self, db: Db, engine: Engine) -> UntriedOptions | None:
         tried, considered = set(_TRIED.get(db, self.agent).names), self._resting(db)
         names = [n for n in self.possible if n.casefold() not in tried and n not in considered]
         untried = {n: self.possible[n] for n in names[: 1 if engine.small else _MOST_CANDIDATES]}
         entries = [] if engine.small else journal.tail(db, self.agent, 3)
-        return Openings(untried, entries, engine.small) if untried else None
+        return UntriedOptions(untried, entries, engine.small) if untried else None
 
-    def request(self, db: Db, openings: Openings, engine: Engine) -> Request:
+    def request(self, db: Db, openings: UntriedOptions, engine: Engine) -> Request:
         open_goals = [] if openings.small else goals.current(db, self.agent)
         room = min(engine.prompt_tokens // 25, 60)
         page: dict[str, Sequence[str]] = {
@@ -143,7 +143,7 @@ class Affordance(Process[Openings, dict[str, str]]):
         spine, schema = clip(self.spine, engine.prompt_tokens // 20), _schema(openings)
         return asking.request(PURPOSE, db, self.agent, engine, page, schema, openings, spine=spine)
 
-    def check(self, openings: Openings, reply: Reply) -> dict[str, str]:
+    def check(self, openings: UntriedOptions, reply: Reply) -> dict[str, str]:
         if openings.small:
             ideas = dict.fromkeys(openings.untried, asking.parse_small(_Offer, reply).idea)
         else:
@@ -155,7 +155,7 @@ class Affordance(Process[Openings, dict[str, str]]):
             for name, idea in list(ideas.items())[:_MOST_OFFERS]
         }
 
-    def commit(self, txn: Txn, openings: Openings, ideas: dict[str, str], call: int) -> None:
+    def commit(self, txn: Txn, openings: UntriedOptions, ideas: dict[str, str], call: int) -> None:
         cited = [*(entry.id for entry in openings.entries), f"call:{call}"]
         for name, idea in ideas.items():
             text = f"Possible, and never tried: {name}.{f' {quote(idea)}' if idea else ''}"
@@ -165,12 +165,12 @@ class Affordance(Process[Openings, dict[str, str]]):
         considered = _CONSIDERED.get(db, self.agent)
         return {name: time for name, time in considered.items() if self.now - time < _REST}
 
-    def advance(self, txn: Txn, openings: Openings) -> None:
+    def advance(self, txn: Txn, openings: UntriedOptions) -> None:
         resting = self._resting(txn) | dict.fromkeys(openings.untried, txn.time)
         _CONSIDERED.set(txn, self.agent, resting)
 
 
-def _schema(openings: Openings) -> Schema:
+def _schema(openings: UntriedOptions) -> Schema:
     if openings.small:
         return shapes.record(idea=asking.beginning("It could help you"))
     offer = shapes.record(

@@ -22,11 +22,11 @@ Words = Annotated[str, Field(max_length=1_000), AfterValidator(lambda text: " ".
 """One line. More is accepted than a schema asks for: a slightly long reply is paid for."""
 
 
-class Answer(BaseModel):
+class LearningAnswer(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
-A = TypeVar("A", bound=Answer)
+A = TypeVar("A", bound=LearningAnswer)
 
 
 def request(

@@ -6,7 +6,7 @@ from random import Random
 from typing import cast
 
 from dreams.learning import affordance, experience, insight, metacognition, policy
-from dreams.learning.activity import Wake
+from dreams.learning.activity import PastWake
 from dreams.learning.agenda import Ground
 from habitat.model.baseline import LABEL, Baseline, Call, WakeStep, topic_of
 from habitat.model.protocol import Reply, Request
@@ -31,12 +31,12 @@ def _adopt_and_seek_company(step: WakeStep) -> Iterable[Call]:
 
 
 def _appraise(request: Request, random: Random) -> Reply:
-    stretch = cast(experience.Stretch, request.facts)
+    stretch = cast(experience.WakeBatch, request.facts)
     wakes = sorted(stretch.wakes.values(), key=lambda wake: bool(wake.acts))[-_EPISODES:]
     return Reply(to_json({"episodes": [_episode(stretch, wake, random) for wake in wakes]}))
 
 
-def _episode(stretch: experience.Stretch, wake: Wake, random: Random) -> Mapping[str, object]:
+def _episode(stretch: experience.WakeBatch, wake: PastWake, random: Random) -> Mapping[str, object]:
     topic, act = topic_of(wake.entry.text, random), next(iter(wake.acts), None)
     deed, failed = f"use {act.tool}" if act else "rest", bool(act and act.failed)
     episode: dict[str, object] = {
@@ -55,7 +55,7 @@ def _episode(stretch: experience.Stretch, wake: Wake, random: Random) -> Mapping
 
 
 def _word(request: Request, random: Random) -> Reply:
-    asked, rules = cast(policy.Questions, request.facts), []
+    asked, rules = cast(policy.PolicyQuestions, request.facts), []
     for number, item in enumerate(asked.items, 1):
         text, topic = item.text.removeprefix(f"{LABEL} "), item.text.rpartition(" ")[2]
         if item.ground is Ground.BROKEN:
@@ -70,7 +70,7 @@ def _word(request: Request, random: Random) -> Reply:
 
 
 def _reflect(request: Request, random: Random) -> Reply:
-    mirror = cast(insight.Mirror, request.facts)
+    mirror = cast(insight.InsightInput, request.facts)
     topics = {number: topic_of(entry.text, random) for number, entry in mirror.entries.items()}
     [(topic, count)] = Counter(topics.values()).most_common(1)
     file, text = list(mirror.files.items())[-1]
@@ -85,16 +85,16 @@ def _reflect(request: Request, random: Random) -> Reply:
 
 
 def _judge(request: Request, random: Random) -> Reply:
-    found = cast(metacognition.Worry, request.facts).ruts
+    found = cast(metacognition.MetacognitionInput, request.facts).signs
     signs = [
-        {"sign": number, "matters": True, "remark": f"{LABEL} That looks like {rut.kind}."}
-        for number, rut in enumerate(found, 1)
+        {"sign": number, "matters": True, "remark": f"{LABEL} That looks like {sign.kind}."}
+        for number, sign in enumerate(found, 1)
     ]
     return Reply(to_json({"signs": signs}))
 
 
 def _offer(request: Request, random: Random) -> Reply:
-    untried = list(cast(affordance.Openings, request.facts).untried)
+    untried = list(cast(affordance.UntriedOptions, request.facts).untried)
     picked = random.sample(untried, min(len(untried), 2))
     offers = [{"option": name, "idea": f"{LABEL} You could try {name}."} for name in picked]
     return Reply(to_json({"offers": offers}))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from actors.time import DAY, HOUR, Instant
-from dreams.learning import activity, rulebook, ruts
-from dreams.learning.activity import Wake
+from dreams.learning import activity, repetition, rulebook
+from dreams.learning.activity import PastWake
 from dreams.learning.switches import learning_job
 from habitat import sources
 from habitat.agent.context import Agent
@@ -36,7 +36,7 @@ class Drives(NamedTuple):
     coherence: int
 
 
-class Reading(NamedTuple):
+class DriveReading(NamedTuple):
     id: int
     time: Instant
     drives: Drives
@@ -46,11 +46,11 @@ def energy(days_left: float | None) -> float:
     return 1.0 if days_left is None else days_left / (days_left + _HALF_ENERGY_DAYS)
 
 
-def novelty(wakes: Sequence[Wake]) -> float:
-    return min(ruts.novelty(wakes[-_NEW_WAKES:], wakes[:-_NEW_WAKES]) / _FULL_NOVELTY, 1.0)
+def novelty(wakes: Sequence[PastWake]) -> float:
+    return min(repetition.novelty(wakes[-_NEW_WAKES:], wakes[:-_NEW_WAKES]) / _FULL_NOVELTY, 1.0)
 
 
-def company(wakes: Sequence[Wake], now: Instant) -> float:
+def company(wakes: Sequence[PastWake], now: Instant) -> float:
     """Each contact halves what is missing, and fades with time."""
     contact = 0.0
     for wake in wakes:
@@ -60,16 +60,16 @@ def company(wakes: Sequence[Wake], now: Instant) -> float:
     return float(1 - 0.5**contact)
 
 
-def frictions(db: Db, agent: str, wakes: Sequence[Wake], now: Instant) -> list[str]:
+def frictions(db: Db, agent: str, wakes: Sequence[PastWake], now: Instant) -> list[str]:
     """Where what it means to do and what it does have come apart."""
     failed = [next((act.name for act in wake.acts if act.failed), "") for wake in wakes]
-    stalled = [f"goal:{goal.id}" for goal in ruts.stalled_goals(db, wakes, now)]
+    stalled = [f"goal:{goal.id}" for goal in repetition.stalled_goals(db, wakes, now)]
     broken = [f"episode:{e}" for e in rulebook.breaches(db, agent, now - _FRICTION_LASTS)]
     return [*filter(None, failed), *stalled, *broken]
 
 
 def take_reading(txn: Txn, agent: str, days_left: float | None) -> Drives:
-    wakes = activity.latest(txn, agent, ruts.WINDOW)
+    wakes = activity.latest(txn, agent, repetition.WINDOW)
     friction = frictions(txn, agent, wakes, txn.time)
     coherence = _HALF_COHERENCE_FRICTION / (_HALF_COHERENCE_FRICTION + len(friction))
     levels = energy(days_left), novelty(wakes), company(wakes, txn.time), coherence
@@ -79,14 +79,14 @@ def take_reading(txn: Txn, agent: str, days_left: float | None) -> Drives:
     return drives
 
 
-def last_two(db: Db, agent: str) -> list[Reading]:
+def last_two(db: Db, agent: str) -> list[DriveReading]:
     """The newest first."""
     rows = db.execute(
         f"SELECT id, time, {', '.join(Drives._fields)} FROM drives"
         " WHERE agent = ? ORDER BY id DESC LIMIT 2",
         agent,
     )
-    return [Reading(id, time, Drives._make(levels)) for id, time, *levels in rows]
+    return [DriveReading(id, time, Drives._make(levels)) for id, time, *levels in rows]
 
 
 def _when_a_reading_is_stale(agent: Agent, wakes_seen: int) -> Instant | None:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from dreams.learning import activity
-from dreams.learning.activity import Wake
+from dreams.learning.activity import PastWake
 from habitat import sources
 from habitat.memory import graph, words
-from habitat.memory.graph import Cause, Kind, Relation, Status
+from habitat.memory.graph import BeliefStatus, MemoryKind, Provenance, Relation
 from habitat.store.db import Db, Txn
 from habitat.text import to_json
 
@@ -27,7 +27,7 @@ class Lesson(NamedTuple):
 
 
 class Episode(NamedTuple):
-    wakes: Sequence[Wake]
+    wakes: Sequence[PastWake]
     act: str
     outcome: str
     appraisal: Mapping[str, str]
@@ -41,7 +41,7 @@ class Episode(NamedTuple):
         return activity.least_trusted(self.wakes[0].entry.agent, origins)
 
 
-class Told(NamedTuple):
+class LessonEvidence(NamedTuple):
     """A stored episode, as evidence."""
 
     id: int
@@ -73,14 +73,16 @@ def remember(txn: Txn, agent: str, episode: Episode, name: str) -> None:
     """Two memories and a causal link, which `recall` and `predict` then find."""
     if not any(wake.acts for wake in episode.wakes):
         return  # Idle wakes would crowd out of recall what did happen.
-    cause, last = Cause(episode.origin, (name,)), episode.wakes[-1].entry
+    cause, last = Provenance(episode.origin, (name,)), episode.wakes[-1].entry
     ends, entries = [], None
     for text in (episode.act, episode.outcome):
         digest = graph.digest_of("episode", words.split(text))
         if (memory := graph.find(txn, agent, digest)) is None:
-            grounds = Cause(episode.origin, (last.id, name))
-            memory = graph.add(txn, agent, Kind.EPISODIC, text, digest, grounds, happened=last.time)
-            graph.hold(txn, memory, Status.HYPOTHESIS, "appraised", cause)
+            grounds = Provenance(episode.origin, (last.id, name))
+            memory = graph.add(
+                txn, agent, MemoryKind.EPISODIC, text, digest, grounds, happened=last.time
+            )
+            graph.hold(txn, memory, BeliefStatus.HYPOTHESIS, "appraised", cause)
             entries = entries or _raw_entries(txn, agent, episode)
             for entry in entries:  # So that to forget an entry is to forget this too.
                 graph.add_link(txn, agent, entry, memory, Relation.GROUNDING, 1.0, cause)
@@ -128,12 +130,12 @@ def recent_lessons(db: Db, agent: str) -> list[Lesson]:
     return list(map(Lesson._make, rows))
 
 
-def teaching(db: Db, lesson: int, after_txn: int = 0) -> list[Told]:
+def teaching(db: Db, lesson: int, after_txn: int = 0) -> list[LessonEvidence]:
     """The newest first."""
     return _told(db, "lesson = ? AND txn > ? ORDER BY id DESC LIMIT ?", lesson, after_txn, _IN_MIND)
 
 
-def several(db: Db, ids: Sequence[int]) -> list[Told]:
+def several(db: Db, ids: Sequence[int]) -> list[LessonEvidence]:
     return _told(db, "id IN (SELECT value FROM json_each(?)) ORDER BY id DESC", to_json(ids))
 
 
@@ -147,6 +149,6 @@ def last_id(db: Db, agent: str) -> int:
     return db.value("SELECT max(id) FROM episodes WHERE agent = ?", agent) or 0
 
 
-def _told(db: Db, condition: str, *values: object) -> list[Told]:
+def _told(db: Db, condition: str, *values: object) -> list[LessonEvidence]:
     rows = db.execute(f"SELECT id, act, outcome, origin FROM episodes WHERE {condition}", *values)
-    return list(map(Told._make, rows))
+    return list(map(LessonEvidence._make, rows))

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from actors.time import Instant
 from dreams.learning import activity, asking, episodes, remarks, rulebook
-from dreams.learning.activity import Wake
-from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.activity import PastWake
+from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
 from dreams.learning.episodes import Episode, Lesson
 from dreams.learning.rulebook import Rule
 from dreams.learning.settings import LEARNING
@@ -45,8 +45,8 @@ _NO_LESSON = re.compile(r"\W*(?:none|nothing(?: new)?|no(?: new)? lesson|n/?a|nu
 """What a model writes in a field that it should have left empty. It would soon recur."""
 
 
-class Stretch(NamedTuple):
-    wakes: Mapping[int, Wake]
+class WakeBatch(NamedTuple):
+    wakes: Mapping[int, PastWake]
     """By the number of the entry."""
     rules: Mapping[str, Rule]
     lessons: Mapping[str, Lesson]
@@ -54,7 +54,7 @@ class Stretch(NamedTuple):
     small: bool
 
 
-class _Appraisal(Answer):
+class _Appraisal(LearningAnswer):
     outcome: Words
     lesson: Words = ""
     purpose: Words
@@ -71,7 +71,7 @@ class _Episode(_Appraisal):
     contradicted: list[str] = Field(default_factory=list)
 
 
-class _Episodes(Answer):
+class _Episodes(LearningAnswer):
     episodes: list[_Episode] = Field(max_length=20)
 
 
@@ -99,7 +99,7 @@ JOB = learning_job("experience", when(_when_a_batch_waits), _appraise)
 
 
 @dataclass(frozen=True)
-class Critic(Process[Stretch, list[Episode]]):
+class Critic(Process[WakeBatch, list[Episode]]):
     skip_event = asking.SKIPPED
 
     agent: str
@@ -107,7 +107,7 @@ class Critic(Process[Stretch, list[Episode]]):
     batch: int
     remembers: bool
 
-    def find(self, db: Db, engine: Engine) -> Stretch | None:
+    def find(self, db: Db, engine: Engine) -> WakeBatch | None:
         oldest = journal.length(db, self.agent) - _BACKLOG * self.batch
         first = max(APPRAISED_THROUGH.get(db, self.agent), oldest)
         if not (wakes := activity.after(db, self.agent, first, self.batch)):
@@ -116,15 +116,17 @@ class Critic(Process[Stretch, list[Episode]]):
         shown = sorted(wakes, key=_eventfulness)[-(1 if engine.small else max(room, 1)) :]
         by_number = {wake.entry.number: wake for wake in wakes if wake in shown}
         if engine.small:  # It would use the labels of rules and lessons at random.
-            return Stretch(by_number, {}, {}, wakes[-1].entry.number, small=True)
+            return WakeBatch(by_number, {}, {}, wakes[-1].entry.number, small=True)
         rules = rulebook.held(db, self.agent)
         rules = rules[: asking.fitting([r.text for r in rules], engine.prompt_tokens // 5)]
         known = episodes.recent_lessons(db, self.agent)[:_LESSONS_SHOWN]
         known = known[: asking.fitting([each.text for each in known], engine.prompt_tokens // 10)]
         lessons = {f"L{number}": lesson for number, lesson in enumerate(known, 1)}
-        return Stretch(by_number, rulebook.labelled(rules), lessons, wakes[-1].entry.number, False)
+        return WakeBatch(
+            by_number, rulebook.labelled(rules), lessons, wakes[-1].entry.number, False
+        )
 
-    def request(self, db: Db, stretch: Stretch, engine: Engine) -> Request:
+    def request(self, db: Db, stretch: WakeBatch, engine: Engine) -> Request:
         each = min(engine.prompt_tokens // 2 // len(stretch.wakes), _FULLEST_WAKE_TOKENS)
         wakes = [_describe(wake, each, stretch.small) for wake in stretch.wakes.values()]
         page: dict[str, Sequence[str]] = {
@@ -136,14 +138,14 @@ class Critic(Process[Stretch, list[Episode]]):
         spine = clip(self.spine, engine.prompt_tokens // 20)
         return asking.request(PURPOSE, db, self.agent, engine, page, schema, stretch, spine=spine)
 
-    def check(self, stretch: Stretch, reply: Reply) -> list[Episode]:
+    def check(self, stretch: WakeBatch, reply: Reply) -> list[Episode]:
         if stretch.small:
             [(number, wake)] = stretch.wakes.items()
             said = asking.parse_small(_Appraisal, reply).model_dump() | _as_recorded(wake)
             return [_checked(stretch, replies.validate(_Episode, said | {"entries": [number]}))]
         return [_checked(stretch, each) for each in replies.parse(_Episodes, reply).episodes]
 
-    def commit(self, txn: Txn, stretch: Stretch, found: list[Episode], call: int) -> None:
+    def commit(self, txn: Txn, stretch: WakeBatch, found: list[Episode], call: int) -> None:
         source, known = f"call:{call}", episodes.recent_lessons(txn, self.agent)
         counted: set[tuple[object, int]] = set()
 
@@ -173,16 +175,16 @@ class Critic(Process[Stretch, list[Episode]]):
             cited = (rule.name, f"episode:{stored}")
             remarks.tell(txn, self.agent, PURPOSE, "broken rule", text, cited, episode.origin)
 
-    def advance(self, txn: Txn, stretch: Stretch) -> None:
+    def advance(self, txn: Txn, stretch: WakeBatch) -> None:
         APPRAISED_THROUGH.set(txn, self.agent, stretch.through)
 
 
-def _eventfulness(wake: Wake) -> tuple[bool, bool, bool, int]:
+def _eventfulness(wake: PastWake) -> tuple[bool, bool, bool, int]:
     failed = any(act.failed for act in wake.acts)
     return failed, bool(wake.acts), bool(wake.notes), wake.entry.number
 
 
-def _as_recorded(wake: Wake) -> dict[str, str]:
+def _as_recorded(wake: PastWake) -> dict[str, str]:
     """The act and, if the record has it, the outcome: a small model would make them up."""
     first, *rest = words.sentences(wake.entry.text) or [""]
     told = {"act": clip(first, _BAREST_WAKE_TOKENS), "outcome": " ".join(rest)}
@@ -192,7 +194,7 @@ def _as_recorded(wake: Wake) -> dict[str, str]:
     return told | {"outcome": outcome} if outcome else told
 
 
-def _describe(wake: Wake, tokens: int, small: bool) -> str:
+def _describe(wake: PastWake, tokens: int, small: bool) -> str:
     acts = sorted(sorted(wake.acts, key=lambda act: not act.failed)[:_ACTS_SHOWN])
     acts = acts[: max(tokens // _BAREST_WAKE_TOKENS, 1)]
     part = tokens // (2 * len(acts) + 2) - 8
@@ -208,7 +210,7 @@ def _describe(wake: Wake, tokens: int, small: bool) -> str:
     return "\n".join([f"{lead}: {words}", *lines])
 
 
-def _checked(stretch: Stretch, told: _Episode) -> Episode:
+def _checked(stretch: WakeBatch, told: _Episode) -> Episode:
     if not told.entries or not set(told.entries) <= stretch.wakes.keys():
         raise InvalidReply("Each episode must cite entries that are on this page.")
     appraisal = {dimension: getattr(told, dimension) for dimension in DIMENSIONS}

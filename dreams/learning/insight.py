@@ -8,9 +8,9 @@ from pydantic import Field
 
 from actors.time import HOUR, MINUTE, Instant
 from dreams.learning import activity, asking, suggestions
-from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
 from dreams.learning.settings import LEARNING
-from dreams.learning.suggestions import Change, Kind, Outcome
+from dreams.learning.suggestions import SelfEdit, SuggestionKind, SuggestionOutcome
 from dreams.learning.switches import learning_job
 from dreams.night.consolidate import sample
 from habitat.agent.context import Agent
@@ -40,28 +40,28 @@ _LONGEST_EDIT = 400
 _DECLINED_SHOWN = 3
 
 
-class Progress(NamedTuple):
+class InsightProgress(NamedTuple):
     time: Instant = 0
     through: int = 0
 
 
-PROGRESS = Slot[Progress]("insight", Progress, Progress())
+PROGRESS = Slot[InsightProgress]("insight", InsightProgress, InsightProgress())
 
 
-class Mirror(NamedTuple):
+class InsightInput(NamedTuple):
     files: Mapping[str, str]
     entries: Mapping[int, Entry]
-    declined: Sequence[Change]
+    declined: Sequence[SelfEdit]
     small: bool
 
 
 class Edit(NamedTuple):
-    change: Change
+    change: SelfEdit
     reason: str
     evidence: Sequence[Entry]
 
 
-class _Edit(Answer):
+class _Edit(LearningAnswer):
     file: str = ""
     old: str = Field("", max_length=2 * _LONGEST_EDIT)
     new: Words = ""
@@ -69,7 +69,7 @@ class _Edit(Answer):
     entries: list[int] = Field(default_factory=list, max_length=30)
 
 
-class _Edits(Answer):
+class _Edits(LearningAnswer):
     edits: list[_Edit] = Field(max_length=2 * _MOST_EDITS)
 
 
@@ -101,7 +101,7 @@ JOB = learning_job("insight", Trigger(_next_night, after=("dreamer", "memory", "
 
 
 @dataclass(frozen=True)
-class Insight(Process[Mirror, list[Edit]]):
+class Insight(Process[InsightInput, list[Edit]]):
     skip_event = asking.SKIPPED
 
     agent: str
@@ -109,7 +109,7 @@ class Insight(Process[Mirror, list[Edit]]):
     """Those that are not locked."""
     limit: int
 
-    def find(self, db: Db, engine: Engine) -> Mirror | None:
+    def find(self, db: Db, engine: Engine) -> InsightInput | None:
         oldest = journal.length(db, self.agent) - _ENTRIES_CONSIDERED
         entries = journal.after(db, self.agent, max(PROGRESS.get(db, self.agent).through, oldest))
         shown = sample(entries, min(engine.prompt_tokens * 2 // 5, _MOST_JOURNAL_TOKENS))
@@ -120,12 +120,12 @@ class Insight(Process[Mirror, list[Edit]]):
             each.change
             for file in files
             for each in suggestions.about(db, self.agent, file, _DECLINED_SHOWN)
-            if each.outcome != Outcome.ADOPTED
+            if each.outcome != SuggestionOutcome.ADOPTED
         ]
         texts = {file: documents.read(db, self.agent, file) or "" for file in files}
-        return Mirror(texts, {entry.number: entry for entry in shown}, declined, engine.small)
+        return InsightInput(texts, {entry.number: entry for entry in shown}, declined, engine.small)
 
-    def request(self, db: Db, mirror: Mirror, engine: Engine) -> Request:
+    def request(self, db: Db, mirror: InsightInput, engine: Engine) -> Request:
         page: dict[str, Sequence[str]] = {}
         if not mirror.small:  # It would only copy them.
             for file, text in mirror.files.items():
@@ -138,22 +138,22 @@ class Insight(Process[Mirror, list[Edit]]):
         ]
         return asking.request(PURPOSE, db, self.agent, engine, page, _schema(mirror), mirror)
 
-    def check(self, mirror: Mirror, reply: Reply) -> list[Edit]:
+    def check(self, mirror: InsightInput, reply: Reply) -> list[Edit]:
         if mirror.small:
             edits = _borne_out(mirror, asking.parse_small(_Edit, reply).new)
         else:
             edits = [_checked(mirror, each) for each in replies.parse(_Edits, reply).edits]
         return [edit for edit in edits if self._is_worth_putting(mirror, edit.change)][:_MOST_EDITS]
 
-    def commit(self, txn: Txn, mirror: Mirror, edits: list[Edit], call: int) -> None:
+    def commit(self, txn: Txn, mirror: InsightInput, edits: list[Edit], call: int) -> None:
         for change, reason, evidence in edits:
             quoted = "; ".join(quote(clip(entry.text, 30)) for entry in evidence[-2:])
             why = f"{reason} {len(evidence)} of your entries bear on it, such as {quoted}".strip()
             cited = [*(entry.id for entry in evidence), f"call:{call}"]
             suggestions.add(txn, self.agent, change.file, change, why, self.agent, cited)
-        PROGRESS.set(txn, self.agent, Progress(txn.time, max(mirror.entries)))
+        PROGRESS.set(txn, self.agent, InsightProgress(txn.time, max(mirror.entries)))
 
-    def _is_worth_putting(self, mirror: Mirror, change: Change) -> bool:
+    def _is_worth_putting(self, mirror: InsightInput, change: SelfEdit) -> bool:
         before = mirror.files[change.file]
         after = change.applied_to(before) or ""
         is_new = not change.is_made_in(before) and not any(
@@ -162,7 +162,7 @@ class Insight(Process[Mirror, list[Edit]]):
         return is_new and len(after) <= max(self.limit, len(before))
 
 
-def _checked(mirror: Mirror, edit: _Edit) -> Edit:
+def _checked(mirror: InsightInput, edit: _Edit) -> Edit:
     file, old = f"{edit.file.upper().removesuffix('.MD')}.md", edit.old.strip()
     if file not in mirror.files:
         raise InvalidReply(f"Only {' and '.join(mirror.files)} can be edited.")
@@ -173,19 +173,19 @@ def _checked(mirror: Mirror, edit: _Edit) -> Edit:
     cited = sorted(set(edit.entries))
     if len(cited) < FEWEST_ENTRIES or not mirror.entries.keys() >= set(cited):
         raise InvalidReply(f"An edit must cite {FEWEST_ENTRIES} or more entries on this page.")
-    change = Change(file, Kind.EDIT, [old] if old else [], edit.new)
+    change = SelfEdit(file, SuggestionKind.EDIT, [old] if old else [], edit.new)
     return Edit(change, edit.reason, [mirror.entries[number] for number in cited])
 
 
-def _borne_out(mirror: Mirror, sentence: str) -> list[Edit]:
+def _borne_out(mirror: InsightInput, sentence: str) -> list[Edit]:
     """A small model cites at random, so its evidence is found by the words that it shares."""
     terms = activity.terms_of(sentence)
     evidence = [e for e in mirror.entries.values() if len(terms & activity.terms_of(e.text)) > 1]
-    change = Change(next(iter(mirror.files)), Kind.EDIT, [], sentence)
+    change = SelfEdit(next(iter(mirror.files)), SuggestionKind.EDIT, [], sentence)
     return [Edit(change, "", evidence)] if len(evidence) >= FEWEST_ENTRIES else []
 
 
-def _schema(mirror: Mirror) -> Schema:
+def _schema(mirror: InsightInput) -> Schema:
     if mirror.small:
         return shapes.record(new=asking.beginning("I often"))
     passage: dict[str, Any] = {"type": "string", "maxLength": _LONGEST_EDIT}

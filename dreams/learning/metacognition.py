@@ -1,4 +1,4 @@
-"""Metacognition asks a model about a rut only once counting has found one."""
+"""Metacognition asks a model about a sign of repetition only once counting has found one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from typing import NamedTuple
 from pydantic import Field
 
 from actors.time import Instant
-from dreams.learning import activity, asking, remarks, ruts
-from dreams.learning.activity import Wake
-from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
-from dreams.learning.ruts import Rut
+from dreams.learning import activity, asking, remarks, repetition
+from dreams.learning.activity import PastWake
+from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
+from dreams.learning.repetition import Sign
 from dreams.learning.settings import LEARNING
 from dreams.learning.switches import learning_job
 from habitat.agent.job import JobRun
@@ -28,23 +28,23 @@ PURPOSE = "metacognition"
 _RAISED = Slot[Mapping[str, int]]("ruts raised", dict[str, int], {})
 """By kind, the entry after which it was last raised."""
 _BATCHES_OF_REST = 3
-_MOST_RUTS = 2
+_MOST_SIGNS = 2
 _ENTRY_TOKENS = 60
 
 
-class Worry(NamedTuple):
-    ruts: Sequence[Rut]
-    wakes: Sequence[Wake]
+class MetacognitionInput(NamedTuple):
+    signs: Sequence[Sign]
+    wakes: Sequence[PastWake]
     small: bool
 
 
-class _Verdict(Answer):
+class _Verdict(LearningAnswer):
     sign: int = 1
     matters: bool = True
     remark: Words = ""
 
 
-class _Verdicts(Answer):
+class _Verdicts(LearningAnswer):
     signs: list[_Verdict] = Field(max_length=10)
 
 
@@ -54,51 +54,51 @@ async def _look_for_repetition(run: JobRun) -> str:
     return await run.process(Metacognition(agent.name, agent.clock.now(), rest))
 
 
-JOB = learning_job("metacognition", after_wakes(ruts.WINDOW), _look_for_repetition)
+JOB = learning_job("metacognition", after_wakes(repetition.WINDOW), _look_for_repetition)
 
 
 @dataclass(frozen=True)
-class Metacognition(Process[Worry, dict[int, str]]):
+class Metacognition(Process[MetacognitionInput, dict[int, str]]):
     skip_event = asking.SKIPPED
 
     agent: str
     now: Instant
     rest: int
-    """Wakes before the same kind of rut is raised again."""
+    """Wakes before the same kind of sign is raised again."""
 
-    def find(self, db: Db, engine: Engine) -> Worry | None:
-        wakes = activity.latest(db, self.agent, ruts.WINDOW)
+    def find(self, db: Db, engine: Engine) -> MetacognitionInput | None:
+        wakes = activity.latest(db, self.agent, repetition.WINDOW)
         if not wakes:
             return None
         rested_since, raised = wakes[-1].entry.number - self.rest, _RAISED.get(db, self.agent)
         found = [
-            rut
-            for kind, look in ruts.SIGNS.items()
+            sign
+            for kind, look in repetition.SIGNS.items()
             if kind not in raised or raised[kind] <= rested_since
-            for rut in look(db, wakes, self.now)
+            for sign in look(db, wakes, self.now)
         ]
-        most = 1 if engine.small else _MOST_RUTS
-        return Worry(found[:most], wakes, engine.small) if found else None
+        most = 1 if engine.small else _MOST_SIGNS
+        return MetacognitionInput(found[:most], wakes, engine.small) if found else None
 
-    def request(self, db: Db, worry: Worry, engine: Engine) -> Request:
-        shown = worry.wakes[-2 if worry.small else -5 :]
+    def request(self, db: Db, seen: MetacognitionInput, engine: Engine) -> Request:
+        shown = seen.wakes[-2 if seen.small else -5 :]
         room = min(engine.prompt_tokens // 2 // len(shown), _ENTRY_TOKENS)
         page: dict[str, Sequence[str]] = {
             "Latest entries": [quote(clip(wake.entry.text, room)) for wake in shown],
-            "Signs": [f"{n}. {rut.fact}" for n, rut in enumerate(worry.ruts, 1)],
+            "Signs": [f"{n}. {sign.fact}" for n, sign in enumerate(seen.signs, 1)],
         }
-        if worry.small:
+        if seen.small:
             del page["Signs"]
-        schema = _SMALL_SCHEMA if worry.small else _SCHEMA
-        return asking.request(PURPOSE, db, self.agent, engine, page, schema, worry)
+        schema = _SMALL_SCHEMA if seen.small else _SCHEMA
+        return asking.request(PURPOSE, db, self.agent, engine, page, schema, seen)
 
-    def check(self, worry: Worry, reply: Reply) -> dict[int, str]:
+    def check(self, seen: MetacognitionInput, reply: Reply) -> dict[int, str]:
         """By sign, what to add to its fact. A sign that does not matter is left out."""
-        if worry.small:
+        if seen.small:
             verdicts = [_Verdict(remark=asking.parse_small(_Verdict, reply).remark)]
         else:
             verdicts = replies.parse(_Verdicts, reply).signs
-        if {verdict.sign for verdict in verdicts} != set(range(1, len(worry.ruts) + 1)):
+        if {verdict.sign for verdict in verdicts} != set(range(1, len(seen.signs) + 1)):
             raise InvalidReply("Answer for each sign on this page, and for no other.")
         return {
             each.sign: "" if remarks.gives_an_order(each.remark) else clip(each.remark, 80)
@@ -106,19 +106,21 @@ class Metacognition(Process[Worry, dict[int, str]]):
             if each.matters
         }
 
-    def commit(self, txn: Txn, worry: Worry, added: dict[int, str], call: int) -> None:
-        self._tell(txn, worry, added, [f"call:{call}"])
+    def commit(self, txn: Txn, seen: MetacognitionInput, added: dict[int, str], call: int) -> None:
+        self._tell(txn, seen, added, [f"call:{call}"])
 
-    def do_without(self, txn: Txn, worry: Worry, why: str) -> None:
+    def do_without(self, txn: Txn, seen: MetacognitionInput, why: str) -> None:
         """Tell the bare facts: they cost nothing, and an agent too poor to ask needs them most."""
-        self._tell(txn, worry, {n + 1: "" for n in range(len(worry.ruts))}, [])
+        self._tell(txn, seen, {n + 1: "" for n in range(len(seen.signs))}, [])
 
-    def _tell(self, txn: Txn, worry: Worry, added: Mapping[int, str], calls: list[str]) -> None:
-        for number, rut in enumerate(worry.ruts, 1):
+    def _tell(
+        self, txn: Txn, seen: MetacognitionInput, added: Mapping[int, str], calls: list[str]
+    ) -> None:
+        for number, sign in enumerate(seen.signs, 1):
             if number in added:
-                text = f"{rut.fact} {quote(added[number])}" if added[number] else rut.fact
-                remarks.tell(txn, self.agent, PURPOSE, rut.kind, text, [*rut.sources, *calls])
-        raised = {rut.kind: worry.wakes[-1].entry.number for rut in worry.ruts}
+                text = f"{sign.fact} {quote(added[number])}" if added[number] else sign.fact
+                remarks.tell(txn, self.agent, PURPOSE, sign.kind, text, [*sign.sources, *calls])
+        raised = {sign.kind: seen.wakes[-1].entry.number for sign in seen.signs}
         _RAISED.set(txn, self.agent, {**_RAISED.get(txn, self.agent), **raised})
 
 
@@ -130,7 +132,7 @@ _SCHEMA: Schema = shapes.record(
             matters={"type": "boolean"},
             remark={"type": "string", "maxLength": LONGEST_SENTENCE},
         ),
-        _MOST_RUTS,
+        _MOST_SIGNS,
         1,
     )
 )

@@ -9,11 +9,11 @@ from pydantic import Field
 
 from actors.time import MINUTE, Duration, Instant, spell
 from dreams.learning import activity, agenda, asking, episodes, rulebook, suggestions
-from dreams.learning.agenda import Ground, Item
-from dreams.learning.asking import LONGEST_SENTENCE, Answer, Words
+from dreams.learning.agenda import AgendaItem, Ground
+from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
 from dreams.learning.rulebook import Rule
 from dreams.learning.settings import LEARNING
-from dreams.learning.suggestions import Change, Kind, Outcome
+from dreams.learning.suggestions import SelfEdit, SuggestionKind, SuggestionOutcome
 from dreams.learning.switches import learning_job
 from habitat.agent.context import Agent
 from habitat.agent.job import JobRun
@@ -40,19 +40,19 @@ _ASKED = {
 }
 
 
-class Questions(NamedTuple):
-    items: Sequence[Item]
+class PolicyQuestions(NamedTuple):
+    items: Sequence[AgendaItem]
     rules: Mapping[str, Rule]
     small: bool
 
 
-class Wording(Answer):
+class Wording(LearningAnswer):
     item: int = 1
     rule: Words
     absorbs: list[str] = Field(default_factory=list, max_length=10)
 
 
-class _Wordings(Answer):
+class _Wordings(LearningAnswer):
     rules: list[Wording] = Field(max_length=10)
 
 
@@ -90,7 +90,7 @@ JOB = learning_job(
 
 
 @dataclass(frozen=True)
-class Revision(Process[Questions, dict[int, Wording]]):
+class Revision(Process[PolicyQuestions, dict[int, Wording]]):
     """Without a usable answer, the items wait until the agent has another episode."""
 
     skip_event = asking.SKIPPED
@@ -101,15 +101,15 @@ class Revision(Process[Questions, dict[int, Wording]]):
     recurrence: int
     retire_after: Duration
 
-    def find(self, db: Db, engine: Engine) -> Questions | None:
+    def find(self, db: Db, engine: Engine) -> PolicyQuestions | None:
         items = [item for item in self._items(db, engine) if item.needs_words]
         if not items:
             return None
         own = [] if engine.small else rulebook.held(db, self.agent)
         own = own[: asking.fitting([rule.text for rule in own], engine.prompt_tokens // 3)]
-        return Questions(items, rulebook.labelled(own), engine.small)
+        return PolicyQuestions(items, rulebook.labelled(own), engine.small)
 
-    def request(self, db: Db, asked: Questions, engine: Engine) -> Request:
+    def request(self, db: Db, asked: PolicyQuestions, engine: Engine) -> Request:
         page: dict[str, Sequence[str]] = {
             "POLICY": [
                 f"{label} {quote(rule.text)}{' (fixed)' * rule.is_a_persons}"
@@ -128,7 +128,7 @@ class Revision(Process[Questions, dict[int, Wording]]):
         schema = _SMALL_SCHEMA if asked.small else _SCHEMA
         return asking.request(PURPOSE, db, self.agent, engine, page, schema, asked)
 
-    def check(self, asked: Questions, reply: Reply) -> dict[int, Wording]:
+    def check(self, asked: PolicyQuestions, reply: Reply) -> dict[int, Wording]:
         if asked.small:
             return {1: _faithful(asked.items[0], asking.parse_small(Wording, reply))}
         wordings = {each.item: each for each in replies.parse(_Wordings, reply).rules}
@@ -142,7 +142,9 @@ class Revision(Process[Questions, dict[int, Wording]]):
                     raise InvalidReply(f"{clip(label, 10)} is no rule that can be absorbed.")
         return wordings
 
-    def commit(self, txn: Txn, asked: Questions, wordings: dict[int, Wording], call: int) -> None:
+    def commit(
+        self, txn: Txn, asked: PolicyQuestions, wordings: dict[int, Wording], call: int
+    ) -> None:
         for number, item in enumerate(asked.items, 1):
             if (wording := wordings.get(number)) is None:
                 self._withhold(txn, item, "The model saw no rule in it.", [f"call:{call}"])
@@ -158,7 +160,7 @@ class Revision(Process[Questions, dict[int, Wording]]):
             if not item.needs_words:
                 self._suggest(txn, item, "", [], [])
 
-    def _items(self, db: Db, engine: Engine) -> list[Item]:
+    def _items(self, db: Db, engine: Engine) -> list[AgendaItem]:
         """A small model's critic marks no rule as used, so none can be called unused."""
         waiting = [s for s in suggestions.waiting(db, self.agent) if s.change.file == POLICY]
         room = max((1 if engine.small else _MOST_ITEMS) - len(waiting), 0)
@@ -169,7 +171,7 @@ class Revision(Process[Questions, dict[int, Wording]]):
         return list(islice(free, room))
 
     def _suggest(
-        self, txn: Txn, item: Item, new: str, absorbed: Sequence[Rule], calls: Sequence[str]
+        self, txn: Txn, item: AgendaItem, new: str, absorbed: Sequence[Rule], calls: Sequence[str]
     ) -> None:
         """It must fit even if those before it are adopted too."""
         policy = documents.read(txn, self.agent, POLICY) or ""
@@ -187,7 +189,7 @@ class Revision(Process[Questions, dict[int, Wording]]):
         spare.sort(key=lambda rule: agenda.last_use(txn, rule), reverse=True)
         reason = self._reason(item)
         while True:
-            change = Change(POLICY, kind, [rule.text for rule in going], new)
+            change = SelfEdit(POLICY, kind, [rule.text for rule in going], new)
             if (text := change.applied_to(policy)) is None or text.strip() == policy.strip():
                 return self._withhold(txn, item, "It would change nothing.", calls)
             if may_become(policy, text, self.limit):
@@ -195,20 +197,20 @@ class Revision(Process[Questions, dict[int, Wording]]):
             if not spare:
                 return self._withhold(txn, item, "POLICY has no room for it.", calls)
             going.append(spare.pop())
-            kind = Kind.REPLACE if kind is Kind.ADD else kind
+            kind = SuggestionKind.REPLACE if kind is SuggestionKind.ADD else kind
             reason = f"{self._reason(item)} POLICY is full, so the least used makes room."
         origin = activity.least_trusted(self.agent, (told.origin for told in item.evidence))
         cited = list(dict.fromkeys([*_grounds(item), *(rule.name for rule in going), *calls]))
         suggestions.add(txn, self.agent, item.subject, change, reason, origin, cited)
         return None
 
-    def _withhold(self, txn: Txn, item: Item, why: str, calls: Sequence[str]) -> None:
-        change = Change(POLICY, _kind(item, item.rules), [r.text for r in item.rules], item.text)
+    def _withhold(self, txn: Txn, item: AgendaItem, why: str, calls: Sequence[str]) -> None:
+        change = SelfEdit(POLICY, _kind(item, item.rules), [r.text for r in item.rules], item.text)
         cited = [*_grounds(item), *calls]
         added = suggestions.add(txn, self.agent, item.subject, change, why, self.agent, cited)
-        suggestions.close(txn, added, Outcome.WITHHELD)
+        suggestions.close(txn, added, SuggestionOutcome.WITHHELD)
 
-    def _reason(self, item: Item) -> str:
+    def _reason(self, item: AgendaItem) -> str:
         count = len(item.evidence)
         times = {1: "once", 2: "twice"}.get(count, f"{count} times")
         last = "".join(
@@ -229,19 +231,19 @@ def may_become(policy: str, text: str, limit: int) -> bool:
     return rulebook.size(text) <= max(limit, rulebook.size(policy))
 
 
-def _kind(item: Item, going: Sequence[Rule]) -> Kind:
+def _kind(item: AgendaItem, going: Sequence[Rule]) -> SuggestionKind:
     if not item.needs_words:
-        return Kind.RETIRE
+        return SuggestionKind.RETIRE
     if item.ground is Ground.BROKEN:
-        return Kind.STRENGTHEN
-    return Kind.MERGE if going else Kind.ADD
+        return SuggestionKind.STRENGTHEN
+    return SuggestionKind.MERGE if going else SuggestionKind.ADD
 
 
-def _grounds(item: Item) -> list[str]:
+def _grounds(item: AgendaItem) -> list[str]:
     return [*item.subject.split(), *(told.name for told in item.evidence[:_EVIDENCE_CITED])]
 
 
-def _faithful(item: Item, wording: Wording) -> Wording:
+def _faithful(item: AgendaItem, wording: Wording) -> Wording:
     """A small model may wander off, and then the lesson's own words are the better rule."""
     adds_nothing = activity.terms_of(wording.rule) <= activity.terms_of(item.text)
     is_faithful = adds_nothing and activity.say_the_same(item.text, wording.rule)

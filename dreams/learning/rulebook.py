@@ -31,7 +31,7 @@ class Rule(NamedTuple):
         return self.origin == sources.OPERATOR
 
 
-class Mark(NamedTuple):
+class RuleMark(NamedTuple):
     time: Instant
     episode: int
     mark: str
@@ -97,14 +97,14 @@ def mark(txn: Txn, rule: Rule, episode: int, how: str) -> None:
     txn.insert("rule_marks", rule=rule.id, episode=episode, mark=how)
 
 
-def marks(db: Db, rule: int, after_txn: int = 0, limit: int = 20) -> list[Mark]:
+def marks(db: Db, rule: int, after_txn: int = 0, limit: int = 20) -> list[RuleMark]:
     """The newest first."""
     rows = db.execute(
         "SELECT time, episode, mark FROM rule_marks WHERE rule = ? AND txn > ?"
         " ORDER BY time DESC, id DESC LIMIT ?",
         *(rule, after_txn, limit),
     )
-    return list(map(Mark._make, rows))
+    return list(map(RuleMark._make, rows))
 
 
 def breaches(db: Db, agent: str, since: Instant) -> list[int]:

@@ -15,7 +15,7 @@ from habitat.text import to_json
 _LIFE = 14 * DAY
 
 
-class Kind(StrEnum):
+class SuggestionKind(StrEnum):
     ADD = "add"
     MERGE = "merge"
     REPLACE = "replace"
@@ -26,7 +26,7 @@ class Kind(StrEnum):
     """Of SOUL or IDENTITY."""
 
 
-class Outcome(StrEnum):
+class SuggestionOutcome(StrEnum):
     ADOPTED = "adopted"
     IGNORED = "ignored"
     HELD = "held"
@@ -37,7 +37,7 @@ class Outcome(StrEnum):
     """It was considered at night, and not put to the agent."""
 
 
-class Change(NamedTuple):
+class SelfEdit(NamedTuple):
     file: str
     kind: str
     old: Sequence[str]
@@ -46,7 +46,9 @@ class Change(NamedTuple):
     def applied_to(self, text: str) -> str | None:
         """None if what it removes is no longer there."""
         if self.file == documents.POLICY:
-            return rulebook.edited(text, self.old, self.new, first=self.kind == Kind.STRENGTHEN)
+            return rulebook.edited(
+                text, self.old, self.new, first=self.kind == SuggestionKind.STRENGTHEN
+            )
         if not self.old:
             return f"{text.rstrip()}\n{self.new}\n".lstrip("\n")
         return text.replace(self.old[0], self.new) if text.count(self.old[0]) == 1 else None
@@ -58,7 +60,7 @@ class Change(NamedTuple):
 class Suggestion(NamedTuple):
     id: int
     time: Instant
-    change: Change
+    change: SelfEdit
     reason: str
     origin: str
     outcome: str | None
@@ -73,7 +75,7 @@ def add(
     txn: Txn,
     agent: str,
     subject: str,
-    change: Change,
+    change: SelfEdit,
     reason: str,
     origin: str,
     sources: Sequence[str],
@@ -92,7 +94,7 @@ def add(
     )
 
 
-def close(txn: Txn, suggestion: int, outcome: Outcome, wake: int | None = None) -> None:
+def close(txn: Txn, suggestion: int, outcome: SuggestionOutcome, wake: int | None = None) -> None:
     txn.end("suggestions", suggestion, outcome=outcome, wake=wake)
 
 
@@ -109,13 +111,13 @@ def about(db: Db, agent: str, subject: str, limit: int = 1) -> list[Suggestion]:
 def let_old_ones_lapse(txn: Txn, agent: str) -> None:
     for suggestion in waiting(txn, agent):
         if txn.time - suggestion.time > _LIFE:
-            close(txn, suggestion.id, Outcome.LAPSED)
+            close(txn, suggestion.id, SuggestionOutcome.LAPSED)
 
 
 def _select(db: Db, condition: str, *values: object) -> list[Suggestion]:
     columns = "id, time, file, kind, old, new, reason, origin, outcome, txn"
     return [
-        Suggestion(id, time, Change(file, kind, json.loads(old), new), *rest)
+        Suggestion(id, time, SelfEdit(file, kind, json.loads(old), new), *rest)
         for id, time, file, kind, old, new, *rest in db.execute(
             f"SELECT {columns} FROM suggestions WHERE {condition}", *values
         )

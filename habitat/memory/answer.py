@@ -17,7 +17,7 @@ from habitat.memory.operations import (
     LONGEST_NAME,
     MOST_ENTITIES,
     RELATIONS,
-    Operation,
+    GraphOperation,
 )
 from habitat.model import replies, shapes
 from habitat.model.protocol import Reply, Schema
@@ -94,6 +94,6 @@ def in_lists(operations: Iterable[Mapping[str, Any]]) -> dict[str, list[dict[str
     items = _items(())
     lists: dict[str, list[dict[str, Any]]] = {op: [] for op in items}
     for each in operations:
-        whole = {**dict(Operation(op=each["op"])), **each}
+        whole = {**dict(GraphOperation(op=each["op"])), **each}
         lists[each["op"]].append({name: whole[name] for name in items[each["op"]]["properties"]})
     return {name: lists[op] for name, op in LISTS.items()}

@@ -55,7 +55,7 @@ def _gist(memory: Memory) -> str:
 
 
 def _weigh(request: Request, random: Random) -> Reply:
-    asked = cast(night.Questions, request.facts)
+    asked = cast(night.NightQuestions, request.facts)
     principles = []
     for number, cluster in enumerate(asked.clusters, 1):
         [(topic, _)] = Counter(topic_of(belief.text, random) for belief in cluster).most_common(1)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from actors.time import Instant
 from habitat.memory import graph, retraction, words
 from habitat.memory.graph import (
-    Cause,
+    BeliefStatus,
     Evidence,
-    Kind,
     Link,
     Memory,
+    MemoryKind,
+    Provenance,
     Relation,
     Shelved,
-    Status,
     is_outside,
 )
 from habitat.sources import OPERATOR
@@ -24,16 +24,16 @@ _ENTITY_WEIGHT = 0.5
 _CONFLICTS_KEPT = 20
 
 
-class Claim(NamedTuple):
+class BeliefClaim(NamedTuple):
     text: str
-    kind: Kind
+    kind: MemoryKind
     evidence: Evidence | None
     """What the model takes it to be. None for the agent's own thought."""
     grounds: Sequence[Memory]
     """The raw entries that say it; at least one."""
 
 
-def believe(txn: Txn, claim: Claim, call: str) -> Memory:
+def believe(txn: Txn, claim: BeliefClaim, call: str) -> Memory:
     """Add a belief. If it is there in the same words, the claim is more evidence for it."""
     first = claim.grounds[0]
     digest = _digest(claim.text)
@@ -46,7 +46,14 @@ def believe(txn: Txn, claim: Claim, call: str) -> Memory:
     cited = dict.fromkeys(source for entry in claim.grounds for source in entry.sources)
     evidence = _evidence(claim)
     belief = graph.add(
-        *(txn, first.agent, claim.kind, claim.text, digest, Cause(author.origin, (*cited, call))),
+        *(
+            txn,
+            first.agent,
+            claim.kind,
+            claim.text,
+            digest,
+            Provenance(author.origin, (*cited, call)),
+        ),
         speaker=author.speaker,
         happened=first.happened,
         evidence=evidence,
@@ -54,11 +61,11 @@ def believe(txn: Txn, claim: Claim, call: str) -> Memory:
     cause = _cause(claim, call)
     for ground in dict.fromkeys(claim.grounds):
         graph.add_link(txn, first.agent, ground.id, belief, Relation.GROUNDING, 1.0, cause)
-    status = Status.VERIFIED if _was_witnessed(claim) else Status.HYPOTHESIS
+    status = BeliefStatus.VERIFIED if _was_witnessed(claim) else BeliefStatus.HYPOTHESIS
     return graph.hold(txn, belief, status, "formed", cause)
 
 
-def corroborate(txn: Txn, belief: Memory, claim: Claim, call: str) -> Memory:
+def corroborate(txn: Txn, belief: Memory, claim: BeliefClaim, call: str) -> Memory:
     """The agent's own thoughts add nothing: it may only be repeating what it recalled."""
     if belief.shelved == Shelved.MERGED and belief.successor:
         return corroborate(txn, graph.get(txn, belief.successor), claim, call)
@@ -76,7 +83,7 @@ def corroborate(txn: Txn, belief: Memory, claim: Claim, call: str) -> Memory:
         rivals = [link.other(belief.id) for link in _conflicts_of(txn, belief.id)]
         rivals += [belief.successor] if belief.successor else []
         seen = belief._replace(
-            status=Status.VERIFIED, evidence=Evidence.OBSERVED, shelved=None, successor=None
+            status=BeliefStatus.VERIFIED, evidence=Evidence.OBSERVED, shelved=None, successor=None
         )
         graph.restate(txn, seen, "observed", cause)
         for rival in graph.several(txn, rivals).values():
@@ -87,7 +94,7 @@ def corroborate(txn: Txn, belief: Memory, claim: Claim, call: str) -> Memory:
     return graph.get(txn, belief.id)
 
 
-def supersede(txn: Txn, old: Memory, new: Memory, fate: Status, cause: Cause) -> None:
+def supersede(txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, cause: Provenance) -> None:
     """Weaker evidence cannot replace stronger. It only raises a conflict."""
     if _rank(new) < _rank(old):
         contradict(txn, new, old, 1.0, cause)
@@ -95,7 +102,7 @@ def supersede(txn: Txn, old: Memory, new: Memory, fate: Status, cause: Cause) ->
         overturn(txn, old, new, fate, "replaced", cause)
 
 
-def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Cause) -> None:
+def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Provenance) -> None:
     """A later observation settles the matter. Anything else leaves it for the agent to test."""
     if one.id == other.id or one.shelved or other.shelved:
         return
@@ -106,28 +113,30 @@ def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Cause
         graph.link(txn, one.agent, newer.id, older.id, Relation.CONTRADICTS, weight, cause)
 
 
-def overturn(txn: Txn, old: Memory, new: Memory, fate: Status, reason: str, cause: Cause) -> None:
+def overturn(
+    txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, reason: str, cause: Provenance
+) -> None:
     """The entries that said it leave recall with it, or they would teach it again."""
     gone = old._replace(status=fate, shelved=Shelved.OVERTURNED, successor=new.id)
     shelve(txn, gone, reason, cause)
     still_needed, said = grounds(txn, new.id), grounds(txn, old.id)
-    if fate is Status.MISTAKEN:
+    if fate is BeliefStatus.MISTAKEN:
         said += retraction.restating(txn, old, new, still_needed[-1].id if still_needed else new.id)
     spent = [entry for entry in sorted(set(said) - set(still_needed)) if not entry.shelved]
     retraction.withdraw(txn, spent, old, new, cause)
-    if old.kind == Kind.ENTRY and cause.origin != OPERATOR:
+    if old.kind == MemoryKind.ENTRY and cause.origin != OPERATOR:
         retraction.keep_the_rest(txn, old, new.text, cause)
     for link in graph.links(txn, "tail = ? AND kind = ?", old.id, Relation.SUPPORTS):
         _doubt(txn, graph.get(txn, link.head), old, cause)
 
 
-def shelve(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
+def shelve(txn: Txn, memory: Memory, reason: str, cause: Provenance) -> None:
     graph.restate(txn, memory, reason, cause)
     for link in _conflicts_of(txn, memory.id):
         txn.end("links", link.id)
 
 
-def merge(txn: Txn, one: Memory, other: Memory, cause: Cause) -> None:
+def merge(txn: Txn, one: Memory, other: Memory, cause: Provenance) -> None:
     """The better founded of two beliefs that say the same takes over the other's links."""
     spare, kept = sorted((one, other), key=lambda belief: (_rank(belief), -belief.id))
     for link in graph.around(txn, spare.id):
@@ -139,7 +148,12 @@ def merge(txn: Txn, one: Memory, other: Memory, cause: Cause) -> None:
 
 
 def conclude(
-    txn: Txn, kind: Kind, text: str, status: Status, premises: Sequence[Memory], cause: Cause
+    txn: Txn,
+    kind: MemoryKind,
+    text: str,
+    status: BeliefStatus,
+    premises: Sequence[Memory],
+    cause: Provenance,
 ) -> Memory | None:
     """A belief that rests on other beliefs. None if it is there already."""
     agent = premises[0].agent
@@ -150,7 +164,7 @@ def conclude(
     weakest = next(
         (e for e in (None, Evidence.TOLD, Evidence.READ) if e in kinds), Evidence.OBSERVED
     )
-    cited = Cause(origin, (*(premise.name for premise in premises), *cause.sources))
+    cited = Provenance(origin, (*(premise.name for premise in premises), *cause.sources))
     belief = graph.add(txn, agent, kind, text, digest, cited, happened=txn.time, evidence=weakest)
     held = graph.hold(txn, belief, status, "concluded", cause)
     for premise in premises:
@@ -158,10 +172,15 @@ def conclude(
     return held
 
 
-def mention(txn: Txn, belief: Memory, name: str, cause: Cause) -> None:
+def mention(txn: Txn, belief: Memory, name: str, cause: Provenance) -> None:
     digest = graph.digest_of("entity", words.split(name))
     entity = graph.find(txn, belief.agent, digest) or graph.add(
-        txn, belief.agent, Kind.ENTITY, name, digest, Cause(belief.origin, belief.sources)
+        txn,
+        belief.agent,
+        MemoryKind.ENTITY,
+        name,
+        digest,
+        Provenance(belief.origin, belief.sources),
     )
     if graph.between(txn, entity, belief.id, Relation.GROUNDING) is None:
         graph.add_link(
@@ -169,31 +188,35 @@ def mention(txn: Txn, belief: Memory, name: str, cause: Cause) -> None:
         )
 
 
-def correct(txn: Txn, old: Memory, text: str, cause: Cause) -> Memory:
+def correct(txn: Txn, old: Memory, text: str, cause: Provenance) -> Memory:
     """The operator's correction, which stands until an observation goes against it."""
-    kind = Kind.SEMANTIC if old.kind in (Kind.ENTRY, Kind.ENTITY) else Kind(old.kind)
+    kind = (
+        MemoryKind.SEMANTIC
+        if old.kind in (MemoryKind.ENTRY, MemoryKind.ENTITY)
+        else MemoryKind(old.kind)
+    )
     digest = graph.digest_of("correction", cause)
     new = graph.get(
         txn,
         graph.add(txn, old.agent, kind, text, digest, cause, happened=txn.time, evidence="told"),
     )
-    graph.hold(txn, new.id, Status.VERIFIED, f"corrects {old.name}", cause)
-    overturn(txn, old, new, Status.MISTAKEN, "corrected by the operator", cause)
+    graph.hold(txn, new.id, BeliefStatus.VERIFIED, f"corrects {old.name}", cause)
+    overturn(txn, old, new, BeliefStatus.MISTAKEN, "corrected by the operator", cause)
     for link in graph.links(txn, "tail = ? AND kind = ?", old.id, Relation.GROUNDING):
         drawn = graph.get(txn, link.head)
         if not drawn.shelved and words.overlap(drawn.text, text):
-            overturn(txn, drawn, new, Status.MISTAKEN, f"it was drawn from {old.name}", cause)
+            overturn(txn, drawn, new, BeliefStatus.MISTAKEN, f"it was drawn from {old.name}", cause)
     return new
 
 
-def forget(txn: Txn, memory: Memory, cause: Cause) -> list[Memory]:
+def forget(txn: Txn, memory: Memory, cause: Provenance) -> list[Memory]:
     """Take it out of recall, with the entries that said it and what was drawn from it."""
     gone = {memory.id: memory} | {entry.id: entry for entry in grounds(txn, memory.id)}
     waiting = [memory]
     while waiting:
         for link in graph.links(txn, "tail = ? ORDER BY id", (premise := waiting.pop()).id):
             drawn = graph.get(txn, link.head)
-            said = link.kind == Relation.GROUNDING and premise.kind == Kind.ENTRY
+            said = link.kind == Relation.GROUNDING and premise.kind == MemoryKind.ENTRY
             if (said or premise.name in drawn.sources) and drawn.id not in gone:
                 gone[drawn.id] = drawn
                 waiting.append(drawn)
@@ -208,7 +231,9 @@ def grounds(db: Db, *held: int) -> list[Memory]:
     """The raw entries that say these beliefs, oldest first."""
     said = "SELECT tail FROM links WHERE head = ? AND kind = ? AND ended IS NULL"
     tails = [tail for belief in held for (tail,) in db.execute(said, belief, Relation.GROUNDING)]
-    return [memory for memory in graph.several(db, tails).values() if memory.kind == Kind.ENTRY]
+    return [
+        memory for memory in graph.several(db, tails).values() if memory.kind == MemoryKind.ENTRY
+    ]
 
 
 def occasions(entries: Iterable[Memory]) -> set[Instant]:
@@ -228,19 +253,19 @@ def conflicts(db: Db, agent: str) -> list[tuple[Memory, Memory]]:
 
 def _rank(belief: Memory) -> int:
     if belief.evidence == Evidence.OBSERVED:
-        return 3 if belief.status == Status.VERIFIED else 2
-    if belief.status == Status.VERIFIED:
+        return 3 if belief.status == BeliefStatus.VERIFIED else 2
+    if belief.status == BeliefStatus.VERIFIED:
         return 2
     return 0 if is_outside(belief.origin) and belief.evidence == Evidence.TOLD else 1
 
 
-def _fate(belief: Memory) -> Status:
+def _fate(belief: Memory) -> BeliefStatus:
     """What was seen to be so has stopped being so. Anything else never was."""
-    seen = (belief.evidence, belief.status) == (Evidence.OBSERVED, Status.VERIFIED)
-    return Status.SUPERSEDED if seen else Status.MISTAKEN
+    seen = (belief.evidence, belief.status) == (Evidence.OBSERVED, BeliefStatus.VERIFIED)
+    return BeliefStatus.SUPERSEDED if seen else BeliefStatus.MISTAKEN
 
 
-def _evidence(claim: Claim) -> Evidence | None:
+def _evidence(claim: BeliefClaim) -> Evidence | None:
     """A model may say that an observation was only read, but never make one of hearsay."""
     kinds = {entry.evidence for entry in claim.grounds}
     if Evidence.OBSERVED not in kinds and kinds != {None}:
@@ -248,19 +273,19 @@ def _evidence(claim: Claim) -> Evidence | None:
     return claim.evidence
 
 
-def _was_witnessed(claim: Claim) -> bool:
+def _was_witnessed(claim: BeliefClaim) -> bool:
     seen = any(entry.evidence == Evidence.OBSERVED for entry in claim.grounds)
     return seen and claim.evidence == Evidence.OBSERVED
 
 
-def _doubt(txn: Txn, belief: Memory, premise: Memory, cause: Cause) -> None:
+def _doubt(txn: Txn, belief: Memory, premise: Memory, cause: Provenance) -> None:
     """A conclusion falls with a belief that it was drawn from."""
     if premise.name in belief.sources and not belief.shelved:
-        fallen = belief._replace(status=Status.SUPERSEDED, shelved=Shelved.OVERTURNED)
+        fallen = belief._replace(status=BeliefStatus.SUPERSEDED, shelved=Shelved.OVERTURNED)
         shelve(txn, fallen, f"it rested on {premise.name}", cause)
 
 
-def _ground(txn: Txn, belief: int, entries: Iterable[Memory], cause: Cause) -> None:
+def _ground(txn: Txn, belief: int, entries: Iterable[Memory], cause: Provenance) -> None:
     for entry in entries:
         graph.link(txn, entry.agent, entry.id, belief, Relation.GROUNDING, 1.0, cause)
 
@@ -269,8 +294,8 @@ def _conflicts_of(db: Db, memory: int) -> list[Link]:
     return [link for link in graph.around(db, memory) if link.kind == Relation.CONTRADICTS]
 
 
-def _cause(claim: Claim, call: str) -> Cause:
-    return Cause(claim.grounds[0].agent, (*(entry.name for entry in claim.grounds), call))
+def _cause(claim: BeliefClaim, call: str) -> Provenance:
+    return Provenance(claim.grounds[0].agent, (*(entry.name for entry in claim.grounds), call))
 
 
 def _digest(text: str) -> bytes:

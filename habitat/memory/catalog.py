@@ -14,7 +14,7 @@ from actors.time import HOUR, Instant
 from habitat.late import np
 from habitat.memory import keywords, traits, words
 from habitat.memory.additions import Addition, Additions
-from habitat.memory.graph import Kind
+from habitat.memory.graph import MemoryKind
 from habitat.store.db import Cache, Db
 
 Places: TypeAlias = "np.typing.NDArray[np.int64]"
@@ -121,7 +121,7 @@ class Catalog:
                 before, conversation = 0, place
                 self.conversations += 1
             row = memory, happened, terms, bits, self._speaker(speaker), before, 0, conversation
-            self._table[:10, place] = (*row, kind != Kind.ENTRY, file is not None)
+            self._table[:10, place] = (*row, kind != MemoryKind.ENTRY, file is not None)
             self.size, self._last_memory = place, memory
             self.total_terms += terms
             if self._has_every_term or self._postings:

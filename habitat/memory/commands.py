@@ -33,7 +33,10 @@ def list_memories(
     from habitat.memory import graph
     from habitat.memory.exports import row
 
-    kind, status = _one_of("kind", kind, graph.Kind), _one_of("status", status, graph.Status)
+    kind, status = (
+        _one_of("kind", kind, graph.MemoryKind),
+        _one_of("status", status, graph.BeliefStatus),
+    )
     with homes.snapshot(home) as db:
         found = graph.select(
             db,

@@ -3,7 +3,7 @@
 from habitat.agent.context import Society
 from habitat.errors import BadInput
 from habitat.memory import beliefs, graph
-from habitat.memory.graph import Cause, Kind, Memory
+from habitat.memory.graph import Memory, MemoryKind, Provenance
 from habitat.records import events
 from habitat.sources import OPERATOR
 from habitat.store.db import Db, Txn
@@ -23,15 +23,17 @@ def _correct(txn: Txn, society: Society, command: Input) -> str:
     old = existing(txn, command.payload["memory"])
     if old.successor:
         raise BadInput(f"{old.name} has been replaced. Correct memory:{old.successor} instead.")
-    if old.kind == Kind.ENTITY:
+    if old.kind == MemoryKind.ENTITY:
         raise BadInput(f"{old.name} is an entity, which claims nothing. Correct a belief about it.")
-    new = beliefs.correct(txn, old, command.payload["text"], Cause(OPERATOR, (command.source,)))
+    new = beliefs.correct(
+        txn, old, command.payload["text"], Provenance(OPERATOR, (command.source,))
+    )
     return _logged(txn, command, old, f"{old.agent}'s {old.name} is replaced by {new.name}.")
 
 
 def _forget(txn: Txn, society: Society, command: Input) -> str:
     memory = existing(txn, command.payload["memory"])
-    if not (gone := beliefs.forget(txn, memory, Cause(OPERATOR, (command.source,)))):
+    if not (gone := beliefs.forget(txn, memory, Provenance(OPERATOR, (command.source,)))):
         return f"{memory.name} was forgotten already."
     names = ", ".join(each.name for each in gone)
     return _logged(txn, command, memory, f"{memory.agent} no longer recalls {names}.")

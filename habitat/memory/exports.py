@@ -6,7 +6,7 @@ from typing import Any
 
 from actors.time import iso
 from habitat.memory import graph
-from habitat.memory.graph import Kind, Memory, Relation
+from habitat.memory.graph import Memory, MemoryKind, Relation
 from habitat.store.db import Db
 
 FIELDS = (
@@ -22,7 +22,7 @@ def row(db: Db, memory: Memory) -> dict[str, Any]:
     """A belief held from when it was formed, or last revived, until it was overturned."""
     held_from = held_until = None
     for standing in graph.standings(db, memory.id) if memory.status else ():
-        if standing.status in (graph.Status.MISTAKEN, graph.Status.SUPERSEDED):
+        if standing.status in (graph.BeliefStatus.MISTAKEN, graph.BeliefStatus.SUPERSEDED):
             held_until = held_until or iso(standing.time)
         elif held_from is None or held_until is not None:
             held_from, held_until = iso(standing.time), None
@@ -57,7 +57,7 @@ def graphml(db: Db, agent: str) -> Iterator[str]:
             web.add_edge(
                 f"memory:{memory.follows}", memory.name, kind=str(Relation.TEMPORAL), weight=1.0
             )
-        if memory.successor and memory.kind != Kind.ENTRY:
+        if memory.successor and memory.kind != MemoryKind.ENTRY:
             web.add_edge(memory.name, f"memory:{memory.successor}", kind="replaced by", weight=1.0)
     for link in graph.links(db, "agent = ? ORDER BY id", agent):
         ends = f"memory:{link.tail}", f"memory:{link.head}"

@@ -14,7 +14,7 @@ from habitat.store.db import Cache, Db, Txn
 from habitat.text import to_json
 
 
-class Kind(StrEnum):
+class MemoryKind(StrEnum):
     ENTRY = "entry"
     """Raw text, as it was written or said."""
     EPISODIC = "episodic"
@@ -25,7 +25,7 @@ class Kind(StrEnum):
     PRINCIPLE = "principle"
 
 
-class Status(StrEnum):
+class BeliefStatus(StrEnum):
     HYPOTHESIS = "hypothesis"
     VERIFIED = "verified"
     MISTAKEN = "mistaken"
@@ -58,7 +58,7 @@ class Relation(StrEnum):
     CONTRADICTS = "contradicts"
 
 
-class Cause(NamedTuple):
+class Provenance(NamedTuple):
     """Who made a change to the graph, and on what grounds."""
 
     origin: str
@@ -105,7 +105,7 @@ class Memory(NamedTuple):
         return self.evidence == Evidence.OBSERVED and self.first_source.startswith("action:")
 
 
-class Standing(NamedTuple):
+class MemoryStanding(NamedTuple):
     time: Instant
     status: str | None
     evidence: str | None
@@ -130,8 +130,8 @@ class Link(NamedTuple):
         return source_ids.unpack(self.packed_sources)
 
     @property
-    def cause(self) -> Cause:
-        return Cause(self.origin, self.sources)
+    def cause(self) -> Provenance:
+        return Provenance(self.origin, self.sources)
 
     def other(self, end: int) -> int:
         return self.head if end == self.tail else self.tail
@@ -167,10 +167,10 @@ def digest_of(*parts: object) -> bytes:
 def add(
     txn: Txn,
     agent: str,
-    kind: Kind,
+    kind: MemoryKind,
     text: str,
     digest: bytes,
-    cause: Cause,
+    cause: Provenance,
     *,
     speaker: str = "",
     happened: Instant | None = None,
@@ -240,7 +240,7 @@ def _at_hand(db: Db) -> dict[int, Memory]:
     return at_hand
 
 
-def restate(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
+def restate(txn: Txn, memory: Memory, reason: str, cause: Provenance) -> None:
     """Make the status, evidence, shelf and successor of this value the memory's standing."""
     txn.execute(
         "UPDATE standings SET ended = ? WHERE memory = ? AND ended IS NULL", txn.number, memory.id
@@ -249,14 +249,14 @@ def restate(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
     _add_standing(txn, memory, reason, cause)
 
 
-def hold(txn: Txn, new: int, status: Status, reason: str, cause: Cause) -> Memory:
+def hold(txn: Txn, new: int, status: BeliefStatus, reason: str, cause: Provenance) -> Memory:
     """Give its first standing to a memory that this transaction has added."""
     held = _at_hand(txn)[new] = get(txn, new)._replace(status=str(status))
     _add_standing(txn, held, reason, cause)
     return held
 
 
-def _add_standing(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
+def _add_standing(txn: Txn, memory: Memory, reason: str, cause: Provenance) -> None:
     txn.insert(
         "standings",
         agent=memory.agent,
@@ -271,14 +271,14 @@ def _add_standing(txn: Txn, memory: Memory, reason: str, cause: Cause) -> None:
     )
 
 
-def standings(db: Db, memory: int) -> list[Standing]:
+def standings(db: Db, memory: int) -> list[MemoryStanding]:
     """Oldest first."""
     rows = db.execute(
         "SELECT time, status, evidence, shelved, successor, reason, origin, sources"
         " FROM standings WHERE memory = ? ORDER BY id",
         memory,
     )
-    return list(map(Standing._make, rows))
+    return list(map(MemoryStanding._make, rows))
 
 
 def predecessors(db: Db, memory: int) -> list[Memory]:
@@ -287,7 +287,7 @@ def predecessors(db: Db, memory: int) -> list[Memory]:
 
 
 def link(
-    txn: Txn, agent: str, tail: int, head: int, kind: str, weight: float, cause: Cause
+    txn: Txn, agent: str, tail: int, head: int, kind: str, weight: float, cause: Provenance
 ) -> None:
     """Add a link. One that is there already takes the new weight, and keeps its sources too."""
     if tail == head:
@@ -298,11 +298,11 @@ def link(
         if (old.weight, old.sources) == (weight, sources):
             return
         txn.end("links", old.id)
-    add_link(txn, agent, tail, head, kind, weight, Cause(cause.origin, sources))
+    add_link(txn, agent, tail, head, kind, weight, Provenance(cause.origin, sources))
 
 
 def add_link(
-    txn: Txn, agent: str, tail: int, head: int, kind: str, weight: float, cause: Cause
+    txn: Txn, agent: str, tail: int, head: int, kind: str, weight: float, cause: Provenance
 ) -> None:
     """One that is known not to be there."""
     txn.insert(

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from actors.time import Instant
 from habitat.memory import graph, words
-from habitat.memory.echoes import Echoes
-from habitat.memory.graph import Cause, Evidence, Kind, Shelved
+from habitat.memory.duplicates import DuplicateFilter
+from habitat.memory.graph import Evidence, MemoryKind, Provenance, Shelved
 from habitat.records import distrust, journal
 from habitat.records.journal import Entry
 from habitat.store.db import Db, Txn
@@ -41,23 +41,25 @@ def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
         evidence = Evidence.OBSERVED if acted else None
         if distrust.heard_in(txn, entry, distrust.Kind.HEARD):  # It may only be passing on a claim.
             evidence = Evidence.TOLD
-        _entry(txn, entry, Echoes(txn, agent, briefing), evidence)
+        _entry(txn, entry, DuplicateFilter(txn, agent, briefing), evidence)
         TAKEN_THROUGH.set(txn, agent, entry.number)
 
 
-def _entry(txn: Txn, entry: Entry, echoes: Echoes, evidence: Evidence | None) -> None:
+def _entry(txn: Txn, entry: Entry, duplicates: DuplicateFilter, evidence: Evidence | None) -> None:
     said = dict.fromkeys(words.sentences(entry.text))
-    fresh = [each for each in said if echoes.is_new(each, witnessed=evidence is Evidence.OBSERVED)]
+    fresh = [
+        each for each in said if duplicates.is_new(each, witnessed=evidence is Evidence.OBSERVED)
+    ]
     if quoted := distrust.heard_in(txn, entry, distrust.Kind.QUOTED):
         evidence = Evidence.TOLD
-    cause = Cause(quoted or entry.agent, (entry.id,))
+    cause = Provenance(quoted or entry.agent, (entry.id,))
     _keep(txn, entry.agent, fresh, cause, evidence, entry.time, "")
 
 
 def _note(txn: Txn, agent: str, table: str, row: int, source: str) -> None:
     time, origin, text = txn.row(f"SELECT time, origin, text FROM {table} WHERE id = ?", row)
     if origin != agent:
-        told = Cause(origin, (source,))
+        told = Provenance(origin, (source,))
         _keep(txn, agent, words.sentences(text), told, Evidence.TOLD, time, speaker=origin)
 
 
@@ -72,14 +74,22 @@ def _result(txn: Txn, agent: str, action: int, source: str) -> bool:
         return False
     if graph.is_outside(origin):
         _keep(
-            txn, agent, words.sentences(result), Cause(origin, (source,)), Evidence.READ, time, ""
+            txn,
+            agent,
+            words.sentences(result),
+            Provenance(origin, (source,)),
+            Evidence.READ,
+            time,
+            "",
         )
         return False
     text = f"{tool} {arguments} → {' '.join(result.split())[:PASSAGE]}"
     for repeat in range(_REPEATS_KEPT):
         if graph.find(txn, agent, digest := graph.digest_of("observed", text, repeat)) is None:
-            cause, seen = Cause(agent, (source,)), Evidence.OBSERVED
-            graph.add(txn, agent, Kind.ENTRY, text, digest, cause, happened=time, evidence=seen)
+            cause, seen = Provenance(agent, (source,)), Evidence.OBSERVED
+            graph.add(
+                txn, agent, MemoryKind.ENTRY, text, digest, cause, happened=time, evidence=seen
+            )
             break
     return True
 
@@ -88,7 +98,7 @@ def _keep(
     txn: Txn,
     agent: str,
     sentences: Iterable[str],
-    cause: Cause,
+    cause: Provenance,
     evidence: Evidence | None,
     time: Instant,
     speaker: str,
@@ -104,7 +114,7 @@ def _keep(
             known = graph.find(txn, agent, digest := graph.digest_of("entry", cause, text))
         if known is None:
             follows = graph.add(
-                *(txn, agent, Kind.ENTRY, text, digest, cause),
+                *(txn, agent, MemoryKind.ENTRY, text, digest, cause),
                 speaker=speaker,
                 happened=time,
                 evidence=evidence,

@@ -6,8 +6,8 @@ from habitat.agent.job import NO_PULSE, Job, JobRun
 from habitat.agent.triggers import NOW, Trigger, birth_of, dawns, last_dawn, when
 from habitat.life.sections import FRAMES, HOW, QUESTION
 from habitat.memory import intake, keeper
-from habitat.memory.echoes import Echoes
-from habitat.memory.night import PROGRESS, Night
+from habitat.memory.duplicates import DuplicateFilter
+from habitat.memory.night import PROGRESS, MemoryNight
 from habitat.memory.settings import MEMORY
 from habitat.store.db import Txn
 
@@ -45,12 +45,14 @@ def _next_batch_or_night(agent: Agent, _: int) -> Instant:
 async def _distil(run: JobRun) -> str:
     """Distil one batch. If none is left from before the dawn, do the night's work."""
     agent, store = run.agent, run.agent.store
-    echoes = Echoes(store, agent.name, _briefing(agent))
+    duplicates = DuplicateFilter(store, agent.name, _briefing(agent))
     dawn = last_dawn(agent, PROGRESS.get(store, agent.name).dawn, _AFTER_DAWN)
     oldest = keeper.due(store, agent.name, batch=1, wait=0)
     if dawn is None or (oldest is not None and oldest <= dawn):
-        return await run.process(keeper.Keeper(agent.name, agent.settings[MEMORY].batch, echoes))
-    night = Night(agent.name, dawn, echoes)
+        return await run.process(
+            keeper.BeliefDistiller(agent.name, agent.settings[MEMORY].batch, duplicates)
+        )
+    night = MemoryNight(agent.name, dawn, duplicates)
     store.transact(night.tidy)
     pulse = await run.process(night)
     store.transact(night.finish)

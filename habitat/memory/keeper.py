@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from actors.time import Duration, Instant
 from habitat.agent.process import Process
-from habitat.memory import answer, gleaning, graph, operations, wording
-from habitat.memory.echoes import Echoes
-from habitat.memory.graph import Evidence, Kind, Memory
-from habitat.memory.operations import Operation
+from habitat.memory import answer, graph, operations, small_model_extraction, wording
+from habitat.memory.duplicates import DuplicateFilter
+from habitat.memory.graph import Evidence, Memory, MemoryKind
+from habitat.memory.operations import GraphOperation
 from habitat.memory.recall import beliefs_like, imports_like
 from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request
@@ -53,14 +53,14 @@ def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
 
 
 @dataclass(frozen=True)
-class Keeper(Process[Batch, list[Operation]]):
+class BeliefDistiller(Process[Batch, list[GraphOperation]]):
     """Without a usable answer, the entries stay searchable as they are."""
 
     skip_event = "memory skipped"
 
     agent: str
     batch: int
-    echoes: Echoes
+    duplicates: DuplicateFilter
 
     def find(self, db: Db, engine: Engine) -> Batch | None:
         most = min(self.batch, max(engine.max_output_tokens // _OUTPUT_TOKENS_PER_ENTRY, 8))
@@ -79,7 +79,10 @@ class Keeper(Process[Batch, list[Operation]]):
 
     def request(self, db: Db, batch: Batch, engine: Engine) -> Request:
         if batch.small:
-            fresh, schema = gleaning.blocks(batch.entries), gleaning.schema(batch.entries)
+            fresh, schema = (
+                small_model_extraction.blocks(batch.entries),
+                small_model_extraction.schema(batch.entries),
+            )
         else:
             known = _lines(batch.beliefs) or ("(none)",)
             fresh = (
@@ -96,18 +99,20 @@ class Keeper(Process[Batch, list[Operation]]):
             facts=batch,
         )
 
-    def check(self, batch: Batch, reply: Reply) -> list[Operation]:
+    def check(self, batch: Batch, reply: Reply) -> list[GraphOperation]:
         """One bad operation is dropped. Only a reply with nothing else is worth asking again."""
         written = (
-            gleaning.operations(batch.entries, reply) if batch.small else answer.written(reply)
+            small_model_extraction.operations(batch.entries, reply)
+            if batch.small
+            else answer.written(reply)
         )
         read, problems = [], []
         for each in written:
             try:
-                read.append(replies.validate(Operation, each))
+                read.append(replies.validate(GraphOperation, each))
             except InvalidReply as refusal:
                 problems.append(str(refusal))
-        empty = self.echoes.is_empty_or_persona
+        empty = self.duplicates.is_empty_or_persona
         worthy = [o for o in read if not (o.makes_a_belief and o.text and empty(o.text))]
         # A link to a belief that is not worth keeping is no fault of the reply's.
         sound, unsound = operations.in_order(read, batch.entries, batch.beliefs)
@@ -115,7 +120,7 @@ class Keeper(Process[Batch, list[Operation]]):
             raise InvalidReply(problems[0])
         return operations.in_order(worthy, batch.entries, batch.beliefs)[0]
 
-    def commit(self, txn: Txn, batch: Batch, sound: list[Operation], call: int) -> None:
+    def commit(self, txn: Txn, batch: Batch, sound: list[GraphOperation], call: int) -> None:
         operations.apply(txn, sound, {**batch.entries, **batch.beliefs}, f"call:{call}")
 
     def advance(self, txn: Txn, batch: Batch) -> None:
@@ -135,7 +140,7 @@ class Keeper(Process[Batch, list[Operation]]):
             *map(found.__getitem__, ids),
             *graph.select(db, newest, self.agent, _NEWEST_BELIEFS),
         ):
-            if belief.kind != Kind.ENTITY and not belief.shelved and belief.id not in related:
+            if belief.kind != MemoryKind.ENTITY and not belief.shelved and belief.id not in related:
                 if (tokens := tokens - estimate_tokens(wording.line(belief))) < 0:
                     break
                 related[belief.id] = belief

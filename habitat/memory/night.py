@@ -15,8 +15,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidato
 from actors.time import Instant
 from habitat.agent.process import Process
 from habitat.memory import beliefs, graph, operations, upkeep, wording, words
-from habitat.memory.echoes import Echoes
-from habitat.memory.graph import Cause, Kind, Link, Memory, Relation, Status
+from habitat.memory.duplicates import DuplicateFilter
+from habitat.memory.graph import BeliefStatus, Link, Memory, MemoryKind, Provenance, Relation
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
 from habitat.prompts import Prompt
@@ -36,16 +36,16 @@ _MOST_PAIRS = 6
 _GROUNDED = 0.5
 
 
-class Progress(NamedTuple):
+class NightProgress(NamedTuple):
     dawn: Instant = 0
     seen_through: int = 0
     swept_through: int = 0
 
 
-PROGRESS = Slot[Progress]("memory night", Progress, Progress())
+PROGRESS = Slot[NightProgress]("memory night", NightProgress, NightProgress())
 
 
-class Questions(NamedTuple):
+class NightQuestions(NamedTuple):
     clusters: Sequence[Sequence[Memory]]
     links: Sequence[tuple[Memory, Link, Memory]]
     pairs: Sequence[tuple[Memory, Memory]]
@@ -90,12 +90,12 @@ class Window(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Night(Process[Questions, Verdicts]):
+class MemoryNight(Process[NightQuestions, Verdicts]):
     skip_event = "memory skipped"
 
     agent: str
     dawn: Instant
-    echoes: Echoes
+    duplicates: DuplicateFilter
 
     def tidy(self, txn: Txn) -> None:
         """Comes first, and does no harm if a crash makes it come twice."""
@@ -112,9 +112,9 @@ class Night(Process[Questions, Verdicts]):
             swept = self._distilled(txn, progress.swept_through, SWEPT)
             seen_through = newest[0].id if newest else progress.seen_through
             swept_through = swept[-1].id if len(swept) == SWEPT else 0
-            PROGRESS.set(txn, self.agent, Progress(self.dawn, seen_through, swept_through))
+            PROGRESS.set(txn, self.agent, NightProgress(self.dawn, seen_through, swept_through))
 
-    def find(self, db: Db, engine: Engine) -> Questions | None:
+    def find(self, db: Db, engine: Engine) -> NightQuestions | None:
         if not self._distilled(db, PROGRESS.get(db, self.agent).seen_through, 1):
             return None
         window = self._window(db)
@@ -132,12 +132,12 @@ class Night(Process[Questions, Verdicts]):
             and held[link.tail].name not in held[link.head].sources
         ][-_MOST_LINKS:]
         pairs = islice(upkeep.look_alikes(db, window.fresh), _MOST_PAIRS)
-        asked = Questions(
+        asked = NightQuestions(
             list(clusters), [] if small else links, [] if small else list(pairs), small
         )
         return _fitted(asked, engine.prompt_tokens * 3 // 4)
 
-    def request(self, db: Db, asked: Questions, engine: Engine) -> Request:
+    def request(self, db: Db, asked: NightQuestions, engine: Engine) -> Request:
         return Request(
             PURPOSE,
             stable=(Block("memory night", (PROMPT.render(db, self.agent, small=asked.small),)),),
@@ -147,12 +147,12 @@ class Night(Process[Questions, Verdicts]):
             facts=asked,
         )
 
-    def check(self, asked: Questions, reply: Reply) -> Verdicts:
+    def check(self, asked: NightQuestions, reply: Reply) -> Verdicts:
         return replies.parse(Verdicts, reply)
 
-    def commit(self, txn: Txn, asked: Questions, verdicts: Verdicts, call: int) -> None:
+    def commit(self, txn: Txn, asked: NightQuestions, verdicts: Verdicts, call: int) -> None:
         """A number that was not asked about is passed over, as is whatever has changed since."""
-        cause = Cause(self.agent, (f"call:{call}",))
+        cause = Provenance(self.agent, (f"call:{call}",))
         weights = {verdict.link: verdict.weight for verdict in verdicts.weights}
         for number, (tail, link, head) in enumerate(asked.links, 1):
             if weights.get(number, link.weight) != link.weight and _in_recall(txn, tail, head):
@@ -163,14 +163,16 @@ class Night(Process[Questions, Verdicts]):
         for number, cluster in enumerate(asked.clusters, 1):
             text = principles.get(number, "")
             if self._is_worth_keeping(text, cluster, asked.small) and _in_recall(txn, *cluster):
-                beliefs.conclude(txn, Kind.PRINCIPLE, text, Status.HYPOTHESIS, cluster, cause)
+                beliefs.conclude(
+                    txn, MemoryKind.PRINCIPLE, text, BeliefStatus.HYPOTHESIS, cluster, cause
+                )
         for number, (old, new) in enumerate(asked.pairs, 1):
             if number in verdicts.same and _in_recall(txn, old, new):
                 beliefs.merge(txn, graph.get(txn, old.id), graph.get(txn, new.id), cause)
         self.finish(txn)
 
     def _is_worth_keeping(self, text: str, cluster: Sequence[Memory], small: bool) -> bool:
-        if self.echoes.is_empty_or_persona(text):
+        if self.duplicates.is_empty_or_persona(text):
             return False
         if any(words.overlap(text, belief.text) == 1 for belief in cluster):
             return False  # It only repeats one of them.
@@ -197,20 +199,20 @@ def _neighbours(
     ids = {belief.id for belief in fresh}
     ends = {end for link in links if {link.tail, link.head} & ids for end in (link.tail, link.head)}
     near = graph.several(db, ends - held.keys())
-    entities = [memory for memory in near.values() if memory.kind == Kind.ENTITY]
+    entities = [memory for memory in near.values() if memory.kind == MemoryKind.ENTITY]
     near |= graph.several(db, {link.head for link in upkeep.links_of(db, entities)} - held.keys())
     return sorted(filter(_is_held, near.values()))[-NEIGHBOURS:]
 
 
 def _is_held(memory: Memory) -> bool:
-    return memory.kind not in (Kind.ENTRY, Kind.ENTITY) and not memory.shelved
+    return memory.kind not in (MemoryKind.ENTRY, MemoryKind.ENTITY) and not memory.shelved
 
 
 def _in_recall(db: Db, *memories: Memory) -> bool:
     return not any(graph.get(db, memory.id).shelved for memory in memories)
 
 
-def _fitted(asked: Questions, tokens: int) -> Questions | None:
+def _fitted(asked: NightQuestions, tokens: int) -> NightQuestions | None:
     """Drop questions until the rest fit, the least valuable first."""
     while asked.clusters or asked.links or asked.pairs:
         if estimate_tokens("\n".join(_lines(asked))) <= tokens:
@@ -220,7 +222,7 @@ def _fitted(asked: Questions, tokens: int) -> Questions | None:
     return None
 
 
-def _lines(asked: Questions) -> tuple[str, ...]:
+def _lines(asked: NightQuestions) -> tuple[str, ...]:
     def short(belief: Memory) -> str:
         return quote(clip(belief.text, 50)) if asked.small else wording.line(belief, 100)
 

@@ -10,11 +10,11 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from habitat.memory import beliefs, graph
-from habitat.memory.beliefs import Claim
-from habitat.memory.graph import Cause, Evidence, Kind, Memory, Relation, Status
+from habitat.memory.beliefs import BeliefClaim
+from habitat.memory.graph import BeliefStatus, Evidence, Memory, MemoryKind, Provenance, Relation
 from habitat.store.db import Txn
 
-KINDS = (Kind.EPISODIC, Kind.SEMANTIC, Kind.PROCEDURAL, Kind.IDENTITY)
+KINDS = (MemoryKind.EPISODIC, MemoryKind.SEMANTIC, MemoryKind.PROCEDURAL, MemoryKind.IDENTITY)
 RELATIONS = tuple(relation for relation in Relation if relation is not Relation.GROUNDING)
 LONGEST_BELIEF = 400
 MOST_ENTITIES = 4
@@ -44,14 +44,14 @@ Weight = Annotated[
 _ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
 
 
-class Operation(BaseModel):
+class GraphOperation(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
 
     op: Literal["add", "supersede", "merge", "link"]
     entries: Annotated[list[Label], BeforeValidator(_listed)] = Field(default_factory=list)
     id: Label = ""
     text: BeliefText = ""
-    kind: Annotated[Kind, _ANY_CASE] = Kind.SEMANTIC
+    kind: Annotated[MemoryKind, _ANY_CASE] = MemoryKind.SEMANTIC
     evidence: Annotated[_Evidence, BeforeValidator(_claimed)] = "thought"
     entities: Annotated[list[str], BeforeValidator(_listed)] = Field(default_factory=list)
     belief: Label = ""
@@ -84,8 +84,8 @@ class Operation(BaseModel):
 
 
 def in_order(
-    operations: Sequence[Operation], entries: Mapping[str, Memory], held: Iterable[str]
-) -> tuple[list[Operation], list[str]]:
+    operations: Sequence[GraphOperation], entries: Mapping[str, Memory], held: Iterable[str]
+) -> tuple[list[GraphOperation], list[str]]:
     """Return the operations that can be applied, in order, and the problem with each other one.
 
     They follow the entries that they cite, so that the latest news has the last word, except that
@@ -108,7 +108,7 @@ def in_order(
 
 
 def apply(
-    txn: Txn, operations: Sequence[Operation], shown: Mapping[str, Memory], call: str
+    txn: Txn, operations: Sequence[GraphOperation], shown: Mapping[str, Memory], call: str
 ) -> None:
     """Each memory is read afresh, as the operator may have acted while the model was asked."""
     ids = {label: memory.id for label, memory in shown.items()}
@@ -124,31 +124,33 @@ def apply(
                 _link(txn, operation, tail, head, cited, call)
         elif cited and (operation.op == "add" or operation.belief in ids):
             evidence = None if operation.evidence == "thought" else Evidence(operation.evidence)
-            claim = Claim(operation.text, operation.kind, evidence, cited)
+            claim = BeliefClaim(operation.text, operation.kind, evidence, cited)
             old = None if operation.op == "add" else graph.get(txn, ids[operation.belief])
             if old is None or operation.op != "merge":
                 ids[operation.id] = _add(txn, operation, claim, old, call).id
-            elif old.kind != Kind.ENTRY:  # One observation does not bear out a whole passage.
+            elif old.kind != MemoryKind.ENTRY:  # One observation does not bear out a whole passage.
                 beliefs.corroborate(txn, old, claim, call)
 
 
-def _add(txn: Txn, operation: Operation, claim: Claim, old: Memory | None, call: str) -> Memory:
+def _add(
+    txn: Txn, operation: GraphOperation, claim: BeliefClaim, old: Memory | None, call: str
+) -> Memory:
     new = beliefs.believe(txn, claim, call)
-    cause = Cause(new.agent, (*(entry.name for entry in claim.grounds), call))
+    cause = Provenance(new.agent, (*(entry.name for entry in claim.grounds), call))
     for name in operation.entities[:MOST_ENTITIES]:
         if 0 < len(name) <= LONGEST_NAME and name.casefold() != new.agent.casefold():
             beliefs.mention(txn, new, name, cause)
     if old is not None:
-        beliefs.supersede(txn, graph.get(txn, old.id), new, Status(operation.was), cause)
+        beliefs.supersede(txn, graph.get(txn, old.id), new, BeliefStatus(operation.was), cause)
     return new
 
 
 def _link(
-    txn: Txn, operation: Operation, tail: Memory, head: Memory, cited: list[Memory], call: str
+    txn: Txn, operation: GraphOperation, tail: Memory, head: Memory, cited: list[Memory], call: str
 ) -> None:
     """Unless it cites entries, a link rests on the last that said the belief at its head."""
     cited = cited or beliefs.grounds(txn, head.id)[-1:]
-    cause = Cause(tail.agent, (*(entry.name for entry in cited), call))
+    cause = Provenance(tail.agent, (*(entry.name for entry in cited), call))
     if operation.relation is Relation.CONTRADICTS:
         beliefs.contradict(txn, tail, head, operation.weight, cause)
     elif not tail.shelved and not head.shelved:

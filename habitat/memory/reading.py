@@ -23,7 +23,7 @@ MOST_EMBEDDED = 5_000
 Warn = Callable[[str], None]
 
 
-class Reader:
+class MemoryReader:
     def __init__(self, db: Db, config: Config, agent: str, meaning: Meaning | None, warn: Warn):
         self.db, self.agent, self.meaning = db, agent, meaning
         self.now, self._zone = homes.now_of(db, config), config.file.society.zone
@@ -60,7 +60,7 @@ class Reader:
 
 
 @asynccontextmanager
-async def reader(home: Path, agent: str, warn: Warn) -> AsyncIterator[Reader]:
+async def reader(home: Path, agent: str, warn: Warn) -> AsyncIterator[MemoryReader]:
     with homes.snapshot(home) as db:
         config = _config(db, home, warn)
         name = standing.find_name(db, config, agent)
@@ -73,7 +73,7 @@ async def reader(home: Path, agent: str, warn: Warn) -> AsyncIterator[Reader]:
             warn(f"Searching by keywords alone. Only the daemon may spend on {settings.embedder}.")
         keys = homes.find_secrets(config)
         async with embedding.opened(home, config, [settings.embedder], keys) as meanings:
-            yield Reader(db, config, name, meanings.of(settings), warn)
+            yield MemoryReader(db, config, name, meanings.of(settings), warn)
 
 
 def _config(db: Db, home: Path, warn: Warn) -> Config:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from habitat.late import np
 from habitat.memory import graph, words
 from habitat.memory.catalog import Catalog, Places
-from habitat.memory.graph import Kind, Link, Memory, Relation
+from habitat.memory.graph import Link, Memory, MemoryKind, Relation
 from habitat.memory.matches import Matches
 from habitat.memory.query import Query
 from habitat.memory.ranking import Probe, Ranked, rank, rank_by_words
@@ -81,7 +81,7 @@ class Search:
         best = sorted([(round(score * 1e6), memory) for memory, score in scores.items()])[::-1]
         for _, found in best[:room]:
             memory = graph.get(self._db, found)
-            if memory.kind != Kind.ENTITY and not memory.shelved:
+            if memory.kind != MemoryKind.ENTITY and not memory.shelved:
                 yield Hit(memory, scores[found])
 
     def predict(self, limit: int, probe: Probe | None = None) -> list[Prediction]:

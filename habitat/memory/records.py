@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from actors.time import Instant
 from habitat.memory import graph
-from habitat.memory.graph import Cause, Evidence, Kind, Relation, Shelved, Status
+from habitat.memory.graph import BeliefStatus, Evidence, MemoryKind, Provenance, Relation, Shelved
 from habitat.store.db import Txn
 
 
@@ -19,7 +19,7 @@ class RecordLink:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class ImportedRecord:
     id: str
     """Its own id, which becomes its source. It need be unique only within its file."""
     text: str
@@ -27,8 +27,8 @@ class Record:
     origin: str
     time: Instant | None = None
     speaker: str = ""
-    kind: Kind = Kind.ENTRY
-    status: Status | None = None
+    kind: MemoryKind = MemoryKind.ENTRY
+    status: BeliefStatus | None = None
     evidence: Evidence | None = None
     thread: str | None = None
     """Records of one file and thread are turns of a conversation, in the order given."""
@@ -43,11 +43,11 @@ class Record:
         return graph.digest_of("import", self.id, self.time, self.speaker, self.text)
 
 
-def take(txn: Txn, agent: str, records: Sequence[Record]) -> list[bool]:
+def take(txn: Txn, agent: str, records: Sequence[ImportedRecord]) -> list[bool]:
     """Add the records that are new, and say for each whether it was."""
     stored: dict[tuple[str, str], int] = {}
     last_turns: dict[tuple[str, str | None], int] = {}
-    added: list[tuple[Record, int]] = []
+    added: list[tuple[ImportedRecord, int]] = []
     verdicts = []
     for record in records:
         memory = graph.find(txn, agent, record.digest)
@@ -61,18 +61,20 @@ def take(txn: Txn, agent: str, records: Sequence[Record]) -> list[bool]:
     for record, head in added:
         for link in record.links:
             if tail := stored.get((record.file, link.source)):
-                graph.link(txn, agent, tail, head, link.kind, link.weight, Cause(record.origin))
+                graph.link(
+                    txn, agent, tail, head, link.kind, link.weight, Provenance(record.origin)
+                )
     return verdicts
 
 
-def _add(txn: Txn, agent: str, record: Record, follows: int | None) -> int:
+def _add(txn: Txn, agent: str, record: ImportedRecord, follows: int | None) -> int:
     memory = graph.add(
         txn,
         agent,
         record.kind,
         record.text,
         record.digest,
-        Cause(record.origin, (record.id,)),
+        Provenance(record.origin, (record.id,)),
         speaker=record.speaker,
         happened=record.time,
         evidence=record.evidence,
@@ -80,9 +82,9 @@ def _add(txn: Txn, agent: str, record: Record, follows: int | None) -> int:
         file=record.file,
     )
     if record.status is not None:
-        over = record.status in (Status.MISTAKEN, Status.SUPERSEDED)
+        over = record.status in (BeliefStatus.MISTAKEN, BeliefStatus.SUPERSEDED)
         standing = graph.get(txn, memory)._replace(
             status=record.status, shelved=Shelved.OVERTURNED if over else None
         )
-        graph.restate(txn, standing, "imported", Cause(record.origin))
+        graph.restate(txn, standing, "imported", Provenance(record.origin))
     return memory

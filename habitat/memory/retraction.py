@@ -9,8 +9,8 @@ from functools import reduce
 from habitat.late import np
 from habitat.memory import graph, traits, words
 from habitat.memory.catalog import Catalog
-from habitat.memory.echoes import in_order
-from habitat.memory.graph import Cause, Kind, Memory, Relation, Shelved
+from habitat.memory.duplicates import in_order
+from habitat.memory.graph import Memory, MemoryKind, Provenance, Relation, Shelved
 from habitat.store.db import Db, Txn
 
 _FEWEST_TERMS = 2
@@ -33,14 +33,16 @@ def restating(db: Db, old: Memory, new: Memory, before: int) -> list[Memory]:
     ]
 
 
-def withdraw(txn: Txn, entries: Sequence[Memory], old: Memory, new: Memory, cause: Cause) -> None:
+def withdraw(
+    txn: Txn, entries: Sequence[Memory], old: Memory, new: Memory, cause: Provenance
+) -> None:
     for entry in entries:
         hidden = entry._replace(shelved=Shelved.OVERTURNED, successor=new.id)
         graph.restate(txn, hidden, f"it said {old.name}", cause)
         keep_the_rest(txn, entry, old.text, cause)
 
 
-def keep_the_rest(txn: Txn, entry: Memory, subject: str, cause: Cause) -> None:
+def keep_the_rest(txn: Txn, entry: Memory, subject: str, cause: Provenance) -> None:
     """If no sentence shares a word with the subject, there is no telling which one was wrong."""
     sentences = words.sentences(entry.text)
     rest = [sentence for sentence in sentences if not words.overlap(subject, sentence)]
@@ -49,7 +51,14 @@ def keep_the_rest(txn: Txn, entry: Memory, subject: str, cause: Cause) -> None:
         return
     text = " ".join(rest)
     kept = graph.add(
-        *(txn, entry.agent, Kind.ENTRY, text, digest, Cause(entry.origin, entry.sources)),
+        *(
+            txn,
+            entry.agent,
+            MemoryKind.ENTRY,
+            text,
+            digest,
+            Provenance(entry.origin, entry.sources),
+        ),
         speaker=entry.speaker,
         happened=entry.happened,
         evidence=entry.evidence,

@@ -12,7 +12,7 @@ from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.memory import beliefs, graph, searching, wording, words
 from habitat.memory.catalog import Catalog
-from habitat.memory.graph import Kind, Memory
+from habitat.memory.graph import Memory, MemoryKind
 from habitat.memory.recall import QUICK, THOROUGH
 from habitat.memory.settings import MEMORY
 from habitat.records.journal import Entry
@@ -114,7 +114,7 @@ async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bo
     recalled: list[Memory] = []
     floor = -math.inf
     for memory, score in islice(search.hits(limit + len(tail), probe), limit + len(tail)):
-        if memory.kind == Kind.ENTRY and not memory.file and memory.first_source in in_sight:
+        if memory.kind == MemoryKind.ENTRY and not memory.file and memory.first_source in in_sight:
             continue
         floor = floor if recalled else score - _FALL_OFF
         if score > floor:

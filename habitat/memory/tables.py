@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from habitat.memory import exports, graph, intake, keeper, keywords, night, trail, traits, words
-from habitat.memory.graph import Cause, Shelved
+from habitat.memory.graph import Provenance, Shelved
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
 from habitat.store.export_tables import Export
@@ -24,7 +24,7 @@ def _mend_rewritten(txn: Txn, rewritten: Sequence[int]) -> None:
         )
         if not memory.text.strip():
             gone = memory._replace(shelved=Shelved.FORGOTTEN)
-            graph.restate(txn, gone, "it was removed", Cause(OPERATOR, ()))
+            graph.restate(txn, gone, "it was removed", Provenance(OPERATOR, ()))
             for link in graph.around(txn, number):
                 txn.end("links", link.id)
     keywords.rebuild(txn)

@@ -16,11 +16,11 @@ from habitat.memory.settings import MEMORY
 _HITS = 8
 
 
-class Recall(Arguments):
+class RecallArguments(Arguments):
     query: str = Field(min_length=1, max_length=300, description="Words, names or a date.")
 
 
-class Predict(Arguments):
+class PredictArguments(Arguments):
     act: str = Field(min_length=1, max_length=300, description="What you mean to do.")
 
 
@@ -31,19 +31,25 @@ def tools(agent: Agent) -> Sequence[Tool]:
 @cache
 def _tools() -> tuple[Tool, ...]:
     return (
-        Tool.of("recall", "Search your memory.", Effect.READING, Recall, _recall),
-        Tool.of("predict", "See what an act has led to before.", Effect.READING, Predict, _predict),
+        Tool.of("recall", "Search your memory.", Effect.READING, RecallArguments, _recall),
+        Tool.of(
+            "predict",
+            "See what an act has led to before.",
+            Effect.READING,
+            PredictArguments,
+            _predict,
+        ),
     )
 
 
-async def _recall(draft: Draft, arguments: Recall) -> str:
+async def _recall(draft: Draft, arguments: RecallArguments) -> str:
     search = searching.begin(draft.agent, arguments.query, THOROUGH)
     hits = search.recall(_count(draft), await searching.probe(draft.agent, search))
     lines = [f"- {wording.line(hit.memory)}" for hit in hits if _admits(draft, hit.memory)]
     return "\n".join(lines) or "Nothing comes to mind."
 
 
-async def _predict(draft: Draft, arguments: Predict) -> str:
+async def _predict(draft: Draft, arguments: PredictArguments) -> str:
     search = searching.begin(draft.agent, arguments.act, THOROUGH)
     found = search.predict(_count(draft), await searching.probe(draft.agent, search))
     lines = [

@@ -6,7 +6,7 @@ from actors.time import iso
 from habitat import sources
 from habitat.memory import beliefs, graph, query, words
 from habitat.memory.catalog import Catalog
-from habitat.memory.graph import Kind
+from habitat.memory.graph import MemoryKind
 from habitat.store.db import Db
 from habitat.store.sql_table import Trail
 
@@ -45,7 +45,7 @@ def beliefs_saying(db: Db, agent: str, text: str) -> Iterator[str]:
     catalog = Catalog.of(db, agent)
     places = (place for place in _holding(db, catalog, text) if catalog.derived[place])
     distilled = (graph.get(db, int(catalog.ids[place])) for place in places)
-    return (memory.name for memory in distilled if memory.kind != Kind.ENTITY)
+    return (memory.name for memory in distilled if memory.kind != MemoryKind.ENTITY)
 
 
 def memories_saying(db: Db, agent: str, text: str) -> Iterator[str]:

@@ -5,7 +5,15 @@ from itertools import combinations
 
 from actors.time import DAY
 from habitat.memory import beliefs, graph, traits, words
-from habitat.memory.graph import Cause, Kind, Link, Memory, Relation, Shelved, Status
+from habitat.memory.graph import (
+    BeliefStatus,
+    Link,
+    Memory,
+    MemoryKind,
+    Provenance,
+    Relation,
+    Shelved,
+)
 from habitat.memory.recall import beliefs_like
 from habitat.sources import SOCIETY
 from habitat.store.db import Db, Txn
@@ -23,7 +31,7 @@ _DENSE = 0.5
 _LARGEST_CLUSTER = 8
 _SHARED_ENTITY_WEIGHT = 0.3
 _STEPS_OF_WEIGHT = 1_000
-_UPKEEP = Cause(SOCIETY)
+_UPKEEP = Provenance(SOCIETY)
 
 
 def links_of(db: Db, window: Sequence[Memory]) -> list[Link]:
@@ -40,7 +48,7 @@ def prune(txn: Txn, window: Sequence[Memory], links: Sequence[Link]) -> None:
         elif link.kind not in (Relation.GROUNDING, Relation.TEMPORAL):
             tied |= {link.tail, link.head}
     for belief in window:
-        stale = belief.kind == Kind.EPISODIC and txn.time - belief.since > _EPISODE_LIFE
+        stale = belief.kind == MemoryKind.EPISODIC and txn.time - belief.since > _EPISODE_LIFE
         if stale and belief.id not in tied and len(beliefs.grounds(txn, belief.id)) == 1:
             pruned = belief._replace(shelved=Shelved.PRUNED)
             beliefs.shelve(txn, pruned, "nothing has come of it", _UPKEEP)
@@ -57,8 +65,10 @@ def promote_causes(txn: Txn, links: Sequence[Link]) -> None:
             cause.shelved or effect.shelved
         ):
             text = f"{cause.text.rstrip('.')} → {effect.text}"
-            grounds = Cause(SOCIETY, tuple(entry.name for entry in seen))
-            beliefs.conclude(txn, Kind.PROCEDURAL, text, Status.VERIFIED, [cause, effect], grounds)
+            grounds = Provenance(SOCIETY, tuple(entry.name for entry in seen))
+            beliefs.conclude(
+                txn, MemoryKind.PROCEDURAL, text, BeliefStatus.VERIFIED, [cause, effect], grounds
+            )
 
 
 def witnesses(db: Db, link: Link) -> list[Memory]:
@@ -110,14 +120,14 @@ def clusters(db: Db, window: Mapping[int, Memory], links: Sequence[Link]) -> Ite
 
 
 def _is_live_principle(memory: Memory) -> bool:
-    return memory.kind == Kind.PRINCIPLE and memory.shelved != Shelved.OVERTURNED
+    return memory.kind == MemoryKind.PRINCIPLE and memory.shelved != Shelved.OVERTURNED
 
 
 def _ties(
     db: Db, window: Mapping[int, Memory], links: Sequence[Link]
 ) -> dict[tuple[int, int], float]:
     """Between beliefs: their links, and the entities that they share."""
-    members = {belief.id for belief in window.values() if belief.kind != Kind.PRINCIPLE}
+    members = {belief.id for belief in window.values() if belief.kind != MemoryKind.PRINCIPLE}
     ties: dict[tuple[int, int], float] = {}
     about: dict[int, list[int]] = {}
     for link in links:
@@ -127,7 +137,7 @@ def _ties(
             pair = min(link.tail, link.head), max(link.tail, link.head)
             ties[pair] = max(ties.get(pair, 0), link.weight)
     shared = graph.several(db, (ground for ground, heads in about.items() if len(heads) > 1))
-    for entity in (ground for ground in shared.values() if ground.kind == Kind.ENTITY):
+    for entity in (ground for ground in shared.values() if ground.kind == MemoryKind.ENTITY):
         for pair in combinations(sorted(about[entity.id])[-_LARGEST_CLUSTER:], 2):
             ties[pair] = ties.get(pair, 0) + _SHARED_ENTITY_WEIGHT
     return {pair: weight for pair, weight in ties.items() if weight > 0}

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from actors.time import iso
-from habitat.memory.graph import Kind, Memory
+from habitat.memory.graph import Memory, MemoryKind
 from habitat.text import clip, quote
 
 LINE_TOKENS = 220
@@ -17,7 +17,7 @@ def line(memory: Memory, tokens: int = LINE_TOKENS) -> str:
 def label(memory: Memory, who: str = "you") -> str:
     """When, how it stands, and whose words it rests on."""
     parts = [] if memory.happened is None else [iso(memory.happened)[:10]]
-    if memory.kind == Kind.PRINCIPLE:
+    if memory.kind == MemoryKind.PRINCIPLE:
         parts.append("principle")
     if memory.status:
         parts += [memory.status, memory.evidence or "own thought"]

@@ -103,7 +103,7 @@ def foresee(
 def _settings_and_judge(
     home: Path, config: "Config", agent: str, judge: str | None
 ) -> tuple["AgentConfig", str | None]:
-    from dreams.judgement import hunches
+    from dreams.judgement import judge_rules
     from habitat.agent.context import settings_of
     from habitat.home import homes, standing
     from habitat.settings.load import fold
@@ -112,7 +112,7 @@ def _settings_and_judge(
         name = standing.find_name(db, config, agent)
         if name not in config.agents:
             raise BadInput(f"{name} is no longer in society.toml. Put it back to copy it.")
-        known = {fold(each): each for each in hunches.judges(db, name)}
+        known = {fold(each): each for each in judge_rules.judges(db, name)}
         if judge is not None and fold(judge) not in known:
             hint = suggest(judge, known.values()) if known else "Leave --judge out."
             raise BadInput(f"{name} has no rules about a judge {judge!r}. {hint}")

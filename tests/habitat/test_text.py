@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from habitat import secrets, text
 from habitat.errors import BadInput
-from habitat.memory.graph import Cause
+from habitat.memory.graph import Provenance
 from habitat.model.protocol import Reply, ToolCall
 from habitat.model.replies import InvalidReply, parse_object, scrub_reply
 from habitat.records import workspace
@@ -69,7 +69,7 @@ _JSON = st.recursive(
 @example(1e-5)
 @example(2.5e-7)
 @example(1e16)
-@example([Cause("Ada", ("call:1",)), 2**64, "\ud800", "null", "\x7f\x1f"])
+@example([Provenance("Ada", ("call:1",)), 2**64, "\ud800", "null", "\x7f\x1f"])
 def test_json_is_spelt_as_the_standard_library_spells_it_since_digests_rest_on_that(value):
     usual = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     for line_break in "\x85\u2028\u2029":

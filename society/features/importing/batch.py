@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from habitat.memory import graph, records
-from habitat.memory.graph import Cause, Shelved, Status
-from habitat.memory.records import Record
+from habitat.memory.graph import BeliefStatus, Provenance, Shelved
+from habitat.memory.records import ImportedRecord
 from habitat.records import documents, events, percepts, workspace
 from habitat.sources import OPERATOR
 from habitat.store.db import Db, Txn
@@ -25,7 +25,7 @@ _LAST_IMPORTED = Slot[dict[str, str]]("imported_files", dict[str, str], {})
 @dataclass
 class ImportBatch:
     agent: str
-    records: list[Record] = field(default_factory=list)
+    records: list[ImportedRecord] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     told: str = ""
     """On the last batch: what the log and the agent are told of the whole import."""
@@ -48,11 +48,11 @@ def apply(txn: Txn, batch: ImportBatch, source: str) -> None:
     agent = batch.agent
     for record, added in zip(batch.records, records.take(txn, agent, batch.records), strict=True):
         if not added and (memory := belief_to_revise(txn, agent, record)):
-            shelved = Shelved.OVERTURNED if record.status is Status.SUPERSEDED else None
+            shelved = Shelved.OVERTURNED if record.status is BeliefStatus.SUPERSEDED else None
             revised = memory._replace(
                 status=record.status, evidence=record.evidence, shelved=shelved
             )
-            graph.restate(txn, revised, _IMPORTED, Cause(record.origin))
+            graph.restate(txn, revised, _IMPORTED, Provenance(record.origin))
     marks = dict(_LAST_IMPORTED.get(txn, agent))
     for document in batch.documents:
         if document.path not in documents.SELF:
@@ -66,7 +66,7 @@ def apply(txn: Txn, batch: ImportBatch, source: str) -> None:
         percepts.notify(txn, agent, batch.told, [source])
 
 
-def belief_to_revise(db: Db, agent: str, record: Record) -> graph.Memory | None:
+def belief_to_revise(db: Db, agent: str, record: ImportedRecord) -> graph.Memory | None:
     """Return the belief whose tag has changed in the source, unless it was judged here since."""
     if record.status is None or (found := graph.find(db, agent, record.digest)) is None:
         return None

@@ -7,8 +7,8 @@ from datetime import UTC
 from pathlib import Path
 
 from habitat.errors import BadInput
-from habitat.memory.graph import Evidence, Kind, Status
-from habitat.memory.records import Record
+from habitat.memory.graph import BeliefStatus, Evidence, MemoryKind
+from habitat.memory.records import ImportedRecord
 from habitat.records import documents
 from society.features.importing import folder, json_rows, limits, markdown, notes, own_files, skills
 from society.features.importing.folder import File
@@ -31,12 +31,12 @@ _LEADING_TAG = re.compile(rf"{_TAG}[\s:–—-]*", re.IGNORECASE)
 _TRAILING_TAG = re.compile(rf"(?<=\s)\(?{_TAG}\)?\.?$", re.IGNORECASE)
 _TAGGED_BULLET = re.compile(rf"[ \t]*[-*+] +(?={_TAG})", re.IGNORECASE)
 _MEANINGS = {
-    "verified": (Kind.SEMANTIC, Status.VERIFIED, Evidence.OBSERVED),
-    "fact": (Kind.SEMANTIC, Status.VERIFIED, Evidence.OBSERVED),
+    "verified": (MemoryKind.SEMANTIC, BeliefStatus.VERIFIED, Evidence.OBSERVED),
+    "fact": (MemoryKind.SEMANTIC, BeliefStatus.VERIFIED, Evidence.OBSERVED),
     # The act was the mistake. The warning against it is true, so it must stay in recall.
-    "mistake": (Kind.PROCEDURAL, Status.VERIFIED, Evidence.OBSERVED),
-    "hypothesis": (Kind.SEMANTIC, Status.HYPOTHESIS, None),
-    "": (Kind.SEMANTIC, None, None),
+    "mistake": (MemoryKind.PROCEDURAL, BeliefStatus.VERIFIED, Evidence.OBSERVED),
+    "hypothesis": (MemoryKind.SEMANTIC, BeliefStatus.HYPOTHESIS, None),
+    "": (MemoryKind.SEMANTIC, None, None),
 }
 
 
@@ -94,7 +94,9 @@ def _episodes(file: File, options: Options) -> Iterator[Item]:
             yield ReadWarning(
                 f"{line.place} is kept with no time: {excerpt(written)} is not a clear one."
             )
-        episode = Record(line.place, text, file.name, options.agent, time, kind=Kind.EPISODIC)
+        episode = ImportedRecord(
+            line.place, text, file.name, options.agent, time, kind=MemoryKind.EPISODIC
+        )
         episodes.append(
             replace(episode, evidence=Evidence.OBSERVED, thread="", identity=f"{time}\n{text}")
         )
@@ -112,7 +114,7 @@ def _sessions(file: File, options: Options) -> Iterator[Item]:
             inner = tuple(heading for heading in passage.headings if heading.level > top.level)
             dated = replace(note, time=date_in(passage.text[:30], options))
             for record in dated.records(passage._replace(headings=inner)):
-                yield replace(record, kind=Kind.EPISODIC, evidence=Evidence.OBSERVED)
+                yield replace(record, kind=MemoryKind.EPISODIC, evidence=Evidence.OBSERVED)
 
 
 def _knowledge(file: File, options: Options) -> Iterator[Item]:

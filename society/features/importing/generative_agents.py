@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from actors.time import Instant
 from habitat.errors import BadInput
-from habitat.memory.graph import Evidence, Kind, Relation, Status
-from habitat.memory.records import Record, RecordLink
+from habitat.memory.graph import BeliefStatus, Evidence, MemoryKind, Relation
+from habitat.memory.records import ImportedRecord, RecordLink
 from habitat.records import documents
 from habitat.settings import values
 from society.features.importing import folder, json_rows
@@ -124,8 +124,8 @@ def _persona(file: File, scratch: Mapping[str, Any], options: Options) -> Iterat
     time = _time(scratch.get("curr_time"), options)
     for key, (label, plan) in plans.items():
         if plan:
-            yield Record(
-                key, f"{label}: {plan}", file.name, options.agent, time, kind=Kind.PROCEDURAL
+            yield ImportedRecord(
+                key, f"{label}: {plan}", file.name, options.agent, time, kind=MemoryKind.PROCEDURAL
             )
 
 
@@ -196,13 +196,15 @@ def _records(
 ) -> Iterator[Item]:
     relation = Relation.SUPPORTS if node.type == "thought" else Relation.GROUNDING
     links = tuple(RecordLink(id, relation) for id in dict.fromkeys(evidence))
-    record = Record(node.id, node.text, file.name, options.agent, node.time, links=links)
+    record = ImportedRecord(node.id, node.text, file.name, options.agent, node.time, links=links)
     if node.type == "thought":
         # A reflection is a model's inference, and nobody tested it. A plan is no belief.
-        yield replace(record, kind=Kind.SEMANTIC, status=Status.HYPOTHESIS if links else None)
+        yield replace(
+            record, kind=MemoryKind.SEMANTIC, status=BeliefStatus.HYPOTHESIS if links else None
+        )
         return
     thread = node.id if node.type == "chat" else None
-    yield replace(record, kind=Kind.EPISODIC, evidence=Evidence.OBSERVED, thread=thread)
+    yield replace(record, kind=MemoryKind.EPISODIC, evidence=Evidence.OBSERVED, thread=thread)
     for number, pair in enumerate(node.filling if thread else (), 1):
         id = f"{node.id}.{number}"
         if len(_list(pair)) != 2 or not _text(pair[1]):
@@ -210,4 +212,4 @@ def _records(
             continue
         speaker, text = map(_text, pair)
         origin = options.agent if speaker == own_name else options.origin_of(speaker, file.name)
-        yield Record(id, text, file.name, origin, node.time, speaker, thread=thread)
+        yield ImportedRecord(id, text, file.name, origin, node.time, speaker, thread=thread)

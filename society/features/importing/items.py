@@ -8,7 +8,7 @@ from datetime import UTC, tzinfo
 from typing import NamedTuple, TypeAlias
 
 from habitat import sources
-from habitat.memory.records import Record
+from habitat.memory.records import ImportedRecord
 from habitat.text import storable
 from society.features.importing.choices import DateOrder
 
@@ -51,7 +51,7 @@ class ReadWarning(NamedTuple):
     text: str
 
 
-Item: TypeAlias = Record | Document | Skip | ReadWarning
+Item: TypeAlias = ImportedRecord | Document | Skip | ReadWarning
 
 
 def tidy(text: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from actors.time import Instant
 from habitat import sources
 from habitat.memory.graph import Evidence
-from habitat.memory.records import Record
+from habitat.memory.records import ImportedRecord
 from society.features.importing import folder, limits, markdown
 from society.features.importing.folder import File
 from society.features.importing.items import Item, Options, ReadWarning, Skip, excerpt
@@ -38,7 +38,7 @@ class NoteFile:
     """Stands in where the file has no top heading."""
     time: Instant | None = None
 
-    def records(self, passage: Passage) -> Iterator[Record]:
+    def records(self, passage: Passage) -> Iterator[ImportedRecord]:
         """Yield a passage's record, or several if it is too long to be recalled whole."""
         dates = (date_in(heading.text, self.options) for heading in reversed(passage.headings))
         time = next(filter(None, dates), self.time)
@@ -47,7 +47,7 @@ class NoteFile:
             text = f"{topic}: {piece}" if topic else piece
             place = f"{self.file}:{passage.line}"
             # Lines move and files are renamed, so a passage is known by its date and its words.
-            yield Record(
+            yield ImportedRecord(
                 place, text, self.file, self.origin, time, thread="", identity=f"{time}\n{text}"
             )
 
@@ -78,7 +78,7 @@ def read_folder(root: Path, options: Options) -> Iterator[Item]:
 
 def read_file(file: File, options: Options) -> Iterator[Item]:
     for item in read_note(file, options, sources.outside("import", file.name)):
-        yield replace(item, evidence=Evidence.READ) if isinstance(item, Record) else item
+        yield replace(item, evidence=Evidence.READ) if isinstance(item, ImportedRecord) else item
 
 
 def read_note(file: File, options: Options, origin: str) -> Iterator[Item]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from habitat.memory.graph import Evidence, Kind, Status
+from habitat.memory.graph import BeliefStatus, Evidence, MemoryKind
 from habitat.records import documents, workspace
 from society.features.importing import folder, limits, markdown, notes, own_files, skills
 from society.features.importing.folder import File
@@ -166,13 +166,13 @@ def _about_user(
 ) -> Iterator[Item]:
     time = date_in(mark[1], options) if mark else None
     over = mark is not None and (mark[2] or "").casefold() == "superseded"
-    status = Status.SUPERSEDED if over else Status.VERIFIED if mark else None
+    status = BeliefStatus.SUPERSEDED if over else BeliefStatus.VERIFIED if mark else None
     headings = tuple(heading for heading in passage.headings if heading.level > 1)
     text = re.sub(_HINT, "", passage.text).replace("**", "").strip()
     note = NoteFile(file.name, options.agent, options, "About my user", time)
     for record in note.records(passage._replace(text=text, headings=headings)):
         yield replace(
-            record, kind=Kind.SEMANTIC, status=status, evidence=Evidence.TOLD, thread=None
+            record, kind=MemoryKind.SEMANTIC, status=status, evidence=Evidence.TOLD, thread=None
         )
 
 
@@ -193,4 +193,4 @@ def _long_term(file: File, options: Options) -> Iterator[Item]:
         said = _SOURCE.sub("", passage.text).rstrip(" \n-")
         note = NoteFile(file.name, options.agent, options, time=time)
         for record in note.records(passage._replace(text=said, headings=headings)):
-            yield replace(record, kind=Kind.SEMANTIC, thread=None)
+            yield replace(record, kind=MemoryKind.SEMANTIC, thread=None)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from habitat.errors import BadInput
 from habitat.memory import graph
-from habitat.memory.records import Record
+from habitat.memory.records import ImportedRecord
 from habitat.records import documents, workspace
 from habitat.secrets import Scrubber
 from habitat.store.db import Db
@@ -37,7 +37,7 @@ class ImportPlan:
         self._batch = ImportBatch(agent)
         self._number = 0
         self._characters = 0
-        self._last_turns: dict[tuple[str, str], tuple[Record, int | None]] = {}
+        self._last_turns: dict[tuple[str, str], tuple[ImportedRecord, int | None]] = {}
         """The latest record of each thread, and the number of the batch that it went into."""
 
     def batches(self) -> Iterator[ImportBatch]:
@@ -48,7 +48,7 @@ class ImportPlan:
             if count >= limits.RECORDS:
                 raise BadInput(f"One import may hold {limits.RECORDS:,} records. Split it.")
             match item:
-                case Record():
+                case ImportedRecord():
                     self._add_record(self._scrubbed(item), keep_known=linked)
                 case Document():
                     self._add_document(item._replace(text=self._scrubber.text(item.text)))
@@ -64,7 +64,7 @@ class ImportPlan:
         if self.report.changes_anything and (self._batch.records or self._batch.documents):
             yield self._batch
 
-    def _add_record(self, record: Record, *, keep_known: bool) -> None:
+    def _add_record(self, record: ImportedRecord, *, keep_known: bool) -> None:
         if len(record.text) > limits.RECORD_CHARACTERS:
             self._skip(_place(record), f"over the limit of {limits.RECORD_CHARACTERS:,} characters")
             return
@@ -83,7 +83,7 @@ class ImportPlan:
             self._batch.records.append(record)
             self._characters += len(record.text)
 
-    def _count(self, record: Record, digest: bytes) -> bool:
+    def _count(self, record: ImportedRecord, digest: bytes) -> bool:
         """Count a record in the report, and return whether it changes anything."""
         db, report = self._db, self.report
         if (time := record.time) is not None:
@@ -123,13 +123,13 @@ class ImportPlan:
     def _skip(self, place: str, reason: str) -> None:
         self.report.skipped.append(Skip(*map(self._scrubber.text, (place, reason.rstrip(".")))))
 
-    def _scrubbed(self, record: Record) -> Record:
+    def _scrubbed(self, record: ImportedRecord) -> ImportedRecord:
         if not self._scrubber.finds(record.text):
             return record
         identity = record.identity and self._scrubber.text(record.identity)
         return replace(record, text=self._scrubber.text(record.text), identity=identity)
 
 
-def _place(record: Record) -> str:
+def _place(record: ImportedRecord) -> str:
     named = record.id.startswith(record.file)
     return record.id if named else f"{record.file} (id {record.id!r})"

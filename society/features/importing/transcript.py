@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from habitat.memory.graph import digest_of
-from habitat.memory.records import Record
+from habitat.memory.records import ImportedRecord
 from society.features.importing import columns, csv_rows, json_rows, limits
 from society.features.importing.columns import Row
 from society.features.importing.folder import File
@@ -51,7 +51,7 @@ def _read(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]
             **{field: value_of(row, field) for field in _Turn._fields} | {"time": time_of(row)}
         )
         record = _record(turn, row, file, options, times)
-        if isinstance(record, Record):
+        if isinstance(record, ImportedRecord):
             if not turn.id:
                 # Lines move, so it is known by its words. "Yes" twice is still two turns.
                 when = previous if record.time is None else record.time
@@ -65,7 +65,9 @@ def _read(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]
         yield ReadWarning(f"{file.name} has no {field}. If it does, add --column {field}=NAME.")
 
 
-def _record(turn: _Turn, row: Row, file: File, options: Options, times: Times) -> Record | Skip:
+def _record(
+    turn: _Turn, row: Row, file: File, options: Options, times: Times
+) -> ImportedRecord | Skip:
     place = row.place
     shown = f"{place} (id {excerpt(turn.id)})" if turn.id else place
     if not turn.text:
@@ -84,7 +86,7 @@ def _record(turn: _Turn, row: Row, file: File, options: Options, times: Times) -
         )
     speaker = " ".join(turn.speaker.split())
     origin = options.origin_of(speaker, file.name)
-    return Record(
+    return ImportedRecord(
         turn.id or place, turn.text, file.name, origin, time, speaker, thread=turn.conversation
     )
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dreams.judgement import hunches
-from dreams.judgement.hunches import Hunch
+from dreams.judgement import judge_rules
+from dreams.judgement.judge_rules import JudgeRule
 from dreams.judgement.settings import GATES
 from habitat.money.meter import Unavailable
 from habitat.settings.load import Config
@@ -25,7 +25,7 @@ class Report:
     model: str
     shuffled: bool
     trials: Sequence[Trial]
-    rules: Sequence[Hunch]
+    rules: Sequence[JudgeRule]
     real_micro_usd: int
     stopped: str | None
     """Why it did not reach the last case."""
@@ -59,7 +59,7 @@ class Report:
         return plot.svg(self.title, self.claim, self.trials)
 
 
-def rule_as_json(rule: Hunch) -> dict[str, Any]:
+def rule_as_json(rule: JudgeRule) -> dict[str, Any]:
     return {
         "cues": rule.cues,
         "verdict": "pass" if rule.passes else "reject",
@@ -91,6 +91,6 @@ async def run(
                 on_trial()
         except Unavailable as obstacle:
             stopped = str(obstacle)
-        rules = hunches.about(copy.store, settings.name, judge)
+        rules = judge_rules.about(copy.store, settings.name, judge)
         spent = copy.purse.spent
     return Report(settings.name, model, shuffled, done, rules, spent, stopped)

@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple
 
-from dreams.judgement import hunches, learn, records
+from dreams.judgement import judge_rules, learn, records
 from dreams.judgement.asking import NoOpinion, tidy
-from dreams.judgement.hunches import Hunch
+from dreams.judgement.judge_rules import JudgeRule
 from dreams.judgement.predict import predict
-from dreams.judgement.records import Kind, Opinion, Outcome, Submission
+from dreams.judgement.records import Opinion, OpinionKind, Submission, SubmissionOutcome
 from habitat.store.db import Txn
 from society.lab.foresee.cases import Case
 from society.lab.foresee.copies import Copy
@@ -32,9 +32,9 @@ async def trials(
 ) -> AsyncIterator[Trial]:
     """Raises Unavailable."""
     store, name = copy.store, copy.account.agent
-    at_first = hunches.about(store, name, judge)
+    at_first = judge_rules.about(store, name, judge)
 
-    async def foresee(text: str, kept: Sequence[Hunch]) -> tuple[Submission, Opinion | None]:
+    async def foresee(text: str, kept: Sequence[JudgeRule]) -> tuple[Submission, Opinion | None]:
         work = store.transact(records.submit, name, None, _TOOL, judge, text, ())
         try:
             return work, await predict(store, copy.meter, copy.account, work, kept, proof)
@@ -45,16 +45,18 @@ async def trials(
         text, reason = map(copy.scrubber.text, (case.input, case.reason))
         _, control = await foresee(text, at_first)
         tokens_before = copy.account.tokens
-        work, prediction = await foresee(text, hunches.about(store, name, judge))
+        work, prediction = await foresee(text, judge_rules.about(store, name, judge))
         store.transact(_reveal, work, Opinion(case.passes, None, tidy(reason), judge))
         await learn.learn_next(store, copy.meter, copy.account)
-        kept = hunches.about(store, name, judge)
-        proven = sum(hunch.is_proven(proof) for hunch in kept) if proof else 0
+        kept = judge_rules.about(store, name, judge)
+        proven = sum(rule.is_proven(proof) for rule in kept) if proof else 0
         yield Trial(
             case, prediction, control, copy.account.tokens - tokens_before, len(kept), proven
         )
 
 
 def _reveal(txn: Txn, work: Submission, verdict: Opinion) -> None:
-    records.opine(txn, work, Kind.VERDICT, verdict)
-    records.close(txn, work, Outcome.PASSED if verdict.passes else Outcome.SENT_BACK)
+    records.opine(txn, work, OpinionKind.VERDICT, verdict)
+    records.close(
+        txn, work, SubmissionOutcome.PASSED if verdict.passes else SubmissionOutcome.SENT_BACK
+    )

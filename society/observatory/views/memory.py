@@ -13,9 +13,9 @@ import anyio
 
 from habitat.memory import embedding, graph, words
 from habitat.memory.embedders import OnnxEmbedder, is_on_disk
-from habitat.memory.graph import Kind, Memory, Relation
+from habitat.memory.graph import Memory, MemoryKind, Relation
 from habitat.memory.meaning import Meaning
-from habitat.memory.reading import Reader, Warn
+from habitat.memory.reading import MemoryReader, Warn
 from habitat.memory.recall import Hit, Search
 from habitat.memory.settings import MEMORY
 from habitat.store.db import Db
@@ -33,7 +33,7 @@ _FEW_BELIEFS = 30
 _LABEL_CHARACTERS = 160
 _HITS = 10
 _MOST_EMBEDDED = 300
-_HUBS = (Kind.ENTITY, Kind.PRINCIPLE)
+_HUBS = (MemoryKind.ENTITY, MemoryKind.PRINCIPLE)
 _TIE = "tail, head, kind, round(weight, 3)"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -52,12 +52,12 @@ def web(context: ViewContext) -> dict[str, Any]:
     shelved = dict(db.rows(f"{gone} AND shelved IS NOT NULL", agent))
     kinds = dict(db.rows("SELECT id, kind FROM memories WHERE agent = ? ORDER BY id DESC", agent))
     held = Counter(kind for memory, kind in kinds.items() if memory not in shelved)
-    with_entries = context.number("entries", held.total() - held[Kind.ENTRY] < _FEW_BELIEFS)
+    with_entries = context.number("entries", held.total() - held[MemoryKind.ENTRY] < _FEW_BELIEFS)
     with_shelved = context.number("shelved", 0)
     wanted = [
         memory
         for memory, kind in kinds.items()
-        if (with_entries or kind != Kind.ENTRY) and (with_shelved or memory not in shelved)
+        if (with_entries or kind != MemoryKind.ENTRY) and (with_shelved or memory not in shelved)
     ]
     drawn, ties = _drawn(db, wanted, kinds)
     select = f"SELECT id, substr(text, 1, ?), follows FROM memories WHERE id {_AMONG} ORDER BY id"
@@ -75,7 +75,7 @@ def web(context: ViewContext) -> dict[str, Any]:
         "links": ties,
         "left_out": len(wanted) - len(nodes),
         "with_entries": bool(with_entries),
-        "entries": held[Kind.ENTRY],
+        "entries": held[MemoryKind.ENTRY],
         "shelved": len(shelved),
     }
 
@@ -105,7 +105,7 @@ def recall(context: ViewContext) -> dict[str, Any]:
     if not (text := context.asked.get("q", "").strip()):
         return {"hits": [], "notes": []}
     agent, notes = context.agent(), list[str]()
-    reader = Reader(
+    reader = MemoryReader(
         context.db, context.config, agent, _meaning(context, agent, notes.append), notes.append
     )
     reader.now, reader.most_embedded = context.now, _MOST_EMBEDDED

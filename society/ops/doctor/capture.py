@@ -21,7 +21,7 @@ from dreams.doctrine.settings import DOCTRINE
 from dreams.judgement import gate, judges
 from dreams.judgement.checks import GRADE, GRADER
 from dreams.judgement.settings import GATES
-from dreams.learning import ruts
+from dreams.learning import repetition
 from dreams.learning.settings import LEARNING
 from habitat import prompts, registry
 from habitat.agent.context import StandIns
@@ -263,7 +263,7 @@ class _StandIn(Rules):
 
     async def reply(self, request: Request) -> Reply:
         self._asked[request.cache_key] += not request.turns
-        if request.tools and self._asked[request.cache_key] <= ruts.WINDOW:
+        if request.tools and self._asked[request.cache_key] <= repetition.WINDOW:
             request = replace(request, seed=0)
         return await super().reply(request)
 

@@ -9,7 +9,7 @@ import anyio
 import pytest
 
 from benchmarks import foresee_cases
-from dreams.judgement import hunches
+from dreams.judgement import judge_rules
 from dreams.judgement.records import Opinion
 from habitat.errors import Failure
 from habitat.home import homes
@@ -104,7 +104,7 @@ def test_it_learns_another_domain_in_another_script_with_no_reasons(home, cue_pa
 
 def test_the_store_of_rules_is_bounded(home):
     cases = [Case("", None, f"a word{n}", n % 2, f"No word{n}.") for n in range(120)]
-    assert max(trial["rules"] for trial in foresee(home, cases)["trials"]) == hunches.MOST_KEPT
+    assert max(trial["rules"] for trial in foresee(home, cases)["trials"]) == judge_rules.MOST_KEPT
 
 
 def test_no_verdict_is_shown_before_its_prediction_and_only_matching_rules_are(tmp_path, server):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dreams.doctrine import rules
-from dreams.doctrine.rules import Operation
+from dreams.doctrine.rules import RuleOperation
 from habitat.errors import BadInput
 from habitat.home import homes
 from tests.habitat.approvals.asking import answer, doing, inbox, outcomes
@@ -140,7 +140,9 @@ def test_a_doctrine_that_cannot_work_is_refused(home, old, new, message):
 
 def test_a_merge_stands_where_its_first_rule_did():
     assert rules.rules_of(BY_HAND) == ["Be brief, always.", "Be kind."]
-    merged = rules.apply(BY_HAND, Operation("merge", "Be both.", tuple(rules.rules_of(BY_HAND))), 9)
+    merged = rules.apply(
+        BY_HAND, RuleOperation("merge", "Be both.", tuple(rules.rules_of(BY_HAND))), 9
+    )
     assert merged == BY_HAND.replace("Be brief,\n   always.\n* Be kind.", "Be both.")
 
 
@@ -149,7 +151,7 @@ LINES = ["", "# Title", "Prose.", "- One.", "2) Two.", "* Три.", "---", "* * 
 
 @given(st.lists(st.sampled_from(LINES), max_size=8).map("\n".join))
 def test_to_add_a_rule_and_retire_it_changes_nothing_else(before):
-    added = rules.apply(before, Operation("add", "New.", ()), 9)
+    added = rules.apply(before, RuleOperation("add", "New.", ()), 9)
     assert added.startswith(before)
     assert rules.rules_of(added) == [*rules.rules_of(before), "New."]
-    assert rules.apply(added, Operation("retire", "", ("New.",)), 9).rstrip() == before.rstrip()
+    assert rules.apply(added, RuleOperation("retire", "", ("New.",)), 9).rstrip() == before.rstrip()

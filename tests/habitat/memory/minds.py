@@ -11,9 +11,9 @@ import numpy as np
 from actors.time import HOUR, to_instant
 from habitat.memory import answer, graph, intake, query, records, words
 from habitat.memory.catalog import Catalog
-from habitat.memory.echoes import Echoes
-from habitat.memory.keeper import Keeper
-from habitat.memory.night import Night
+from habitat.memory.duplicates import DuplicateFilter
+from habitat.memory.keeper import BeliefDistiller
+from habitat.memory.night import MemoryNight
 from habitat.memory.recall import Search
 from habitat.model.protocol import Engine, Reply
 from habitat.records import actions, journal, messages
@@ -64,7 +64,7 @@ class Mind:
 
     def keep(self, *operations, engine=ENGINE, reply=None):
         """Run the keeper. A belief that it was shown may be named by its text."""
-        keeper = Keeper(self.name, 50, Echoes(self.store, self.name))
+        keeper = BeliefDistiller(self.name, 50, DuplicateFilter(self.store, self.name))
         batch = keeper.find(self.store, engine)
         labels = {belief.text: label for label, belief in batch.beliefs.items()}
         ends = ("belief", "tail", "head")
@@ -75,7 +75,7 @@ class Mind:
     def night(self, verdicts_on=lambda asked: {}):
         """Returns what the model was asked, if anything."""
         self.clock.time += HOUR
-        night = Night(self.name, self.clock.time, Echoes(self.store, self.name))
+        night = MemoryNight(self.name, self.clock.time, DuplicateFilter(self.store, self.name))
         self.store.transact(night.tidy)
         if asked := night.find(self.store, ENGINE):
             verdicts = night.check(asked, Reply(json.dumps(verdicts_on(asked))))
@@ -87,7 +87,9 @@ class Mind:
         """Import records, each a text or a dict of fields."""
         given = [{"text": text} if isinstance(text, str) else text for text in texts]
         common = {"file": "talk.jsonl", "origin": "import:talk", **shared}
-        made = [records.Record(**{"id": f"t{n}", **common, **r}) for n, r in enumerate(given)]
+        made = [
+            records.ImportedRecord(**{"id": f"t{n}", **common, **r}) for n, r in enumerate(given)
+        ]
         return self.store.transact(records.take, self.name, made)
 
     def search(self, text):

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from habitat.memory import answer, graph
-from habitat.memory.echoes import Echoes
-from habitat.memory.keeper import Keeper
-from habitat.memory.night import Night
+from habitat.memory.duplicates import DuplicateFilter
+from habitat.memory.keeper import BeliefDistiller
+from habitat.memory.night import MemoryNight
 from habitat.model.protocol import Reply
 from society.models.schemas import ANTHROPIC, COMPATIBLE, GEMINI
 from tests.habitat.memory.minds import ENGINE, add, link, opened
@@ -58,7 +58,7 @@ def test_the_keepers_room_grows_with_its_batch(entries, room):
 def test_the_keeper_can_cite_only_the_entries_that_it_is_shown(mind):
     mind.wake(LOCKED)
     mind.wake("The key is lost.")
-    keeper = Keeper("Ada", 50, Echoes(mind.store, "Ada"))
+    keeper = BeliefDistiller("Ada", 50, DuplicateFilter(mind.store, "Ada"))
     request = keeper.request(mind.store, keeper.find(mind.store, ENGINE), ENGINE)
     items = (each["items"]["properties"] for each in request.schema["properties"].values())
     assert [item["entries"]["items"]["enum"] for item in items] == [["E1", "E2"]] * 4
@@ -116,7 +116,9 @@ def test_one_bad_verdict_of_the_night_leaves_the_others(mind):
         "weights": [{"link": 1, "weight": "high"}, {"link": 2, "weight": 1.2}],
         "same": ["none", 3],
     }
-    verdicts = Night("Ada", 0, Echoes(mind.store, "Ada")).check(None, Reply(json.dumps(said)))
+    verdicts = MemoryNight("Ada", 0, DuplicateFilter(mind.store, "Ada")).check(
+        None, Reply(json.dumps(said))
+    )
     assert [(p.cluster, len(p.text)) for p in verdicts.principles] == [(2, 400)]
     assert [(w.link, w.weight) for w in verdicts.weights] == [(2, 1)]
     assert verdicts.same == [3]

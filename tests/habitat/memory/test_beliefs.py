@@ -1,13 +1,13 @@
 import pytest
 
 from habitat.memory import beliefs, graph, keeper, wording
-from habitat.memory.graph import Cause
+from habitat.memory.graph import Provenance
 from habitat.model.replies import InvalidReply
 from habitat.records import documents
 from tests.habitat.memory.minds import SMALL, add, link
 
 LOCKED, OPEN = "The gate is locked.", "The gate opens freely."
-BY_OPERATOR = Cause("operator", ("input:1",))
+BY_OPERATOR = Provenance("operator", ("input:1",))
 
 
 def standing(belief):

@@ -1,6 +1,6 @@
 from actors.time import DAY
 from habitat.memory import beliefs, graph, night
-from habitat.memory.graph import Cause
+from habitat.memory.graph import Provenance
 from tests.habitat.memory.minds import add, link
 
 MISHAPS = ["Frost split the pipe.", "Frost killed the beans.", "Frost iced the road."]
@@ -36,7 +36,7 @@ def test_a_one_off_never_becomes_a_principle(mind):
 def test_a_principle_falls_with_a_premise(mind):
     live_through_frosts(mind)
     mind.night(induce)
-    cause = Cause("operator", ("input:1",))
+    cause = Provenance("operator", ("input:1",))
     mind.store.transact(beliefs.correct, mind.belief(MISHAPS[0]), "Rust split the pipe.", cause)
     assert mind.belief(LESSON).status == "superseded"
 
@@ -97,7 +97,7 @@ def test_a_nights_work_does_not_grow_with_the_graph(mind):
     def chain(txn, ids):
         for tail in ids:
             for step in (1, 2):
-                graph.link(txn, "Ada", tail, max(tail - step, 1), "causal", 0.6, Cause("Ada"))
+                graph.link(txn, "Ada", tail, max(tail - step, 1), "causal", 0.6, Provenance("Ada"))
 
     def steps_in_a_night(first, last):
         texts = (f"Belief number {n}" for n in range(first, last))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from actors.time import DAY, HOUR, MINUTE
 from habitat.memory import dates, graph, keywords, records
-from habitat.memory.records import Record, RecordLink
+from habitat.memory.records import ImportedRecord, RecordLink
 from tests.habitat.memory.minds import Mind, add, at, link, opened
 
 SCRIPTS = [
@@ -123,8 +123,11 @@ def test_predict_follows_causes_forward_to_an_effect_that_shares_no_word(mind):
 
 
 def test_import_is_repeatable_and_ids_may_collide_between_files(mind):
-    first = [Record("1", "Tea.", "a.csv", "x"), Record("1", "Tea.", "a.csv", "x")]
-    second = [Record("1", "Tea.", "renamed.csv", "x"), Record("1", "Coffee.", "b.csv", "x")]
+    first = [ImportedRecord("1", "Tea.", "a.csv", "x"), ImportedRecord("1", "Tea.", "a.csv", "x")]
+    second = [
+        ImportedRecord("1", "Tea.", "renamed.csv", "x"),
+        ImportedRecord("1", "Coffee.", "b.csv", "x"),
+    ]
     assert mind.store.transact(records.take, "Ada", first) == [True, False]
     assert mind.store.transact(records.take, "Ada", second) == [False, True]
     assert [m.sources for m in mind.memories()] == [("1",), ("1",)]
@@ -132,7 +135,7 @@ def test_import_is_repeatable_and_ids_may_collide_between_files(mind):
 
 def test_a_transaction_that_is_undone_leaves_nothing_to_recall(mind):
     def fail(txn):
-        records.take(txn, "Ada", [Record("1", "A phantom.", "f", "x")])
+        records.take(txn, "Ada", [ImportedRecord("1", "A phantom.", "f", "x")])
         assert mind.recall("phantom")
         raise OSError
 

@@ -45,10 +45,10 @@ def remembering(tmp_path_factory):
 
 
 def _add_the_rest(txn, mind):
-    cause, premises = graph.Cause("Ada"), [mind.belief(text) for text in BEES[:3]]
-    beliefs.conclude(txn, graph.Kind.PRINCIPLE, PRINCIPLE, "hypothesis", premises, cause)
+    cause, premises = graph.Provenance("Ada"), [mind.belief(text) for text in BEES[:3]]
+    beliefs.conclude(txn, graph.MemoryKind.PRINCIPLE, PRINCIPLE, "hypothesis", premises, cause)
     effect, _ = (
-        graph.add(txn, "Ada", graph.Kind.SEMANTIC, text, text.encode(), cause)
+        graph.add(txn, "Ada", graph.MemoryKind.SEMANTIC, text, text.encode(), cause)
         for text in (EFFECT, LONER)
     )
     graph.link(txn, "Ada", mind.belief(TIDES[1]).id, effect, "causal", 0.9, cause)

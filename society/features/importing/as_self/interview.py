@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from habitat import sources
 from habitat.memory.graph import digest_of
-from habitat.memory.records import Record
+from habitat.memory.records import ImportedRecord
 from society.features.importing import limits
 from society.features.importing.folder import File
 from society.features.importing.items import tidy
@@ -22,7 +22,7 @@ _LABEL = re.compile(
 )
 
 
-def read(file: File) -> Iterator[Record]:
+def read(file: File) -> Iterator[ImportedRecord]:
     """Yield the turns. A label that is seen only once, such as `Date:`, names no speaker."""
     lines = [line.strip() for line in tidy(file.read(limits.MARKDOWN_BYTES)).split("\n")]
     labels = [_LABEL.match(line) for line in lines]
@@ -46,4 +46,6 @@ def read(file: File) -> Iterator[Record]:
         digest = digest_of(speaker.casefold(), text := " ".join(parts))
         occurrences[digest] += 1  # Lines move, so a turn is known by its words.
         place, identity = f"{file.name}:{number}", f"{digest.hex()}/{occurrences[digest]}"
-        yield Record(place, text, file.name, origin, speaker=speaker, thread="", identity=identity)
+        yield ImportedRecord(
+            place, text, file.name, origin, speaker=speaker, thread="", identity=identity
+        )

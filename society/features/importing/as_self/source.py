@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from habitat.errors import BadInput, suggest
-from habitat.memory.records import Record
+from habitat.memory.records import ImportedRecord
 from habitat.settings.load import fold
 from society.features.importing.as_self import interview, portrait
 from society.features.importing.choices import Format
@@ -40,7 +40,7 @@ def _is_plain_text(file: File) -> bool:
 
 
 def _seeded(items: Sequence[Item], wanted: str | None, agent: str, file: str) -> Iterator[Item]:
-    records = [item for item in items if isinstance(item, Record)]
+    records = [item for item in items if isinstance(item, ImportedRecord)]
     if not records:
         yield from items
         return
@@ -51,8 +51,10 @@ def _seeded(items: Sequence[Item], wanted: str | None, agent: str, file: str) ->
     if not drawn.texts:
         raise BadInput(f"{file} has no sentence by {whose} that is long enough to seed a self.")
     for item in items:
-        is_theirs = isinstance(item, Record) and fold(item.speaker) == fold(speaker)
-        yield replace(item, origin=agent) if isinstance(item, Record) and is_theirs else item
+        is_theirs = isinstance(item, ImportedRecord) and fold(item.speaker) == fold(speaker)
+        yield (
+            replace(item, origin=agent) if isinstance(item, ImportedRecord) and is_theirs else item
+        )
     yield from (Document(path, text, file) for path, text in drawn.texts.items())
     count = sum(text.count("\n") for text in drawn.texts.values())
     yield ReadWarning(
@@ -64,7 +66,7 @@ def _seeded(items: Sequence[Item], wanted: str | None, agent: str, file: str) ->
         )
 
 
-def _choose(records: Sequence[Record], wanted: str | None, agent: str) -> str:
+def _choose(records: Sequence[ImportedRecord], wanted: str | None, agent: str) -> str:
     """Return the named speaker, else the agent's namesake, else the one who talks most."""
     spellings = {fold(record.speaker): record.speaker for record in reversed(records)}
     if wanted is not None:

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from actors.time import iso
-from habitat.memory.records import Record
+from habitat.memory.records import ImportedRecord
 from society.features.importing.formats import open_source
 from society.features.importing.items import Document, Options, ReadWarning, Skip
 
@@ -19,7 +19,7 @@ def write(root, files):
 def read(path, format=None, **options):
     source = open_source(path, Options("Ada", **options), format)
     items = list(source.items)
-    records = [item for item in items if isinstance(item, Record)]
+    records = [item for item in items if isinstance(item, ImportedRecord)]
     return SimpleNamespace(
         format=source.format,
         records=records,

@@ -6,7 +6,7 @@ import pytest
 from habitat.errors import BadInput
 from habitat.home import homes
 from habitat.memory import graph
-from habitat.memory.graph import Cause, Shelved, Status
+from habitat.memory.graph import BeliefStatus, Provenance, Shelved
 from habitat.records import documents
 from society.features.importing import command, limits, plan
 from society.features.importing.items import Options
@@ -157,9 +157,9 @@ def test_a_persona_is_a_new_version_and_a_repeat_does_not_undo_the_agents_edit(h
 def test_a_changed_tag_revises_a_belief_unless_it_was_judged_here(home, source):
     knowledge = "## Ice\n- *{0}* It holds.\n- *{0}* It is warm.\n".format
     take(home, source({"SEMANTIC_MEMORY.md": knowledge("hypothesis")}))
-    judged = memories(home)[1]._replace(status=Status.MISTAKEN)
+    judged = memories(home)[1]._replace(status=BeliefStatus.MISTAKEN)
     with homes.at_rest(home) as opened:
-        opened.store.transact(graph.restate, judged, "touched it", Cause("Ada"))
+        opened.store.transact(graph.restate, judged, "touched it", Provenance("Ada"))
     report = take(home, source({"SEMANTIC_MEMORY.md": knowledge("verified")}))
     assert (report.added, report.revised, report.known) == (0, 1, 1)
     assert [memory.status for memory in memories(home)] == ["verified", "mistaken"]

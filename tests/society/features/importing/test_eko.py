@@ -1,6 +1,6 @@
 import pytest
 
-from habitat.memory.graph import Kind, Status
+from habitat.memory.graph import BeliefStatus, MemoryKind
 from society.features.importing.choices import Format
 from tests.society.features.importing.reading import read, write
 
@@ -26,15 +26,15 @@ def test_tags_become_belief_states_and_the_preamble_is_no_knowledge(tmp_path, pr
     found = read(write(tmp_path, {"SEMANTIC_MEMORY.md": preamble + KNOWLEDGE}))
     assert found.format is Format.EKO
     assert [(record.text.removeprefix("Ledges: "), record.status) for record in found.records] == [
-        ("The low ledge holds.", Status.VERIFIED),
-        ("(weak) So may the high one.", Status.HYPOTHESIS),
-        ("Ledges are stone.", Status.VERIFIED),
-        ("A mistake to avoid: Jumping in the rain; wait for it to dry.", Status.VERIFIED),
-        ("(moderate) Moss is slippery.", Status.HYPOTHESIS),
+        ("The low ledge holds.", BeliefStatus.VERIFIED),
+        ("(weak) So may the high one.", BeliefStatus.HYPOTHESIS),
+        ("Ledges are stone.", BeliefStatus.VERIFIED),
+        ("A mistake to avoid: Jumping in the rain; wait for it to dry.", BeliefStatus.VERIFIED),
+        ("(moderate) Moss is slippery.", BeliefStatus.HYPOTHESIS),
         ("The view is good.", None),
         ("*fact-checking* takes time.", None),
     ]
-    assert found.records[3].kind is Kind.PROCEDURAL
+    assert found.records[3].kind is MemoryKind.PROCEDURAL
 
 
 def test_episodes_are_put_in_order_and_broken_ones_named(tmp_path):

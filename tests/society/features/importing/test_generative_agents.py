@@ -3,7 +3,7 @@ import json
 import pytest
 
 from habitat.errors import BadInput
-from habitat.memory.graph import Status
+from habitat.memory.graph import BeliefStatus
 from society.features.importing.choices import Format
 from tests.society.features.importing.reading import read, write
 
@@ -88,7 +88,7 @@ def test_links_follow_the_nodes_that_are_merged_or_dropped(tmp_path):
     assert [record.status for record in found.records] == [
         None,
         None,
-        Status.HYPOTHESIS,
+        BeliefStatus.HYPOTHESIS,
         None,
         None,
     ]

@@ -1,7 +1,7 @@
 import pytest
 
 from habitat.errors import BadInput
-from habitat.memory.graph import Status
+from habitat.memory.graph import BeliefStatus
 from society.features.importing.choices import Format
 from society.features.importing.notes import DREAM
 from tests.society.features.importing.reading import read, write
@@ -75,8 +75,8 @@ def test_a_superseded_directive_stays_superseded(workspace):
     )
     found = workspace({"USER.md": text})
     assert [(r.text.partition(": ")[2], r.status) for r in found.records] == [
-        ("Prefer tea.", Status.SUPERSEDED),
-        ("Prefer coffee.", Status.VERIFIED),
+        ("Prefer tea.", BeliefStatus.SUPERSEDED),
+        ("Prefer coffee.", BeliefStatus.VERIFIED),
         ("Unmarked.", None),
     ]
     assert found.times == ["2026-01-05T00:00:00Z", "2026-02-01T00:00:00Z", None]

@@ -1,4 +1,4 @@
-"""Signs that an agent is in a rut, found by counting. No model is asked."""
+"""Signs that an agent repeats itself or has stalled, found by counting. No model is asked."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from actors.time import DAY, Instant, spell
 from dreams.learning import activity
-from dreams.learning.activity import Act, Wake
+from dreams.learning.activity import PastAct, PastWake
 from habitat.money.ledger import dollars
 from habitat.records import goals, journal
 from habitat.store.db import Db
@@ -26,24 +26,24 @@ _WASTED = 0.25
 _NO_DIGITS = dict.fromkeys(b"0123456789.,")
 
 
-class Rut(NamedTuple):
+class Sign(NamedTuple):
     kind: str
     fact: str
     sources: Sequence[str]
 
 
-def idling(db: Db, wakes: Sequence[Wake], now: Instant) -> Iterator[Rut]:
+def idling(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
     """Doing nothing is fine. Waking again and again to say nothing new is a loop."""
     if len(wakes) >= WINDOW and not any(wake.acts for wake in wakes):
         half = len(wakes) // 2
         if novelty(wakes[half:], wakes[:half]) < _STALE:
             spent = dollars(sum(wake.micro_usd for wake in wakes))
             fact = f"In your last {len(wakes)} wakes you did nothing and wrote little that was new."
-            yield Rut("idling", f"{fact} They cost {spent}.", _entries(wakes))
+            yield Sign("idling", f"{fact} They cost {spent}.", _entries(wakes))
 
 
-def repetition(db: Db, wakes: Sequence[Wake], now: Instant) -> Iterator[Rut]:
-    same: dict[tuple[str, str], dict[int, Act]] = defaultdict(dict)
+def repeated_acts(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
+    same: dict[tuple[str, str], dict[int, PastAct]] = defaultdict(dict)
     for wake in wakes:
         for act in wake.acts:
             way = act.result.translate(_NO_DIGITS) if act.failed else act.arguments + act.result
@@ -51,16 +51,16 @@ def repetition(db: Db, wakes: Sequence[Wake], now: Instant) -> Iterator[Rut]:
     if len(acts := [*max(same.values(), key=len, default={}).values()]) >= _OFTEN:
         how = "failed in the same way" if acts[0].failed else "was called in the same way"
         fact = f"{acts[0].tool} {how} in {len(acts)} of your last {len(wakes)} wakes."
-        yield Rut("repetition", fact, [act.name for act in acts])
+        yield Sign("repetition", fact, [act.name for act in acts])
     elif wakes:
         last = wakes[-1].terms
         twins = [wake for wake in wakes if activity.likeness(last, wake.terms) >= _SAME]
         if len(twins) >= _OFTEN:
             fact = f"{len(twins)} of your last {len(wakes)} entries say nearly the same."
-            yield Rut("repetition", fact, _entries(twins))
+            yield Sign("repetition", fact, _entries(twins))
 
 
-def echo(db: Db, wakes: Sequence[Wake], now: Instant) -> Iterator[Rut]:
+def echo(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
     """It repeats what it has just read of a peer, who was repeating it in turn."""
     echoed: dict[str, list[str]] = defaultdict(list)
     for before, wake in pairwise(wakes):
@@ -76,17 +76,17 @@ def echo(db: Db, wakes: Sequence[Wake], now: Instant) -> Iterator[Rut]:
     for peer, cited in sorted(echoed.items(), key=lambda item: -len(item[1]))[:1]:
         if (count := len(cited) // 2) >= _ECHOES:
             fact = f"You and {peer} have said each other's words back {count} times lately."
-            yield Rut("echo", fact, cited)
+            yield Sign("echo", fact, cited)
 
 
-def stalled_goal(db: Db, wakes: Sequence[Wake], now: Instant) -> Iterator[Rut]:
+def stalled_goal(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
     for goal in stalled_goals(db, wakes, now)[:1]:
         still = spell((now - goal.time) // DAY * DAY)
         fact = f"Your goal {quote(clip(goal.title, 30))} has not moved for {still}."
-        yield Rut("stalled goal", fact, [f"goal:{goal.id}"])
+        yield Sign("stalled goal", fact, [f"goal:{goal.id}"])
 
 
-def waste(db: Db, wakes: Sequence[Wake], now: Instant) -> Iterator[Rut]:
+def waste(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
     """Money that went on wakes of which nothing was kept, or on acts that all failed."""
     if not wakes:
         return
@@ -106,19 +106,21 @@ def waste(db: Db, wakes: Sequence[Wake], now: Instant) -> Iterator[Rut]:
             f"{dollars(wasted)} of your last {dollars(total)} went on {len(lost) + len(vain)} "
             "wakes that did not finish, or in which every act failed."
         )
-        yield Rut("waste", fact, [*(f"wake:{wake}" for wake, _ in lost[-WINDOW:]), *_entries(vain)])
+        yield Sign(
+            "waste", fact, [*(f"wake:{wake}" for wake, _ in lost[-WINDOW:]), *_entries(vain)]
+        )
 
 
 SIGNS = {
     "echo": echo,
     "idling": idling,
-    "repetition": repetition,
+    "repetition": repeated_acts,
     "waste": waste,
     "stalled goal": stalled_goal,
 }
 
 
-def stalled_goals(db: Db, wakes: Sequence[Wake], now: Instant) -> list[goals.Goal]:
+def stalled_goals(db: Db, wakes: Sequence[PastWake], now: Instant) -> list[goals.Goal]:
     """Those that several wakes have passed by, the stalest first."""
     if len(wakes) < _OFTEN:
         return []
@@ -126,10 +128,10 @@ def stalled_goals(db: Db, wakes: Sequence[Wake], now: Instant) -> list[goals.Goa
     return [goal for goal in goals.current(db, wakes[0].entry.agent) if goal.time < before]
 
 
-def novelty(new: Sequence[Wake], old: Sequence[Wake]) -> float:
+def novelty(new: Sequence[PastWake], old: Sequence[PastWake]) -> float:
     """The share of the new wakes' words and tools that the old ones do not have."""
 
-    def stock(wakes: Sequence[Wake]) -> set[str]:
+    def stock(wakes: Sequence[PastWake]) -> set[str]:
         tools = {f"tool {act.tool}" for wake in wakes for act in wake.acts}
         return tools.union(*(wake.terms for wake in wakes))
 
@@ -137,5 +139,5 @@ def novelty(new: Sequence[Wake], old: Sequence[Wake]) -> float:
     return len(fresh - stock(old)) / len(fresh) if fresh else 0.0
 
 
-def _entries(wakes: Sequence[Wake]) -> list[str]:
+def _entries(wakes: Sequence[PastWake]) -> list[str]:
     return [wake.entry.id for wake in wakes]

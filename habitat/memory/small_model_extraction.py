@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from habitat.memory import traits, words
-from habitat.memory.graph import Kind, Memory, Relation
+from habitat.memory.graph import Memory, MemoryKind, Relation
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Reply, Schema
 from habitat.text import clip, quote
@@ -20,7 +20,7 @@ _LONGEST_FACT = 160
 _FEWEST_TERMS = 3
 _GROUNDED = 0.7
 _REPEATS = 0.8
-_KINDS = {"event": Kind.EPISODIC, "fact": Kind.SEMANTIC, "habit": Kind.PROCEDURAL}
+_KINDS = {"event": MemoryKind.EPISODIC, "fact": MemoryKind.SEMANTIC, "habit": MemoryKind.PROCEDURAL}
 _RELATIONS = {
     "unrelated": None,
     "later": Relation.TEMPORAL,
@@ -77,7 +77,7 @@ def operations(entries: Mapping[str, Memory], reply: Reply) -> list[dict[str, An
                 "id": new,
                 "entries": [label],
                 "text": sentence,
-                "kind": _KINDS.get(fact.kind, Kind.SEMANTIC),
+                "kind": _KINDS.get(fact.kind, MemoryKind.SEMANTIC),
                 "evidence": "observed" if entry.is_an_act else "thought",
                 "entities": [fact.topic] if words.overlap(fact.topic, sentence) == 1 else [],
             }

@@ -25,7 +25,7 @@ _TERMS_ACROSS_SENTENCES = 5
 _Statements = tuple[frozenset[str], list[tuple[frozenset[str], bool, int]]]
 
 
-class Echoes:
+class DuplicateFilter:
     def __init__(self, db: Db, agent: str, briefing: Iterable[str] = ()) -> None:
         """`briefing` is what else stands in each of its prompts, beside the files of its self."""
         self._db = db

@@ -1,6 +1,6 @@
 """The forward model's store: a few rules about one judge, each with its record.
 
-They are called hunches here, to tell them from the rules of a POLICY and from the `rules` model.
+The store, the exports and `society why` call them hunches.
 """
 
 import json
@@ -18,7 +18,7 @@ MOST_MATCHED = 4
 TRIALS_REMEMBERED = 20
 
 
-class Hunch(NamedTuple):
+class JudgeRule(NamedTuple):
     id: int
     cues: tuple[str, ...]
     """Work matches if it shows them all. With none, it is about work that matches no other."""
@@ -57,7 +57,7 @@ class Hunch(NamedTuple):
         return f"{work} was {'passed' if self.passes else 'rejected'} {record}.{why}"
 
 
-def about(db: Db, agent: str, judge: str) -> tuple[Hunch, ...]:
+def about(db: Db, agent: str, judge: str) -> tuple[JudgeRule, ...]:
     select = "SELECT id, cues, passes, text FROM hunches WHERE agent = ? AND judge = ?"
     rows = db.rows(f"{select} AND ended IS NULL ORDER BY id", agent, judge)
     return tuple(_with_record(db, *row) for row in rows)
@@ -68,28 +68,28 @@ def judges(db: Db, agent: str) -> list[str]:
     return [judge for (judge,) in db.execute(select, agent)]
 
 
-def matching(kept: Sequence[Hunch], text: str) -> list[Hunch]:
+def matching(kept: Sequence[JudgeRule], text: str) -> list[JudgeRule]:
     """The surest first. A rule gives way to a narrower one, which is an exception to it."""
     shape = shape_of(text).keys()
-    fitting = [(hunch, keys) for hunch in kept if (keys := _keys(hunch.cues)) <= shape]
-    narrowest = [hunch for hunch, keys in fitting if not any(keys < more for _, more in fitting)]
-    return sorted(narrowest, key=lambda hunch: -hunch.confidence)[:MOST_MATCHED]
+    fitting = [(rule, keys) for rule in kept if (keys := _keys(rule.cues)) <= shape]
+    narrowest = [rule for rule, keys in fitting if not any(keys < more for _, more in fitting)]
+    return sorted(narrowest, key=lambda rule: -rule.confidence)[:MOST_MATCHED]
 
 
-def proven(matched: Sequence[Hunch], proof: int) -> Hunch | None:
+def proven(matched: Sequence[JudgeRule], proof: int) -> JudgeRule | None:
     """The rule that may answer with no call, unless another that matches says otherwise."""
-    if len({hunch.passes for hunch in matched}) != 1:
+    if len({rule.passes for rule in matched}) != 1:
         return None
-    return next((hunch for hunch in matched if hunch.is_proven(proof)), None)
+    return next((rule for rule in matched if rule.is_proven(proof)), None)
 
 
 def try_out(txn: Txn, judged: Judged) -> None:
     """Put a verdict on the record of each rule that spoke to it, and retire those that fail."""
-    for hunch in matching(about(txn, judged.work.agent, judged.work.judge), judged.work.text):
-        borne_out = hunch.passes == judged.passes
-        _add_trial(txn, hunch.id, judged, borne_out)
-        if not borne_out and _is_refuted(hunch, (False, *hunch.record)):
-            txn.end("hunches", hunch.id, outcome="refuted")
+    for rule in matching(about(txn, judged.work.agent, judged.work.judge), judged.work.text):
+        borne_out = rule.passes == judged.passes
+        _add_trial(txn, rule.id, judged, borne_out)
+        if not borne_out and _is_refuted(rule, (False, *rule.record)):
+            txn.end("hunches", rule.id, outcome="refuted")
 
 
 def add(
@@ -98,14 +98,14 @@ def add(
     """The verdict that prompted it is its first trial."""
     agent, judge = judged.work.agent, judged.work.judge
     kept = about(txn, agent, judge)
-    if same := next((hunch for hunch in kept if _keys(hunch.cues) == _keys(cues)), None):
+    if same := next((rule for rule in kept if _keys(rule.cues) == _keys(cues)), None):
         if same.passes == judged.passes or not cues:
             return
         txn.end("hunches", same.id, outcome="reversed")
     elif len(kept) >= MOST_KEPT:
-        idlest = min((hunch for hunch in kept if hunch.cues), key=lambda hunch: hunch.last_tried)
+        idlest = min((rule for rule in kept if rule.cues), key=lambda rule: rule.last_tried)
         txn.end("hunches", idlest.id, outcome="unused")
-    hunch = txn.insert(
+    rule = txn.insert(
         "hunches",
         agent=agent,
         judge=judge,
@@ -115,29 +115,27 @@ def add(
         origin=origin,
         sources=source_ids.pack([f"opinion:{judged.verdict}", *sources]),
     )
-    _add_trial(txn, hunch, judged, True)
+    _add_trial(txn, rule, judged, True)
 
 
-def _is_refuted(hunch: Hunch, record: Sequence[bool]) -> bool:
+def _is_refuted(rule: JudgeRule, record: Sequence[bool]) -> bool:
     """What no other rule explains may well come in runs, so the rule for the rest gets longer."""
     wrong = record.count(False)
-    if not hunch.cues:
+    if not rule.cues:
         return 2 * wrong > len(record)
     return not record[1] or 3 * wrong > len(record)
 
 
-def _add_trial(txn: Txn, hunch: int, judged: Judged, borne_out: bool) -> None:
+def _add_trial(txn: Txn, rule: int, judged: Judged, borne_out: bool) -> None:
     agent = judged.work.agent
-    txn.insert(
-        "hunch_trials", agent=agent, hunch=hunch, verdict=judged.verdict, borne_out=borne_out
-    )
+    txn.insert("hunch_trials", agent=agent, hunch=rule, verdict=judged.verdict, borne_out=borne_out)
 
 
-def _with_record(db: Db, hunch: int, cues: str, passes: int, reason: str) -> Hunch:
+def _with_record(db: Db, rule: int, cues: str, passes: int, reason: str) -> JudgeRule:
     latest = "SELECT borne_out, verdict FROM hunch_trials WHERE hunch = ? ORDER BY id DESC LIMIT ?"
-    trials = db.rows(latest, hunch, TRIALS_REMEMBERED)
+    trials = db.rows(latest, rule, TRIALS_REMEMBERED)
     record = tuple(bool(borne_out) for borne_out, _ in trials)
-    return Hunch(hunch, tuple(json.loads(cues)), bool(passes), reason, record, trials[0][1])
+    return JudgeRule(rule, tuple(json.loads(cues)), bool(passes), reason, record, trials[0][1])
 
 
 def _keys(cues: Iterable[str]) -> frozenset[str]:
