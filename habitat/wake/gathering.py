@@ -56,7 +56,7 @@ async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> lis
     gathered = []
     for section in sections_of(draft.agent) if sections is None else sections:
         content = section.gather(draft)
-        if content and not isinstance(content, Content):
+        if content is not None and not isinstance(content, Content):
             content = await content
         if content and (content := screened(draft, content)):
             draft.facts[section.name] = content.facts
