@@ -11,6 +11,7 @@ from pathlib import Path
 
 from society.lab.experiment import running
 from society.lab.report.publishing import publish
+from society.lab.statistics import wording
 from tests.experiments import histories, planned, write
 
 TWINS = """
@@ -43,7 +44,7 @@ def twins(folder, experiments):
         findings = publish(running.conduct(planned(path, seed=seed), folder / f"twins-{seed}"))
         false_alarms += bool(findings.differences)
         if seed == 1:
-            print(*findings.lines(), sep="\n")
+            print(*wording.lines(findings), sep="\n")
     print(f"Twin arms were said to differ in {false_alarms} of {experiments} experiments.")
 
 
@@ -61,7 +62,7 @@ def main():
             twins(folder, options.twins)
             return
         local, findings = timed(folder / "local", options.repeats)
-        print(*findings.lines(), sep="\n")
+        print(*wording.lines(findings), sep="\n")
         if options.ray:
             on_ray, _ = timed(folder / "ray", options.repeats, "local")
             print("The same histories on Ray:", histories(on_ray) == histories(local))

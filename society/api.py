@@ -126,9 +126,10 @@ class Experiment:
 
     def summary(self) -> str:
         """The statistics in words, as `society experiment` prints them."""
+        from society.lab.statistics import wording
         from society.lab.statistics.findings import findings_of
 
-        return "\n".join(findings_of(study_of(self.path)).lines())
+        return "\n".join(wording.lines(findings_of(study_of(self.path))))
 
     def home(self, run: str) -> Home:
         """That of one run, by its name in the table "runs"."""

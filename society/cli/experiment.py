@@ -101,12 +101,13 @@ def experiment(
         print("Stopped. Nothing is lost: the same command goes on from here.", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
     from society.lab.report import publishing
+    from society.lab.statistics import wording
 
     findings = publishing.publish(found)
     if as_json:
         print(to_json(publishing.as_json(found, findings)))
     else:
-        print(printable("\n".join(["", *findings.lines()])))
+        print(printable("\n".join(["", *wording.lines(findings)])))
         view.show_end(found, folder / publishing.REPORT)
     _fail_unless_whole(found)
 

@@ -14,10 +14,15 @@ from society.lab.plots.timelines import Timeline
 from society.lab.report import results
 from society.lab.report.page import Card, Page, Section, Table, baseline_tags
 from society.lab.statistics import wording
-from society.lab.statistics.findings import SURVIVAL, Findings, OutcomeMeasure, findings_of
+from society.lab.statistics.findings import (
+    SURVIVAL,
+    Conclusion,
+    Findings,
+    OutcomeMeasure,
+    findings_of,
+)
 from society.lab.statistics.phrases import count
 from society.lab.statistics.runs import ObservedRun, Study
-from society.lab.statistics.wording import Conclusion
 
 _MOST_HOMES_IN_AN_ARM = 20
 _METHOD = (

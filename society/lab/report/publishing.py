@@ -7,6 +7,7 @@ from society.lab.experiment import results
 from society.lab.experiment.results import Results
 from society.lab.experiment.study import study_of
 from society.lab.report import experiment as report
+from society.lab.statistics import wording
 from society.lab.statistics.findings import Findings, findings_of
 
 REPORT = "report.html"
@@ -23,4 +24,7 @@ def publish(found: Results) -> Findings:
 
 def as_json(found: Results, findings: Findings) -> dict[str, Any]:
     summary: dict[str, Any] = json.loads(results.encode(found))
-    return summary | {"real_micro_usd": found.real_micro_usd, "statistics": findings.as_json()}
+    return summary | {
+        "real_micro_usd": found.real_micro_usd,
+        "statistics": wording.as_json(findings),
+    }

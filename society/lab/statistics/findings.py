@@ -4,17 +4,27 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from society.lab.statistics import samples, survival, wording
+from society.lab.statistics import samples, survival
 from society.lab.statistics.phrases import count, number
 from society.lab.statistics.runs import FACTORS, Lifespan, ObservedRun, Study
 from society.lab.statistics.samples import ALPHA, Arms, Estimate, Sample
-from society.lab.statistics.wording import Conclusion
 
 SURVIVAL = "survival"
 _MOST_LEVELS_IN_ALL_PAIRS = 4
+
+
+class Conclusion(StrEnum):
+    DIFFERENT = "different"
+    NOT_SHOWN = "no difference shown"
+    TOO_SMALL = "too small a sample"
+    TOO_SMALL_FOR_SO_MANY = "too small a sample for so many comparisons"
+    TIED = "all tied"
+    NO_DEATHS = "no deaths"
+    NO_DATA = "no data"
 
 
 class Summary(NamedTuple):
@@ -65,21 +75,6 @@ class Findings:
     @property
     def differences(self) -> list[tuple[OutcomeMeasure, Comparison]]:
         return [pair for pair in self.comparisons if pair[1].verdict is Conclusion.DIFFERENT]
-
-    def lines(self) -> list[str]:
-        return list(wording.lines(self))
-
-    def as_json(self) -> dict[str, Any]:
-        about = ("name", "arm", "status", "note")
-        return {
-            "conclusion": wording.conclusion(self),
-            "cautions": list(wording.cautions(self.study)),
-            "tests": self.tests,
-            "outcomes": _plain(self.outcomes),
-            "flagged": [
-                {key: getattr(run, key) for key in about} for run in wording.flagged(self.study)
-            ],
-        }
 
 
 def findings_of(study: Study) -> Findings:
@@ -201,13 +196,3 @@ def _pairs(arms: Sequence[str]) -> list[tuple[str, str]]:
         return not more and (len(levels) <= _MOST_LEVELS_IN_ALL_PAIRS or one[respect] == levels[0])
 
     return list(filter(is_wanted, itertools.combinations(arms, 2)))
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Comparison):
-        return _plain({**vars(value), "verdict": value.verdict.value})
-    if isinstance(value, OutcomeMeasure | Summary | Estimate):
-        return _plain(value._asdict())
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    return list(map(_plain, value)) if isinstance(value, list | tuple) else value

@@ -2,28 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import Any
 
+from society.lab.statistics.findings import (
+    Comparison,
+    Conclusion,
+    Findings,
+    OutcomeMeasure,
+    Summary,
+)
 from society.lab.statistics.phrases import baseline, count, listed, number
 from society.lab.statistics.runs import ObservedRun, Study
 from society.lab.statistics.samples import FEWEST, FEWEST_PAIRED, Estimate
 
-if TYPE_CHECKING:
-    from society.lab.statistics.findings import Comparison, Findings, OutcomeMeasure, Summary
-
 _FLAGGED_SHOWN = 10
 _UNFINISHED = {"failed": "failed", "paused": "paused by a cap", "waiting": "not finished"}
-
-
-class Conclusion(StrEnum):
-    DIFFERENT = "different"
-    NOT_SHOWN = "no difference shown"
-    TOO_SMALL = "too small a sample"
-    TOO_SMALL_FOR_SO_MANY = "too small a sample for so many comparisons"
-    TIED = "all tied"
-    NO_DEATHS = "no deaths"
-    NO_DATA = "no data"
 
 
 def estimate(found: Estimate | None, *, signed: bool = False) -> str:
@@ -39,18 +32,18 @@ def p_value(p: float | None) -> str:
     return "–" if p is None else f"{p:.2g}"
 
 
-def heading(outcome: "OutcomeMeasure") -> str:
+def heading(outcome: OutcomeMeasure) -> str:
     measure = f" ({outcome.measure})" if outcome.measure != outcome.name else ""
     return f"{outcome.group}{': ' * bool(outcome.group)}{outcome.name}{measure}"
 
 
-def sample_size(summary: "Summary") -> str:
+def sample_size(summary: Summary) -> str:
     is_flat = len(summary.units) > 1 and len(set(summary.units.values())) == 1
     parts = (f"n = {len(summary.units)}", "all alike" * is_flat, summary.note)
     return "; ".join(filter(None, parts))
 
 
-def verdict(each: "Comparison") -> str:
+def verdict(each: Comparison) -> str:
     needed = f"{FEWEST_PAIRED} pairs" if each.paired else f"{FEWEST} societies in each arm"
     return {
         Conclusion.DIFFERENT: "They differ.",
@@ -63,7 +56,7 @@ def verdict(each: "Comparison") -> str:
     }[each.verdict]
 
 
-def conclusion(found: "Findings") -> str:
+def conclusion(found: Findings) -> str:
     verdicts = [each.verdict for _, each in found.comparisons]
     small = verdicts.count(Conclusion.TOO_SMALL) + verdicts.count(Conclusion.TOO_SMALL_FOR_SO_MANY)
     if not any(run.counts for run in found.study.runs):
@@ -103,7 +96,7 @@ def cautions(study: Study) -> Iterator[str]:
         yield baseline("This" if is_all else f"Some or all of {listed(arms)}")
 
 
-def lines(found: "Findings") -> Iterator[str]:
+def lines(found: Findings) -> Iterator[str]:
     for outcome in found.outcomes:
         yield heading(outcome)
         for summary in outcome.arms:
@@ -122,7 +115,7 @@ def lines(found: "Findings") -> Iterator[str]:
     yield conclusion(found)
 
 
-def _figures(each: "Comparison") -> str:
+def _figures(each: Comparison) -> str:
     if each.difference is None:
         return ""
     parts = [estimate(each.difference, signed=True)]
@@ -133,3 +126,24 @@ def _figures(each: "Comparison") -> str:
     if each.p is not None:
         parts.append(f"{each.test} p = {p_value(each.p)}, corrected {p_value(each.corrected_p)}")
     return "; ".join(parts) + ". "
+
+
+def as_json(found: Findings) -> dict[str, Any]:
+    about = ("name", "arm", "status", "note")
+    return {
+        "conclusion": conclusion(found),
+        "cautions": list(cautions(found.study)),
+        "tests": found.tests,
+        "outcomes": _plain(found.outcomes),
+        "flagged": [{key: getattr(run, key) for key in about} for run in flagged(found.study)],
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Comparison):
+        return _plain({**vars(value), "verdict": value.verdict.value})
+    if isinstance(value, OutcomeMeasure | Summary | Estimate):
+        return _plain(value._asdict())
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value

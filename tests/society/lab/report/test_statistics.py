@@ -6,11 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from society.lab.statistics import samples, survival
-from society.lab.statistics.findings import findings_of
+from society.lab.statistics import samples, survival, wording
+from society.lab.statistics.findings import Conclusion, findings_of
 from society.lab.statistics.runs import Lifespan, ObservedRun, Study
 from society.lab.statistics.samples import Arms
-from society.lab.statistics.wording import Conclusion
 from tests.society.lab.report import nulls
 
 
@@ -32,8 +31,8 @@ def living(arm, societies):
 
 def compared(*runs):
     found = findings_of(Study("test", [run for some in runs for run in some]))
-    json.dumps(found.as_json(), allow_nan=False)
-    return [each for _, each in found.comparisons], "\n".join(found.lines())
+    json.dumps(wording.as_json(found), allow_nan=False)
+    return [each for _, each in found.comparisons], "\n".join(wording.lines(found))
 
 
 def by_chance(trials):
