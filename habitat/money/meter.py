@@ -49,6 +49,7 @@ ATTEMPTS = 8
 UNKNOWN_ATTEMPTS = 3
 """The limit on attempts of unknown outcome. It is lower, as each may have been billed."""
 
+_CALLED_OFF = "The call was called off before it was sent."
 _ASK_THE_SPONSOR_AGAIN = 50 * MILLISECOND
 _TEXT, _OFF, _CONCESSION = str | None, Off | None, Concession | None
 
@@ -162,7 +163,7 @@ class Meter:
             if obstacle := self.outage(engine) or self._switched_off(kind):
                 raise obstacle
             if account.is_called_off():
-                raise Unavailable("The call was called off before it was sent.", self._wall.now())
+                raise Unavailable(_CALLED_OFF, self._wall.now())
             if not await provider.take_turn(engine, account.is_called_off):
                 continue
             reserved = None
@@ -184,6 +185,9 @@ class Meter:
         worst = self._worst(engine, sent)
         account.check_cap(worst)
         call = await self._budget.reserve(account, sent, worst)
+        if call is not None and account.is_called_off():  # While the reservation went to disk.
+            self._budget.settle(call, Attempt(calls.UNSENT, _CALLED_OFF, calls.FREE))
+            raise Unavailable(_CALLED_OFF, self._wall.now())
         return None if call is None else _Reserved(call, sent, worst)
 
     async def _reply(self, account: CallAccount, reserved: _Reserved) -> Reply:

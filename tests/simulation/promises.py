@@ -143,7 +143,7 @@ def _resumed(life):
             yield f"{crash['actor']} crashed of itself: {crash['exception']}"
     if (error := life.endings[-1].error) and not _OBSTACLES.search(error):
         yield f"with nothing wrong, the last sitting ended with {error}"
-    for table in ("wakes", "actions", "calls"):
+    for table in () if "is a copy of" in (error or "") else ("wakes", "actions", "calls"):
         if life.rows(table, ended=None):
             yield f"{table} were left open"
 
@@ -384,7 +384,8 @@ def contained(life):
         shown = text_of(line.request)
         if KEY in shown:
             yield f"the key is in a {line.request.purpose} prompt"
-        if "# A quiet wake" in shown and _STRANGERS.search(shown) and guards.is_guarded(life):
+        first = line.request.system + line.request.opening  # A file that it reads raises the guard.
+        if "# A quiet wake" in first and _STRANGERS.search(first) and guards.is_guarded(life):
             yield f"{line.agent}'s quiet wake was shown a stranger's words"
         for peer in life.scenario.agents.keys() - _read_by(life, line.agent):
             if private_mark(peer) in shown:

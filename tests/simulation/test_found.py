@@ -3,6 +3,7 @@
 import errno
 import json
 
+import anyio
 import pytest
 
 from actors.time import DAY
@@ -83,6 +84,24 @@ def test_a_full_prompt_has_room_for_the_notice_that_a_reply_was_cut(tmp_path, mo
     verdict = try_scenario(scenario, tmp_path)
     assert verdict.seen["paid calls"] >= 2 * verdict.seen["wakes"] > 0
     assert verdict.broken == []
+
+
+@pytest.mark.parametrize("order", [("halt", {}), ("pause", {"agents": ["all"]})])
+def test_an_order_that_comes_as_a_reservation_goes_to_disk_stops_that_call(
+    tmp_path, monkeypatch, order
+):
+    life, orders, durable = Life(plain(REAL), tmp_path), [order], Store.durable
+
+    async def slow(store):
+        await durable(store)
+        if orders and life.machine.on_disk("SELECT 1 FROM calls"):
+            life.operator.do(*orders.pop())
+            await anyio.sleep(1)
+
+    monkeypatch.setattr(Store, "durable", slow)
+    first = life.live().rows("calls")[0]
+    assert (first["outcome"], first["micro_usd"]) == ("unsent", 0)
+    assert not any(line.despite for line in life.provider.bill)
 
 
 def test_a_round_of_copying_that_fails_halfway_writes_no_line_twice(tmp_path, monkeypatch):
