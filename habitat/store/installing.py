@@ -1,16 +1,16 @@
 """Creating and extending the tables that features declare, and running their migrations.
 
-None of this is a transaction of the history, so it shifts no number that a replay follows.
+Installing is no transaction of the history, so it shifts no number that a replay follows.
 """
 
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from habitat.errors import BadInput
 from habitat.store import declared, replay_log, seals
-from habitat.store.db import Db
+from habitat.store.db import Db, Txn
 from habitat.store.sql_table import SqlTable
 from habitat.store.sqlite_errors import is_corruption, is_machines_fault
 from habitat.store.table_spec import STANDARD_COLUMNS, TableSpec
@@ -26,6 +26,13 @@ class TableOwner(Protocol):
     def tables(self) -> Sequence[TableSpec | SqlTable]: ...
     @property
     def migrations(self) -> Sequence[str]: ...
+
+
+class StoredSpec(NamedTuple):
+    feature: str
+    version: int
+    spec: str
+    """The TableSpec as JSON."""
 
 
 def install(store: Store, features: Sequence[TableOwner]) -> None:
@@ -59,6 +66,29 @@ def copy_declared(source: Db, store: Store) -> None:
             store.execute("INSERT INTO table_specs VALUES (?, ?, ?)", name, *rest)
 
 
+def stored(db: Db) -> dict[str, StoredSpec]:
+    rows = db.execute(
+        "SELECT name, feature, version, spec FROM table_specs JOIN feature_versions USING (feature)"
+    )
+    return {name: StoredSpec(*rest) for name, *rest in rows}
+
+
+def adopt(txn: Txn, foreign: StoredSpec) -> None:
+    """Make a table that another home has, unless this one has it at the same version."""
+    spec, feature = TableSpec.from_json(foreign.spec), foreign.feature
+    version = txn.value("SELECT version FROM feature_versions WHERE feature = ?", feature)
+    if version not in (None, foreign.version):
+        raise BadInput(
+            f"The table {spec.name!r} has had {foreign.version} migrations of its feature there, "
+            f"and {version} here. Run both homes with the same version of the plugin."
+        )
+    owner = txn.value("SELECT feature FROM table_specs WHERE name = ?", spec.name)
+    if owner != feature:
+        _declare(txn, feature, spec)
+        txn.execute("REPLACE INTO feature_versions VALUES (?, ?)", feature, foreign.version)
+        txn.clear_caches()
+
+
 def _install(store: Store, feature: TableOwner) -> None:
     specs = [table for table in feature.tables if isinstance(table, TableSpec)]
     made = [table for table in feature.tables if not isinstance(table, TableSpec)]
@@ -82,7 +112,7 @@ def _install(store: Store, feature: TableOwner) -> None:
         _declare(store, feature.name, spec)
 
 
-def _begin(store: Store) -> None:
+def _begin(store: Db) -> None:
     if not store.connection.in_transaction:
         store.execute("BEGIN IMMEDIATE")
 
@@ -104,14 +134,15 @@ def _migrate(store: Store, feature: TableOwner, version: int) -> None:
     )
 
 
-def _declare(store: Store, feature: str, spec: TableSpec) -> None:
-    owner, stored = store.row(
-        "SELECT feature, spec FROM table_specs WHERE name = ?", spec.name
-    ) or (None, None)
-    if (owner, stored) == (feature, spec.to_json()):
+def _declare(store: Db, feature: str, spec: TableSpec) -> None:
+    owner, text = store.row("SELECT feature, spec FROM table_specs WHERE name = ?", spec.name) or (
+        None,
+        None,
+    )
+    if (owner, text) == (feature, spec.to_json()):
         return
     _begin(store)
-    if stored is None:
+    if text is None:
         _create(store, spec)
     elif owner != feature:
         raise BadInput(
@@ -119,14 +150,14 @@ def _declare(store: Store, feature: str, spec: TableSpec) -> None:
             f"{feature!r} cannot declare it. Rename the table, or call the feature {owner!r}."
         )
     else:
-        spec = _extend(store, TableSpec.from_json(stored), spec)
-    if (owner, stored) != (feature, spec.to_json()):
+        spec = _extend(store, TableSpec.from_json(text), spec)
+    if (owner, text) != (feature, spec.to_json()):
         store.execute(
             "REPLACE INTO table_specs VALUES (?, ?, ?)", spec.name, feature, spec.to_json()
         )
 
 
-def _create(store: Store, spec: TableSpec) -> None:
+def _create(store: Db, spec: TableSpec) -> None:
     store.clear_caches()  # The cached declarations may lack a table that was made just now.
     is_taken = store.value("SELECT 1 FROM sqlite_schema WHERE name = ? COLLATE NOCASE", spec.name)
     if is_taken or spec.name in declared.exports_of(store):
@@ -145,7 +176,7 @@ def _create(store: Store, spec: TableSpec) -> None:
     store.execute(f"CREATE INDEX {spec.name}_by_agent ON {spec.name} (agent, id)")
 
 
-def _extend(store: Store, old: TableSpec, new: TableSpec) -> TableSpec:
+def _extend(store: Db, old: TableSpec, new: TableSpec) -> TableSpec:
     """Add the new columns. Return the spec to store, which keeps those no longer declared."""
     name = new.name
     if old.kind != new.kind:
@@ -169,7 +200,7 @@ def _extend(store: Store, old: TableSpec, new: TableSpec) -> TableSpec:
     return replace(new, columns={**new.columns, **kept})
 
 
-def _put_ended_last(store: Store, table: str) -> None:
+def _put_ended_last(store: Db, table: str) -> None:
     """Move `ended` to the end, since the columns after it count as filled in when a row ends."""
     if store.value("SELECT name FROM pragma_table_info(?) ORDER BY cid DESC", table) != "ended":
         store.execute(f"ALTER TABLE {table} RENAME COLUMN ended TO _ended")

@@ -112,11 +112,42 @@ def test_a_pod_renumbers_a_plugins_ids_and_blanks_those_of_rows_that_stay(pod, t
     assert integrity.problems(new) == []
 
 
-def test_a_home_without_the_plugin_refuses_the_pod_whole(pod, tmp_path):
+def test_a_home_takes_a_plugins_rows_before_it_has_the_plugin(pod, tmp_path):
     new = small_home(tmp_path, agents=["Cy"])
-    with pytest.raises(BadInput, match=r"'nests'.*Add the plugin"):
-        list(moving.take_in(new, pod))
-    assert table(new, "journal") == []
+    list(moving.take_in(new, pod))
+    assert [nest["eggs"] for nest in table(new, "nests")] == [[pod.cargo.name]]
+    edit_config(new, "[society]\n", '[society]\nplugins = ["birds.py"]\n')
+    (new / "birds.py").write_text(NESTS)
+    run(new, "1d")
+    assert len(table(new, "nests")) > 1
+    assert integrity.problems(new) == []
+    society("replay", new)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('"nests"', '"permits"', "called 'permits' already"),
+        ('"nest"', '"dream"', "cited as 'dream' already"),
+        ('"nests"', '"order"', "malformed"),
+        ('"eggs"', '"eggs TEXT); --"', "lower-case"),
+        ("{", "[", "malformed"),
+    ],
+)
+def test_a_pod_with_a_wrong_spec_is_refused_whole(pod, tmp_path, old, new, said):
+    nests = pod.cargo.specs["nests"]
+    specs = pod.cargo.specs | {"nests": nests._replace(spec=nests.spec.replace(old, new))}
+    forged = pod._replace(cargo=pod.cargo.model_copy(update={"specs": specs}))
+    with pytest.raises(BadInput, match=said):
+        list(moving.take_in(home := small_home(tmp_path, agents=["Cy"]), forged))
+    assert query(home, "SELECT * FROM table_specs") == table(home, "journal") == []
+
+
+def test_a_pod_from_another_version_of_the_plugin_is_refused(pod, tmp_path):
+    migrated = NESTS.replace("jobs=", 'migrations=["DELETE FROM counts"], jobs=')
+    run(home := home_with(tmp_path, migrated, agents=["Cy"]), "1m")
+    with pytest.raises(BadInput, match="same version of the plugin"):
+        list(moving.take_in(home, pod))
 
 
 def test_a_pod_cannot_put_what_is_no_list_in_a_column_of_lists(pod, tmp_path):

@@ -9,6 +9,7 @@ from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr
 from habitat.errors import BadInput
 from habitat.records import distrust
 from habitat.settings.schema import Prose
+from habitat.store.installing import StoredSpec
 from society.features.federation import chain
 from society.features.federation.proof.statements import Vouch
 from society.features.federation.shapes import Hex32, Name, Shape, Time, Whole
@@ -56,6 +57,8 @@ class Cargo(Shape):
     interval: Interval
     last_wake: Time | None
     tables: dict[str, Rows]
+    specs: dict[str, StoredSpec] = Field(default_factory=dict, max_length=100)
+    """Of the plugins' tables among them, so that a home can take the rows without the plugin."""
     cursors: dict[str, Time | tuple[Time, ...]]
     hearsay: dict[str, Stranger]
     """By source: the stranger that a row leads back to, through records that stay behind."""
@@ -65,7 +68,8 @@ class Cargo(Shape):
 
     @cached_property
     def id(self) -> str:
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:32]
+        content = self.model_dump_json(exclude={"specs"})  # So an older pod keeps its id.
+        return hashlib.sha256(content.encode()).hexdigest()[:32]
 
     def check_journal(self) -> None:
         """Raises BadInput."""

@@ -10,7 +10,7 @@ from habitat.records import distrust as trust
 from habitat.records import journal
 from habitat.records.life import LIFE, RHYTHM
 from habitat.settings.schema import Traits
-from habitat.store import declared
+from habitat.store import declared, installing
 from habitat.store.db import Db
 from habitat.store.sql_table import OWN_SOURCES, Carried
 from society.features.federation import keys
@@ -45,6 +45,7 @@ def pack(home: Path, db: Db, agent: str, micro_usd: int | None) -> Pod:
         interval=settings.bounded(rhythm.interval),
         last_wake=rhythm.last_wake,
         tables=tables,
+        specs={name: spec for name, spec in installing.stored(db).items() if name in tables},
         hearsay={source: who for source, who in _strangers(db, agent, carried) if who},
         exposures={entry: read for entry, read in _exposures(db, agent) if read},
         cursors={key: json.loads(v) for key in cursors if (v := db.value(latest, agent, key))},

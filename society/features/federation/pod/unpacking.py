@@ -8,10 +8,11 @@ from typing import Any
 from habitat import sources
 from habitat.errors import BadInput
 from habitat.records import distrust
-from habitat.store import declared
+from habitat.store import declared, installing
 from habitat.store.db import Txn
 from habitat.store.schema import quoted
 from habitat.store.sql_table import Carried, VersionOf
+from habitat.store.sqlite_errors import is_machines_fault
 from habitat.text import clip, to_json
 from society.features.federation.pod import manifest
 from society.features.federation.pod.cargo import Cargo, Rows
@@ -24,15 +25,26 @@ _ROW = re.compile(r"([a-z]+):(\d{1,18})")
 
 def unpack(txn: Txn, cargo: Cargo) -> None:
     """Write the pod's rows, or raise BadInput."""
-    if unknown := sorted(cargo.tables.keys() - manifest.tables(txn).keys()):
-        raise _unknown(unknown[0])
     cargo.check_journal()
     try:
+        _make_tables(txn, cargo)
         _Unpacking(txn, cargo).run()
     except (sqlite3.IntegrityError, KeyError, TypeError, ValueError, AttributeError) as fault:
         what = type(fault).__name__
         raise BadInput(f"The pod is malformed: its rows do not fit together ({what}).") from None
     txn.clear_caches()
+
+
+def _make_tables(txn: Txn, cargo: Cargo) -> None:
+    for spec in cargo.specs.values():
+        try:
+            installing.adopt(txn, spec)
+        except (sqlite3.OperationalError, OverflowError, RecursionError) as fault:
+            if is_machines_fault(fault):
+                raise
+            raise BadInput("The pod is malformed: it declares a table that cannot be.") from None
+    if unknown := sorted(cargo.tables.keys() - manifest.tables(txn).keys()):
+        raise _unknown(unknown[0])
 
 
 class _Unpacking:
@@ -132,6 +144,6 @@ class _Unpacking:
 
 def _unknown(what: str) -> BadInput:
     return BadInput(
-        f"The pod holds {clip(what, 20)!r}, which this home does not know. Add the plugin that "
-        "declares it to society.toml, or upgrade Society."
+        f"The pod holds {clip(what, 20)!r}, which this home does not know. Upgrade Society, or run "
+        "this home once with the plugin's latest version."
     )
