@@ -63,11 +63,11 @@ class WrittenSkill(BaseModel):
         return f"{skills.FOLDER}/{self.name}"
 
     def command(self, case: SkillTest) -> str:
-        """Quoted afresh, so that all that is printed comes from the program, and not the shell."""
+        """Return a case's shell command, quoted afresh so that only the program can print."""
         return shlex.join(["python3", f"{self.folder}/{SCRIPT}", *shlex.split(case.arguments)])
 
     def files(self) -> Mapping[str, str]:
-        """By their names in the workspace."""
+        """Return the skill's files, by their names in the workspace."""
         head = f"---\nname: {self.name}\ndescription: {quote(self.description)}\n---"
         how = f"Run `python3 {self.folder}/{SCRIPT} ARGUMENTS`. {self.usage}".strip()
         passed = "\n".join(map(self._example, self.tests))

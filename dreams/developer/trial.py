@@ -13,7 +13,10 @@ _OUTPUT_TOKENS = 200
 
 
 async def first_failure(runner: Runner, skill: WrittenSkill, seed: int) -> str | None:
-    """Each case has a sandbox of its own, with none of the agent's files. Raises Unavailable."""
+    """Run the skill's tests, and return the report of the first that fails, if one does.
+
+    Each case has a sandbox of its own, with none of the agent's files. Raises Unavailable.
+    """
     for case in skill.tests:
         given, command = dict(skill.files()), skill.command(case)
         del given[f"{skill.folder}/{skills.FILE_NAME}"]  # It lists the answers.
@@ -45,7 +48,7 @@ def conclude(txn: Txn, wish: Wish, build: Build, failure: str | None) -> None:
 
 
 def _install(txn: Txn, wish: Wish, build: Build) -> None:
-    """Raises BadInput before anything is written."""
+    """Put the skill in the workspace. Raises BadInput before anything is written."""
     agent, skill = wish.agent, build.skill
     if write.is_taken(txn, agent, skill.name):
         raise BadInput(f"You have made a {skill.folder} of your own meanwhile.")

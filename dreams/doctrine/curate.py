@@ -123,7 +123,10 @@ class Curate(Process[JournalSample, list[RuleProposal]]):
             yield Block("known", ("# Proposed before. Do not repeat these", *known))
 
     def check(self, reading: JournalSample, reply: Reply) -> list[RuleProposal]:
-        """A malformed answer is refused. An operation that lacks support is only left out."""
+        """Return the proposals of a reply.
+
+        A malformed answer is refused. An operation that lacks support is only left out.
+        """
         authors = {entry.id: entry.agent for entry in reading.entries}
         doctrine, seen = reading.doctrine, {_gist(operation) for operation, _ in self.known}
         proposals = []
@@ -161,7 +164,10 @@ def describe(operation: RuleOperation) -> str:
 
 
 def _gist(operation: RuleOperation) -> tuple[str, frozenset[str]]:
-    """Two merges of the same rules are one proposal, however each is worded."""
+    """Return a key that is equal for proposals that count as the same.
+
+    Two merges of the same rules are one proposal, however each is worded.
+    """
     about = operation.replaces or (operation.text,)
     return operation.verb, frozenset(map(rules.gist, about))
 
@@ -179,7 +185,7 @@ def _operation(proposed: _Proposed, listed: Sequence[str]) -> RuleOperation:
 
 
 def _fair_sample(entries: Sequence[Entry], tokens: int) -> list[Entry]:
-    """An equal share for each author, so that the most wakeful does not write the rules."""
+    """Return an equal share of entries by each author, so that the most wakeful does not rule."""
     by_author = defaultdict(list)
     for entry in entries:
         by_author[entry.agent].append(entry)

@@ -57,13 +57,13 @@ def votes_on(db: Db, petition: Petition) -> list[CastVote]:
 
 
 def touches_the_operators_rules(db: Db, petition: Petition) -> bool:
-    """A rule that a person wrote or reworded is theirs, and no vote can remove it."""
+    """Return whether it changes a rule that a person wrote or reworded, which no vote may."""
     replaces = operation_of(petition).replaces
     return bool(replaces) and not petitions.ratified_rules(db).issuperset(replaces)
 
 
 def enact(txn: Txn, society: Society, petition: Petition, origin: str) -> None:
-    """Apply it to the doctrine as that now reads. Raises BadInput, with nothing written."""
+    """Apply a proposal to the doctrine as that now reads. Raises BadInput, with nothing written."""
     operation, before = operation_of(petition), documents.read(txn, EVERYONE, documents.DOCTRINE)
     try:
         after = rules.apply(before or "", operation, society.config.file[DOCTRINE].max_rules)
@@ -75,7 +75,7 @@ def enact(txn: Txn, society: Society, petition: Petition, origin: str) -> None:
 
 
 def ballot(draft: Draft) -> Content | None:
-    """The proposals on which this agent may still vote. The entries behind them are not shown."""
+    """Return the proposals on which the agent may still vote, without the entries behind them."""
     if not (open_to_it := _open_to(draft.agent)):
         return None
     lines = []
@@ -160,7 +160,7 @@ def _count(agent: Agent, petition: Petition, vote: Vote, source: str, txn: Txn) 
 
 
 def _decide(txn: Txn, society: Society, petition: Petition) -> None:
-    """It passes at the quorum, and falls once too few are left to reach it."""
+    """Pass a proposal at the quorum, or reject it once too few voters are left to reach that."""
     quorum, votes = society.config.file[DOCTRINE].quorum or 0, votes_on(txn, petition)
     ayes, voted = sum(vote.yes for vote in votes), {vote.voter for vote in votes}
     tally = f"{ayes} for, {len(votes) - ayes} against."

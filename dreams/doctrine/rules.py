@@ -34,12 +34,15 @@ def prose_of(doctrine: str) -> str:
 
 
 def gist(rule: str) -> str:
-    """Equal for two spellings of one rule."""
+    """Return a key that is equal for two spellings of one rule."""
     return " ".join(re.findall(r"\w+", rule.casefold()))
 
 
 def apply(doctrine: str, operation: RuleOperation, max_rules: int) -> str:
-    """Raises BadInput if the operation does not fit the doctrine as it now reads."""
+    """Return the doctrine after the operation.
+
+    Raises BadInput if the operation does not fit the doctrine as it now reads.
+    """
     rules = rules_of(doctrine)
     for rule in operation.replaces:
         if rule not in rules:
@@ -68,7 +71,7 @@ def _appended(doctrine: str, rule: str) -> str:
 
 
 def _replaced(doctrine: str, operation: RuleOperation) -> str:
-    """The new rule, if any, stands where the first of the old ones did."""
+    """Return the doctrine with the new rule, if any, where the first of the old ones stood."""
     items = [item for item in _items(doctrine) if _words(item) in operation.replaces]
     for item in reversed(items):
         new = f"{item['mark']}{operation.text}\n" if operation.text and item is items[0] else ""

@@ -59,7 +59,7 @@ def instruction(db: Db, name: str, agent: str, engine: Engine, **values: object)
 
 
 def character(db: Db, agent: str, engine: Engine) -> tuple[Block, ...]:
-    """Enough of a self for an opinion to be that agent's."""
+    """Return enough of the agent's self for an opinion to be that agent's."""
     paths = (documents.SOUL,) if engine.small else documents.SELF
     room = engine.prompt_tokens // (12 if engine.small else 20)
     texts = {path: (documents.read(db, agent, path) or "").strip() for path in paths}
@@ -75,7 +75,10 @@ def shown(work: Submission, tokens: int | None = None) -> Block:
 
 
 def whole(request: Request, engine: Engine) -> Request:
-    """A check that saw only the start of the work would pass the rest unseen."""
+    """Return the request, or raise NoOpinion if the model cannot read all of it.
+
+    A check that saw only the start of the work would pass the rest unseen.
+    """
     room = engine.context_tokens - engine.margin_tokens - request.max_output_tokens
     if (over := estimate_tokens(request.system + request.opening) - room) > 0:
         raise NoOpinion(f"it is about {over:,} tokens too long to be read whole")

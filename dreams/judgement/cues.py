@@ -24,7 +24,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def as_text(value: object) -> str:
-    """A tool's arguments, or a case's input, with one field to a line."""
+    """Return a tool's arguments, or a case's input, with one field to a line."""
     if isinstance(value, Mapping):
         return "\n".join(f"{key}: {as_text(v)}" for key, v in value.items() if v not in (None, ""))
     return value if isinstance(value, str) else _as_json(value)
@@ -32,7 +32,7 @@ def as_text(value: object) -> str:
 
 @lru_cache(maxsize=1_024)
 def shape_of(text: str) -> Mapping[str, str]:
-    """Each cue as it is first written, by its key."""
+    """Return each cue of the text as it is first written, by its key."""
     cues: dict[str, str] = {}
     for cue in _cues(_FIELD_NAME.sub("", text[:_LETTERS_READ])):
         cues.setdefault(key_of(cue), cue)
@@ -41,7 +41,7 @@ def shape_of(text: str) -> Mapping[str, str]:
 
 @lru_cache(maxsize=20_000)
 def key_of(cue: str) -> str:
-    """The same for `Gradients` and `gradient`."""
+    """Return a cue's key, which is the same for `Gradients` and `gradient`."""
     return cue if is_trait(cue) else next(iter(words.terms(cue)), cue)
 
 

@@ -21,7 +21,10 @@ _ANSWERS_HEARD = Slot[int]("answers heard", int, 0)
 
 
 def text_of_act(arguments: str) -> str:
-    """The same at the gate as in the inbox, so that an answer finds the work that it is about."""
+    """Return an act's arguments as text.
+
+    The same at the gate as in the inbox, so that an answer finds the work that it is about.
+    """
     return as_text(json.loads(acts.canonical(arguments)))
 
 

@@ -125,7 +125,10 @@ async def _examine(draft: Draft, work: Submission, *, may_hold: bool) -> Objecti
 
 
 async def _foresee(draft: Draft, work: Submission, *, may_hold: bool) -> Objection | None:
-    """A prediction is advice, so the work goes on without one. Only experience holds work back."""
+    """Predict the verdict, and return an objection if a learned rule holds the work back.
+
+    A prediction is advice, so the work goes on without one. Only experience holds work back.
+    """
     store, foresight = draft.agent.store, draft.agent.settings[GATES].foresight
     kept = judge_rules.about(store, work.agent, work.judge)
     asking = partial(predict, work=work, kept=kept, proof=foresight.proof_needed)
@@ -149,7 +152,10 @@ async def _foresee(draft: Draft, work: Submission, *, may_hold: bool) -> Objecti
 
 
 def _is_spot_check(txn: Txn, work: Submission, rule: JudgeRule, every: int) -> bool:
-    """A rule that always held work back would never hear that tastes have changed."""
+    """Count one more hold by this rule, and return whether the judge sees the work anyway.
+
+    A rule that always held work back would never hear that tastes have changed.
+    """
     _HOLDS.set(txn, rule.source, holds := _HOLDS.get(txn, rule.source) + 1)
     if is_due := holds % every == 0:
         told = f"{work.agent}'s {work.tool} goes to {title_of(work.judge)}, to test a rule."
@@ -160,7 +166,7 @@ def _is_spot_check(txn: Txn, work: Submission, rule: JudgeRule, every: int) -> b
 async def _paid(
     draft: Draft, model: str | None, ask: Callable[[Store, Meter, CallAccount], Awaitable[Opinion]]
 ) -> Opinion:
-    """On the wake's own tab, and so under its cap, whichever model answers."""
+    """Ask for an opinion on the wake's account, and so under its cap, whichever model answers."""
     agent = draft.agent
     account = replace(draft.account, engine=agent.engine(model), fallback=None)
     try:

@@ -34,12 +34,12 @@ class JudgeRule(NamedTuple):
 
     @property
     def confidence(self) -> int:
-        """In percent, by Laplace's rule of succession."""
+        """The chance that it is right, in percent, by Laplace's rule of succession."""
         return round(100 * (sum(self.record) + 1) / (len(self.record) + 2))
 
     @property
     def is_about_words(self) -> bool:
-        """Rather than about form, which shows only once the work is written."""
+        """Whether its cues are words, and not traits of form, which show only in finished work."""
         return bool(self.cues) and not any(map(is_trait, self.cues))
 
     @property
@@ -69,7 +69,10 @@ def judges(db: Db, agent: str) -> list[str]:
 
 
 def matching(kept: Sequence[JudgeRule], text: str) -> list[JudgeRule]:
-    """The surest first. A rule gives way to a narrower one, which is an exception to it."""
+    """Return the rules that match the text.
+
+    The surest first. A rule gives way to a narrower one, which is an exception to it.
+    """
     shape = shape_of(text).keys()
     fitting = [(rule, keys) for rule in kept if (keys := _keys(rule.cues)) <= shape]
     narrowest = [rule for rule, keys in fitting if not any(keys < more for _, more in fitting)]
@@ -77,7 +80,7 @@ def matching(kept: Sequence[JudgeRule], text: str) -> list[JudgeRule]:
 
 
 def proven(matched: Sequence[JudgeRule], proof: int) -> JudgeRule | None:
-    """The rule that may answer with no call, unless another that matches says otherwise."""
+    """Return the rule that may answer with no call, unless another that matches says otherwise."""
     if len({rule.passes for rule in matched}) != 1:
         return None
     return next((rule for rule in matched if rule.is_proven(proof)), None)
@@ -95,7 +98,7 @@ def try_out(txn: Txn, judged: Judged) -> None:
 def add(
     txn: Txn, judged: Judged, cues: Sequence[str], reason: str, origin: str, sources: Iterable[str]
 ) -> None:
-    """The verdict that prompted it is its first trial."""
+    """Add a rule, with the verdict that prompted it as its first trial."""
     agent, judge = judged.work.agent, judged.work.judge
     kept = about(txn, agent, judge)
     if same := next((rule for rule in kept if _keys(rule.cues) == _keys(cues)), None):
@@ -119,7 +122,10 @@ def add(
 
 
 def _is_refuted(rule: JudgeRule, record: Sequence[bool]) -> bool:
-    """What no other rule explains may well come in runs, so the rule for the rest gets longer."""
+    """Return whether a rule that has just been wrong is to be retired.
+
+    What no other rule explains may well come in runs, so the rule for the rest gets longer.
+    """
     wrong = record.count(False)
     if not rule.cues:
         return 2 * wrong > len(record)

@@ -22,14 +22,17 @@ RUBRIC = Prompt("dreams.judgement", "rubric")
 
 
 def is_gated(gates: GatesConfig, tool: Tool) -> bool:
-    """Tools are named as for approvals. Closing a wake and reading on are never outward acts."""
+    """Return whether a call of this tool must pass the gate.
+
+    Tools are named as for approvals. Closing a wake and reading on are never outward acts.
+    """
     if tool.spec.closing or tool.spec.name == pages.TOOL:
         return False
     return any(acts.matches(entry, tool.spec.name) for entry in gates.tools)
 
 
 def judge_of(agent: Agent) -> str:
-    """The grader stands in for a peer who has died, or who is the author."""
+    """Return the agent's judge. The grader stands in for a peer who is dead, or is the author."""
     if (named := fold(agent.settings[GATES].judge)) in ROLES:
         return named
     peer = agent.society.agent(named)
@@ -65,7 +68,10 @@ def validate(config: Config) -> Iterator[str]:
 
 
 def _unseen_by_the_operator(settings: AgentConfig) -> list[str]:
-    """The operator judges only what the inbox holds. A pattern needs one that covers it."""
+    """Return the gated tools that the operator is to judge but that never reach the inbox.
+
+    The operator judges only what the inbox holds. A pattern needs one that covers it.
+    """
     gates = settings[GATES]
     if not gates.is_on or fold(gates.judge) != OPERATOR:
         return []

@@ -133,7 +133,10 @@ class _Revise(Process[Surprise, _Rule]):
 
 
 def _is_explained(judged: Judged, kept: Sequence[JudgeRule]) -> bool:
-    """A pass needs no cue where passing is usual. A rejection does, unless little else happens."""
+    """Return whether the rules already account for the verdict.
+
+    A pass needs no cue where passing is usual. A rejection does, unless little else happens.
+    """
     if any(
         h.cues and h.passes == judged.passes for h in judge_rules.matching(kept, judged.work.text)
     ):
@@ -154,7 +157,10 @@ def _take_in(txn: Txn, judged: Judged) -> None:
 
 
 def _suspects(db: Db, judged: Judged, kept: Sequence[JudgeRule]) -> list[Suspect]:
-    """The likeliest first. A verdict that a rule already explains counts for no other cue."""
+    """Return the cues that may have caused the verdict.
+
+    The likeliest first. A verdict that a rule already explains counts for no other cue.
+    """
     work = judged.work
     explaining = [h for h in kept if h.cues and h.passes == judged.passes]
     earlier = [

@@ -67,7 +67,10 @@ async def predict(
     kept: Sequence[JudgeRule],
     proof: int | None,
 ) -> Opinion:
-    """With no `proof`, every prediction is a call. Raises NoOpinion or Unavailable."""
+    """Return the predicted verdict, from a proven rule or from the model.
+
+    With no `proof`, every prediction is a call. Raises NoOpinion or Unavailable.
+    """
     matched = judge_rules.matching(kept, work.text)
     if proof is None or (rule := judge_rules.proven(matched, proof)) is None:
         return await VerdictPrediction(work, matched).ask(store, meter, account)

@@ -83,13 +83,14 @@ def opinion_of(db: Db, work: Submission, kind: OpinionKind) -> Opinion | None:
     row = db.row(
         "SELECT passes, figure, text, origin, sources FROM opinions"
         " WHERE submission = ? AND kind = ?",
-        *(work.id, kind.value),
+        work.id,
+        kind.value,
     )
     return row and Opinion(bool(row[0]), row[1], row[2], row[3], source_ids.unpack(row[4]))
 
 
 def referred(db: Db, agent: str, tool: str, call: str) -> list[Submission]:
-    """What one model call put to the operator."""
+    """Return the submissions that one model call put to the operator."""
     select = (
         f"SELECT {_SUBMISSION} FROM submissions s"
         " WHERE agent = ? AND sources = ? AND tool = ? AND outcome = 'referred' ORDER BY id"
@@ -103,7 +104,7 @@ def next_judged(db: Db, agent: str, after_verdict: int) -> Judged | None:
 
 
 def lately_judged(db: Db, agent: str, judge: str, count: int, before: int = 2**62) -> list[Judged]:
-    """The newest first."""
+    """Return a judge's latest verdicts on the agent's work, the newest first."""
     clause = "AND s.judge = ? AND o.id < ? ORDER BY o.id DESC LIMIT ?"
     return _judged(db, clause, agent, judge, before, count)
 

@@ -35,7 +35,10 @@ def _gate(draft: Draft) -> Content | None:
 
 
 def _point_out_idle_entries(draft: Draft, offered: Sequence[str]) -> None:
-    """A misspelt name would leave its tool unguarded, and the config alone cannot tell."""
+    """Alert the operator to each entry of `gates.tools` that names no tool on offer.
+
+    A misspelt name would leave its tool unguarded, and the config alone cannot tell.
+    """
     store = draft.agent.store
     for entry in draft.agent.settings[GATES].tools:
         incident = f"gated/{entry}"
@@ -45,7 +48,7 @@ def _point_out_idle_entries(draft: Draft, offered: Sequence[str]) -> None:
 
 
 def _warnings(draft: Draft) -> Content | None:
-    """Only the rules that match what the agent has before it."""
+    """Return the rules that match what the agent has before it."""
     agent = draft.agent
     if "gate" not in draft.facts or not agent.settings[GATES].foresight.enabled:
         return None

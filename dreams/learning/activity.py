@@ -55,7 +55,7 @@ class PastWake(NamedTuple):
 
     @property
     def read(self) -> Iterator[tuple[str, int]]:
-        """The author and number of each peer's entry."""
+        """Yield the author and number of each peer's entry that the wake read."""
         return filter(None, map(sources.parse_entry_id, self.shown))
 
 
@@ -63,7 +63,10 @@ _LAST_WAKES = Cache[dict[str, dict[int, PastWake]]](lambda _: {})
 
 
 def after(db: Db, agent: str, number: int, limit: int) -> list[PastWake]:
-    """A finished wake never changes, and several processes look at each, so the last are kept."""
+    """Return the wakes after a journal entry, oldest first.
+
+    A finished wake never changes, and several processes look at each, so the last are kept.
+    """
     kept = _LAST_WAKES.of(db).setdefault(agent, {})
     wakes: list[PastWake] = []
     while len(wakes) < limit and (wake := kept.get(number + 1)):
@@ -104,13 +107,15 @@ def latest(db: Db, agent: str, count: int) -> list[PastWake]:
 
 
 def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[PastAct]]:
-    """By wake, the newest first."""
+    """Return the agent's acts by wake, the newest first."""
     acts = defaultdict(list)
     for wake, *act in db.execute(
         "SELECT wake, id, tool, substr(arguments, 1, ?1), coalesce(outcome, ''),"
         " substr(coalesce(result, ''), 1, ?1), coalesce(origin, '') FROM actions"
         " WHERE agent = ?2 AND (wake < ?3 OR tool NOT IN ('sleep', 'read_page')) ORDER BY id DESC",
-        *(_READ_CHARACTERS, agent, first_wake),
+        _READ_CHARACTERS,
+        agent,
+        first_wake,
     ):
         if wake < first_wake:
             break
@@ -119,7 +124,10 @@ def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[PastAct]]
 
 
 def least_trusted(agent: str, origins: Iterable[str]) -> str:
-    """What rests on words from outside the home is trusted no more than they are."""
+    """Return the least trusted of these origins.
+
+    What rests on words from outside the home is trusted no more than they are.
+    """
     return next(filter(is_outside, origins), agent)
 
 
@@ -134,6 +142,6 @@ def likeness(one: frozenset[str], other: frozenset[str]) -> float:
 
 
 def say_the_same(one: str, other: str) -> bool:
-    """Going by their words, and by whether they deny."""
+    """Return whether two texts agree, going by their words and by whether they deny."""
     close = likeness(terms_of(one), terms_of(other)) >= _ALIKE
     return close and traits.denies(one) == traits.denies(other)

@@ -46,7 +46,7 @@ class SuggestionLine:
 
 class _Whole(Line):
     def clipped(self, tokens: int) -> str:
-        """Nobody should adopt what they have only half seen."""
+        """Return nothing: nobody should adopt what they have only half seen."""
         return ""
 
 
@@ -93,7 +93,7 @@ def _lapse(txn: Txn, suggestion: int) -> None:
 
 
 def _pass(draft: Draft, offer: SuggestionLine, suggestion: Suggestion, txn: Txn) -> None:
-    """It was shown. To write the same change out in full is to adopt it too."""
+    """Close a suggestion that was shown and not taken. To write it out in full is to adopt it."""
     if suggestion.id not in offer.taken:
         rewritten = draft.files.get(suggestion.change.file)
         is_made = rewritten is not None and suggestion.change.is_made_in(rewritten)
@@ -126,7 +126,7 @@ def _adopt(draft: Draft, wish: Adopt) -> str:
 
 
 def _apply(draft: Draft, suggestion: Suggestion, call: str, txn: Txn) -> None:
-    """To the file as it is by now, so that an edit which a person made meanwhile stays."""
+    """Apply a suggestion to the file as it now is, so that a person's edit meanwhile stays."""
     agent, file = draft.agent, suggestion.change.file
     try:
         text = _changed(agent, suggestion.change, selves.intended(txn, agent.name, file) or "")
@@ -158,7 +158,7 @@ def _too_long(file: str, limit: int, text: str) -> str:
 
 
 async def guard(draft: Draft, step: Step) -> Result | None:
-    """POLICY's size holds for the agent's own pen too."""
+    """Refuse an edit by the agent that would make POLICY too long."""
     settings = draft.agent.settings[LEARNING]
     if step.tool.spec.name == "rewrite_self" and step.arguments.file == "POLICY":
         limit, text = settings.policy_characters, step.arguments.text
@@ -174,7 +174,10 @@ def _tool() -> Tool:
 
 
 def tools(agent: Agent) -> Sequence[Tool]:
-    """Always on offer, so that the prompt's start stays the same; but a small model would guess."""
+    """Return the tool that adopts a suggestion.
+
+    Always on offer, so that the prompt's start stays the same; but a small model would guess.
+    """
     if not (is_on(agent, "policy") or is_on(agent, "insight")):
         return ()
     if not agent.engine().small:

@@ -67,13 +67,17 @@ def note_to(peer: str) -> str:
 
 
 def catch_up(txn: Txn, agent: str) -> None:
-    """A tool that ran has been tried, whatever came of it."""
+    """Record the tools that have run since the last look as tried, whatever came of them."""
     through, names = _TRIED.get(txn, agent)
     tried = {name.casefold() for name in names}
     for action, tool, arguments in txn.execute(
         "SELECT id, tool, iif(tool = ? AND outcome = ?, arguments, NULL) FROM actions"
         " WHERE agent = ? AND id > ? AND outcome IS NOT ? ORDER BY id",
-        *(NOTE, actions.OK, agent, through, actions.NOT_RUN),
+        NOTE,
+        actions.OK,
+        agent,
+        through,
+        actions.NOT_RUN,
     ):
         through = action
         tried.add(tool.casefold())

@@ -41,7 +41,10 @@ class AgendaItem(NamedTuple):
 def items(
     db: Db, agent: str, now: Instant, recurrence: int, retire_after: Duration | None
 ) -> Iterator[AgendaItem]:
-    """The most pressing first, and no rule twice. Only what is new since it was last put counts."""
+    """Yield the matters that tonight's revision of POLICY is to take up.
+
+    The most pressing first, and no rule twice. Only what is new since it was last put counts.
+    """
     rules = rulebook.held(db, agent)
     taken: set[Rule] = set()
     for item in (

@@ -39,7 +39,10 @@ def request(
     facts: object,
     **values: object,
 ) -> Request:
-    """`page` holds lines by heading. A small model only heeds what it is asked last."""
+    """Return a learning process's request.
+
+    `page` holds lines by heading. A small model only heeds what it is asked last.
+    """
     prompt = Prompt("dreams.learning", purpose).render(db, agent, small=engine.small, **values)
     blocks = [Block(title, (f"# {title}", *lines)) for title, lines in page.items() if lines]
     if engine.small:
@@ -52,12 +55,18 @@ def request(
 
 
 def beginning(start: str, most: int = 90) -> dict[str, str]:
-    """The schema of a small model's sentence. Only a grammar can make it begin as it is told."""
+    """Return the schema of a sentence that begins with `start`.
+
+    The schema of a small model's sentence. Only a grammar can make it begin as it is told.
+    """
     return {"type": "string", "pattern": f"^{start} [ ,-9A-Za-z]{{6,{most}}}$"}
 
 
 def parse_small(shape: type[A], reply: Reply) -> A:
-    """Only the first sentence of each field is kept, as a small model runs on until it is cut."""
+    """Parse a small model's reply.
+
+    Only the first sentence of each field is kept, as a small model runs on until it is cut.
+    """
     fields = replies.parse(shape, reply).model_dump(exclude_unset=True)
     for name, value in fields.items():
         if isinstance(value, str) and value:
@@ -66,7 +75,7 @@ def parse_small(shape: type[A], reply: Reply) -> A:
 
 
 def fitting(lines: Sequence[str], tokens: int) -> int:
-    """How many of the first lines fit."""
+    """Return how many of the first lines fit."""
     for count, line in enumerate(lines):
         if (tokens := tokens - estimate_tokens(line) - 1) < 0:
             return count

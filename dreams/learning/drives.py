@@ -51,7 +51,7 @@ def novelty(wakes: Sequence[PastWake]) -> float:
 
 
 def company(wakes: Sequence[PastWake], now: Instant) -> float:
-    """Each contact halves what is missing, and fades with time."""
+    """Return the drive for company. Each contact halves what is missing, and fades with time."""
     contact = 0.0
     for wake in wakes:
         notes = len(wake.notes) + sum(act.tool == "note" and not act.failed for act in wake.acts)
@@ -61,7 +61,7 @@ def company(wakes: Sequence[PastWake], now: Instant) -> float:
 
 
 def frictions(db: Db, agent: str, wakes: Sequence[PastWake], now: Instant) -> list[str]:
-    """Where what it means to do and what it does have come apart."""
+    """Return the sources of failed acts, stalled goals and broken rules."""
     failed = [next((act.name for act in wake.acts if act.failed), "") for wake in wakes]
     stalled = [f"goal:{goal.id}" for goal in repetition.stalled_goals(db, wakes, now)]
     broken = [f"episode:{e}" for e in rulebook.breaches(db, agent, now - _FRICTION_LASTS)]
@@ -80,7 +80,7 @@ def take_reading(txn: Txn, agent: str, days_left: float | None) -> Drives:
 
 
 def last_two(db: Db, agent: str) -> list[DriveReading]:
-    """The newest first."""
+    """Return the last two readings, the newest first."""
     rows = db.execute(
         f"SELECT id, time, {', '.join(Drives._fields)} FROM drives"
         " WHERE agent = ? ORDER BY id DESC LIMIT 2",

@@ -70,7 +70,7 @@ def add(txn: Txn, agent: str, episode: Episode, lesson: int | None, call: str) -
 
 
 def remember(txn: Txn, agent: str, episode: Episode, name: str) -> None:
-    """Two memories and a causal link, which `recall` and `predict` then find."""
+    """Store an episode as two memories and a causal link, for `recall` and `predict` to find."""
     if not any(wake.acts for wake in episode.wakes):
         return  # Idle wakes would crowd out of recall what did happen.
     cause, last = Provenance(episode.origin, (name,)), episode.wakes[-1].entry
@@ -104,7 +104,7 @@ def _raw_entries(db: Db, agent: str, episode: Episode) -> list[int]:
 
 
 def lesson_for(txn: Txn, agent: str, episode: Episode, known: list[Lesson], call: str) -> int:
-    """The lesson that says this already, or a new one, which is added to `known`."""
+    """Return the lesson that says this already, or a new one, which is added to `known`."""
     text = episode.lesson
     digest = graph.digest_of(words.split(text))
     same = txn.value("SELECT id FROM lessons WHERE agent = ? AND digest = ?", agent, digest)
@@ -120,18 +120,19 @@ def lesson_for(txn: Txn, agent: str, episode: Episode, known: list[Lesson], call
 
 
 def recent_lessons(db: Db, agent: str) -> list[Lesson]:
-    """The last to have come up first."""
+    """Return the lessons of recent episodes, the last to have come up first."""
     rows = db.execute(
         "SELECT id, text FROM lessons"
         " WHERE id IN (SELECT lesson FROM episodes WHERE agent = ? ORDER BY id DESC LIMIT ?)"
         " ORDER BY (SELECT max(id) FROM episodes WHERE lesson = lessons.id) DESC",
-        *(agent, _IN_MIND),
+        agent,
+        _IN_MIND,
     )
     return list(map(Lesson._make, rows))
 
 
 def teaching(db: Db, lesson: int, after_txn: int = 0) -> list[LessonEvidence]:
-    """The newest first."""
+    """Return the episodes that taught a lesson, the newest first."""
     return _told(db, "lesson = ? AND txn > ? ORDER BY id DESC LIMIT ?", lesson, after_txn, _IN_MIND)
 
 

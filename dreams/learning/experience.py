@@ -150,7 +150,7 @@ class Critic(Process[WakeBatch, list[Episode]]):
         counted: set[tuple[object, int]] = set()
 
         def is_first(subject: object, episode: Episode) -> bool:
-            """One wake told twice is no recurrence."""
+            """Return whether the episode's wakes are new for this subject, and count them."""
             occasions = {(subject, wake.entry.number) for wake in episode.wakes}
             is_new = counted.isdisjoint(occasions)
             counted.update(occasions)
@@ -185,7 +185,7 @@ def _eventfulness(wake: PastWake) -> tuple[bool, bool, bool, int]:
 
 
 def _as_recorded(wake: PastWake) -> dict[str, str]:
-    """The act and, if the record has it, the outcome: a small model would make them up."""
+    """Return the act and any outcome from the record, as a small model would make them up."""
     first, *rest = words.sentences(wake.entry.text) or [""]
     told = {"act": clip(first, _BAREST_WAKE_TOKENS), "outcome": " ".join(rest)}
     if act := max(wake.acts, key=lambda act: act.failed, default=None):

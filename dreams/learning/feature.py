@@ -1,3 +1,5 @@
+"""Episodes, POLICY, insight, signs of repetition, untried options and drives."""
+
 from dreams.learning import (
     adoption,
     affordance,

@@ -30,7 +30,10 @@ _REMARKS = percept_section(
 
 
 def _drives(draft: Draft) -> Content | None:
-    """A small model gets only the strongest pull, and once, as it recites what it is told."""
+    """Return the section that tells the agent its drives.
+
+    A small model gets only the strongest pull, and once, as it recites what it is told.
+    """
     agent, small = draft.agent, draft.engine.small
     if not is_on(agent, "homeostat") or not (readings := drives.last_two(agent.store, agent.name)):
         return None

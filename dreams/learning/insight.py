@@ -178,7 +178,10 @@ def _checked(mirror: InsightInput, edit: _Edit) -> Edit:
 
 
 def _borne_out(mirror: InsightInput, sentence: str) -> list[Edit]:
-    """A small model cites at random, so its evidence is found by the words that it shares."""
+    """Return a small model's sentence as an edit, if enough entries bear it out.
+
+    A small model cites at random, so its evidence is found by the words that it shares.
+    """
     terms = activity.terms_of(sentence)
     evidence = [e for e in mirror.entries.values() if len(terms & activity.terms_of(e.text)) > 1]
     change = SelfEdit(next(iter(mirror.files)), SuggestionKind.EDIT, [], sentence)

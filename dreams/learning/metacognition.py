@@ -93,7 +93,7 @@ class Metacognition(Process[MetacognitionInput, dict[int, str]]):
         return asking.request(PURPOSE, db, self.agent, engine, page, schema, seen)
 
     def check(self, seen: MetacognitionInput, reply: Reply) -> dict[int, str]:
-        """By sign, what to add to its fact. A sign that does not matter is left out."""
+        """Return what to add to each sign's fact. A sign that does not matter is left out."""
         if seen.small:
             verdicts = [_Verdict(remark=asking.parse_small(_Verdict, reply).remark)]
         else:

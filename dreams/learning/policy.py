@@ -161,7 +161,10 @@ class Revision(Process[PolicyQuestions, dict[int, Wording]]):
                 self._suggest(txn, item, "", [], [])
 
     def _items(self, db: Db, engine: Engine) -> list[AgendaItem]:
-        """A small model's critic marks no rule as used, so none can be called unused."""
+        """Return tonight's items of the agenda.
+
+        A small model's critic marks no rule as used, so none can be called unused.
+        """
         waiting = [s for s in suggestions.waiting(db, self.agent) if s.change.file == POLICY]
         room = max((1 if engine.small else _MOST_ITEMS) - len(waiting), 0)
         retire_after = None if engine.small else self.retire_after
@@ -173,7 +176,7 @@ class Revision(Process[PolicyQuestions, dict[int, Wording]]):
     def _suggest(
         self, txn: Txn, item: AgendaItem, new: str, absorbed: Sequence[Rule], calls: Sequence[str]
     ) -> None:
-        """It must fit even if those before it are adopted too."""
+        """Suggest a change to POLICY, if it fits even when those before it are adopted too."""
         policy = documents.read(txn, self.agent, POLICY) or ""
         for earlier in suggestions.waiting(txn, self.agent):
             if earlier.change.file == POLICY:
@@ -227,7 +230,10 @@ class Revision(Process[PolicyQuestions, dict[int, Wording]]):
 
 
 def may_become(policy: str, text: str, limit: int) -> bool:
-    """A person may have written more than fits. Such a POLICY stays, but cannot grow."""
+    """Return whether POLICY may be changed to this text, going by its size.
+
+    A person may have written more than fits. Such a POLICY stays, but cannot grow.
+    """
     return rulebook.size(text) <= max(limit, rulebook.size(policy))
 
 
@@ -244,7 +250,7 @@ def _grounds(item: AgendaItem) -> list[str]:
 
 
 def _faithful(item: AgendaItem, wording: Wording) -> Wording:
-    """A small model may wander off, and then the lesson's own words are the better rule."""
+    """Return a small model's wording, or the lesson's own words if the model wandered off."""
     adds_nothing = activity.terms_of(wording.rule) <= activity.terms_of(item.text)
     is_faithful = adds_nothing and activity.say_the_same(item.text, wording.rule)
     return Wording(

@@ -17,7 +17,7 @@ _ORDER = re.compile(
 
 
 def gives_an_order(text: str) -> bool:
-    """Going by the commonest English forms."""
+    """Return whether the text is an order, going by the commonest English forms."""
     return _ORDER.search(text) is not None
 
 
@@ -30,7 +30,10 @@ def tell(
     sources: Iterable[str],
     origin: str = source_ids.SOCIETY,
 ) -> None:
-    """If remarks pile up unread, the oldest is dropped: it is about a time that has passed."""
+    """Leave a remark for the agent's next wake.
+
+    If remarks pile up unread, the oldest is dropped: it is about a time that has passed.
+    """
     remark = txn.insert(
         "remarks",
         agent=agent,

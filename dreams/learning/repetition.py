@@ -33,7 +33,10 @@ class Sign(NamedTuple):
 
 
 def idling(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
-    """Doing nothing is fine. Waking again and again to say nothing new is a loop."""
+    """Yield a sign if the agent keeps waking to do nothing and to write nothing new.
+
+    Doing nothing is fine. Waking again and again to say nothing new is a loop.
+    """
     if len(wakes) >= WINDOW and not any(wake.acts for wake in wakes):
         half = len(wakes) // 2
         if novelty(wakes[half:], wakes[:half]) < _STALE:
@@ -61,7 +64,7 @@ def repeated_acts(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[S
 
 
 def echo(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
-    """It repeats what it has just read of a peer, who was repeating it in turn."""
+    """Yield a sign if the agent repeats a peer, who was repeating the agent in turn."""
     echoed: dict[str, list[str]] = defaultdict(list)
     for before, wake in pairwise(wakes):
         if activity.likeness(before.terms, wake.terms) < _ECHOED / 2:
@@ -87,13 +90,14 @@ def stalled_goal(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Si
 
 
 def waste(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
-    """Money that went on wakes of which nothing was kept, or on acts that all failed."""
+    """Yield a sign if much money went on wakes that were lost, or whose acts all failed."""
     if not wakes:
         return
     lost = db.rows(
         "SELECT id, micro_usd FROM wakes"
         " WHERE agent = ? AND outcome != 'ok' AND time > ? AND micro_usd > 0 ORDER BY id",
-        *(wakes[0].entry.agent, wakes[0].entry.time),
+        wakes[0].entry.agent,
+        wakes[0].entry.time,
     )
     vain = [wake for wake in wakes if wake.acts and all(act.failed for act in wake.acts)]
     unkept = sum(cost for _, cost in lost)
@@ -121,7 +125,7 @@ SIGNS = {
 
 
 def stalled_goals(db: Db, wakes: Sequence[PastWake], now: Instant) -> list[goals.Goal]:
-    """Those that several wakes have passed by, the stalest first."""
+    """Return the goals that several wakes have passed by, the stalest first."""
     if len(wakes) < _OFTEN:
         return []
     before = min(now - STALLED_AFTER, wakes[-_OFTEN].entry.time)
@@ -129,7 +133,7 @@ def stalled_goals(db: Db, wakes: Sequence[PastWake], now: Instant) -> list[goals
 
 
 def novelty(new: Sequence[PastWake], old: Sequence[PastWake]) -> float:
-    """The share of the new wakes' words and tools that the old ones do not have."""
+    """Return the share of the new wakes' words and tools that the old ones do not have."""
 
     def stock(wakes: Sequence[PastWake]) -> set[str]:
         tools = {f"tool {act.tool}" for wake in wakes for act in wake.acts}

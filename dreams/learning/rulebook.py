@@ -42,7 +42,7 @@ def size(policy: str) -> int:
 
 
 def rule_in(line: str) -> str:
-    """Empty for a heading, a ruled line or a blank one."""
+    """Return the rule on a line, or "" for a heading, a ruled line or a blank one."""
     line = " ".join(line.split())
     if line.startswith("#") or not any(letter.isalnum() for letter in line):
         return ""
@@ -54,7 +54,7 @@ def rules_in(policy: str) -> list[str]:
 
 
 def edited(policy: str, old: Sequence[str], new: str, *, first: bool = False) -> str | None:
-    """Without the `old` rules and with the new; all else as it was. None if one is not there."""
+    """Return POLICY with the new rule in place of the `old`, or None if one of those is absent."""
     lines = policy.rstrip().split("\n") if policy.strip() else []
     if not set(old) <= set(map(rule_in, lines)):
         return None
@@ -66,7 +66,7 @@ def edited(policy: str, old: Sequence[str], new: str, *, first: bool = False) ->
 
 
 def held(db: Db, agent: str) -> list[Rule]:
-    """As of the last `catch_up`, oldest first."""
+    """Return the agent's rules as of the last `catch_up`, oldest first."""
     select = "SELECT id, time, text, origin FROM policy_rules WHERE agent = ? AND ended IS NULL"
     return list(map(Rule._make, db.execute(f"{select} ORDER BY id", agent)))
 
@@ -77,11 +77,13 @@ def is_behind(db: Db, agent: str) -> bool:
 
 
 def catch_up(txn: Txn, agent: str) -> None:
-    """Version by version, so that each rule is put down to whoever first wrote it."""
+    """Read each new version of POLICY.md, so that a rule is put down to whoever first wrote it."""
     for document, number, text, origin, cited in txn.rows(
         "SELECT id, version, text, origin, sources FROM documents"
         " WHERE agent = ? AND path = ? AND version > ? ORDER BY version",
-        *(agent, documents.POLICY, READ_THROUGH.get(txn, agent)),
+        agent,
+        documents.POLICY,
+        READ_THROUGH.get(txn, agent),
     ):
         known = {rule.text: rule for rule in held(txn, agent)}
         for rule in rules_in(text or ""):
@@ -98,21 +100,25 @@ def mark(txn: Txn, rule: Rule, episode: int, how: str) -> None:
 
 
 def marks(db: Db, rule: int, after_txn: int = 0, limit: int = 20) -> list[RuleMark]:
-    """The newest first."""
+    """Return how episodes marked a rule, the newest first."""
     rows = db.execute(
         "SELECT time, episode, mark FROM rule_marks WHERE rule = ? AND txn > ?"
         " ORDER BY time DESC, id DESC LIMIT ?",
-        *(rule, after_txn, limit),
+        rule,
+        after_txn,
+        limit,
     )
     return list(map(RuleMark._make, rows))
 
 
 def breaches(db: Db, agent: str, since: Instant) -> list[int]:
-    """The episodes that broke a rule which is still held."""
+    """Return the episodes that broke a rule which is still held."""
     rows = db.execute(
         "SELECT DISTINCT episode FROM policy_rules r JOIN rule_marks m ON m.rule = r.id"
         " WHERE agent = ? AND ended IS NULL AND mark = ? AND m.time > ? ORDER BY episode",
-        *(agent, BROKEN, since),
+        agent,
+        BROKEN,
+        since,
     )
     return [episode for (episode,) in rows]
 

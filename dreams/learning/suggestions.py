@@ -44,7 +44,7 @@ class SelfEdit(NamedTuple):
     new: str
 
     def applied_to(self, text: str) -> str | None:
-        """None if what it removes is no longer there."""
+        """Return the text with this edit made, or None if what it removes is no longer there."""
         if self.file == documents.POLICY:
             return rulebook.edited(
                 text, self.old, self.new, first=self.kind == SuggestionKind.STRENGTHEN
@@ -99,12 +99,12 @@ def close(txn: Txn, suggestion: int, outcome: SuggestionOutcome, wake: int | Non
 
 
 def waiting(db: Db, agent: str) -> list[Suggestion]:
-    """Oldest first."""
+    """Return the agent's open suggestions, oldest first."""
     return _select(db, "agent = ? AND ended IS NULL ORDER BY id", agent)
 
 
 def about(db: Db, agent: str, subject: str, limit: int = 1) -> list[Suggestion]:
-    """The newest first."""
+    """Return the suggestions on a subject, the newest first."""
     return _select(db, "agent = ? AND subject = ? ORDER BY id DESC LIMIT ?", agent, subject, limit)
 
 

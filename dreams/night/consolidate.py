@@ -148,7 +148,10 @@ def _citable(day: Day) -> list[int]:
 
 
 def _schema(citable: list[int], small: bool) -> Schema:
-    """Tighter than what is accepted: a dream that is a little long is still worth its price."""
+    """Return the schema that the model is asked to follow.
+
+    Tighter than what is accepted: a dream that is a little long is still worth its price.
+    """
     cited = shapes.list_of({"type": "integer", "enum": citable}, 2 if small else 5, fewest=1)
     line = shapes.record(text=shapes.text(160 if small else 300), entries=cited)
     return shapes.record(

@@ -31,7 +31,7 @@ class Additions:
             self._read_through, self._unread = None, []
 
     def take(self, db: Db, after: int) -> list[Addition]:
-        """All that came after a memory, oldest first."""
+        """Return all memories that came after this one, oldest first."""
         is_known = after == self._read_through
         rows = self._unread if is_known else db.rows(_SELECT, self._agent, after)
         self._read_through, self._unread = rows[-1][0] if rows else after, []

@@ -34,7 +34,10 @@ _EVIDENCE = shapes.one_of([*Evidence, "thought"])
 
 
 def schema(entries: Collection[str]) -> Schema:
-    """For a batch whose entries have these labels. An act and its result are two beliefs."""
+    """Return the schema of the keeper's answer.
+
+    For a batch whose entries have these labels. An act and its result are two beliefs.
+    """
     items, count = _items(entries), len(entries)
     room = {"add": 2 * count, "supersede": count, "merge": count, "link": 2 * count}
     return shapes.record(
@@ -46,7 +49,7 @@ def schema(entries: Collection[str]) -> Schema:
 
 
 def _items(entries: Collection[str]) -> dict[str, dict[str, Any]]:
-    """The schema of each operation."""
+    """Return the schema of each operation."""
     entry, most = shapes.one_of(entries), min(len(entries), _MOST_CITED)
     cited = shapes.list_of(entry, most, fewest=1)
     belief: dict[str, Any] = {
@@ -77,7 +80,7 @@ class _Anything(BaseModel):
 
 
 def written(reply: Reply) -> list[dict[str, Any]]:
-    """Each item of each list, with the `op` that its list stands for."""
+    """Return each item of each list, with the `op` that its list stands for."""
     lists = replies.parse(_Anything, reply).model_extra or {}
     if lists and lists.keys().isdisjoint(LISTS):
         raise InvalidReply(f"Answer with the lists {', '.join(LISTS)}.")
@@ -90,7 +93,7 @@ def written(reply: Reply) -> list[dict[str, Any]]:
 
 
 def in_lists(operations: Iterable[Mapping[str, Any]]) -> dict[str, list[dict[str, Any]]]:
-    """The answer that `written` would read these operations from, with every field filled in."""
+    """Return the answer from which `written` would read these operations, with every field."""
     items = _items(())
     lists: dict[str, list[dict[str, Any]]] = {op: [] for op in items}
     for each in operations:

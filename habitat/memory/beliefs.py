@@ -46,14 +46,12 @@ def believe(txn: Txn, claim: BeliefClaim, call: str) -> Memory:
     cited = dict.fromkeys(source for entry in claim.grounds for source in entry.sources)
     evidence = _evidence(claim)
     belief = graph.add(
-        *(
-            txn,
-            first.agent,
-            claim.kind,
-            claim.text,
-            digest,
-            Provenance(author.origin, (*cited, call)),
-        ),
+        txn,
+        first.agent,
+        claim.kind,
+        claim.text,
+        digest,
+        Provenance(author.origin, (*cited, call)),
         speaker=author.speaker,
         happened=first.happened,
         evidence=evidence,
@@ -66,7 +64,10 @@ def believe(txn: Txn, claim: BeliefClaim, call: str) -> Memory:
 
 
 def corroborate(txn: Txn, belief: Memory, claim: BeliefClaim, call: str) -> Memory:
-    """The agent's own thoughts add nothing: it may only be repeating what it recalled."""
+    """Add the claim's evidence to a belief, and return the belief.
+
+    The agent's own thoughts add nothing: it may only be repeating what it recalled.
+    """
     if belief.shelved == Shelved.MERGED and belief.successor:
         return corroborate(txn, graph.get(txn, belief.successor), claim, call)
     witnessed, cause = _was_witnessed(claim), _cause(claim, call)
@@ -95,7 +96,7 @@ def corroborate(txn: Txn, belief: Memory, claim: BeliefClaim, call: str) -> Memo
 
 
 def supersede(txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, cause: Provenance) -> None:
-    """Weaker evidence cannot replace stronger. It only raises a conflict."""
+    """Replace a belief by a new one. If the new one's evidence is weaker, only raise a conflict."""
     if _rank(new) < _rank(old):
         contradict(txn, new, old, 1.0, cause)
     elif old.id != new.id and not old.shelved and not new.shelved:
@@ -103,7 +104,10 @@ def supersede(txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, cause: Pro
 
 
 def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Provenance) -> None:
-    """A later observation settles the matter. Anything else leaves it for the agent to test."""
+    """Record a conflict between two beliefs.
+
+    A later observation settles the matter. Anything else leaves it for the agent to test.
+    """
     if one.id == other.id or one.shelved or other.shelved:
         return
     older, newer = sorted((one, other), key=lambda b: (b.happened or b.time, b.id))
@@ -116,7 +120,7 @@ def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Prove
 def overturn(
     txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, reason: str, cause: Provenance
 ) -> None:
-    """The entries that said it leave recall with it, or they would teach it again."""
+    """Take a belief out of recall, with the entries that said it, which would teach it again."""
     gone = old._replace(status=fate, shelved=Shelved.OVERTURNED, successor=new.id)
     shelve(txn, gone, reason, cause)
     still_needed, said = grounds(txn, new.id), grounds(txn, old.id)
@@ -137,7 +141,7 @@ def shelve(txn: Txn, memory: Memory, reason: str, cause: Provenance) -> None:
 
 
 def merge(txn: Txn, one: Memory, other: Memory, cause: Provenance) -> None:
-    """The better founded of two beliefs that say the same takes over the other's links."""
+    """Merge two beliefs that say the same. The better founded takes over the other's links."""
     spare, kept = sorted((one, other), key=lambda belief: (_rank(belief), -belief.id))
     for link in graph.around(txn, spare.id):
         tail, head = (kept.id if end == spare.id else end for end in (link.tail, link.head))
@@ -155,7 +159,7 @@ def conclude(
     premises: Sequence[Memory],
     cause: Provenance,
 ) -> Memory | None:
-    """A belief that rests on other beliefs. None if it is there already."""
+    """Add a belief that rests on other beliefs and return it, or None if it is there already."""
     agent = premises[0].agent
     if graph.find(txn, agent, digest := _digest(text)) is not None:
         return None
@@ -189,7 +193,7 @@ def mention(txn: Txn, belief: Memory, name: str, cause: Provenance) -> None:
 
 
 def correct(txn: Txn, old: Memory, text: str, cause: Provenance) -> Memory:
-    """The operator's correction, which stands until an observation goes against it."""
+    """Store the operator's correction, which stands until an observation goes against it."""
     kind = (
         MemoryKind.SEMANTIC
         if old.kind in (MemoryKind.ENTRY, MemoryKind.ENTITY)
@@ -210,7 +214,7 @@ def correct(txn: Txn, old: Memory, text: str, cause: Provenance) -> Memory:
 
 
 def forget(txn: Txn, memory: Memory, cause: Provenance) -> list[Memory]:
-    """Take it out of recall, with the entries that said it and what was drawn from it."""
+    """Take a memory out of recall, with the entries that said it and what was drawn from it."""
     gone = {memory.id: memory} | {entry.id: entry for entry in grounds(txn, memory.id)}
     waiting = [memory]
     while waiting:
@@ -228,7 +232,7 @@ def forget(txn: Txn, memory: Memory, cause: Provenance) -> list[Memory]:
 
 
 def grounds(db: Db, *held: int) -> list[Memory]:
-    """The raw entries that say these beliefs, oldest first."""
+    """Return the raw entries that say these beliefs, oldest first."""
     said = "SELECT tail FROM links WHERE head = ? AND kind = ? AND ended IS NULL"
     tails = [tail for belief in held for (tail,) in db.execute(said, belief, Relation.GROUNDING)]
     return [
@@ -237,12 +241,12 @@ def grounds(db: Db, *held: int) -> list[Memory]:
 
 
 def occasions(entries: Iterable[Memory]) -> set[Instant]:
-    """All that one wake took in is stored at one time, and so is one occasion."""
+    """Return the occasions of these entries. All that one wake took in is one occasion."""
     return {entry.happened or entry.time if entry.file else entry.time for entry in entries}
 
 
 def conflicts(db: Db, agent: str) -> list[tuple[Memory, Memory]]:
-    """The newest that are still open, each with the better founded belief first."""
+    """Return the newest open conflicts, each with the better founded belief first."""
     newest = "agent = ? AND kind = ? AND weight >= 0.3 ORDER BY id DESC LIMIT ?"
     pairs = []
     for link in graph.links(db, newest, agent, Relation.CONTRADICTS, _CONFLICTS_KEPT):
@@ -260,13 +264,19 @@ def _rank(belief: Memory) -> int:
 
 
 def _fate(belief: Memory) -> BeliefStatus:
-    """What was seen to be so has stopped being so. Anything else never was."""
+    """Return the status that a belief gets when it is overturned.
+
+    What was seen to be so has stopped being so. Anything else never was.
+    """
     seen = (belief.evidence, belief.status) == (Evidence.OBSERVED, BeliefStatus.VERIFIED)
     return BeliefStatus.SUPERSEDED if seen else BeliefStatus.MISTAKEN
 
 
 def _evidence(claim: BeliefClaim) -> Evidence | None:
-    """A model may say that an observation was only read, but never make one of hearsay."""
+    """Return the kind of evidence that a claim's entries allow.
+
+    A model may say that an observation was only read, but never make one of hearsay.
+    """
     kinds = {entry.evidence for entry in claim.grounds}
     if Evidence.OBSERVED not in kinds and kinds != {None}:
         return Evidence.READ if Evidence.READ in kinds else Evidence.TOLD
@@ -279,7 +289,7 @@ def _was_witnessed(claim: BeliefClaim) -> bool:
 
 
 def _doubt(txn: Txn, belief: Memory, premise: Memory, cause: Provenance) -> None:
-    """A conclusion falls with a belief that it was drawn from."""
+    """Overturn a belief if it was drawn from this fallen premise."""
     if premise.name in belief.sources and not belief.shelved:
         fallen = belief._replace(status=BeliefStatus.SUPERSEDED, shelved=Shelved.OVERTURNED)
         shelve(txn, fallen, f"it rested on {premise.name}", cause)

@@ -67,14 +67,14 @@ class Catalog:
         self._read_standings(db)
 
     def places(self, ids: Places) -> Places:
-        """Of ids that are this agent's."""
+        """Return the place of each id. They must be this agent's."""
         return np.searchsorted(self.ids[: self.size + 1], ids)
 
     def is_hidden(self, memory: int) -> bool:
         return bool(self.hidden[self._place(memory)])
 
     def heir(self, place: int) -> int:
-        """The first of a hidden memory's successors that is in recall, if any."""
+        """Return the first of a hidden memory's successors that is in recall, if any."""
         passed = set()
         while self.hidden[place] and place not in passed:
             passed.add(place)
@@ -82,7 +82,7 @@ class Catalog:
         return 0 if self.hidden[place] else place
 
     def holding(self, db: Db, terms: Iterable[str]) -> list[Postings]:
-        """For each term, the rarest first."""
+        """Return the places that hold each term, the rarest term first."""
         if self._has_every_term:
             return sorted(map(self._postings.get, terms, repeat(_NOWHERE)), key=len)
         return sorted([self._look_up(db, term) for term in terms], key=len)
@@ -157,7 +157,7 @@ class Catalog:
 
 
 def among(places: Collection[int], holding: Postings) -> Iterable[int]:
-    """Those of a set of places that hold a term, at a cost that `places` bounds."""
+    """Return those of the places that hold a term, at a cost that `places` bounds."""
     if len(holding) <= _SCANNED_PER_SEARCH * len(places):
         return filter(places.__contains__, holding)
     last = len(holding) - 1

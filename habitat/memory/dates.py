@@ -36,7 +36,10 @@ class Period(NamedTuple):
 
 
 def periods(query: str, now: Instant, zone: tzinfo = UTC) -> list[Period]:
-    """A date with no year stands for that date in each of the last years."""
+    """Return the stretches of time that the query names.
+
+    A date with no year stands for that date in each of the last years.
+    """
     text = unicodedata.normalize("NFKC", query).lower()
     if not _HINT.search(text):
         return []

@@ -35,7 +35,10 @@ class DuplicateFilter:
         self._persona = _persona(*_self(db, agent), doctrine, *briefing)
 
     def is_new(self, sentence: str, *, witnessed: bool = False) -> bool:
-        """What was overturned may be true again, but only a witness can say so."""
+        """Return whether a sentence says something that neither the persona nor a memory says.
+
+        What was overturned may be true again, but only a witness can say so.
+        """
         return not (self.is_empty_or_persona(sentence) or self._is_remembered(sentence, witnessed))
 
     def is_empty_or_persona(self, sentence: str) -> bool:
@@ -49,7 +52,7 @@ class DuplicateFilter:
         return False
 
     def _is_remembered(self, sentence: str, witnessed: bool) -> bool:
-        """Whether a memory has the same words in the same order, and the same sense."""
+        """Return whether a memory has the same words in the same order, and the same sense."""
         catalog, said = self._catalog, _substance(sentence)
         rarest, *others = catalog.holding(self._db, said)
         places = set(rarest[-_NEWEST_COMPARED:])
@@ -86,7 +89,10 @@ def _substance(sentence: str) -> tuple[str, ...]:
 
 
 def in_order(some: Sequence[str], whole: Sequence[str]) -> bool:
-    """Clauses may change places, but not who did what to whom."""
+    """Return whether the terms come in much the same order as in the whole.
+
+    Clauses may change places, but not who did what to whom.
+    """
     rest = iter(whole)
     if all(term in rest for term in some):
         return True
@@ -106,8 +112,9 @@ def _persona(*texts: str | None) -> list[_Statements]:
 
 @lru_cache(maxsize=4_096)
 def _statements(text: str) -> _Statements:
-    """All its terms; and of each sentence and paragraph its terms, its sense, and how many of
-    them make an echo."""
+    """Return the text's terms, and for each sentence and paragraph: its terms, whether it denies,
+    and how many shared terms make a duplicate.
+    """
     parts = [(each, 1) for each in words.sentences(text)]
     parts += [(line, _TERMS_ACROSS_SENTENCES) for line in text.split("\n")]
     each = [(frozenset(words.terms(part)), traits.denies(part), least) for part, least in parts]

@@ -25,10 +25,10 @@ class EmbedderFailure(Failure):
 
 class Embedder(Protocol):
     async def identity(self) -> str:
-        """Equal only for embedders whose vectors can be compared."""
+        """A name that is equal only for embedders whose vectors can be compared."""
 
     async def embed(self, agent: str, texts: Sequence[str]) -> Vectors:
-        """One row for each text. If it costs anything, `agent` pays."""
+        """Return one row for each text. If that costs anything, `agent` pays."""
 
 
 class OnnxEmbedder:
@@ -102,7 +102,7 @@ def is_on_disk(model: str | Path) -> bool:
 
 
 def _fetch(model: str | Path, *names: str) -> Path | None:
-    """The first of these files that the model has. What was downloaded before needs no network."""
+    """Return the first of these files that the model has, downloading it only if need be."""
     if isinstance(model, Path):
         return next((model / name for name in names if (model / name).is_file()), None)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache

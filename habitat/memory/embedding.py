@@ -46,7 +46,10 @@ def servers() -> EmbeddingServers:
 
 
 def choose(name: str, config: Config, home: Path = Path()) -> Choice:
-    """Raises ValueError, whose message continues `embedder = …`."""
+    """Return the embedder that a name stands for.
+
+    Raises ValueError, whose message continues `embedder = …`.
+    """
     tables = {fold(known): table for known, table in config.file.models.items()}
     if table := tables.get(fold(name)):
         if table.provider not in ("openai-compatible", "openai"):
@@ -108,7 +111,10 @@ async def opened(
     keys: Mapping[str, str],
     society: Society | None = None,
 ) -> AsyncIterator[Meanings]:
-    """Without a society there is no meter, so a server that charges is left out."""
+    """Open the named embedders.
+
+    Without a society there is no meter, so a server that charges is left out.
+    """
     embedders: dict[str, Embedder] = {}
     async with AsyncExitStack() as stack:
         for name in names:
@@ -133,7 +139,10 @@ async def _endpoint(
 
 
 def engine_of(name: str, table: ModelConfig, adapter: Model) -> Engine:
-    """An outage of the embedder must not pause agents whose minds are on the same server."""
+    """Return the engine through which an embedding server is metered.
+
+    An outage of the embedder must not pause agents whose minds are on the same server.
+    """
     engine = servers().describe(name, table, adapter)
     return replace(engine, provider=f"embeddings at {engine.provider}", margin_tokens=200)
 

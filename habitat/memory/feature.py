@@ -1,3 +1,5 @@
+"""Long-term memory: its section, tools, jobs and embedders."""
+
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 

@@ -199,8 +199,22 @@ def add(
     addition = memory, kind, speaker, happened, follows, len(held), bits, text, file
     Additions.of(txn, agent).add(addition)
     _at_hand(txn)[memory] = Memory(
-        *(memory, agent, str(kind), text, speaker, txn.time, happened, follows, file, cause.origin),
-        *(packed, evidence and str(evidence), None, None, None, txn.time),
+        id=memory,
+        agent=agent,
+        kind=str(kind),
+        text=text,
+        speaker=speaker,
+        time=txn.time,
+        happened=happened,
+        follows=follows,
+        file=file,
+        origin=cause.origin,
+        packed_sources=packed,
+        evidence=evidence and str(evidence),
+        status=None,
+        shelved=None,
+        successor=None,
+        since=txn.time,
     )
     return memory
 
@@ -220,12 +234,15 @@ def get(db: Db, memory: int) -> Memory:
 
 
 def select(db: Db, condition: str, *values: object) -> list[Memory]:
-    """In `condition`, `m` is the memory and `s` its standing."""
+    """Return the memories that meet a condition, in which `m` is a memory and `s` its standing."""
     return list(map(Memory._make, db.execute(f"{_MEMORIES} WHERE {condition}", *values)))
 
 
 def several(db: Db, ids: Iterable[int]) -> dict[int, Memory]:
-    """By id, rising. A query for each is quicker than the table that SQLite makes of a list."""
+    """Return the memories that have these ids.
+
+    By id, rising. A query for each is quicker than the table that SQLite makes of a list.
+    """
     at_hand, wanted = _at_hand(db), sorted(set(ids))
     for memory in wanted:
         if memory not in at_hand and (row := db.row(_BY_ID, memory)):
@@ -272,7 +289,7 @@ def _add_standing(txn: Txn, memory: Memory, reason: str, cause: Provenance) -> N
 
 
 def standings(db: Db, memory: int) -> list[MemoryStanding]:
-    """Oldest first."""
+    """Return each standing that a memory has had, oldest first."""
     rows = db.execute(
         "SELECT time, status, evidence, shelved, successor, reason, origin, sources"
         " FROM standings WHERE memory = ? ORDER BY id",
@@ -282,7 +299,7 @@ def standings(db: Db, memory: int) -> list[MemoryStanding]:
 
 
 def predecessors(db: Db, memory: int) -> list[Memory]:
-    """What this memory replaced, or took in."""
+    """Return what this memory replaced, or took in."""
     return select(db, "s.successor = ? ORDER BY m.id", memory)
 
 
@@ -304,7 +321,7 @@ def link(
 def add_link(
     txn: Txn, agent: str, tail: int, head: int, kind: str, weight: float, cause: Provenance
 ) -> None:
-    """One that is known not to be there."""
+    """Add a link that is known not to be there yet."""
     txn.insert(
         "links",
         agent=agent,
@@ -327,11 +344,11 @@ def links(db: Db, condition: str, *values: object) -> list[Link]:
 
 
 def around(db: Db, memory: int, limit: int = -1) -> list[Link]:
-    """The strongest links that leave a memory, then the strongest that reach it."""
+    """Return the strongest links that leave a memory, then the strongest that reach it."""
     leaving = links(db, "tail = ? ORDER BY weight DESC, head DESC LIMIT ?", memory, limit)
     return leaving + links(db, "head = ? ORDER BY weight DESC, tail DESC LIMIT ?", memory, limit)
 
 
 def neighbours(db: Db, memory: int) -> list[tuple[int, float]]:
-    """The far ends and weights of the strongest of those links."""
+    """Return the far ends and weights of a memory's strongest links."""
     return db.rows(_NEIGHBOURS, memory)

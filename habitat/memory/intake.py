@@ -64,11 +64,16 @@ def _note(txn: Txn, agent: str, table: str, row: int, source: str) -> None:
 
 
 def _result(txn: Txn, agent: str, action: int, source: str) -> bool:
-    """Only its start is kept. What an outside tool returned was read, and not seen."""
+    """Take in the result of an action.
+
+    Only its start is kept. What an outside tool returned was read, and not seen.
+    """
     time, tool, arguments, result, origin = txn.row(
         "SELECT time, tool, substr(arguments, 1, ?1), substr(result, 1, ?2), origin"
         " FROM actions WHERE id = ?3",
-        *(PASSAGE // 2, _READ_CHARACTERS, action),
+        PASSAGE // 2,
+        _READ_CHARACTERS,
+        action,
     )
     if not result:
         return False
@@ -114,7 +119,12 @@ def _keep(
             known = graph.find(txn, agent, digest := graph.digest_of("entry", cause, text))
         if known is None:
             follows = graph.add(
-                *(txn, agent, MemoryKind.ENTRY, text, digest, cause),
+                txn,
+                agent,
+                MemoryKind.ENTRY,
+                text,
+                digest,
+                cause,
                 speaker=speaker,
                 happened=time,
                 evidence=evidence,

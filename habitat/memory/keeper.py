@@ -45,7 +45,7 @@ class Batch(NamedTuple):
 
 
 def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
-    """When a batch is full, or its oldest entry has waited long enough."""
+    """Return when a batch is full, or its oldest entry has waited long enough."""
     times: list[tuple[Instant]] = db.rows(_TIMES, agent, KEPT_THROUGH.get(db, agent), batch)
     if not times:
         return None
@@ -100,7 +100,10 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
         )
 
     def check(self, batch: Batch, reply: Reply) -> list[GraphOperation]:
-        """One bad operation is dropped. Only a reply with nothing else is worth asking again."""
+        """Return the sound operations of a reply.
+
+        One bad operation is dropped. Only a reply with nothing else is worth asking again.
+        """
         written = (
             small_model_extraction.operations(batch.entries, reply)
             if batch.small
@@ -127,7 +130,7 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
         KEPT_THROUGH.set(txn, self.agent, batch.through)
 
     def _related(self, db: Db, entries: Sequence[Memory], tokens: int) -> list[Memory]:
-        """Beliefs that share words with the entries; then the newest, which may be their causes."""
+        """Return beliefs that share words with the entries, and the newest, as possible causes."""
         alike = [beliefs_like(db, entry, _BELIEFS_PER_ENTRY) for entry in entries]
         # No belief is drawn from an imported manual, so its own passages must be open to challenge.
         seen = (entry for entry in entries if entry.evidence == Evidence.OBSERVED)

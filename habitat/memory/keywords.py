@@ -18,7 +18,7 @@ def add(txn: Txn, agent: str, memory: int, held: tuple[str, ...]) -> None:
 
 
 def holding(db: Db, agent: str, term: str) -> str:
-    """The ids of the memories that hold a term, rising, with commas between."""
+    """Return the ids of the memories that hold a term, rising, with commas between."""
     phrase = f'"{_prefix(agent)}{term}"'
     ids: str | None = db.value(_HOLDING, phrase)
     return ids or ""

@@ -34,17 +34,17 @@ class Matches:
 
     @cached_property
     def places(self) -> Places:
-        """Of those that are scored, after place 0."""
+        """Place 0, and then the places of the memories that are scored."""
         return distinct(np.concatenate([[0], *self._chosen]))
 
     @cached_property
     def scores(self) -> Scores:
-        """BM25, at each of `places`."""
+        """The BM25 score at each of `places`."""
         scores: Scores = self._held_by_places @ np.array(self.rarity) * self._brevity(self.places)
         return scores
 
     def scores_by_place(self, only: "Places | None" = None) -> dict[int, float]:
-        """`only` has a flag for each place."""
+        """Return the score of each place. `only` has a flag for each place to keep."""
         if sum(map(len, self._chosen)) > _FEW:
             kept = slice(1, None) if only is None else only[self.places] > 0
             return dict(zip(self.places[kept].tolist(), self.scores[kept].tolist(), strict=True))
@@ -57,13 +57,13 @@ class Matches:
         return {place: total / (_SHORTEST + cost * terms[place]) for place, total in sums.items()}
 
     def by_term(self, places: Places) -> Scores:
-        """Each term's part of the score at each of these places, along a new last axis."""
+        """Return each term's part of the score at each of these places, along a new last axis."""
         wanted = distinct(places.ravel())
         parts: Scores = self._held(wanted) * self.rarity * self._brevity(wanted)[:, None]
         return parts[np.searchsorted(wanted, places)]
 
     def by_conversation(self, places: Places) -> tuple[Scores, Scores]:
-        """For the conversation of each place: its score as one text, and its best turn's."""
+        """Return for each place's conversation its score as one text, and its best turn's."""
         catalog = self._catalog
         wanted = distinct(catalog.conversation[places])
         back = wanted.searchsorted(catalog.conversation[places])
@@ -97,7 +97,7 @@ class Matches:
 
 
 def distinct(places: Places) -> Places:
-    """As np.unique, which takes several times as long on arrays of this size."""
+    """Return what np.unique would, which takes several times as long on arrays of this size."""
     ordered = np.sort(places)
     first = np.ones(len(ordered), bool)
     first[1:] = ordered[1:] != ordered[:-1]

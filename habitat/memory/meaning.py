@@ -28,7 +28,10 @@ class Meaning:
     async def probe(
         self, db: Db, agent: str, text: str, most: int | None = None
     ) -> VectorProbe | None:
-        """None if there is nothing to search, or if over `most` memories had yet to be embedded."""
+        """Embed the text, and return a probe of the agent's vectors with it.
+
+        None if there is nothing to search, or if over `most` memories had yet to be embedded.
+        """
         if not Catalog.of(db, agent).size or not (index := await self.catch_up(db, agent, most)):
             return None
         cache = await self._cache()
@@ -38,7 +41,7 @@ class Meaning:
         return VectorProbe(index, vector)
 
     async def backlog(self, db: Db, agent: str) -> int:
-        """At most this many memories have yet to be embedded."""
+        """Return an upper bound on the memories that have yet to be embedded."""
         await self.catch_up(db, agent, most=0)
         return Catalog.of(db, agent).size - _INDEXES.of(db)[self, agent].size
 

@@ -98,7 +98,7 @@ class MemoryNight(Process[NightQuestions, Verdicts]):
     duplicates: DuplicateFilter
 
     def tidy(self, txn: Txn) -> None:
-        """Comes first, and does no harm if a crash makes it come twice."""
+        """Prune and promote, with no model. It does no harm if a crash makes it come twice."""
         progress = PROGRESS.get(txn, self.agent)
         swept = list(filter(_is_held, self._distilled(txn, progress.swept_through, SWEPT)))
         upkeep.prune(txn, swept, upkeep.links_of(txn, swept))
@@ -151,7 +151,10 @@ class MemoryNight(Process[NightQuestions, Verdicts]):
         return replies.parse(Verdicts, reply)
 
     def commit(self, txn: Txn, asked: NightQuestions, verdicts: Verdicts, call: int) -> None:
-        """A number that was not asked about is passed over, as is whatever has changed since."""
+        """Apply the verdicts to the graph.
+
+        A number that was not asked about is passed over, as is whatever has changed since.
+        """
         cause = Provenance(self.agent, (f"call:{call}",))
         weights = {verdict.link: verdict.weight for verdict in verdicts.weights}
         for number, (tail, link, head) in enumerate(asked.links, 1):
@@ -195,7 +198,7 @@ class MemoryNight(Process[NightQuestions, Verdicts]):
 def _neighbours(
     db: Db, fresh: list[Memory], links: list[Link], held: dict[int, Memory]
 ) -> list[Memory]:
-    """The beliefs that fresh ones are linked to, or share an entity with."""
+    """Return the beliefs that fresh ones are linked to, or share an entity with."""
     ids = {belief.id for belief in fresh}
     ends = {end for link in links if {link.tail, link.head} & ids for end in (link.tail, link.head)}
     near = graph.several(db, ends - held.keys())

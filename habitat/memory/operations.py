@@ -30,7 +30,10 @@ def _trimmed(text: str) -> str:
 
 
 def _claimed(word: object) -> str:
-    """A word that is not on the list claims nothing, and the belief is kept as a mere thought."""
+    """Return the kind of evidence that a word of the model's claims.
+
+    A word that is not on the list claims nothing, and the belief is kept as a mere thought.
+    """
     claim = str(word).strip().lower()
     return claim if claim in get_args(_Evidence) else "thought"
 
@@ -66,7 +69,7 @@ class GraphOperation(BaseModel):
         return self.op in ("add", "supersede")
 
     def problem(self, entries: Mapping[str, Memory], known: set[str]) -> str | None:
-        """Why it cannot be applied, given the labels of the entries and of the beliefs so far."""
+        """Return why it cannot be applied, given the labels of the entries and beliefs so far."""
         named = [self.tail, self.head] if self.op == "link" else [self.belief]
         if unknown := [label for label in self.entries if label not in entries]:
             return f"There is no entry {unknown[0][:20]}."
@@ -110,7 +113,10 @@ def in_order(
 def apply(
     txn: Txn, operations: Sequence[GraphOperation], shown: Mapping[str, Memory], call: str
 ) -> None:
-    """Each memory is read afresh, as the operator may have acted while the model was asked."""
+    """Apply the keeper's operations to the graph.
+
+    Each memory is read afresh, as the operator may have acted while the model was asked.
+    """
     ids = {label: memory.id for label, memory in shown.items()}
     for operation in operations:
         cited = [graph.get(txn, shown[label].id) for label in operation.entries if label in shown]
@@ -148,7 +154,10 @@ def _add(
 def _link(
     txn: Txn, operation: GraphOperation, tail: Memory, head: Memory, cited: list[Memory], call: str
 ) -> None:
-    """Unless it cites entries, a link rests on the last that said the belief at its head."""
+    """Apply an operation that links two beliefs.
+
+    Unless it cites entries, a link rests on the last that said the belief at its head.
+    """
     cited = cited or beliefs.grounds(txn, head.id)[-1:]
     cause = Provenance(tail.agent, (*(entry.name for entry in cited), call))
     if operation.relation is Relation.CONTRADICTS:

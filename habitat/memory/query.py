@@ -34,7 +34,10 @@ class Query:
 
     @cached_property
     def speakers(self) -> list[int]:
-        """A word that several share counts for those of whose names the most was said."""
+        """The speakers that the query names.
+
+        A word that several share counts for those of whose names the most was said.
+        """
         said = Counter(chain(*self.named))
         speakers: list[int] = []
         for sharing in self.named:

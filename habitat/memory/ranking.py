@@ -52,7 +52,7 @@ class Probe(Protocol):
     def cosines(self, places: Places) -> Scores: ...
 
     def salience(self, cosines: Scores) -> Scores:
-        """How far these stand above the cosine of a memory picked at random."""
+        """Return how far these stand above the cosine of a memory picked at random."""
 
 
 class Ranked(NamedTuple):
@@ -65,7 +65,7 @@ class Ranked(NamedTuple):
 def rank(
     catalog: Catalog, query: Query, matches: Matches, probe: Probe | None, seeds: int
 ) -> Ranked:
-    """Best first; of equals, the newest."""
+    """Return the memories that fit a query, the best first, and of equals the newest."""
     places = _candidates(catalog, query, matches, probe, seeds)
     if not len(places):
         return Ranked(places, np.zeros(0), np.zeros(0))
@@ -78,7 +78,7 @@ def rank(
 
 
 def rank_by_words(catalog: Catalog, matches: Matches, count: int) -> Iterable[tuple[int, float]]:
-    """Places and scores as `rank` gives them for memories that stand alone, and far quicker."""
+    """Return places and scores as `rank` does for memories that stand alone, and far quicker."""
     matched = matches.scores_by_place()
     scale = _WORDS_ALONE * (8 * max(matched.values(), default=1)) ** -0.5
     derived, hidden, successor = catalog.derived.data, catalog.hidden.data, catalog.successor.data
@@ -145,7 +145,7 @@ def measure(
 def _candidates(
     catalog: Catalog, query: Query, matches: Matches, probe: Probe | None, count: int
 ) -> Places:
-    """The best by keywords, by meaning and by date, and the turns around each."""
+    """Return the best places by keywords, by meaning and by date, and the turns around each."""
     matched = matches.places[1:]
     scores = matches.scores[1:] * (1 - 0.9 * catalog.hidden[matched])
     if query.speakers:
@@ -169,7 +169,7 @@ def _candidates(
 
 
 def _highest(scores: Scores, count: int) -> Places:
-    """Indices. Ties go to the later one, whichever way the library partitions."""
+    """Return the indices of the highest scores. Ties go to the later one, on any platform."""
     if len(scores) <= count:
         return np.arange(len(scores))
     least = np.partition(scores, -count)[-count]

@@ -77,7 +77,7 @@ async def reader(home: Path, agent: str, warn: Warn) -> AsyncIterator[MemoryRead
 
 
 def _config(db: Db, home: Path, warn: Warn) -> Config:
-    """As it is written now, so that another embedder can be tried without a run."""
+    """Return the config as now written, so that another embedder can be tried without a run."""
     try:
         return homes.load_config(home)
     except BadInput as slip:

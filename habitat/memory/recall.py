@@ -72,7 +72,10 @@ class Search:
         return list(islice(self.hits(limit, probe), limit))
 
     def hits(self, limit: int, probe: Probe | None = None) -> Iterator[Hit]:
-        """Best first, and each read only when it is asked for. Past `limit`, some are missing."""
+        """Yield the best first, reading each only when asked for.
+
+        Past `limit`, some are missing.
+        """
         if probe is not None:  # It took time, in which a memory may have been forgotten.
             self._catalog.refresh(self._db)
         room = limit + self._effort.frontier  # Entities are walked through, and then left out.
@@ -112,14 +115,14 @@ class Search:
         return rank(self._catalog, self.query, self._matches, probe, max(self._effort.seeds, limit))
 
     def _seeds(self, probe: Probe | None, limit: int) -> Iterable[tuple[int, float]]:
-        """Places and their scores, best first."""
+        """Return places and their scores, best first."""
         if self._matches is not None and probe is None and not self._effort.in_context:
             return rank_by_words(self._catalog, self._matches, max(self._effort.seeds, limit))
         ranked = self._rank(probe, limit)
         return zip(ranked.places.tolist(), ranked.scores.tolist(), strict=True)
 
     def _in_recall(self, seeds: Iterable[tuple[int, float]], count: int) -> dict[int, float]:
-        """Scores by id. What was corrected or merged gives its place to what replaced it."""
+        """Return scores by id. What was corrected or merged gives its place to its successor."""
         ids, hidden = self._catalog.ids.data, self._catalog.hidden.data
         scores: dict[int, float] = {}
         for place, score in seeds:
@@ -132,7 +135,7 @@ class Search:
         return scores
 
     def _walk(self, scores: dict[int, float], floor: float) -> None:
-        """A linked memory scores a little under the one that it was reached from."""
+        """Add linked memories to the scores, each a little under the one that led to it."""
         frontier = list(scores)
         for _ in range(self._effort.hops):
             raised: dict[int, float] = {}
@@ -149,13 +152,13 @@ class Search:
 
 
 def beliefs_like(db: Db, memory: Memory, limit: int) -> list[int]:
-    """The ids of the beliefs and entities in recall that share the most with its words."""
+    """Return the ids of the beliefs and entities in recall that share most of a memory's words."""
     catalog = Catalog.of(db, memory.agent)
     return _like(db, catalog, memory, catalog.derived, limit)
 
 
 def imports_like(db: Db, memory: Memory, limit: int) -> list[int]:
-    """The same for imported records."""
+    """Return the ids of the imported records that share most of a memory's words."""
     catalog = Catalog.of(db, memory.agent)
     return _like(db, catalog, memory, catalog.imported, limit)
 

@@ -18,7 +18,7 @@ _NEWEST_COMPARED = 100
 
 
 def restating(db: Db, old: Memory, new: Memory, before: int) -> list[Memory]:
-    """Earlier entries that repeat the old belief, which cites only those that were evidence."""
+    """Return earlier entries that repeat the old belief, which cites only its evidence."""
     terms = words.terms(old.text)
     if len(terms) < _FEWEST_TERMS:
         return []
@@ -43,7 +43,10 @@ def withdraw(
 
 
 def keep_the_rest(txn: Txn, entry: Memory, subject: str, cause: Provenance) -> None:
-    """If no sentence shares a word with the subject, there is no telling which one was wrong."""
+    """Keep the sentences of a retracted entry that are not about the subject, as a new entry.
+
+    If no sentence shares a word with the subject, there is no telling which one was wrong.
+    """
     sentences = words.sentences(entry.text)
     rest = [sentence for sentence in sentences if not words.overlap(subject, sentence)]
     digest = graph.digest_of("rest", entry.id)
@@ -51,14 +54,12 @@ def keep_the_rest(txn: Txn, entry: Memory, subject: str, cause: Provenance) -> N
         return
     text = " ".join(rest)
     kept = graph.add(
-        *(
-            txn,
-            entry.agent,
-            MemoryKind.ENTRY,
-            text,
-            digest,
-            Provenance(entry.origin, entry.sources),
-        ),
+        txn,
+        entry.agent,
+        MemoryKind.ENTRY,
+        text,
+        digest,
+        Provenance(entry.origin, entry.sources),
         speaker=entry.speaker,
         happened=entry.happened,
         evidence=entry.evidence,

@@ -26,7 +26,10 @@ def begin(agent: Agent, text: str, effort: Effort) -> Search:
 
 
 async def probe(agent: Agent, search: Search) -> Probe | None:
-    """If the embedder fails, the operator is told once, and keywords do the work alone."""
+    """Return the probe for a search by meaning, if there is one.
+
+    If the embedder fails, the operator is told once, and keywords do the work alone.
+    """
     society = agent.society
     if (meaning := society.service(Meanings).of(agent.settings[MEMORY])) is None:
         return None

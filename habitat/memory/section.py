@@ -38,7 +38,7 @@ _text = attrgetter("text")
 
 class _Whole(Line):
     def clipped(self, tokens: int) -> str:
-        """Half a memory may say the opposite of the whole."""
+        """Return nothing: half a memory may say the opposite of the whole."""
         return ""
 
 
@@ -76,7 +76,10 @@ async def gather(draft: Draft) -> Content | None:
 
 
 def _room(draft: Draft, *, is_asked: bool) -> int:
-    """No provider can cache this section, so it is kept short unless someone wants an answer."""
+    """Return the tokens that the memory section may take.
+
+    No provider can cache this section, so it is kept short unless someone wants an answer.
+    """
     settings = draft.agent.settings
     if (chosen := settings[MEMORY].prompt_tokens) is not None:
         return chosen
@@ -103,7 +106,10 @@ def _routine_cues(draft: Draft, news: Sequence[Percept]) -> list[str]:
 
 
 async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bool) -> list[Memory]:
-    """Embedding takes time, so it is done only when the cue has words that no memory holds."""
+    """Return the memories that bear on these cues.
+
+    Embedding takes time, so it is done only when the cue has words that no memory holds.
+    """
     tail = cast(Sequence[Entry], draft.facts.get("journal") or ())
     cue = "\n".join([text[:_CUE_CHARACTERS] for text in cues]).strip() or draft.agent.settings.spine
     search = searching.begin(draft.agent, cue, THOROUGH if is_asked else QUICK)
@@ -125,7 +131,7 @@ async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bo
 
 
 def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[_Offer]:
-    """While they are new, and after that whenever either side is recalled."""
+    """Yield the conflicts that are new, and those of which either side is recalled."""
     agent = draft.agent
     new_since = agent.clock.now() - agent.settings[MEMORY].retest_after
     pairs = [
@@ -139,7 +145,7 @@ def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[_Offer]:
 
 
 def _retests(draft: Draft) -> Iterator[_Offer]:
-    """The longest untested "cannot". Once shown, it rests for as long again."""
+    """Yield the longest untested "cannot". Once shown, it rests for as long again."""
     agent = draft.agent
     now, rest = agent.clock.now(), agent.settings[MEMORY].retest_after
     if not (cannots := Catalog.of(agent.store, agent.name).cannots):
@@ -161,7 +167,7 @@ def _mark_shown(txn: Txn, agent: str, belief: int) -> None:
 
 
 def _adds_to(shown: Sequence[Memory], memories: Sequence[Memory]) -> bool:
-    """Not if each is shown, or an entry or belief of its source that says nearly the same."""
+    """Return whether any of the memories says something that those shown do not."""
     for memory in memories:
         source = memory.first_source
         for other in shown:

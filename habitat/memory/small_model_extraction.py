@@ -92,7 +92,7 @@ def operations(entries: Mapping[str, Memory], reply: Reply) -> list[dict[str, An
 
 
 def _source(sentence: str, entries: Mapping[str, Memory]) -> str | None:
-    """The label of the entry that says this, if one does."""
+    """Return the label of the entry that says this, if one does."""
     if len(words.meaningful(sentence)) < _FEWEST_TERMS or traits.of(sentence) & traits.ASKS:
         return None
     share, label, closest = max(

@@ -58,7 +58,10 @@ def asks_time(query: str) -> bool:
 
 @lru_cache(maxsize=4_096)
 def denies(text: str) -> bool:
-    """Two texts with the same keywords may still say opposite things."""
+    """Return whether the text holds a negation.
+
+    Two texts with the same keywords may still say opposite things.
+    """
     return _has(_DENIES, _OF_DENIAL, text.lower())
 
 

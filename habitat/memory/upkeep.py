@@ -40,7 +40,7 @@ def links_of(db: Db, window: Sequence[Memory]) -> list[Link]:
 
 
 def prune(txn: Txn, window: Sequence[Memory], links: Sequence[Link]) -> None:
-    """Faint links end. An old episode that led nowhere leaves recall, but its entries stay."""
+    """End faint links, and take old episodes that led nowhere out of recall. Their entries stay."""
     tied = set()
     for link in links:
         if link.weight < FAINTEST_LINK:
@@ -55,7 +55,7 @@ def prune(txn: Txn, window: Sequence[Memory], links: Sequence[Link]) -> None:
 
 
 def promote_causes(txn: Txn, links: Sequence[Link]) -> None:
-    """A cause that was seen at work on separate occasions becomes a belief of its own."""
+    """Make a belief of each cause that was seen at work on separate occasions."""
     for link in links:
         if link.kind != Relation.CAUSAL or link.weight < _WEAKEST_CAUSE:
             continue
@@ -72,14 +72,14 @@ def promote_causes(txn: Txn, links: Sequence[Link]) -> None:
 
 
 def witnesses(db: Db, link: Link) -> list[Memory]:
-    """The observations that a link cites."""
+    """Return the observations that a link cites."""
     cited = [int(name[7:]) for name in link.sources if name.startswith("memory:")]
     observed = "m.id IN (SELECT value FROM json_each(?)) AND m.evidence = 'observed' ORDER BY m.id"
     return graph.select(db, observed, to_json(cited))
 
 
 def look_alikes(db: Db, fresh: Sequence[Memory]) -> Iterator[tuple[Memory, Memory]]:
-    """Pairs that share most of their words. Only a model can tell whether they say the same."""
+    """Yield pairs that share most of their words. Only a model can tell if they say the same."""
     for new in fresh:
         terms = set(words.terms(new.text))
         for old in graph.several(db, beliefs_like(db, new, _COMPARED)).values():
@@ -95,7 +95,7 @@ def look_alikes(db: Db, fresh: Sequence[Memory]) -> Iterator[tuple[Memory, Memor
 
 
 def clusters(db: Db, window: Mapping[int, Memory], links: Sequence[Link]) -> Iterator[list[Memory]]:
-    """Dense communities that have no principle yet and that span several occasions."""
+    """Yield dense communities that have no principle yet and that span several occasions."""
     ties = _ties(db, window, links)
     if len(ties) < PRINCIPLE_OCCASIONS:
         return
@@ -126,7 +126,7 @@ def _is_live_principle(memory: Memory) -> bool:
 def _ties(
     db: Db, window: Mapping[int, Memory], links: Sequence[Link]
 ) -> dict[tuple[int, int], float]:
-    """Between beliefs: their links, and the entities that they share."""
+    """Return the weight between each two beliefs, from their links and shared entities."""
     members = {belief.id for belief in window.values() if belief.kind != MemoryKind.PRINCIPLE}
     ties: dict[tuple[int, int], float] = {}
     about: dict[int, list[int]] = {}

@@ -15,7 +15,7 @@ from habitat.memory.embedders import Vectors
 
 
 def quantise(vectors: Vectors) -> list[bytes]:
-    """A byte for each number. Only direction matters, so each row uses the whole range."""
+    """Return a byte for each number. Only direction matters, so each row uses the whole range."""
     peak = np.maximum(abs(vectors).max(1, keepdims=True), 1e-12)
     return [row.tobytes() for row in np.rint(vectors / peak * 127).astype(np.int8)]
 
@@ -36,7 +36,7 @@ class VectorCache:
         return found
 
     def put(self, vectors: dict[str, bytes]) -> None:
-        """If the disk refuses them, they are only made again next time."""
+        """Store vectors. If the disk refuses them, they are only made again next time."""
         with suppress(OSError, sqlite3.DatabaseError), closing(self._open()) as connection:
             rows = [(_digest(text), vector) for text, vector in vectors.items()]
             connection.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)

@@ -109,7 +109,7 @@ class VectorProbe:
         return nearest
 
     def cosines(self, places: Places) -> Scores:
-        """Zero for a memory that came after the vectors were read."""
+        """Return the cosine at each place: zero for a memory newer than the vectors."""
         index = self._index
         known = places * (places <= index.size)
         dots = index.rows[known.ravel()].astype(np.float32) @ self._floats
@@ -122,7 +122,10 @@ class VectorProbe:
 
     @cached_property
     def _background(self) -> tuple[float, float]:
-        """Some embedders put all texts close together, so their differences need stretching."""
+        """The mean cosine of a sample of memories, and the factor by which to stretch differences.
+
+        Some embedders put all texts close together, so their differences need stretching.
+        """
         size = self._index.size
         if size < _SAMPLE // 4:
             return 0.1, 5.0

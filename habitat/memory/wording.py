@@ -15,7 +15,7 @@ def line(memory: Memory, tokens: int = LINE_TOKENS) -> str:
 
 
 def label(memory: Memory, who: str = "you") -> str:
-    """When, how it stands, and whose words it rests on."""
+    """Return a memory's label: its time, its status, and whose words it rests on."""
     parts = [] if memory.happened is None else [iso(memory.happened)[:10]]
     if memory.kind == MemoryKind.PRINCIPLE:
         parts.append("principle")

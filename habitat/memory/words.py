@@ -49,7 +49,7 @@ write wrote written
 
 @lru_cache(maxsize=4_096)
 def terms(text: str) -> tuple[str, ...]:
-    """The distinct terms that carry meaning, in order. If there are none, the filler words."""
+    """Return the distinct terms that carry meaning, in order, or else the filler words."""
     return tuple(dict.fromkeys(map(_stem, meaningful(text) or split(text))))
 
 
@@ -59,7 +59,7 @@ def meaningful(text: str) -> tuple[str, ...]:
 
 
 def split(text: str) -> list[str]:
-    """Words without case or accents. A script without spaces gives its overlapping pairs."""
+    """Return words without case or accents. A script without spaces gives its overlapping pairs."""
     if text.isascii():
         return plain_words(_CLITIC.sub("", text.lower()) if "'" in text else text)
     words: list[str] = []
@@ -78,7 +78,7 @@ def as_seen(text: str) -> str:
 
 
 def plain_words(text: str) -> list[str]:
-    """Of ASCII: each run of letters and digits, in lower case."""
+    """Return each run of letters and digits of an ASCII text, in lower case."""
     return text.encode().translate(_LOWER_OR_SPACE).decode().split()
 
 
@@ -88,7 +88,7 @@ def fold(text: str) -> str:
 
 
 def overlap(part: str, whole: str) -> float:
-    """The share of one text's terms that the other holds too."""
+    """Return the share of one text's terms that the other holds too."""
     wanted = terms(part)
     return len(set(wanted).intersection(terms(whole))) / len(wanted) if wanted else 0.0
 
