@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from actors.time import HOUR
+from actors.time import HOUR, SECOND
 from habitat.agent import context, metabolism
 from habitat.approvals import acts, permits
 from habitat.life.perception import Perception
@@ -20,6 +20,7 @@ from society.features.channels import outbox
 from society.homes import fork
 from society.homes.backups import lost_acts, since, stricter
 from society.runtime import twins
+from tests.simulation import operator
 from tests.simulation.machine import Mishap
 from tests.simulation.plain import plain
 from tests.simulation.scenario import REAL, STRANGERS_WORDS, TWINS, Sitting
@@ -214,6 +215,25 @@ def test_a_fork_that_keeps_its_parents_cap(caught):
 def test_a_copy_by_hand_that_keeps_its_originals_cap(caught):
     found = caught(then([("copy", {"has_money": False})]), twins, "claim", doing_nothing)
     assert "Never overdrawn: a copy made" in found
+
+
+def test_a_fork_that_speaks_on_its_parents_platform(caught):
+    def live(make):
+        return lambda *given, **options: make(*given, **options, live=True)
+
+    scenario = plain(REAL, ada={"heartbeat": "1s", "heartbeat_min": "1s"})
+    scenario.config["society"]["model"] = "free"
+    scenario.sittings.append(Sitting(SECOND, before=[("fork", {"share": None})]))
+    assert "a fork posted on the platform" in caught(scenario, operator, "fork", live)
+
+
+def test_a_restore_that_hears_the_lost_days_again(caught):
+    visit = ("visit", {"room": "square", "text": "Hello."})
+    scenario = plain(REAL)
+    scenario.sittings += [
+        Sitting(3 * SECOND, before=each) for each in ([BACK_UP, visit], [RESTORE])
+    ]
+    assert "messages on the platform" in caught(scenario, since, "_settle_channels", doing_nothing)
 
 
 def test_an_approval_that_is_not_asked_for(caught):
