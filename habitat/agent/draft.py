@@ -20,6 +20,15 @@ class Ending(NamedTuple):
     interval: Duration | None = None
 
 
+class Performed(NamedTuple):
+    """What came of an immediate call."""
+
+    result: str
+    failed: bool
+    files: dict[str, str | None]
+    """The new versions that it staged."""
+
+
 @dataclass(eq=False)
 class Draft:
     agent: Agent
@@ -28,6 +37,10 @@ class Draft:
     account: CallAccount
     call: int = 0
     """The model call whose tools are running."""
+    answered: list[int] = field(default_factory=list)
+    """The model calls whose replies it has acted on."""
+    performed: dict[str, Performed] = field(default_factory=dict)
+    """By model call and tool call."""
     facts: dict[str, object] = field(default_factory=dict)
     """By section, as far as they have been gathered."""
     sources: list[str] = field(default_factory=list)
@@ -83,7 +96,9 @@ class Draft:
     def write(self, path: str, text: str | None, sources: Sequence[str] = ()) -> None:
         """Stage a new version. If the operator edits the file meanwhile, theirs ends on top."""
         name, source = self.agent.name, self.call_source
-        seen = self.agent.store.value("SELECT txn FROM wakes WHERE id = ?", self.id)
+        wake = "coalesce((SELECT wake FROM calls WHERE id = ?), ?)"  # It may be one cut off.
+        select = f"SELECT txn FROM wakes WHERE id = {wake}"
+        seen = self.agent.store.value(select, self.call, self.id)
         self.files[path] = text
 
         def write(txn: Txn) -> None:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
-from habitat.agent.context import Agent
+from habitat.agent.context import Agent, Society
 from habitat.agent.tool import Step
 from habitat.approvals import petitions
 from habitat.memory import words
@@ -83,17 +83,27 @@ def repeated_by(agent: Agent, step: Step) -> str:
     if (listener := _sole_listener(db, name, given)) == OPERATOR:
         return ""
     said = " ".join(str(value) for key, value in given.items() if key not in _ADDRESSING)
-    common = _common(tuple(agent.society.agents))
-    index = _INDEXES.of(db).setdefault(common, _Index())
-    index.catch_up(db, common)
-    if name == "read_web" and _bare(said) in index.links:  # That is what it was given for.
+    if name == "read_web" and _bare(said) in _index(agent.society).links:  # It was given for that.
         return ""
+    others = tellers(agent.society, said) - {listener}
+    if OPERATOR in others:
+        return "what the operator wrote in private"
+    return "a direct message" if others else ""
+
+
+def tellers(society: Society, said: str) -> set[str]:
+    """Return the origins whose private words a text repeats."""
+    index, common = _index(society), _common(tuple(society.agents))
     spellings = {said := unquote(said), words.as_seen(said)}
     marks = (mark for spelling in spellings for mark in _marks_of_speech(spelling, common))
-    tellers = {teller for mark in marks for teller in index.tellers.get(mark, ())} - {listener}
-    if OPERATOR in tellers:
-        return "what the operator wrote in private"
-    return "a direct message" if tellers else ""
+    return {teller for mark in marks for teller in index.tellers.get(mark, ())}
+
+
+def _index(society: Society) -> _Index:
+    common = _common(tuple(society.agents))
+    index = _INDEXES.of(society.store).setdefault(common, _Index())
+    index.catch_up(society.store, common)
+    return index
 
 
 def _sole_listener(db: Db, tool: str, given: dict[str, Any]) -> str | None:

@@ -6,7 +6,7 @@ from functools import partial
 from operator import attrgetter
 
 from habitat.agent import pages
-from habitat.agent.draft import Draft
+from habitat.agent.draft import Draft, Performed
 from habitat.agent.tool import Effect, Result, Step, Tool
 from habitat.errors import BadInput, suggest
 from habitat.feature import features_serving
@@ -113,9 +113,20 @@ async def objection(draft: Draft, step: Step) -> Result | None:
 
 
 async def _run(draft: Draft, step: Step) -> ToolResult:
+    key, before = f"{draft.call}/{step.call.id}", dict(draft.files)
+    if done := draft.performed.get(key):  # Before the wake was cut off.
+        for path, text in done.files.items():
+            draft.write(path, text)
+        return ToolResult(step.call.id, done.result, done.failed)
     if held := await objection(draft, step):
         return ToolResult(step.call.id, _record(draft, step.call, held, None), held.failed)
-    return await perform(draft, step)
+    result = await perform(draft, step)
+    if step.tool.effect is Effect.IMMEDIATE:
+        files = {
+            path: text for path, text in draft.files.items() if (path, text) not in before.items()
+        }
+        draft.performed[key] = Performed(result.text, result.failed, files)
+    return result
 
 
 async def perform(draft: Draft, step: Step) -> ToolResult:

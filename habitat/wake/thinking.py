@@ -10,7 +10,7 @@ from habitat.money.meter import CallFailed, TooPoor, Unavailable
 from habitat.records import actions, journal, percepts
 from habitat.records.life import LIFE, RHYTHM
 from habitat.store.db import Txn
-from habitat.wake import dispatch, gathering, planning, request
+from habitat.wake import dispatch, gathering, planning, request, resuming
 
 _WAKES_BEFORE_EASING = 20
 
@@ -21,7 +21,10 @@ async def think(draft: Draft) -> str:
     except (TooPoor, Unavailable, CallFailed) as failure:
         await _sleep_as_kept(draft)  # So that what it has paid for is not lost.
         if draft.ending is None:
-            draft.records.append(partial(_tell_of_loss, draft, failure))
+            if isinstance(failure, Unavailable) and draft.answered:
+                draft.records.append(partial(resuming.save, draft))
+            else:
+                draft.records.append(partial(_tell_of_loss, draft, failure))
             raise
         ending = draft.ending
     draft.effects.append(partial(_write, draft, ending))
@@ -32,7 +35,10 @@ async def _converse(draft: Draft) -> Ending:
     agent = draft.agent
     first = request.opening(draft, await gathering.gather(draft), tools := dispatch.offered(draft))
     asking = first
-    turns: list[Turn] = []
+    if turns := await resuming.resume(draft):
+        if draft.ending is not None:
+            return draft.ending
+        asking = request.continued(draft, first, turns, tools := dispatch.offered(draft))
     was_refused = is_circling = False
     while True:
         is_last = (
@@ -59,6 +65,7 @@ async def _converse(draft: Draft) -> Ending:
         else:
             was_refused = False
             draft.call, plan = answer.call, answer.value
+            draft.answered.append(answer.call)
             is_repeat = bool(turns) and _acts(plan.reply, tools) == _acts(turns[-1].reply, tools)
             if is_repeat and draft.kept and plan.has_slips:  # Its valid calls have been run.
                 plan, is_last = plan.without_acts(), True

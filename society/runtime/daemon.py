@@ -15,9 +15,9 @@ from actors.supervision import Tree
 from actors.time import HOUR, SECOND, Duration, Instant, iso
 from habitat.agent.context import Society, StandIns
 from habitat.errors import BadInput, Failure
-from habitat.feature import features_of
+from habitat.feature import Feature, features_of
 from habitat.home import homes, reach
-from habitat.life import desk, verbs
+from habitat.life import desk, roster, verbs
 from habitat.locks import home_lock
 from habitat.model.protocol import Engine
 from habitat.money import calls
@@ -147,14 +147,20 @@ async def started(
             open_engines(sized, society.secrets, wall, config)
         )
         society.engines.update({name: society.wrapped(each) for name, each in engines.items()})
+        # A changed config is taken in only once its connections are open, as that is for good.
+        in_force = roster.config_in_force(society.store)
+        is_changed = in_force is not None and in_force.file != config.file
+        await open_services(society, stack, lambda each: is_changed and each.connects(config))
         homes.bring_up(society)
-        await open_services(society, stack)
+        await open_services(society, stack, lambda each: not (is_changed and each.connects(config)))
         plugin_record.refuse_clashing_tools(society)
         yield society
 
 
-async def open_services(society: Society, stack: AsyncExitStack) -> None:
-    for feature in features_of(society):
+async def open_services(
+    society: Society, stack: AsyncExitStack, is_wanted: Callable[[Feature], bool] = lambda _: True
+) -> None:
+    for feature in filter(is_wanted, features_of(society)):
         if feature.service is not None:
             service = await stack.enter_async_context(feature.service(society))
             society.services[type(service)] = service

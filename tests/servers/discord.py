@@ -318,6 +318,8 @@ class DiscordServer:
         if isinstance(mishap, int):
             raise _Refusal(mishap, 0, f"A mishap at {request.url}")
         message = None if mishap == "hang" else create()
+        if mishap == "store it and fail":
+            raise _Refusal(502, 0, "Bad gateway")
         while mishap and request.transport is not None:
             await asyncio.sleep(0.02)
         return _json(message)

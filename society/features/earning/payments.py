@@ -16,7 +16,7 @@ from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.text import quote
 from society.features.earning.settings import EARNING
-from society.features.web_input.notices import KIND, REFUND, SALE, UNIT, USD, Notice
+from society.features.web_input.notices import KIND, REFUND, REINSTATED, SALE, UNIT, USD, Notice
 from society.features.web_input.settings import WEBHOOKS
 
 BUYERS = "@buyers"
@@ -76,28 +76,37 @@ class _Told(NamedTuple):
 
     def refund(self) -> str:
         notice, sale = self.notice, self._sale()
-        select = f"SELECT max(amount) {_OF_ONE} AND refund = ? AND problem IS NULL"
-        if notice.amount <= (self.txn.value(select, self.sender, notice.key, notice.refund) or 0):
+        select = f"SELECT max(amount) {_OF_ONE} AND refund = ? AND kind = ? AND problem IS NULL"
+        before = self.txn.value(select, self.sender, notice.key, notice.refund, notice.kind)
+        if notice.amount <= (before or 0):
             return "It was booked before."
         if sale is None:
             self._keep(notice, None, 0)
             return "No such sale is booked. It is kept, in case the sale comes later."
         if notice.currency != sale.currency:
             raise _Unbookable(f"The sale was in {sale.currency}.")
-        return f"Took back {dollars(self._take_back(notice))}."
+        owed = self._take_back(notice)
+        return f"Gave back {dollars(-owed)}." if owed < 0 else f"Took back {dollars(owed)}."
 
     def _take_back(self, notice: Notice) -> int:
         """At the sale's own rate, and never more than it brought."""
         txn, sale = self.txn, self._sale()
         assert sale is not None
-        select = f"SELECT refund, amount, micro_usd {_OF_ONE} AND kind = 'refund' AND currency = ?"
+        select = (
+            f"SELECT kind, refund, amount, micro_usd {_OF_ONE} AND kind != 'sale' AND currency = ?"
+        )
         rows = txn.rows(f"{select} ORDER BY amount", self.sender, notice.key, sale.currency)
-        amounts = {refund: amount for refund, amount, _ in rows} | {notice.refund: notice.amount}
+        rows.append((notice.kind, notice.refund, notice.amount, 0))
+        won = {refund for kind, refund, *_ in rows if kind == REINSTATED}
+        amounts = {refund: amount for _, refund, amount, _ in rows if refund not in won}
         refunded = min(sum(amounts.values()), sale.amount)
         owed: int = sale.micro_usd * refunded // sale.amount + sum(booked for *_, booked in rows)
         if not (owed or notice.amount):
             return 0
         row = self._keep(notice, sale.agent, -owed)
+        if owed < 0:
+            self._give_back(sale.agent, -owed, row)
+            return owed
         own = min(owed, ledger.available(txn, sale.agent))
         ledger.move(txn, PostingKind.EARNING, sale.agent, BUYERS, own, row)
         ledger.move(txn, PostingKind.EARNING, ledger.SOCIETY, BUYERS, owed - own, row)
@@ -109,6 +118,17 @@ class _Told(NamedTuple):
             events.record(txn, kind, told, sale.agent, sources=[row])
             self._tell(sale.agent, f"A buyer was refunded, and {dollars(own)} was taken back.", row)
         return owed
+
+    def _give_back(self, agent: str, micro_usd: int, row: str) -> None:
+        """The society first gets back what it bore of this sale's refunds."""
+        txn, rows = self.txn, f"SELECT '{KIND}:' || id {_OF_ONE}"
+        select = f"SELECT -sum(micro_usd) FROM ledger WHERE account = ? AND memo IN ({rows})"
+        borne = min(txn.value(select, ledger.SOCIETY, self.sender, self.notice.key) or 0, micro_usd)
+        ledger.move(txn, PostingKind.EARNING, BUYERS, ledger.SOCIETY, borne, row)
+        ledger.move(txn, PostingKind.EARNING, BUYERS, agent, micro_usd - borne, row)
+        told = f"A dispute over a sale of {agent}'s was won: {dollars(micro_usd)}."
+        events.record(txn, SALE, told, agent, sources=[row])
+        self._tell(agent, f"A dispute was won, and {dollars(micro_usd - borne)} came back.", row)
 
     def set_aside(self, why: str) -> str:
         """It can still be booked, if it is sent again once the cause is mended."""

@@ -38,6 +38,27 @@ class Page(Shape):
         return self.number == number + 1 and journal.link_of(link, self.digest).hex() == self.link
 
 
+class WithheldPage(Shape):
+    """An entry with only the digest of its content, which is enough to check the chain."""
+
+    number: Whole
+    time: Time
+    digest: Hex32
+    link: Hex32
+
+    @classmethod
+    def of(cls, page: Page) -> Self:
+        return cls(number=page.number, time=page.time, digest=page.digest.hex(), link=page.link)
+
+    @property
+    def text(self) -> str:
+        return "[Its home withholds this entry, which repeats something said in private.]"
+
+    def follows(self, number: int, link: bytes) -> bool:
+        own = journal.link_of(link, bytes.fromhex(self.digest))
+        return self.number == number + 1 and own.hex() == self.link
+
+
 def first_break(pages: Iterable[Page], number: int = 0, link: bytes = b"") -> int | None:
     """The number of the first entry that does not follow from the one before."""
     for page in pages:

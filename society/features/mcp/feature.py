@@ -26,7 +26,7 @@ from society.features.mcp.settings import (
     check_server_name,
     granted,
 )
-from society.features.mcp.tools import Toolbox
+from society.features.mcp.tools import Repeater, Toolbox
 
 if TYPE_CHECKING:
     from society.features.mcp.client import Server
@@ -83,6 +83,18 @@ def _unreachable(server: "Server") -> str:
 
 @asynccontextmanager
 async def _service(society: Society) -> AsyncIterator[Toolbox]:
+    """A home that is not live starts no server, unless it is a run of an experiment."""
+    if society.is_live or isinstance(society.meter.sponsor, Repeater):
+        async with connected(society) as toolbox:
+            yield toolbox
+    else:
+        for name in society.config.file[MCP_SERVERS]:
+            society.external_facts.observe(f"mcp/{name}", LISTING, {})
+        yield Toolbox({})
+
+
+@asynccontextmanager
+async def connected(society: Society) -> AsyncIterator[Toolbox]:
     config = society.config
     used = {name: config.file[MCP_SERVERS][name] for name, _ in _grants(config)}
     if not used:
@@ -145,6 +157,7 @@ FEATURE = Feature(
     serves=lambda agent: bool(agent.settings[MCP_GRANTS]),
     tools=_tools,
     service=_service,
+    connects=lambda config: bool(_grants(config)),
     validate=_validate,
     diagnose=_diagnose,
 )

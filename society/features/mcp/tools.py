@@ -1,14 +1,17 @@
 """An outside tool within a wake: its fee, its one attempt, and the record of what came back."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import json
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from dataclasses import astuple, dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from habitat import sources
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
+from habitat.agent.outside_tools import offered_name
 from habitat.agent.tool import Effect, Result, Tool
+from habitat.approvals import acts
 from habitat.errors import BadInput
 from habitat.model.protocol import ToolSpec
 from habitat.model.replies import InvalidReply
@@ -30,6 +33,17 @@ KIND = "mcp"
 
 _UNANSWERED_BEFORE_AN_ALERT = 3
 _UNANSWERED = Slot[int]("unanswered", int, 0)
+
+
+@runtime_checkable
+class Repeater(Protocol):
+    """The sponsor of a run that starts again from its beginning after a kill."""
+
+    async def once(self, series: str, act: str, make: Callable[[], Awaitable[str]]) -> str | None:
+        """Make the next act of a series and return its result, or the one from an earlier start.
+
+        None if that start made another act in its place, or was killed during it.
+        """
 
 
 @dataclass(frozen=True)
@@ -85,7 +99,7 @@ async def _call(server: "Server", tool: str, draft: Draft, arguments: dict[str, 
         store.transact(ledger.move, PostingKind.FEE, agent, WORLD, fee, memo)
         await store.durable()
     try:
-        outcome = await server.call(tool, arguments)
+        outcome = await _send(server, tool, draft, arguments)
     except Unreachable:
         store.transact(ledger.move, PostingKind.FEE, WORLD, agent, fee, f"{memo}: returned")
         store.transact(_report_outage, server)
@@ -93,6 +107,30 @@ async def _call(server: "Server", tool: str, draft: Draft, arguments: dict[str, 
     asked = {"agent": agent, "wake": draft.id, "tool": tool, "arguments": arguments}
     store.transact(_take_in, server, asked, outcome)
     return Result(outcome.text, sources.outside(KIND, server.name), outcome.failed, fee)
+
+
+async def _send(server: "Server", tool: str, draft: Draft, arguments: dict[str, Any]) -> "Outcome":
+    """A harmless tool is called at every start of a run, which rebuilds a game's state."""
+    from society.features.mcp.client import Outcome, Unreachable
+
+    sponsor, name = draft.agent.society.meter.sponsor, offered_name(server.name, tool)
+    is_harmless = any(acts.matches(entry, name) for entry in draft.settings.trust.harmless)
+    if is_harmless or not isinstance(sponsor, Repeater):
+        return await server.call(tool, arguments)
+
+    async def make() -> str:
+        try:
+            return to_json(astuple(await server.call(tool, arguments)))
+        except Unreachable:
+            return ""
+
+    told = await sponsor.once(f"{draft.agent.name}/{name}", to_json(arguments), make)
+    if told is None:
+        why = "It was not sent, as an earlier attempt at this run may have sent it."
+        return Outcome(why, failed=True, answered=False)
+    if not told:
+        raise Unreachable
+    return Outcome(*json.loads(told))
 
 
 def _take_in(txn: Txn, server: "Server", asked: Mapping[str, object], outcome: "Outcome") -> None:

@@ -1,6 +1,7 @@
 """The way to a server: a child's standard streams, or HTTP."""
 
 import os
+import sys
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from habitat.settings.models import is_loopback
-from society.features.mcp import lines
+from society.features.mcp import lines, tether
 from society.features.mcp.settings import McpConfig
 from society.models.adapter import limit_size
 
@@ -63,8 +64,8 @@ class Transport:
         """It gets its own secrets, and otherwise only such variables as PATH and HOME."""
         folders = {name: os.environ[name] for name in _FOLDERS if name in os.environ}
         child = StdioServerParameters(
-            command=program,
-            args=list(arguments),
+            command=sys.executable,
+            args=["-I", "-S", tether.__file__, str(os.getpid()), program, *arguments],
             env=folders | self._config.env | self._keys,
             cwd=self._home,
             encoding=lines.ENCODING,

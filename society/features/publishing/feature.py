@@ -112,4 +112,5 @@ FEATURE = Feature(
     serves=lambda agent: agent.settings[WORKS].enabled,
     sections=(Section("site", Place.FRESH, 3, _site),),
     tools=_tools,
+    inputs={sites.WITHDRAWAL: sites.on_withdrawal},
 )

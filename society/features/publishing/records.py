@@ -56,10 +56,17 @@ def find(db: Db, agent: str, title: str) -> Work | None:
     return None if row is None else Work._make(row)
 
 
+def withdraw(txn: Txn, agent: str, slug: str) -> Work | None:
+    """End a work and return it, or None if none stands under that name."""
+    if (row := txn.row(f"{_STANDING} AND slug = ?", agent, slug)) is None:
+        return None
+    txn.end("works", row[0])
+    return Work._make(row)
+
+
 def put(txn: Txn, agent: str, title: str, kind: str, text: str, source: str) -> None:
     """A work of the same title is replaced, and keeps its date. No text withdraws it."""
-    if earlier := find(txn, agent, title):
-        txn.end("works", earlier.id)
+    earlier = withdraw(txn, agent, slug_of(title))
     if text:
         about = {"agent": agent, "slug": slug_of(title), "kind": kind, "title": title, "text": text}
         published = earlier.published if earlier else txn.time

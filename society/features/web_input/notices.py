@@ -13,6 +13,8 @@ KIND = "payment"
 """Of input, of origin and of percept."""
 SALE = "sale"
 REFUND = "refund"
+REINSTATED = "reinstated"
+"""A dispute is won, which undoes its refund."""
 USD = "USD"
 UNIT = 1_000_000
 
@@ -28,6 +30,7 @@ _STRIPES_EVENTS = {
     "payment_intent.succeeded": (SALE, "amount_received"),
     "charge.refunded": (REFUND, "amount_refunded"),
     "charge.dispute.funds_withdrawn": (REFUND, "amount"),
+    "charge.dispute.funds_reinstated": (REINSTATED, "amount"),
 }
 
 
@@ -92,7 +95,7 @@ def _stripes(event: dict[str, Any]) -> Notice | None:
     metadata = about.get("metadata") or {}
     agent = _words(metadata.get("agent") or about.get("client_reference_id"))
     text = _words(metadata.get("note") or about.get("description"))
-    refund, is_test = _id(about["id"]) if kind == REFUND else "", event["livemode"] is not True
+    refund, is_test = _id(about["id"]) if kind != SALE else "", event["livemode"] is not True
     return (
         Notice(kind, _id(key), refund, agent, currency, amount, text, is_test) if amount else None
     )

@@ -269,6 +269,9 @@ def _refuse_anothers(home: Path, link: Path) -> None:
 def _drop_stale_copies(db: Db, home: Path, bench: Path) -> None:
     """What a daemon has since written would pass for edited or deleted. It is written anew."""
     forget = "DELETE FROM copies WHERE path = ?"
+    for (where,) in db.rows("SELECT path FROM copies WHERE path GLOB 'sites/*'"):
+        if not (bench / where).is_file() and os.path.lexists(home / where):
+            db.execute(forget, where)
     versions = "SELECT text FROM documents WHERE agent = ? AND path = ? AND text NOT NULL"
     for agent, path in db.rows("SELECT DISTINCT agent, path FROM documents"):
         file = bench / (where := copies.place(agent, path))

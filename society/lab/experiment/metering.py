@@ -1,8 +1,8 @@
 """The sponsor of a worker's calls: the coordinator grants each first, and is told of it after."""
 
 import hashlib
-from collections import deque
-from collections.abc import Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from habitat.model.protocol import (
@@ -32,6 +32,7 @@ class Grants:
     def __init__(self, ask: Ask, answers: Mapping[str, Sequence[Answer]]) -> None:
         self._ask = ask
         self._answers = {request: deque(told) for request, told in answers.items()}
+        self._acts: Counter[str] = Counter()
         self._paid: set[int] = set()
         self.refusal: CapReached | None = None
 
@@ -56,6 +57,20 @@ class Grants:
         if call:
             cost = attempt.bill.micro_usd if call in self._paid else 0
             self._ask(Settle(call, cost, _worth_repeating(attempt)))
+
+    async def once(self, series: str, act: str, make: Callable[[], Awaitable[str]]) -> str | None:
+        """Store an outside act before it is made and its result after, or repeat that result."""
+        self._acts[series] += 1
+        key = f"{series}/{self._acts[series]}"
+        if told := self._answers.get(key):
+            begun, *ended = (answer.reply.text for answer in told if answer.reply)
+            return ended[0] if ended and begun == act else None
+        self._keep(key, act)
+        self._keep(key, result := await make())
+        return result
+
+    def _keep(self, key: str, text: str) -> None:
+        self._ask(Settle(self._ask(Reserve(key, 0)), 0, Answer(Reply(text))))
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ from habitat.store.state import EVERYONE
 from habitat.text import to_json
 from habitat.wake import dispatch
 from society.features.embodiment.conversation import PURPOSE as PLAY
+from society.features.mcp import feature as mcp
 from society.features.scripts.settings import OUTSIDE
 from society.models.rules import Rules
 from society.ops.costs.rehearsal import cast_of
@@ -146,6 +147,7 @@ async def _overhear(
             if (home / (folder := place(owner, prompts.FOLDER))).is_dir():
                 shutil.copytree(home / folder, scratch / folder)
         kept = (each for each in registry.of(config) if each.name not in ("homes", "care"))
+        kept = (replace(f, service=mcp.connected) if f is mcp.FEATURE else f for f in kept)
         features = Features((Feature("doctor", guard=_run_nothing), *kept))
         stand_ins = StandIns(wrap_meter=listen, config_folder=home)
         society = stack.enter_context(

@@ -1,8 +1,4 @@
-"""Whether a changed society.toml could take over, as far as can be told without starting it.
-
-A start takes the config in before it opens its connections. So what fails only there has already
-given birth to agents and rewritten selves, and all that can be tried is tried here.
-"""
+"""Whether a changed society.toml could take over, as far as can be told without starting it."""
 
 import os
 from collections.abc import Iterator

@@ -1,7 +1,12 @@
 """Sending one post: in parts, under its agent's name, and with nothing that has arrived already."""
 
 import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from copy import copy
+from typing import Any, NamedTuple, cast
 
+import aiohttp
 import discord
 
 from actors.time import MINUTE, to_datetime
@@ -60,9 +65,27 @@ async def _arrived(
     return found
 
 
+class _SingleTry(NamedTuple):
+    """A session that hides from discord.py the faults at which it would post again unchecked."""
+
+    session: aiohttp.ClientSession
+
+    @asynccontextmanager
+    async def request(self, *arguments: Any, **options: Any) -> AsyncIterator[Any]:
+        try:
+            async with self.session.request(*arguments, **options) as response:
+                if response.status >= 500:
+                    raise Unreachable(f"Discord answered {response.status}.")
+                yield response
+        except OSError as error:
+            raise Unreachable(f"Discord cannot be reached: {type(error).__name__}") from None
+
+
 async def _as_persona(
     bot: Bot, hook: discord.Webhook, speaker: Speaker, part: str, post: Outgoing
 ) -> int:
+    hook = copy(hook)
+    hook.session = cast(aiohttp.ClientSession, _SingleTry(hook.session))
     try:
         message = await hook.send(
             part,

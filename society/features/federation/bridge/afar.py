@@ -12,7 +12,7 @@ from habitat.settings.schema import AT, EVERYBODY
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from habitat.text import to_json
-from society.features.federation.chain import Page
+from society.features.federation.chain import Page, WithheldPage
 from society.features.federation.settings import BRIDGE
 from society.features.federation.shapes import Hex32, Name, Shape
 
@@ -108,7 +108,7 @@ def key_of(db: Db, address: Address) -> str | None:
     return next((each.key for each in residents if each.name == address.agent), None)
 
 
-def add_entry(txn: Txn, author: Address, page: Page, source: str) -> bool:
+def add_entry(txn: Txn, author: Address, page: Page | WithheldPage, source: str) -> bool:
     """Returns whether the chain broke here. An entry that has come before is let go."""
     last = last_entry(txn, author)
     number, link, was_unbroken = (last.number, last.link, last.unbroken) if last else (0, b"", True)

@@ -12,10 +12,11 @@ from habitat.sources import OPERATOR
 from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.store.state import Slot
+from habitat.trust import confidences
 from society.features.federation.bridge import afar
 from society.features.federation.bridge.afar import RESIDENTS, Address, Resident
 from society.features.federation.bridge.protocol import BATCH, MOST_AGENTS, Ask, Cursor, News, Note
-from society.features.federation.chain import Page
+from society.features.federation.chain import Page, WithheldPage
 from society.features.federation.proof import signatures, vouching
 
 INPUT = "bridge"
@@ -59,7 +60,7 @@ def draw_up(society: Society, peer: str, asked: Ask, keys: Mapping[str, str]) ->
             Note(cursor=(time, row), sender=sender, recipient=_addressee(recipient), text=text)
             for time, row, sender, recipient, text in notes
         ),
-        entries=tuple(islice(_entries(db, wanted), BATCH)),
+        entries=tuple(islice(_entries(society, wanted), BATCH)),
         signatures=tuple(((vouch.time, row), vouch) for row, vouch in signed),
     )
 
@@ -111,10 +112,13 @@ def _addressee(recipient: str) -> str:
     return recipient.removeprefix(f"{afar.KIND}:").rpartition(AT)[0]
 
 
-def _entries(db: Db, after: Mapping[str, int]) -> Iterator[tuple[str, Page]]:
+def _entries(
+    society: Society, after: Mapping[str, int]
+) -> Iterator[tuple[str, Page | WithheldPage]]:
     room = _ENTRY_CHARACTERS_AT_ONCE
     for name, number in after.items():
-        for entry in journal.after(db, name, number, BATCH):
-            yield name, Page.of(entry)
+        for entry in journal.after(society.store, name, number, BATCH):
+            page = Page.of(entry)
+            yield name, WithheldPage.of(page) if confidences.tellers(society, entry.text) else page
             if (room := room - len(entry.text) - len(entry.packed_sources)) < 0:
                 return

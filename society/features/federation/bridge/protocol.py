@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import ConfigDict, Field
 
 from society.features.federation.bridge.afar import Resident
-from society.features.federation.chain import Page
+from society.features.federation.chain import Page, WithheldPage
 from society.features.federation.proof.statements import Vouch
 from society.features.federation.settings import DaemonName
 from society.features.federation.shapes import Hex32, Name, Shape, Time, Whole
@@ -39,7 +39,7 @@ class News(Shape):
     residents: Annotated[tuple[Resident, ...], Field(max_length=MOST_AGENTS)] | None
     """None where an input leaves out what has not changed."""
     notes: Annotated[tuple[Note, ...], Field(max_length=BATCH)]
-    entries: Annotated[tuple[tuple[Name, Page], ...], Field(max_length=BATCH)]
+    entries: Annotated[tuple[tuple[Name, Page | WithheldPage], ...], Field(max_length=BATCH)]
     signatures: Annotated[tuple[tuple[Cursor, Vouch], ...], Field(max_length=BATCH)]
 
 

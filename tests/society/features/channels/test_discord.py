@@ -221,6 +221,17 @@ def test_a_part_whose_answer_was_lost_is_not_sent_again(
     assert len(server.payloads) == 6
 
 
+@pytest.mark.parametrize("has_webhooks", [True, False])
+def test_a_post_that_is_stored_but_answered_with_an_error_appears_once(
+    tmp_path, server, has_webhooks
+):
+    server.may_manage_webhooks, server.mishaps = has_webhooks, ["store it and fail"]
+    home = discord_home(tmp_path, server, agents=["Ada"])
+    with living(home, posting("Yes.")):
+        assert deliveries(home, 1) == ["sent"]
+    assert (len(server.posts()), server.mishaps) == (1, [])
+
+
 def test_a_post_outlasts_a_restart_and_a_deleted_webhook(tmp_path, server):
     server.mishaps = [408] * 10_000
     home = discord_home(tmp_path, server, agents=["Ada"])

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from habitat.errors import BadInput
 from habitat.home import homes, integrity
+from habitat.money import ledger
 from society.cli import build
 from society.features.federation.pod import passage
 from society.features.web_input import notices
@@ -108,6 +109,32 @@ def test_refunds_come_to_the_same_in_any_order(tmp_path):
             tell(home, json.loads(json.dumps(each).replace("pi_1", f"pi_{n}")), "stripe")
         assert sum(amount for _, amount in earnings(home)) == n * 2_000_000
     assert integrity.problems(home) == []
+
+
+def dispute(how):
+    about = {"id": "dp_1", "payment_intent": "pi_1", "currency": "usd", "amount": 400}
+    return event(f"charge.dispute.funds_{how}", **about)
+
+
+def test_a_dispute_that_is_won_is_credited_again_once_in_any_order(tmp_path):
+    home = shop(tmp_path, "stripe", agents=["Ada"])
+    told = [checkout(), dispute("withdrawn"), dispute("reinstated")]
+    for n, order in enumerate(itertools.permutations(told), 1):
+        for each in (*order, refunded(100), dispute("reinstated"), dispute("withdrawn")):
+            tell(home, json.loads(json.dumps(each).replace("pi_1", f"pi_{n}")), "stripe")
+        assert sum(amount for _, amount in earnings(home)) == n * 4_000_000
+    assert integrity.problems(home) == []
+
+
+def test_a_won_dispute_first_repays_what_the_society_bore(tmp_path):
+    home = shop(tmp_path, "stripe", budget='seed = "0"')
+    tell(home, checkout(), "stripe")
+    with homes.at_rest(home) as society:
+        society.store.transact(ledger.move, ledger.PostingKind.TRANSFER, "Ada", "Bo", 4_000_000, "")
+    for how in ("withdrawn", "reinstated"):
+        tell(home, dispute(how), "stripe")
+    assert status(home)["Ada"]["balance_micro_usd"] == 1_000_000
+    assert [amount for agent, amount in earnings(home) if agent is None] == [-3_000_000, 3_000_000]
 
 
 def test_a_refund_takes_no_more_than_the_sale_and_overdraws_nobody(tmp_path):

@@ -15,7 +15,7 @@ from society.features.federation.bridge import afar, protocol, wire
 from society.features.federation.bridge.wire import Wire
 from tests.daemons import until, up
 from tests.escape import SECRETS, bridge_of, bridged_home, free_ports
-from tests.homes import calling, edit_config, on_wakes, prompts, run, sleep, table
+from tests.homes import calling, edit_config, on_wakes, prompts, run, say, sleep, table
 
 pytestmark = pytest.mark.anyio
 
@@ -126,6 +126,18 @@ async def test_either_side_may_be_down_for_a_day_and_nothing_is_lost_or_doubled(
         assert afar.last_entry(there.store, afar.Address("Ada", "north")).unbroken
         await until(lambda: bridge_of(north)["peers"][0]["notes_waiting"] == 0)
     assert integrity.problems(north) == integrity.problems(south) == []
+
+
+async def test_an_entry_that_repeats_a_private_note_is_withheld_and_the_chain_holds(north, south):
+    say(north, "Ada", "The orchard gate sticks. My door code is 4711.")
+    async with up(north, on_wakes(lambda _: calling(sleep()))) as here:
+        for text in ("I was told that the code is 4711.", "It rained."):
+            here.store.transact(journal.append, "Ada", text, "heartbeat", [])
+        async with up(south) as there:
+            await until(lambda: "It rained." in texts(there, "far_entries"))
+            assert sum("withholds" in text for text in texts(there, "far_entries")) == 1
+            assert there.store.value("SELECT min(unbroken) FROM far_entries")
+            assert "code is" not in str(there.store.rows("SELECT payload FROM inputs"))
 
 
 async def test_a_broken_chain_is_told_and_an_unshared_agent_is_out_of_reach(north, south):

@@ -9,7 +9,8 @@ import pytest
 from habitat.home import integrity
 from society.features.publishing.records import slug_of
 from society.lab.replay import replay
-from tests.homes import run, small_home, table
+from tests.daemons import until, up
+from tests.homes import prompts, run, say, small_home, table
 from tests.strangers import acting, alerts, results
 
 ON = '[works]\nenabled = true\nbase_url = "https://example.org/"\n'
@@ -90,6 +91,30 @@ def test_a_site_is_repaired_and_what_a_person_put_there_is_kept(tmp_path):
     run(home, "1m")
     assert files(home) == whole | {".bees.html.kept-1": "Mine.", "CNAME": "example.org"}
     assert "It is restored" in alerts(home)[0]
+
+
+def test_to_delete_a_page_withdraws_its_work(tmp_path):
+    run(home := small_home(tmp_path, more=ON), "1m", acting(publish("Bees"), publish("Wasps")))
+    (home / "sites/Ada/bees.html").unlink()
+    run(home, "3h")
+    assert set(files(home)) == {"index.html", "feed.xml", "wasps.html"}
+    assert [entry.title for entry in feed(home)] == ["Wasps"]
+    assert 'The operator withdrew "Bees"' in "".join(prompts(home, "Ada"))
+    assert integrity.problems(home) == []
+    assert replay(home).difference is None
+    run(home, "3h", acting(publish("Bees")))
+    assert "bees.html" in files(home)
+
+
+@pytest.mark.anyio
+async def test_a_running_daemon_notices_a_deleted_page(tmp_path):
+    page = (home := small_home(tmp_path, more=ON, clock="real")) / "sites/Ada/bees.html"
+    say(home, "Ada", "Write.")
+    async with up(home, acting(publish("Bees"))) as living:
+        await until(lambda: (home / "sites/Ada/feed.xml").exists() and page.exists())
+        page.unlink()
+        await until(lambda: living.store.value("SELECT ended FROM works"))
+    assert not page.exists()
 
 
 def test_a_file_in_the_way_of_a_site_stops_nobody(tmp_path):

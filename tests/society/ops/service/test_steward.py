@@ -150,6 +150,21 @@ def test_a_refused_config_that_is_put_back_is_one_incident_and_the_history_repla
     assert "matches the record" in society("replay", home)
 
 
+@pytest.mark.anyio
+async def test_a_config_whose_connection_fails_changes_no_agent(tmp_path):
+    home = small_home(tmp_path, agents=["Ada"], each='soul = "Old."', clock="real")
+    async with daemon.started(home) as last:
+        pass
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        more = f'[[agents]]\nname = "Cy"\n[care]\nmetrics_port = {taken.getsockname()[1]}'
+        edit_config(home, '"Old."', f'"New."\n{more}')
+        async with daemon._started_again(home, None, last):
+            pass
+    assert "the old one holds" in alerts(home)[-1]
+    assert [event["agent"] for event in table(home, "events", kind="birth")] == ["Ada"]
+    assert "New." not in str(table(home, "selves"))
+
+
 def test_a_check_refuses_what_the_change_breaks_and_only_that(tmp_path, monkeypatch):
     monkeypatch.setenv("HOOK", "http://127.0.0.1:9/unused")
     care = '[care]\nalert_webhook_env = "HOOK"'
