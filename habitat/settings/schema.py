@@ -110,7 +110,7 @@ class SocietyTable(Table):
     plugins: Names = ()
     """Python files beside society.toml, or installed packages. They have the daemon's rights."""
     live: bool = True
-    """False opens no connection to people: Discord, feeds, webhooks, the bridge, alerts."""
+    """False connects to nothing: Discord, feeds, webhooks, the bridge, alerts, MCP servers."""
 
     @property
     def zone(self) -> ZoneInfo:

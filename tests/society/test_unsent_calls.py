@@ -70,7 +70,7 @@ async def test_a_wake_under_way_takes_no_further_paid_step(tmp_path, server, how
     async with up(home) as living:
         await until(lambda: server.exchanges)
         if how == "stop":
-            living.stop("it was told to")
+            living.run.stop("it was told to")
         else:
             await anyio.to_thread.run_sync(homes.submit, home, "pause", {"agents": ["Ada"]})
         may_answer.set()

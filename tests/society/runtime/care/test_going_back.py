@@ -39,7 +39,7 @@ def test_an_outside_act_of_the_lost_days_waits_for_a_yes_in_any_words(tmp_path):
     run(home, "10m", doing())
     made = back_up(home).file
     run(home, "3h", doing(WORM))
-    fork(home, branch := tmp_path / "branch", at=moment(home, "10m"))
+    fork(home, branch := tmp_path / "branch", at=moment(home, "10m"), live=True)
     for _ in range(2):  # The second has no act to see, only what the first has kept.
         assert "wait for a yes: Ada" in restore(home, made).notes[0]
     for each in (home, branch):
