@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
+from inspect import iscoroutinefunction, signature
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from actors.time import Instant
@@ -11,8 +12,10 @@ from habitat.agent.context import Agent
 from habitat.agent.plain_question import A, Asked, BaselineAnswer, PlainQuestion, source_of
 from habitat.agent.process import Process, ask, run_once
 from habitat.agent.triggers import Trigger
+from habitat.errors import BadInput
 from habitat.money.budget import CallAccount
 from habitat.money.meter import Meter
+from habitat.records import distrust
 from habitat.store.db import Txn
 from habitat.store.writer import Store
 
@@ -46,6 +49,22 @@ class Job:
     """How `rules` answers `JobRun.ask`."""
     rests: bool = True
     """Whether it rests while the agent is paused, starving or dead."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.trigger, Trigger):
+            raise BadInput(
+                f"The job {self.name!r} needs a trigger: at_dawn(), after_wakes(n), "
+                "every(interval) or when(function)."
+            )
+        if isinstance(self.trigger.after, str):
+            raise BadInput(f"In the job {self.name!r}, write after=[{self.trigger.after!r}].")
+        try:
+            signature(self.work).bind(*[None] * (1 if iscoroutinefunction(self.work) else 2))
+        except TypeError:
+            raise BadInput(
+                f"The work of the job {self.name!r} must be `def work(txn, run)` "
+                "or `async def work(run)`."
+            ) from None
 
     def cursor(self, agent: Agent) -> int:
         slot = self.trigger.cursor
@@ -88,6 +107,8 @@ class JobRun:
         plain = PlainQuestion(self.job.name, instruction, question, shape, asked)
         answered = await ask(plain, *self.means())
         assert answered is not None  # It always finds its input.
+        if not distrust.latest_stranger(agent.store):  # The material may hold the home's first.
+            agent.store.transact(distrust.expose_process, agent.name, answered.call, answered.work)
         self.sources += [
             f"call:{answered.call}",
             *filter(None, map(source_of, answered.work.material)),

@@ -6,7 +6,7 @@ from datetime import time, tzinfo
 from functools import cache
 
 from actors.schedule import Daily, last_due
-from actors.time import Duration, Instant
+from actors.time import Duration, Instant, to_datetime
 from habitat.agent.context import Agent, Society
 from habitat.records.life import LIFE, RHYTHM
 from habitat.store.state import Slot
@@ -45,11 +45,19 @@ def at_dawn(
     if offset < 0:
         raise ValueError(f"at_dawn({offset}): the offset cannot be negative.")
 
+    def since(agent: Agent, done: Instant) -> Instant:
+        # The hour may be moved to later in the day. A job with its own slot sees to that itself.
+        if not done or cursor is not None:
+            return done or birth_of(agent)
+        zone, following = agent.society.zone, dawns(agent.society).next_after(done)
+        is_same_night = to_datetime(following, zone).date() == to_datetime(done, zone).date()
+        return following if is_same_night else done
+
     def due(agent: Agent, done: Instant) -> Instant:
-        return dawns(agent.society).next_after(done or birth_of(agent)) + offset
+        return dawns(agent.society).next_after(since(agent, done)) + offset
 
     def reach(agent: Agent, done: Instant) -> Instant:
-        return last_dawn(agent, done, offset) or done
+        return last_dawn(agent, since(agent, done), offset) or done
 
     return Trigger(due, reach, cursor or _LAST_DAWN, cursor is None, after)
 
