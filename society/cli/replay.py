@@ -24,7 +24,7 @@ def replay(
 ) -> None:
     """Run a history again from its records, with no model call, and name the first difference."""
     from society.homes import fork as forking
-    from society.lab import replay as replaying
+    from society.lab.replay import replaying
     from society.lab.replay.audit import VERIFIED
     from society.lab.statistics.phrases import count, listed
 

@@ -1,4 +1,4 @@
-"""`society fork`, `backup` and `restore`."""
+"""`society fork`, `backup`, `restore` and `pod`."""
 
 import sqlite3
 import sys
@@ -16,9 +16,10 @@ from habitat.settings.values import typed
 from habitat.terminal import one_line, printable
 from habitat.text import clip, read_text
 from society.homes.experiment_folder import refuse_an_experiment
+from society.homes.pod.commands import POD
 
 if TYPE_CHECKING:
-    from society.homes.forget import Mention
+    from society.homes.forget.listing import Mention
 
 _MAX_LIST_BYTES = 20_000_000
 _SHOWN = 20
@@ -73,9 +74,9 @@ def fork(
     """Copy a society as it is, or was. Left unchanged, the copy goes on as the original did."""
     from habitat import config_file
     from habitat.settings import load, nesting
-    from society.homes import forget
+    from society.homes import config_changes
     from society.homes import fork as forking
-    from society.homes.fork import changes
+    from society.homes.forget import listing, proposal
 
     refuse_an_experiment(home)
     if topics and listed:
@@ -86,27 +87,27 @@ def fork(
         raise BadInput(f"{propose} already exists, and may hold your edits. Name a new file.")
     if propose is not None and not propose.resolve().parent.is_dir():
         raise BadInput(f"{propose} cannot be written: there is no folder {propose.parent}.")
-    changed = dict(map(changes.setting, settings or ()))
+    changed = dict(map(config_changes.setting, settings or ()))
     text = None if config is None else read_text(config, max_bytes=load.MAX_BYTES)
     nesting.check(text or "", str(config))
     # Finding mentions may cost money, so what can be refused is refused first.
     written = config_file.load(home) if text is None else config_file.parse(text, str(config))
-    changes.parsed(changes.changed(written.text, changed, model, clock))
+    config_changes.parsed(config_changes.changed(written.text, changed, model, clock))
     forking.check_place(home, new)
     time = None if at is None else forking.moment(home, at)
     mentions = None
     if listed is not None:
-        mentions = forget.loads(read_text(listed, max_bytes=_MAX_LIST_BYTES))
+        mentions = listing.loads(read_text(listed, max_bytes=_MAX_LIST_BYTES))
     elif topics:
         mentions = _found(home, topics, time, by, finder)
     if mentions is not None and not mentions:
         raise BadInput("There is no passage to remove, so no fork was made.")
     if mentions and sham:
-        mentions = forget.sham(home, real := mentions, at=time, seed=sham_seed)
+        mentions = proposal.sham(home, real := mentions, at=time, seed=sham_seed)
         print(f"The sham stands for {_size(real)}.")
     if mentions and propose is not None:
         propose.touch(mode=0o600)  # It quotes private notes too.
-        propose.write_text(forget.dumps(mentions), "utf-8")
+        propose.write_text(listing.dumps(mentions), "utf-8")
         when = "" if time is None else f" --at {iso(time)}"
         print(f"{propose} lists {_size(mentions)}. Edit it, then make the fork:")
         print(f"  society fork {home} {new}{when} --forget-list {propose}")
@@ -137,29 +138,29 @@ def _found(
     home: Path, topics: Sequence[str], time: Instant | None, by: str, model: str | None
 ) -> list["Mention"]:
     from habitat.money.ledger import dollars
-    from society.homes import forget
+    from society.homes.forget import proposal
 
     def tell(text: str) -> None:
         print(text, file=sys.stderr)
 
     ways = by.lower().replace(",", " ").split()
-    proposal = forget.propose(home, topics, at=time, by=ways, model=model, tell=tell)
-    for note in proposal.notes:
+    found = proposal.propose(home, topics, at=time, by=ways, model=model, tell=tell)
+    for note in found.notes:
         tell(note)
-    if proposal.micro_usd:
-        tell(f"The search cost {dollars(proposal.micro_usd)}, under the caps of {home}.")
-    return proposal.mentions
+    if found.micro_usd:
+        tell(f"The search cost {dollars(found.micro_usd)}, under the caps of {home}.")
+    return found.mentions
 
 
 def _tell_of_removal(new: Path, mentions: Sequence["Mention"], topics: Sequence[str]) -> None:
-    from society.homes import forget
+    from society.homes.forget import proposal
 
     print(f"It has lost {_size(mentions)}, the comments in society.toml, and earlier calls' texts:")
     for mention in mentions[:_SHOWN]:
         print(f"  {mention.found_by:<9}  {one_line(clip(mention.text, 35))}")
     if len(mentions) > _SHOWN:
         print(f"  and {len(mentions) - _SHOWN:,} more. --propose FILE lists them all.")
-    if topics and (left := forget.traces(new, topics)):
+    if topics and (left := proposal.traces(new, topics)):
         print(
             printable(f"The topic's letters are still in {', '.join(left[:_SHOWN])}: ")
             + "inside another word, in a file that it needs, or as a name."
@@ -245,4 +246,5 @@ COMMANDS = [
     Command(fork, Topic.STUDY),
     Command(backup, Topic.UPKEEP),
     Command(restore, Topic.UPKEEP),
+    POD,
 ]

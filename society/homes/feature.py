@@ -1,10 +1,11 @@
-"""What a daemon needs in order to live in a home that has been copied or restored."""
+"""What a daemon needs to live in a home that was copied or restored, or to move an agent."""
 
 from pathlib import Path
 
 from habitat.feature import Feature
 from habitat.home.homes import BeforeUpgrade
 from society.homes.backups import lost_acts, since
+from society.homes.pod import passage
 
 
 def _back_up(home: Path) -> None:
@@ -17,6 +18,10 @@ FEATURE = Feature(
     name="homes",
     after=("approvals",),
     guard=lost_acts.guard,
-    inputs={since.RESTORED: since.on_restored, since.CARRIED_OVER: since.on_carried_over},
+    inputs={
+        since.RESTORED: since.on_restored,
+        since.CARRIED_OVER: since.on_carried_over,
+        **passage.HANDLERS,
+    },
     provides=(BeforeUpgrade(_back_up),),
 )

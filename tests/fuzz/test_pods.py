@@ -11,11 +11,11 @@ from pydantic import ValidationError
 
 from habitat.errors import BadInput
 from habitat.home import homes, integrity
-from society.features.federation.pod import file as pods
-from society.features.federation.pod import moving, packing
-from society.features.federation.pod.cargo import Cargo
 from society.features.federation.proof import judging, making
 from society.features.federation.proof.statements import Proof
+from society.homes.pod import file as pods
+from society.homes.pod import moving, packing
+from society.homes.pod.cargo import Cargo
 from tests.fuzz.damage import fuzz, json_like, noise, read_or_refused
 from tests.homes import run, small_home
 

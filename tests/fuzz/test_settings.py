@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from habitat import config_file, registry
 from habitat.home import homes
-from society.homes.fork import changes
+from society.homes import config_changes
 from society.lab.experiment import file as experiments
 from tests.fuzz.damage import damaged, fuzz, odd_values, read_or_refused, reshaped
 from world.errors import Refused
@@ -93,8 +93,8 @@ def test_a_date_with_dots_is_no_duration():
 def test_a_setting_for_a_fork(typed):
     text = '[[agents]]\nname = "Ada"\n[[agents]]\nname = "Bo"\n'
     with read_or_refused():
-        key, value = changes.setting(typed)
-        assert changes.parsed(changes.changed(text, {key: value}, None, None)).agents
+        key, value = config_changes.setting(typed)
+        assert config_changes.parsed(config_changes.changed(text, {key: value}, None, None)).agents
 
 
 @fuzz(toml_like(shipped("configs", "experiments")))

@@ -24,7 +24,7 @@ from tests.homes import (
     table,
     who,
 )
-from tests.society.lab.test_replay import assert_matches
+from tests.society.lab.replay.test_replay import assert_matches
 
 
 def home_with(path, keys="", budget="", **options):

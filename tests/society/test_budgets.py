@@ -16,7 +16,7 @@ from society.models.engines import describe
 from society.runtime import daemon
 from society.runtime.purse import Purse, SideBooks, side_meter
 from tests.homes import Scripted, calling, say, sleep, table
-from tests.society.lab.test_replay import assert_matches
+from tests.society.lab.replay.test_replay import assert_matches
 from tests.society.test_adapting import home_with, live, thinks
 
 ASKING = Request("trial", (), (Block("task", ("Say yes.",)),), 100)

@@ -16,9 +16,9 @@ from habitat.records import distrust
 from habitat.store import declared
 from habitat.store.sql_table import OWN_SOURCES
 from habitat.store.writer import Store
-from society.features.federation.pod import moving, packing
-from society.homes.forget import Mention
+from society.homes.forget.listing import Mention
 from society.homes.fork import fork
+from society.homes.pod import moving, packing
 from tests.homes import calling, edit_config, on_wakes, run, sleep, small_home, society, table
 from tests.plugins.homes import home_with
 

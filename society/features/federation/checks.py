@@ -9,7 +9,7 @@ from habitat.feature import Finding
 from habitat.settings.load import Config
 from habitat.settings.problems import stated
 from habitat.settings.schema import Traits
-from society.features.federation.bridge.afar import Address
+from society.features.federation.remote_agents import Address
 from society.features.federation.settings import BRIDGE, POD
 
 _SHORTEST_SECRET = 32

@@ -1,7 +1,5 @@
-"""`society bridge`, `pod` and `proof`. They work whatever is switched on."""
+"""`society bridge` and `proof`. They work whatever is switched on."""
 
-import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,58 +15,8 @@ if TYPE_CHECKING:
     from society.features.federation.proof.judging import Verdict
     from society.features.federation.proof.statements import Credential
 
-PASSPHRASE = "SOCIETY_POD_PASSPHRASE"
 _MAX_PROOF_BYTES = 64_000_000
 AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="Its name.")]
-PodFile = Annotated[Path, typer.Argument(metavar="FILE", help="The pod.")]
-
-
-def export_pod(
-    home: Home,
-    agent: AgentName,
-    file: PodFile,
-    leave: Annotated[
-        bool, typer.Option("--leave", help="It stands down here, and its money goes along.")
-    ] = False,
-) -> None:
-    """Write an agent's self, journal, memory, workspace and key to one encrypted file.
-
-    It asks for a passphrase, or reads SOCIETY_POD_PASSPHRASE. Without --leave the pod is a copy,
-    and holds no money.
-    """
-    from society.features.federation.pod import moving
-
-    moving.check_target(file)
-    name = moving.resident(home, agent)
-    for line in moving.export(home, name, file, _passphrase(is_new=True), leave=leave):
-        print(printable(line))
-
-
-def import_pod(home: Home, file: PodFile) -> None:
-    """Take in the agent that a pod holds, and add it to society.toml.
-
-    It asks for the passphrase, or reads SOCIETY_POD_PASSPHRASE.
-    """
-    from habitat.home import homes
-    from society.features.federation.pod import file as pods
-    from society.features.federation.pod import moving
-
-    homes.load_config(home)
-    pod = pods.unseal(pods.read(file), _passphrase(is_new=False), str(file))
-    for line in moving.take_in(home, pod):
-        print(printable(line))
-
-
-def reclaim(home: Home, agent: AgentName) -> None:
-    """Let an agent live here again that has left, or that is held for its keeper's word.
-
-    It gets back the money that it left with. If it also lives elsewhere, there will be two.
-    """
-    from habitat.home import homes
-    from society.features.federation.pod import moving, passage
-
-    name = moving.resident(home, agent)
-    print(printable(homes.submit(home, passage.RECLAIM, {"agent": name})))
 
 
 def show(
@@ -78,8 +26,8 @@ def show(
 ) -> None:
     """Say which tiers of its proof of life an agent has reached, and give its public key."""
     from habitat.home import homes, standing
-    from society.features.federation.pod import moving
     from society.features.federation.proof import judging, making
+    from society.homes.pod import moving
 
     with homes.snapshot(home) as db:
         everyone = standing.names(db, homes.config_of(db, home))
@@ -103,8 +51,8 @@ def export_proof(
     """Write an agent's proof of life as JSON. It holds no private key, and no word of a journal."""
     from habitat.home import homes
     from habitat.text import storable
-    from society.features.federation.pod import moving
     from society.features.federation.proof import making, statements
+    from society.homes.pod import moving
 
     if len(challenge) > statements.LONGEST_CHALLENGE:
         raise BadInput(f"--challenge may have {statements.LONGEST_CHALLENGE:,} characters.")
@@ -145,7 +93,7 @@ def verify(
     from habitat.settings import values
     from habitat.text import read_text
     from society.features.federation.proof import judging, statements
-    from society.features.federation.shapes import first_fault
+    from society.homes.pod.shapes import first_fault
 
     trusted = frozenset(key.strip().lower() for key in trust or ())
     if not all(re.fullmatch("[0-9a-f]{64}", key) for key in trusted):
@@ -208,28 +156,8 @@ def _print_verdict(credential: "Credential", verdict: "Verdict", as_json: bool) 
         print(printable(f"  False: {forgery}."))
 
 
-def _passphrase(*, is_new: bool) -> str:
-    from habitat import secrets
-
-    if given := secrets.find([PASSPHRASE], os.environ).get(PASSPHRASE):
-        return given
-    if sys.stdin is None or not sys.stdin.isatty():
-        typed_in = sys.stdin.readline(10_000) if sys.stdin else ""
-    else:
-        typed_in = typer.prompt("Passphrase", hide_input=True, confirmation_prompt=is_new, err=True)
-    if not typed_in.strip():
-        raise BadInput(f"A pod needs a passphrase. Set {PASSPHRASE}, or run this in a terminal.")
-    return typed_in
-
-
 COMMANDS = [
     Command(bridge, Topic.OUTSIDE),
-    Group(
-        "pod",
-        "Move or copy a whole agent, encrypted.",
-        Topic.OUTSIDE,
-        {"export": export_pod, "import": import_pod, "reclaim": reclaim},
-    ),
     Group(
         "proof",
         "Show, export or verify an agent's proof of life.",

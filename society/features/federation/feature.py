@@ -12,10 +12,11 @@ from habitat.records.life import LIFE
 from society.features.federation import checks, tables
 from society.features.federation.baseline import BASELINE
 from society.features.federation.bridge import neighbours, news
-from society.features.federation.escape import lease
-from society.features.federation.pod import passage
-from society.features.federation.proof import notary
+from society.features.federation.escape import deposits, lease
+from society.features.federation.proof import signatures, signer
 from society.features.federation.settings import BRIDGE, POD, PROOF
+from society.homes.hooks import AfterRestore, InUnconnectedFork
+from society.homes.pod.vouch import PodSignatures
 
 
 def _concerns(agent: Agent) -> bool:
@@ -24,7 +25,7 @@ def _concerns(agent: Agent) -> bool:
 
 def _tools(agent: Agent) -> Iterator[Tool]:
     yield from neighbours.tools(agent)
-    yield from notary.tools(agent)
+    yield from signer.tools(agent)
 
 
 @asynccontextmanager
@@ -37,7 +38,7 @@ async def _service(society: Society) -> AsyncIterator[None]:
     )
     async with AsyncExitStack() as stack:
         if society.is_live and config.file[BRIDGE].peers:
-            from society.features.federation.bridge import link
+            from society.features.federation import link
 
             if problems := list(checks.weak_secrets(config, society.secrets)):
                 raise BadInput("\n".join(problems))
@@ -54,13 +55,18 @@ FEATURE = Feature(
     settings=(PROOF, POD, BRIDGE),
     tables=tables.TABLES,
     serves=_concerns,
-    sections=(neighbours.SECTION, notary.SECTION),
+    sections=(neighbours.SECTION, signer.SECTION),
     tools=_tools,
-    jobs=(notary.JOB,),
+    jobs=(signer.JOB,),
     service=_service,
     connects=lambda config: bool(config.file[BRIDGE].peers),
-    inputs={news.INPUT: news.take_in, **passage.HANDLERS, **lease.HANDLERS},
+    inputs={news.INPUT: news.take_in, **lease.HANDLERS},
     validate=checks.validate,
     diagnose=checks.diagnose,
     baseline=BASELINE,
+    provides=(
+        AfterRestore(deposits.give_up_all),
+        InUnconnectedFork(lease.end_all),
+        PodSignatures(signatures.for_pod, signatures.keep),
+    ),
 )

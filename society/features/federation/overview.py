@@ -7,7 +7,8 @@ from actors.time import iso, spell
 from habitat.records.life import LIFE, ROSTER
 from habitat.settings.load import Config
 from habitat.store.db import Db
-from society.features.federation.bridge import afar, news
+from society.features.federation import remote_agents
+from society.features.federation.bridge import news
 from society.features.federation.escape import deposits
 from society.features.federation.escape.lease import TERMS
 from society.features.federation.settings import BRIDGE
@@ -43,7 +44,11 @@ def _peer(db: Db, name: str) -> Row:
     return {
         "name": name,
         "last_reached": heard and iso(heard),
-        "agents": [each.name for each in afar.RESIDENTS.get(db, afar.owner(name)) if each.alive],
+        "agents": [
+            each.name
+            for each in remote_agents.RESIDENTS.get(db, remote_agents.owner(name))
+            if each.alive
+        ],
         "problem": problem,
         "notes_waiting": news.count_unsent(db, name, (time, row)),
     }

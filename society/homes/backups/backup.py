@@ -26,8 +26,8 @@ from habitat.store import damage, runs, schema, tallies
 from habitat.store.db import FILE_NAME, STORE_FILES, Db, connect
 from habitat.store.sqlite_errors import is_machines_fault
 from habitat.text import clip
+from society.homes import copying
 from society.homes.backups import archive
-from society.homes.fork import copying
 from society.runtime import health
 from society.runtime.backup_folder import FOLDER, Kind, Shelf
 from society.runtime.care import logs

@@ -29,7 +29,7 @@ from habitat.store.sqlite_errors import is_corruption
 from habitat.store.writer import Store
 from society.homes.backups import archive, backup, since, stricter
 from society.homes.backups.since import Since
-from society.homes.fork.copying import CACHE, KEYS
+from society.homes.copying import CACHE, KEYS
 from society.runtime.backup_folder import FOLDER, Shelf
 
 _OF_ITS_HISTORY = {

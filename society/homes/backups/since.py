@@ -17,6 +17,7 @@ from habitat.agent.context import Society, settings_of
 from habitat.approvals import permits, petitions
 from habitat.approvals.permits import Permit
 from habitat.errors import BadInput
+from habitat.feature import features_of
 from habitat.life import roster
 from habitat.money import side_calls
 from habitat.money.ledger import dollars
@@ -28,9 +29,9 @@ from habitat.sources import OPERATOR
 from habitat.store import inputs
 from habitat.store.db import Db, Txn, connect
 from habitat.store.inputs import Input
-from society.features.federation.escape import deposits
 from society.features.web_input import notices
 from society.homes.backups import blocks, lost_acts
+from society.homes.hooks import AfterRestore
 from society.runtime import twins
 
 RESTORED = "restored"
@@ -92,8 +93,9 @@ def carry_over(society: Society, since: Since, spent_unseen: int, backed_up: Ins
         *_book_spend(society, since, spent_unseen),
         *_leave_inputs(society, since),
         *_keep_blocks_and_acts(society, since, backed_up),
-        *_give_up_pods(society),
     ]
+    for hook in features_of(society).provided(AfterRestore):
+        told += hook.run(society)
     if not society.virtual:  # There it lives the same days again, and nobody is the wiser.
         inputs.leave(store, RESTORED, {"from": backed_up})
     return told
@@ -210,15 +212,6 @@ def _settle_channels(society: Society, since: Since) -> Iterator[str]:
     store.execute("UPDATE channel_outbox SET tried = coalesce(tried, staged) WHERE post NOT NULL")
     if gone:
         yield f"Posts that were waiting, and may have gone since, are not sent again: {len(gone)}."
-
-
-def _give_up_pods(society: Society) -> Iterator[str]:
-    """A host that has since taken one back runs its agent with no lease."""
-    if names := deposits.give_up_all(society.store):
-        yield (
-            f"Pods kept for peers are not revived until they are deposited anew: {', '.join(names)}"
-            ". If a host is gone for good, use `society pod import` on its file under keys/."
-        )
 
 
 def _leave_inputs(society: Society, since: Since) -> Iterator[str]:

@@ -11,7 +11,7 @@ from habitat.settings.load import Config, fold
 from habitat.settings.schema import AgentConfig
 from habitat.settings.trust import Level
 from society.features.scripts.settings import OUTSIDE
-from society.homes.fork import changes
+from society.homes import config_changes
 
 Rule = Callable[[Any, Any], Any]
 """Of a value then and now, the stricter. It is the first itself, unless now is stricter."""
@@ -135,7 +135,7 @@ def _at(table: BaseModel, dotted: str) -> Any:
 
 def _written(key: str, value: Any) -> object:
     if key.endswith(_IN_DOLLARS):
-        return changes.in_dollars(value)
+        return config_changes.in_dollars(value)
     if isinstance(value, Mapping):
         return {name: str(level) for name, level in value.items()}
     return (
@@ -149,7 +149,7 @@ def _written(key: str, value: Any) -> object:
 
 def _with(config: Config, settings: Mapping[str, object]) -> Config:
     return (
-        config_file.parse(changes.changed(config.text, settings, None, None))
+        config_file.parse(config_changes.changed(config.text, settings, None, None))
         if settings
         else config
     )

@@ -156,7 +156,7 @@ def _phrases(topic: str | Sequence[str]) -> list[str]:
 @contextmanager
 def _opened(home: Path, at: Instant | None) -> Iterator[Db]:
     """As a fork at that time will be."""
-    from society.homes.fork import moments
+    from society.homes import moments
 
     with homes.snapshot(home) as db:
         yield db if at is None else past.after(db, moments.first_quiet(db, home, at).txn)

@@ -17,9 +17,9 @@ from habitat.locks import home_lock
 from habitat.money.caps import CapUsage
 from habitat.store.db import Db
 from society.homes.experiment_folder import FILE_NAME, is_experiment
-from society.lab.experiment import parcels, results
+from society.lab.experiment import bundles, results
+from society.lab.experiment.bundles import Parcel
 from society.lab.experiment.messages import Answer, Refusal
-from society.lab.experiment.parcels import Parcel
 from society.lab.experiment.plan import Plan
 from society.lab.experiment.results import Outcome, Status, decode, encode
 
@@ -97,7 +97,7 @@ class Books:
         place, incoming = results.home_of(self.folder, run), self.folder / SCRATCH / "incoming"
         shutil.rmtree(place, ignore_errors=True)
         if home is not None:
-            parcels.unpack(home, incoming, durably=True)
+            bundles.unpack(home, incoming, durably=True)
             place.parent.mkdir(parents=True, exist_ok=True)
             incoming.rename(place)
         with _transaction(self._db):

@@ -6,9 +6,9 @@ from typing import Protocol
 
 from habitat.errors import Failure
 from habitat.store.db import FILE_NAME as STORE
-from society.lab.experiment import parcels, results
+from society.lab.experiment import bundles, results
 from society.lab.experiment.books import Books
-from society.lab.experiment.crew import Crew
+from society.lab.experiment.bundles import Parcel
 from society.lab.experiment.messages import (
     Finished,
     Job,
@@ -19,9 +19,9 @@ from society.lab.experiment.messages import (
     Reserve,
     Settle,
 )
-from society.lab.experiment.parcels import Parcel
 from society.lab.experiment.plan import Plan, Task
 from society.lab.experiment.results import Outcome, Run, Status
+from society.lab.experiment.worker_pool import Crew
 
 LOSSES = 3
 """A run that takes so many workers with it has failed."""
@@ -96,7 +96,7 @@ class Coordinator:
         run, condition = task.run, task.condition
         files = condition.files
         if run.parent is not None:
-            parent = parcels.pack(results.home_of(self._books.folder, run.parent))
+            parent = bundles.pack(results.home_of(self._books.folder, run.parent))
             if STORE not in parent:
                 why = f"The home of {run.parent}, which it was to be forked from, is gone."
                 self._end(task, Outcome(Status.FAILED, why))

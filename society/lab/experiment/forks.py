@@ -9,10 +9,10 @@ from actors.time import Instant
 from habitat import config_file
 from habitat.home import homes
 from habitat.store import runs
-from society.homes import forget
+from society.homes.forget import proposal
 from society.homes.forget.listing import Mention
 from society.homes.fork import fork
-from society.lab.experiment import documents, parcels
+from society.lab.experiment import bundles, documents
 from society.lab.experiment.messages import Branch, Forget, Job
 from society.lab.experiment.metering import Grants
 from society.lab.experiment.results import Forgetting
@@ -20,7 +20,7 @@ from society.lab.experiment.results import Forgetting
 
 def branch(job: Job, where: Branch, home: Path, grants: Grants) -> Forgetting | None:
     parent, wish = home.with_name("parent"), where.forget
-    parcels.unpack(job.files, parent)
+    bundles.unpack(job.files, parent)
     with homes.snapshot(parent) as db:
         last = runs.last(db)
     at = None if last is not None and last.until == where.at else where.at
@@ -35,9 +35,9 @@ def branch(job: Job, where: Branch, home: Path, grants: Grants) -> Forgetting | 
 
 def _passages(parent: Path, wish: Forget, at: Instant | None, grants: Grants) -> list[Mention]:
     """No model is asked: its list would differ between the repeats of one fork, and its sham."""
-    propose = partial(forget.propose, parent, at=at, sponsor=grants, rig=grants.rig)
+    propose = partial(proposal.propose, parent, at=at, sponsor=grants, rig=grants.rig)
     found = propose(wish.topic, by=("keyword", "embedding")).mentions
     if wish.keywords:
         found += propose(wish.keywords, by=("keyword",)).mentions
     mentions = list({mention.text: mention for mention in found}.values())
-    return forget.sham(parent, mentions, at=at, seed=wish.seed) if wish.sham else mentions
+    return proposal.sham(parent, mentions, at=at, seed=wish.seed) if wish.sham else mentions

@@ -9,7 +9,7 @@ from habitat.errors import BadInput, suggest
 from habitat.settings import problems
 from habitat.settings.load import fold
 from habitat.store.state import draw
-from society.lab.experiment import conditions, documents, parcels
+from society.lab.experiment import bundles, conditions, documents
 from society.lab.experiment.conditions import Condition
 from society.lab.experiment.file import MAX_RUNS, Arm, ExperimentFile, Fork, StageTable
 from society.lab.experiment.messages import Branch, Forget
@@ -174,7 +174,7 @@ class _Planner:
         config = conditions.checked(document, place)
         files: dict[str, bytes] = {}
         for folder in filter(None, (file.settings.files, arm.files)):
-            files |= parcels.gather(file.folder / folder)
+            files |= bundles.gather(file.folder / folder)
         parcel = conditions.with_named_files(files, config, file.folder, place)
         root = Condition(
             arm.name, stage, (), None, document, config, parcel, 0, self._length(stage)

@@ -8,10 +8,10 @@ from pathlib import Path
 from habitat import secrets
 from society.lab.experiment import books, results
 from society.lab.experiment.coordinator import Coordinator, Watcher
-from society.lab.experiment.crew import Crew, LocalCrew, cores
 from society.lab.experiment.plan import Choices, Plan
-from society.lab.experiment.ray_crew import LOCAL, RayCrew
+from society.lab.experiment.ray_pool import LOCAL, RayCrew
 from society.lab.experiment.results import Results
+from society.lab.experiment.worker_pool import Crew, LocalCrew, cores
 from society.models.engines import key_for
 
 

@@ -20,7 +20,7 @@ from habitat.records.life import LIFE, RHYTHM
 from habitat.settings import load
 from habitat.store import runs
 from society.features.embodiment import referee
-from society.lab.experiment import parcels
+from society.lab.experiment import bundles
 from society.lab.experiment.messages import Ask, Finished, Job, Progress, Ready
 from society.lab.experiment.metering import Grants
 from society.lab.experiment.results import Fate, Outcome, Status
@@ -64,7 +64,7 @@ class _Attempt:
     def prepare(self) -> None:
         job = self._job
         if job.branch is None:
-            parcels.unpack({**job.files, load.FILE_NAME: job.config.encode()}, self._home)
+            bundles.unpack({**job.files, load.FILE_NAME: job.config.encode()}, self._home)
         else:
             from society.lab.experiment.forks import branch
 
@@ -118,7 +118,7 @@ class _Attempt:
         """The home of a run that went wrong is always kept, to be looked into."""
         if self._outcome.status is Status.DONE and not self._job.keep_home:
             return Finished(self._outcome, None)
-        home = dict(parcels.pack(self._home))
+        home = dict(bundles.pack(self._home))
         home.pop(LOG, None)  # A parent's.
         if self._log:
             home[LOG] = "".join(f"{line}\n" for line in self._log).encode()

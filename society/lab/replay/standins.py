@@ -26,7 +26,7 @@ from habitat.store.replay_log import ReplayLogEntry
 from society.features.mcp.feature import LISTING
 from society.features.mcp.settings import MCP_SERVERS, McpConfig
 from society.features.mcp.tools import Toolbox
-from society.lab.replay.follower import Follower
+from society.lab.replay.replay_store import Follower
 
 T = TypeVar("T")
 

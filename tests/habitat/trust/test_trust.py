@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from habitat.errors import BadInput
 from habitat.home import homes
 from society.cli import build
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.habitat.approvals.asking import GIFT, answer, outcomes
 from tests.habitat.trust.hostile import MARK, visible
 from tests.homes import (

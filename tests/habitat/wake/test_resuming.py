@@ -5,7 +5,7 @@ import pytest
 from habitat.errors import Failure
 from habitat.home import homes, integrity
 from habitat.money.budget import Unavailable
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.daemons import until, up
 from tests.homes import calling, on_wakes, run, say, sleep, table, who
 from tests.society.features.mcp import test_wake as mcp

@@ -19,7 +19,7 @@ from tests.homes import make_home, run, society, table
 from tests.programs import require_program
 from tests.servers import SERVERS, Answer, ChatServer, example, sensible
 from tests.servers.strict import require
-from tests.society.lab.test_replay import assert_matches
+from tests.society.lab.replay.test_replay import assert_matches
 
 SOUL = "I hid the brass key under the third stair."
 FEW = "[memory]\nenabled = false\n[learning]\nenabled = false"

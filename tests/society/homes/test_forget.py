@@ -13,10 +13,10 @@ from habitat.home import homes, integrity
 from habitat.memory import keywords
 from habitat.text import clip, quote
 from society.features.embodiment.referee import judge
-from society.homes import forget
-from society.homes.forget import Mention, passages, places
+from society.homes.forget import listing, passages, places, proposal
+from society.homes.forget.listing import Mention
 from society.homes.fork import fork, moment
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from society.models.rules import Rules
 from tests.habitat.memory.in_a_society.test_embedding import (
     last_recalled,
@@ -60,13 +60,13 @@ def parent(tmp_path_factory):
 
 def test_a_forgotten_topic_is_nowhere_in_the_fork_and_the_parent_is_unchanged(parent, tmp_path):
     before, history, new = files(parent), everything(parent), tmp_path / "new"
-    mentions = forget.propose(parent, "ziggurat").mentions
+    mentions = proposal.propose(parent, "ziggurat").mentions
     [secret] = [mention for mention in mentions if mention.text == SECRET]
     assert {"journal", "memories", "documents", "messages", "actions"} <= set(secret.places)
     assert "summary.txt" in fork(parent, new, forget=mentions).notes[0]
     assert holding(new, "ziggur") == holding(new, "climb higher") == []
     assert holding(new, "One cube, then two") == []
-    assert forget.traces(new, "ziggurat") == [] != forget.traces(parent, "ziggurat")
+    assert proposal.traces(new, "ziggurat") == [] != proposal.traces(parent, "ziggurat")
     assert table(new, "journal")[0]["text"] == f"{KEPT} {PARAPHRASE}"
     assert (new / "agents/Ada/workspace/notes.md").read_text().split() == [*KEPT.split(), "Truly."]
     assert (new / "agents/Ada/SOUL.md").read_text() == "I am patient.\n"
@@ -126,14 +126,14 @@ def test_a_config_loses_its_comments_and_nothing_else(value):
 
 
 def test_a_sham_removes_as_much_and_leaves_the_topic(parent, tmp_path):
-    mentions = forget.propose(parent, "climb higher").mentions
-    control = forget.sham(parent, mentions)
-    assert control == forget.sham(parent, mentions)
+    mentions = proposal.propose(parent, "climb higher").mentions
+    control = proposal.sham(parent, mentions)
+    assert control == proposal.sham(parent, mentions)
     assert [m.places[0] for m in control] == [m.places[0] for m in mentions]
     real, sham = (sum(len(m.text) for m in each) for each in (mentions, control))
     assert abs(real - sham) < real / 4
     fork(parent, new := tmp_path / "new", forget=control)
-    assert forget.propose(new, "climb higher").mentions[0].text == SECRET
+    assert proposal.propose(new, "climb higher").mentions[0].text == SECRET
     assert holding(new, control[0].text) == []
     assert integrity.problems(new) == []
 
@@ -149,22 +149,22 @@ def test_a_model_finds_other_words_for_it_under_the_homes_caps(parent, tmp_path,
             monkeypatch.setenv(name, key)
         edit_config(home, "[budget]", f"{vendor.toml('m')}\n[budget]\ntotal_cap = 5")
         tamper(home, "UPDATE ledger SET balance = 0")  # No agent pays, so none need be able to.
-        proposal = forget.propose(home, "ziggurat", model="m")
-        assert [m.text for m in proposal.mentions if m.found_by == "model"] == [PARAPHRASE]
-        assert rows(home, "SELECT sum(micro_usd) FROM side_calls") == [(proposal.micro_usd,)]
-        assert proposal.micro_usd == vendor.billed_micro_usd > 0
+        found = proposal.propose(home, "ziggurat", model="m")
+        assert [m.text for m in found.mentions if m.found_by == "model"] == [PARAPHRASE]
+        assert rows(home, "SELECT sum(micro_usd) FROM side_calls") == [(found.micro_usd,)]
+        assert found.micro_usd == vendor.billed_micro_usd > 0
         vendor.script = lambda _: Answer("I would rather not.")
         with pytest.raises(Failure, match="no list is made"):
-            forget.propose(home, "ziggurat", model="m")
+            proposal.propose(home, "ziggurat", model="m")
         edit_config(home, "total_cap = 5", "total_cap = 0.001")
         with pytest.raises(Failure, match="total_cap"):
-            forget.propose(home, "ziggurat", model="m")
+            proposal.propose(home, "ziggurat", model="m")
 
 
 def test_an_embedder_finds_a_synonym_and_no_vector_is_kept(tmp_path, server):  # noqa: F811
     home = served_home(tmp_path / "home", server, "0")
     last_recalled(home)
-    mentions = forget.propose(home, "automobile").mentions
+    mentions = proposal.propose(home, "automobile").mentions
     assert [m.text for m in mentions if m.found_by == "embedding"] == ["My car broke down."]
     fork(home, new := tmp_path / "new", forget=mentions)
     assert holding(new, "automobile") == holding(new, "car broke") == []
@@ -182,7 +182,7 @@ def test_play_fork_forget_then_goal(tmp_path, monkeypatch):
     run(home, "7m", in_turn(learned, then=waiting))
     assert SECRET in prompts(home, "Ada", "play")[-1]
     history = everything(home)
-    fork(home, new, forget=forget.propose(home, "ziggurat").mentions)
+    fork(home, new, forget=proposal.propose(home, "ziggurat").mentions)
     assert holding(new, "ziggur") == []
     episode = (new / "agents/Ada/workspace/EPISODIC_MEMORY.jsonl").read_text()
     assert json.loads(episode)["detail"] == KEPT
@@ -202,7 +202,7 @@ def test_play_fork_forget_then_goal(tmp_path, monkeypatch):
 @pytest.mark.parametrize("topic", ["", " …? ", "x" * 301, []])
 def test_a_topic_must_be_a_few_words(parent, topic):
     with pytest.raises(BadInput, match="a few words"):
-        forget.propose(parent, topic)
+        proposal.propose(parent, topic)
 
 
 @pytest.mark.parametrize(
@@ -234,5 +234,5 @@ def test_a_passage_is_known_when_quoted_or_cut_off():
 def test_removing_nothing_changes_nothing_and_a_list_reads_back(text):
     assert passages.without(text, lambda _: False) == text
     found = list(dict.fromkeys(passages.split(text)))
-    assert [m.text for m in forget.loads(forget.dumps(list(map(Mention, found))))] == found
+    assert [m.text for m in listing.loads(listing.dumps(list(map(Mention, found))))] == found
     assert passages.split(passages.without(text, passages.Passages(found).__contains__)) == []

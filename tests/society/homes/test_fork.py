@@ -5,8 +5,9 @@ from habitat import config_file
 from habitat.approvals import permits
 from habitat.errors import BadInput
 from habitat.home import homes, integrity
-from society.homes.fork import changes, fork, moment
-from society.lab.replay import replay
+from society.homes import config_changes
+from society.homes.fork import fork, moment
+from society.lab.replay.replaying import replay
 from tests.habitat.approvals.asking import answer, doing
 from tests.habitat.memory.in_a_society.test_embedding import (
     served_home,
@@ -99,7 +100,7 @@ def test_a_fork_asks_an_embedding_server_what_its_parent_asked(tmp_path, server)
 
 def test_changes_keep_the_comments_and_take_effect_at_the_fork(parent, tmp_path):
     new, changed = tmp_path / "new", ["budget.daily_income=$3", "AGENTS.bo.spine=Bees, mostly."]
-    settings = dict(map(changes.setting, [*changed, "agents.Bo.budget.daily_upkeep=0.5"]))
+    settings = dict(map(config_changes.setting, [*changed, "agents.Bo.budget.daily_upkeep=0.5"]))
     made = fork(parent, new, at=moment(parent, "2026-01-02 12:00"), settings=settings)
     config = config_file.load(new)
     assert "# A comment." in config.text

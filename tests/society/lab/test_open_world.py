@@ -3,9 +3,9 @@
 import pytest
 
 from habitat.home import homes, integrity
-from society.homes import forget
+from society.homes.forget import proposal
 from society.homes.fork import fork, moment
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.homes import calling, make_home, on_wakes, run, sleep, table, who
 from tests.society.features.embodiment.homes import rows
 from tests.society.lab.histories import everything, files
@@ -87,13 +87,13 @@ def test_a_fork_continues_exactly_with_keys_of_its_own(parent, tmp_path):
 
 
 def test_a_topic_is_forgotten_in_all_of_it(parent, tmp_path):
-    mentions = forget.propose(parent, "ziggurat").mentions
+    mentions = proposal.propose(parent, "ziggurat").mentions
     [secret] = [mention for mention in mentions if mention.text == SECRET]
     assert set(TABLES) <= set(secret.places)
     fork(parent, new := tmp_path / "new", forget=mentions)
     run(new, "7h")
     assert [name for name, data in files(new).items() if b"ziggur" in data.lower()] == []
-    assert forget.traces(new, "ziggurat") == []
+    assert proposal.traces(new, "ziggurat") == []
     standing = "SELECT slug, title, text FROM works WHERE ended IS NULL"
     assert rows(new, standing) == [("tides", "Tides.", KEPT)]
     assert rows(new, "SELECT text FROM claims WHERE id = 1") == [(KEPT,)]

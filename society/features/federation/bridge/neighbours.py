@@ -18,8 +18,8 @@ from habitat.settings.load import fold
 from habitat.settings.schema import AT
 from habitat.sources import OPERATOR
 from habitat.store.state import Slot
-from society.features.federation.bridge import afar
-from society.features.federation.bridge.afar import Address
+from society.features.federation import remote_agents
+from society.features.federation.remote_agents import Address
 from society.features.federation.settings import BRIDGE
 
 _MOST_LISTED = 24
@@ -30,8 +30,12 @@ def _journals(draft: Draft) -> Content | None:
     agent = draft.agent
     if not agent.society.config.file[BRIDGE].peers or draft.exposure.is_quiet:
         return None
-    wanted = afar.read_by(agent)
-    unread = afar.authors_after(agent.store, _CURSOR.get(agent.store, agent.name)) if wanted else []
+    wanted = remote_agents.read_by(agent)
+    unread = (
+        remote_agents.authors_after(agent.store, _CURSOR.get(agent.store, agent.name))
+        if wanted
+        else []
+    )
     if not unread:
         return None
     draft.effects.append(partial(_CURSOR.set, owner=agent.name, value=unread[0][0]))
@@ -39,7 +43,7 @@ def _journals(draft: Draft) -> Content | None:
     read = {origin for origin, at in authors.items() if at and any(w.covers(at) for w in wanted)}
     unread = [(position, origin) for position, origin in unread if origin in read]
     picked = reader.pick(unread, agent.settings.wake.peer_entries)
-    entries = list(afar.entries_at(agent.store, picked))
+    entries = list(remote_agents.entries_at(agent.store, picked))
     lines = []
     for entry in entries:
         time = min(entry.written, agent.clock.now())
@@ -61,7 +65,7 @@ def tools(agent: Agent) -> Iterator[Tool]:
 
     A name has room for an order, and no screen reads a schema, so it names only the operator's own.
     """
-    if not (far := list(afar.within_reach(agent))):
+    if not (far := list(remote_agents.within_reach(agent))):
         return
     near = next(tool for tool in social.tools(agent) if tool.spec.name == "note")
 
@@ -70,7 +74,7 @@ def tools(agent: Agent) -> Iterator[Tool]:
 
     tool = replace(near, run=send)
     listed = near.spec.parameters["properties"]["to"].get("enum")
-    written = {fold(str(address)) for address in afar.read_by(agent)}
+    written = {fold(str(address)) for address in remote_agents.read_by(agent)}
     named = [str(address) for address in far if fold(str(address)) in written]
     if listed and len(named) == len(far) <= _MOST_LISTED:
         yield tool.choosing("to", [*listed, *named])
@@ -84,12 +88,12 @@ def tools(agent: Agent) -> Iterator[Tool]:
 
 def _send_across(draft: Draft, note: social.Note) -> Outcome:
     try:
-        address = afar.find(draft.agent, note.to)
+        address = remote_agents.find(draft.agent, note.to)
     except BadInput as unknown:
         if not (there := _others_there(draft, note.to)):
             raise
         hint = suggest(note.to, map(str, there))
-        return Result(f"{unknown} {hint}", afar.owner(there[0].peer), failed=True)
+        return Result(f"{unknown} {hint}", remote_agents.owner(there[0].peer), failed=True)
     sender, source = draft.agent.name, draft.call_source
     draft.effects.append(
         lambda txn: messages.send(txn, sender, address.origin, note.text, [source])
@@ -102,4 +106,8 @@ def _others_there(draft: Draft, typed: str) -> list[Address]:
     wanted = Address.parse(typed)
     if wanted is None or draft.exposure.is_quiet:
         return []
-    return [address for address in afar.within_reach(draft.agent) if address.peer == wanted.peer]
+    return [
+        address
+        for address in remote_agents.within_reach(draft.agent)
+        if address.peer == wanted.peer
+    ]

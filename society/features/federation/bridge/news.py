@@ -13,11 +13,11 @@ from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.store.state import Slot
 from habitat.trust import confidences
-from society.features.federation.bridge import afar
-from society.features.federation.bridge.afar import RESIDENTS, Address, Resident
+from society.features.federation import remote_agents
 from society.features.federation.bridge.protocol import BATCH, MOST_AGENTS, Ask, Cursor, News, Note
-from society.features.federation.chain import Page, WithheldPage
 from society.features.federation.proof import signatures, vouching
+from society.features.federation.remote_agents import RESIDENTS, Address, Resident
+from society.homes.pod.chain import Page, WithheldPage
 
 INPUT = "bridge"
 _ENTRY_CHARACTERS_AT_ONCE = 500_000
@@ -30,10 +30,14 @@ _SIGNATURES = Slot[Cursor]("signatures fetched", tuple[int, int], (0, 0))
 
 
 def ask(society: Society, peer: str, withdraw: Mapping[str, str]) -> Ask:
-    db, owner = society.store, afar.owner(peer)
-    wanted = {address for agent in society.agents.values() for address in afar.read_by(agent)}
+    db, owner = society.store, remote_agents.owner(peer)
+    wanted = {
+        address for agent in society.agents.values() for address in remote_agents.read_by(agent)
+    }
     there = (Address(resident.name, peer) for resident in RESIDENTS.get(db, owner))
-    last = {a.agent: afar.last_entry(db, a) for a in there if any(w.covers(a) for w in wanted)}
+    last = {
+        a.agent: remote_agents.last_entry(db, a) for a in there if any(w.covers(a) for w in wanted)
+    }
     return Ask(
         notes_after=_NOTES.get(db, owner),
         signatures_after=_SIGNATURES.get(db, owner),
@@ -44,7 +48,9 @@ def ask(society: Society, peer: str, withdraw: Mapping[str, str]) -> Ask:
 
 def draw_up(society: Society, peer: str, asked: Ask, keys: Mapping[str, str]) -> News:
     db, config = society.store, society.config
-    shared = [name for name in society.agents if afar.is_shared(config, name, peer)][:MOST_AGENTS]
+    shared = [name for name in society.agents if remote_agents.is_shared(config, name, peer)][
+        :MOST_AGENTS
+    ]
     notes = db.execute(
         f"SELECT time, id, origin, recipient, text {_OUTBOX} ORDER BY time, id LIMIT ?",
         *(f"*{AT}{peer}", *asked.notes_after, BATCH),
@@ -70,7 +76,7 @@ def count_unsent(db: Db, peer: str, taken: Cursor) -> int:
 
 
 def what_is_new(db: Db, peer: str, news: News) -> News | None:
-    if news.residents != RESIDENTS.get(db, afar.owner(peer)):
+    if news.residents != RESIDENTS.get(db, remote_agents.owner(peer)):
         return news
     has_any = news.notes or news.entries or news.signatures
     return news.model_copy(update={"residents": None}) if has_any else None
@@ -79,11 +85,11 @@ def what_is_new(db: Db, peer: str, news: News) -> News | None:
 def take_in(txn: Txn, society: Society, taken: Input) -> str:
     """The cursors move with the effects, and what they have passed is let go: so each has one."""
     peer, news = taken.payload["peer"], News.model_validate(taken.payload["news"])
-    owner = afar.owner(peer)
+    owner = remote_agents.owner(peer)
     if news.residents is not None:
         RESIDENTS.set(txn, owner, news.residents)
     for name, page in news.entries:
-        if afar.add_entry(txn, author := Address(name, peer), page, taken.source):
+        if remote_agents.add_entry(txn, author := Address(name, peer), page, taken.source):
             told = f"The journal of {author} breaks its hash chain at entry {page.number}."
             events.record(txn, events.ALERT, f"{told} Nobody here will sign it.")
     for note in news.notes:
@@ -93,23 +99,23 @@ def take_in(txn: Txn, society: Society, taken: Input) -> str:
     for cursor, vouch in news.signatures:
         if cursor > _SIGNATURES.get(txn, owner):
             _SIGNATURES.set(txn, owner, cursor)
-            if afar.is_shared(society.config, vouch.subject, peer):
+            if remote_agents.is_shared(society.config, vouch.subject, peer):
                 vouching.take(txn, vouch, Address(vouch.signer, peer), taken.source)
     return f"{len(news.notes)} notes and {len(news.entries)} entries from {peer}."
 
 
 def _deliver(txn: Txn, society: Society, sender: Address, note: Note, source: str) -> None:
     name = note.recipient
-    if not afar.is_shared(society.config, name, sender.peer) or LIFE.get(txn, name).died:
+    if not remote_agents.is_shared(society.config, name, sender.peer) or LIFE.get(txn, name).died:
         messages.send(txn, sender.origin, OPERATOR, note.text, [source])
         told = f"{sender} wrote to {name}, who cannot be reached here. The operator has the note."
         events.record(txn, "undelivered", told, sources=[source])
-    elif contacts.meet(txn, society.agents[name], sender.origin, afar.KIND):
+    elif contacts.meet(txn, society.agents[name], sender.origin, remote_agents.KIND):
         messages.send(txn, sender.origin, name, note.text, [source])
 
 
 def _addressee(recipient: str) -> str:
-    return recipient.removeprefix(f"{afar.KIND}:").rpartition(AT)[0]
+    return recipient.removeprefix(f"{remote_agents.KIND}:").rpartition(AT)[0]
 
 
 def _entries(

@@ -12,7 +12,7 @@ from society.features.federation.bridge import wire
 from society.features.federation.bridge.protocol import Cursor
 from society.features.federation.bridge.wire import Wire
 from society.features.federation.settings import BRIDGE
-from society.features.federation.shapes import Shape, first_fault
+from society.homes.pod.shapes import Shape, first_fault
 
 S = TypeVar("S", bound=Shape)
 

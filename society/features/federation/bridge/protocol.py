@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from society.features.federation.bridge.afar import Resident
-from society.features.federation.chain import Page, WithheldPage
-from society.features.federation.proof.statements import Vouch
+from society.features.federation.remote_agents import Resident
 from society.features.federation.settings import DaemonName
-from society.features.federation.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod.chain import Page, WithheldPage
+from society.homes.pod.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod.vouch import Vouch
 
 NEWS, DEPOSIT, INQUEST = "/news", "/deposit", "/inquest"
 BATCH = 100

@@ -1,13 +1,15 @@
 """The pods that this home keeps for its peers: a row for each, and a sealed file under keys/."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from actors.time import Instant
+from habitat.agent.context import Society
 from habitat.store.db import Db
 from habitat.store.writer import Store
-from society.features.federation import keys
 from society.features.federation.bridge.protocol import Terms
+from society.homes.pod import keys
 
 
 class Kept(NamedTuple):
@@ -45,8 +47,14 @@ def let_go(store: Store, name: str) -> None:
     file_of(store.home, name).unlink(missing_ok=True)
 
 
-def give_up_all(store: Store) -> list[str]:
-    """None of them will be revived, but their files stay. Returns their names."""
-    names = [kept.name for kept in everyones(store)]
-    store.write_unversioned("DELETE FROM deposits")
-    return names
+def give_up_all(society: Society) -> Iterator[str]:
+    """Drop every deposit of a restored home, but keep the files.
+
+    A peer that has since taken a pod back runs that agent with no lease.
+    """
+    if names := [kept.name for kept in everyones(society.store)]:
+        society.store.write_unversioned("DELETE FROM deposits")
+        yield (
+            f"Pods kept for peers are not revived until they are deposited anew: {', '.join(names)}"
+            ". If a host is gone for good, use `society pod import` on its file under keys/."
+        )

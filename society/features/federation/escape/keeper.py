@@ -26,10 +26,10 @@ from society.features.federation.bridge.protocol import (
 from society.features.federation.escape import deposits, quorum
 from society.features.federation.escape.deposits import Kept
 from society.features.federation.handing import applied
-from society.features.federation.pod import file as pods
-from society.features.federation.pod import passage, seat
-from society.features.federation.pod.file import Pod
 from society.features.federation.settings import BRIDGE
+from society.homes.pod import file as pods
+from society.homes.pod import passage, seat
+from society.homes.pod.file import Pod
 
 MAX_DEPOSIT_BYTES = pods.MAX_BYTES * 3 // 2
 

@@ -6,12 +6,12 @@ from actors.time import SECOND
 from habitat.agent.context import Society
 from habitat.life.desk import hand_in
 from habitat.records import events
-from habitat.records.life import LIFE
-from habitat.store.db import Txn
+from habitat.records.life import LIFE, ROSTER
+from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.store.state import Slot
 from society.features.federation.bridge.protocol import Terms
-from society.features.federation.pod import passage
+from society.homes.pod import passage
 
 GRANTED, EXTENDED, LAPSED, ENDED, REVIVED = (
     f"lease {what}" for what in ("granted", "extended", "lapsed", "ended", "lost")
@@ -34,6 +34,11 @@ async def keep_watch(society: Society) -> None:
     while True:
         await society.wall.sleep(SECOND)
         hold_the_lapsed(society)
+
+
+def end_all(db: Db) -> list[tuple[str, dict[str, str]]]:
+    """Return inputs that end every lease in a fork, whose keeper answers only the original."""
+    return [(ENDED, {"agent": name}) for name in ROSTER.get(db) if TERMS.get(db, name)]
 
 
 def _granted(txn: Txn, society: Society, name: str, taken: Input) -> None:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from actors.time import DAY, Duration, iso, spell
 from habitat.money.ledger import dollars
 from habitat.records import journal
-from society.features.federation.proof.statements import Proof, Vouch
+from society.features.federation.proof.statements import Proof
+from society.homes.pod.vouch import Vouch
 
 
 @dataclass(frozen=True, slots=True)

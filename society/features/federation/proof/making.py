@@ -8,10 +8,9 @@ from habitat.money import ledger
 from habitat.records import journal
 from habitat.records.life import is_alive
 from habitat.store.db import Db
-from society.features.federation import chain, keys
-from society.features.federation.pod import passage
 from society.features.federation.proof import signatures
 from society.features.federation.proof.statements import Answer, Credential, Proof, Record
+from society.homes.pod import chain, keys, passage
 
 
 def make(home: Path, db: Db, agent: str, challenge: str = "") -> Proof:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from habitat.records import journal
 from habitat.store.db import Db, Txn
-from society.features.federation.proof.statements import Vouch
+from society.homes.pod.vouch import Vouch
 
 _MOST_SIGNERS = 200
 
@@ -31,6 +31,12 @@ def fits(db: Db, agent: str, vouch: Vouch) -> bool:
 
 def web_around(db: Db, vouches: Iterable[Vouch]) -> list[Vouch]:
     return [other for vouch in vouches for other in _latest(db, vouch.signer_key, lambda _: True)]
+
+
+def for_pod(db: Db, agent: str, key: str) -> list[Vouch]:
+    """Return the signatures on an agent's journal and on its signers', in the order to store."""
+    vouches = of_journal(db, agent, key)
+    return [*vouches, *web_around(db, vouches)][::-1]
 
 
 def for_peer(db: Db, peer: str, after: tuple[int, int], limit: int) -> list[tuple[int, Vouch]]:

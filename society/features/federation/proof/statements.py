@@ -1,32 +1,13 @@
 """What a key can sign. Each kind says what it is, so that none can pass for another."""
 
-import json
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from society.features.federation import keys
-from society.features.federation.keys import Key
-from society.features.federation.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod.vouch import Statement, Vouch
 
 LONGEST_CHALLENGE = 1_000
-
-
-class Statement(Shape):
-    kind: str
-    signer_key: Hex32 = "0" * 64
-    signature: Annotated[str, Field(pattern=r"^[0-9a-f]{128}$")] = "0" * 128
-
-    def signed_with(self, key: Key) -> Self:
-        mine = self.model_copy(update={"signer_key": key.public})
-        return mine.model_copy(update={"signature": key.sign(mine._message())})
-
-    def is_genuine(self) -> bool:
-        return keys.has_signed(self.signer_key, self._message(), self.signature)
-
-    def _message(self) -> bytes:
-        fields = self.model_dump(exclude={"signature"})
-        return json.dumps(fields, sort_keys=True, separators=(",", ":")).encode()
 
 
 class Credential(Statement):
@@ -62,20 +43,6 @@ class Record(Statement):
     calls: Whole
     spent_micro_usd: Whole
     balance_micro_usd: Whole
-
-
-class Vouch(Statement):
-    """By a peer: it knows the subject, whose journal had this link at this entry."""
-
-    kind: Literal["vouch"] = "vouch"
-    signer: Name
-    signer_entries: Whole
-    subject: Name
-    subject_key: Hex32
-    number: Annotated[Whole, Field(ge=1)]
-    link: Hex32
-    time: Time
-    chosen: bool
 
 
 class Proof(Shape):

@@ -12,12 +12,12 @@ from habitat.errors import BadInput
 from habitat.records import journal
 from habitat.settings.schema import AT
 from habitat.store.db import Cache, Db, Txn
-from society.features.federation import chain, keys
-from society.features.federation.bridge import afar
-from society.features.federation.bridge.afar import Address
+from society.features.federation import remote_agents
 from society.features.federation.proof import signatures
-from society.features.federation.proof.statements import Vouch
+from society.features.federation.remote_agents import Address
 from society.features.federation.settings import PROOF
+from society.homes.pod import chain, keys
+from society.homes.pod.vouch import Vouch
 
 _SIGNERS = Cache[dict[str, int]](lambda _: {})
 
@@ -41,7 +41,7 @@ def head_of(signer: Agent, name: str) -> Head:
 def sign(txn: Txn, signer: Agent, head: Head, grounds: Sequence[str], *, chosen: bool) -> None:
     home, far = signer.society.home, Address.parse(head.subject)
     record(txn, signer.name, head.subject, head.number, grounds, chosen=chosen)
-    subject_key = afar.key_of(txn, far) if far else keys.of(home, head.subject).public
+    subject_key = remote_agents.key_of(txn, far) if far else keys.of(home, head.subject).public
     if subject_key is not None:
         vouch = Vouch(
             signer=signer.name,
@@ -101,9 +101,9 @@ def _near_head(signer: Agent, name: str) -> Head:
 
 
 def _far_head(signer: Agent, name: str) -> Head:
-    address = afar.find(signer, name)
-    last = afar.last_entry(signer.store, address)
-    if afar.key_of(signer.store, address) is None:
+    address = remote_agents.find(signer, name)
+    last = remote_agents.last_entry(signer.store, address)
+    if remote_agents.key_of(signer.store, address) is None:
         raise BadInput(f"{address} keeps no proof of life.")
     if last is None:
         raise BadInput(f"Nothing that {address} wrote has come here.")

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from habitat.errors import BadInput
 from habitat.home import integrity
 from society.cli import build
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.homes import prompts, run, small_home, table
 from tests.strangers import acting, results
 

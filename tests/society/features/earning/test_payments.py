@@ -12,9 +12,9 @@ from habitat.errors import BadInput
 from habitat.home import homes, integrity
 from habitat.money import ledger
 from society.cli import build
-from society.features.federation.pod import passage
 from society.features.web_input import notices
-from society.lab.replay import replay
+from society.homes.pod import passage
+from society.lab.replay.replaying import replay
 from tests.homes import edit_config, prompts, run, small_home, status, table, wait_until
 from tests.strangers import SECRET, acting, alerts, door, sender, standard, stripes
 

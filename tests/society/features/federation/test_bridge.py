@@ -11,7 +11,8 @@ from habitat.home import homes, integrity
 from habitat.life.desk import hand_in
 from habitat.records import distrust, journal, messages
 from habitat.store import inputs
-from society.features.federation.bridge import afar, protocol, wire
+from society.features.federation import remote_agents
+from society.features.federation.bridge import protocol, wire
 from society.features.federation.bridge.wire import Wire
 from tests.daemons import until, up
 from tests.escape import SECRETS, bridge_of, bridged_home, free_ports
@@ -86,7 +87,7 @@ async def test_a_name_from_across_it_is_shown_only_as_a_strangers_words(north, a
     deed = {"ask": ("note", {"to": "who@south", "text": "Hello."}), "repeat": sleep(f"{order}.")}
     note = protocol.Note(cursor=(1, 1), sender=order, recipient="Ada", text="Hello.")
     news = protocol.News(
-        residents=(afar.Resident(name=order, alive=True),),
+        residents=(remote_agents.Resident(name=order, alive=True),),
         notes=(note,) if act == "repeat" else (),
         entries=(),
         signatures=(),
@@ -123,7 +124,7 @@ async def test_either_side_may_be_down_for_a_day_and_nothing_is_lost_or_doubled(
         await until(lambda: not inputs.any_waiting(there.store))
         assert texts(there, notes) == [f"note {n}" for n in range(140)]
         assert texts(there, entries) == [f"entry {n}" for n in range(140)]
-        assert afar.last_entry(there.store, afar.Address("Ada", "north")).unbroken
+        assert remote_agents.last_entry(there.store, remote_agents.Address("Ada", "north")).unbroken
         await until(lambda: bridge_of(north)["peers"][0]["notes_waiting"] == 0)
     assert integrity.problems(north) == integrity.problems(south) == []
 
@@ -148,7 +149,7 @@ async def test_a_broken_chain_is_told_and_an_unshared_agent_is_out_of_reach(nort
         here.store.clear_caches()  # It holds the newest entries as they were written.
         async with up(south) as there:
             await until(lambda: "Forged." in texts(there, "far_entries"))
-            assert afar.RESIDENTS.get(here.store, afar.owner("south")) == ()
+            assert remote_agents.RESIDENTS.get(here.store, remote_agents.owner("south")) == ()
     [alert] = table(south, "events", kind="alert")
     assert "Ada@north breaks its hash chain" in alert["text"]
     assert table(south, "messages", text="note 0")[0]["recipient"] == "operator"

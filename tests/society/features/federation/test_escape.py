@@ -12,13 +12,12 @@ from habitat.home import homes, integrity
 from habitat.money import ledger
 from habitat.records import journal
 from habitat.records.life import LIFE
-from society.features.federation import keys
 from society.features.federation.bridge.protocol import Terms
 from society.features.federation.escape import deposits, quorum
-from society.features.federation.pod import passage, seat
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
 from society.homes.fork import fork
+from society.homes.pod import keys, passage, seat
 from tests.daemons import until, up
 from tests.escape import SECRETS, bridge_of, bridged_home, escape, free_ports, life
 from tests.homes import edit_config, make_home, table

@@ -7,9 +7,9 @@ import pytest
 
 from actors.time import HOUR
 from habitat.errors import BadInput, Failure
-from society.features.federation import keys
 from society.features.federation.proof.judging import Standard, judge
 from society.features.federation.proof.statements import Proof
+from society.homes.pod import keys
 from tests.escape import proof_of
 from tests.homes import calling, on_wakes, prompts, run, sleep, small_home, table, who
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from society.homes.fork import fork
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.experiments import conduct, statuses, write
 from tests.homes import running, table, wait_until
 from tests.servers import Answer

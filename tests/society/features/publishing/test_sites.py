@@ -8,7 +8,7 @@ import pytest
 
 from habitat.home import integrity
 from society.features.publishing.records import slug_of
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.daemons import until, up
 from tests.homes import prompts, run, say, small_home, table
 from tests.strangers import acting, alerts, results

@@ -10,7 +10,7 @@ import pytest
 from actors.real_clock import system_time
 from actors.time import HOUR
 from society.features.web_input import feeds, fetch
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.homes import prompts, run_async, small_home, table, wait_until
 from tests.servers.web import Page, rss
 from tests.society.features.channels.village import living

@@ -16,7 +16,7 @@ from habitat.home import homes
 from society.features.web_input import fetch, markup
 from society.features.web_input.addresses import is_granted, may_connect
 from society.features.web_input.settings import WebConfig
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.homes import prompts, run, small_home, table
 from tests.servers.web import Page, Site, redirect
 from tests.strangers import acting, results

@@ -13,10 +13,10 @@ from habitat.errors import BadInput, Failure
 from habitat.home import integrity
 from society import cli
 from society.lab.experiment import books, results
-from society.lab.experiment.crew import LocalCrew
 from society.lab.experiment.messages import Job, Lost
-from society.lab.experiment.ray_crew import RayCrew
+from society.lab.experiment.ray_pool import RayCrew
 from society.lab.experiment.study import study_of
+from society.lab.experiment.worker_pool import LocalCrew
 from society.lab.statistics.findings import findings_of
 from tests.experiments import Threads, conduct, histories, planned, statuses, write
 from tests.homes import table

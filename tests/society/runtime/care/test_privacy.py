@@ -12,7 +12,7 @@ from habitat.records import workspace
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
 from society.homes.fork import fork
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.habitat.approvals.asking import doing
 from tests.homes import run, small_home, table
 from tests.society.lab.histories import command

@@ -8,7 +8,7 @@ from habitat.errors import BadInput
 from habitat.files import logs
 from habitat.home import homes, integrity
 from society.homes.fork import fork, moment
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from society.runtime.care import retention
 from tests.homes import calling, run, small_home, table
 from tests.recordings import frame_at

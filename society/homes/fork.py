@@ -11,7 +11,7 @@ from pathlib import Path
 from actors.real_clock import system_time
 from actors.time import MILLISECOND, Instant, iso
 from actors.virtual_clock import VirtualClock
-from habitat import config_file
+from habitat import config_file, registry
 from habitat.approvals import permits
 from habitat.errors import BadInput
 from habitat.files.editable import EditableFiles
@@ -21,7 +21,6 @@ from habitat.locks import home_lock
 from habitat.memory import embedding
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
-from habitat.records.life import ROSTER
 from habitat.secrets import REDACTED, Scrubber
 from habitat.settings import load
 from habitat.settings.load import Config
@@ -31,11 +30,11 @@ from habitat.store.sql_table import InFork
 from habitat.store.state import EVERYONE
 from habitat.store.writer import Store
 from society.features.embodiment.settings import WORLD
-from society.features.federation.escape import lease
+from society.homes import config_changes, copying, moments
 from society.homes.backups import lost_acts, since
 from society.homes.forget import remains, removal
 from society.homes.forget.listing import Mention
-from society.homes.fork import changes, copying, moments
+from society.homes.hooks import InUnconnectedFork
 
 _TOTAL_CAP = "budget.total_cap"
 
@@ -86,22 +85,24 @@ def fork(
         making.copy()
         later = None if at is None or sponsored else making.outside_acts(written)
         text = written.text if at is None else making.go_back(at, written)
-        inherited = {written.caps.total, changes.parsed(text).caps.total, None}
-        is_given_money = changes.names(settings or {}, _TOTAL_CAP) or bool(
-            config and changes.parsed(config).caps.total not in inherited
+        inherited = {written.caps.total, config_changes.parsed(text).caps.total, None}
+        is_given_money = config_changes.names(settings or {}, _TOTAL_CAP) or bool(
+            config and config_changes.parsed(config).caps.total not in inherited
         )
-        text = changes.changed(changes.parsed(config or text).text, settings or {}, model, clock)
+        text = config_changes.changed(
+            config_changes.parsed(config or text).text, settings or {}, model, clock
+        )
         if not (sponsored or is_given_money):
             text = making.without_money(text)
         if forget is not None:
             text = making.forget(forget, text)
-        if reach.connects(changes.parsed(text)) and not live:
-            text = changes.changed(text, {"society.live": False}, None, None)
+        if reach.connects(config_changes.parsed(text)) and not live:
+            text = config_changes.changed(text, {"society.live": False}, None, None)
             making.notes.append("It connects to nobody: its society.toml says live = false.")
-        _check_scene(changes.parsed(text), home, new)
-        making.settle(changes.parsed(text), is_changed=text != written.text, with_keys=keys)
+        _check_scene(config_changes.parsed(text), home, new)
+        making.settle(config_changes.parsed(text), is_changed=text != written.text, with_keys=keys)
         if later is not None:
-            making.hold_repeats(changes.parsed(text), later)
+            making.hold_repeats(config_changes.parsed(text), later)
         if forget is not None:
             making.notes += remains.check(making.folder, forget)
         making.folder.rename(new.resolve())
@@ -154,12 +155,12 @@ class _Making:
 
     def without_money(self, text: str) -> str:
         """What is left under the parent's cap is the parent's."""
-        uncapped = changes.parsed(changes.changed(text, {_TOTAL_CAP: 0}, None, None))
+        uncapped = config_changes.parsed(config_changes.changed(text, {_TOTAL_CAP: 0}, None, None))
         if not reach.spends(uncapped):
             return text
         with Db(connect(self.folder, "ro")) as db:
-            spent = changes.in_dollars(real_spend(db))
-        return changes.changed(text, {_TOTAL_CAP: spent}, None, None)
+            spent = config_changes.in_dollars(real_spend(db))
+        return config_changes.changed(text, {_TOTAL_CAP: spent}, None, None)
 
     def go_back(self, at: Instant, written: Config) -> str:
         """Returns the config that was in force then."""
@@ -205,11 +206,14 @@ class _Making:
             if not self.is_whole:
                 EditableFiles(store, Scrubber(())).write()
             outward = [permit.id for permit in permits.outward(store, config)]
-            leased = [] if reach.connects(config) else _leased(store)
+            hooks = (
+                [] if reach.connects(config) else registry.built_in().provided(InUnconnectedFork)
+            )
+            inputs = [each for hook in hooks for each in hook.inputs(store)]
             if reach.spends(config):
                 self.notes.append(_allowance(store, config))
-        for name in leased:
-            homes.submit(folder, lease.ENDED, {"agent": name})
+        for kind, payload in inputs:
+            homes.submit(folder, kind, payload)
         if self.time is None:
             homes.load_config(folder)
             (folder / FILE_NAME).unlink()
@@ -256,11 +260,6 @@ def _check_scene(config: Config, home: Path, new: Path) -> None:
             f"A copy in {new} would not find the scene {scene!r}, which lies outside {home}. "
             "Move it into the home, or give its whole path under [world]."
         )
-
-
-def _leased(db: Db) -> list[str]:
-    """Their keeper answers only the original, so a fork would hold them for ever."""
-    return [name for name in ROSTER.get(db) if lease.TERMS.get(db, name)]
 
 
 def _allowance(db: Db, config: Config) -> str:

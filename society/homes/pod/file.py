@@ -21,9 +21,9 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from pydantic import ValidationError
 
 from habitat.errors import BadInput
-from society.features.federation.keys import Key
-from society.features.federation.pod.cargo import Cargo
-from society.features.federation.shapes import first_fault
+from society.homes.pod.cargo import Cargo
+from society.homes.pod.keys import Key
+from society.homes.pod.shapes import first_fault
 
 MAX_BYTES = 64_000_000
 MAX_UNPACKED_BYTES = 256_000_000

@@ -19,8 +19,8 @@ from habitat.secrets import Scrubber
 from habitat.store.replay_log import BEGAN, ENDED, LAST_INPUT, OPENED, REFEREED, STOPPING
 from society.features.embodiment.worlds import stage_of
 from society.lab.replay import standins
-from society.lab.replay.follower import Follower, Halt
 from society.lab.replay.record import Sitting
+from society.lab.replay.replay_store import Follower, Halt
 from society.lab.replay.standins import Recollection, RecordedModels
 from society.models.engines import describe
 from society.runtime import daemon

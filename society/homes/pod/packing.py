@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from habitat import registry
 from habitat.agent.context import settings_of
 from habitat.home import homes
 from habitat.records import distrust as trust
@@ -13,18 +14,17 @@ from habitat.settings.schema import Traits
 from habitat.store import declared, installing
 from habitat.store.db import Db
 from habitat.store.sql_table import OWN_SOURCES, Carried
-from society.features.federation import keys
-from society.features.federation.pod import manifest, passage
-from society.features.federation.pod.cargo import Cargo, Character, Rows
-from society.features.federation.pod.file import Pod
-from society.features.federation.proof import signatures
+from society.homes.pod import keys, manifest, passage
+from society.homes.pod.cargo import Cargo, Character, Rows
+from society.homes.pod.file import Pod
+from society.homes.pod.vouch import PodSignatures
 
 
 def pack(home: Path, db: Db, agent: str, micro_usd: int | None) -> Pod:
     config, key, rhythm = homes.config_of(db, home), keys.of(home, agent), RHYTHM.get(db, agent)
     settings = settings_of(db, config.agents[agent]) if agent in config.agents else Traits()
     shortest, longest = settings.heartbeat_bounds
-    vouches = signatures.of_journal(db, agent, key.public)
+    signers = registry.built_in().provided(PodSignatures)
     latest = "SELECT value FROM state WHERE owner = ? AND key = ? ORDER BY txn DESC LIMIT 1"
     carried, cursors = manifest.tables(db), manifest.cursors()
     tables = {table: rows for table in carried if (rows := _rows(db, carried, table, agent)).values}
@@ -49,7 +49,7 @@ def pack(home: Path, db: Db, agent: str, micro_usd: int | None) -> Pod:
         hearsay={source: who for source, who in _strangers(db, agent, carried) if who},
         exposures={entry: read for entry, read in _exposures(db, agent) if read},
         cursors={key: json.loads(v) for key in cursors if (v := db.value(latest, agent, key))},
-        signatures=(*vouches, *signatures.web_around(db, vouches))[::-1],
+        signatures=tuple(vouch for each in signers for vouch in each.read(db, agent, key.public)),
     )
     return Pod(key, cargo)
 

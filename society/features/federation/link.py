@@ -14,14 +14,14 @@ from habitat.agent.serving import background, listen
 from habitat.errors import BadInput
 from habitat.records import events
 from habitat.store import inputs
-from society.features.federation import keys
 from society.features.federation.bridge import news, protocol
-from society.features.federation.bridge.gate import Gate, Route
 from society.features.federation.bridge.peer import Peer, Unreachable
-from society.features.federation.escape.host import Host
+from society.features.federation.bridge.server import Gate, Route
+from society.features.federation.escape.depositor import Host
 from society.features.federation.escape.keeper import MAX_DEPOSIT_BYTES, Keeper
 from society.features.federation.handing import POLL, applied
 from society.features.federation.settings import BRIDGE, PROOF
+from society.homes.pod import keys
 from world.server import serve
 
 _POLLS_BEFORE_AN_ALERT = 30

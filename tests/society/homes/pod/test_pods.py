@@ -15,10 +15,9 @@ from habitat.home import homes, integrity
 from habitat.home.tracing import Tracer
 from habitat.records import distrust, messages
 from habitat.settings.trust import Level
-from society.features.federation import keys
-from society.features.federation.pod import file as pods
-from society.features.federation.pod import moving, packing, passage, seat
-from society.features.federation.pod.cargo import Rows
+from society.homes.pod import file as pods
+from society.homes.pod import keys, moving, packing, passage, seat
+from society.homes.pod.cargo import Rows
 from tests.homes import (
     calling,
     make_home,
@@ -28,6 +27,7 @@ from tests.homes import (
     say,
     sleep,
     small_home,
+    society,
     status,
     table,
 )
@@ -88,7 +88,7 @@ def altered(pod, name, column, change):
     return pod._replace(cargo=pod.cargo.model_copy(update={"tables": tables}))
 
 
-def test_an_agent_lives_on_in_a_home_that_had_only_a_config(lived, new, tmp_path, society):
+def test_an_agent_lives_on_in_a_home_that_had_only_a_config(lived, new, tmp_path):
     file, env = tmp_path / "ada.pod", {"SOCIETY_POD_PASSPHRASE": "pâté à l'ail"}
     society("pod", "export", lived, "ada", file, env=env)
     assert "a copy brings no money" in society("pod", "import", new, file, env=env).stdout

@@ -11,10 +11,9 @@ from habitat.life import roster
 from habitat.money.ledger import dollars
 from habitat.records.life import LIFE
 from habitat.settings import load
-from society.features.federation import keys
-from society.features.federation.pod import file as pods
-from society.features.federation.pod import packing, passage, seat
-from society.features.federation.pod.file import Pod
+from society.homes.pod import file as pods
+from society.homes.pod import keys, packing, passage, seat
+from society.homes.pod.file import Pod
 from society.runtime.units import start_command
 
 _PATIENCE = 10 * MINUTE

@@ -10,9 +10,9 @@ from habitat.errors import BadInput
 from habitat.records import distrust
 from habitat.settings.schema import Prose
 from habitat.store.installing import StoredSpec
-from society.features.federation import chain
-from society.features.federation.proof.statements import Vouch
-from society.features.federation.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod import chain
+from society.homes.pod.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod.vouch import Vouch
 
 Real = Annotated[StrictFloat, Field(allow_inf_nan=False)]
 Cell = StrictStr | Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)] | Real | None

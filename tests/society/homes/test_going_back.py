@@ -15,7 +15,7 @@ from society.homes.backups import stricter
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
 from society.homes.fork import fork, moment
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from tests.habitat.approvals.asking import GIFT, answer, doing, outcomes
 from tests.homes import edit_config, run, small_home, status
 from tests.society.features.mcp import test_wake as mcp

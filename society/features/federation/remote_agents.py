@@ -12,9 +12,9 @@ from habitat.settings.schema import AT, EVERYBODY
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from habitat.text import to_json
-from society.features.federation.chain import Page, WithheldPage
 from society.features.federation.settings import BRIDGE
-from society.features.federation.shapes import Hex32, Name, Shape
+from society.homes.pod.chain import Page, WithheldPage
+from society.homes.pod.shapes import Hex32, Name, Shape
 
 KIND = "bridge"
 _SOURCE = "far:"

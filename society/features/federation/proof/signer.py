@@ -18,7 +18,7 @@ from habitat.errors import BadInput
 from habitat.records import journal
 from habitat.store.db import Txn
 from habitat.store.state import Slot
-from society.features.federation.bridge import afar
+from society.features.federation import remote_agents
 from society.features.federation.proof import vouching
 from society.features.federation.settings import PROOF
 
@@ -44,7 +44,7 @@ def _peers_read(txn: Txn, agent: str, since: Instant) -> dict[str, str]:
     for entry in reversed(journal.tail(txn, agent, _ENTRIES_LOOKED_AT)):
         for source in entry.sources if entry.time >= since else ():
             near = sources.parse_entry_id(source)
-            if author := near[0] if near else afar.author_of(txn, source):
+            if author := near[0] if near else remote_agents.author_of(txn, source):
                 read.setdefault(author, source)
     return read
 

@@ -13,9 +13,9 @@ from habitat.errors import BadInput
 from habitat.files import atomic
 from habitat.home import homes
 from habitat.settings import load, problems, values
-from society.features.federation import keys
-from society.features.federation.pod.cargo import Cargo
-from society.features.federation.pod.file import Pod
+from society.homes.pod import keys
+from society.homes.pod.cargo import Cargo
+from society.homes.pod.file import Pod
 
 
 def planned(home: Path, cargo: Cargo) -> str | None:

@@ -14,15 +14,14 @@ from habitat.records import events
 from habitat.records.life import LIFE, ROSTER
 from habitat.store.db import Db
 from habitat.text import clip, quote
-from society.features.federation import keys
 from society.features.federation.bridge.peer import Peer, Unreachable
 from society.features.federation.bridge.protocol import DEPOSIT, Custody, Deposit, Receipt, Terms
 from society.features.federation.escape import lease, quorum
 from society.features.federation.escape.lease import STOOD_DOWN_FOR, TERMS
 from society.features.federation.handing import applied
-from society.features.federation.pod import file as pods
-from society.features.federation.pod import packing
 from society.features.federation.settings import BRIDGE, POD
+from society.homes.pod import file as pods
+from society.homes.pod import keys, packing
 
 _DEPOSITS_IN_A_ROUND = 3
 _RENEWALS_IN_A_LEASE = 8

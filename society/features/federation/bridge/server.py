@@ -13,7 +13,7 @@ from habitat.agent.context import Society
 from society.features.federation.bridge import wire
 from society.features.federation.bridge.peer import Peer
 from society.features.federation.bridge.wire import Pass
-from society.features.federation.shapes import Shape
+from society.homes.pod.shapes import Shape
 
 _TIME_TO_SEND = 5 * MINUTE
 

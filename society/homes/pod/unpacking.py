@@ -14,8 +14,8 @@ from habitat.store.schema import quoted
 from habitat.store.sql_table import Carried, VersionOf
 from habitat.store.sqlite_errors import is_machines_fault
 from habitat.text import clip, to_json
-from society.features.federation.pod import manifest
-from society.features.federation.pod.cargo import Cargo, Rows
+from society.homes.pod import manifest
+from society.homes.pod.cargo import Cargo, Rows
 
 FORMER = "former:"
 """Before a source that stayed in an earlier home, so that it is never taken for a row of this."""

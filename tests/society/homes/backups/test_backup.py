@@ -18,10 +18,10 @@ from habitat.store import marks, schema
 from habitat.store.writer import Store
 from society import cli
 from society.features.channels import outbox
-from society.features.federation import keys
 from society.homes.backups import backup
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
+from society.homes.pod import keys
 from society.runtime.backup_folder import Kind, Shelf
 from tests.daemons import until, up
 from tests.habitat.approvals.asking import GIFT, answer, doing

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from habitat.records import journal
-from society.features.federation.shapes import Hex32, Shape, Time, Whole
+from society.homes.pod.shapes import Hex32, Shape, Time, Whole
 
 
 class Page(Shape):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from habitat.agent import metabolism
 from habitat.agent.context import Society
 from habitat.errors import BadInput
+from habitat.feature import features_of
 from habitat.life import reader, roster
 from habitat.money import ledger
 from habitat.money.ledger import PostingKind, dollars
@@ -16,9 +17,9 @@ from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.store.state import Slot
 from society.features.earning import bounties
-from society.features.federation.pod import unpacking
-from society.features.federation.pod.cargo import Cargo, Lifetime
-from society.features.federation.proof import signatures
+from society.homes.pod import unpacking
+from society.homes.pod.cargo import Cargo, Lifetime
+from society.homes.pod.vouch import PodSignatures
 
 ARRIVE, LEAVE, RECLAIM = "pod arrival", "pod departure", "pod reclaim"
 A_POD = "a pod"
@@ -83,9 +84,10 @@ def _on_arrival(txn: Txn, society: Society, taken: Input) -> str:
     if LIFE.get(txn, name).born is None:
         roster.admit(txn, name)
     unpacking.unpack(txn, cargo)
-    for vouch in cargo.signatures:
-        if vouch.is_genuine():
-            signatures.keep(txn, vouch)
+    for signatures in features_of(society).provided(PodSignatures):
+        for vouch in cargo.signatures:
+            if vouch.is_genuine():
+                signatures.keep(txn, vouch)
     ARRIVAL.set(txn, name, Arrival(taken.payload["pod"], cargo.public_key, cargo.lifetime, peer))
     _resume(txn, cargo)
     money = _endow(txn, society, cargo, is_a_refugee=peer is not None)
@@ -148,7 +150,8 @@ def _on_departure(txn: Txn, society: Society, taken: Input) -> str:
 def _on_reclaim(txn: Txn, society: Society, taken: Input) -> str:
     agent = society.agent(taken.payload["agent"])
     name, life = agent.name, LIFE.get(txn, agent.name)
-    if not (life.moved or life.held):
+    has_lapsed = life.lease is not None and life.lease <= txn.time
+    if not (life.moved or life.held or has_lapsed):
         raise BadInput(f"{name} has not left, and is not held. There is nothing to reclaim.")
     LIFE.set(txn, name, life._replace(died=None, moved=None, lease=None, held=False))
     if life.moved:

@@ -15,7 +15,7 @@ from habitat.life.desk import hand_in
 from habitat.model import transcripts
 from habitat.store.db import Db, connect
 from society.homes.fork import fork, moment
-from society.lab.replay import replay
+from society.lab.replay.replaying import replay
 from society.models.rules import Rules
 from society.runtime import daemon
 from tests.habitat.memory.in_a_society.test_embedding import (

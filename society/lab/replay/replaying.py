@@ -1,0 +1,159 @@
+"""Living through a history again from its records, with no model, no key and no connection."""
+
+import json
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import anyio
+
+from actors.time import MILLISECOND, Instant, iso
+from habitat import config_file
+from habitat.errors import BadInput
+from habitat.life import roster
+from habitat.locks import home_lock
+from habitat.store.db import FILE_NAME, Db, connect
+from habitat.store.replay_log import BEGAN, ENDED
+from society.homes import copying, moments
+from society.lab.replay import audit, difference
+from society.lab.replay.record import Record, Start
+from society.lab.replay.replay_store import Follower
+from society.lab.replay.sessions import sit
+from society.lab.replay.standins import RecordedModels
+from society.runtime import plugin_record
+
+
+@dataclass
+class Verdict:
+    difference: str | None = None
+    """The first, if there is any."""
+    was_rerun: bool = False
+    """A history on the real clock is only audited."""
+    since: Instant | None = None
+    until: Instant | None = None
+    wakes: int = 0
+    calls: int = 0
+    inputs: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+def replay(home: Path, *, since: Instant | None = None) -> Verdict:
+    """The home is only read, and a daemon may be running in it."""
+    if not (home / FILE_NAME).is_file():
+        config_file.load(home)  # Leave nothing behind in a folder that is no home.
+    with tempfile.TemporaryDirectory(prefix="society-replay-") as folder:
+        scratch = Path(folder)
+        with home_lock(home, patience=200 * MILLISECOND) as is_idle:
+            copying.copy_store(home, scratch, is_idle=is_idle)
+        if not (scratch / FILE_NAME).is_file():
+            raise BadInput(f"{home} has not run yet, so there is nothing to replay.")
+        with Db(connect(scratch, "rw")) as db:
+            db.execute("PRAGMA synchronous = OFF")
+            return _verdict(home, scratch, db, since)
+
+
+def _verdict(home: Path, scratch: Path, db: Db, since: Instant | None) -> Verdict:
+    verdict, start = Verdict(until=db.last_time()), Start()
+    if roster.CLOCK.get(db) == "virtual":
+        record = Record(db)
+        start = _start(record, home, since, verdict)
+        doubted = audit.doubted(db, start.txn)
+        with closing(Follower(_stage(home, scratch, db, start), record)) as store:
+            verdict.difference = anyio.run(_rerun, store, start, doubted, verdict)
+        verdict.was_rerun = True
+    else:
+        doubted = audit.doubted(db, start.txn)
+    verdict.difference = verdict.difference or next(iter(doubted.values()), None)
+    verdict.difference = verdict.difference or next(audit.problems(db), None)
+    verdict.since = start.time or db.value("SELECT time FROM moments ORDER BY txn LIMIT 1")
+    verdict.wakes, verdict.calls, verdict.inputs = (
+        db.value(f"SELECT count(*) FROM {table} WHERE txn > ?", start.txn)
+        for table in ("wakes", "calls", "inputs")
+    )
+    return verdict
+
+
+def _start(record: Record, home: Path, since: Instant | None, verdict: Verdict) -> Start:
+    start, db = Start(), record.db
+    if (mark := record.rewritten) is not None:
+        start = Start(mark.after, mark.time)
+        verdict.notes.append(f"It starts at {iso(mark.time)}, where {json.loads(mark.value)}.")
+    whole_since = dict(record.whole_since)
+    texts_since = whole_since.pop("transcripts", 0)  # Any that are missing later were not dropped.
+    for table, time in whole_since.items():
+        verdict.notes.append(f"Before {iso(time)}, {table} are no longer kept, and not compared.")
+    dropped = db.value(
+        "SELECT max(time) FROM calls WHERE txn > ? AND time < ? AND id < coalesce("
+        "(SELECT min(id) FROM transcripts), id + 1)",
+        start.txn,
+        texts_since,
+    )
+    if dropped is not None and dropped >= (since or 0):
+        since = min(dropped + 1, db.last_time() or 0)
+        verdict.notes.append(f"The texts of the calls up to {iso(dropped)} are no longer kept.")
+    if since is not None:
+        moment = moments.first_quiet(db, home, since)
+        if not moment.is_quiet:
+            raise BadInput(f"No quiet instant comes soon after {iso(since)}. Give another --from.")
+        start = max(start, Start(moment.txn, moment.time))
+    return start
+
+
+def _stage(home: Path, scratch: Path, record: Db, start: Start) -> Path:
+    """A home as this one was at the start. It lies as deep, for the paths that lead out of it."""
+    stage = scratch.joinpath("stage", *home.resolve().parts[1:])
+    stage.mkdir(parents=True)
+    configs = record.rows("SELECT payload ->> 'text' FROM inputs WHERE kind = 'config'")
+    for path in copying.files_named(home, (text for (text,) in configs)):
+        link = (stage / path.relative_to(home)).resolve()
+        if link.is_relative_to(scratch.resolve()) and not link.exists():
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(path.resolve())
+    copying.copy_vectors(home, stage)
+    if start.txn:
+        with Db(connect(stage, "rwc")) as db:
+            record.connection.backup(db.connection)
+            moments.cut(db, start.txn)
+            copying.forget_the_folder(db, but=())
+    return stage
+
+
+async def _rerun(
+    store: Follower, start: Start, doubted: dict[int, str], verdict: Verdict
+) -> str | None:
+    verdict.notes += _changed_plugins(store.record.db, store.home)
+    record, models, cut_off = store.record, RecordedModels(store, doubted), 0
+    for sitting in record.sittings(start):
+        await sit(store, sitting, models)
+        store.commit()
+        if store.is_out_of_step or store.step is not None:
+            break
+        cut_off += sitting.mark(BEGAN) is not None and sitting.mark(ENDED) is None
+    if cut_off:
+        verdict.notes.append(
+            f"Runs that were killed, forked from or still going: {cut_off}. Each is followed as "
+            "far as it was committed."
+        )
+    through = store.made if store.is_out_of_step else record.step_after(store.made) or store.made
+    if found := difference.first(record, store, start.txn, through):
+        return found
+    if store.is_out_of_step and store.surplus:
+        return (
+            f"at {iso(store.clock.now())}, the record of a run ends, and the replay goes on to "
+            f"write to {', '.join(store.surplus)}."
+        )
+    if store.is_out_of_step and not doubted:
+        return f"at {iso(store.clock.now())}, the replay is out of step with the record's clock."
+    return None
+
+
+def _changed_plugins(record: Db, folder: Path) -> list[str]:
+    """Return a note on each plugin that has not always been as it now is."""
+    config = roster.config_in_force(record)
+    loaded = config_file.with_plugins(config, folder).plugins if config else None
+    return [
+        f"{name} is not the code that all of this history was made with."
+        for name, digest in (loaded.digests if loaded else {}).items()
+        if plugin_record.digests_ever(record, name) - {digest}
+    ]

@@ -1,0 +1,3 @@
+from tests.society.runtime.care.conftest import hook, server
+
+__all__ = ["hook", "server"]
