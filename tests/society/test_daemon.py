@@ -75,7 +75,7 @@ def test_one_agents_crashes_never_stop_another(tmp_path):
 
 
 def test_an_agent_lives_on_without_a_support_actor_that_keeps_crashing(tmp_path, monkeypatch):
-    monkeypatch.setattr(tonight, "_LAST_QUEUED", None)
+    monkeypatch.setattr(tonight, "LAST_QUEUED", None)
     home = small_home(tmp_path, agents=["Ada"])
     with pytest.raises(Failure, match="agents/Ada/tonight kept crashing"):
         run(home, "2d")

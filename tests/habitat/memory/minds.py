@@ -70,6 +70,7 @@ class Mind:
         ends = ("belief", "tail", "head")
         named = [o | {k: labels.get(o[k], o[k]) for k in ends if k in o} for o in operations]
         sound = keeper.check(batch, Reply(json.dumps(reply or answer.in_lists(named))))
+        self.store.transact(keeper.advance, batch)
         self.store.transact(keeper.commit, batch, sound, 7)
 
     def night(self, verdicts_on=lambda asked: {}):
