@@ -28,6 +28,7 @@ from habitat.settings.lowered import Lowering
 from habitat.store import inputs
 from habitat.store.db import FILE_NAME, Db, connect
 from habitat.store.writer import Store
+from society.runtime import twins
 
 
 @dataclass
@@ -84,6 +85,8 @@ class Purse:
             raise CapReached(NO_CAP, None)
         excess = self._excess.get(model, 0)
         with _written(self.home) as db:
+            if worst and (why := twins.refusal(db, self.home, self.config)):
+                raise CapReached(why, None)
             day = caps.begin_day(db, homes.wall_time(db, self.config))
             for room in caps.usages(db, day, agent, own):
                 if (room := room._replace(spent=room.spent + room.held)).is_reached(worst, excess):

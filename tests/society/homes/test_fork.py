@@ -180,7 +180,7 @@ def test_a_yes_to_an_outside_act_is_used_in_the_original_alone(tmp_path, monkeyp
     home, new = mcp.home_with(tmp_path / "home", ["pond"], agent=held), tmp_path / "new"
     run(home, "30m", doing(("pond__fish", {"bait": "worm"}), ("give", {"to": "Bo", "usd": 1})))
     answer(home, "yes", 1, 2)
-    assert "lapse in it: 1" in fork(home, new).notes[0]
+    assert "lapse in it: 1" in fork(home, new).notes[-1]
     for each, in_force in ((home, ["pond__fish", "give"]), (new, ["give"])):
         with homes.snapshot(each) as db:
             assert [permit.subject for permit in permits.in_force(db)] == in_force

@@ -5,10 +5,14 @@ import shutil
 import pytest
 
 from habitat.errors import BadInput
+from habitat.home import homes
+from habitat.money.budget import CapReached
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
+from society.runtime.purse import Purse
 from tests.homes import edit_config, run, small_home, table
 from tests.society.test_adapting import home_with, live
+from tests.society.test_caps import side_call
 
 
 def test_a_copy_made_by_hand_has_no_real_money_until_it_is_given_some(tmp_path):
@@ -34,6 +38,8 @@ def test_a_backup_restored_in_a_new_folder_spends_only_once_its_original_is_gone
     restore(new := tmp_path / "new", back_up(home).file, spent=0)
     with pytest.raises(BadInput, match="another total_cap"):
         live(new, "3h")
+    with pytest.raises(CapReached, match="another total_cap"):
+        side_call(Purse(new, homes.load_config(new), "side"))
     restore(home)
     assert live(home, "3h")
     shutil.rmtree(home)
