@@ -44,7 +44,7 @@ _LEFT_OUT = {
     health.FILE_NAME,
     archive.MANIFEST,
 }
-_FOLLOWED = {load.FILE_NAME, "DOCTRINE.md", "agents", "digests", "sites", PROMPTS, copying.KEYS}
+_FOLLOWED = {load.FILE_NAME, PROMPTS, copying.KEYS}
 _WORKSPACE_DEPTH = 3  # agents/NAME/workspace. Links inside it are never followed.
 _LARGEST_WEIGHTS = 100 * 10**6
 _UPGRADES_KEPT = 3
@@ -238,7 +238,8 @@ def _copy_store_as_it_lies(home: Path, bench: Path) -> None:
 def _copy(home: Path, name: Path, bench: Path, left_out: list[str]) -> None:
     source, target = home / name, bench / name
     is_log = name.parts[:1] + name.parts[2:] in [("agents", log.name) for log in LOGS]
-    is_followed = name.parts[0] in _FOLLOWED and len(name.parts) <= _WORKSPACE_DEPTH
+    followed = {*_FOLLOWED, *copying.from_the_store()}
+    is_followed = name.parts[0] in followed and len(name.parts) <= _WORKSPACE_DEPTH
     if is_log or name.match(".*.part") or name.match(f"{health.FILE_NAME}.*"):
         return
     if depth.is_too_deep(name):
