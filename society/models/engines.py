@@ -162,7 +162,7 @@ async def open_engines(
     engines = {}
     for name, config in configs.items():
         if config.provider == "rules":
-            model: Model = Rules(society and registry.of(society))
+            model: Model = Rules(registry.of(society) if society else None)
         elif config.provider == "python":
             if society is None:
                 raise BadInput(f"The model {name!r} is a plugin's, which this command never runs.")

@@ -15,7 +15,6 @@ from habitat.late import structlog
 from habitat.life import verbs
 from habitat.locks import home_lock
 from habitat.records import events
-from habitat.store import async_reads
 from habitat.store.db import Db, Txn
 from habitat.store.sqlite_errors import is_machines_fault
 from society.runtime.care import webhook
@@ -108,6 +107,8 @@ class Outage:
         self.is_over = True
 
     async def _is_halted(self) -> bool:
+        from habitat.store import async_reads
+
         society = self.society
         try:
             return await async_reads.read(

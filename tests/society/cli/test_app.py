@@ -62,7 +62,7 @@ def test_help_imports_no_feature_no_store_and_nothing_heavy():
 @pytest.mark.parametrize("words", [["status"], ["export", "journal"]])
 def test_reading_a_home_imports_no_heavy_library(tmp_path, words):
     modules = imported_by(words[0], small_home(tmp_path), *words[1:])
-    assert not modules & {"numpy", "structlog", "httpx2", "openai", "matplotlib", "starlette"}
+    assert not modules & {"numpy", "structlog", "httpx2", "openai", "aiosqlite", "matplotlib"}
 
 
 def test_no_two_built_in_commands_share_a_name():
