@@ -14,6 +14,7 @@ from habitat.agent.section import Section
 from habitat.agent.support import Support
 from habitat.agent.tool import Result, Step, Tool
 from habitat.errors import BadInput
+from habitat.files.layout import KERNEL, HomePath, Layout, from_the_store
 from habitat.model.baseline import Baseline
 from habitat.settings.load import Config
 from habitat.settings.schema import AgentConfig, Schema, schema_with
@@ -64,6 +65,8 @@ class Feature:
     cursors: Sequence[Cursor] = ()
     """The slots that go into a pod. Packing one runs no plugin, so only built-in ones do."""
     folders: Sequence[Folder] = ()
+    paths: Sequence[HomePath] = ()
+    """Its other files and folders in a home. Copies run no plugin, so only built-in ones count."""
     checks: Sequence[Callable[[Db], Iterable[str]]] = ()
     """Each yields what is wrong with the history. `society check` runs only the built-in ones."""
     serves: Callable[[Agent], bool] = lambda _: True
@@ -100,6 +103,8 @@ class Feature:
     """Whether a replay runs its immediate tools again, in place of using their recorded results."""
     connects: Callable[[Config], bool] = lambda _: False
     """Whether, with this config, it speaks to or listens for anyone beyond the home."""
+    listens: Callable[[Config], Iterable[tuple[str, str, int]]] = lambda _: ()
+    """Yields the port's config key, the host and the port of each server that it would open."""
     spends: Callable[[Config], bool] = lambda _: False
     """Whether, with this config, it may spend real money other than through the agents' models."""
 
@@ -138,6 +143,11 @@ class Features(tuple[Feature, ...]):
     @property
     def folders(self) -> dict[str, Folder]:
         return {folder.name: folder for each in self for folder in each.folders}
+
+    @property
+    def layout(self) -> Layout:
+        paths = (path for each in self for path in each.paths)
+        return Layout({p.name: p for p in (*KERNEL, *map(from_the_store, self.folders), *paths)})
 
     def problems(self, config: Config) -> list[str]:
         """Return what keeps the config from running."""

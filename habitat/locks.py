@@ -10,6 +10,7 @@ from actors.real_clock import RealClock
 from actors.time import MILLISECOND, Duration
 
 FILE_NAME = ".lock"
+PRIORITY_FILE_NAME = ".turnstile"
 STORE_NAME = "society.db"
 
 
@@ -79,4 +80,4 @@ def writer_priority_lock(home: Path) -> FileLock:
 
     So a command holds this while it writes, and the daemon passes through it before each batch.
     """
-    return FileLock(home / ".turnstile")
+    return FileLock(home / PRIORITY_FILE_NAME)

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+from habitat import registry
 from habitat.agent.job import Job
 from habitat.agent.section import Section
 from habitat.agent.tool import Tool
@@ -24,7 +25,6 @@ T = TypeVar("T")
 
 ENTRY_POINTS = "society.plugins"
 _MAX_BYTES = 1_000_000
-_WRITTEN_BY_AGENTS = ("agents", "sites", "digests")
 
 
 def load(config: Config, folder: Path) -> Plugins:
@@ -85,8 +85,9 @@ def _package(name: str) -> tuple[ModuleType, str]:
 
 
 def refuse_what_agents_write(name: str, path: Path) -> None:
+    layout = registry.built_in().layout
     for parent in path.parents:
-        if parent.name.lower() in _WRITTEN_BY_AGENTS and (parent.parent / FILE_NAME).exists():
+        if layout[parent.name.lower()].agents_write and (parent.parent / FILE_NAME).exists():
             raise BadInput(
                 f"The plugin {name} lies in {parent}, where agents write, so it is never run. "
                 f"Read it, and then copy it beside {FILE_NAME}."

@@ -19,6 +19,7 @@ from habitat.text import to_json
 from society.homes import experiment_folder
 from society.lab.experiment import results
 from society.lab.experiment.study import study_of
+from society.lab.feature import REPORT
 from society.lab.report import command
 
 __all__ = ["BadInput", "Experiment", "Failure", "Home", "open", "open_experiment"]
@@ -167,7 +168,7 @@ def _typed(value: str | timedelta | datetime | None) -> str:
 
 
 def _report(folder: Path, out: str | os.PathLike[str] | None) -> Path:
-    file = folder / command.FILE_NAME if out is None else _absolute(out)
+    file = folder / REPORT if out is None else _absolute(out)
     _outside_any_loop(lambda: command.write(folder, file))
     return file
 

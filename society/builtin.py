@@ -22,5 +22,6 @@ FOLDERS = (
     "society.features.importing",
     "society.homes",
     "society.runtime.care",
+    "society.lab",
 )
 """Where no feature says otherwise, this is the order of their sections, tools and guards."""

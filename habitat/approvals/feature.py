@@ -7,10 +7,21 @@ from actors.actor import Child
 from habitat.agent.context import Society
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Result, Step
-from habitat.approvals import acts, answers, filing, permits, requests, sections, selves, tables
+from habitat.approvals import (
+    acts,
+    answers,
+    filing,
+    permits,
+    requests,
+    sections,
+    selves,
+    tables,
+    tickets,
+)
 from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.feature import Feature
+from habitat.files import layout
 from habitat.life.desk import apply_waiting
 from habitat.records import events, percepts
 from habitat.sources import OPERATOR
@@ -76,4 +87,5 @@ FEATURE = Feature(
     },
     on_open=_lapse_what_was_copied,
     on_start=_apply_lapses,
+    paths=(layout.local(tickets.FOLDER, follows_history=True),),
 )

@@ -10,21 +10,21 @@ from actors.real_clock import system_time
 from actors.time import SECOND
 from habitat.files.depth import DEEPEST
 
-_FOLDERS = ("agents", "digests")
 _CLOCK_GRAIN = 2 * SECOND
 """The coarsest with which a file system notes a change."""
 
 
 def close_to_others(home: Path) -> None:
     """The store and the agents' folders too, which may be links, or lie in a folder like /tmp."""
-    from habitat.store.db import (
-        STORE_FILES,  # Every command imports this module, and few the store.
-    )
+    # Every command imports this module, and few the store.
+    from habitat.files.layout import KERNEL
+    from habitat.store.db import STORE_FILES
 
+    folders = [path.name for path in KERNEL if path.agents_write]
     if home.stat().st_mode & stat.S_ISVTX:
-        for name in _FOLDERS:
+        for name in folders:
             (home / name).mkdir(exist_ok=True)
-    for path in (home, *(home / name for name in (*STORE_FILES, *_FOLDERS))):
+    for path in (home, *(home / name for name in (*STORE_FILES, *folders))):
         close(path)
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from habitat.errors import BadInput
 from habitat.feature import Feature, Finding
-from habitat.memory import edits, embedders, embedding, jobs, section, tables, tools
+from habitat.files.layout import Forked, HomePath
+from habitat.memory import edits, embedders, embedding, jobs, section, tables, tools, vector_cache
 from habitat.memory.baseline import BASELINE
 from habitat.memory.settings import MEMORY
 from habitat.settings.load import Config, fold
@@ -54,4 +55,9 @@ FEATURE = Feature(
     validate=embedding.validate,
     diagnose=_diagnose,
     baseline=BASELINE,
+    paths=(
+        HomePath(
+            vector_cache.FOLDER, Forked.FROM_AN_IDLE_HOME, backed_up=False, follows_history=True
+        ),
+    ),
 )

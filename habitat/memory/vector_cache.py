@@ -13,6 +13,8 @@ from pathlib import Path
 from habitat.late import np
 from habitat.memory.embedders import Vectors
 
+FOLDER = "cache"
+
 
 def quantise(vectors: Vectors) -> list[bytes]:
     """Return a byte for each number. Only direction matters, so each row uses the whole range."""
@@ -22,7 +24,7 @@ def quantise(vectors: Vectors) -> list[bytes]:
 
 class VectorCache:
     def __init__(self, home: Path, identity: str) -> None:
-        self.folder = home / "cache" / f"vectors-{_digest(identity).hex()[:16]}"
+        self.folder = home / FOLDER / f"vectors-{_digest(identity).hex()[:16]}"
         self._file = self.folder / "vectors.db"
 
     def get(self, texts: Sequence[str]) -> dict[str, bytes]:

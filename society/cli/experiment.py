@@ -100,6 +100,7 @@ def experiment(
     except KeyboardInterrupt:
         print("Stopped. Nothing is lost: the same command goes on from here.", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
+    from society.lab.feature import REPORT
     from society.lab.report import publishing
     from society.lab.statistics import wording
 
@@ -108,7 +109,7 @@ def experiment(
         print(to_json(publishing.as_json(found, findings)))
     else:
         print(printable("\n".join(["", *wording.lines(findings)])))
-        view.show_end(found, folder / publishing.REPORT)
+        view.show_end(found, folder / REPORT)
     _fail_unless_whole(found)
 
 

@@ -42,12 +42,13 @@ def report(
     It calls no model and spends nothing, unless --label is given. Labels are kept in the home, so
     that each is paid for once.
     """
+    from society.lab.feature import REPORT
     from society.lab.report import command, page
 
     if not label and (model, cap, bouts) != (None, None, None):
         raise BadInput("--model, --cap and --bouts are for labelling. Add --label.")
     command.check(folder)
-    page.check_writable(out := out or folder / command.FILE_NAME)
+    page.check_writable(out := out or folder / REPORT)
     stopped = _label(folder, model, cap or _CAP, bouts or _BOUTS) if label else None
     command.write(folder, out)
     print(printable(f"The report is in {out}."))

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from habitat.feature import Feature
+from habitat.files.layout import Forked, HomePath, local
 from habitat.home.homes import BeforeUpgrade
 from society.homes.backups import lost_acts, since
-from society.homes.pod import passage
+from society.homes.pod import keys, passage
+from society.runtime import backup_folder
 
 
 def _back_up(home: Path) -> None:
@@ -24,4 +26,5 @@ FEATURE = Feature(
         **passage.HANDLERS,
     },
     provides=(BeforeUpgrade(_back_up),),
+    paths=(HomePath(keys.FOLDER, Forked.WITH_KEYS), local(backup_folder.FOLDER)),
 )

@@ -1,6 +1,5 @@
 """A new home as another is, or was, with changes. From there it goes on by itself."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -15,10 +14,12 @@ from habitat import config_file, registry
 from habitat.approvals import permits
 from habitat.errors import BadInput
 from habitat.files.editable import EditableFiles
+from habitat.files.layout import Forked
 from habitat.home import homes, reach
+from habitat.home.hooks import BeforeFork, InUnconnectedFork
 from habitat.life import roster
 from habitat.locks import home_lock
-from habitat.memory import embedding
+from habitat.memory import embedding, vector_cache
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
 from habitat.secrets import REDACTED, Scrubber
@@ -29,18 +30,16 @@ from habitat.store.db import FILE_NAME, Db, connect
 from habitat.store.sql_table import InFork
 from habitat.store.state import EVERYONE
 from habitat.store.writer import Store
-from society.features.embodiment.settings import WORLD
 from society.homes import config_changes, copying, moments
 from society.homes.backups import lost_acts, since
 from society.homes.forget import remains, removal
 from society.homes.forget.listing import Mention
-from society.homes.hooks import InUnconnectedFork
 
 _TOTAL_CAP = "budget.total_cap"
 
 
 @dataclass(frozen=True)
-class Forked:
+class ForkResult:
     time: Instant | None
     """Where its history ends. None if the parent had never run."""
     was_running: bool
@@ -70,7 +69,7 @@ def fork(
     live: bool = False,
     keys: bool = False,
     sponsored: bool = False,
-) -> Forked:
+) -> ForkResult:
     """The new folder appears whole, or not at all. Raises BadInput.
 
     It has real money only if it is given a total_cap, or is `sponsored`: its caller then runs it,
@@ -81,10 +80,10 @@ def fork(
     new.parent.mkdir(parents=True, exist_ok=True)
     # It is made beside its final place, so that a path in its config leads to the same file.
     with tempfile.TemporaryDirectory(prefix=".fork-", dir=new.resolve().parent) as scratch:
-        making = _Making(home, Path(scratch), is_whole=at is None and forget is None)
-        making.copy()
-        later = None if at is None or sponsored else making.outside_acts(written)
-        text = written.text if at is None else making.go_back(at, written)
+        builder = _ForkBuilder(home, Path(scratch), is_whole=at is None and forget is None)
+        builder.copy()
+        later = None if at is None or sponsored else builder.outside_acts(written)
+        text = written.text if at is None else builder.go_back(at, written)
         inherited = {written.caps.total, config_changes.parsed(text).caps.total, None}
         is_given_money = config_changes.names(settings or {}, _TOTAL_CAP) or bool(
             config and config_changes.parsed(config).caps.total not in inherited
@@ -93,20 +92,21 @@ def fork(
             config_changes.parsed(config or text).text, settings or {}, model, clock
         )
         if not (sponsored or is_given_money):
-            text = making.without_money(text)
+            text = builder.without_money(text)
         if forget is not None:
-            text = making.forget(forget, text)
+            text = builder.forget(forget, text)
         if reach.connects(config_changes.parsed(text)) and not live:
             text = config_changes.changed(text, {"society.live": False}, None, None)
-            making.notes.append("It connects to nobody: its society.toml says live = false.")
-        _check_scene(config_changes.parsed(text), home, new)
-        making.settle(config_changes.parsed(text), is_changed=text != written.text, with_keys=keys)
+            builder.notes.append("It connects to nobody: its society.toml says live = false.")
+        for hook in registry.built_in().provided(BeforeFork):
+            hook.check(config_changes.parsed(text), home, new)
+        builder.settle(config_changes.parsed(text), is_changed=text != written.text, with_keys=keys)
         if later is not None:
-            making.hold_repeats(config_changes.parsed(text), later)
+            builder.hold_repeats(config_changes.parsed(text), later)
         if forget is not None:
-            making.notes += remains.check(making.folder, forget)
-        making.folder.rename(new.resolve())
-    return Forked(making.time, not making.is_idle, making.notes)
+            builder.notes += remains.check(builder.folder, forget)
+        builder.folder.rename(new.resolve())
+    return ForkResult(builder.time, not builder.is_idle, builder.notes)
 
 
 def check_place(home: Path, new: Path) -> None:
@@ -116,7 +116,7 @@ def check_place(home: Path, new: Path) -> None:
         raise BadInput(f"{new} already exists. Name a new folder.")
 
 
-class _Making:
+class _ForkBuilder:
     def __init__(self, home: Path, folder: Path, *, is_whole: bool) -> None:
         self.home, self.folder = home, folder
         self.is_whole = is_whole
@@ -139,7 +139,7 @@ class _Making:
                 kept.add(InFork.KEPT_IF_WHOLE)
             if self.is_whole and self.is_idle:
                 kept.add(InFork.KEPT_WITH_FILES)
-            copying.forget_the_folder(store, but=kept)
+            copying.empty_local_tables(store, but=kept)
             since.drop_waiting_answers(store)
 
     def outside_acts(self, config: Config) -> lost_acts.Record:
@@ -187,7 +187,7 @@ class _Making:
     def forget(self, mentions: Sequence[Mention], config_text: str) -> str:
         """Returns the config, with the same passages removed."""
         self._forgets = True
-        shutil.rmtree(self.folder / copying.CACHE, ignore_errors=True)
+        shutil.rmtree(self.folder / vector_cache.FOLDER, ignore_errors=True)
         with closing(Store(self.folder, VirtualClock(self.time or 0))) as store:
             return removal.remove(store, mentions, config_text)
 
@@ -196,8 +196,9 @@ class _Making:
         home, folder = self.home, self.folder
         if not self.is_whole:
             copying.copy_files(home, self._other_files(config), folder)
-        if with_keys and (home / copying.KEYS).is_dir():
-            copying.copy_files(home, [home / copying.KEYS], folder)
+        if with_keys:
+            keys = registry.built_in().layout.names(lambda path: path.forked is Forked.WITH_KEYS)
+            copying.copy_files(home, map(Path, keys), folder)
         if is_changed or not self.is_whole:
             (folder / load.FILE_NAME).unlink(missing_ok=True)  # It may be a link.
             (folder / load.FILE_NAME).write_text(config.text, "utf-8")
@@ -228,13 +229,14 @@ class _Making:
                 pass
 
     def _other_files(self, config: Config) -> list[Path]:
-        others = copying.files_of_any_time(self.home)
+        """Return the names to copy of which the store has no versions."""
+        others = copying.files_from(self.home, Forked.UNLESS_FORGETTING)
         if not self._forgets:
             return others
         named = copying.files_named(self.home, [config.text])
-        needed = [path for path in named if ".." not in path.relative_to(self.home).parts]
-        needed += [path for path in others if path.name in copying.WITHOUT_PROSE]
-        if left := [p.name for p in others if p not in needed and p.name != load.FILE_NAME]:
+        needed = [name for name in named if ".." not in name.parts]
+        needed += copying.files_from(self.home, Forked.ALWAYS)
+        if left := [name.name for name in others if name not in needed]:
             self.notes.append(f"Not copied, as they may hold it too: {', '.join(left)}.")
         return needed
 
@@ -248,18 +250,6 @@ class _Making:
             )
         store.transact(roster.CLOCK.set, EVERYONE, clock)
         replay_log.record(store, replay_log.REWRITTEN, "it was forked from the other clock")
-
-
-def _check_scene(config: Config, home: Path, new: Path) -> None:
-    if (scene := config.file[WORLD].scene) is None:
-        return
-    file = Path(scene).expanduser()
-    leaves_home = Path(os.path.normpath(file)).parts[:1] == ("..",)
-    if leaves_home and (new / file).resolve() != (home / file).resolve():
-        raise BadInput(
-            f"A copy in {new} would not find the scene {scene!r}, which lies outside {home}. "
-            "Move it into the home, or give its whole path under [world]."
-        )
 
 
 def _allowance(db: Db, config: Config) -> str:

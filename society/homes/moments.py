@@ -1,26 +1,21 @@
 """Choosing a moment of a history, and making a copy of the store end there."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-import anyio
-
 from actors.time import MINUTE, Instant, iso
-from habitat import config_file
+from habitat import registry
 from habitat.agent.context import STARTED
 from habitat.errors import BadInput
 from habitat.home import homes
+from habitat.home.hooks import AtRest
 from habitat.life import roster
 from habitat.memory import keywords
 from habitat.settings import values
 from habitat.settings.load import Config
-from habitat.settings.table import is_reference
 from habitat.store import past
 from habitat.store.db import Db
-from society.features.embodiment.settings import NO_WORLD, WORLD
-from society.features.embodiment.worlds import explained, load_kind, maker_of
 
 GRACE = 10 * MINUTE
 """As long as a run waits for a quiet instant at which to stop."""
@@ -64,9 +59,12 @@ def first_quiet(db: Db, home: Path, time: Instant) -> Moment:
         )
     ]
     later = "SELECT max(txn), time FROM moments WHERE txn > ? AND txn <= ? GROUP BY time"
-    with _worlds(db, home, config_after(db, first)) as is_at_rest:
+    config, hooks = config_after(db, first), registry.built_in().provided(AtRest)
+    with ExitStack() as stack:
+        tests = [stack.enter_context(hook.open(db, home, config)) for hook in hooks]
         for txn, instant in [(first, time), *db.rows(f"{later} ORDER BY time", first, last)]:
-            if not any(began <= txn < ended for began, ended in spans) and is_at_rest(txn, instant):
+            is_busy = any(began <= txn < ended for began, ended in spans)
+            if not is_busy and all(is_at_rest(txn, instant) for is_at_rest in tests):
                 return Moment(txn, instant, is_quiet=True)
     return Moment(first, time, is_quiet=False)
 
@@ -94,37 +92,3 @@ def _start(db: Db) -> Instant:
     if (start := STARTED.get(db)) is None:
         raise BadInput("This society has not run yet, so it has no past.")
     return start
-
-
-@contextmanager
-def _worlds(db: Db, home: Path, config: Config) -> Iterator[Callable[[int, Instant], bool]]:
-    """Yields a test of whether all were at rest after a transaction. Ask it in rising order."""
-    society = config.file.society
-    if society.world == NO_WORLD:
-        yield lambda _txn, _time: True
-        return
-    if is_reference(society.world):
-        config = config_file.with_plugins(config, home)
-    kind = load_kind(maker_of(config), config.file[WORLD], home, society.seed)
-    worlds: dict[str, dict[str, str | None]] = {}
-    known = 0
-
-    def is_at_rest(txn: int, time: Instant) -> bool:
-        nonlocal known
-        for world, key, value, _ in db.execute(
-            "SELECT world, key, value, max(txn) FROM world_parts"
-            " WHERE txn > ? AND txn <= ? GROUP BY world, key",
-            known,
-            txn,
-        ):
-            if world.partition("/")[0] == society.world:
-                worlds.setdefault(world, {})[key] = value
-        known = txn
-        snapshots = ({k: v for k, v in each.items() if v is not None} for each in worlds.values())
-        with explained():
-            return all(kind.open(time, snapshot).at_rest() for snapshot in snapshots)
-
-    try:
-        yield is_at_rest
-    finally:
-        anyio.run(kind.aclose)

@@ -6,6 +6,7 @@ from functools import partial
 from actors.actor import Child
 from habitat.agent.context import Society
 from habitat.feature import Feature
+from habitat.home.hooks import ActsOutside
 from habitat.settings.load import Config
 from society.features.channels import checks, connections, intake, outbox, sections, tables, tool
 from society.features.channels.baseline import BASELINE
@@ -40,4 +41,5 @@ FEATURE = Feature(
     validate=checks.validate,
     diagnose=checks.diagnose,
     baseline=BASELINE,
+    provides=(ActsOutside(posts=connects),),
 )

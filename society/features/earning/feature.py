@@ -12,6 +12,7 @@ from habitat.agent.section import Place, Section
 from habitat.agent.voice import spoken
 from habitat.errors import BadInput
 from habitat.feature import Feature
+from habitat.home.hooks import BeforeDeparture, PaymentInput
 from habitat.money.ledger import dollars
 from habitat.records.percepts import Percept
 from habitat.sources import OPERATOR
@@ -96,4 +97,5 @@ FEATURE = Feature(
     tools=board.tools,
     hosts=_hosts,
     inputs={notices.KIND: payments.on_payment, "bounty": _on_bounty},
+    provides=(PaymentInput(notices.KIND), BeforeDeparture(bounties.withdraw)),
 )

@@ -5,8 +5,10 @@ from habitat.agent.context import Agent
 from habitat.agent.tool import Tool
 from habitat.approvals.acts import NoApprovedCalls
 from habitat.feature import Feature
+from habitat.home.hooks import AtRest, BeforeFork
 from society.features.embodiment import (
     checks,
+    forking,
     notebook,
     sight,
     stretches,
@@ -45,8 +47,12 @@ FEATURE = Feature(
     hosts=worlds.hosts,
     service=worlds.open_worlds,
     inputs={trial.INPUT: trial.on_input},
-    # A trial runs in a copy, and the yes was given in the original.
-    provides=(NoApprovedCalls(lambda agent: trial.trial_of(agent) is not None),),
+    provides=(
+        # A trial runs in a copy, and the yes was given in the original.
+        NoApprovedCalls(lambda agent: trial.trial_of(agent) is not None),
+        AtRest(forking.at_rest),
+        BeforeFork(forking.check_scene),
+    ),
     reruns_in_replay=True,
     validate=checks.validate,
     diagnose=checks.diagnose,

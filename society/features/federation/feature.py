@@ -8,14 +8,15 @@ from habitat.agent.serving import background
 from habitat.agent.tool import Tool
 from habitat.errors import BadInput
 from habitat.feature import Feature
+from habitat.home.hooks import AfterRestore, InUnconnectedFork
 from habitat.records.life import LIFE
+from habitat.settings.load import Config
 from society.features.federation import checks, tables
 from society.features.federation.baseline import BASELINE
 from society.features.federation.bridge import neighbours, news
 from society.features.federation.escape import deposits, lease
 from society.features.federation.proof import signatures, signer
 from society.features.federation.settings import BRIDGE, POD, PROOF
-from society.homes.hooks import AfterRestore, InUnconnectedFork
 from society.homes.pod.vouch import PodSignatures
 
 
@@ -50,6 +51,11 @@ async def _service(society: Society) -> AsyncIterator[None]:
         yield
 
 
+def _listens(config: Config) -> Iterator[tuple[str, str, int]]:
+    if (table := config.file[BRIDGE]).peers:
+        yield "bridge.port", table.host, table.port
+
+
 FEATURE = Feature(
     name="federation",
     settings=(PROOF, POD, BRIDGE),
@@ -69,4 +75,5 @@ FEATURE = Feature(
         InUnconnectedFork(lease.end_all),
         PodSignatures(signatures.for_pod, signatures.keep),
     ),
+    listens=_listens,
 )

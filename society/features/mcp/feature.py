@@ -14,6 +14,7 @@ from habitat.agent.outside_tools import offered_name
 from habitat.agent.tool import Tool
 from habitat.errors import BadInput, Failure
 from habitat.feature import Feature, Finding
+from habitat.home.hooks import ActsOutside
 from habitat.model.protocol import ToolSpec
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
@@ -160,4 +161,5 @@ FEATURE = Feature(
     connects=lambda config: bool(_grants(config)),
     validate=_validate,
     diagnose=_diagnose,
+    provides=(ActsOutside(has_tools=lambda settings: bool(settings[MCP_GRANTS])),),
 )

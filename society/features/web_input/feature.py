@@ -77,6 +77,11 @@ def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterato
             yield Finding("error", f"webhooks.{name}", str(missing))
 
 
+def _listens(config: Config) -> Iterator[tuple[str, str, int]]:
+    if (table := config.file[WEBHOOKS]).senders:
+        yield "webhooks.port", table.host, table.port
+
+
 FEATURE = Feature(
     name="web_input",
     settings=(WEB, WEBHOOKS, FEEDS),
@@ -92,4 +97,5 @@ FEATURE = Feature(
     },
     validate=_validate,
     diagnose=_diagnose,
+    listens=_listens,
 )

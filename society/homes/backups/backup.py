@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from actors.real_clock import RealClock, system_time
 from actors.time import MINUTE
-from habitat import config_file
-from habitat.approvals import tickets
+from habitat import config_file, registry
 from habitat.errors import BadInput, Failure
-from habitat.files import atomic, copies, depth, ownership
+from habitat.files import atomic, copies, ownership
+from habitat.files.layout import Forked
 from habitat.files.logs import LOGS
 from habitat.home import homes, integrity
 from habitat.locks import FileLock
@@ -28,25 +28,10 @@ from habitat.store.sqlite_errors import is_machines_fault
 from habitat.text import clip
 from society.homes import copying
 from society.homes.backups import archive
-from society.runtime import health
+from society.homes.walking import Found, names_in, walk
 from society.runtime.backup_folder import FOLDER, Kind, Shelf
-from society.runtime.care import logs
 from society.runtime.care.settings import CARE
 
-OF_THE_FOLDER = {".lock", ".turnstile", FOLDER, logs.FOLDER, ".git"}
-"""Neither backed up nor restored."""
-
-_LEFT_OUT = {
-    *OF_THE_FOLDER,
-    *STORE_FILES,
-    tickets.FOLDER,
-    copying.CACHE,
-    health.FILE_NAME,
-    archive.MANIFEST,
-}
-_FOLLOWED = {load.FILE_NAME, PROMPTS, copying.KEYS}
-_WORKSPACE_DEPTH = 3  # agents/NAME/workspace. Links inside it are never followed.
-_LARGEST_WEIGHTS = 100 * 10**6
 _UPGRADES_KEPT = 3
 _OF_DAMAGE = (sqlite3.DatabaseError, BadInput, ValueError, LookupError, TypeError, ArithmeticError)
 """What reading nonsense can raise."""
@@ -131,12 +116,6 @@ def workbench(folder: Path) -> Iterator[Path]:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def is_weights(path: Path) -> bool:
-    """A model's, which no backup holds."""
-    is_model = path.suffix in (".gguf", ".onnx") and path.is_file()
-    return is_model and path.stat().st_size >= _LARGEST_WEIGHTS
-
-
 def _is_current(db: Db) -> bool:
     return bool(db.value("PRAGMA user_version") == max(schema.migrations()))
 
@@ -206,12 +185,33 @@ def _shelve(draft: Path, shelf: Shelf, kind: Kind) -> Path:
 
 
 def _gather_files(home: Path, bench: Path) -> list[str]:
-    """Before the store, so that none is newer than it. Returns those left out."""
-    left_out: list[str] = []
-    for path in sorted(home.iterdir()):
-        if path.name not in _LEFT_OUT:
-            _copy(home, Path(path.name), bench, left_out)
-    return left_out
+    """Copy the files before the store, so that none is newer than it. Return those left out."""
+    layout, left_out = registry.built_in().layout, list[str]()
+    tops = (name for name in names_in(home) if layout[name.name].backed_up)
+    ours = layout.names(lambda path: Forked.NEVER < path.forked < Forked.UNLESS_FORGETTING)
+    for name, found in walk(
+        home, tops, follow=ours, skip=_is_passed_over, on_too_deep=left_out.append
+    ):
+        source, target = home / name, bench / name
+        with suppress(FileNotFoundError):  # A daemon has removed it meanwhile.
+            if found is not Found.LINK and source.is_symlink():
+                _refuse_anothers(home, source)
+            if found is Found.LINK:
+                target.symlink_to(source.readlink())
+            elif found is Found.FOLDER:
+                target.mkdir()
+                target.chmod(source.stat().st_mode | 0o700)
+            elif found is Found.WEIGHTS:
+                left_out.append(str(name))
+            else:
+                shutil.copy(source, target)
+    return list(dict.fromkeys(left_out))
+
+
+def _is_passed_over(name: Path) -> bool:
+    """Whether it is a log that the store can write anew, a draft, or in the manifest's place."""
+    is_log = name.parts[:1] + name.parts[2:] in [("agents", log.name) for log in LOGS]
+    return is_log or name.match(".*.part") or name.parts[0] == archive.MANIFEST
 
 
 def _gather_store(home: Path, bench: Path, *, is_running: bool) -> None:
@@ -235,32 +235,6 @@ def _copy_store_as_it_lies(home: Path, bench: Path) -> None:
             shutil.copy(home / name, bench / name)
 
 
-def _copy(home: Path, name: Path, bench: Path, left_out: list[str]) -> None:
-    source, target = home / name, bench / name
-    is_log = name.parts[:1] + name.parts[2:] in [("agents", log.name) for log in LOGS]
-    followed = {*_FOLLOWED, *copying.from_the_store()}
-    is_followed = name.parts[0] in followed and len(name.parts) <= _WORKSPACE_DEPTH
-    if is_log or name.match(".*.part") or name.match(f"{health.FILE_NAME}.*"):
-        return
-    if depth.is_too_deep(name):
-        left_out += {depth.beginning(name)}.difference(left_out)
-        return
-    with suppress(FileNotFoundError):  # A daemon has removed it meanwhile.
-        if is_followed and source.is_symlink():
-            _refuse_anothers(home, source)
-        if source.is_symlink() and not is_followed:
-            target.symlink_to(source.readlink())
-        elif source.is_dir():
-            target.mkdir()
-            target.chmod(source.stat().st_mode | 0o700)
-            for inner in sorted(source.iterdir()):
-                _copy(home, name / inner.name, bench, left_out)
-        elif is_weights(source):
-            left_out.append(str(name))
-        elif source.is_file():
-            shutil.copy(source, target)
-
-
 def _refuse_anothers(home: Path, link: Path) -> None:
     """The backup will be the owner's to read, so root must not fetch what the owner could not."""
     if (owner := ownership.visited(home)) and link.stat().st_uid != owner.st_uid:
@@ -270,7 +244,10 @@ def _refuse_anothers(home: Path, link: Path) -> None:
 def _drop_stale_copies(db: Db, home: Path, bench: Path) -> None:
     """What a daemon has since written would pass for edited or deleted. It is written anew."""
     forget = "DELETE FROM copies WHERE path = ?"
-    for (where,) in db.rows("SELECT path FROM copies WHERE path GLOB 'sites/*'"):
+    in_folder = "SELECT path FROM copies WHERE path GLOB ? || '/*'"
+    for (where,) in (
+        row for name in registry.built_in().folders for row in db.rows(in_folder, name)
+    ):
         if not (bench / where).is_file() and os.path.lexists(home / where):
             db.execute(forget, where)
     versions = "SELECT text FROM documents WHERE agent = ? AND path = ? AND text NOT NULL"

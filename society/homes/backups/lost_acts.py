@@ -11,19 +11,19 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from actors.time import DAY, Duration, Instant
+from habitat import registry
 from habitat.agent.draft import Draft
 from habitat.agent.outside_tools import is_outside_tool
 from habitat.agent.tool import Result, Step
 from habitat.approvals import acts
 from habitat.errors import BadInput
+from habitat.home.hooks import ActsOutside
 from habitat.memory import words
 from habitat.model.replies import InvalidReply, parse_object
 from habitat.records.life import ROSTER
 from habitat.settings.load import Config
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
-from society.features.channels import feature as channels
-from society.features.mcp.settings import MCP_GRANTS
 
 _POST = "post"
 _ANY = "*"
@@ -62,7 +62,7 @@ LOST = Slot[Lost]("lost acts", Lost, Lost())
 
 
 def record_of(db: Db, config: Config) -> Record:
-    made = db.execute(_MADE, channels.connects(config))
+    made = db.execute(_MADE, any(each.posts(config) for each in _outside()))
     return Record(
         Counter((time, agent, tool, _digest(tool, text)) for time, agent, tool, text in made),
         {name: lost for name in ROSTER.get(db) if (lost := LOST.get(db, name)) != Lost()},
@@ -73,7 +73,11 @@ def record_of(db: Db, config: Config) -> Record:
 def between(db: Db, config: Config, later: Record | None, unseen: Duration) -> dict[str, Any]:
     """What `db` lacks, for `take_in`. With no record, any outside tool may have been used."""
     if later is None:
-        granted = (name for name, settings in config.agents.items() if settings[MCP_GRANTS])
+        granted = (
+            name
+            for name, settings in config.agents.items()
+            if any(each.has_tools(settings) for each in _outside())
+        )
         return {name: {"tools": [_ANY], "calls": [], "lasts": max(unseen, DAY)} for name in granted}
     own = record_of(db, config)
     tools: dict[str, set[str]] = {}
@@ -119,6 +123,10 @@ async def guard(draft: Draft, step: Step) -> Result | None:
         return Result(f"{_WHY} {acts.hold(draft, step, _WHY)}")
     except BadInput as refusal:
         return Result(str(refusal), failed=True)
+
+
+def _outside() -> list[ActsOutside]:
+    return registry.built_in().provided(ActsOutside)
 
 
 def _is_a_repeat(db: Db, agent: str, lost: Lost, step: Step) -> bool:

@@ -10,33 +10,28 @@ from typing import NamedTuple
 
 from actors.real_clock import RealClock, system_time
 from actors.time import SECOND, Instant, to_datetime
-from habitat import config_file, prompts, registry
+from habitat import config_file, registry
 from habitat.approvals import permits, tickets
 from habitat.errors import BadInput, Failure
-from habitat.files import atomic, copies, depth, ownership
+from habitat.files import atomic, copies, ownership
 from habitat.home import homes, reach
 from habitat.life import roster
 from habitat.life.desk import apply_waiting
 from habitat.locks import home_lock
 from habitat.money import watermark
 from habitat.money.caps import real_spend
-from habitat.records import documents
 from habitat.settings import load
 from habitat.settings.load import Config
 from habitat.store import schema
-from habitat.store.db import FILE_NAME, STORE_FILES, Db, connect
+from habitat.store.db import FILE_NAME, Db, connect
 from habitat.store.sqlite_errors import is_corruption
 from habitat.store.writer import Store
 from society.homes.backups import archive, backup, since, stricter
 from society.homes.backups.since import Since
-from society.homes.copying import CACHE, KEYS
+from society.homes.pod import keys
+from society.homes.walking import is_weights, names_in, walk
 from society.runtime.backup_folder import FOLDER, Shelf
 
-_OF_ITS_HISTORY = {
-    *STORE_FILES,
-    *("agents", "digests", CACHE, tickets.FOLDER, documents.DOCTRINE, prompts.FOLDER),
-}
-"""These go even if the backup has none. Anything else that it lacks stays."""
 _OTHERS_NAMED = 3
 
 
@@ -142,12 +137,12 @@ def _keep_limits(home: Path, bench: Path, later: Since) -> Iterator[str]:
     changed: list[str] = []
     for now, agents in nows:
         try:
-            config, keys = stricter.tightened(config, now, agents)
-            if keys:
+            config, tighter = stricter.tightened(config, now, agents)
+            if tighter:
                 _check(bench, config)
         except BadInput:
-            config, keys = now, ["all of it, as the two do not fit together"]
-        changed += keys
+            config, tighter = now, ["all of it, as the two do not fit together"]
+        changed += tighter
     if config.text != first.text:
         (bench / load.FILE_NAME).write_text(config.text, "utf-8")
         with homes.at_rest(bench):
@@ -189,25 +184,26 @@ def _could_take_over(home: Path, in_force: Config) -> bool:
 
 def _keep_later_keys(home: Path, bench: Path) -> None:
     """Peers may know them by now."""
-    for key in home.glob(f"{KEYS}/*"):
-        if key.is_file() and not (kept := bench / KEYS / key.name).exists():
+    for key in home.glob(f"{keys.FOLDER}/*"):
+        if key.is_file() and not (kept := bench / keys.FOLDER / key.name).exists():
             kept.parent.mkdir(mode=0o700, exist_ok=True)
             shutil.copy2(key, kept)
 
 
 def _bring_back_weights(aside: Path, home: Path) -> None:
     """Their folder came back without them, and the operator is told to remove what is aside."""
-    for file in list(filter(backup.is_weights, depth.files_in(aside))):
-        place = home / file.relative_to(aside)
-        if not os.path.lexists(place):
-            place.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(file, place)
+    for name, _ in list(walk(aside, names_in(aside), on_too_deep=lambda _: None)):
+        if is_weights(aside / name) and not os.path.lexists(home / name):
+            (home / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(aside / name, home / name)
 
 
 def _swap(home: Path, bench: Path) -> Path | None:
     """society.toml leaves first and comes last, so a home that is half restored cannot run."""
-    coming = {path.name for path in bench.iterdir()} - backup.OF_THE_FOLDER
-    replaced = {*coming, *_OF_ITS_HISTORY, *registry.built_in().folders}
+    layout = registry.built_in().layout
+    staying = layout.names(lambda path: not (path.backed_up or path.follows_history))
+    coming = {path.name for path in bench.iterdir()} - staying
+    replaced = coming | layout.names(lambda path: path.follows_history)
     leaving = {name for name in replaced if os.path.lexists(home / name)}
     aside = None
     if leaving:

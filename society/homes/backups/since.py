@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from actors.time import Instant, iso
+from habitat import registry
 from habitat.agent.context import Society, settings_of
 from habitat.approvals import permits, petitions
 from habitat.approvals.permits import Permit
 from habitat.errors import BadInput
 from habitat.feature import features_of
+from habitat.home.hooks import AfterRestore, PaymentInput
 from habitat.life import roster
 from habitat.money import side_calls
 from habitat.money.ledger import dollars
@@ -29,9 +31,7 @@ from habitat.sources import OPERATOR
 from habitat.store import inputs
 from habitat.store.db import Db, Txn, connect
 from habitat.store.inputs import Input
-from society.features.web_input import notices
 from society.homes.backups import blocks, lost_acts
-from society.homes.hooks import AfterRestore
 from society.runtime import twins
 
 RESTORED = "restored"
@@ -60,7 +60,7 @@ class Since:
     permitted: set[tuple[Permit, str]] = field(default_factory=set)
     refused: set[tuple[int, str, str, str]] = field(default_factory=set)
     resting: set[str] | None = None
-    payments: list[str] = field(default_factory=list)
+    payments: list[tuple[str, str]] = field(default_factory=list)
     config: Config | None = None
     settings: dict[str, AgentConfig] = field(default_factory=dict)
     """Each agent's, with what planned events have changed."""
@@ -142,9 +142,10 @@ def _spent(db: Db) -> Counter[tuple[str, str, str]]:
     return Counter({(day, agent, model): cost for day, agent, model, cost in db.execute(_SPENT)})
 
 
-def _payments(db: Db) -> list[str]:
-    select = "SELECT payload FROM inputs WHERE kind = ? ORDER BY id"
-    return [payload for (payload,) in db.execute(select, notices.KIND)]
+def _payments(db: Db) -> list[tuple[str, str]]:
+    select = "SELECT kind, payload FROM inputs WHERE kind = ? ORDER BY id"
+    kinds = registry.built_in().provided(PaymentInput)
+    return [row for each in kinds for row in db.execute(select, each.kind)]
 
 
 _READERS: dict[str, Callable[[Db], object]] = {
@@ -234,7 +235,7 @@ def _leave_inputs(society: Society, since: Since) -> Iterator[str]:
         inputs.leave(store, "pause", {"agents": resting})
         yield f"Paused, as they have since been paused, or have left: {', '.join(resting)}."
     booked = set(_payments(store))
-    if payments := [payload for payload in since.payments if payload not in booked]:
-        for payload in payments:  # Their senders will not tell of them again.
-            inputs.leave(store, notices.KIND, json.loads(payload))
+    if payments := [each for each in since.payments if each not in booked]:
+        for kind, payload in payments:
+            inputs.leave(store, kind, json.loads(payload))
         yield f"Payments that have come since are booked again: {len(payments)}."

@@ -10,7 +10,6 @@ from habitat import config_file
 from habitat.settings.load import Config, fold
 from habitat.settings.schema import AgentConfig
 from habitat.settings.trust import Level
-from society.features.scripts.settings import OUTSIDE
 from society.homes import config_changes
 
 Rule = Callable[[Any, Any], Any]
@@ -110,7 +109,7 @@ def tightened(
             for key, rule in _present(table, _OF_AN_AGENT):
                 was = _at(config.agents[members[0]], key)
                 if (value := reduce(rule, (_at(each, key) for each in later), was)) != was and (
-                    table[OUTSIDE] or not key.startswith("outside.")
+                    not key.startswith("outside.") or _at(table, "outside")
                 ):
                     own[f"agents.{number}.{key}"] = _written(key, value)
     return _with(config, own), sorted({*shared, *own})

@@ -6,6 +6,7 @@ from habitat.agent import metabolism
 from habitat.agent.context import Society
 from habitat.errors import BadInput
 from habitat.feature import features_of
+from habitat.home.hooks import BeforeDeparture
 from habitat.life import reader, roster
 from habitat.money import ledger
 from habitat.money.ledger import PostingKind, dollars
@@ -16,7 +17,6 @@ from habitat.sources import OPERATOR, SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.store.state import Slot
-from society.features.earning import bounties
 from society.homes.pod import unpacking
 from society.homes.pod.cargo import Cargo, Lifetime
 from society.homes.pod.vouch import PodSignatures
@@ -64,7 +64,8 @@ def check_room(db: Db, name: str) -> None:
 
 def stand_down(txn: Txn, society: Society, name: str, where: str, source: str) -> int:
     """It stops for good, and its money leaves the books. Returns how much that was."""
-    bounties.withdraw(txn, name, source)
+    for hook in features_of(society).provided(BeforeDeparture):
+        hook.run(txn, name, source)
     money, life = ledger.available(txn, name), LIFE.get(txn, name)
     ledger.move(txn, PostingKind.TRANSFER, name, ledger.OPERATOR, money, _MEMO)
     TAKEN_ALONG.set(txn, name, money)

@@ -10,8 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from actors.time import DAY, MINUTE, Duration, Instant
 from society.lab.analyses.scope import Scope
-
-FILE_NAME = "labels.jsonl"
+from society.lab.feature import LABELS
 
 ACTIVITIES = {
     "building": "stacking or assembling things",
@@ -127,6 +126,6 @@ def labels(scope: Scope) -> list[Label]:
 def stored_labels(home: Path) -> Iterator[Label]:
     """A line that a crash cut short is passed over, and its bout is then unlabelled."""
     with suppress(FileNotFoundError):
-        for line in (home / FILE_NAME).read_text("utf-8-sig", "replace").split("\n"):
+        for line in (home / LABELS).read_text("utf-8-sig", "replace").split("\n"):
             with suppress(ValidationError):
                 yield Label.model_validate_json(line)

@@ -5,32 +5,34 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
+from habitat import registry
 from habitat.errors import BadInput, Failure
 from habitat.store.db import FILE_NAME as STORE
+from society.homes.walking import Found, names_in, walk
 
 Parcel: TypeAlias = Mapping[str, bytes]
 """Each file's contents, by its relative path."""
 
 MAX_SEED_BYTES = 100_000_000
-_LEFT_BEHIND = {".lock", ".turnstile", f"{STORE}-shm"}
 
 
 def pack(home: Path) -> Parcel:
-    """A home that is at rest. Links stay behind, so nothing outside it travels."""
-    found = (path for path in _files(home) if not path.is_symlink())
+    """Return the files of a home at rest. Links stay behind, so nothing outside it travels."""
+    layout = registry.built_in().layout
+    tops = (name for name in names_in(home) if not layout[name.name].of_a_process)
     return {
-        name: path.read_bytes()
-        for path in found
-        if (name := path.relative_to(home).as_posix()) not in _LEFT_BEHIND
+        name.as_posix(): (home / name).read_bytes()
+        for name, found in walk(home, tops)
+        if found in (Found.FILE, Found.WEIGHTS)
     }
 
 
 def gather(folder: Path) -> Parcel:
-    """The files that an experiment gives to each new home."""
+    """Return the files that an experiment gives to each new home."""
     if not folder.is_dir():
         raise BadInput(f"{folder} is not a folder.")
     parcel, size = {}, 0
-    for path in _files(folder):
+    for path in filter(Path.is_file, (folder / name for name, _ in walk(folder, names_in(folder)))):
         if path.name in (STORE, "society.toml", "experiment.db"):
             raise BadInput(f"{folder} holds {path.name}. Name a folder with only files to copy.")
         if (size := size + path.stat().st_size) > MAX_SEED_BYTES:
@@ -51,7 +53,3 @@ def unpack(parcel: Parcel, folder: Path, *, durably: bool = False) -> None:
             if durably:
                 file.flush()
                 os.fsync(file.fileno())
-
-
-def _files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file())

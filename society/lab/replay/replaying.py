@@ -105,17 +105,17 @@ def _stage(home: Path, scratch: Path, record: Db, start: Start) -> Path:
     stage = scratch.joinpath("stage", *home.resolve().parts[1:])
     stage.mkdir(parents=True)
     configs = record.rows("SELECT payload ->> 'text' FROM inputs WHERE kind = 'config'")
-    for path in copying.files_named(home, (text for (text,) in configs)):
-        link = (stage / path.relative_to(home)).resolve()
+    for name in copying.files_named(home, (text for (text,) in configs)):
+        link = (stage / name).resolve()
         if link.is_relative_to(scratch.resolve()) and not link.exists():
             link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to(path.resolve())
+            link.symlink_to((home / name).resolve())
     copying.copy_vectors(home, stage)
     if start.txn:
         with Db(connect(stage, "rwc")) as db:
             record.connection.backup(db.connection)
             moments.cut(db, start.txn)
-            copying.forget_the_folder(db, but=())
+            copying.empty_local_tables(db, but=())
     return stage
 
 

@@ -10,8 +10,6 @@ from society.lab.experiment.study import study_of
 if TYPE_CHECKING:
     from society.lab.report.labelling import Subject
 
-FILE_NAME = "report.html"
-
 
 def check(folder: Path) -> None:
     if folder.is_file():

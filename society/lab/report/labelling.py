@@ -27,6 +27,7 @@ from habitat.text import clip, estimate_tokens, quote
 from society.lab.analyses import play
 from society.lab.analyses.play import ACTIVITIES, SIGNATURES, Bout, Label, Score
 from society.lab.analyses.scope import Scope
+from society.lab.feature import LABELS
 from society.lab.statistics.phrases import count
 from society.models.engines import open_engines
 from society.runtime.purse import Purse, SideBooks, side_meter
@@ -192,7 +193,7 @@ def _read(reply: Reply) -> _Reading:
 
 
 def _keep(home: Path, label: Label) -> None:
-    with (home / play.FILE_NAME).open("ab+") as file:
+    with (home / LABELS).open("ab+") as file:
         file.seek(max(file.tell() - 1, 0))
         was_cut_short = file.read(1) not in (b"", b"\n")
         file.write(b"\n" * was_cut_short + label.model_dump_json().encode() + b"\n")

@@ -6,11 +6,11 @@ from typing import Any
 from society.lab.experiment import results
 from society.lab.experiment.results import Results
 from society.lab.experiment.study import study_of
+from society.lab.feature import REPORT
 from society.lab.report import experiment as report
 from society.lab.statistics import wording
 from society.lab.statistics.findings import Findings, findings_of
 
-REPORT = "report.html"
 SUMMARY = "results.json"
 
 

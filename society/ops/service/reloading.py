@@ -11,11 +11,8 @@ from habitat.home.reach import require_a_cap
 from habitat.life import roster
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
-from society.features.federation.settings import BRIDGE
-from society.features.web_input.settings import WEBHOOKS
 from society.models.engines import describe, key_for
 from society.models.rules import Rules
-from society.runtime.care.settings import CARE
 
 
 def vetted(home: Path) -> Config:
@@ -76,12 +73,5 @@ def _taken_ports(config: Config, in_force: Config | None) -> Iterator[str]:
 
 
 def _listeners(config: Config) -> Iterator[tuple[str, str, int]]:
-    file = config.file
-    if not file.society.live:
-        return
-    if (port := file[CARE].metrics_port) is not None:
-        yield "care.metrics_port", file[CARE].metrics_host, port
-    if file[WEBHOOKS].senders:
-        yield "webhooks.port", file[WEBHOOKS].host, file[WEBHOOKS].port
-    if file[BRIDGE].peers:
-        yield "bridge.port", file[BRIDGE].host, file[BRIDGE].port
+    for feature in registry.of(config) if config.file.society.live else ():
+        yield from feature.listens(config)

@@ -8,12 +8,14 @@ from actors.time import DAY, iso
 from habitat.agent.context import Society
 from habitat.errors import BadInput
 from habitat.feature import Feature, Finding
+from habitat.files import layout
 from habitat.records import events
 from habitat.settings.load import Config
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
+from society.runtime import health
 from society.runtime.backup_folder import Shelf
-from society.runtime.care import chores, webhook
+from society.runtime.care import chores, logs, webhook
 from society.runtime.care.settings import CARE
 
 BACKED_UP = "backed up"
@@ -46,6 +48,11 @@ def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterato
             yield Finding("ok", "backup", told)
 
 
+def _listens(config: Config) -> Iterator[tuple[str, str, int]]:
+    if (care := config.file[CARE]).metrics_port is not None:
+        yield "care.metrics_port", care.metrics_host, care.metrics_port
+
+
 FEATURE = Feature(
     name="care",
     settings=(CARE,),
@@ -57,4 +64,6 @@ FEATURE = Feature(
         BACKED_UP: _on_backed_up,
     },
     diagnose=_diagnose,
+    listens=_listens,
+    paths=(layout.local(logs.FOLDER), layout.local(health.FILE_NAME)),
 )

@@ -18,6 +18,7 @@ from habitat.store import marks, schema
 from habitat.store.writer import Store
 from society import cli
 from society.features.channels import outbox
+from society.homes import walking
 from society.homes.backups import backup
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
@@ -85,7 +86,7 @@ def test_a_restore_in_place_deletes_nothing(home):
 
 
 def test_weights_are_in_no_backup_and_stay_in_the_home_through_a_restore(home, monkeypatch):
-    monkeypatch.setattr(backup, "_LARGEST_WEIGHTS", 5)
+    monkeypatch.setattr(walking, "_SMALLEST_WEIGHTS", 5)
     (home / "models").mkdir()
     (home / "models/tuned.gguf").write_text("Weeks of training.")
     assert back_up(home).left_out == ["models/tuned.gguf"]
