@@ -99,7 +99,7 @@ def tightened(
         for name, table in getattr(then.file, kind).items():
             if name in later and getattr(table, "model", 0) == getattr(later[name], "model", 0):
                 shared |= _stricter(table, later[name], rules, f"{kind}.{name}.")
-    for key in _SOURCES:
+    for key in (key for key in _SOURCES if _has(then.file, key)):
         for name in _at(then.file, key).keys() - _at(now.file, key).keys():
             shared[f"{key}.{name}"] = None
     config, own = _with(then, shared), dict[str, object]()
@@ -125,7 +125,11 @@ def _stricter(
 
 def _present(table: BaseModel, rules: Mapping[str, Rule]) -> list[tuple[str, Rule]]:
     """Return the rules for the settings of the features that this program has."""
-    return [(key, rule) for key, rule in rules.items() if hasattr(table, key.partition(".")[0])]
+    return [(key, rule) for key, rule in rules.items() if _has(table, key)]
+
+
+def _has(table: BaseModel, dotted: str) -> bool:
+    return hasattr(table, dotted.partition(".")[0])
 
 
 def _at(table: BaseModel, dotted: str) -> Any:
