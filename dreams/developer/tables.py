@@ -1,24 +1,15 @@
 """The tables of wishes for skills, and of the tries at them."""
 
-from habitat.store.export_tables import STAMP, selected
+from habitat.store.export_tables import STAMP
 from habitat.store.sql_table import Carried, Cited, Forgetting, SqlTable, trail_from
 
 TABLES = (
     SqlTable(
         "wishes",
-        exports=(
-            selected(
-                "wishes",
-                "A wish for a skill",
-                (*STAMP, "text", "coalesce(outcome, 'open') AS outcome", "sources"),
-            ),
-        ),
+        meaning="A wish for a skill",
+        exported=(*STAMP, "text", "coalesce(outcome, 'open') AS outcome", "sources"),
         cited=Cited(
-            "wish",
-            trail_from(
-                "SELECT time, agent || '''s wish, ' || coalesce(outcome, 'open'), text, sources"
-                " FROM wishes"
-            ),
+            "wish", trail_from("wishes", "agent || '''s wish, ' || coalesce(outcome, 'open')")
         ),
         forgetting=Forgetting(
             is_own_words=True, ends_if="text = ''", outcome={"outcome": "removed"}
@@ -30,8 +21,9 @@ TABLES = (
         cited=Cited(
             "build",
             trail_from(
-                "SELECT time, 'a try at the skill ' || name || ', '"
-                " || coalesce(outcome, 'untested'), report, sources FROM builds"
+                "builds",
+                "'a try at the skill ' || name || ', ' || coalesce(outcome, 'untested')",
+                text="report",
             ),
         ),
         pod=Carried(owner=None, refers={"wish": "wishes"}),

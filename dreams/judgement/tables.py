@@ -3,46 +3,31 @@
 import json
 
 from dreams.judgement import learn, trail
-from habitat.store.export_tables import STAMP, TEXT, selected
+from habitat.store.export_tables import STAMP, TEXT
 from habitat.store.sql_table import Carried, Cited, Cursor, Forgetting, SqlTable
 
 TABLES = (
     SqlTable(
         "submissions",
-        exports=(
-            selected(
-                "submissions",
-                "A piece of work at a gate",
-                (*STAMP, "wake", "tool", "judge", "outcome", *TEXT),
-            ),
-        ),
+        meaning="A piece of work at a gate",
+        exported=(*STAMP, "wake", "tool", "judge", "outcome", *TEXT),
         cited=Cited("submission", trail.of_submission),
         forgetting=Forgetting(is_own_words=True, names=("tool",)),
         pod=Carried(only="ended IS NOT NULL", blank={"wake": None}),
     ),
     SqlTable(
         "opinions",
-        exports=(
-            selected(
-                "opinions",
-                "A self-check, a prediction or a verdict on a submission",
-                (*STAMP, "submission", "kind", "passes", "figure", *TEXT),
-                decode={"passes": bool},
-            ),
-        ),
+        meaning="A self-check, a prediction or a verdict on a submission",
+        exported=(*STAMP, "submission", "kind", "passes", "figure", *TEXT),
+        decode={"passes": bool},
         cited=Cited("opinion", trail.of_opinion),
         pod=Carried(refers={"submission": "submissions"}),
     ),
     SqlTable(
         "hunches",
-        exports=(
-            selected(
-                "hunches",
-                "A rule about a judge",
-                (*STAMP, "judge", "cues", "passes", "outcome", *TEXT),
-                decode={"cues": json.loads, "passes": bool},
-            ),
-        ),
+        meaning="A rule about a judge",
+        exported=(*STAMP, "judge", "cues", "passes", "outcome", *TEXT),
+        decode={"cues": json.loads, "passes": bool},
         cited=Cited("hunch", trail.of_hunch),
         forgetting=Forgetting(
             is_own_words=True, prose=("cues",), ends_if="text = ''", outcome={"outcome": "removed"}

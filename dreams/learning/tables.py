@@ -9,7 +9,7 @@ from dreams.learning import experience, insight, rulebook, trail
 from habitat.memory import graph
 from habitat.records import documents
 from habitat.store.db import Txn
-from habitat.store.export_tables import STAMP, TEXT, selected
+from habitat.store.export_tables import STAMP, TEXT
 from habitat.store.sql_table import (
     Arrival,
     Carried,
@@ -37,21 +37,17 @@ def _suggestion_arrives(row: dict[str, Any], arrival: Arrival) -> None:
 TABLES = (
     SqlTable(
         "lessons",
-        exports=(selected("lessons", "What the critic drew from episodes", (*STAMP, *TEXT)),),
+        meaning="What the critic drew from episodes",
+        exported=(*STAMP, *TEXT),
         cited=Cited("lesson", trail.of_lesson),
         forgetting=Forgetting(is_own_words=True, after=_renew_digests),
         pod=Carried(),
     ),
     SqlTable(
         "episodes",
-        exports=(
-            selected(
-                "episodes",
-                "An act, its outcome and the critic's appraisal",
-                (*STAMP, "act", "outcome", "appraisal", "lesson", "origin", "sources"),
-                decode={"appraisal": json.loads},
-            ),
-        ),
+        meaning="An act, its outcome and the critic's appraisal",
+        exported=(*STAMP, "act", "outcome", "appraisal", "lesson", "origin", "sources"),
+        decode={"appraisal": json.loads},
         cited=Cited("episode", trail.of_episode),
         forgetting=Forgetting(is_own_words=True),
         pod=Carried(refers={"lesson": "lessons"}),
@@ -68,60 +64,45 @@ TABLES = (
     ),
     SqlTable(
         "suggestions",
-        exports=(
-            selected(
-                "suggestions",
-                "A change to the self that was put to the agent",
-                (
-                    *STAMP,
-                    "file",
-                    "kind",
-                    "subject",
-                    "old",
-                    "new",
-                    "reason",
-                    "outcome",
-                    "wake",
-                    "sources",
-                ),
-                decode={"old": json.loads},
-            ),
+        meaning="A change to the self that was put to the agent",
+        exported=(
+            *STAMP,
+            "file",
+            "kind",
+            "subject",
+            "old",
+            "new",
+            "reason",
+            "outcome",
+            "wake",
+            "sources",
         ),
+        decode={"old": json.loads},
         cited=Cited("suggestion", trail.of_suggestion, is_shown_to_wakes=True),
         forgetting=Forgetting(prose=("old", "new")),
         pod=Carried(blank={"wake": None}, arrive=_suggestion_arrives),
     ),
     SqlTable(
         "remarks",
-        exports=(
-            selected(
-                "remarks",
-                "A notice of repetition, or an offer of something untried",
-                (*STAMP, "process", "subject", *TEXT),
-            ),
-        ),
+        meaning="A notice of repetition, or an offer of something untried",
+        exported=(*STAMP, "process", "subject", *TEXT),
         cited=Cited(
-            "remark",
-            trail_from("SELECT time, process || ' to ' || agent, text, sources FROM remarks"),
-            is_shown_to_wakes=True,
+            "remark", trail_from("remarks", "process || ' to ' || agent"), is_shown_to_wakes=True
         ),
         forgetting=Forgetting(is_own_words=True, names=("process",)),
         pod=Carried(),
     ),
     SqlTable(
         "drives",
-        exports=(
-            selected(
-                "drives",
-                "A reading of the homeostat",
-                (*STAMP, "energy", "novelty", "company", "coherence", "sources"),
-            ),
-        ),
+        meaning="A reading of the homeostat",
+        exported=(*STAMP, "energy", "novelty", "company", "coherence", "sources"),
         cited=Cited(
             "drives",
             trail_from(
-                "SELECT time, agent || '''s drives', format('energy %d, novelty %d, company %d,"
-                " coherence %d', energy, novelty, company, coherence), sources FROM drives"
+                "drives",
+                "agent || '''s drives'",
+                text="format('energy %d, novelty %d, company %d, coherence %d', energy,"
+                " novelty, company, coherence)",
             ),
             distrust=None,
             is_shown_to_wakes=True,

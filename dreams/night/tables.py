@@ -21,7 +21,7 @@ from habitat.store.sql_table import (
     trail_from,
 )
 
-_dream = trail_from("SELECT time, agent || '''s dream of ' || night, NULL, sources FROM dreams")
+_dream = trail_from("dreams", "agent || '''s dream of ' || night", text="NULL")
 
 
 def _lines(db: Db, dream: Row) -> list[Row]:
@@ -73,10 +73,7 @@ TABLES = (
         "dream_lines",
         cited=Cited(
             "dream-line",
-            trail_from(
-                "SELECT time, 'a line of dream:' || dream || ', ' || part, text, sources"
-                " FROM dream_lines"
-            ),
+            trail_from("dream_lines", "'a line of dream:' || dream || ', ' || part"),
             # A line rests on its entries, and on the dream's call.
             distrust="origin, json_insert(sources, '$[#]',"
             " (SELECT json_extract(d.sources, '$[0]') FROM dreams d WHERE d.id = dream))",
@@ -86,7 +83,7 @@ TABLES = (
     ),
     SqlTable(
         "dreams",
-        exports=(
+        other_exports=(
             selected(
                 "dreams",
                 "A dream",

@@ -8,7 +8,7 @@ from habitat.store.sql_table import Cited, SqlTable, trail_from
 TABLES = (
     SqlTable(
         "petitions",
-        exports=(
+        other_exports=(
             selected(
                 "inbox",
                 "An item for the operator",
@@ -30,11 +30,12 @@ TABLES = (
         cited=Cited(
             "petition",
             trail_from(
-                "SELECT time, agent || '''s ' || kind || ', ' || subject || ', '"
-                " || coalesce(outcome, 'waiting'), substr(text, 1, 500),"
-                " (SELECT json_group_array(value) FROM (SELECT value FROM json_each(sources)"
-                " UNION ALL SELECT value FROM json_each(coalesce(decided_by, '[]'))))"
-                " FROM petitions"
+                "petitions",
+                "agent || '''s ' || kind || ', ' || subject || ', '"
+                " || coalesce(outcome, 'waiting')",
+                text="substr(text, 1, 500)",
+                sources="(SELECT json_group_array(value) FROM (SELECT value FROM json_each(sources)"
+                " UNION ALL SELECT value FROM json_each(coalesce(decided_by, '[]'))))",
             ),
         ),
     ),

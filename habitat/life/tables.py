@@ -85,7 +85,7 @@ _DELIVERY = (
 TABLES = (
     SqlTable(
         "journal",
-        exports=(
+        other_exports=(
             Export(
                 "journal",
                 "An entry, with an id like `Ada#12`",
@@ -100,16 +100,15 @@ TABLES = (
     ),
     SqlTable(
         "wakes",
-        exports=(
-            selected(
-                "wakes", "A wake, finished or not", (*STAMP, "trigger", "outcome", "micro_usd")
-            ),
-        ),
+        meaning="A wake, finished or not",
+        exported=(*STAMP, "trigger", "outcome", "micro_usd"),
         cited=Cited(
             "wake",
             trail_from(
-                "SELECT time, agent || '''s wake, ' || coalesce(outcome, 'open'), NULL, '[]'"
-                " FROM wakes"
+                "wakes",
+                "agent || '''s wake, ' || coalesce(outcome, 'open')",
+                text="NULL",
+                sources="'[]'",
             ),
             distrust=None,  # Its exposures say what it read.
         ),
@@ -117,18 +116,15 @@ TABLES = (
     ),
     SqlTable(
         "actions",
-        exports=(
-            selected(
-                "actions",
-                "A tool call, with its result",
-                (*STAMP, "wake", "call", "tool", "arguments", "outcome", "result", "origin"),
-            ),
-        ),
+        meaning="A tool call, with its result",
+        exported=(*STAMP, "wake", "call", "tool", "arguments", "outcome", "result", "origin"),
         cited=Cited(
             "action",
             trail_from(
-                "SELECT time, tool || ', ' || coalesce(outcome, 'open'),"
-                " arguments || ' → ' || coalesce(substr(result, 1, 500), ''), '[]' FROM actions"
+                "actions",
+                "tool || ', ' || coalesce(outcome, 'open')",
+                text="arguments || ' → ' || coalesce(substr(result, 1, 500), '')",
+                sources="'[]'",
             ),
             distrust="coalesce(origin, ''), json_array('call:' || call)",
         ),
@@ -137,7 +133,7 @@ TABLES = (
     ),
     SqlTable(
         "documents",
-        exports=(
+        other_exports=(
             selected(
                 "selves",
                 "A version of SOUL, IDENTITY or POLICY",
@@ -154,8 +150,9 @@ TABLES = (
         cited=Cited(
             "document",
             trail_from(
-                "SELECT time, trim(agent || ' ' || path) || ', version ' || version || ', by '"
-                " || origin, substr(text, 1, 500), sources FROM documents"
+                "documents",
+                "trim(agent || ' ' || path) || ', version ' || version || ', by ' || origin",
+                text="substr(text, 1, 500)",
             ),
         ),
         forgetting=Forgetting(is_own_words=True, names=("path",)),
@@ -170,38 +167,31 @@ TABLES = (
     ),
     SqlTable(
         "messages",
-        exports=(
-            selected(
-                "messages",
-                "A note, or a message in a channel",
-                (
-                    "id",
-                    "time",
-                    "origin AS sender",
-                    "recipient",
-                    "text",
-                    "sources",
-                    "channel",
-                    "room",
-                    "thread",
-                    "name",
-                    "reply_to",
-                    "mentions",
-                    "chain",
-                    "said",
-                    _DELIVERY,
-                ),
-                decode={
-                    "mentions": lambda packed: json.loads(packed or "[]"),
-                    "said": lambda time: time and iso(time),
-                },
-            ),
+        meaning="A note, or a message in a channel",
+        exported=(
+            "id",
+            "time",
+            "origin AS sender",
+            "recipient",
+            "text",
+            "sources",
+            "channel",
+            "room",
+            "thread",
+            "name",
+            "reply_to",
+            "mentions",
+            "chain",
+            "said",
+            _DELIVERY,
         ),
+        decode={
+            "mentions": lambda packed: json.loads(packed or "[]"),
+            "said": lambda time: time and iso(time),
+        },
         cited=Cited(
             "message",
-            trail_from(
-                "SELECT time, 'from ' || origin || ' to ' || recipient, text, '[]' FROM messages"
-            ),
+            trail_from("messages", "'from ' || origin || ' to ' || recipient", sources="'[]'"),
         ),
         forgetting=Forgetting(
             is_own_words=True,
@@ -216,16 +206,12 @@ TABLES = (
     ),
     SqlTable(
         "goals",
-        exports=(
-            selected(
-                "goals", "A report of progress", (*STAMP, "title", "progress", "status", "sources")
-            ),
-        ),
+        meaning="A report of progress",
+        exported=(*STAMP, "title", "progress", "status", "sources"),
         cited=Cited(
             "goal",
             trail_from(
-                "SELECT time, agent || '''s goal, ' || status, title || ': ' || progress, sources"
-                " FROM goals"
+                "goals", "agent || '''s goal, ' || status", text="title || ': ' || progress"
             ),
         ),
         forgetting=Forgetting(is_own_words=True, ends_if="title = ''"),
@@ -233,44 +219,29 @@ TABLES = (
     ),
     SqlTable(
         "events",
-        exports=(
-            selected(
-                "events",
-                "A birth, a death, an alert, or a planned or operator's change",
-                (*STAMP, "kind", *TEXT),
-            ),
-        ),
+        meaning="A birth, a death, an alert, or a planned or operator's change",
+        exported=(*STAMP, "kind", *TEXT),
     ),
     SqlTable(
         "pulses",
-        exports=(selected("pulses", "An actor's turn", (*STAMP, "actor", "text")),),
+        meaning="An actor's turn",
+        exported=(*STAMP, "actor", "text"),
         forgetting=Forgetting(names=("actor",)),
         retention=Retention("keep_pulses", _drop_pulses),
     ),
     SqlTable(
         "outside",
-        exports=(
-            selected(
-                "outside",
-                "A part of an outside mind's transcript",
-                (*STAMP, "wake", "kind", "text", "origin"),
-            ),
-        ),
+        meaning="A part of an outside mind's transcript",
+        exported=(*STAMP, "wake", "kind", "text", "origin"),
     ),
     SqlTable(  # They are of calls that stay behind. What rests on them is marked anew on arrival.
         "exposures",
-        exports=(
-            selected(
-                "exposures",
-                "Distrusted text that a wake has read",
-                (*STAMP, "wake", "call", "kind", "origin"),
-            ),
-        ),
+        meaning="Distrusted text that a wake has read",
+        exported=(*STAMP, "wake", "call", "kind", "origin"),
         cited=Cited(
             "exposure",
             trail_from(
-                "SELECT time, agent || '''s exposure to ' || origin || ', ' || kind, text, '[]'"
-                " FROM exposures"
+                "exposures", "agent || '''s exposure to ' || origin || ', ' || kind", sources="'[]'"
             ),
             distrust=None,
         ),
@@ -280,8 +251,7 @@ TABLES = (
         cited=Cited(
             "hearsay",
             trail_from(
-                "SELECT time, agent || ' read ' || origin || ' in an earlier home', NULL, sources"
-                " FROM hearsay"
+                "hearsay", "agent || ' read ' || origin || ' in an earlier home'", text="NULL"
             ),
         ),
         pod=Carried(hearsay="NULL"),  # It names its stranger itself.

@@ -37,7 +37,9 @@ def _memory_arrives(row: dict[str, Any], arrival: Arrival) -> None:
 TABLES = (
     SqlTable(
         "memories",
-        exports=(Export("beliefs", "A memory as it stands", exports.FIELDS, exports.beliefs),),
+        other_exports=(
+            Export("beliefs", "A memory as it stands", exports.FIELDS, exports.beliefs),
+        ),
         cited=Cited(
             "memory",
             trail.of_memory,

@@ -78,16 +78,16 @@ def _altered_replies(db: Db) -> Iterator[str]:
 
 
 TABLES = (
-    SqlTable("ledger", exports=(_LEDGER,), forgetting=Forgetting(names=("account",))),
+    SqlTable("ledger", other_exports=(_LEDGER,), forgetting=Forgetting(names=("account",))),
     SqlTable(
         "calls",
-        exports=(_CALLS,),
+        other_exports=(_CALLS,),
         cited=Cited("call", _trail_of_call, distrust=None),  # Its exposures say what it read.
         forgetting=Forgetting(names=("process", "model")),
     ),
     SqlTable(
         "transcripts",
-        exports=(
+        other_exports=(
             Export(
                 "transcripts",
                 "A call's prompt, by section, and its reply",

@@ -7,7 +7,7 @@ from typing import Any
 from habitat import program
 from habitat.errors import BadInput, Failure
 from habitat.store.db import FILE_NAME, Cache, Db
-from habitat.store.export_tables import Export, selected
+from habitat.store.export_tables import Export
 from habitat.store.sql_table import Arrival, Carried, Cited, Forgetting, SqlTable, Trail
 from habitat.store.table_spec import IdOf, Prose, TableSpec
 from habitat.text import to_json
@@ -64,12 +64,6 @@ _KINDS = Cache[Mapping[str, tuple[str, Cited]]](
 
 def _in_full(spec: TableSpec) -> SqlTable:
     own = [f'"{column}"' for column in spec.columns]
-    export = selected(
-        spec.name,
-        spec.meaning,
-        ("id", "time", "agent", *own, "origin", "sources", "ended IS NOT NULL AS ended"),
-        decode={"ended": bool, **{c: partial(spec.decoded, c) for c in spec.columns}},
-    )
     prose = [f'"{column}"' for column, kind in spec.columns.items() if kind is Prose]
     forgetting = Forgetting(
         is_own_words=True,
@@ -79,7 +73,9 @@ def _in_full(spec: TableSpec) -> SqlTable:
     ids = {column: kind.table for column, kind in spec.columns.items() if isinstance(kind, IdOf)}
     return SqlTable(
         spec.name,
-        exports=(export,),
+        meaning=spec.meaning,
+        exported=("id", "time", "agent", *own, "origin", "sources", "ended IS NOT NULL AS ended"),
+        decode={"ended": bool, **{c: partial(spec.decoded, c) for c in spec.columns}},
         cited=Cited(spec.kind, partial(_trail, spec)),
         forgetting=forgetting,
         pod=Carried(mentions=ids, arrive=partial(_check_values, spec)) if spec.in_pod else None,

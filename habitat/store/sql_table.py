@@ -7,12 +7,13 @@ A built-in feature writes one for each table that a migration made. A TableSpec 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from actors.time import Instant
 from habitat import sources as source_ids
 from habitat.store.db import Db, Txn
-from habitat.store.export_tables import Export
+from habitat.store.export_tables import Export, selected
 from habitat.store.state import Slot
 from habitat.store.writer import Store
 
@@ -56,11 +57,14 @@ class Cited:
     """Is asked when no table's `search` finds anything."""
 
 
-def trail_from(select: str) -> Callable[[Db, int], Trail | None]:
-    """Return a `trail` from SQL that selects a time, a description, a text and the sources."""
+def trail_from(
+    table: str, about: str, *, text: str = "text", sources: str = "sources", time: str = "time"
+) -> Callable[[Db, int], Trail | None]:
+    """Return a `trail` that reads each of these fields with an SQL expression."""
+    select = f"SELECT {time}, {about}, {text}, {sources} FROM {table} WHERE id = ?"
 
     def trail(db: Db, row_id: int) -> Trail | None:
-        if (row := db.row(f"{select} WHERE id = ?", row_id)) is None:
+        if (row := db.row(select, row_id)) is None:
             return None
         return Trail(row[0], row[1], row[2], source_ids.unpack(row[3]))
 
@@ -169,13 +173,25 @@ class SqlTable:
 
     name: str
     _: KW_ONLY
-    exports: Sequence[Export] = ()
+    meaning: str = ""
+    """What one exported row is, for the reference."""
+    exported: Sequence[str] = ()
+    """SQL for the fields of the export that has the table's name."""
+    decode: Mapping[str, Callable[[Any], Any]] | None = None
+    """Turns stored values into exported ones."""
+    other_exports: Sequence[Export] = ()
+    """Those that have another name, or need more than a SELECT."""
     cited: Cited | None = None
     forgetting: Forgetting = Forgetting()
     pod: Carried | None = None
     retention: Retention | None = None
     in_fork: InFork | None = None
     """Given for each table that is no part of the history, and for no other."""
+
+    @cached_property
+    def exports(self) -> Sequence[Export]:
+        own = selected(self.name, self.meaning, self.exported, decode=self.decode)
+        return (own, *self.other_exports) if self.exported else self.other_exports
 
 
 def first_to_keep(store: Store, table: str, horizon: Instant) -> int | None:

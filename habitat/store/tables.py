@@ -21,7 +21,11 @@ TABLES = (
         cited=Cited(
             "input",
             trail_from(
-                "SELECT coalesce(time, received), kind, substr(payload, 1, 500), '[]' FROM inputs"
+                "inputs",
+                "kind",
+                text="substr(payload, 1, 500)",
+                sources="'[]'",
+                time="coalesce(time, received)",
             ),
             distrust=None,
         ),

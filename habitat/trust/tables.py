@@ -3,7 +3,7 @@
 from typing import Any
 
 from habitat.settings.trust import Level
-from habitat.store.export_tables import STAMP, TEXT, selected
+from habitat.store.export_tables import STAMP, TEXT
 from habitat.store.sql_table import Arrival, Carried, Cited, Forgetting, SqlTable, trail_from
 
 
@@ -15,18 +15,14 @@ def _contact_arrives(row: dict[str, Any], _: Arrival) -> None:
 TABLES = (
     SqlTable(
         "contacts",
-        exports=(
-            selected(
-                "contacts",
-                "A level of trust in a contact",
-                (*STAMP, "contact", "channel", "level", *TEXT),
-            ),
-        ),
+        meaning="A level of trust in a contact",
+        exported=(*STAMP, "contact", "channel", "level", *TEXT),
         cited=Cited(
             "contact",
             trail_from(
-                "SELECT time, agent || '''s contact ' || contact || ', ' || coalesce(level, 'met'),"
-                " nullif(text, ''), sources FROM contacts"
+                "contacts",
+                "agent || '''s contact ' || contact || ', ' || coalesce(level, 'met')",
+                text="nullif(text, '')",
             ),
         ),
         forgetting=Forgetting(is_own_words=True, names=("contact", "channel")),
@@ -36,18 +32,9 @@ TABLES = (
     ),
     SqlTable(
         "warnings",
-        exports=(
-            selected(
-                "warnings", "An agent's warning about a contact", ("id", "time", "contact", *TEXT)
-            ),
-        ),
-        cited=Cited(
-            "warning",
-            trail_from(
-                "SELECT time, origin || '''s warning about ' || contact, text, sources"
-                " FROM warnings"
-            ),
-        ),
+        meaning="An agent's warning about a contact",
+        exported=("id", "time", "contact", *TEXT),
+        cited=Cited("warning", trail_from("warnings", "origin || '''s warning about ' || contact")),
         forgetting=Forgetting(is_own_words=True, names=("contact",)),
     ),
 )

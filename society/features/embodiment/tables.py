@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from actors.time import Instant, to_datetime
 from habitat.store import replay_log, seals
 from habitat.store.db import Db, Txn
-from habitat.store.export_tables import Export, Row, selected
+from habitat.store.export_tables import Export, Row
 from habitat.store.sql_table import Forgetting, Retention, SqlTable, first_to_keep
 from habitat.store.writer import Store
 from world.recording import Recording
@@ -51,23 +51,19 @@ TABLES = (
     SqlTable("world_parts", forgetting=Forgetting(names=("world", "key"), only="key != 'scene'")),
     SqlTable(
         "world_inputs",
-        exports=(selected("world_inputs", "What a player sent to a world", (*_IN_WORLD, "data")),),
+        meaning="What a player sent to a world",
+        exported=(*_IN_WORLD, "data"),
         forgetting=Forgetting(names=("world", "player")),
     ),
     SqlTable(
         "world_events",
-        exports=(
-            selected(
-                "world_events",
-                "A result, a word said, or something else that happened in a world",
-                (*_IN_WORLD, "text"),
-            ),
-        ),
+        meaning="A result, a word said, or something else that happened in a world",
+        exported=(*_IN_WORLD, "text"),
         forgetting=Forgetting(names=("world", "player")),
     ),
     SqlTable(
         "world_reels",
-        exports=(
+        other_exports=(
             Export("world_frames", "The poses at one tick", ("time", "world", "poses"), frames),
         ),
         forgetting=Forgetting(names=("world",)),

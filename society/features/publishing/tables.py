@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from habitat.store.db import Txn
-from habitat.store.export_tables import STAMP, selected
+from habitat.store.export_tables import STAMP
 from habitat.store.sql_table import Arrival, Carried, Cited, Forgetting, SqlTable, trail_from
 from society.features.publishing import records
 
@@ -24,18 +24,14 @@ def _work_arrives(row: dict[str, Any], _: Arrival) -> None:
 TABLES = (
     SqlTable(
         "works",
-        exports=(
-            selected(
-                "works",
-                "A version of a published work",
-                (*STAMP, "slug", "kind", "title", f"{_STATE} AS state", "text", "sources"),
-            ),
-        ),
+        meaning="A version of a published work",
+        exported=(*STAMP, "slug", "kind", "title", f"{_STATE} AS state", "text", "sources"),
         cited=Cited(
             "work",
             trail_from(
-                f"SELECT time, agent || '''s ' || kind || ', ' || {_STATE},"
-                " title || ': ' || substr(text, 1, 500), sources FROM works"
+                "works",
+                f"agent || '''s ' || kind || ', ' || {_STATE}",
+                text="title || ': ' || substr(text, 1, 500)",
             ),
         ),
         forgetting=Forgetting(
