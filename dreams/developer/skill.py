@@ -5,9 +5,10 @@ import shlex
 from collections.abc import Mapping
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 
 from habitat.errors import BadInput
+from habitat.model.replies import Shape
 from habitat.records import skills, workspace
 from habitat.text import quote
 
@@ -34,14 +35,12 @@ def _slug(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:_LONGEST_NAME].strip("-") or "skill"
 
 
-class GivenFile(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class GivenFile(Shape):
     name: Annotated[str, AfterValidator(_beside_the_skill)]
     text: str = Field(max_length=10_000)
 
 
-class SkillTest(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class SkillTest(Shape):
     arguments: Annotated[str, Field(max_length=1_000), AfterValidator(_splits)] = ""
     files: list[GivenFile] = Field(default_factory=list, max_length=5)
     prints: str = Field(max_length=4_000)
@@ -50,8 +49,7 @@ class SkillTest(BaseModel):
         return output.split() == self.prints.split()
 
 
-class WrittenSkill(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class WrittenSkill(Shape):
     name: Annotated[str, AfterValidator(_slug)] = "skill"
     description: str = Field("", max_length=skills.MAX_DESCRIPTION)
     usage: str = Field("", max_length=2_000)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 
 from dreams.doctrine import rules
 from dreams.doctrine.rules import RuleOperation, Verb
@@ -17,7 +17,7 @@ from habitat.agent.process import Process
 from habitat.errors import BadInput
 from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
-from habitat.model.replies import InvalidReply
+from habitat.model.replies import InvalidReply, Shape
 from habitat.model.shapes import list_of, one_of, record, text
 from habitat.prompts import Prompt
 from habitat.records import documents, journal
@@ -37,8 +37,7 @@ _ENTRIES_CONSIDERED = 1_000
 _TOKENS_PER_AUTHOR = 70
 
 
-class _Proposed(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class _Proposed(Shape):
     op: Verb = "add"
     rule: Annotated[str, Field(max_length=400), AfterValidator(lambda t: " ".join(t.split()))] = ""
     replaces: list[int] = Field(default_factory=list, max_length=20)
@@ -46,8 +45,7 @@ class _Proposed(BaseModel):
     why: str = Field("", max_length=1_000)
 
 
-class _Answer(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class _Answer(Shape):
     operations: list[_Proposed] = Field(max_length=20)
 
 

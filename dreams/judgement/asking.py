@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import ClassVar, cast
 
-from pydantic import BaseModel, ConfigDict
-
 from dreams.judgement import records
 from dreams.judgement.records import Opinion, OpinionKind, Submission
 from habitat.agent import process
@@ -23,10 +21,6 @@ REASON_TOKENS = 150
 
 class NoOpinion(Exception):
     """The message says why none could be had."""
-
-
-class JudgementAnswer(BaseModel):
-    model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from dreams.judgement import asking
-from dreams.judgement.asking import JudgementAnswer, OpinionQuestion
+from dreams.judgement.asking import OpinionQuestion
 from dreams.judgement.records import Opinion, OpinionKind, Submission
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request
-from habitat.model.replies import InvalidReply
+from habitat.model.replies import InvalidReply, StrippedShape
 from habitat.store.db import Db
 
 SELF_CHECK = "self-check"
@@ -19,12 +19,12 @@ GRADER = "grader"
 NO_FAULT = "none"
 
 
-class _Finding(JudgementAnswer):
+class _Finding(StrippedShape):
     fault: str
     reason: str = ""
 
 
-class _Grade(JudgementAnswer):
+class _Grade(StrippedShape):
     reason: str = Field(min_length=1)
     score: int = Field(ge=0, le=10)
 

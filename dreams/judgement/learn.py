@@ -8,7 +8,6 @@ from typing import NamedTuple
 from pydantic import Field
 
 from dreams.judgement import asking, judge_rules, records
-from dreams.judgement.asking import JudgementAnswer
 from dreams.judgement.cues import is_trait, key_of, shape_of
 from dreams.judgement.judge_rules import JudgeRule
 from dreams.judgement.predict import title_of
@@ -16,7 +15,7 @@ from dreams.judgement.records import Judged
 from habitat.agent.process import Process, run_once
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request
-from habitat.model.replies import InvalidReply
+from habitat.model.replies import InvalidReply, StrippedShape
 from habitat.money.meter import CallAccount, Meter
 from habitat.sources import SOCIETY
 from habitat.store.db import Db, Txn
@@ -61,7 +60,7 @@ class Surprise(NamedTuple):
     suspects: Sequence[Suspect]
 
 
-class _Rule(JudgementAnswer):
+class _Rule(StrippedShape):
     cues: list[str] = Field(max_length=_MOST_CUES)
     reason: str = ""
 

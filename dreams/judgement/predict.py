@@ -7,11 +7,12 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from dreams.judgement import asking, judge_rules, records
-from dreams.judgement.asking import JudgementAnswer, OpinionQuestion
+from dreams.judgement.asking import OpinionQuestion
 from dreams.judgement.judge_rules import JudgeRule
 from dreams.judgement.records import Opinion, OpinionKind, Submission
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request
+from habitat.model.replies import StrippedShape
 from habitat.money.meter import CallAccount, Meter
 from habitat.sources import SOCIETY
 from habitat.store.db import Db
@@ -20,7 +21,7 @@ from habitat.store.writer import Store
 PREDICT = "predict"
 
 
-class _Prediction(JudgementAnswer):
+class _Prediction(StrippedShape):
     verdict: Annotated[Literal["pass", "reject"], BeforeValidator(lambda v: str(v).lower())]
     confidence: int = Field(ge=50, le=100)
     reason: str = ""

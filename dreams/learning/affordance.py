@@ -10,7 +10,7 @@ from pydantic import Field
 
 from actors.time import DAY, Instant
 from dreams.learning import asking, remarks
-from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
+from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.settings import LEARNING
 from dreams.learning.switches import ADOPT, learning_job
 from habitat.agent import pages
@@ -21,7 +21,7 @@ from habitat.agent.triggers import after_wakes
 from habitat.feature import features_serving
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
-from habitat.model.replies import InvalidReply
+from habitat.model.replies import InvalidReply, Shape
 from habitat.records import actions, goals, journal
 from habitat.records.journal import Entry
 from habitat.store.db import Db, Txn
@@ -53,12 +53,12 @@ class UntriedOptions(NamedTuple):
     small: bool
 
 
-class _Offer(LearningAnswer):
+class _Offer(Shape):
     option: str = ""
     idea: Words
 
 
-class _Offers(LearningAnswer):
+class _Offers(Shape):
     offers: list[_Offer] = Field(max_length=10)
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 
 from habitat.memory import words
 from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
+from habitat.model.replies import Shape
 from habitat.prompts import Prompt
 from habitat.store.db import Db
 from habitat.text import estimate_tokens
@@ -22,11 +23,7 @@ Words = Annotated[str, Field(max_length=1_000), AfterValidator(lambda text: " ".
 """One line. More is accepted than a schema asks for: a slightly long reply is paid for."""
 
 
-class LearningAnswer(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-
-A = TypeVar("A", bound=LearningAnswer)
+A = TypeVar("A", bound=Shape)
 
 
 def request(

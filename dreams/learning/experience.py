@@ -10,7 +10,7 @@ from pydantic import Field
 from actors.time import Instant
 from dreams.learning import activity, asking, episodes, remarks, rulebook
 from dreams.learning.activity import PastWake
-from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
+from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.episodes import Episode, Lesson
 from dreams.learning.rulebook import Rule
 from dreams.learning.settings import LEARNING
@@ -23,7 +23,7 @@ from habitat.memory import words
 from habitat.memory.settings import MEMORY
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
-from habitat.model.replies import InvalidReply
+from habitat.model.replies import InvalidReply, Shape
 from habitat.money.ledger import dollars
 from habitat.records import journal
 from habitat.store.db import Db, Txn
@@ -54,7 +54,7 @@ class WakeBatch(NamedTuple):
     small: bool
 
 
-class _Appraisal(LearningAnswer):
+class _Appraisal(Shape):
     outcome: Words
     lesson: Words = ""
     purpose: Words
@@ -71,7 +71,7 @@ class _Episode(_Appraisal):
     contradicted: list[str] = Field(default_factory=list)
 
 
-class _Episodes(LearningAnswer):
+class _Episodes(Shape):
     episodes: list[_Episode] = Field(max_length=20)
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from actors.time import HOUR, MINUTE, Instant
 from dreams.learning import activity, asking, suggestions
-from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
+from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.settings import LEARNING
 from dreams.learning.suggestions import SelfEdit, SuggestionKind, SuggestionOutcome
 from dreams.learning.switches import learning_job
@@ -21,7 +21,7 @@ from habitat.approvals import selves
 from habitat.life.tools.inward import MAX_SELF_CHARACTERS
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
-from habitat.model.replies import InvalidReply
+from habitat.model.replies import InvalidReply, Shape
 from habitat.records import documents, journal
 from habitat.records.journal import Entry
 from habitat.store.db import Db, Txn
@@ -61,7 +61,7 @@ class Edit(NamedTuple):
     evidence: Sequence[Entry]
 
 
-class _Edit(LearningAnswer):
+class _Edit(Shape):
     file: str = ""
     old: str = Field("", max_length=2 * _LONGEST_EDIT)
     new: Words = ""
@@ -69,7 +69,7 @@ class _Edit(LearningAnswer):
     entries: list[int] = Field(default_factory=list, max_length=30)
 
 
-class _Edits(LearningAnswer):
+class _Edits(Shape):
     edits: list[_Edit] = Field(max_length=2 * _MOST_EDITS)
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from actors.time import Instant
 from dreams.learning import activity, asking, remarks, repetition
 from dreams.learning.activity import PastWake
-from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
+from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.repetition import Sign
 from dreams.learning.settings import LEARNING
 from dreams.learning.switches import learning_job
@@ -18,7 +18,7 @@ from habitat.agent.process import Process
 from habitat.agent.triggers import after_wakes
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
-from habitat.model.replies import InvalidReply
+from habitat.model.replies import InvalidReply, Shape
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from habitat.text import clip, quote
@@ -38,13 +38,13 @@ class MetacognitionInput(NamedTuple):
     small: bool
 
 
-class _Verdict(LearningAnswer):
+class _Verdict(Shape):
     sign: int = 1
     matters: bool = True
     remark: Words = ""
 
 
-class _Verdicts(LearningAnswer):
+class _Verdicts(Shape):
     signs: list[_Verdict] = Field(max_length=10)
 
 

@@ -10,7 +10,7 @@ from pydantic import Field
 from actors.time import MINUTE, Duration, Instant, spell
 from dreams.learning import activity, agenda, asking, episodes, rulebook, suggestions
 from dreams.learning.agenda import AgendaItem, Ground
-from dreams.learning.asking import LONGEST_SENTENCE, LearningAnswer, Words
+from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.rulebook import Rule
 from dreams.learning.settings import LEARNING
 from dreams.learning.suggestions import SelfEdit, SuggestionKind, SuggestionOutcome
@@ -22,7 +22,7 @@ from habitat.agent.triggers import LOOKED_THROUGH, Trigger, dawns
 from habitat.approvals import selves
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
-from habitat.model.replies import InvalidReply
+from habitat.model.replies import InvalidReply, Shape
 from habitat.records import documents
 from habitat.records.documents import POLICY
 from habitat.store.db import Db, Txn
@@ -46,13 +46,13 @@ class PolicyQuestions(NamedTuple):
     small: bool
 
 
-class Wording(LearningAnswer):
+class Wording(Shape):
     item: int = 1
     rule: Words
     absorbs: list[str] = Field(default_factory=list, max_length=10)
 
 
-class _Wordings(LearningAnswer):
+class _Wordings(Shape):
     rules: list[Wording] = Field(max_length=10)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from actors.time import MINUTE, Instant
 from dreams.night import records
@@ -14,7 +14,7 @@ from habitat.agent.job import JobRun
 from habitat.agent.process import Process
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
-from habitat.model.replies import InvalidReply
+from habitat.model.replies import InvalidReply, Shape, StrippedShape
 from habitat.prompts import Prompt
 from habitat.records import events, journal
 from habitat.records.journal import Entry
@@ -33,14 +33,12 @@ _SMALLEST_ENTRY_TOKENS = 60
 _LATE = 5 * MINUTE
 
 
-class _Line(BaseModel):
-    model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
+class _Line(StrippedShape):
     text: str = Field(min_length=1, max_length=1_000)
     entries: list[int] = Field(min_length=1, max_length=30)
 
 
-class _Dream(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class _Dream(Shape):
     happened: list[_Line] = Field(min_length=1, max_length=30)
     recurs: list[_Line] = Field(max_length=30)
     attend: list[_Line] = Field(max_length=30)

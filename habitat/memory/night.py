@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator
+from pydantic import Field, ValidationError, WrapValidator
 
 from actors.time import Instant
 from habitat.agent.process import Process
@@ -19,6 +19,7 @@ from habitat.memory.duplicates import DuplicateFilter
 from habitat.memory.graph import BeliefStatus, Link, Memory, MemoryKind, Provenance, Relation
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
+from habitat.model.replies import StrippedShape
 from habitat.prompts import Prompt
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
@@ -52,16 +53,12 @@ class NightQuestions(NamedTuple):
     small: bool
 
 
-class _Answer(BaseModel):
-    model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
-
-
-class _Principle(_Answer):
+class _Principle(StrippedShape):
     cluster: int = 1
     text: operations.BeliefText
 
 
-class _Weight(_Answer):
+class _Weight(StrippedShape):
     link: int
     weight: operations.Weight
 
@@ -75,7 +72,7 @@ def _sound_ones(items: object, validate: Callable[[object], list[Any]]) -> list[
     return sound
 
 
-class Verdicts(_Answer):
+class Verdicts(StrippedShape):
     principles: Annotated[list[_Principle], WrapValidator(_sound_ones)] = Field(
         default_factory=list
     )

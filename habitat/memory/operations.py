@@ -7,11 +7,12 @@ operation gives it. So a reply can only touch what its own agent was shown.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Literal, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from habitat.memory import beliefs, graph
 from habitat.memory.beliefs import BeliefClaim
 from habitat.memory.graph import BeliefStatus, Evidence, Memory, MemoryKind, Provenance, Relation
+from habitat.model.replies import StrippedShape
 from habitat.store.db import Txn
 
 KINDS = (MemoryKind.EPISODIC, MemoryKind.SEMANTIC, MemoryKind.PROCEDURAL, MemoryKind.IDENTITY)
@@ -47,9 +48,7 @@ Weight = Annotated[
 _ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
 
 
-class GraphOperation(BaseModel):
-    model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
-
+class GraphOperation(StrippedShape):
     op: Literal["add", "supersede", "merge", "link"]
     entries: Annotated[list[Label], BeforeValidator(_listed)] = Field(default_factory=list)
     id: Label = ""

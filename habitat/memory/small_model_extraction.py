@@ -7,12 +7,11 @@ each follows from the one before. A fact is kept if an entry holds most of its w
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-
 from habitat.memory import traits, words
 from habitat.memory.graph import Memory, MemoryKind, Relation
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Reply, Schema
+from habitat.model.replies import Shape, StrippedShape
 from habitat.text import clip, quote
 
 _MOST_FACTS = 3
@@ -28,8 +27,7 @@ _RELATIONS = {
 }
 
 
-class _Fact(BaseModel):
-    model_config = ConfigDict(str_strip_whitespace=True, defer_build=True)
+class _Fact(StrippedShape):
     sentence: str
     topic: str = ""
     kind: str = "fact"
@@ -37,8 +35,7 @@ class _Fact(BaseModel):
     strength: float = 0.5
 
 
-class _Facts(BaseModel):
-    model_config = ConfigDict(defer_build=True)
+class _Facts(Shape):
     facts: list[_Fact]
 
 

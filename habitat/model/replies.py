@@ -7,7 +7,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from habitat.model import loose_json, mending
 from habitat.model.protocol import Block, Reply, Request, Schema, ToolCall
@@ -23,6 +23,18 @@ _texts_of_call = attrgetter("id", "name", "arguments")
 
 class InvalidReply(Exception):
     """The reply cannot be used. The message tells the model why."""
+
+
+class Shape(BaseModel):
+    """The base of what a reply is parsed into. It is built at first use, for a quick start."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class StrippedShape(Shape):
+    """Its strings lose the white space at their ends."""
+
+    model_config = ConfigDict(str_strip_whitespace=True)
 
 
 def parse_object(text: str) -> dict[str, Any]:
