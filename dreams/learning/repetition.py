@@ -101,10 +101,8 @@ def waste(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
     )
     vain = [wake for wake in wakes if wake.acts and all(act.failed for act in wake.acts)]
     unkept = sum(cost for _, cost in lost)
-    wasted, total = (
-        unkept + sum(w.micro_usd for w in vain),
-        unkept + sum(w.micro_usd for w in wakes),
-    )
+    wasted = unkept + sum(w.micro_usd for w in vain)
+    total = unkept + sum(w.micro_usd for w in wakes)
     if len(lost) + len(vain) > 1 and wasted > _WASTED * total:
         fact = (
             f"{dollars(wasted)} of your last {dollars(total)} went on {len(lost) + len(vain)} "

@@ -101,10 +101,8 @@ class Society:
     ) -> Society:
         home, clock, table = store.home, store.clock, config.file.society
         is_recorded = stand_ins.external_facts is not None
-        external_facts, scrubber = (
-            stand_ins.external_facts or ExternalFacts(store),
-            Scrubber(secrets.values()),
-        )
+        external_facts = stand_ins.external_facts or ExternalFacts(store)
+        scrubber = Scrubber(secrets.values())
         run = Run(clock, external_facts, wall.now(), events.last_id(store), inputs.last_id(store))
         lowering = Lowering(home, config)
         budget = HomeBudget(

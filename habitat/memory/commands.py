@@ -33,10 +33,8 @@ def list_memories(
     from habitat.memory import graph
     from habitat.memory.exports import row
 
-    kind, status = (
-        _one_of("kind", kind, graph.MemoryKind),
-        _one_of("status", status, graph.BeliefStatus),
-    )
+    kind = _one_of("kind", kind, graph.MemoryKind)
+    status = _one_of("status", status, graph.BeliefStatus)
     with homes.snapshot(home) as db:
         found = graph.select(
             db,

@@ -79,10 +79,8 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
 
     def request(self, db: Db, batch: Batch, engine: Engine) -> Request:
         if batch.small:
-            fresh, schema = (
-                small_model_extraction.blocks(batch.entries),
-                small_model_extraction.schema(batch.entries),
-            )
+            fresh = small_model_extraction.blocks(batch.entries)
+            schema = small_model_extraction.schema(batch.entries)
         else:
             known = _lines(batch.beliefs) or ("(none)",)
             fresh = (

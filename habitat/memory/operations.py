@@ -13,6 +13,7 @@ from habitat.memory import beliefs, graph
 from habitat.memory.beliefs import BeliefClaim
 from habitat.memory.graph import BeliefStatus, Evidence, Memory, MemoryKind, Provenance, Relation
 from habitat.model.replies import StrippedShape
+from habitat.settings.table import OneOrMany
 from habitat.store.db import Txn
 
 KINDS = (MemoryKind.EPISODIC, MemoryKind.SEMANTIC, MemoryKind.PROCEDURAL, MemoryKind.IDENTITY)
@@ -20,10 +21,6 @@ RELATIONS = tuple(relation for relation in Relation if relation is not Relation.
 LONGEST_BELIEF = 400
 MOST_ENTITIES = 4
 LONGEST_NAME = 60
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
 
 
 def _trimmed(text: str) -> str:
@@ -50,12 +47,12 @@ _ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
 
 class GraphOperation(StrippedShape):
     op: Literal["add", "supersede", "merge", "link"]
-    entries: Annotated[list[Label], BeforeValidator(_listed)] = Field(default_factory=list)
+    entries: Annotated[list[Label], OneOrMany] = Field(default_factory=list)
     id: Label = ""
     text: BeliefText = ""
     kind: Annotated[MemoryKind, _ANY_CASE] = MemoryKind.SEMANTIC
     evidence: Annotated[_Evidence, BeforeValidator(_claimed)] = "thought"
-    entities: Annotated[list[str], BeforeValidator(_listed)] = Field(default_factory=list)
+    entities: Annotated[list[str], OneOrMany] = Field(default_factory=list)
     belief: Label = ""
     was: Annotated[Literal["mistaken", "superseded"], _ANY_CASE] = "superseded"
     tail: Label = ""
@@ -122,10 +119,8 @@ def apply(
         cited = [entry for entry in cited if not entry.shelved]
         if operation.op == "link":
             if operation.tail in ids and operation.head in ids:
-                tail, head = (
-                    graph.get(txn, ids[operation.tail]),
-                    graph.get(txn, ids[operation.head]),
-                )
+                tail = graph.get(txn, ids[operation.tail])
+                head = graph.get(txn, ids[operation.head])
                 _link(txn, operation, tail, head, cited, call)
         elif cited and (operation.op == "add" or operation.belief in ids):
             evidence = None if operation.evidence == "thought" else Evidence(operation.evidence)

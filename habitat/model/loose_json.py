@@ -30,6 +30,14 @@ def strict(text: str) -> Any:
         raise NotJson from None
 
 
+def is_object(text: str) -> bool:
+    """Return whether the text is one object in standard JSON."""
+    try:
+        return isinstance(strict(text), dict)
+    except NotJson:
+        return False
+
+
 def read(text: str) -> Any:
     """The one value in the text. Raises NotJson or SeveralValues."""
     try:

@@ -35,12 +35,10 @@ class HomeBudget:
         look: Callable[[], Lowered],
     ) -> None:
         self._look = look
-        self._store, self._wall, self._caps, self._external_facts = (
-            store,
-            wall,
-            caps,
-            external_facts,
-        )
+        self._store = store
+        self._wall = wall
+        self._caps = caps
+        self._external_facts = external_facts
         self._open: dict[int, tuple[calls.Hold, str]] = {}
         """Each open call's reservation and cache key."""
 

@@ -78,12 +78,10 @@ class Meter:
         door: Callable[[Engine, RealClock], Provider] = Provider,
     ) -> None:
         self._budget, self._clock, self._wall = budget, clock, wall
-        self._scrubber, self._seed, self._external_facts, self._door = (
-            scrubber,
-            seed,
-            external_facts,
-            door,
-        )
+        self._scrubber = scrubber
+        self._seed = seed
+        self._external_facts = external_facts
+        self._door = door
         self._providers: dict[str, Provider] = {}
         self._rejections = Rejections()
         self.sponsor: Budget | None = None

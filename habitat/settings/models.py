@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from habitat.errors import suggest
 from habitat.settings.extras import Body, Headers, check_header_names, names_in
 from habitat.settings.table import AnyCase, Count, Delay, Money, Span, Table, is_reference
+from habitat.settings.values import is_web_address
 
 DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 VENDORS = {
@@ -37,13 +38,9 @@ def is_loopback(url: str) -> bool:
 
 
 def _address(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        whole = False
-    if not whole or not url.isprintable() or " " in url:
+    if not is_web_address(url):
         raise ValueError('is not an address. Write it like "http://127.0.0.1:8080/v1".')
+    parts = urlsplit(url)
     if parts.username or parts.password or parts.query or parts.fragment:
         raise ValueError("has a password or a query. Name the variable that holds a key instead.")
     return url

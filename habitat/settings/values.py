@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, date, datetime, time, tzinfo
 from decimal import Decimal
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from actors.time import DAY, HOUR, MILLISECOND, MINUTE, SECOND, WEEK, Duration, Instant, to_instant
 from habitat.errors import BadInput
@@ -130,3 +131,13 @@ def _parse_moment(text: str) -> datetime:
     if one != other:
         raise ValueError("could mean more than one date. Write it like 2026-03-27T08:00:00Z.")
     return one
+
+
+def is_web_address(url: str) -> bool:
+    """Return whether it is an http or https address with a host, a valid port and no space."""
+    try:
+        parts = urlsplit(url)
+        is_whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return False
+    return bool(is_whole) and url.isprintable() and " " not in url

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Effect, Step, Tool
-from habitat.model import loose_json, replies
+from habitat.model import replies
+from habitat.model.loose_json import is_object
 from habitat.model.mending import trimmed
 from habitat.model.protocol import Reply, ToolCall
 from habitat.model.replies import InvalidReply, parse_object
@@ -125,7 +126,7 @@ def _accepted(draft: Draft, tool: Tool, call: ToolCall, said: str = "") -> Step:
             used = _able_to_close(draft, tool, used, losses)
         arguments, used, more = replies.fit(tool.shape, used)
         losses += more
-    if used != written or call.name != tool.spec.name or not _is_valid(call.arguments):
+    if used != written or call.name != tool.spec.name or not is_object(call.arguments):
         try:
             call = ToolCall(call.id, tool.spec.name, to_json(used))
         except ValueError:
@@ -198,16 +199,9 @@ def _sendable(reply: Reply, steps: Sequence[Step | Slip] = ()) -> Reply:
     """Providers refuse to be sent an empty reply, or arguments that are not JSON."""
     if not steps:
         return reply if reply.text.strip() else Reply("…")
-    if len(steps) == len(reply.calls) and all(_is_valid(call.arguments) for call in reply.calls):
+    if len(steps) == len(reply.calls) and all(is_object(call.arguments) for call in reply.calls):
         return reply
     calls = [
-        s.call if _is_valid(s.call.arguments) else replace(s.call, arguments="{}") for s in steps
+        s.call if is_object(s.call.arguments) else replace(s.call, arguments="{}") for s in steps
     ]
     return replace(reply, calls=tuple(calls), echo=None)
-
-
-def _is_valid(arguments: str) -> bool:
-    try:
-        return isinstance(loose_json.strict(arguments), dict)
-    except loose_json.NotJson:
-        return False

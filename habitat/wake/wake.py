@@ -33,7 +33,6 @@ class WakeFailed(Exception):
 
 class Thinker(Protocol):
     agent: Agent
-    """If not, what its wakes cost is unknown, which is not zero."""
 
     async def think(self, draft: Draft) -> str:
         """Fill the draft, and return the outcome. Raises WakeFailed, or what a call raises."""

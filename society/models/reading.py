@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from habitat.model import loose_json
+from habitat.model.loose_json import is_object
 from habitat.model.protocol import Caveat, Reply, Request, Schema, Stop, ToolCall, turn_texts
 from habitat.text import storable, to_json
 from society.models.schemas import without_nulls
@@ -110,8 +111,8 @@ def _with_calls(reply: Reply, request: Request) -> Reply:
 
 def _judged(reply: Reply, request: Request, *, thought: bool) -> Reply:
     """What the reply shows counts for more than the server's word for how it ended."""
-    has_whole_calls = bool(reply.calls) and all(_is_object(c.arguments) for c in reply.calls)
-    is_whole = request.schema is not None and _is_object(reply.text)
+    has_whole_calls = bool(reply.calls) and all(is_object(c.arguments) for c in reply.calls)
+    is_whole = request.schema is not None and is_object(reply.text)
     if reply.stop is Stop.INVALID and has_whole_calls:
         is_whole = any(t.closing and t.name == reply.calls[-1].name for t in request.tools)
     if is_whole and reply.stop is not Stop.REFUSED:
@@ -125,13 +126,6 @@ def _judged(reply: Reply, request: Request, *, thought: bool) -> Reply:
 
 def _took_it_all(reply: Reply, request: Request) -> bool:
     return reply.usage is not None and reply.usage.output == request.billable_tokens
-
-
-def _is_object(text: str) -> bool:
-    try:
-        return isinstance(loose_json.strict(text), dict)
-    except loose_json.NotJson:
-        return False
 
 
 def _structured(text: str, schema: Schema) -> str:

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from actors.time import SECOND
 from habitat.errors import suggest
 from habitat.settings.models import Address, Variable
-from habitat.settings.table import Count, Money, Scope, Setting, Span, Table
+from habitat.settings.table import Count, Money, OneOrMany, Scope, Setting, Span, Table
 
 EVERY_TOOL = "*"
 
@@ -28,16 +28,12 @@ def _words(value: object) -> object:
     return words
 
 
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
 def _as_text(value: object) -> object:
     return str(value).lower() if isinstance(value, bool | int | float) else value
 
 
 Name = Annotated[Variable, Field(min_length=1)]
-Grants = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Grants = Annotated[tuple[str, ...], OneOrMany]
 """An agent's `mcp`: each is `SERVER.TOOL`, or `SERVER` for all of its tools."""
 
 
@@ -47,7 +43,7 @@ class McpConfig(Table):
     env: dict[Name, Annotated[str, BeforeValidator(_as_text)]] = Field(default_factory=dict)
     """Plain variables for the command. Of the daemon's own it gets only HOME, LOGNAME, PATH, SHELL,
     TERM and USER."""
-    secret_env: Annotated[tuple[Name, ...], BeforeValidator(_listed)] = ()
+    secret_env: Annotated[tuple[Name, ...], OneOrMany] = ()
     """The variables, of the daemon's environment or credentials, that the command gets."""
     url: Address | None = None
     """In place of a command, a streamable HTTP endpoint such as "http://127.0.0.1:8000/mcp"."""

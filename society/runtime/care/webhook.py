@@ -15,6 +15,7 @@ from habitat.errors import BadInput
 from habitat.records import events
 from habitat.records.events import Event
 from habitat.settings.load import Config
+from habitat.settings.values import is_web_address
 from habitat.sources import SOCIETY
 from habitat.store import marks
 from habitat.store.writer import Store
@@ -43,13 +44,7 @@ def address_of(config: Config, secrets: Mapping[str, str]) -> str | None:
 
 
 def checked(name: str, address: str) -> str:
-    try:
-        parts = urlsplit(address)
-        is_whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_whole = False
-    is_plain = address.isascii() and address.isprintable() and " " not in address
-    if not (is_whole and is_plain) or parts.username is not None:
+    if not (is_web_address(address) and address.isascii()) or "@" in urlsplit(address).netloc:
         raise BadInput(f"{name} must hold an address such as https://example.org/hook/TOKEN.")
     return address
 
