@@ -4,10 +4,9 @@ An origin is an agent's name, or one of the names below. A source is `Zara#12` f
 entry, or `kind:id` for a row: `call:7`, `message:3`, `input:5`, `action:9`, `dream:2`.
 """
 
+import json
 from collections.abc import Iterable
 from functools import lru_cache
-
-import orjson
 
 from habitat.text import to_json
 
@@ -42,4 +41,4 @@ def pack(sources: Iterable[str]) -> str:
 
 @lru_cache(maxsize=4_096)
 def unpack(packed: str) -> tuple[str, ...]:
-    return tuple(orjson.loads(packed))
+    return tuple(json.loads(packed))

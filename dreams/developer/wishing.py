@@ -31,6 +31,10 @@ class Wishing(Arguments):
     skill: str = Field(min_length=1, max_length=2_000, description="What it takes in and prints.")
 
 
+class _StagedWishes(list[str]):
+    """This wake's wishes, which are not in the store yet."""
+
+
 def tools(agent: Agent) -> Iterator[Tool]:
     if JOB.serves(agent) and bench_of(agent).is_granted(agent):
         yield _tool(agent.engine().small)
@@ -46,9 +50,10 @@ def _tool(small: bool) -> Tool:
 
 def _wish(draft: Draft, wishing: Wishing) -> str:
     name, source = draft.agent.name, draft.call_source
-    if draft.facts.get("wished") or records.open_wishes(draft.agent.store, name):
+    staged = draft.state(_StagedWishes)
+    if staged or records.open_wishes(draft.agent.store, name):
         raise BadInput("Your developer is still at work on your last wish. Wait for word of it.")
-    draft.facts["wished"] = True
+    staged.append(wishing.skill)
     draft.effects.append(lambda txn: records.add_wish(txn, name, wishing.skill, [source]))
     return "Your developer will start when you sleep. You will be told what comes of it."
 

@@ -9,6 +9,7 @@ from random import Random
 from typing import cast
 
 from dreams.judgement import checks, learn, predict
+from dreams.judgement.gate import SentBack
 from dreams.judgement.judge_rules import JudgeRule
 from habitat.model.baseline import LABEL, Baseline, Call, WakeStep
 from habitat.model.protocol import Reply, Request
@@ -64,7 +65,7 @@ def _learn(request: Request, _: Random) -> Reply:
 def _revise(step: WakeStep) -> Iterable[Call]:
     """Offer again what a gate has just sent back, less the words that were blamed."""
     turns = step.request.turns
-    for returned in step.facts.get("sent back", ()):
+    for returned in step.request.state(SentBack):
         blamed = [*returned.objection.cues, *_QUOTED.findall(returned.objection.reason)]
         if not (blamed and turns and returned.call in turns[-1].reply.calls):
             continue

@@ -6,7 +6,7 @@ It fails closed. Work that was rejected, or that could not be checked, never goe
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from dreams.judgement import judge_rules, judges, records
 from dreams.judgement.asking import NoOpinion
@@ -30,8 +30,6 @@ from habitat.store.state import Slot
 from habitat.store.writer import Store
 from habitat.text import quote
 
-SENT_BACK = "sent back"
-
 _HOLDS = Slot[int]("holds", int, 0)
 """How often each rule has spoken for holding work back."""
 
@@ -44,8 +42,6 @@ class Objection(NamedTuple):
 
 
 class ReturnedWork(NamedTuple):
-    """One of the wake's facts, under SENT_BACK."""
-
     round: int
     """The model call that offered it."""
     call: ToolCall
@@ -53,12 +49,16 @@ class ReturnedWork(NamedTuple):
     objection: Objection
 
 
+class SentBack(list[ReturnedWork]):
+    """The work that the gate has returned in this wake."""
+
+
 async def guard(draft: Draft, step: Step) -> Result | None:
     agent, tool = draft.agent, step.call.name
     gates = agent.settings[GATES]
     if not judges.is_gated(gates, step.tool):
         return None
-    returned = cast(list[ReturnedWork], draft.facts.setdefault(SENT_BACK, []))
+    returned = draft.state(SentBack)
     earlier = [each for each in returned if each.call.name == tool]
     revisions_left = gates.revisions - len({each.round for each in earlier} - {draft.call})
     if revisions_left < 0:

@@ -1,13 +1,14 @@
 """What a wake is told of its gate, so that its first draft can be a good one."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
 
 from dreams.judgement import judge_rules, judges
 from dreams.judgement.predict import title_of
 from dreams.judgement.settings import GATES
+from habitat.agent import shown
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
+from habitat.agent.shown import Shown
 from habitat.approvals import acts
 from habitat.errors import suggest
 from habitat.prompts import Prompt
@@ -15,6 +16,7 @@ from habitat.records import events
 from habitat.wake import dispatch
 
 GATE = Prompt("dreams.judgement", "gate")
+_GATED_TOOLS = Shown[Sequence[str]]("gate", ())
 _MOST_WARNINGS = 3
 
 
@@ -50,26 +52,26 @@ def _point_out_idle_entries(draft: Draft, offered: Sequence[str]) -> None:
 def _warnings(draft: Draft) -> Content | None:
     """Return the rules that match what the agent has before it."""
     agent = draft.agent
-    if "gate" not in draft.facts or not agent.settings[GATES].foresight.enabled:
+    if not draft.shown(_GATED_TOOLS) or not agent.settings[GATES].foresight.enabled:
         return None
     judge = judges.judge_of(agent)
     kept = judge_rules.about(agent.store, agent.name, judge)
     borne_out = [h for h in kept if not h.passes and sum(h.record) > 1 and h.is_about_words]
     matched = judge_rules.matching(borne_out, "\n".join(_in_hand(draft))) if borne_out else []
-    shown = matched[: 1 if draft.engine.small else _MOST_WARNINGS]
-    lines = [Line(f"- {rule.describe()}", sources=[rule.source]) for rule in shown]
-    return Content(f"What you have learned of {title_of(judge)}", lines, shown) if shown else None
+    rules = matched[: 1 if draft.engine.small else _MOST_WARNINGS]
+    lines = [Line(f"- {rule.describe()}", sources=[rule.source]) for rule in rules]
+    return Content(f"What you have learned of {title_of(judge)}", lines, rules) if rules else None
 
 
 def _in_hand(draft: Draft) -> Iterator[str]:
-    facts = cast(dict[str, Any], draft.facts)
-    yield facts.get("carry-forward") or ""
-    yield from (f"{goal.title} {goal.progress}" for goal in facts.get("goals") or ())
-    for section in ("operator", "notes", "queued", "peers"):
-        yield from (item.text for item in facts.get(section) or ())
+    yield draft.shown(shown.CARRY_FORWARD)
+    yield from (f"{goal.title} {goal.progress}" for goal in draft.shown(shown.GOALS))
+    for key in (shown.OPERATOR_NOTES, shown.PEER_NOTES, shown.QUEUED):
+        yield from (percept.text for percept in draft.shown(key))
+    yield from (entry.text for entry in draft.shown(shown.PEERS))
 
 
 SECTIONS = (
-    Section("gate", Place.STABLE, 6, _gate),
+    Section(_GATED_TOOLS.section, Place.STABLE, 6, _gate),
     Section("foresight", Place.FRESH, 6, _warnings),
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import cast
 
 from dreams.learning import policy, rulebook, suggestions
 from dreams.learning.settings import LEARNING
@@ -12,6 +11,7 @@ from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.exposure import is_distrusted
 from habitat.agent.section import Content, Line, Place, Section
+from habitat.agent.shown import Shown
 from habitat.agent.tool import Arguments, Effect, Result, Step, Tool
 from habitat.approvals import selves
 from habitat.errors import BadInput
@@ -42,6 +42,9 @@ class SuggestionLine:
     def __init__(self, shown: Sequence[Suggestion]) -> None:
         self.shown = {each.id: each for each in shown}
         self.taken: dict[int, SelfEdit] = {}
+
+
+_OFFER = Shown[SuggestionLine | None]("suggestions", None)
 
 
 class _Whole(Line):
@@ -102,7 +105,7 @@ def _pass(draft: Draft, offer: SuggestionLine, suggestion: Suggestion, txn: Txn)
 
 
 def _adopt(draft: Draft, wish: Adopt) -> str:
-    agent, offer = draft.agent, cast(SuggestionLine | None, draft.facts.get(SECTION.name))
+    agent, offer = draft.agent, draft.shown(_OFFER)
     suggestion = offer.shown.get(wish.suggestion) if offer else None
     if offer is None or suggestion is None or suggestion.name not in draft.sources:
         raise BadInput(f"This wake was shown no suggestion {wish.suggestion}.")
@@ -186,4 +189,4 @@ def tools(agent: Agent) -> Sequence[Tool]:
     return (_tool().narrowed(suggestion={"type": "integer", "enum": first}),) if first else ()
 
 
-SECTION = Section("suggestions", Place.FRESH, 40, _gather)
+SECTION = Section(_OFFER.section, Place.FRESH, 40, _gather)

@@ -8,6 +8,7 @@ from habitat import sources
 from habitat.agent.draft import Draft
 from habitat.agent.news import percept_section
 from habitat.agent.section import Content, Line, Place, Section
+from habitat.agent.shown import QUEUED
 from habitat.life.sections import document, second_hand
 from habitat.records import documents, percepts
 
@@ -50,7 +51,7 @@ SECTIONS = (
     Section("dream", Place.STABLE, 12, _dream, before="journal", warns_if_cut=False),
     replace(
         percept_section(
-            "queued", Place.FRESH, 8, tonight.QUEUED, "To take up, from your dream", _queued
+            QUEUED.section, Place.FRESH, 8, tonight.QUEUED, "To take up, from your dream", _queued
         ),
         before="notices",
     ),

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from actors.time import Duration
 from habitat.agent.context import Agent
 from habitat.agent.exposure import Exposure
+from habitat.agent.shown import Shown
 from habitat.money.meter import CallAccount
 from habitat.records import documents
 from habitat.sources import OPERATOR
@@ -41,8 +42,8 @@ class Draft:
     """The model calls whose replies it has acted on."""
     performed: dict[str, Performed] = field(default_factory=dict)
     """By model call and tool call."""
-    facts: dict[str, object] = field(default_factory=dict)
-    """By section, as far as they have been gathered."""
+    facts: dict[str, Any] = field(default_factory=dict)
+    """The facts behind each section so far. Only `gather` writes them; read them with `shown`."""
     sources: list[str] = field(default_factory=list)
     """What it has been shown for the first time."""
     effects: list[Callable[[Txn], object]] = field(default_factory=list)
@@ -60,7 +61,8 @@ class Draft:
     kept: dict[str, Any] = field(default_factory=dict)
     """The arguments of a closing call that waits for the model to see the other results."""
     ending: Ending | None = None
-    _states: dict[object, Any] = field(default_factory=dict)
+    states: dict[object, Any] = field(default_factory=dict)
+    """What `state` has made, by class."""
 
     def __post_init__(self) -> None:
         self.settings = self.agent.settings
@@ -75,10 +77,15 @@ class Draft:
 
     def state(self, kind: Callable[[], T], make: Callable[[], T] | None = None) -> T:
         """Return this wake's one instance of a class. It is made when first asked for."""
-        if kind not in self._states:
-            self._states[kind] = (make or kind)()
-        state: T = self._states[kind]
+        if kind not in self.states:
+            self.states[kind] = (make or kind)()
+        state: T = self.states[kind]
         return state
+
+    def shown(self, key: Shown[T]) -> T:
+        """Return the facts behind a section of this wake's prompt."""
+        facts: T = self.facts.get(key.section, key.absent)
+        return facts
 
     def read(self, path: str) -> str | None:
         """A document, as this wake has left it so far."""

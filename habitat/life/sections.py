@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from actors.time import spell
 from habitat import sources
-from habitat.agent import pages
+from habitat.agent import pages, shown
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.news import as_item, percept_section
@@ -29,8 +29,6 @@ FRAMES = {framing: Prompt("habitat.life", framing) for framing in ("being", "ass
 HOW = Prompt("habitat.life", "how")
 QUESTION = Prompt("habitat.life", "question")
 REPLY = Prompt("habitat.life", "reply")
-CALLER = "caller"
-"""A fact: the person who waits for an answer, whom a small model is then asked to answer."""
 
 _FILES_LISTED = 30
 _SHORT_NOTE_TOKENS = 150
@@ -40,6 +38,13 @@ _SOUL_RECALLED_TOKENS, _NOTE_RECALLED_TOKENS = 50, 40
 class Self(NamedTuple):
     name: str
     spine: str
+
+
+@dataclass
+class Caller:
+    """The person who waits for an answer in this wake. A small model is asked to answer them."""
+
+    name_and_words: str = ""
 
 
 @lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
@@ -206,13 +211,13 @@ def _question_for_a_small_model(draft: Draft) -> Content | None:
     if not draft.engine.small:
         return None
     # It heeds what it has read last, so it is told again who it is, and who waits for it.
-    soul = _start_of(str(draft.facts.get("soul", "")))
+    soul = _start_of(draft.shown(shown.SOUL))
     question = _render(draft, QUESTION, soul=soul)
-    caller = draft.facts.get(CALLER)
-    if not caller and (notes := cast(Sequence[percepts.Percept], draft.facts.get("operator", ()))):
+    caller = draft.state(Caller).name_and_words
+    if not caller and (notes := draft.shown(shown.OPERATOR_NOTES)):
         caller = f"the operator: {quote(clip(notes[0].text, _NOTE_RECALLED_TOKENS))}"
     if caller:
-        question = _render(draft, REPLY, soul=soul, other=str(caller))
+        question = _render(draft, REPLY, soul=soul, other=caller)
     return Content("", [Line(question)])
 
 
@@ -228,21 +233,28 @@ def _stable(name: str, share: int, gather: Callable[[Draft], Content | None]) ->
 
 SECTIONS = (
     _stable("frame", 30, _frame),
-    _stable("soul", 25, document(documents.SOUL, "Your SOUL")),
+    _stable(shown.SOUL.section, 25, document(documents.SOUL, "Your SOUL")),
     _stable("identity", 12, document(documents.IDENTITY, "Your IDENTITY")),
     _stable("doctrine", 8, document(documents.DOCTRINE, "Shared rules", shared=True)),
     _stable(
         "working memory", 12, document(documents.WORKING_MEMORY, "The operator's standing notes")
     ),
     _stable("policy", 12, document(documents.POLICY, "Your POLICY")),
-    Section("journal", Place.RECORD, 15, _journal),
-    Section("peers", Place.RECORD, 20, _peers),
-    percept_section("notes", Place.RECORD, 20, percepts.NOTE, "Notes from peers", _note),
+    Section(shown.JOURNAL.section, Place.RECORD, 15, _journal),
+    Section(shown.PEERS.section, Place.RECORD, 20, _peers),
     percept_section(
-        "operator", Place.RECORD, 40, percepts.FROM_OPERATOR, "Notes from the operator", _note
+        shown.PEER_NOTES.section, Place.RECORD, 20, percepts.NOTE, "Notes from peers", _note
     ),
-    Section("carry-forward", Place.FRESH, 12, _carry_forward),
-    Section("goals", Place.FRESH, 60, _goals),
+    percept_section(
+        shown.OPERATOR_NOTES.section,
+        Place.RECORD,
+        40,
+        percepts.FROM_OPERATOR,
+        "Notes from the operator",
+        _note,
+    ),
+    Section(shown.CARRY_FORWARD.section, Place.FRESH, 12, _carry_forward),
+    Section(shown.GOALS.section, Place.FRESH, 60, _goals),
     percept_section("notices", Place.FRESH, 10, percepts.NOTICE, "Notices", as_item),
     Section("workspace", Place.FRESH, 3, _workspace),
     Section("now", Place.CLOSING, 60, _now),

@@ -5,17 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import islice
 from operator import attrgetter
-from typing import Any, cast
 
 from actors.time import Instant, spell
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
+from habitat.agent.shown import CARRY_FORWARD, GOALS, JOURNAL, PEERS
 from habitat.memory import beliefs, graph, searching, wording, words
 from habitat.memory.catalog import Catalog
 from habitat.memory.graph import Memory, MemoryKind
 from habitat.memory.recall import QUICK, THOROUGH
 from habitat.memory.settings import MEMORY
-from habitat.records.journal import Entry
 from habitat.records.percepts import Percept
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
@@ -96,12 +95,11 @@ def _news(draft: Draft) -> list[Percept]:
 
 
 def _routine_cues(draft: Draft, news: Sequence[Percept]) -> list[str]:
-    facts: Mapping[str, Any] = draft.facts
     return [
-        *map(_text, [*news, *(facts.get("journal") or ())[:1]]),
-        facts.get("carry-forward") or "",
-        *map(_text, (facts.get("peers") or ())[:1]),
-        *map(attrgetter("title"), (facts.get("goals") or ())[:2]),
+        *map(_text, [*news, *draft.shown(JOURNAL)[:1]]),
+        draft.shown(CARRY_FORWARD),
+        *map(_text, draft.shown(PEERS)[:1]),
+        *(goal.title for goal in draft.shown(GOALS)[:2]),
     ]
 
 
@@ -110,7 +108,7 @@ async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bo
 
     Embedding takes time, so it is done only when the cue has words that no memory holds.
     """
-    tail = cast(Sequence[Entry], draft.facts.get("journal") or ())
+    tail = draft.shown(JOURNAL)
     cue = "\n".join([text[:_CUE_CHARACTERS] for text in cues]).strip() or draft.agent.settings.spine
     search = searching.begin(draft.agent, cue, THOROUGH if is_asked else QUICK)
     is_grown = search.size > _FEW

@@ -1,15 +1,17 @@
 """The Model protocol: one request in, one billed attempt, one reply out."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from actors.time import MINUTE, SECOND, Duration, Instant
 from habitat.model.price import Price, Usage
 from habitat.text import estimate_tokens, to_json
+
+T = TypeVar("T")
 
 _BYTES_PER_TOKEN = 4
 
@@ -155,6 +157,8 @@ class Request:
     """If given, the reply's text is JSON of this shape. Never together with tools."""
     facts: object = None
     """The typed values that the prompt was rendered from. Never sent or recorded."""
+    states: Mapping[object, Any] = field(default_factory=dict)
+    """What features have kept in `Draft.state` during the wake. Never sent or recorded."""
     seed: int = 0
     cache_key: str = ""
     """Equal for requests that share a prefix."""
@@ -166,6 +170,11 @@ class Request:
     """The concessions that this model needs. The meter sets them."""
     is_schema_loose: bool = False
     """Whether the schema embeds tools' schemas, which a strict dialect may not allow."""
+
+    def state(self, kind: Callable[[], T]) -> T:
+        """Return the wake's instance of a class, or a new one if the wake has made none."""
+        state: T = self.states[kind] if kind in self.states else kind()
+        return state
 
     @property
     def billable_tokens(self) -> int:

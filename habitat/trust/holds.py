@@ -1,8 +1,8 @@
 """The guard: an act that a stranger may have prompted waits for the operator, or a quiet wake."""
 
 from functools import partial
-from typing import cast
 
+from habitat.agent import shown
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.exposure import SECOND_THOUGHT
@@ -13,14 +13,14 @@ from habitat.approvals.petitions import Kind, Outcome, Petition
 from habitat.errors import BadInput
 from habitat.records import events, percepts
 from habitat.records.distrust import Distrust
-from habitat.records.percepts import Percept
 from habitat.sources import SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.text import quote
 from habitat.trust import confidences, tools
 
-_HELD = "held"
-"""Among the wake's facts: the subjects of what it has had held."""
+
+class _HeldSubjects(set[str]):
+    """The tools and files for which this wake has had an act held."""
 
 
 def binds(draft: Draft) -> bool:
@@ -86,7 +86,7 @@ def _hold(draft: Draft, step: Step, why: str) -> Result | None:
 
 def reconsider(draft: Draft, subject: str) -> str:
     """Make the next wake a quiet one. Returns what to tell the model."""
-    held = cast(set[str], draft.facts.setdefault(_HELD, set()))
+    held = draft.state(_HeldSubjects)
     if subject not in held:
         held.add(subject)
         draft.effects.append(partial(_leave_word, draft, subject))
@@ -102,7 +102,7 @@ def _leave_word(draft: Draft, subject: str, txn: Txn) -> None:
     told = f"{name}'s {_described(subject)} was held: the wake had read {quote(stranger)}."
     events.record(txn, "held", told, name, sources=[draft.call_source, *asked])
     if draft.exposure.may_be_followed_by_quiet:
-        notes = cast(list[Percept], draft.facts.get("operator", ()))
+        notes = draft.shown(shown.OPERATOR_NOTES)
         sources = [*asked, *(source for note in notes for source in note.sources)]
         percepts.add(txn, name, SECOND_THOUGHT, subject, SOCIETY, sources, urgent=True)
 

@@ -44,7 +44,14 @@ def compose(
     specs = tuple([tool.spec for tool in tools.values()])
     stable = fitted.stable if engine.small else (*fitted.stable, _limit(reply))
     request = Request(
-        PURPOSE, stable, fitted.fresh, reply, tools=specs, facts=draft.facts, thrift=halvings
+        PURPOSE,
+        stable,
+        fitted.fresh,
+        reply,
+        tools=specs,
+        facts=draft.facts,
+        states=draft.states,
+        thrift=halvings,
     )
     if not halvings + squeeze:
         _report_shortened(draft, fitted.shortened)

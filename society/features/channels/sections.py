@@ -7,6 +7,7 @@ from habitat.agent import contacts, voice
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
+from habitat.agent.shown import Shown
 from habitat.life import sections
 from habitat.records import messages, percepts, talk
 from habitat.records.talk import Said
@@ -18,7 +19,8 @@ from habitat.text import clip, quote
 from society.features.channels import rooms
 from world.channels.protocol import DIRECT
 
-MENTIONS, TALK = "mentions", "talk"
+MENTIONS = Shown[Sequence[percepts.Percept]]("mentions", ())
+TALK = Shown[Sequence[Said]]("talk", ())
 
 _READ_THROUGH = Slot[int]("talk read", int, 0)
 _AT_ONCE = 30
@@ -41,7 +43,7 @@ def _mentions(draft: Draft) -> Content | None:
     if not said[0].chain and contacts.level_of(draft.agent, said[0].origin) is not Level.BLOCKED:
         # A small model answers what it has read last, so the question repeats the words.
         words = quote(clip(said[0].text, _REPEATED_TOKENS))
-        draft.facts[sections.CALLER] = f"{_short_name(said[0])}: {words}"
+        draft.state(sections.Caller).name_and_words = f"{_short_name(said[0])}: {words}"
 
     def left_out(unshown: Sequence[Line]) -> str:
         count = 0 if draft.engine.small else len(waiting) - len(shown) + len(unshown)
@@ -132,6 +134,6 @@ def _where(said: Said) -> str:
 
 
 SECTIONS = (
-    Section(TALK, Place.RECORD, 15, _talk),
-    Section(MENTIONS, Place.RECORD, 40, _mentions),
+    Section(TALK.section, Place.RECORD, 15, _talk),
+    Section(MENTIONS.section, Place.RECORD, 40, _mentions),
 )

@@ -1,9 +1,8 @@
 """`post`: it is staged with the wake, and a channel that leaves the home sends it afterwards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from typing import cast
 
 from pydantic import Field
 
@@ -12,7 +11,6 @@ from habitat.agent.draft import Draft
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.errors import BadInput
 from habitat.records import talk
-from habitat.records.percepts import Percept
 from habitat.records.talk import Said
 from habitat.store.db import Txn
 from society.features.channels import grants, outbox, rooms
@@ -98,7 +96,7 @@ def _room(agent: Agent, typed: str) -> Place:
 
 def _chain(draft: Draft, parent: Said | None) -> int:
     """One more than what this wake answers, whether or not it says so. A person begins anew."""
-    near = cast(Sequence[Said], draft.facts.get(TALK, ()))
+    near = draft.shown(TALK)
     heard = _mentions_shown(draft) or [said for said in near if draft.agent.name in said.mentions]
     if any(not said.chain for said in heard):
         return 1
@@ -106,8 +104,7 @@ def _chain(draft: Draft, parent: Said | None) -> int:
 
 
 def _mentions_shown(draft: Draft) -> list[Said]:
-    shown = cast(Sequence[Percept], draft.facts.get(MENTIONS, ()))
-    return [talk.cited(draft.agent.store, percept.sources) for percept in shown]
+    return [talk.cited(draft.agent.store, percept.sources) for percept in draft.shown(MENTIONS)]
 
 
 def _open_rooms(agent: Agent) -> list[Place]:

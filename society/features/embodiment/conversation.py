@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import PlainSerializer, TypeAdapter
 
+from habitat.agent.draft import Draft
 from habitat.model.protocol import Block, Request, Turn
 from habitat.store.db import Db, Txn
 
@@ -56,11 +57,16 @@ class Conversation:
         txn.insert("play_steps", agent=self.agent, stretch=self.stretch, content=content)
         self._take(part)
 
-    def first_request(self, facts: object) -> Request:
+    def first_request(self, draft: Draft) -> Request:
         assert self.opening is not None
         opening = self.opening
         return Request(
-            PURPOSE, opening.stable, opening.fresh, opening.max_output_tokens, facts=facts
+            PURPOSE,
+            opening.stable,
+            opening.fresh,
+            opening.max_output_tokens,
+            facts=draft.facts,
+            states=draft.states,
         )
 
     def turns_for(self, model: str) -> list[Turn]:

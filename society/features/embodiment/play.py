@@ -76,7 +76,7 @@ class Player(Playing):
             sight.note(draft, stage)
         tools = _tools(draft)
         first, turns = (
-            conversation.first_request(draft.facts),
+            conversation.first_request(draft),
             conversation.turns_for(draft.engine.name),
         )
         asking = _dropping_in_blocks(request.continued(draft, first, turns, tools), len(turns))

@@ -1,5 +1,6 @@
 """What an agent perceives of its world: at the start of a wake, and after each thing it does."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,7 +17,6 @@ from world.errors import Halted
 from world.protocol import CHAT, Detail
 from world.stage import Stage
 
-FACT = "world"
 _HEARD_AT_ONCE = 12
 
 
@@ -33,6 +33,13 @@ class Sight(NamedTuple):
     mark: Mark
 
 
+@dataclass
+class Perceived:
+    """What the agent has last seen in this wake. Each act in the world brings it up to date."""
+
+    sight: Sight | None = None
+
+
 _MARK = Slot[Mark]("perceived", Mark, Mark())
 
 
@@ -43,10 +50,10 @@ def report(draft: Draft, stage: Stage, detail: Detail = "near") -> str:
 
 
 def note(draft: Draft, stage: Stage, **progress: Any) -> None:
-    """Bring the wake's facts up to date. What it has perceived commits with it."""
+    """Observe the world anew, and stage how far the agent has perceived."""
     agent, mark = draft.agent, _mark(draft)._replace(**progress)
     world = agent.society.config.file.society.world
-    draft.facts[FACT] = Sight(world, stage.world.observe(agent.name), mark)
+    draft.state(Perceived).sight = Sight(world, stage.world.observe(agent.name), mark)
     if progress:
         draft.effects.append(partial(_keep, world_name(agent), agent.name, mark))
 
@@ -56,8 +63,8 @@ def _keep(world: str, agent: str, mark: Mark, txn: Txn) -> None:
 
 
 def _mark(draft: Draft) -> Mark:
-    sight, agent = draft.facts.get(FACT), draft.agent
-    if isinstance(sight, Sight):
+    sight, agent = draft.state(Perceived).sight, draft.agent
+    if sight is not None:
         return sight.mark
     return _MARK.get(agent.store, f"{agent.name}/{world_name(agent)}")
 
@@ -109,18 +116,18 @@ async def _around(draft: Draft) -> Content | None:
         agent.store.transact(events.alert_once, f"world/{agent.society.run.opened}", str(halt))
         return Content("Around you", [Line("You can make nothing out: the world has halted.")])
     lines = [Line(text) for text in see(draft, stage, "near").splitlines()]
-    return Content("Around you", lines, draft.facts[FACT])
+    return Content("Around you", lines, draft.state(Perceived).sight)
 
 
 def _heard(draft: Draft) -> Content | None:
     stage = stage_of(draft.agent)
-    if stage is None or draft.facts.get(FACT) is None or not (lines := _hear(draft, stage)):
+    if stage is None or draft.state(Perceived).sight is None or not (lines := _hear(draft, stage)):
         return None
     return Content("What you heard", lines)
 
 
 SECTIONS = (
     Section("body", Place.STABLE, 12, _introduction),
-    Section(FACT, Place.FRESH, 60, _around),
+    Section("world", Place.FRESH, 60, _around),
     Section("heard", Place.RECORD, 20, _heard),
 )

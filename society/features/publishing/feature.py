@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Annotated, Literal, cast
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -34,15 +34,14 @@ class Reading(Arguments):
     title: str = Field(max_length=120, description='Or "." to list them all.')
 
 
-def _standing(draft: Draft) -> set[str]:
-    """The names of its works, as this wake has left them so far."""
-    slugs = records.slugs(draft.agent.store, draft.agent.name)
-    return cast(set[str], draft.facts.setdefault("works", slugs))
+class _Slugs(set[str]):
+    """The names of the agent's works, as this wake has left them so far."""
 
 
 def _publish(draft: Draft, wish: Publishing) -> str:
     agent, title, source = draft.agent, " ".join(wish.title.split()), draft.call_source
-    slug, standing = records.slug_of(title), _standing(draft)
+    slug = records.slug_of(title)
+    standing = draft.state(_Slugs, lambda: _Slugs(records.slugs(agent.store, agent.name)))
     is_new = slug not in standing
     if is_new and not wish.text:
         raise BadInput(f"You have published nothing called {quote(title)}.")

@@ -1,13 +1,13 @@
 """What a payment event says, in the generic form or in Stripe's."""
 
 import json
+import re
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from habitat.errors import BadInput
 from habitat.settings import values
 from habitat.text import clip, storable
-from society.features.earning import settings
 
 KIND = "payment"
 """Of input, of origin and of percept."""
@@ -101,9 +101,15 @@ def _stripes(event: dict[str, Any]) -> Notice | None:
     )
 
 
+def currency_code(typed: str) -> str:
+    if not re.fullmatch("[A-Z]{3}", code := typed.strip().upper()):
+        raise ValueError('is not the code of a currency, such as "EUR".')
+    return code
+
+
 def _currency(typed: object) -> str:
     try:
-        return settings.currency(str(typed))
+        return currency_code(str(typed))
     except ValueError as error:
         raise BadInput(f'"currency" {error}') from None
 

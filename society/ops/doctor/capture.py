@@ -249,7 +249,7 @@ def _with(table: Table, **changes: object) -> Any:
 async def _run_nothing(draft: Draft, step: Step) -> Result | None:
     """No tool runs, but the one that ends a wake. A gate is given some work to judge."""
     gates = draft.agent.settings[GATES]
-    if gates.is_on and not draft.facts.get(gate.SENT_BACK):
+    if gates.is_on and not draft.state(gate.SentBack):
         offered = dispatch.offered(draft).values()
         if tool := next((each for each in offered if judges.is_gated(gates, each)), None):
             await gate.guard(draft, Step(ToolCall("work", tool.spec.name, _WORK), tool, None))

@@ -6,11 +6,12 @@ It knows no goal and has learned nothing, which is what makes it a control.
 import math
 from collections.abc import Iterable, Mapping
 from random import Random
-from typing import Any, cast
+from typing import Any
 
 from habitat.model.baseline import LABEL, Call, WakeStep
 from habitat.model.protocol import Reply, Request, ToolCall
 from habitat.text import to_json
+from society.features.embodiment.sight import Perceived
 
 _ACTS_IN_A_WAKE = 3
 _NEAR = 5
@@ -37,7 +38,7 @@ def play(request: Request, random: Random) -> Reply:
 
 
 def _island(request: Request) -> Mapping[str, Any] | None:
-    sight = cast(Mapping[str, Any], request.facts).get("world")
+    sight = request.state(Perceived).sight
     return sight.observation if sight is not None and sight.world == "island" else None
 
 

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, TypeAlias
 
 from habitat.model.baseline import Call, WakeStep
+from society.features.embodiment.sight import Perceived
 
 Json: TypeAlias = Mapping[str, Any]
 
@@ -24,7 +25,7 @@ _FIT_TO_RAID = 60
 
 
 def tend(step: WakeStep) -> Iterable[Call]:
-    sight = step.facts.get("world")
+    sight = step.request.state(Perceived).sight
     if sight is None or sight.world != "valley" or not step.is_first:
         return ()
     plan = steps(sight.observation, step.facts["now"].balance, step.random)
