@@ -16,7 +16,7 @@ from pathlib import Path
 from actors.time import DAY
 from habitat.home import homes
 from habitat.store import past
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.plots import canvas
 from society.lab.plots.home import PLOTS
 from tests.homes import make_home, society
@@ -70,7 +70,7 @@ def measure(home, out):
             print(f"Each plot {when}, in seconds of CPU:")
             for name, plot in PLOTS.items():
                 began = time.process_time()
-                plot.of(Scope.of(db, homes.config_of(db, home), home=home)).svg(name)
+                plot.of(AnalysisScope.of(db, homes.config_of(db, home), home=home)).svg(name)
                 print(f"  {name:12} {time.process_time() - began:.2f}")
             past.after(db, past.last_txn(db) * 9 // 10)
 

@@ -14,7 +14,7 @@ from habitat.money import ledger
 from habitat.records import journal
 from habitat.store.writer import Store
 from society.cli import main
-from society.runtime import rounds
+from society.runtime import background_tasks
 
 PLACES = {
     "before a commit": (Store, "commit", False),
@@ -42,7 +42,7 @@ def kill_at(owner, name, afterwards, count):
 
 if __name__ == "__main__":
     home, until, place, count = sys.argv[1:]
-    rounds._BATCH_AGE = 0
+    background_tasks._BATCH_AGE = 0
     kill_at(*PLACES[place], int(count))
     sys.argv[1:] = ["run", home, "--until", until]
     main()

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 
 from habitat.home import homes
 from habitat.store.declared import exports_of
-from society.lab.experiment import books, file, results, worker
+from society.lab.experiment import budget, file, results, worker
 from society.lab.experiment.coordinator import Coordinator
 from society.lab.experiment.plan import Choices, plan_of
 
@@ -73,7 +73,7 @@ class Threads:
 
 def conduct(path, out, crew=None, jobs=1, **choices):
     plan = planned(path, **choices)
-    with closing(crew or Threads()) as crew, books.opened(out, plan) as opened:
+    with closing(crew or Threads()) as crew, budget.opened(out, plan) as opened:
         Coordinator(plan, opened, crew, jobs).run()
     return results.load(out)
 

@@ -16,12 +16,12 @@ from habitat.agent.job import Job, JobRun
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.agent.triggers import NOW, when
 from habitat.approvals import filing, petitions
-from habitat.approvals.petitions import Kind, Plea
+from habitat.approvals.petitions import PetitionKind, UnfiledPetition
 from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.model import shapes
 from habitat.records import percepts
-from habitat.sandbox.walls import Unavailable
+from habitat.sandbox.walls import NoSandbox
 from habitat.store.db import Txn
 from habitat.store.state import draw
 from habitat.text import clip, quote
@@ -85,7 +85,7 @@ async def _test(agent: Agent, wish: Wish, build: Build) -> str:
     try:
         async with bench_of(agent).runner(agent) as runner:
             failure = await trial.first_failure(runner, build.skill, seed)
-    except Unavailable as obstacle:
+    except NoSandbox as obstacle:
         why = f"It could not be tested. {obstacle}"
         agent.store.transact(write.fail, wish, why, build.source)
         return "no sandbox"
@@ -95,13 +95,17 @@ async def _test(agent: Agent, wish: Wish, build: Build) -> str:
 
 def _ask_operator(agent: Agent, txn: Txn, wish: Wish, needs: str, call: int) -> None:
     lacks = f"needs more than a script: {quote(needs)}."
-    waiting = [p for p in petitions.waiting(txn, agent.name) if p.kind == Kind.REQUEST]
+    waiting = [p for p in petitions.waiting(txn, agent.name) if p.kind == PetitionKind.REQUEST]
     if agent.settings[APPROVALS].requests is False or len(waiting) >= filing.MOST_WAITING:
         write.fail(txn, wish, f"It {lacks} The operator takes no more requests.", f"call:{call}")
         return
     sources = (wish.source, f"call:{call}")
     subject = clip(f"{needs}, for: {' '.join(wish.text.split())}", 50)
-    filing.file(txn, agent, Plea(Kind.REQUEST, subject, wish.text, call=call, sources=sources))
+    filing.file(
+        txn,
+        agent,
+        UnfiledPetition(PetitionKind.REQUEST, subject, wish.text, call=call, sources=sources),
+    )
     records.end_wish(txn, wish, records.REQUESTED)
     percepts.notify(txn, agent.name, f"Your wish {lacks} The operator is asked.", sources)
 

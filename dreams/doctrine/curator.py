@@ -11,7 +11,7 @@ from habitat.agent.context import Agent
 from habitat.agent.job import Job, JobRun
 from habitat.agent.triggers import every
 from habitat.approvals import filing, petitions
-from habitat.approvals.petitions import Kind, Petition, Plea
+from habitat.approvals.petitions import Petition, PetitionKind, UnfiledPetition
 from habitat.errors import suggest
 from habitat.settings.load import Config, fold
 from habitat.settings.schema import EVERY_PEER
@@ -25,10 +25,10 @@ _LAST_ROUND = Slot[Instant]("doctrine round", int, 0)
 
 async def _curate(run: JobRun) -> str:
     agent, store = run.agent, run.agent.store
-    waiting = [p for p in petitions.waiting(store, agent.name) if p.kind == Kind.DOCTRINE]
+    waiting = [p for p in petitions.waiting(store, agent.name) if p.kind == PetitionKind.DOCTRINE]
     if len(waiting) >= MOST_AT_ONCE:
         return "earlier proposals still wait"
-    refused = petitions.last_refused(store, agent.name, Kind.DOCTRINE, _REFUSALS_RECALLED)
+    refused = petitions.last_refused(store, agent.name, PetitionKind.DOCTRINE, _REFUSALS_RECALLED)
     known = [(ratifying.operation_of(p), _fate(p)) for p in (*waiting, *refused)]
     most, propose = agent.society.config.file[DOCTRINE].max_rules, partial(_propose, agent)
     return await run.process(Curate(agent.name, agent.peers_read, most, known, propose))
@@ -37,8 +37,10 @@ async def _curate(run: JobRun) -> str:
 def _propose(agent: Agent, txn: Txn, proposal: RuleProposal, call: int) -> None:
     verb, text, replaces = proposal.operation
     sources = (f"call:{call}", *proposal.evidence)
-    plea = Plea(Kind.DOCTRINE, verb, text, proposal.reason, to_json(replaces), call, sources)
-    filing.file(txn, agent, plea)
+    unfiled = UnfiledPetition(
+        PetitionKind.DOCTRINE, verb, text, proposal.reason, to_json(replaces), call, sources
+    )
+    filing.file(txn, agent, unfiled)
 
 
 JOB = Job(

@@ -18,7 +18,7 @@ from habitat.agent.exposure import is_distrusted
 from habitat.agent.section import Content, Line
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.approvals import filing, petitions
-from habitat.approvals.petitions import Kind, Outcome, Petition
+from habitat.approvals.petitions import Decision, Petition, PetitionKind
 from habitat.errors import BadInput
 from habitat.feature import features_of
 from habitat.records import documents, events
@@ -123,7 +123,7 @@ def _open_to(agent: Agent) -> list[Petition]:
     return [
         petition
         for petition in petitions.waiting(agent.store, curator.name)
-        if petition.kind == Kind.DOCTRINE
+        if petition.kind == PetitionKind.DOCTRINE
         and not _has_voted(agent.store, petition, agent.name)
         and not touches_the_operators_rules(agent.store, petition)
         and not is_distrusted(curator, petition.sources)
@@ -168,14 +168,14 @@ def _decide(txn: Txn, society: Society, petition: Petition) -> None:
         try:
             enact(txn, society, petition, source_ids.SOCIETY)
         except BadInput as misfit:
-            outcome, tally = Outcome.REPLACED, f"{tally} {misfit}"
+            outcome, tally = Decision.REPLACED, f"{tally} {misfit}"
         else:
-            outcome = Outcome.YES
+            outcome = Decision.YES
     else:
         silent = (agent for agent in society.agents.values() if agent.name not in voted)
         if ayes + sum(agent.alive and has_a_vote(agent) for agent in silent) >= quorum:
             return
-        outcome = Outcome.NO
+        outcome = Decision.NO
     petitions.close(txn, petition, outcome, tally, (f"vote:{vote.id}" for vote in votes))
-    fate = "passed" if outcome is Outcome.YES else "fell"
+    fate = "passed" if outcome is Decision.YES else "fell"
     filing.tell(txn, petition, f"The vote is over, and {filing.named(petition)}, {fate}: {tally}")

@@ -7,7 +7,7 @@ from habitat.agent import contacts, quoting
 from habitat.agent.context import Agent
 from habitat.records import distrust as trust
 from habitat.records import percepts
-from habitat.records.distrust import Distrust, Kind
+from habitat.records.distrust import Distrust, DistrustKind
 from habitat.settings.trust import Level
 from habitat.sources import is_outside
 from habitat.store.db import Txn
@@ -92,9 +92,9 @@ class Exposure:
     ) -> None:
         if is_outside(origin) and not self.distrust.trusts(origin):
             self._heard.append((origin, text))
-            self._expose(Kind.HEARD, origin, text[:_KEPT_CHARACTERS] if is_news else None)
+            self._expose(DistrustKind.HEARD, origin, text[:_KEPT_CHARACTERS] if is_news else None)
         elif not self.stranger and rests_on and self.is_possible:
-            self._expose(Kind.DERIVED, self.distrust.of_text("", rests_on))
+            self._expose(DistrustKind.DERIVED, self.distrust.of_text("", rests_on))
 
     def meet(self, contact: str, sources: Sequence[str] = ()) -> bool:
         """For news from beyond the home. False if the agent has blocked who sent it."""
@@ -112,25 +112,25 @@ class Exposure:
     def resume(self) -> None:
         """For one conversation over many wakes, as at play: any stranger may have got into it."""
         if not self.stranger:
-            self._expose(Kind.DERIVED, trust.latest_stranger(self._agent.store))
+            self._expose(DistrustKind.DERIVED, trust.latest_stranger(self._agent.store))
 
     def pass_on(self, txn: Txn, origin: str) -> None:
         """For news that joins such a conversation as this wake ends."""
         if is_outside(origin) and not self.distrust.trusts(origin):
-            trust.expose(txn, self._agent.name, Kind.HEARD, origin, wake=self._wake)
+            trust.expose(txn, self._agent.name, DistrustKind.HEARD, origin, wake=self._wake)
 
     def overhear(self, speaker: str) -> None:
         """For a peer's words of which nothing else is known."""
         if not self.stranger and self.is_possible:
-            self._expose(Kind.DERIVED, trust.read_by(self._agent.store, speaker))
+            self._expose(DistrustKind.DERIVED, trust.read_by(self._agent.store, speaker))
 
     def check_entry(self, text: str) -> None:
         """An entry that repeats a stranger's words is shown and remembered as theirs."""
         if self.stranger:
             heard = [*self._heard, *trust.lately_heard(self._agent.store, _TEXTS_COMPARED)]
-            self._expose(Kind.QUOTED, quoting.quoted_in(text, heard))
+            self._expose(DistrustKind.QUOTED, quoting.quoted_in(text, heard))
 
-    def _expose(self, kind: Kind, stranger: str, text: str | None = None) -> None:
+    def _expose(self, kind: DistrustKind, stranger: str, text: str | None = None) -> None:
         if stranger:
             agent = self._agent
             agent.store.transact(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from actors.time import DAY, Instant
-from habitat.money import ledger, takings
+from habitat.money import earnings, ledger
 from habitat.records.life import LIFE, RHYTHM
 from habitat.settings.schema import AgentConfig
 from habitat.store.db import Db
@@ -24,18 +24,18 @@ class Vitals(NamedTuple):
 
 def vitals_of(db: Db, settings: AgentConfig, now: Instant) -> Vitals:
     name, budget = settings.name, settings.budget
-    balance, burn, earnings = ledger.balance(db, name), budget.daily_upkeep, 0
+    balance, burn, earned_daily = ledger.balance(db, name), budget.daily_upkeep, 0
     if recent := ledger.recent_inference(db, name):
         spent, since = recent
         burn += spent * DAY // max(now - since, RHYTHM.get(db, name).interval, 1)
-    earned, fees = takings.dealings_since(db, name, now - _DEALINGS_FELT)
+    earned, fees = earnings.dealings_since(db, name, now - _DEALINGS_FELT)
     if earned or fees:
         # Sales are rare and large, so one in the first hour is still spread over a day.
         span = min(max(now - (LIFE.get(db, name).born or 0), DAY), _DEALINGS_FELT)
-        earnings, burn = max(earned, 0) * DAY // span, burn + max(fees, 0) * DAY // span
-    loss = burn - budget.daily_income - earnings
+        earned_daily, burn = max(earned, 0) * DAY // span, burn + max(fees, 0) * DAY // span
+    loss = burn - budget.daily_income - earned_daily
     days_left = round(balance / loss, 2) if loss > 0 else None
-    return Vitals(balance, burn, budget.daily_income, days_left, earnings)
+    return Vitals(balance, burn, budget.daily_income, days_left, earned_daily)
 
 
 def at_next_wake(db: Db, settings: AgentConfig) -> Vitals:

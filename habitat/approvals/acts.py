@@ -18,7 +18,7 @@ from habitat.agent.section import Content, Line
 from habitat.agent.tool import Effect, Step
 from habitat.approvals import filing, permits, petitions
 from habitat.approvals.permits import Permit
-from habitat.approvals.petitions import Kind, Petition, Plea
+from habitat.approvals.petitions import Petition, PetitionKind, UnfiledPetition
 from habitat.approvals.settings import APPROVALS, ApprovalsConfig
 from habitat.errors import BadInput, suggest
 from habitat.feature import features_of
@@ -92,8 +92,10 @@ def hold(draft: Draft, step: Step, reason: str = "") -> str:
     except InvalidReply:
         raise BadInput("The arguments hold a number too large for JSON.") from None
     basis = _basis(draft, tool)
-    plea = Plea(Kind.ACT, tool, arguments, reason, basis, draft.call or None, (draft.call_source,))
-    filing.stage(draft, plea)
+    unfiled = UnfiledPetition(
+        PetitionKind.ACT, tool, arguments, reason, basis, draft.call or None, (draft.call_source,)
+    )
+    filing.stage(draft, unfiled)
     told = f"Not done yet: {tool} needs the operator's yes. If it comes, this call is made for you."
     return f"{told} Leave your files as they are until then." if basis else told
 

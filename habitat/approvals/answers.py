@@ -2,7 +2,7 @@
 
 from habitat.agent.context import Society
 from habitat.approvals import filing, permits, petitions, selves, tickets
-from habitat.approvals.petitions import Kind, Outcome, Petition
+from habitat.approvals.petitions import Decision, Petition, PetitionKind
 from habitat.approvals.proposals import proposals
 from habitat.errors import BadInput
 from habitat.money import watermark
@@ -17,14 +17,14 @@ from habitat.text import quote
 COPIED = "copied answer"
 """A kind of input."""
 _SAID = {
-    Outcome.YES: "said yes to",
-    Outcome.ALWAYS: "said yes, now and from now on, to",
-    Outcome.NO: "said no to",
+    Decision.YES: "said yes to",
+    Decision.ALWAYS: "said yes, now and from now on, to",
+    Decision.NO: "said no to",
 }
 
 
 def on_answer(txn: Txn, society: Society, command: Input) -> str:
-    outcome, note = Outcome(command.payload["outcome"]), command.payload["note"]
+    outcome, note = Decision(command.payload["outcome"]), command.payload["note"]
     return "\n".join(
         _answer(txn, society, _waiting(txn, number), outcome, note, command.source)
         for number in dict.fromkeys(command.payload["numbers"])
@@ -59,39 +59,39 @@ def _waiting(db: Db, number: int) -> Petition:
 
 
 def _answer(
-    txn: Txn, society: Society, petition: Petition, outcome: Outcome, note: str, source: str
+    txn: Txn, society: Society, petition: Petition, outcome: Decision, note: str, source: str
 ) -> str:
     name = petition.agent
-    effect = "" if outcome is Outcome.NO else _grant(txn, society, petition, outcome)
+    effect = "" if outcome is Decision.NO else _grant(txn, society, petition, outcome)
     petitions.close(txn, petition, outcome, note, [source])
     told = f"The operator {_SAID[outcome]} {filing.named(petition)}."
     told += f" Their note: {quote(note)}" if note else ""
     events.record(txn, "answer", told, name, OPERATOR, [petition.source, source])
-    filing.tell(txn, petition, told, urgent=petition.kind != Kind.DOCTRINE)
+    filing.tell(txn, petition, told, urgent=petition.kind != PetitionKind.DOCTRINE)
     if name in society.agents:
         society.agents[name].nudge()
     return f"No. {petition.id}: {outcome}. {effect or f'{name} will be told.'}"
 
 
-def _grant(txn: Txn, society: Society, petition: Petition, outcome: Outcome) -> str:
+def _grant(txn: Txn, society: Society, petition: Petition, outcome: Decision) -> str:
     """Give the yes its effect, and say what that is."""
     name, subject = petition.agent, petition.subject
-    if outcome is Outcome.ALWAYS and petition.kind not in (Kind.ACT, Kind.EDIT):
+    if outcome is Decision.ALWAYS and petition.kind not in (PetitionKind.ACT, PetitionKind.EDIT):
         raise BadInput(f"No. {petition.id} is no act or edit, so it cannot recur. Answer --yes.")
-    if petition.kind == Kind.DOCTRINE:
+    if petition.kind == PetitionKind.DOCTRINE:
         proposals().enact(txn, society, petition, OPERATOR)
         return "DOCTRINE.md is changed."
     if name not in society.agents:
         raise BadInput(f"{name} is no longer in society.toml. Answer --no to no. {petition.id}.")
-    if petition.kind == Kind.REQUEST:
+    if petition.kind == PetitionKind.REQUEST:
         return f"{name} will be told. Providing it, in society.toml or elsewhere, is up to you."
-    if petition.kind == Kind.EDIT:
+    if petition.kind == PetitionKind.EDIT:
         selves.adopt(txn, society.agents[name], petition)
         effect = f"{name}'s {subject} is changed."
     else:
         permits.issue(txn, petition, standing=False)
         effect = f"The call is made when {name} next wakes."
-    if outcome is Outcome.ALWAYS:
+    if outcome is Decision.ALWAYS:
         permits.issue(txn, petition, standing=True)
         effect += f" {name} need not ask about {subject} again, until --revoke."
         if Distrust(txn).behind(petition.sources):

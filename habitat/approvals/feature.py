@@ -22,7 +22,7 @@ from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.feature import Feature
 from habitat.files import layout
-from habitat.life.desk import apply_waiting
+from habitat.home.input_dispatcher import apply_waiting
 from habitat.records import events, percepts
 from habitat.sources import OPERATOR
 from habitat.store import inputs
@@ -44,7 +44,7 @@ async def _guard(draft: Draft, step: Step) -> Result | None:
 
 
 def _hosts(society: Society) -> Iterator[Child]:
-    yield Child(filing.CLERK, partial(filing.Clerk, society))
+    yield Child(filing.EXPIRY, partial(filing.ApprovalExpiry, society))
 
 
 def _on_lapse(txn: Txn, society: Society, command: Input) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from actors.time import iso
 from habitat.approvals import permits, selves, versions
-from habitat.approvals.petitions import Kind, Petition
+from habitat.approvals.petitions import Petition, PetitionKind
 from habitat.approvals.proposals import proposals
 from habitat.records.distrust import Distrust
 from habitat.store.db import Db
@@ -39,9 +39,9 @@ def as_json(db: Db, petition: Petition) -> dict[str, Any]:
         "sources": petition.sources,
         "stranger": Distrust(db).behind(petition.sources) or None,
     }
-    if petition.kind == Kind.EDIT:
+    if petition.kind == PetitionKind.EDIT:
         row["diff"] = _diff(db, petition)
-    elif petition.kind == Kind.DOCTRINE:
+    elif petition.kind == PetitionKind.DOCTRINE:
         row |= proposals().fields(db, petition)
     return row
 
@@ -54,8 +54,8 @@ def yeses_in_force(db: Db) -> list[dict[str, Any]]:
 
 
 def lines(db: Db, petition: Petition) -> Iterator[str]:
-    headline, details = _FORMS[Kind(petition.kind)]
-    subject = quote(petition.subject) if petition.kind == Kind.REQUEST else petition.subject
+    headline, details = _FORMS[PetitionKind(petition.kind)]
+    subject = quote(petition.subject) if petition.kind == PetitionKind.REQUEST else petition.subject
     yield visible(f"No. {petition.id}  {petition.agent} {headline.format(subject)}")
     told = [*details(db, petition)]
     if petition.reason:
@@ -100,8 +100,8 @@ def _proposal(db: Db, petition: Petition) -> Iterator[str]:
 
 
 _FORMS = {
-    Kind.ACT: ("asks to call {}", _act),
-    Kind.EDIT: ("asks to edit its {}", _edit),
-    Kind.REQUEST: ("requests {}", _request),
-    Kind.DOCTRINE: ("proposes for the doctrine: {}", _proposal),
+    PetitionKind.ACT: ("asks to call {}", _act),
+    PetitionKind.EDIT: ("asks to edit its {}", _edit),
+    PetitionKind.REQUEST: ("requests {}", _request),
+    PetitionKind.DOCTRINE: ("proposes for the doctrine: {}", _proposal),
 }

@@ -9,14 +9,14 @@ from habitat import sources as source_ids
 from habitat.store.db import Db, Txn
 
 
-class Kind(StrEnum):
+class PetitionKind(StrEnum):
     ACT = "act"
     EDIT = "edit"
     REQUEST = "request"
     DOCTRINE = "doctrine"
 
 
-class Outcome(StrEnum):
+class Decision(StrEnum):
     YES = "yes"
     ALWAYS = "always"
     NO = "no"
@@ -25,10 +25,10 @@ class Outcome(StrEnum):
     REPLACED = "replaced"
 
 
-class Plea(NamedTuple):
+class UnfiledPetition(NamedTuple):
     """A petition that is not filed yet."""
 
-    kind: Kind
+    kind: PetitionKind
     subject: str
     """The tool, the file, the capability's name, or the operation on doctrine."""
     text: str
@@ -66,20 +66,24 @@ class Petition(NamedTuple):
 
     @property
     def approved(self) -> bool:
-        return self.outcome in (Outcome.YES, Outcome.ALWAYS)
+        return self.outcome in (Decision.YES, Decision.ALWAYS)
 
 
 _COLUMNS = ", ".join(Petition._fields).replace("packed_", "")
 
 
-def add(txn: Txn, agent: str, plea: Plea, expires: Instant) -> Petition:
-    columns = plea._asdict() | {"sources": source_ids.pack(plea.sources)}
+def add(txn: Txn, agent: str, unfiled: UnfiledPetition, expires: Instant) -> Petition:
+    columns = unfiled._asdict() | {"sources": source_ids.pack(unfiled.sources)}
     number = txn.insert("petitions", agent=agent, origin=agent, expires=expires, **columns)
     return _select(txn, "id = ?", number)[0]
 
 
 def close(
-    txn: Txn, petition: Petition, outcome: Outcome, answer: str = "", decided_by: Iterable[str] = ()
+    txn: Txn,
+    petition: Petition,
+    outcome: Decision,
+    answer: str = "",
+    decided_by: Iterable[str] = (),
 ) -> None:
     packed = source_ids.pack(decided_by)
     txn.end("petitions", petition.id, outcome=outcome, answer=answer, decided_by=packed)
@@ -112,7 +116,7 @@ def verdicts(db: Db, agent: str, after_txn: int) -> list[Petition]:
     return _select(db, f"{answered} ORDER BY ended, id", agent, after_txn)
 
 
-def last_refused(db: Db, agent: str, kind: Kind, count: int) -> list[Petition]:
+def last_refused(db: Db, agent: str, kind: PetitionKind, count: int) -> list[Petition]:
     refused = "agent = ? AND kind = ? AND ended > 0 AND outcome = 'no'"
     return _select(db, f"{refused} ORDER BY ended DESC, id DESC LIMIT ?", agent, kind, count)
 

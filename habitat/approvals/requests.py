@@ -9,7 +9,7 @@ from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.approvals import filing, petitions
-from habitat.approvals.petitions import Kind, Outcome, Plea
+from habitat.approvals.petitions import Decision, PetitionKind, UnfiledPetition
 from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.model import shapes
@@ -49,8 +49,10 @@ def _withdraw_tool() -> Tool:
 
 def _request(draft: Draft, request: Request) -> str:
     what = " ".join(request.what.split())
-    plea = Plea(Kind.REQUEST, what, request.why, call=draft.call, sources=(draft.call_source,))
-    filing.stage(draft, plea)
+    unfiled = UnfiledPetition(
+        PetitionKind.REQUEST, what, request.why, call=draft.call, sources=(draft.call_source,)
+    )
+    filing.stage(draft, unfiled)
     return "The operator will be asked. You will be told their answer."
 
 
@@ -62,7 +64,7 @@ def _withdraw(draft: Draft, withdrawal: Withdrawal) -> str:
 
     def withdraw(txn: Txn) -> None:
         if petition in petitions.waiting(txn, name):  # The answer may have come meanwhile.
-            petitions.close(txn, petition, Outcome.WITHDRAWN, decided_by=[source])
+            petitions.close(txn, petition, Decision.WITHDRAWN, decided_by=[source])
 
     draft.effects.append(withdraw)
     return f"No. {petition.id} will be withdrawn."

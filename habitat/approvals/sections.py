@@ -5,7 +5,7 @@ from habitat.agent.draft import Draft
 from habitat.agent.news import as_item, percept_section
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.approvals import acts, filing, petitions, selves
-from habitat.approvals.petitions import Kind
+from habitat.approvals.petitions import PetitionKind
 from habitat.approvals.selves import Access
 from habitat.approvals.settings import APPROVALS
 from habitat.records import documents
@@ -37,7 +37,7 @@ def _limits(draft: Draft) -> Content | None:
 
 def _waiting(draft: Draft) -> Content | None:
     mine = petitions.waiting(draft.agent.store, draft.agent.name)
-    if not (waiting := [petition for petition in mine if petition.kind != Kind.DOCTRINE]):
+    if not (waiting := [petition for petition in mine if petition.kind != PetitionKind.DOCTRINE]):
         return None
     lines = [Line(f"- {filing.named(each)}", rests_on=[each.source]) for each in waiting]
     return Content("Not done yet: waiting for the operator", lines, waiting)

@@ -7,7 +7,7 @@ from habitat.agent.context import Agent, Society
 from habitat.agent.draft import Draft
 from habitat.agent.exposure import is_distrusted
 from habitat.approvals import acts, filing, permits, petitions, versions
-from habitat.approvals.petitions import Kind, Petition, Plea
+from habitat.approvals.petitions import Petition, PetitionKind, UnfiledPetition
 from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.records import documents, events, percepts
@@ -41,7 +41,9 @@ def access_under(db: Db, settings: AgentConfig, path: str) -> Access:
 def intended(db: Db, agent: str, path: str) -> str | None:
     """The text that waits for a yes, if it can still get one; otherwise the file's."""
     for petition in petitions.waiting(db, agent):
-        if (petition.kind, petition.subject) == (Kind.EDIT, path) and is_current(db, petition):
+        if (petition.kind, petition.subject) == (PetitionKind.EDIT, path) and is_current(
+            db, petition
+        ):
             return petition.text
     return documents.read(db, agent, path)
 
@@ -63,8 +65,10 @@ def stage(draft: Draft, path: str, text: str, sources: Iterable[str] = (), reaso
 
 def ask(draft: Draft, path: str, text: str, sources: Iterable[str] = (), reason: str = "") -> None:
     """Raises BadInput."""
-    plea = _plea(draft.agent.store, draft.agent, path, text, (draft.call_source, *sources), reason)
-    filing.stage(draft, plea._replace(call=draft.call))
+    unfiled = _unfiled(
+        draft.agent.store, draft.agent, path, text, (draft.call_source, *sources), reason
+    )
+    filing.stage(draft, unfiled._replace(call=draft.call))
 
 
 def edit(
@@ -77,14 +81,16 @@ def edit(
     if allowed is Access.FREE:
         documents.write(txn, agent.name, path, text, agent.name, sources)
     elif allowed is Access.ASK and text != documents.read(txn, agent.name, path):
-        filing.file(txn, agent, _plea(txn, agent, path, text, sources, reason))
+        filing.file(txn, agent, _unfiled(txn, agent, path, text, sources, reason))
     return allowed
 
 
-def _plea(db: Db, agent: Agent, path: str, text: str, sources: Iterable[str], reason: str) -> Plea:
+def _unfiled(
+    db: Db, agent: Agent, path: str, text: str, sources: Iterable[str], reason: str
+) -> UnfiledPetition:
     latest = documents.latest(db, agent.name, path)
     basis = str(latest.number if latest else 0)
-    return Plea(Kind.EDIT, path, text, reason, basis, sources=tuple(sources))
+    return UnfiledPetition(PetitionKind.EDIT, path, text, reason, basis, sources=tuple(sources))
 
 
 def is_current(db: Db, petition: Petition) -> bool:

@@ -17,8 +17,8 @@ from habitat.agent.context import Society, StandIns
 from habitat.errors import BadInput, Failure
 from habitat.feature import Features, features_of
 from habitat.files.logs import LOGS
-from habitat.life import roster
-from habitat.life.desk import apply_waiting
+from habitat.home import roster
+from habitat.home.input_dispatcher import apply_waiting
 from habitat.locks import has_writer, home_lock
 from habitat.money import calls, watermark
 from habitat.records.life import ROSTER

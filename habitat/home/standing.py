@@ -10,7 +10,7 @@ from habitat.agent.context import settings_of
 from habitat.agent.vitals import Vitals, at_next_wake
 from habitat.errors import BadInput, suggest
 from habitat.home.homes import now_of, wall_time
-from habitat.money import calls, ledger, takings
+from habitat.money import calls, earnings, ledger
 from habitat.money.caps import LOWERED, Caps, real_spend
 from habitat.money.ledger import dollars
 from habitat.money.spend import is_all_metered
@@ -109,7 +109,7 @@ def _of_agent(db: Db, config: Config, name: str, now: Instant, busy: str | None)
         "name": name,
         "alive": life.died is None,
         "balance_micro_usd": ledger.balance(db, name) + unborn_seed,
-        "earned_micro_usd": takings.earned(db, name),
+        "earned_micro_usd": earnings.earned(db, name),
         "wakes": RHYTHM.get(db, name).wakes,
         "next_wake": iso(wakes_at) if wakes_at else None,
         "state": state,

@@ -8,9 +8,9 @@ from habitat.agent.context import Agent, Society
 from habitat.agent.metabolism import Metabolism
 from habitat.agent.tool import Tool
 from habitat.feature import Feature
+from habitat.home.input_dispatcher import INPUT_DISPATCHER, InputDispatcher
 from habitat.life import tables, verbs
 from habitat.life.baseline import BASELINE
-from habitat.life.desk import DESK, Desk
 from habitat.life.perception import Perception
 from habitat.life.planner import PLANNER, Planner
 from habitat.life.reader import PeerReader
@@ -26,7 +26,7 @@ def _tools(agent: Agent) -> Sequence[Tool]:
 
 
 def _hosts(society: Society) -> Iterator[Child]:
-    yield Child(DESK, partial(Desk, society), serves_others=True)
+    yield Child(INPUT_DISPATCHER, partial(InputDispatcher, society), serves_others=True)
     yield Child(PLANNER, partial(Planner, society))
 
 

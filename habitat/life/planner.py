@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from actors.time import Instant
 from habitat.agent.context import OVERRIDES, SOCIETY_ACTORS, Agent, Society
+from habitat.home.roster import retime
 from habitat.life import verbs
-from habitat.life.roster import retime
 from habitat.records import events
 from habitat.records.life import LIFE, RHYTHM
 from habitat.settings import values

@@ -24,7 +24,6 @@ class Reading(NamedTuple):
     left_out: Mapping[str, int] = {}
 
 
-CURSOR = Slot[int]("read through", int, 0)
 _READING = Slot[Reading]("reading", Reading, Reading())
 
 
@@ -41,7 +40,7 @@ class PeerReader(Sense):
         name, peers = self.agent.name, self.agent.peers_read
         if peers == ():
             return "reads nobody"
-        after = CURSOR.get(txn, name)
+        after = journal.READ_THROUGH.get(txn, name)
         newest, total = journal.unread(txn, name, peers, after, _CANDIDATES)
         if not newest:
             return "nothing new"
@@ -79,11 +78,11 @@ def _busiest(authors: Sequence[str]) -> dict[str, int]:
 
 def gathered(db: Db, agent: str) -> Reading:
     reading = _READING.get(db, agent)
-    return reading if reading.after == CURSOR.get(db, agent) else Reading()
+    return reading if reading.after == journal.READ_THROUGH.get(db, agent) else Reading()
 
 
 def mark_read(txn: Txn, agent: str, reading: Reading) -> None:
-    CURSOR.set(txn, agent, reading.through)
+    journal.READ_THROUGH.set(txn, agent, reading.through)
 
 
 def describe_left_out(counts: Mapping[str, int], briefly: bool) -> str:

@@ -59,7 +59,7 @@ def _entry_lines(draft: Draft, entries: Sequence[journal.Entry]) -> list[Line]:
     voice, name = Voice.of(draft), draft.agent.name
     lines = [_entry_line(entry, voice, entry.agent == name) for entry in entries]
     for index, entry in enumerate(entries if draft.exposure.is_possible else ()):
-        if stranger := distrust.heard_in(draft.agent.store, entry, distrust.Kind.QUOTED):
+        if stranger := distrust.heard_in(draft.agent.store, entry, distrust.DistrustKind.QUOTED):
             label = f"{lines[index].text[:-1]}, repeating words of {quote(stranger)}:"
             lines[index] = replace(lines[index], text=label)
     return lines

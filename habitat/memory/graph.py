@@ -258,7 +258,7 @@ def _at_hand(db: Db) -> dict[int, Memory]:
 
 
 def restate(txn: Txn, memory: Memory, reason: str, cause: Provenance) -> None:
-    """Make the status, evidence, shelf and successor of this value the memory's standing."""
+    """Make the status, evidence, `shelved` and successor of this value the memory's standing."""
     txn.execute(
         "UPDATE standings SET ended = ? WHERE memory = ? AND ended IS NULL", txn.number, memory.id
     )

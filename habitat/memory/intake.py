@@ -39,7 +39,9 @@ def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
             elif table == "action":
                 acted |= _result(txn, agent, int(row), source)
         evidence = Evidence.OBSERVED if acted else None
-        if distrust.heard_in(txn, entry, distrust.Kind.HEARD):  # It may only be passing on a claim.
+        if distrust.heard_in(
+            txn, entry, distrust.DistrustKind.HEARD
+        ):  # It may only be passing on a claim.
             evidence = Evidence.TOLD
         _entry(txn, entry, DuplicateFilter(txn, agent, briefing), evidence)
         TAKEN_THROUGH.set(txn, agent, entry.number)
@@ -50,7 +52,7 @@ def _entry(txn: Txn, entry: Entry, duplicates: DuplicateFilter, evidence: Eviden
     fresh = [
         each for each in said if duplicates.is_new(each, witnessed=evidence is Evidence.OBSERVED)
     ]
-    if quoted := distrust.heard_in(txn, entry, distrust.Kind.QUOTED):
+    if quoted := distrust.heard_in(txn, entry, distrust.DistrustKind.QUOTED):
         evidence = Evidence.TOLD
     cause = Provenance(quoted or entry.agent, (entry.id,))
     _keep(txn, entry.agent, fresh, cause, evidence, entry.time, "")

@@ -75,7 +75,7 @@ class Stop(StrEnum):
     """Malformed, or stopped for a reason that we do not know."""
 
 
-class Caveat(StrEnum):
+class ReplyWarning(StrEnum):
     """What the operator should hear of a reply that can be used all the same.
 
     Each value completes a sentence that begins with the model's name.
@@ -99,7 +99,7 @@ class Reply:
     """The provider's own words for a stop other than DONE."""
     echo: Any = None
     """JSON that the same adapter must send back unchanged: thinking blocks and signatures."""
-    caveat: Caveat | None = None
+    caveat: ReplyWarning | None = None
 
 
 @dataclass(frozen=True, slots=True)

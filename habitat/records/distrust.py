@@ -28,7 +28,7 @@ _VERDICTS = Cache[dict[str, dict[str, str]]](lambda _: {})
 _MOST_VERDICTS = 20_000
 
 
-class Kind(StrEnum):
+class DistrustKind(StrEnum):
     HEARD = "heard"
     """It read a stranger's own words."""
     DERIVED = "derived"
@@ -42,7 +42,9 @@ def latest_stranger(db: Db) -> str:
     return db.value("SELECT origin FROM exposures ORDER BY id DESC LIMIT 1") or ""
 
 
-def expose(txn: Txn, agent: str, kind: Kind, origin: str, /, **columns: int | str | None) -> int:
+def expose(
+    txn: Txn, agent: str, kind: DistrustKind, origin: str, /, **columns: int | str | None
+) -> int:
     """Give the `wake` or the `call` that read it, and the `text` if that was news."""
     return txn.insert("exposures", agent=agent, kind=kind, origin=origin, **columns)
 
@@ -64,11 +66,13 @@ def expose_process(txn: Txn, agent: str, call: int, work: object) -> None:
     parts = list(_parts_of(work))
     entries = [part for part in parts if isinstance(part, journal.Entry)]
     heard = [origin for part in parts if is_outside(origin := getattr(part, "origin", ""))]
-    heard += [origin for entry in entries for origin in _of_entry(txn, entry, (Kind.QUOTED,))]
+    heard += [
+        origin for entry in entries for origin in _of_entry(txn, entry, (DistrustKind.QUOTED,))
+    ]
     for origin in dict.fromkeys(heard):
-        expose(txn, agent, Kind.HEARD, origin, call=call)
+        expose(txn, agent, DistrustKind.HEARD, origin, call=call)
     if origin := read_by(txn, agent) or Distrust(txn).behind(entry.id for entry in entries):
-        expose(txn, agent, Kind.DERIVED, origin, call=call)
+        expose(txn, agent, DistrustKind.DERIVED, origin, call=call)
 
 
 def _parts_of(work: object) -> Iterator[object]:
@@ -121,7 +125,9 @@ class Distrust(NamedTuple):
     def _of_shown(self, source: str) -> str:
         if self.strict or (cited := source_ids.parse_entry_id(source)) is None:
             return self.behind([source])
-        return next(iter(_of_entry(self.db, journal.find(self.db, *cited), (Kind.QUOTED,))), "")
+        return next(
+            iter(_of_entry(self.db, journal.find(self.db, *cited), (DistrustKind.QUOTED,))), ""
+        )
 
     def _search(self, start: str, verdicts: dict[str, str]) -> str:
         waiting, seen = [start], {start}
@@ -141,17 +147,19 @@ class Distrust(NamedTuple):
         """The stranger right behind a source, or else what that source rests on."""
         db = self.db
         if cited := source_ids.parse_entry_id(source):
-            kinds = tuple(Kind) if self.strict else (Kind.HEARD, Kind.QUOTED)
+            kinds = (
+                tuple(DistrustKind) if self.strict else (DistrustKind.HEARD, DistrustKind.QUOTED)
+            )
             return next(iter(_of_entry(db, journal.find(db, *cited), kinds)), ""), ()
         kind, _, number = source.partition(":")
         if not number.isdecimal():
             return "", ()
         if kind == "call":
             for how, origin in db.rows("SELECT kind, origin FROM exposures WHERE call = ?", number):
-                if self.strict if how == Kind.DERIVED else not self.trusts(origin):
+                if self.strict if how == DistrustKind.DERIVED else not self.trusts(origin):
                     return origin, ()
         if kind in _WAKE_OF:
-            return next(iter(_of_wake(db, source, tuple(Kind))), ""), ()
+            return next(iter(_of_wake(db, source, tuple(DistrustKind))), ""), ()
         table, how_cited = declared.kinds_of(db).get(kind, ("", None))
         if how_cited is None or how_cited.distrust is None:
             return "", ()
@@ -164,12 +172,12 @@ class Distrust(NamedTuple):
         return "", source_ids.unpack(packed)
 
 
-def heard_in(db: Db, entry: journal.Entry, kind: Kind) -> str:
+def heard_in(db: Db, entry: journal.Entry, kind: DistrustKind) -> str:
     """The stranger whom the entry's wake heard, or quoted, if any."""
     return next(iter(_of_entry(db, entry, (kind,))), "") if latest_stranger(db) else ""
 
 
-def _of_entry(db: Db, entry: journal.Entry | None, kinds: tuple[Kind, ...]) -> list[str]:
+def _of_entry(db: Db, entry: journal.Entry | None, kinds: tuple[DistrustKind, ...]) -> list[str]:
     first = entry.sources[0] if entry and entry.sources else ""
     if first.partition(":")[0] in _WAKE_OF:
         return _of_wake(db, first, kinds)
@@ -179,7 +187,7 @@ def _of_entry(db: Db, entry: journal.Entry | None, kinds: tuple[Kind, ...]) -> l
     return [origin for kind, origin in rows if kind in kinds]
 
 
-def _of_wake(db: Db, source: str, kinds: tuple[Kind, ...]) -> list[str]:
+def _of_wake(db: Db, source: str, kinds: tuple[DistrustKind, ...]) -> list[str]:
     """They were distrusted when they were read, and to trust one later does not undo that."""
     cited, _, number = source.partition(":")
     select = f"SELECT kind, origin FROM exposures WHERE wake = {_WAKE_OF[cited]} ORDER BY id"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from actors.time import Instant, iso
 from habitat import sources as source_ids
 from habitat.store.db import Cache, Db, Txn
+from habitat.store.state import Slot
 from habitat.text import to_json
 
 COLUMNS = "id, agent, number, time, trigger, text, sources, link, local_sources"
@@ -19,6 +20,9 @@ _RECENT = 512
 _TAIL = 12
 """How many of each agent's newest entries are cached."""
 _number = attrgetter("number")
+
+READ_THROUGH = Slot[int]("read through", int, 0)
+"""The position up to which an agent has read its peers' entries."""
 
 
 class Entry(NamedTuple):

@@ -19,8 +19,8 @@ from actors.real_clock import RealClock
 from actors.time import MILLISECOND, SECOND, Instant
 from habitat.sandbox import gauge, pidfd, syscalls, walls
 from habitat.sandbox.http import Service
-from habitat.sandbox.limits import Limits, Stop
-from habitat.sandbox.walls import HOME, WORKSPACE, Unavailable, View
+from habitat.sandbox.limits import LimitHit, Limits
+from habitat.sandbox.walls import HOME, WORKSPACE, NoSandbox, View
 from habitat.text import storable, to_json
 
 WORLD_PORT = 8080
@@ -48,7 +48,7 @@ _ENVIRONMENT = {
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class BoxPlan:
     command: Sequence[str]
     view: View
     limits: Limits
@@ -72,9 +72,9 @@ class Box:
         self.ended = anyio.Event()
         """Set when every process is dead and all output has been passed on."""
         self.status: int | None = None
-        self.stopped: Stop | None = None
+        self.stopped: LimitHit | None = None
 
-    def kill(self, why: Stop | None = None) -> None:
+    def kill(self, why: LimitHit | None = None) -> None:
         if not self.ended.is_set():
             self.stopped = self.stopped or why
             with suppress(ProcessLookupError):  # The kernel kills the rest with the first.
@@ -83,7 +83,7 @@ class Box:
     async def _watch(self, limits: Limits, wall: RealClock) -> None:
         while not self.ended.is_set():
             await wall.sleep(_GAUGE_EVERY)
-            if why := Stop.DISK if self._is_full() else gauge.excess(self._proc, limits):
+            if why := LimitHit.DISK if self._is_full() else gauge.excess(self._proc, limits):
                 self.kill(why)
 
     async def _follow(
@@ -94,10 +94,10 @@ class Box:
                 take(data[:room])
             room -= len(data)
             if room < 0:
-                self.kill(Stop.OUTPUT)
+                self.kill(LimitHit.OUTPUT)
         self.status = await process.wait()
         if self._is_full():
-            self.kill(Stop.DISK)
+            self.kill(LimitHit.DISK)
         self.ended.set()
 
     def _is_full(self) -> bool:
@@ -105,7 +105,9 @@ class Box:
 
 
 @asynccontextmanager
-async def running(plan: Plan, wall: RealClock, take: Callable[[bytes], None]) -> AsyncIterator[Box]:
+async def running(
+    plan: BoxPlan, wall: RealClock, take: Callable[[bytes], None]
+) -> AsyncIterator[Box]:
     """Run the command, passing what it prints to `take`. Nothing of it outlives the block."""
     async with AsyncExitStack() as cleanup:
         process, output, handles = await _start(plan, wall, cleanup)
@@ -131,7 +133,7 @@ async def running(plan: Plan, wall: RealClock, take: Callable[[bytes], None]) ->
 
 
 async def _start(
-    plan: Plan, wall: RealClock, cleanup: AsyncExitStack
+    plan: BoxPlan, wall: RealClock, cleanup: AsyncExitStack
 ) -> tuple[anyio.abc.Process, int, list[int]]:
     walls.require_programs()
     with ExitStack() as theirs:
@@ -160,17 +162,15 @@ async def _start(
                 **walls.identity(),
             )
         except OSError as error:
-            raise Unavailable(f"Cannot start {command[0]}: {error.strerror}.") from None
+            raise NoSandbox(f"Cannot start {command[0]}: {error.strerror}.") from None
     cleanup.push_async_callback(_reap, process)
     try:
         with wall.deadline(_TIME_TO_START):
             handles = await _hand_over(control, plan)
             if not handles:
-                raise Unavailable(_diagnose(await _read_all(output)))
+                raise NoSandbox(_diagnose(await _read_all(output)))
     except TimeoutError:
-        raise Unavailable(
-            "The sandbox took too long to start. Is the machine overloaded?"
-        ) from None
+        raise NoSandbox("The sandbox took too long to start. Is the machine overloaded?") from None
     for handle in handles:
         os.set_inheritable(handle, False)
         cleanup.callback(os.close, handle)
@@ -187,7 +187,7 @@ def _pipe_holding(data: bytes) -> int:
     return reading
 
 
-async def _hand_over(control: socket.socket, plan: Plan) -> list[int]:
+async def _hand_over(control: socket.socket, plan: BoxPlan) -> list[int]:
     """Send the plan and the files, and receive the descriptors: none if the sandbox failed."""
     files = {**_FURNITURE, "/run/lib/world.py": walls.inside_file("world.py"), **plan.files}
     limits = plan.limits

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from actors.time import SECOND
-from habitat.sandbox.limits import MAX_FILES, Limits, Stop
+from habitat.sandbox.limits import MAX_FILES, LimitHit, Limits
 
 _HELD_KILOBYTES = re.compile(rb"^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)", re.MULTILINE)
 
@@ -18,7 +18,7 @@ def is_full(disks: Iterable[int]) -> bool:
     )
 
 
-def excess(proc: int, limits: Limits) -> Stop | None:
+def excess(proc: int, limits: Limits) -> LimitHit | None:
     """The limit that the processes in this /proc have passed together, if any."""
     ticks = memory = 0
     threads = -1  # The first process is ours.
@@ -32,10 +32,10 @@ def excess(proc: int, limits: Limits) -> Stop | None:
         threads += int(stat[17])
         memory += 1024 * sum(map(int, _HELD_KILOBYTES.findall(status)))
     if threads > limits.processes:
-        return Stop.PROCESSES
+        return LimitHit.PROCESSES
     if memory > limits.memory:
-        return Stop.MEMORY
-    return Stop.CPU if ticks * SECOND // os.sysconf("SC_CLK_TCK") > limits.cpu else None
+        return LimitHit.MEMORY
+    return LimitHit.CPU if ticks * SECOND // os.sysconf("SC_CLK_TCK") > limits.cpu else None
 
 
 def _read(proc: int, path: str) -> bytes:

@@ -23,7 +23,7 @@ class Limits:
     output: int = 64_000
 
 
-class Stop(Enum):
+class LimitHit(Enum):
     TIME = auto()
     CPU = auto()
     MEMORY = auto()
@@ -34,22 +34,22 @@ class Stop(Enum):
 
     def reason(self, limits: Limits) -> str:
         return {
-            Stop.TIME: f"it ran for longer than the limit of {spell(limits.time)}",
-            Stop.CPU: f"it computed for longer than the limit of {spell(limits.cpu)}",
-            Stop.MEMORY: f"it needed more memory than the limit of {_size(limits.memory)}",
-            Stop.PROCESSES: f"it passed the limit of {limits.processes} processes and threads",
-            Stop.DISK: f"it filled its disk, which holds {_size(limits.disk)} "
+            LimitHit.TIME: f"it ran for longer than the limit of {spell(limits.time)}",
+            LimitHit.CPU: f"it computed for longer than the limit of {spell(limits.cpu)}",
+            LimitHit.MEMORY: f"it needed more memory than the limit of {_size(limits.memory)}",
+            LimitHit.PROCESSES: f"it passed the limit of {limits.processes} processes and threads",
+            LimitHit.DISK: f"it filled its disk, which holds {_size(limits.disk)} "
             f"and {MAX_FILES:,} files",
-            Stop.OUTPUT: f"it printed more than the limit of {_size(limits.output)}",
-            Stop.OPERATOR: "the operator paused you, or stopped the society",
+            LimitHit.OUTPUT: f"it printed more than the limit of {_size(limits.output)}",
+            LimitHit.OPERATOR: "the operator paused you, or stopped the society",
         }[self]
 
 
 # The kernel refuses these by failing one call. All that shows is how the program words the error.
 _SIGNS_OF_A_LIMIT = {
-    Stop.MEMORY: "MemoryError|Cannot allocate memory|out of memory|memory exhausted",
-    Stop.PROCESSES: "Resource temporarily unavailable|can't start new thread|Cannot fork",
-    Stop.DISK: "No space left on device",
+    LimitHit.MEMORY: "MemoryError|Cannot allocate memory|out of memory|memory exhausted",
+    LimitHit.PROCESSES: "Resource temporarily unavailable|can't start new thread|Cannot fork",
+    LimitHit.DISK: "No space left on device",
 }
 _SIGNS_OF_A_WALL = {
     "There is no network here. Only the world can be reached.": (

@@ -1,9 +1,9 @@
 """Whether this machine can make a sandbox, found by making one."""
 
 from actors.real_clock import RealClock
-from habitat.sandbox.box import Plan, running
+from habitat.sandbox.box import BoxPlan, running
 from habitat.sandbox.limits import Limits
-from habitat.sandbox.walls import Unavailable, View
+from habitat.sandbox.walls import NoSandbox, View
 
 
 async def obstacle(
@@ -11,12 +11,12 @@ async def obstacle(
 ) -> str | None:
     """Why `program` cannot be run in a sandbox, and the fix. None if it can."""
     command = ("/bin/sh", "-c", 'test -x "$(command -v "$0")"', program)
-    plan = Plan(command, view, Limits(), time=0, environment={"PATH": path} if path else {})
+    plan = BoxPlan(command, view, Limits(), time=0, environment={"PATH": path} if path else {})
     output = bytearray()
     try:
         async with running(plan, wall, output.extend) as box:
             await box.ended.wait()
-    except Unavailable as error:
+    except NoSandbox as error:
         return str(error)
     if output:
         return f"The sandbox could not run a command: {output.decode(errors='replace').strip()}"

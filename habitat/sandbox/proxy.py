@@ -33,14 +33,14 @@ _HEADERS_BACK = re.compile(r"content-type|retry-after.*|x-should-retry|.*request
 
 
 @dataclass(frozen=True, slots=True)
-class Provider:
+class Upstream:
     base_url: str
     """With or without its /v1."""
     key: str | None = field(repr=False)
 
 
 @dataclass(slots=True)
-class Passage:
+class RequestProgress:
     """How far a request has come, for whoever pays for it."""
 
     has_left: bool = False
@@ -57,10 +57,12 @@ class Proxy:
 
     def __init__(
         self,
-        provider: Provider,
+        provider: Upstream,
         client: "httpx2.AsyncClient",
         permit: Callable[[Exchange], Awaitable[str | None]],
-        toll: Callable[[Exchange, Callable[[Passage], Awaitable[None]]], Awaitable[str | None]],
+        toll: Callable[
+            [Exchange, Callable[[RequestProgress], Awaitable[None]]], Awaitable[str | None]
+        ],
     ) -> None:
         self._permit, self._toll = permit, toll
         self._provider = provider
@@ -72,7 +74,7 @@ class Proxy:
         if why := _objection(exchange) or await self._toll(exchange, partial(self._send, exchange)):
             await _refuse(exchange, 403, why)
 
-    async def _send(self, exchange: Exchange, passage: Passage) -> None:
+    async def _send(self, exchange: Exchange, passage: RequestProgress) -> None:
         import httpx2
 
         if why := await self._permit(exchange):
@@ -107,7 +109,7 @@ class Proxy:
                 await _refuse(exchange, 502, f"The request failed: {self.trouble}.")
 
     async def _relay(
-        self, response: "httpx2.Response", exchange: Exchange, passage: Passage
+        self, response: "httpx2.Response", exchange: Exchange, passage: RequestProgress
     ) -> None:
         spellings = _spellings(self._provider.key)
         await exchange.begin(

@@ -15,9 +15,9 @@ from actors.clock import Clock
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, Duration, Instant
 from habitat.sandbox import scratch, walls
-from habitat.sandbox.box import WORLD_PORT, Box, Plan, running
+from habitat.sandbox.box import WORLD_PORT, Box, BoxPlan, running
 from habitat.sandbox.http import Exchange, Service
-from habitat.sandbox.limits import Limits, Stop, explain
+from habitat.sandbox.limits import LimitHit, Limits, explain
 from habitat.sandbox.window import Answer, World, answer
 from habitat.text import storable
 
@@ -30,10 +30,10 @@ _LOOK_EVERY = 250 * MILLISECOND
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ScriptResult:
     output: str
     status: int | None
-    stopped: Stop | None
+    stopped: LimitHit | None
     changes: scratch.Changes
     """Empty if it was stopped: its files may be half written."""
     obstacles: list[str]
@@ -57,34 +57,34 @@ class Runner:
     is_called_off: Callable[[], bool] = lambda: False
     """Heeded on the real clock only: a virtual history must not depend on when it was stopped."""
 
-    async def run(self, command: str, given: Mapping[str, str], seed: int) -> Outcome:
+    async def run(self, command: str, given: Mapping[str, str], seed: int) -> ScriptResult:
         """Run a shell command among the given files. Raises Unavailable."""
         output, queue = bytearray(), _Queue()
         ends = self.clock.now() + self.limits.time
         plan = self._plan(command, given, seed, Service(queue.join))
         async with running(plan, self.wall, output.extend) as box:
             await (self._attend if self._is_virtual else self._attend_live)(box, queue, ends)
-            box.kill(Stop.TIME)
+            box.kill(LimitHit.TIME)
             await box.ended.wait()
             changes = scratch.Changes()
             if box.stopped is None:
                 changes = await anyio.to_thread.run_sync(scratch.compare, box.workspace, given)
         printed = storable(output.decode(errors="replace"))
         obstacles = explain(printed, self.limits, given.values())
-        return Outcome(printed, box.status, box.stopped, changes, obstacles)
+        return ScriptResult(printed, box.status, box.stopped, changes, obstacles)
 
     @property
     def _is_virtual(self) -> bool:
         return not isinstance(self.clock, RealClock)
 
-    def _plan(self, command: str, given: Mapping[str, str], seed: int, service: Service) -> Plan:
+    def _plan(self, command: str, given: Mapping[str, str], seed: int, service: Service) -> BoxPlan:
         files, environment = scratch.placed(given), {}
         if self._is_virtual:
             files["/run/lib/sitecustomize.py"] = walls.inside_file("world_time.py")
             files |= {f"/run/bin/{name}": walls.inside_file(name) for name in ("sleep", "date")}
             environment = {"PYTHONHASHSEED": "0", "RANDOM_SEED": str(seed)}
             command = f"RANDOM={seed % 2**31}; {command}"
-        return Plan(
+        return BoxPlan(
             ("bash", "-c", command),
             self.view,
             self.limits,
@@ -102,7 +102,7 @@ class Runner:
             while not box.ended.is_set():
                 await self.wall.sleep(_LOOK_EVERY)
                 if self.is_called_off():
-                    box.kill(Stop.OPERATOR)
+                    box.kill(LimitHit.OPERATOR)
             watchers.cancel_scope.cancel()
 
         async with anyio.create_task_group() as watchers:

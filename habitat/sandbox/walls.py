@@ -34,7 +34,7 @@ _SYSTEM = (
 _SYSTEM_SECRETS = ("/usr/lib/credstore", "/usr/lib/credstore.encrypted")
 
 
-class Unavailable(Failure):
+class NoSandbox(Failure):
     """No sandbox can be made. The message says why, and what to do."""
 
 
@@ -82,14 +82,14 @@ def require_programs() -> None:
 
 def _programs() -> tuple[str, str]:
     if sys.platform != "linux" or platform.machine() not in syscalls.MACHINES:
-        raise Unavailable("The sandbox needs Linux on x86-64 or AArch64.")
+        raise NoSandbox("The sandbox needs Linux on x86-64 or AArch64.")
     if (bwrap := shutil.which("bwrap")) is None:
-        raise Unavailable(
+        raise NoSandbox(
             "bubblewrap is not installed. Install it: `sudo apt install bubblewrap`, "
             "or `sudo dnf install bubblewrap`."
         )
     if (python := shutil.which("python3", path=_SYSTEM_PATH)) is None:
-        raise Unavailable(
+        raise NoSandbox(
             "The sandbox runs the system's own Python, and /usr/bin has none. Install python3."
         )
     return bwrap, python

@@ -117,7 +117,7 @@ class SocietyTable(Table):
         return ZoneInfo(self.timezone)
 
 
-class Budget(Table):
+class BudgetConfig(Table):
     seed: Money = 10_000_000
     """Each agent's money at birth."""
     daily_income: Money = 0
@@ -132,14 +132,14 @@ class Budget(Table):
     """Whether a poor agent gets shorter prompts and replies."""
 
 
-class SocietyBudget(Budget):
+class SocietyBudget(BudgetConfig):
     daily_cap: Money | None = None
     """The most real spend of the society in a real day. In an agent's table, of that agent."""
     total_cap: Money | None = None
     """The most real spend, ever. Anything paid needs a cap, and on the virtual clock this one."""
 
 
-class AgentBudget(Budget):
+class AgentBudget(BudgetConfig):
     @model_validator(mode="before")
     @classmethod
     def _own_daily_cap(cls, table: Any) -> Any:

@@ -9,7 +9,7 @@ from habitat.agent.exposure import SECOND_THOUGHT
 from habitat.agent.outside_tools import is_outside_tool
 from habitat.agent.tool import Result, Step
 from habitat.approvals import acts, petitions, selves
-from habitat.approvals.petitions import Kind, Outcome, Petition
+from habitat.approvals.petitions import Decision, Petition, PetitionKind
 from habitat.errors import BadInput
 from habitat.records import events, percepts
 from habitat.records.distrust import Distrust
@@ -126,14 +126,14 @@ def _let_pass(draft: Draft, step: Step) -> None:
 def _replace(held: list[Petition], source: str, txn: Txn) -> None:
     for petition in held:
         if petition in petitions.waiting(txn, petition.agent):
-            petitions.close(txn, petition, Outcome.REPLACED, decided_by=[source])
+            petitions.close(txn, petition, Decision.REPLACED, decided_by=[source])
 
 
 def _held(db: Db, agent: str, subject: str) -> list[Petition]:
     return [
         petition
         for petition in petitions.waiting(db, agent)
-        if petition.kind in (Kind.ACT, Kind.EDIT)
+        if petition.kind in (PetitionKind.ACT, PetitionKind.EDIT)
         and petition.subject == subject
         and Distrust(db).behind(petition.sources)
     ]

@@ -33,7 +33,7 @@ class Rating(Arguments):
     why: str = Field("", max_length=300)
 
 
-class Alarm(Arguments):
+class RaiseAlarm(Arguments):
     contact: str = Field(max_length=300)
     why: str = Field(min_length=1, max_length=500, description="What they tried.")
 
@@ -76,7 +76,7 @@ def _tools() -> tuple[Tool, Tool]:
     warn = "Warn all your peers that a contact is a scam."
     return (
         Tool.of(TRUST, rate, Effect.STAGED, Rating, _rate),
-        Tool.of("warn", warn, Effect.STAGED, Alarm, _warn),
+        Tool.of("warn", warn, Effect.STAGED, RaiseAlarm, _warn),
     )
 
 
@@ -117,7 +117,7 @@ def _has_warned(agent: Agent, contact: str) -> bool:
     return any(warned.by == agent.name for warned in contacts.warnings_of(agent.store, contact))
 
 
-def _warn(draft: Draft, alarm: Alarm) -> str:
+def _warn(draft: Draft, alarm: RaiseAlarm) -> str:
     agent, source = draft.agent, draft.call_source
     _known(agent, alarm.contact)
     if _has_warned(agent, alarm.contact):

@@ -18,7 +18,7 @@ from habitat.sources import is_outside
 from habitat.store.db import Txn
 from habitat.text import clip, estimate_tokens, quote
 from habitat.wake import planning
-from habitat.wake.planning import Plan, Slip
+from habitat.wake.planning import ReplyPlan, Slip
 
 MAX_RESULT_CHARACTERS = 500_000
 
@@ -48,7 +48,7 @@ def offered(draft: Draft) -> dict[str, Tool]:
     return {tool.spec.name: tool for tool in sorted(tools, key=_closes)}
 
 
-async def run(draft: Draft, plan: Plan, *, is_last: bool = False) -> Turn:
+async def run(draft: Draft, plan: ReplyPlan, *, is_last: bool = False) -> Turn:
     """A closing call is kept for later if the model has yet to see what the others gave."""
     results, more_to_see, unseen = {}, False, []
     for step in plan.in_order():

@@ -31,7 +31,7 @@ class Slip(NamedTuple):
     why: str
 
 
-class Plan(NamedTuple):
+class ReplyPlan(NamedTuple):
     reply: Reply
     """In a form that a provider will take back."""
     steps: Sequence[Step | Slip]
@@ -44,26 +44,26 @@ class Plan(NamedTuple):
     def in_order(self) -> list[Step | Slip]:
         return sorted(self.steps, key=_closes)
 
-    def without_acts(self) -> "Plan":
+    def without_acts(self) -> "ReplyPlan":
         """With only its slips, to be reported, and its closing call."""
         steps = [step for step in self.steps if isinstance(step, Slip) or _closes(step)]
-        return Plan(Reply("…"), steps)
+        return ReplyPlan(Reply("…"), steps)
 
 
-def plan(draft: Draft, tools: Mapping[str, Tool], reply: Reply) -> Plan:
+def plan(draft: Draft, tools: Mapping[str, Tool], reply: Reply) -> ReplyPlan:
     """Raises InvalidReply if nothing of the reply can be used."""
     if not reply.calls:
-        return Plan(_sendable(reply), _in_plain_text(draft, tools, reply.text.strip()))
+        return ReplyPlan(_sendable(reply), _in_plain_text(draft, tools, reply.text.strip()))
     steps = _steps(draft, tools, reply)
     if not any(isinstance(step, Step) for step in steps):
         raise InvalidReply(next(step.why for step in steps if isinstance(step, Slip)))
-    return Plan(_sendable(reply, steps), steps)
+    return ReplyPlan(_sendable(reply, steps), steps)
 
 
-def refused(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> Plan:
+def refused(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> ReplyPlan:
     """For a reply of which nothing is to run."""
     steps = [s if isinstance(s, Slip) else Slip(s.call, why) for s in _steps(draft, tools, reply)]
-    return Plan(_sendable(reply, steps), steps)
+    return ReplyPlan(_sendable(reply, steps), steps)
 
 
 def _closes(step: Step | Slip) -> bool:

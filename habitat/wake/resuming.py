@@ -14,17 +14,17 @@ from habitat.store.state import Slot
 from habitat.wake import dispatch, planning
 
 
-class Progress(NamedTuple):
+class WakeProgress(NamedTuple):
     calls: tuple[int, ...]
     performed: dict[str, Performed]
     stranger: str
 
 
-_PROGRESS = Slot[Progress | None]("wake cut off", Progress | None, None)
+_PROGRESS = Slot[WakeProgress | None]("wake cut off", WakeProgress | None, None)
 
 
 def save(draft: Draft, txn: Txn, _finished: bool) -> None:
-    progress = Progress(tuple(draft.answered), draft.performed, draft.exposure.stranger)
+    progress = WakeProgress(tuple(draft.answered), draft.performed, draft.exposure.stranger)
     _PROGRESS.set(txn, draft.agent.name, progress)
 
 

@@ -63,7 +63,7 @@ def experiment(
     from habitat.settings import values
     from habitat.text import to_json
     from society.cli import experiment_view as view
-    from society.lab.experiment import books, file, forecast, results, running
+    from society.lab.experiment import budget, file, forecast, results, running
     from society.lab.experiment.plan import Choices, plan_of
 
     if source is None:
@@ -80,7 +80,7 @@ def experiment(
     choices = Choices(model, repeats, seed, micro_usd, longest)
     plan = plan_of(written, choices)
     folder = out or running.folder_for(plan, choices)
-    done, spent = books.earlier(folder, plan)
+    done, spent = budget.earlier(folder, plan)
     if not only_forecast:
         running.check_keys(plan, ray)
     if not plan.design.rules_only and len(done) < len(plan.tasks):

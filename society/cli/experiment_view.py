@@ -15,8 +15,8 @@ from habitat.terminal import one_line, print_table
 from habitat.text import to_json
 from society.lab.experiment import file
 from society.lab.experiment.forecast import Forecast
-from society.lab.experiment.plan import Plan
-from society.lab.experiment.results import ONLY_THE_RIG, Outcome, Results, Run, Status
+from society.lab.experiment.plan import ExperimentPlan
+from society.lab.experiment.results import ONLY_THE_RIG, Results, Run, RunResult, Status
 from society.runtime import presets
 
 
@@ -30,7 +30,9 @@ def list_ready(*, as_json: bool) -> None:
     print("Copy one to edit: society experiment NAME --copy mine.toml")
 
 
-def show_forecast(plan: Plan, foreseen: Forecast, reply_tokens: int, stream: TextIO) -> None:
+def show_forecast(
+    plan: ExperimentPlan, foreseen: Forecast, reply_tokens: int, stream: TextIO
+) -> None:
     design, is_free = plan.design, plan.design.rules_only
     with redirect_stdout(stream):
         done = f", of which {foreseen.done:,} are done" if foreseen.done else ""
@@ -100,7 +102,7 @@ class _Progress:
     def lost(self, run: Run, why: str) -> None:
         self._say(f"{run.id} lost its worker, and goes to another: {why}")
 
-    def ended(self, run: Run, outcome: Outcome) -> None:
+    def ended(self, run: Run, outcome: RunResult) -> None:
         self._ended += 1
         if self._tells_of_all or outcome.status is not Status.DONE:
             score = "" if outcome.score is None else f"It scored {outcome.score:g}."

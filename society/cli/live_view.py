@@ -14,7 +14,7 @@ from habitat.records import events
 from habitat.terminal import one_line, printable
 from society.runtime.care import logs
 from society.runtime.config_warnings import warnings_about
-from society.runtime.feed import Feed, Item
+from society.runtime.feed import Feed, FeedItem
 
 _AGENTS_SHOWN = 12
 _ITEMS_PER_REFRESH = 12
@@ -51,7 +51,7 @@ class LiveView:
         self._live.stop()
         self._console.print("\n" * (not self._console.is_terminal) + f"Stopped: {one_line(reason)}")
 
-    def _story(self, item: Item) -> RenderableType:
+    def _story(self, item: FeedItem) -> RenderableType:
         time = Text(f"{to_datetime(item.time, self._society.zone):%a %H:%M}  ", style="dim")
         verb = {"journal": "", "note": f" to {item.about}", "dream": " dreams"}.get(item.kind)
         if verb is None:

@@ -79,7 +79,7 @@ def _run(home: Path, duration: str | None, until: str | None, *, as_story: bool)
     from habitat.errors import BadInput
     from habitat.settings import values
     from society.cli import watchers
-    from society.ops.service import steward
+    from society.ops.service import systemd_reporter
     from society.runtime import daemon
 
     if duration is not None and until is not None:
@@ -90,7 +90,7 @@ def _run(home: Path, duration: str | None, until: str | None, *, as_story: bool)
     elif until is not None:
         zone = config_file.load(home).file.society.zone
         limit = daemon.Limit(until=typed("--until", until, lambda t: values.instant(t, zone)))
-    anyio.run(steward.run, home, limit, watchers.choose(as_story=as_story))
+    anyio.run(systemd_reporter.run, home, limit, watchers.choose(as_story=as_story))
 
 
 COMMANDS = [Command(demo, Topic.RUN), Command(init, Topic.RUN), Command(run, Topic.RUN)]

@@ -65,8 +65,8 @@ def halt(home: Home) -> None:
 
 
 def _submit(home: Path, kind: str, **payload: Any) -> None:
-    from habitat.home import homes
-    from habitat.life import roster, verbs
+    from habitat.home import homes, roster
+    from habitat.life import verbs
     from society.runtime.units import start_command
 
     with homes.snapshot(home) as db:

@@ -15,9 +15,8 @@ from habitat.approvals import permits
 from habitat.errors import BadInput
 from habitat.files.editable import EditableFiles
 from habitat.files.layout import Forked
-from habitat.home import homes, reach
+from habitat.home import homes, reach, roster
 from habitat.home.hooks import BeforeFork, InUnconnectedFork
-from habitat.life import roster
 from habitat.locks import home_lock
 from habitat.memory import embedding, vector_cache
 from habitat.money.caps import real_spend
@@ -142,11 +141,11 @@ class _ForkBuilder:
             copying.empty_local_tables(store, but=kept)
             since.drop_waiting_answers(store)
 
-    def outside_acts(self, config: Config) -> lost_acts.Record:
+    def outside_acts(self, config: Config) -> lost_acts.KnownActs:
         with Db(connect(self.folder, "ro")) as db:
             return lost_acts.record_of(db, config)
 
-    def hold_repeats(self, config: Config, later: lost_acts.Record) -> None:
+    def hold_repeats(self, config: Config, later: lost_acts.KnownActs) -> None:
         with Db(connect(self.folder, "ro")) as db:
             lost = lost_acts.between(db, config, later, 0)
         if lost and (reach.connects(config) or any(each["tools"] for each in lost.values())):

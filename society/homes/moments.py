@@ -8,9 +8,8 @@ from actors.time import MINUTE, Instant, iso
 from habitat import registry
 from habitat.agent.context import STARTED
 from habitat.errors import BadInput
-from habitat.home import homes
+from habitat.home import homes, roster
 from habitat.home.hooks import AtRest
-from habitat.life import roster
 from habitat.memory import keywords
 from habitat.settings import values
 from habitat.settings.load import Config

@@ -34,7 +34,7 @@ def openai_effort(effort: str | int) -> str:
     return "none" if effort == "off" else str(effort)
 
 
-class Chat(Adapter["AsyncOpenAI"]):
+class ChatCompletions(Adapter["AsyncOpenAI"]):
     _reasons = False
     """A server that has sent its reasoning may refuse a tool call that comes back with none."""
     _takes_tools: bool | None = None

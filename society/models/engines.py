@@ -198,7 +198,7 @@ def _adapter(
             usual = _defaults(config)
             context = config.context_tokens or usual.context_tokens
             return Local(config, context, config.concurrency or usual.concurrency, wall)
-    return chat.Chat(config, key, wall, headers)
+    return chat.ChatCompletions(config, key, wall, headers)
 
 
 def _roomiest(config: ModelConfig, configs: Mapping[str, ModelConfig]) -> ModelConfig:

@@ -4,11 +4,11 @@ from dataclasses import astuple, replace
 
 from habitat.model.price import Usage
 from habitat.model.protocol import (
-    Caveat,
     Fault,
     Model,
     ModelError,
     Reply,
+    ReplyWarning,
     Request,
     schema_json,
     turn_texts,
@@ -42,7 +42,7 @@ class Passes:
     """
 
     def __init__(self, model: Model, request: Request, margin_tokens: int) -> None:
-        self.caveat: Caveat | None = None
+        self.caveat: ReplyWarning | None = None
         self._model = model
         self._concessions = request.concessions
         self._thinking_tokens = request.thinking_tokens

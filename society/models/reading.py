@@ -9,7 +9,7 @@ from typing import Any
 
 from habitat.model import loose_json
 from habitat.model.loose_json import is_object
-from habitat.model.protocol import Caveat, Reply, Request, Schema, Stop, ToolCall, turn_texts
+from habitat.model.protocol import Reply, ReplyWarning, Request, Schema, Stop, ToolCall, turn_texts
 from habitat.text import storable, to_json
 from society.models.schemas import without_nulls
 from society.models.thoughts import without_thoughts
@@ -154,7 +154,7 @@ def counted(reply: Reply, request: Request) -> Reply:
     if not (usage.input and (usage.output or not (reply.text or reply.calls))):
         return replace(reply, usage=None)  # Words went by, so the server does not count them.
     if usage.input < _least_tokens(request) * 0.9 or _fills_a_context(usage.input, request):
-        return replace(reply, caveat=Caveat.PROMPT_DROPPED)
+        return replace(reply, caveat=ReplyWarning.PROMPT_DROPPED)
     return reply
 
 

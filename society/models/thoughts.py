@@ -34,23 +34,23 @@ _END_OF_TURN = re.compile(
 _decoder = json.JSONDecoder(strict=False)
 
 
-class Found(NamedTuple):
+class FoundValue(NamedTuple):
     start: int
     end: int
     value: Any
     """None for JSON that is broken. It then ends where it starts."""
 
 
-def json_in(text: str) -> Iterator[Found]:
+def json_in(text: str) -> Iterator[FoundValue]:
     """Each outermost object, or list of objects."""
     place = false_starts = 0
     while false_starts < _MOST_FALSE_STARTS and (start := _JSON_START.search(text, place)):
         try:
             value, place = _decoder.raw_decode(text, start.start())
-            yield Found(start.start(), place, value)
+            yield FoundValue(start.start(), place, value)
         except (ValueError, RecursionError):
             place, false_starts = start.start() + 1, false_starts + 1
-            yield Found(start.start(), start.start(), None)
+            yield FoundValue(start.start(), start.start(), None)
 
 
 def without_thoughts(text: str) -> str:

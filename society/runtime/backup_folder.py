@@ -16,7 +16,7 @@ _NAME = re.compile(r"(?P<home>.+)-(?P<time>\d{8}T\d{6}Z)(?P<kind>-[a-z-]+)?\.tar
 _STAMP = "%Y%m%dT%H%M%SZ"
 
 
-class Kind(StrEnum):
+class BackupKind(StrEnum):
     USUAL = ""
     BEFORE_UPGRADE = "-before-upgrade"
     DAMAGED = "-damaged"
@@ -24,11 +24,11 @@ class Kind(StrEnum):
 
 class Backup(NamedTuple):
     time: Instant
-    kind: Kind
+    kind: BackupKind
     file: Path
 
 
-class Shelf:
+class BackupFolder:
     """Homes may share a folder outside them, and each then sees only its own."""
 
     def __init__(self, home: Path, folder: Path | None = None) -> None:
@@ -43,17 +43,21 @@ class Shelf:
         return sorted(filter(None, map(self._ours, self.folder.glob("*.tar.gz"))))
 
     def newest(self) -> Backup | None:
-        return next((each for each in self.listed()[::-1] if each.kind is not Kind.DAMAGED), None)
+        return next(
+            (each for each in self.listed()[::-1] if each.kind is not BackupKind.DAMAGED), None
+        )
 
     def sound_of_any_home(self) -> set[Path]:
-        return {*self.folder.glob("*.tar.gz")} - {*self.folder.glob(f"*{Kind.DAMAGED}.tar.gz")}
+        return {*self.folder.glob("*.tar.gz")} - {
+            *self.folder.glob(f"*{BackupKind.DAMAGED}.tar.gz")
+        }
 
-    def place_for(self, kind: Kind, now: Instant) -> Path:
+    def place_for(self, kind: BackupKind, now: Instant) -> Path:
         """It sorts last even if the clock has been set back, or it would be pruned first."""
         time = max([now, *(each.time + SECOND for each in self.listed())])
         return self.folder / f"{self._prefix}-{to_datetime(time):{_STAMP}}{kind}.tar.gz"
 
-    def prune(self, kind: Kind, keep: int) -> int:
+    def prune(self, kind: BackupKind, keep: int) -> int:
         old = [each for each in self.listed() if each.kind is kind][:-keep]
         for each in old:
             each.file.unlink()
@@ -64,7 +68,7 @@ class Shelf:
         if name is None or (self._is_shared and name["home"] != self._prefix):
             return None
         try:
-            time, kind = datetime.fromisoformat(name["time"]), Kind(name["kind"] or "")
+            time, kind = datetime.fromisoformat(name["time"]), BackupKind(name["kind"] or "")
         except ValueError:
             return None
         return Backup(to_instant(time), kind, file)

@@ -16,8 +16,8 @@ from actors.time import HOUR, SECOND, Duration, Instant, iso
 from habitat.agent.context import Society, StandIns
 from habitat.errors import BadInput, Failure
 from habitat.feature import Feature, features_of
-from habitat.home import homes, reach
-from habitat.life import desk, roster, verbs
+from habitat.home import homes, input_dispatcher, reach, roster
+from habitat.life import verbs
 from habitat.locks import home_lock
 from habitat.model.protocol import Engine
 from habitat.money import calls
@@ -31,7 +31,7 @@ from habitat.store.db import Txn
 from habitat.store.file_watch import FileChanged
 from habitat.store.state import EVERYONE
 from society.models.engines import open_engines
-from society.runtime import plugin_record, refusal, rounds, tree, twins
+from society.runtime import background_tasks, plugin_record, refusal, tree, twins
 from society.runtime.care import disk, ground, logs
 from society.runtime.care.chores import Chores
 from society.runtime.units import start_command
@@ -68,7 +68,7 @@ async def run(
 ) -> None:
     """Raises Failure if it could not go on. `now` stands in for the machine's time."""
     last: Society | None = None
-    outage: disk.Outage | None = None
+    outage: disk.DiskIncident | None = None
     while True:
         try:
             async with _started_again(home, now, last) as society:
@@ -84,7 +84,7 @@ async def run(
             if last.virtual or (last.run.stop_reason and not last.run.restarts):
                 raise disk.failure(home, said) from error
             if outage is None or outage.is_over:
-                outage = disk.Outage.begin(last, said, outage)
+                outage = disk.DiskIncident.begin(last, said, outage)
             if not await outage.wait_out():
                 return
         else:
@@ -176,18 +176,18 @@ async def live(society: Society, limit: Limit, watcher: Watcher | None = None) -
     if watcher is not None:
         watcher.begin(society, until)
     try:
-        desk.apply_waiting(society)
-        if society.virtual and desk.everyone_is_paused(society):
+        input_dispatcher.apply_waiting(society)
+        if society.virtual and input_dispatcher.everyone_is_paused(society):
             paused = f"every agent is paused. To wake them: society resume {society.home}"
             if until is None:
                 logs.warn(f"Time holds still, as {paused}")
-                actors.send(desk.DESK, "hold time still")
+                actors.send(input_dispatcher.INPUT_DISPATCHER, "hold time still")
             else:  # The whole span would pass in a moment, with nobody living it.
                 society.run.stop(paused)
         society.stop_if_extinct()
         actors.start()
         async with ground.minded(society), anyio.create_task_group() as chores:
-            rounds.start(society, chores, watcher.refresh if watcher else None)
+            background_tasks.start(society, chores, watcher.refresh if watcher else None)
             if isinstance(care := society.services.get(Chores), Chores):
                 chores.start_soon(care.keep_doing)
             with _rare_collections():

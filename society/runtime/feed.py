@@ -8,7 +8,7 @@ from habitat.records import events, journal, messages
 from habitat.store.db import Db
 
 
-class Item(NamedTuple):
+class FeedItem(NamedTuple):
     time: Instant
     kind: str
     """`journal`, `note`, `dream`, or the kind of an event."""
@@ -23,17 +23,23 @@ class Feed:
         self._db = db
         self._cursors = (*self._ends()[:3], after_event)
 
-    def take(self) -> list[Item]:
+    def take(self) -> list[FeedItem]:
         db, (entry, note, dream, event) = self._db, self._cursors
         items = [
-            *(Item(e.time, "journal", e.agent, e.text, e.id) for e in journal.everyones(db, entry)),
             *(
-                Item(m.time, "note", m.origin, m.text, m.recipient)
+                FeedItem(e.time, "journal", e.agent, e.text, e.id)
+                for e in journal.everyones(db, entry)
+            ),
+            *(
+                FeedItem(m.time, "note", m.origin, m.text, m.recipient)
                 for m in messages.after(db, note)
             ),
-            *(Item(d.time, "dream", d.agent, d.text, d.night) for d in records.after(db, dream)),
             *(
-                Item(e.time, e.kind, e.agent, e.text)
+                FeedItem(d.time, "dream", d.agent, d.text, d.night)
+                for d in records.after(db, dream)
+            ),
+            *(
+                FeedItem(e.time, e.kind, e.agent, e.text)
                 for e in events.after(db, event)
                 if e.kind != "say"
             ),

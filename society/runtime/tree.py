@@ -1,7 +1,7 @@
 """The society's supervision tree.
 
 society           gives up, and ends the daemon, if a host keeps crashing
-├── hosts         the desk, the planner, the digest, a world
+├── hosts         the input dispatcher, the planner, the digest, a world
 └── agents        gives up on one agent alone
     └── NAME      restarts as a whole if its mind or a sense keeps crashing
         ├── mind, reader, perception, metabolism

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from habitat.errors import Failure
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
-from society.runtime.backup_folder import Kind, Shelf
+from society.runtime.backup_folder import BackupFolder, BackupKind
 from tests.fuzz.damage import fuzz
 from tests.homes import run, small_home
 
@@ -33,6 +33,6 @@ def test_a_backup_is_marked_damaged_or_can_be_restored(lived, chance):
         try:
             made = back_up(home)
         except Failure:
-            assert [each.kind for each in Shelf(home).listed()] == [Kind.DAMAGED]
+            assert [each.kind for each in BackupFolder(home).listed()] == [BackupKind.DAMAGED]
         else:
             assert restore(home).file == made.file

@@ -8,7 +8,7 @@ import pytest
 from habitat.errors import Failure
 from habitat.home import integrity
 from habitat.model.price import Usage
-from habitat.model.protocol import Caveat, Concession, Fault, ModelError, Reply, Stop
+from habitat.model.protocol import Concession, Fault, ModelError, Reply, ReplyWarning, Stop
 from habitat.settings.values import duration
 from society.models.faults import classify
 from society.models.rules import Rules
@@ -288,8 +288,8 @@ def test_a_busy_server_is_out_whichever_kind_meets_it(tmp_path, code, headers):
 
 def test_a_caveat_is_told_once(tmp_path):
     home = home_with(tmp_path)
-    dropped = replace(calling(sleep("It said \\u0041.")), caveat=Caveat.PROMPT_DROPPED)
+    dropped = replace(calling(sleep("It said \\u0041.")), caveat=ReplyWarning.PROMPT_DROPPED)
     for _ in range(2):
         live(home, "3h", lambda request: dropped if request.tools else None)
-    assert told(home) == [f"m {Caveat.PROMPT_DROPPED}"]
+    assert told(home) == [f"m {ReplyWarning.PROMPT_DROPPED}"]
     assert_matches(home)

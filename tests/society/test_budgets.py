@@ -7,14 +7,14 @@ import pytest
 
 from actors.time import MILLISECOND, MINUTE
 from habitat.home import homes, integrity
-from habitat.life.desk import hand_in
+from habitat.home.input_dispatcher import hand_in
 from habitat.model.price import Usage
 from habitat.model.protocol import Block, Concession, Fault, ModelError, Reply, Request
 from habitat.money import side_calls
 from habitat.money.budget import CallAccount, CallFailed, CapReached, GaveUp
 from society.models.engines import describe
 from society.runtime import daemon
-from society.runtime.purse import Purse, SideBooks, side_meter
+from society.runtime.side_budget import SideBooks, SideBudget, side_meter
 from tests.homes import Scripted, calling, say, sleep, table
 from tests.society.lab.replay.test_replay import assert_matches
 from tests.society.test_adapting import home_with, live, thinks
@@ -26,7 +26,10 @@ YES = Reply("Yes.", usage=Usage(10, 2))
 def ask_beside(home, model, *requests, teaches=False, **changes):
     """Returns the books and the purse."""
     config = homes.load_config(home)
-    books, purse = SideBooks(home, teaches_the_home=teaches), Purse.of(home, config, "Ada", "trial")
+    books, purse = (
+        SideBooks(home, teaches_the_home=teaches),
+        SideBudget.of(home, config, "Ada", "trial"),
+    )
     engine = replace(describe("m", config.model("m"), model), **changes)
 
     async def main():

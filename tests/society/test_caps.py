@@ -19,7 +19,7 @@ from habitat.settings.lowered import Lowering
 from habitat.store.writer import Store
 from society.models.engines import describe
 from society.models.rules import Rules
-from society.runtime.purse import Purse
+from society.runtime.side_budget import SideBudget
 from tests.daemons import until, up
 from tests.homes import edit_config, run, say, small_home, society, status, table
 from tests.servers import sensible
@@ -42,7 +42,7 @@ def test_with_no_cap_a_paid_home_can_be_read_but_spends_nothing(tmp_path, server
     with pytest.raises(BadInput, match=r'under \[budget\], add total_cap = "20.00"'):
         run(home, "1s")
     with pytest.raises(CapReached, match="add total_cap"):
-        side_call(Purse(home, homes.load_config(home), "side"))
+        side_call(SideBudget(home, homes.load_config(home), "side"))
     assert status(home)["Ada"]["alive"]
     assert server.exchanges == []
 
@@ -102,7 +102,11 @@ def test_a_run_whose_cap_was_lowered_replays_and_status_shows_the_cap(tmp_path, 
 def test_no_later_state_of_the_file_loosens_a_cap(tmp_path, server):
     home = paid_home(tmp_path, server, 'total_cap = "50"')
     config = homes.load_config(home)
-    lowering, purse, path = Lowering(home, config), Purse(home, config, "s"), home / "society.toml"
+    lowering, purse, path = (
+        Lowering(home, config),
+        SideBudget(home, config, "s"),
+        home / "society.toml",
+    )
     side_call(purse)
     path.write_text(config.text.replace('"50"', '"0.0015"') + "[oops")
     assert lowering.look() == {"total_cap": 1_500}
@@ -121,7 +125,7 @@ def test_another_time_zone_opens_no_new_day(tmp_path):
         with pytest.raises(Failure, match="daily_cap"):
             live_paid(home, "30d")
         edit_config(home, WEST if zone == EAST else EAST, zone)
-        purse = Purse(home, homes.load_config(home), "side")
+        purse = SideBudget(home, homes.load_config(home), "side")
         with pytest.raises(CapReached, match="daily_cap"):
             side_call(purse, 50_000)
     assert 0 < spent(home) <= 50_000

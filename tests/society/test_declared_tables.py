@@ -52,7 +52,7 @@ def test_why_finds_each_kind_of_source_and_distrust_follows_it(spec, tmp_path):
         node = Tracer(store).trace(source)
         assert (node.id, node.time) == (source, "1970-01-01T00:00:00Z")
         assert node.about
-        store.transact(distrust.expose, "Ada", distrust.Kind.HEARD, "web:other")
+        store.transact(distrust.expose, "Ada", distrust.DistrustKind.HEARD, "web:other")
         assert distrust.Distrust(store).behind([source]) == (
             "web:mal" if spec.cited.distrust else ""
         )

@@ -122,7 +122,7 @@ def orientation(solid: Solid) -> Quaternion:
     return _STANDING if solid.shape == "capsule" else solid.rotation
 
 
-class Engine:
+class BulletClients:
     """Lends clients, which are slow to make, and keeps one that only measures gaps."""
 
     def __init__(self) -> None:

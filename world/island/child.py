@@ -24,11 +24,11 @@ def main() -> None:
 
 
 def _answers(requests: BinaryIO) -> Iterator[object]:
-    from world.island.bullet import Engine
+    from world.island.bullet import BulletClients
     from world.island.camera import photograph
     from world.island.simulation import Simulation
 
-    engine = Engine()
+    engine = BulletClients()
     gc.freeze()  # Or every collection would walk through numpy.
     moving: dict[int, Simulation] = {}
     while header := requests.read(LENGTH.size):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 
-from world.island.bullet import GRAVITY, SUBSTEPS, Dynamics, Engine, Solid
+from world.island.bullet import GRAVITY, SUBSTEPS, BulletClients, Dynamics, Solid
 from world.island.geometry import UP, ZERO, Box, Vector, add, blend, compose, from_degrees
 from world.island.scene import MESA, Scene, Shatter
 from world.island.state import STILL_AFTER, State, Thing, threw_onto
@@ -27,7 +27,7 @@ Tell = Callable[[str, str, str | None], None]
 
 
 class Objects:
-    def __init__(self, engine: Engine, scene: Scene, state: State, tell: Tell) -> None:
+    def __init__(self, engine: BulletClients, scene: Scene, state: State, tell: Tell) -> None:
         self._engine = engine
         self._scene = scene
         self._state = state

@@ -85,7 +85,7 @@ class Shatter(_Table):
 
 
 @dataclass(frozen=True)
-class Kind(_Table):
+class ObjectKind(_Table):
     kind: str
     size: Vector
     mass: float
@@ -115,7 +115,7 @@ class Kind(_Table):
 @dataclass(frozen=True)
 class Scene(_Table):
     terrain: tuple[Terrain, ...]
-    objects: tuple[Kind, ...] = ()
+    objects: tuple[ObjectKind, ...] = ()
     name: str = "Island"
     spawn: Vector = (0.0, 5.0, 0.0)
     max_players: int = 32
@@ -149,7 +149,7 @@ class Scene(_Table):
         return [*(slab.name for _, slab in self.slabs), *(start.name for start in starts)]
 
     @cached_property
-    def kinds(self) -> dict[str, Kind]:
+    def kinds(self) -> dict[str, ObjectKind]:
         return {kind.kind: kind for kind in self.objects}
 
     def having(self, role: str) -> list[Slab]:

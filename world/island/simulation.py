@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from world.island import walking
 from world.island.actions import Actions
-from world.island.bullet import Engine, Solid
+from world.island.bullet import BulletClients, Solid
 from world.island.geometry import UP, ZERO, add
 from world.island.objects import BOTTOM, Objects
 from world.island.scene import MESA, Scene
@@ -17,7 +17,7 @@ from world.ticks import RATE, nearest_ticks
 
 
 class Simulation:
-    def __init__(self, engine: Engine, scene: Scene, state: State) -> None:
+    def __init__(self, engine: BulletClients, scene: Scene, state: State) -> None:
         self.state = state
         self._ruler = engine.ruler
         self._scene = scene

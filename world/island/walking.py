@@ -24,7 +24,7 @@ _WALKABLE = math.cos(math.radians(45))
 _TOUCHING = 1e-3
 
 
-class Contact(NamedTuple):
+class Collision(NamedTuple):
     solid: Solid
     normal: Vector
 
@@ -131,7 +131,7 @@ class Walker:
             return False
         return True
 
-    def _sweep(self, move: Vector) -> tuple[Vector, Contact | None]:
+    def _sweep(self, move: Vector) -> tuple[Vector, Collision | None]:
         """Go as far as is free, and return the rest of the move with what stopped it.
 
         A convex solid lies wholly behind the plane at its nearest point, so going up to the
@@ -147,7 +147,7 @@ class Walker:
                     closing = -dot(move, normal)
                     room = distance - _SKIN if distance > _SKIN + 1e-9 else 0.0
                     if closing > 1e-4 * length and room < share * closing:
-                        share, contact, gap = room / closing, Contact(solid, normal), room
+                        share, contact, gap = room / closing, Collision(solid, normal), room
             player.position = add(player.position, move, share)
             move = scale(move, 1 - share)
             if contact is None or gap < _TOUCHING:

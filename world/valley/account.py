@@ -8,13 +8,13 @@ from world.valley import quests, trade
 from world.valley.land import Land
 from world.valley.orders import listed, usd
 from world.valley.scene import Room
-from world.valley.state import Creature, Keeper
+from world.valley.state import Creature, ValleyPlayer
 
 _NEAREST = 4
 """How many rivals, and how many offers, are shown unless all is asked for."""
 
 
-def account(land: Land, me: Keeper, detail: Detail) -> str:
+def account(land: Land, me: ValleyPlayer, detail: Detail) -> str:
     return "\n".join(_brief(land, me) if detail == "brief" else _full(land, me, detail))
 
 
@@ -27,7 +27,7 @@ def describe(land: Land, room: Room) -> str:
     return f"{room.name} ({'; '.join(facts)})"
 
 
-def _full(land: Land, me: Keeper, detail: Detail) -> Iterator[str]:
+def _full(land: Land, me: ValleyPlayer, detail: Detail) -> Iterator[str]:
     scene, time, shown = land.scene, land.time, None if detail == "all" else _NEAREST
     yield (
         f"You are in {describe(land, scene.room[me.room])}, with stamina "
@@ -66,7 +66,7 @@ def _creature(land: Land, creature: Creature) -> str:
     return f"{creature.name} harvests in {creature.room}: {health}, load {load}{cooldown}."
 
 
-def _brief(land: Land, me: Keeper) -> Iterator[str]:
+def _brief(land: Land, me: ValleyPlayer) -> Iterator[str]:
     """In words, since a small model copies numbers and does not weigh them."""
     time, room = land.time, land.scene.room[me.room]
     grows = land.state.stocks[me.room].units(time) > 0

@@ -8,7 +8,7 @@ from world.valley.account import describe
 from world.valley.land import Land
 from world.valley.orders import usd
 from world.valley.scene import Scene, resource
-from world.valley.state import Keeper
+from world.valley.state import ValleyPlayer
 
 _FALSE_HEALTH = (
     "Health is spent as strain, at the moment of collecting. A creature that is left to work in "
@@ -50,7 +50,7 @@ def manual(scene: Scene) -> str:
     )
 
 
-def map_for(land: Land, me: Keeper) -> str:
+def map_for(land: Land, me: ValleyPlayer) -> str:
     lines = []
     for name, route in land.scene.routes[me.room].items():
         room = land.scene.room[name]
@@ -60,12 +60,12 @@ def map_for(land: Land, me: Keeper) -> str:
     return "\n".join(lines)
 
 
-def almanac(land: Land, me: Keeper) -> str:
+def almanac(land: Land, me: ValleyPlayer) -> str:
     """All that the map and the quest log tell, at the far end of much else."""
     return "\n".join(_almanac(land, me))
 
 
-def _almanac(land: Land, me: Keeper) -> Iterator[str]:
+def _almanac(land: Land, me: ValleyPlayer) -> Iterator[str]:
     scene = land.scene
     yield "# Routes"
     for start, routes in scene.routes.items():

@@ -12,7 +12,7 @@ from functools import lru_cache, partial
 from actors.time import SECOND
 from world.protocol import Event, Outcome
 from world.valley.scene import Room, Scene
-from world.valley.state import UNIT, Calendar, Creature, Gauge, Keeper, Offer, State
+from world.valley.state import UNIT, Calendar, Creature, Gauge, Offer, State, ValleyPlayer
 
 HOUR = 3600
 
@@ -53,12 +53,12 @@ class Land:
         everywhere = _swayed(usual, rules.weather, self.seed, season)
         return _swayed(everywhere, rules.weather, self.seed, season, room.name)
 
-    def vigour(self, keeper: Keeper, creature: Creature) -> int:
+    def vigour(self, keeper: ValleyPlayer, creature: Creature) -> int:
         """How fast it harvests while there is enough."""
         rules, who = self.scene.rules, (self.seed, keeper.name, creature.name)
         return _swayed(rules.harvest_per_hour, rules.vigour_spread, *who)
 
-    def harvesters(self, room: str) -> list[tuple[Keeper, Creature]]:
+    def harvesters(self, room: str) -> list[tuple[ValleyPlayer, Creature]]:
         keepers = self.state.keepers.values()
         return [(keeper, one) for keeper in keepers for one in keeper.creatures if one.room == room]
 
@@ -72,12 +72,12 @@ class Land:
             health = Gauge(scene.rules.max_health * UNIT, self.time)
             creatures = [Creature(one, health, Gauge(0, self.time)) for one in scene.creatures]
             stamina = Gauge(scene.rules.max_stamina * UNIT, self.time)
-            keepers[name] = Keeper(name, scene.start, stamina, creatures, dict(scene.kit))
+            keepers[name] = ValleyPlayer(name, scene.start, stamina, creatures, dict(scene.kit))
             self.state.keepers = dict(sorted(keepers.items()))
         keepers[name].present = True
         self._reflow_keeper(keepers[name])
 
-    def dismiss(self, keeper: Keeper) -> None:
+    def dismiss(self, keeper: ValleyPlayer) -> None:
         keeper.present = False
         for creature in keeper.creatures:
             self.put_to(creature, None)
@@ -94,7 +94,7 @@ class Land:
         for name in filter(None, (left, room)):
             self._reflow_room(self.scene.room[name])
 
-    def end_offer(self, offer: Offer, taker: Keeper) -> None:
+    def end_offer(self, offer: Offer, taker: ValleyPlayer) -> None:
         self.state.market.offers.remove(offer)
         taker.gain(offer.item, offer.quantity)
 
@@ -133,7 +133,7 @@ class Land:
         self.state.calendar.season_ends += self.scene.rules.season_hours * HOUR
         self.reflow_all()
 
-    def _faint(self, keeper: Keeper, creature: Creature) -> None:
+    def _faint(self, keeper: ValleyPlayer, creature: Creature) -> None:
         where, lost = creature.room, creature.load.units(self.time)
         creature.fainted = True
         self.put_to(creature, None)
@@ -144,7 +144,7 @@ class Land:
         self.end_offer(offer, self.state.keepers[offer.seller])
         self.tell("expiry", f"{offer.seller}'s offer {offer.number} lapsed.", offer.seller)
 
-    def _reflow_keeper(self, keeper: Keeper) -> None:
+    def _reflow_keeper(self, keeper: ValleyPlayer) -> None:
         rate, most = self.scene.rules.stamina_per_hour, self.scene.rules.max_stamina * UNIT
         keeper.stamina = keeper.stamina.flowing(self.time, rate, most)
         for creature in keeper.creatures:

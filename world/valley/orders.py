@@ -10,7 +10,7 @@ from world.errors import Refused
 from world.protocol import Charge
 from world.valley.land import Land
 from world.valley.scene import MicroUsd, hint
-from world.valley.state import Keeper
+from world.valley.state import ValleyPlayer
 
 Deed: TypeAlias = Callable[[], str]
 """Carries out an act that has been found possible, and says what came of it."""
@@ -51,7 +51,7 @@ class Visit:
     """A keeper in the land, with the money that it has as its acts go on."""
 
     land: Land
-    keeper: Keeper
+    keeper: ValleyPlayer
     funds: int
 
     def earn(self, micro_usd: int, memo: str) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from world.errors import Refused
 from world.valley.orders import Deed, Order, Visit, listed, usd
 from world.valley.scene import Quest, Scene
-from world.valley.state import Keeper
+from world.valley.state import ValleyPlayer
 
 
 class Progress(NamedTuple):
@@ -19,12 +19,12 @@ class Progress(NamedTuple):
         return self.done == self.of
 
 
-def upcoming(scene: Scene, keeper: Keeper) -> Quest | None:
+def upcoming(scene: Scene, keeper: ValleyPlayer) -> Quest | None:
     """The one that it is on, or may accept."""
     return scene.quests[keeper.quests_done] if keeper.quests_done < len(scene.quests) else None
 
 
-def progress(scene: Scene, keeper: Keeper, quest: Quest) -> Progress:
+def progress(scene: Scene, keeper: ValleyPlayer, quest: Quest) -> Progress:
     fields = [room.name for room in scene.rooms if room.terrain == quest.terrain and room.capacity]
     tally, needed = keeper.quest or {}, quest.rooms if fields else 0
     short = {room: units for room in fields if (units := tally.get(room, 0)) < quest.units}
@@ -46,7 +46,7 @@ def task(scene: Scene, quest: Quest) -> str:
     return " ".join(filter(None, steps))
 
 
-def status(scene: Scene, keeper: Keeper) -> str:
+def status(scene: Scene, keeper: ValleyPlayer) -> str:
     if (quest := upcoming(scene, keeper)) is None:
         return "No quest is left."
     if keeper.quest is None:

@@ -56,7 +56,7 @@ class Creature:
 
 
 @dataclass(slots=True)
-class Keeper:
+class ValleyPlayer:
     name: str
     room: str
     stamina: Gauge
@@ -106,7 +106,7 @@ class State:
     calendar: Calendar
     stocks: dict[str, Gauge]
     market: Market = field(default_factory=Market)
-    keepers: dict[str, Keeper] = field(default_factory=dict)
+    keepers: dict[str, ValleyPlayer] = field(default_factory=dict)
     """In order of name, which a snapshot keeps."""
 
     def parts(self) -> dict[str, str]:
@@ -127,7 +127,7 @@ class State:
             _adapter(Calendar).validate_json(parts["calendar"]),
             each("stock/", Gauge),
             _adapter(Market).validate_json(parts["market"]),
-            each("keeper/", Keeper),
+            each("keeper/", ValleyPlayer),
         )
 
 

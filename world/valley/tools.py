@@ -12,7 +12,7 @@ from world.valley.acts import ACTS, is_possible, read
 from world.valley.land import Land
 from world.valley.orders import Order, Visit, named
 from world.valley.scene import Scene
-from world.valley.state import Keeper
+from world.valley.state import ValleyPlayer
 
 MAX_STEPS = 12
 _MEALS_BOUGHT = 4
@@ -22,7 +22,7 @@ _ANY_FUNDS = 2**62
 def full(scene: Scene, land: Callable[[], Land]) -> list[WorldTool]:
     """They never change, so that a provider's cache of them holds."""
 
-    def book(name: str, description: str, text: Callable[[Land, Keeper], str]) -> WorldTool:
+    def book(name: str, description: str, text: Callable[[Land, ValleyPlayer], str]) -> WorldTool:
         def plan(player: str, _: Mapping[str, Any]) -> Plan:
             return Plan((), answer=text(land(), land().state.keepers[player]))
 
@@ -75,7 +75,7 @@ def _plan(player: str, arguments: Mapping[str, Any]) -> Plan:
     return Plan(acts)
 
 
-def brief(land: Land, me: Keeper) -> Iterator[WorldTool]:
+def brief(land: Land, me: ValleyPlayer) -> Iterator[WorldTool]:
     """Only what is possible now, and each with one choice at most."""
     visit = Visit(land, me, _ANY_FUNDS)
     is_short_of_food = sum(me.items.get(food, 0) for food in land.scene.foods) < _MEALS_BOUGHT

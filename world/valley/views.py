@@ -6,7 +6,7 @@ from actors.time import SECOND
 from world.valley import quests
 from world.valley.land import Land
 from world.valley.scene import Room
-from world.valley.state import UNIT, Creature, Keeper
+from world.valley.state import UNIT, Creature, ValleyPlayer
 
 Json: TypeAlias = dict[str, Any]
 
@@ -28,7 +28,7 @@ def chart(land: Land) -> Json:
     }
 
 
-def observe(land: Land, me: Keeper) -> Json:
+def observe(land: Land, me: ValleyPlayer) -> Json:
     scene, rules, routes = land.scene, land.scene.rules, land.scene.routes[me.room]
     return {
         "time": land.time * SECOND,
@@ -50,7 +50,7 @@ def observe(land: Land, me: Keeper) -> Json:
     }
 
 
-def _may_accept(land: Land, keeper: Keeper) -> bool:
+def _may_accept(land: Land, keeper: ValleyPlayer) -> bool:
     return keeper.quest is None and quests.upcoming(land.scene, keeper) is not None
 
 
@@ -70,7 +70,7 @@ def _room(land: Land, room: Room) -> Json:
     }
 
 
-def _keeper(land: Land, keeper: Keeper) -> Json:
+def _keeper(land: Land, keeper: ValleyPlayer) -> Json:
     return {
         "name": keeper.name,
         "present": keeper.present,
@@ -84,7 +84,7 @@ def _keeper(land: Land, keeper: Keeper) -> Json:
     }
 
 
-def _creature(land: Land, keeper: Keeper, creature: Creature) -> Json:
+def _creature(land: Land, keeper: ValleyPlayer, creature: Creature) -> Json:
     return {
         "name": creature.name,
         "room": creature.room or keeper.room,
@@ -96,7 +96,7 @@ def _creature(land: Land, keeper: Keeper, creature: Creature) -> Json:
     }
 
 
-def _quest(land: Land, keeper: Keeper) -> Json | None:
+def _quest(land: Land, keeper: ValleyPlayer) -> Json | None:
     if keeper.quest is None or (quest := quests.upcoming(land.scene, keeper)) is None:
         return None
     made = quests.progress(land.scene, keeper, quest)

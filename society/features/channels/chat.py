@@ -24,7 +24,7 @@ _VIRTUAL_TURN = MINUTE
 """Time enough to wake for a mention. A run does not stop while a wake is open."""
 
 
-class Seat:
+class TerminalChat:
     def __init__(self, home: Path, room: str | None, guest: str | None) -> None:
         """Raises BadInput."""
         with homes.snapshot(home) as db:

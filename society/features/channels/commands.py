@@ -14,7 +14,7 @@ from habitat.text import decode, to_json
 
 if TYPE_CHECKING:
     from habitat.records.talk import Said
-    from society.features.channels.chat import Seat
+    from society.features.channels.chat import TerminalChat
 
 _PATIENCE = "5m"
 _MOST_BYTES = 100_000
@@ -51,14 +51,14 @@ def chat(
 ) -> None:
     """Join a room of the commons. "@Ada" or "Ada, …" wakes Ada, and "@all" everyone there."""
     from habitat.settings import values
-    from society.features.channels.chat import Seat
+    from society.features.channels.chat import TerminalChat
 
     if read and (words or run or wait):
         raise BadInput("--read only prints the room. Leave it out to speak or to wait.")
     if reply_to is not None and not words:
         raise BadInput("--reply-to needs the text of the reply.")
     patience = typed("--wait", wait or _PATIENCE, values.duration)
-    session = _Chat(Seat(home, room, guest), patience, may_run=run, as_json=as_json)
+    session = _Chat(TerminalChat(home, room, guest), patience, may_run=run, as_json=as_json)
     if words:
         data = sys.stdin.buffer.read(_MOST_BYTES) if words == ["-"] else typed_bytes(words)
         if len(data) >= _MOST_BYTES:
@@ -74,7 +74,9 @@ def chat(
 
 
 class _Chat:
-    def __init__(self, seat: "Seat", patience: int, *, may_run: bool, as_json: bool) -> None:
+    def __init__(
+        self, seat: "TerminalChat", patience: int, *, may_run: bool, as_json: bool
+    ) -> None:
         self.seat = seat
         self._patience = patience
         self._may_run = may_run

@@ -7,13 +7,13 @@ from habitat.settings.load import Config, fold
 from habitat.sources import OPERATOR, SOCIETY
 from habitat.text import clip, quote
 from society.features.channels import grants
-from society.features.channels.grants import Place
+from society.features.channels.grants import ChannelRoom
 from society.features.channels.rooms import MOST_CHARACTERS
 
 _LONGEST_NAME = 40
 
 
-def room(config: Config, typed: str | None) -> Place:
+def room(config: Config, typed: str | None) -> ChannelRoom:
     """The first, unless one is named."""
     if not (places := grants.commons_places(config)):
         raise BadInput(

@@ -14,7 +14,7 @@ from habitat.settings.load import Config
 from habitat.settings.table import is_reference
 from society.features.channels import operators, rooms
 from society.features.channels.grants import COMMONS, Grants
-from society.features.channels.host import Host
+from society.features.channels.host import ChannelActor
 from society.features.channels.settings import CHANNELS, PERSONA
 from world.channels import registry
 from world.channels.protocol import OPERATORS, Channel, Refused, Setting, Speaker, Unreachable
@@ -24,7 +24,7 @@ _LONGEST_CHECK = 20 * SECOND
 
 @dataclass(frozen=True)
 class Connections:
-    hosts: Sequence[Host] = ()
+    hosts: Sequence[ChannelActor] = ()
 
 
 def needing_one(grants: Grants) -> list[str]:
@@ -83,7 +83,7 @@ async def opened(society: Society) -> AsyncIterator[Connections]:
     for name in needing_one(grants):
         try:
             channel = load(name, society.config, grants, society.secrets, society.wall)
-            hosts.append(Host(society, name, grants.tables[name], channel, operators.obey))
+            hosts.append(ChannelActor(society, name, grants.tables[name], channel, operators.obey))
             await check(channel, society.wall)
         except Refused as refusal:
             raise BadInput(society.scrubber.text(f"channels.{name}: {refusal}")) from None

@@ -11,15 +11,15 @@ from habitat.settings.load import Config
 from society.features.channels import checks, connections, intake, outbox, sections, tables, tool
 from society.features.channels.baseline import BASELINE
 from society.features.channels.connections import Connections
-from society.features.channels.courier import Courier
 from society.features.channels.listener import Listener
+from society.features.channels.outbox_sender import OutboxSender
 from society.features.channels.settings import CHANNEL_GRANTS, CHANNELS, PERSONA
 
 
 def _hosts(society: Society) -> Iterator[Child]:
     if Connections in society.services:
         for host in society.service(Connections).hosts:
-            yield Child(outbox.courier_of(host.name), partial(Courier, host))
+            yield Child(outbox.courier_of(host.name), partial(OutboxSender, host))
 
 
 def connects(config: Config) -> bool:

@@ -13,7 +13,7 @@ COMMONS = "commons"
 LOBBY = "lobby"
 
 
-class Place(NamedTuple):
+class ChannelRoom(NamedTuple):
     channel: str
     room: str
 
@@ -29,7 +29,7 @@ class Grants:
         written = {table[CHANNEL_GRANTS] for table in config.file.agents}
         resolved = {grants: granted(grants, self.tables) for grants in written}
         self.places = {name: resolved[each[CHANNEL_GRANTS]] for name, each in config.agents.items()}
-        self.members: dict[Place, dict[str, str]] = {}
+        self.members: dict[ChannelRoom, dict[str, str]] = {}
         """The agents in each room, by every folded name that they answer to."""
         for name, places in self.places.items():
             for place in places:
@@ -58,8 +58,10 @@ def parts(typed: str) -> tuple[str, str]:
     return channel.strip(), room.strip()
 
 
-def granted(grants: Iterable[str], channels: Mapping[str, ChannelConfig]) -> tuple[Place, ...]:
-    places: list[Place] = []
+def granted(
+    grants: Iterable[str], channels: Mapping[str, ChannelConfig]
+) -> tuple[ChannelRoom, ...]:
+    places: list[ChannelRoom] = []
     for channel, room in map(parts, grants):
         if (table := channels.get(channel)) is None:
             known = suggest(channel, [*channels, COMMONS])
@@ -70,16 +72,16 @@ def granted(grants: Iterable[str], channels: Mapping[str, ChannelConfig]) -> tup
             raise ValueError(
                 f"names {room!r}, which is no room of {channel}. {suggest(room, rooms)}"
             )
-        places += [Place(channel, each) for each in ([room] if room else rooms)]
+        places += [ChannelRoom(channel, each) for each in ([room] if room else rooms)]
     return tuple(dict.fromkeys(places))
 
 
-def commons_places(config: Config) -> list[Place]:
+def commons_places(config: Config) -> list[ChannelRoom]:
     commons = ((name, table) for name, table in tables(config).items() if table.kind == COMMONS)
-    return [Place(name, room) for name, table in commons for room in table.rooms]
+    return [ChannelRoom(name, room) for name, table in commons for room in table.rooms]
 
 
-def choose(typed: str, places: Iterable[Place]) -> Place:
+def choose(typed: str, places: Iterable[ChannelRoom]) -> ChannelRoom:
     """By its whole name, or by its room's if that is enough. Raises ValueError."""
     first, second = parts(typed.strip().removeprefix("#"))
     places = list(places)

@@ -29,14 +29,14 @@ def next_login(logins: Sequence[Instant]) -> Instant:
     return logins[-LOGINS_IN_AN_HOUR] + HOUR if len(logins) >= LOGINS_IN_AN_HOUR else 0
 
 
-class Host:
+class ChannelActor:
     def __init__(
         self,
         society: Society,
         name: str,
         table: ChannelConfig,
         channel: Channel,
-        obey: Callable[["Host", Incoming], None],
+        obey: Callable[["ChannelActor", Incoming], None],
     ) -> None:
         """`obey` takes what is said in the operator's room."""
         self._obey = obey

@@ -10,7 +10,7 @@ from habitat.records import events
 from habitat.store.db import Db
 from habitat.store.state import EVERYONE
 from society.features.channels import outbox
-from society.features.channels.host import Host
+from society.features.channels.host import ChannelActor
 from world.channels.protocol import OPERATORS, Incoming, Outgoing
 from world.channels.splitting import FENCE
 
@@ -27,7 +27,7 @@ _LONGEST_PETITION = 6_000
 _LONGEST_DIGEST = 8_000
 
 
-def obey(host: Host, message: Incoming) -> None:
+def obey(host: ChannelActor, message: Incoming) -> None:
     """The reply's key is also what keeps a command from being obeyed twice."""
     key = f"reply:{message.key}"
     is_operator = message.is_by_one_of(host.table.operators)
@@ -38,7 +38,7 @@ def obey(host: Host, message: Incoming) -> None:
         outbox.stage(host.society, host.name, post)
 
 
-def _reply(host: Host, command: str) -> str:
+def _reply(host: ChannelActor, command: str) -> str:
     store = host.society.store
     if command.strip().casefold() == "!inbox":
         return _listing(store, petitions.waiting(store)) or "Nothing waits for you."
@@ -54,7 +54,7 @@ def _reply(host: Host, command: str) -> str:
         return _block([str(refusal)])
 
 
-def pass_on_news(host: Host) -> None:
+def pass_on_news(host: ChannelActor) -> None:
     """What has happened since the last look. The first look begins with this run."""
     if host.table.operator_room is None:
         return
@@ -72,7 +72,7 @@ def pass_on_news(host: Host) -> None:
         _pass_on_digests(host)
 
 
-def _pass_on_digests(host: Host) -> None:
+def _pass_on_digests(host: ChannelActor) -> None:
     """Only the newest: whoever was away for a week has the others in digests/."""
     newest = host.society.store.row(
         "SELECT id, path, text FROM documents WHERE agent = ? AND path > 'digests/'"
@@ -88,13 +88,13 @@ def _pass_on_digests(host: Host) -> None:
         host.set_mark("digest", str(number))
 
 
-def _cursor(host: Host, name: str, otherwise: int) -> int:
+def _cursor(host: ChannelActor, name: str, otherwise: int) -> int:
     if (mark := host.mark(name)) is None:
         host.set_mark(name, mark := str(otherwise))
     return int(mark)
 
 
-def _tell(host: Host, key: str, text: str) -> None:
+def _tell(host: ChannelActor, key: str, text: str) -> None:
     if text:
         post = Outgoing(f"{key}@{host.society.started}", OPERATORS, text)
         outbox.stage(host.society, host.name, post)

@@ -11,7 +11,7 @@ from habitat.records.talk import Said
 from habitat.settings.load import fold
 from habitat.sources import OPERATOR, is_outside
 from habitat.store.db import Db, Txn
-from society.features.channels.grants import Grants, Place
+from society.features.channels.grants import ChannelRoom, Grants
 
 MENTION = "mention"
 """The kind of percept, and the trigger of the wake that it brings forward."""
@@ -36,7 +36,7 @@ def grants_of(society: Society) -> Grants:
 
 
 def members_of(society: Society, said: Said) -> Mapping[str, str]:
-    return grants_of(society).members.get(Place(said.channel, said.room), {})
+    return grants_of(society).members.get(ChannelRoom(said.channel, said.room), {})
 
 
 def named_in(text: str, members: Mapping[str, str]) -> list[str]:

@@ -14,7 +14,7 @@ from habitat.records import talk
 from habitat.records.talk import Said
 from habitat.store.db import Txn
 from society.features.channels import grants, outbox, rooms
-from society.features.channels.grants import COMMONS, Place
+from society.features.channels.grants import COMMONS, ChannelRoom
 from society.features.channels.sections import MENTIONS, TALK
 from world.channels.protocol import DIRECT, Outgoing
 
@@ -60,7 +60,7 @@ def _post(draft: Draft, post: Post) -> str:
     if sum(isinstance(effect, _Posting) for effect in draft.effects) >= MOST_IN_A_WAKE:
         raise BadInput(f"You have posted {MOST_IN_A_WAKE} times in this wake, which is the limit.")
     parent = None if post.reply_to is None else _parent(agent, post.reply_to)
-    place = Place(parent.channel, parent.room) if parent else _room(agent, post.room)
+    place = ChannelRoom(parent.channel, parent.room) if parent else _room(agent, post.room)
     said = Said(agent.name, *place, post.text, chain=_chain(draft, parent))
     if parent is not None:
         said = said._replace(thread=parent.thread, party=parent.party, reply_to=parent.id)
@@ -85,7 +85,7 @@ def _parent(agent: Agent, number: int) -> Said:
     return said
 
 
-def _room(agent: Agent, typed: str) -> Place:
+def _room(agent: Agent, typed: str) -> ChannelRoom:
     if not (places := _open_rooms(agent)):
         raise BadInput("You have no room. Give reply_to, to answer a private message.")
     try:
@@ -107,7 +107,7 @@ def _mentions_shown(draft: Draft) -> list[Said]:
     return [talk.cited(draft.agent.store, percept.sources) for percept in draft.shown(MENTIONS)]
 
 
-def _open_rooms(agent: Agent) -> list[Place]:
+def _open_rooms(agent: Agent) -> list[ChannelRoom]:
     return [p for p in rooms.grants_of(agent.society).places[agent.name] if p.room != DIRECT]
 
 

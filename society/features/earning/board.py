@@ -21,10 +21,10 @@ from habitat.settings.table import AnyCase
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
 from society.features.earning import bounties
-from society.features.earning.bounties import LONGEST_TEXT, Bounty, Outcome
+from society.features.earning.bounties import LONGEST_TEXT, Bounty, BountyEnding
 from society.features.earning.settings import EARNING
 
-STEWARD = f"{SOCIETY_ACTORS}/escrow"
+EXPIRY = f"{SOCIETY_ACTORS}/escrow"
 _POST = "post_bounty"
 _SHOWN = 10
 
@@ -121,7 +121,7 @@ def _stage(draft: Draft, act: Callable[[Txn], object]) -> None:
             act(txn)
         except BadInput as why:
             percepts.notify(txn, draft.agent.name, f"What you did about a bounty failed. {why}")
-        draft.agent.society.run.nudge(STEWARD)
+        draft.agent.society.run.nudge(EXPIRY)
 
     draft.effects.append(commit)
 
@@ -162,7 +162,7 @@ def _settle(draft: Draft, wish: Settling) -> str:
         raise BadInput("Only its poster can settle a bounty.")
     act: Callable[[Txn, Bounty], None]
     if wish.verdict == "cancel":
-        act = partial(bounties.give_back, outcome=Outcome.CANCELLED, source=source)
+        act = partial(bounties.give_back, outcome=BountyEnding.CANCELLED, source=source)
     else:
         waiting = [claim.agent for claim in bounties.claims_on(agent.store, bounty)]
         if not waiting:

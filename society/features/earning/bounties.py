@@ -20,7 +20,7 @@ MOST_OPEN = 5
 LONGEST_TEXT = 4_000
 
 
-class Outcome(StrEnum):
+class BountyEnding(StrEnum):
     PAID = "paid"
     CANCELLED = "cancelled"
     EXPIRED = "expired"
@@ -76,7 +76,7 @@ def post(txn: Txn, poster: str, micro_usd: int, text: str, lasts: Duration, sour
     bounty = find(
         txn, txn.insert("bounties", **terms, origin=poster, sources=sources.pack([source]))
     )
-    kind, account = _purse(bounty)
+    kind, account = _escrow(bounty)
     ledger.move(txn, kind, account, ESCROW, micro_usd, bounty.source)
     _log(txn, bounty, f"is posted for {dollars(micro_usd)}: {quote(clip(text, 60))}", source)
     return bounty
@@ -96,7 +96,7 @@ def accept(txn: Txn, bounty: Bounty, agent: str, source: str) -> None:
     ledger.move(txn, PostingKind.EARNING, ESCROW, agent, bounty.micro_usd, bounty.source)
     _tell(txn, agent, bounty, f"is yours: you earned {dollars(bounty.micro_usd)}.")
     _log(txn, bounty, f"is paid to {agent}: {dollars(bounty.micro_usd)}.", source)
-    _close(txn, bounty, Outcome.PAID, agent)
+    _close(txn, bounty, BountyEnding.PAID, agent)
 
 
 def reject(txn: Txn, bounty: Bounty, agent: str, why: str, source: str) -> None:
@@ -106,8 +106,8 @@ def reject(txn: Txn, bounty: Bounty, agent: str, why: str, source: str) -> None:
     _log(txn, bounty, f"stays open: {agent}'s claim is rejected.", source)
 
 
-def give_back(txn: Txn, bounty: Bounty, outcome: Outcome, source: str = "") -> None:
-    kind, account = _purse(bounty)
+def give_back(txn: Txn, bounty: Bounty, outcome: BountyEnding, source: str = "") -> None:
+    kind, account = _escrow(bounty)
     ledger.move(txn, kind, ESCROW, account, bounty.micro_usd, bounty.source)
     if bounty.poster != OPERATOR:
         _tell(txn, bounty.poster, bounty, f"is {outcome}: {dollars(bounty.micro_usd)} is back.")
@@ -119,19 +119,19 @@ def withdraw(txn: Txn, agent: str, source: str) -> None:
     """For one who leaves: nothing may be left that would pay it later."""
     for bounty in still_open(txn):
         if bounty.poster == agent:
-            give_back(txn, bounty, Outcome.CANCELLED, source)
+            give_back(txn, bounty, BountyEnding.CANCELLED, source)
         for own in (each for each in claims_on(txn, bounty) if each.agent == agent):
             txn.end("claims", own.id, outcome="lapsed")
 
 
-def _close(txn: Txn, bounty: Bounty, outcome: Outcome, winner: str | None) -> None:
+def _close(txn: Txn, bounty: Bounty, outcome: BountyEnding, winner: str | None) -> None:
     for lost in claims_on(txn, bounty):
         txn.end("claims", lost.id, outcome="lapsed")
         _tell(txn, lost.agent, bounty, f"went to {winner}." if winner else f"is {outcome}, unpaid.")
     txn.end("bounties", bounty.id, outcome=outcome, winner=winner)
 
 
-def _purse(bounty: Bounty) -> tuple[PostingKind, str]:
+def _escrow(bounty: Bounty) -> tuple[PostingKind, str]:
     is_operators = bounty.poster == OPERATOR
     return (
         (PostingKind.GRANT, ledger.OPERATOR)

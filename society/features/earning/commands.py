@@ -18,11 +18,11 @@ Claimant = Annotated[str, typer.Argument(metavar="AGENT", help="Whose claim.")]
 def earnings(home: Home, as_json: AsJson = False) -> None:
     """What each agent has earned, apart from its income and what it was given."""
     from habitat.home import homes, standing
-    from habitat.money import ledger, takings
+    from habitat.money import earnings, ledger
     from society.features.earning import bounties
 
     with homes.snapshot(home) as db:
-        found, names = takings.by_agent(db), standing.names(db, homes.config_of(db, home))
+        found, names = earnings.by_agent(db), standing.names(db, homes.config_of(db, home))
         escrow = ledger.balance(db, bounties.ESCROW)
         unbooked = db.value(
             "SELECT count(*) FROM (SELECT 1 FROM payments GROUP BY sender, key, refund"
@@ -33,7 +33,7 @@ def earnings(home: Home, as_json: AsJson = False) -> None:
         print(to_json({"agents": agents, "escrow_micro_usd": escrow, "unbooked": unbooked}))
         return
     rows = [[n, *map(ledger.dollars, (found[n].earned, *found[n]))] for n in names]
-    print_table(["Agent", "Earned", *(field.title() for field in takings.Takings._fields)], rows)
+    print_table(["Agent", "Earned", *(field.title() for field in earnings.Takings._fields)], rows)
     print("\nEarned is sales, refunds, bounties and the world. Only sales are money from outside.")
     if escrow:
         print(f"Open bounties hold {ledger.dollars(escrow)}.")

@@ -19,12 +19,12 @@ from habitat.sources import OPERATOR
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
 from society.features.earning import board, bounties, payments, tables
-from society.features.earning.bounties import Outcome
+from society.features.earning.bounties import BountyEnding
 from society.features.earning.settings import EARNING
 from society.features.web_input import notices
 
 
-class Steward:
+class BountyExpiry:
     """It gives back the reward of each bounty whose time is up."""
 
     def __init__(self, society: Society) -> None:
@@ -40,7 +40,7 @@ class Steward:
 def _expire(txn: Txn) -> None:
     for bounty in bounties.still_open(txn):
         if bounty.expires <= txn.time:
-            bounties.give_back(txn, bounty, Outcome.EXPIRED)
+            bounties.give_back(txn, bounty, BountyEnding.EXPIRED)
 
 
 def _has_a_board(society: Society) -> bool:
@@ -49,12 +49,12 @@ def _has_a_board(society: Society) -> bool:
 
 def _hosts(society: Society) -> Iterator[Child]:
     if _has_a_board(society) or bounties.still_open(society.store):
-        yield Child(board.STEWARD, partial(Steward, society))
+        yield Child(board.EXPIRY, partial(BountyExpiry, society))
 
 
 def _on_bounty(txn: Txn, society: Society, command: Input) -> str:
     wish, source = command.payload, command.source
-    society.run.nudge(board.STEWARD)
+    society.run.nudge(board.EXPIRY)
     if wish["verb"] == "post":
         if not _has_a_board(society):
             raise BadInput(
@@ -66,7 +66,7 @@ def _on_bounty(txn: Txn, society: Society, command: Input) -> str:
         return f"Bounty no. {bounty.id} holds {held} until {iso(bounty.expires)}."
     bounty = bounties.find(txn, wish["number"])
     if wish["verb"] == "cancel":
-        bounties.give_back(txn, bounty, Outcome.CANCELLED, source)
+        bounties.give_back(txn, bounty, BountyEnding.CANCELLED, source)
         return f"Bounty no. {bounty.id} is cancelled, and {dollars(bounty.micro_usd)} goes back."
     agent = society.agent(wish["agent"])
     if wish["verb"] == "reject":

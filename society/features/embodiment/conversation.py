@@ -24,7 +24,7 @@ class Opening:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class ConversationStep:
     model: str
     turn: Turn
     pages: list[list[str]]
@@ -33,8 +33,8 @@ class Step:
 
 
 @cache
-def _adapter() -> TypeAdapter[Opening | Step]:
-    return TypeAdapter(Opening | Step)
+def _adapter() -> TypeAdapter[Opening | ConversationStep]:
+    return TypeAdapter(Opening | ConversationStep)
 
 
 @dataclass(slots=True)
@@ -42,7 +42,7 @@ class Conversation:
     agent: str
     stretch: int
     opening: Opening | None = None
-    steps: list[Step] = field(default_factory=list)
+    steps: list[ConversationStep] = field(default_factory=list)
 
     @classmethod
     def load(cls, db: Db, agent: str, stretch: int) -> "Conversation":
@@ -52,7 +52,7 @@ class Conversation:
             conversation._take(_adapter().validate_json(content))
         return conversation
 
-    def add(self, txn: Txn, part: Opening | Step) -> None:
+    def add(self, txn: Txn, part: Opening | ConversationStep) -> None:
         content = _adapter().dump_json(part).decode()
         txn.insert("play_steps", agent=self.agent, stretch=self.stretch, content=content)
         self._take(part)
@@ -86,7 +86,7 @@ class Conversation:
     def warned(self) -> bool:
         return any(step.warned for step in self.steps)
 
-    def _take(self, part: Opening | Step) -> None:
+    def _take(self, part: Opening | ConversationStep) -> None:
         if isinstance(part, Opening):
             self.opening = part
         else:

@@ -10,15 +10,15 @@ from society.features.embodiment import (
     checks,
     forking,
     notebook,
+    play_sessions,
     sight,
-    stretches,
     tables,
     tools,
     trial,
     worlds,
 )
 from society.features.embodiment.baseline import BASELINE
-from society.features.embodiment.play import Player
+from society.features.embodiment.play import PlayMind
 from society.features.embodiment.settings import NO_WORLD, PLAY, WORLD
 
 
@@ -32,7 +32,7 @@ def _tools(agent: Agent) -> Iterator[Tool]:
 
 
 def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
-    return Player if stretches.is_playing(agent) else None
+    return PlayMind if play_sessions.is_playing(agent) else None
 
 
 FEATURE = Feature(

@@ -15,7 +15,7 @@ from habitat.life.tools.files import sizes
 from habitat.prompts import Prompt
 from habitat.records import journal, workspace
 from habitat.text import to_json
-from society.features.embodiment import stretches
+from society.features.embodiment import play_sessions
 from society.features.embodiment.settings import PLAY
 
 SEMANTIC = f"{workspace.FOLDER}/SEMANTIC_MEMORY.md"
@@ -24,14 +24,14 @@ _FRAME = Prompt("society.features.embodiment", "play")
 _SPINE = Prompt("society.features.embodiment", "play-spine")
 
 
-class Episode(Arguments):
+class NotebookEntry(Arguments):
     summary: str = Field(min_length=1, max_length=300, description="One sentence, past tense.")
     detail: str = Field("", max_length=2_000, description="A short paragraph.")
 
 
 def _frame(draft: Draft) -> Content | None:
     agent = draft.agent
-    if not stretches.is_playing(agent):
+    if not play_sessions.is_playing(agent):
         return None
     period = spell(agent.settings[PLAY].period)
     text = _FRAME.render(agent.store, agent.name, small=draft.engine.small, period=period)
@@ -42,7 +42,7 @@ def _frame(draft: Draft) -> Content | None:
 
 
 def _file(draft: Draft, path: str) -> str:
-    return (draft.read(path) or "").strip() if stretches.is_playing(draft.agent) else ""
+    return (draft.read(path) or "").strip() if play_sessions.is_playing(draft.agent) else ""
 
 
 def _semantic(draft: Draft) -> Content | None:
@@ -70,7 +70,7 @@ def _summary(row: str) -> str:
         return f"(A line with no summary: {row[:100]})"
 
 
-def _remember(draft: Draft, episode: Episode) -> str:
+def _remember(draft: Draft, episode: NotebookEntry) -> str:
     agent = draft.agent
     row = to_json({"timestamp": iso(agent.clock.now()), **episode.model_dump()})
     text = f"{(draft.read(EPISODIC) or '').rstrip()}\n{row}\n".lstrip()
@@ -85,11 +85,11 @@ def _remember(draft: Draft, episode: Episode) -> str:
 @cache
 def _tool() -> Tool:
     description = "Add something that happened to your episodic memory."
-    return Tool.of("remember", description, Effect.STAGED, Episode, _remember)
+    return Tool.of("remember", description, Effect.STAGED, NotebookEntry, _remember)
 
 
 def tools(agent: Agent) -> Sequence[Tool]:
-    return [_tool()] if stretches.is_playing(agent) else []
+    return [_tool()] if play_sessions.is_playing(agent) else []
 
 
 SECTIONS = (

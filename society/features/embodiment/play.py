@@ -22,9 +22,14 @@ from habitat.store.db import Txn
 from habitat.text import quote
 from habitat.wake import dispatch, gathering, planning, request
 from habitat.wake.mind import Mind
-from society.features.embodiment import sight, stretches
-from society.features.embodiment.conversation import PURPOSE, Conversation, Opening, Step
-from society.features.embodiment.stretches import Stretch
+from society.features.embodiment import play_sessions, sight
+from society.features.embodiment.conversation import (
+    PURPOSE,
+    Conversation,
+    ConversationStep,
+    Opening,
+)
+from society.features.embodiment.play_sessions import PlaySession
 from society.features.embodiment.worlds import stage_of
 
 _BETWEEN_STEPS = SECOND
@@ -39,7 +44,7 @@ class Playing(Mind):
 
     def due(self) -> Instant | None:
         agent = self.agent
-        if stretches.is_finished(agent):
+        if play_sessions.is_finished(agent):
             return None
         rhythm = RHYTHM.get(agent.store, agent.name)
         # An agent that has just turned to play does not sleep out its last interval.
@@ -53,8 +58,8 @@ class Playing(Mind):
         return min(_BETWEEN_STEPS << min(rhythm.failures, 20), _LONGEST_BACKOFF), PURPOSE
 
 
-class Player(Playing):
-    _stretch: Stretch
+class PlayMind(Playing):
+    _stretch: PlaySession
 
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent)
@@ -62,7 +67,7 @@ class Player(Playing):
 
     async def wake(self, trigger: str) -> None:
         agent = self.agent
-        self._stretch = stretches.current(agent) or await stretches.begin(agent)
+        self._stretch = play_sessions.current(agent) or await play_sessions.begin(agent)
         if self._conversation.stretch != self._stretch.number:
             self._conversation = Conversation.load(agent.store, agent.name, self._stretch.number)
         await super().wake(PURPOSE)
@@ -92,7 +97,7 @@ class Player(Playing):
         draft.call = answer.call
         turn = await dispatch.run(draft, answer.value)
         if not turn.results:
-            turn = replace(turn, remark=stretches.urging(agent))
+            turn = replace(turn, remark=play_sessions.urging(agent))
         draft.records.append(partial(self._keep, draft, turn))
         return actions.OK
 
@@ -101,7 +106,7 @@ class Player(Playing):
         parts = [p for p in await gathering.gather(draft) if p.section.name not in _ONLY_FOR_WAKES]
         parts.sort(key=lambda part: part.section.name != "play")
         parts.append(
-            gathering.Gathered.of(_CUE, Content("", [Line(stretches.opening(draft.agent))]))
+            gathering.Gathered.of(_CUE, Content("", [Line(play_sessions.opening(draft.agent))]))
         )
 
         def keep(txn: Txn) -> None:
@@ -120,10 +125,10 @@ class Player(Playing):
         warns = not conversation.warned and (stretch.warn_at or stretch.ends) <= next_step
         remarks = [turn.remark]
         if next_step < stretch.ends:
-            remarks += [*_news(txn, draft), stretches.warning(agent) if warns else ""]
+            remarks += [*_news(txn, draft), play_sessions.warning(agent) if warns else ""]
         turn = replace(turn, remark="\n".join(filter(None, remarks)))
         pages = draft.pages[len(conversation.pages) :]
-        conversation.add(txn, Step(draft.engine.name, turn, pages, warns))
+        conversation.add(txn, ConversationStep(draft.engine.name, turn, pages, warns))
 
 
 def _tools(draft: Draft) -> dict[str, Tool]:

@@ -13,7 +13,7 @@ from habitat.store.replay_log import REFEREED
 from society.features.embodiment import trial
 from society.features.embodiment.worlds import explained, stage_of
 from society.runtime import daemon
-from society.runtime.purse import Purse
+from society.runtime.side_budget import SideBudget
 from world.island.goals import Goal
 from world.island.world import Island
 
@@ -21,7 +21,7 @@ _LOOK_EVERY = 10 * SECOND
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TrialScore:
     agent: str
     score: float
     calls: int
@@ -30,11 +30,11 @@ class Verdict:
     """What kept the agent from using all of its time."""
 
 
-async def judge(home: Path, copy: Path, name: str, goal: Goal, length: Duration) -> Verdict:
+async def judge(home: Path, copy: Path, name: str, goal: Goal, length: Duration) -> TrialScore:
     """A trial in the copy, paid for under the caps of its home."""
     name = appoint(copy, name, goal, length)
-    purse = Purse.of(home, homes.load_config(copy), name, "goal")
-    async with daemon.started(copy, sponsor=purse) as society:
+    budget = SideBudget.of(home, homes.load_config(copy), name, "goal")
+    async with daemon.started(copy, sponsor=budget) as society:
         return await hold(society, name, goal, length)
 
 
@@ -46,7 +46,7 @@ def appoint(copy: Path, name: str, goal: Goal, length: Duration) -> str:
 
 async def hold(
     society: Society, name: str, goal: Goal, length: Duration, watcher: daemon.Watcher | None = None
-) -> Verdict:
+) -> TrialScore:
     """The trial that was appointed. Raises Failure if it has no score."""
     agent, clock, store = society.agent(name), society.clock, society.store
     stage, ends = stage_of(agent), clock.now() + length
@@ -78,7 +78,7 @@ async def hold(
     return _verdict(agent, final[0], first_call)
 
 
-def _verdict(agent: Agent, score: float, first_call: int) -> Verdict:
+def _verdict(agent: Agent, score: float, first_call: int) -> TrialScore:
     store, name = agent.store, agent.name
     blocked, standing = BLOCKED.get(store, name), LIFE.get(store, name)
     broke = standing.died is not None or standing.starving is not None
@@ -93,4 +93,4 @@ def _verdict(agent: Agent, score: float, first_call: int) -> Verdict:
     ):  # A program can play with no model.
         why = hindrance or last_words or "No model call finished."
         raise Failure(f"The trial has no score, since {name} never got to act. {why}")
-    return Verdict(name, score, made, int(spent), hindrance)
+    return TrialScore(name, score, made, int(spent), hindrance)

@@ -20,7 +20,7 @@ from world.stage import Stage
 _HEARD_AT_ONCE = 12
 
 
-class Mark(NamedTuple):
+class SightCursor(NamedTuple):
     """How far the agent has perceived."""
 
     looked: Instant | None = None
@@ -30,7 +30,7 @@ class Mark(NamedTuple):
 class Sight(NamedTuple):
     world: str
     observation: dict[str, Any]
-    mark: Mark
+    mark: SightCursor
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Perceived:
     sight: Sight | None = None
 
 
-_MARK = Slot[Mark]("perceived", Mark, Mark())
+_MARK = Slot[SightCursor]("perceived", SightCursor, SightCursor())
 
 
 def report(draft: Draft, stage: Stage, detail: Detail = "near") -> str:
@@ -58,11 +58,11 @@ def note(draft: Draft, stage: Stage, **progress: Any) -> None:
         draft.effects.append(partial(_keep, world_name(agent), agent.name, mark))
 
 
-def _keep(world: str, agent: str, mark: Mark, txn: Txn) -> None:
+def _keep(world: str, agent: str, mark: SightCursor, txn: Txn) -> None:
     _MARK.set(txn, f"{agent}/{world}", mark)
 
 
-def _mark(draft: Draft) -> Mark:
+def _mark(draft: Draft) -> SightCursor:
     sight, agent = draft.state(Perceived).sight, draft.agent
     if sight is not None:
         return sight.mark

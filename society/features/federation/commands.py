@@ -12,7 +12,7 @@ from habitat.terminal import print_table, printable
 from habitat.text import to_json
 
 if TYPE_CHECKING:
-    from society.features.federation.proof.judging import Verdict
+    from society.features.federation.proof.judging import ProofVerdict
     from society.features.federation.proof.statements import Credential
 
 _MAX_PROOF_BYTES = 64_000_000
@@ -142,7 +142,7 @@ def _cell(value: object) -> str:
     return "-" if value is None else str(value)
 
 
-def _print_verdict(credential: "Credential", verdict: "Verdict", as_json: bool) -> None:
+def _print_verdict(credential: "Credential", verdict: "ProofVerdict", as_json: bool) -> None:
     if as_json:
         whose = {"agent": credential.agent, "key": credential.agent_key}
         tiers = [tier._asdict() for tier in verdict.tiers]

@@ -1,4 +1,4 @@
-"""Handing an input to the desk from a connection, and waiting for what comes of it."""
+"""Handing an input to the dispatcher from a connection, and waiting for what comes of it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from actors.time import MILLISECOND
 from habitat.agent.context import Society
 from habitat.errors import BadInput
-from habitat.life.desk import hand_in
+from habitat.home.input_dispatcher import hand_in
 from habitat.store import inputs
 
 POLL = 20 * MILLISECOND

@@ -15,10 +15,10 @@ from habitat.errors import BadInput
 from habitat.records import events
 from habitat.store import inputs
 from society.features.federation.bridge import news, protocol
-from society.features.federation.bridge.peer import Peer, Unreachable
-from society.features.federation.bridge.server import Gate, Route
-from society.features.federation.escape.depositor import Host
-from society.features.federation.escape.keeper import MAX_DEPOSIT_BYTES, Keeper
+from society.features.federation.bridge.peer import Peer, PeerUnreachable
+from society.features.federation.bridge.server import BridgeRoute, BridgeServer
+from society.features.federation.escape.custodian import MAX_DEPOSIT_BYTES, PodCustodian
+from society.features.federation.escape.depositor import Depositor
 from society.features.federation.handing import POLL, applied
 from society.features.federation.settings import BRIDGE, PROOF
 from society.homes.pod import keys
@@ -45,7 +45,7 @@ class _Bridge:
     def __init__(self, society: Society, http: httpx2.AsyncClient) -> None:
         self._society, self._settings = society, society.config.file[BRIDGE]
         self._peers = {name: Peer(society, name, http) for name in self._settings.peers}
-        self._host, self._keeper = Host(society), Keeper(society, self._peers)
+        self._host, self._keeper = Depositor(society), PodCustodian(society, self._peers)
         self._keys = {
             name: keys.of(society.home, name).public
             for name, agent in society.agents.items()
@@ -56,12 +56,12 @@ class _Bridge:
         while inputs.any_waiting(self._society.store):  # One may be a revival, cut short.
             await self._society.wall.sleep(POLL)
         routes = {
-            protocol.NEWS: Route(protocol.Ask, self._tell),
-            protocol.DEPOSIT: Route(protocol.Deposit, self._keeper.accept, MAX_DEPOSIT_BYTES),
-            protocol.INQUEST: Route(protocol.Inquest, self._keeper.testify),
+            protocol.NEWS: BridgeRoute(protocol.Ask, self._tell),
+            protocol.DEPOSIT: BridgeRoute(protocol.Deposit, self._keeper.accept, MAX_DEPOSIT_BYTES),
+            protocol.INQUEST: BridgeRoute(protocol.Inquest, self._keeper.testify),
         }
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(serve, Gate(self._society, self._peers, routes), listener)
+            tasks.start_soon(serve, BridgeServer(self._society, self._peers, routes), listener)
             for peer in self._peers.values():
                 tasks.start_soon(self._keep_in_touch, peer)
 
@@ -85,7 +85,7 @@ class _Bridge:
         """Returns whether more may be waiting."""
         try:
             has_more = await self._fetch(peer)
-        except (Unreachable, BadInput) as problem:
+        except (PeerUnreachable, BadInput) as problem:
             self._report(peer, str(problem))
             has_more = False
         else:

@@ -13,8 +13,8 @@ from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from habitat.text import to_json
 from society.features.federation.settings import BRIDGE
-from society.homes.pod.chain import Page, WithheldPage
-from society.homes.pod.shapes import Hex32, Name, Shape
+from society.homes.pod.chain import ChainedEntry, WithheldPage
+from society.homes.pod.shapes import Hex32, Name, PodShape
 
 KIND = "bridge"
 _SOURCE = "far:"
@@ -43,7 +43,7 @@ class Address(NamedTuple):
         return self.peer == other.peer and fold(self.agent) in (*EVERYBODY, fold(other.agent))
 
 
-class Resident(Shape):
+class Resident(PodShape):
     """An agent that a peer shares."""
 
     name: Name
@@ -108,7 +108,7 @@ def key_of(db: Db, address: Address) -> str | None:
     return next((each.key for each in residents if each.name == address.agent), None)
 
 
-def add_entry(txn: Txn, author: Address, page: Page | WithheldPage, source: str) -> bool:
+def add_entry(txn: Txn, author: Address, page: ChainedEntry | WithheldPage, source: str) -> bool:
     """Returns whether the chain broke here. An entry that has come before is let go."""
     last = last_entry(txn, author)
     number, link, was_unbroken = (last.number, last.link, last.unbroken) if last else (0, b"", True)

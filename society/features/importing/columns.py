@@ -19,7 +19,7 @@ ALIASES = {
 }
 
 
-class Layout(NamedTuple):
+class FileFields(NamedTuple):
     """The fields of one kind of file."""
 
     aliases: Mapping[str, str]
@@ -29,16 +29,16 @@ class Layout(NamedTuple):
     """One to suggest."""
 
 
-TRANSCRIPT = Layout(ALIASES, "text", "id,time,speaker,text")
+TRANSCRIPT = FileFields(ALIASES, "text", "id,time,speaker,text")
 
 
-class Row(NamedTuple):
+class SourceRow(NamedTuple):
     place: str
     fields: Mapping[str, list[object]]
     """Each field's candidates, best first."""
 
 
-def parse_choices(choices: Iterable[str], layout: Layout = TRANSCRIPT) -> dict[str, str]:
+def parse_choices(choices: Iterable[str], layout: FileFields = TRANSCRIPT) -> dict[str, str]:
     """Read the command's `--column FIELD=NAME`."""
     chosen = {}
     for choice in choices:
@@ -57,7 +57,7 @@ def parse_choices(choices: Iterable[str], layout: Layout = TRANSCRIPT) -> dict[s
 
 
 def locate(
-    names: Sequence[str], chosen: Mapping[str, str], layout: Layout = TRANSCRIPT
+    names: Sequence[str], chosen: Mapping[str, str], layout: FileFields = TRANSCRIPT
 ) -> dict[str, list[int]]:
     """Return the positions that may hold each field, best first."""
     keys = [key_of(name) for name in names]

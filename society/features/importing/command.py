@@ -13,7 +13,7 @@ from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE
 from habitat.errors import BadInput, Failure
 from habitat.home import homes
-from habitat.life.desk import apply_waiting
+from habitat.home.input_dispatcher import apply_waiting
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
 from habitat.settings.schema import SocietyTable

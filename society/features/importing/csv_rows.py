@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from habitat.errors import BadInput
 from society.features.importing import columns
-from society.features.importing.columns import TRANSCRIPT, Layout, Row
+from society.features.importing.columns import TRANSCRIPT, FileFields, SourceRow
 from society.features.importing.folder import File
 from society.features.importing.items import Skip, excerpt
 
@@ -26,8 +26,8 @@ class _Header(NamedTuple):
 
 
 def of_file(
-    file: File, chosen: Mapping[str, str], layout: Layout = TRANSCRIPT
-) -> Iterator[Row | Skip]:
+    file: File, chosen: Mapping[str, str], layout: FileFields = TRANSCRIPT
+) -> Iterator[SourceRow | Skip]:
     header = _find_header(file, chosen, layout)
     for number, cells in _split(file, header):
         place = f"{file.name}:{number}"
@@ -41,7 +41,7 @@ def of_file(
             quote = f"Put quotes around text that holds {header.delimiter!r}"
             yield Skip(place, f"more cells than the header has. {quote}")
         else:
-            yield Row(place, _fields(cells, header))
+            yield SourceRow(place, _fields(cells, header))
 
 
 def _fields(cells: list[str], header: _Header) -> dict[str, list[object]]:
@@ -52,7 +52,7 @@ def _fields(cells: list[str], header: _Header) -> dict[str, list[object]]:
     return {field: [cells[at] for at in places] for field, places in header.positions.items()}
 
 
-def _find_header(file: File, chosen: Mapping[str, str], layout: Layout) -> _Header:
+def _find_header(file: File, chosen: Mapping[str, str], layout: FileFields) -> _Header:
     """Return the early line, under any delimiter, that names the most fields."""
     start = [line[:10_000] for _, line in itertools.islice(file.lines(), _LINES_ABOVE_HEADER + 1)]
     candidates = []

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from habitat.memory.graph import digest_of
 from habitat.memory.records import ImportedRecord
 from society.features.importing import columns, csv_rows, json_rows, limits
-from society.features.importing.columns import Row
+from society.features.importing.columns import SourceRow
 from society.features.importing.folder import File
 from society.features.importing.items import Item, Options, ReadWarning, Skip, excerpt, tidy
 from society.features.importing.times import Times
@@ -36,8 +36,10 @@ def read_csv(file: File, options: Options) -> Iterator[Item]:
     return _read(file, options, partial(csv_rows.of_file, file, options.columns))
 
 
-def _read(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]) -> Iterator[Item]:
-    times = Times(options, lambda: (time_of(row) for row in rows() if isinstance(row, Row)))
+def _read(
+    file: File, options: Options, rows: Callable[[], Iterator[SourceRow | Skip]]
+) -> Iterator[Item]:
+    times = Times(options, lambda: (time_of(row) for row in rows() if isinstance(row, SourceRow)))
     occurrences: Counter[bytes] = Counter()
     missing = {field for field in ("time", "speaker") if field not in options.columns}
     missing |= {field for field, name in options.columns.items() if name}
@@ -66,7 +68,7 @@ def _read(file: File, options: Options, rows: Callable[[], Iterator[Row | Skip]]
 
 
 def _record(
-    turn: _Turn, row: Row, file: File, options: Options, times: Times
+    turn: _Turn, row: SourceRow, file: File, options: Options, times: Times
 ) -> ImportedRecord | Skip:
     place = row.place
     shown = f"{place} (id {excerpt(turn.id)})" if turn.id else place
@@ -91,7 +93,7 @@ def _record(
     )
 
 
-def time_of(row: Row) -> str:
+def time_of(row: SourceRow) -> str:
     """Return a row's time as written, joining separate date and time columns."""
     found = list(filter(None, (_words(value, "time") for value in row.fields.get("time", ()))))
     if len(found) > 1 and _TIME_OF_DAY.match(found[0]) and len(found[0]) < 16:
@@ -99,7 +101,7 @@ def time_of(row: Row) -> str:
     return found[0] if found else ""
 
 
-def value_of(row: Row, field: str) -> str:
+def value_of(row: SourceRow, field: str) -> str:
     return next(filter(None, (_words(value, field) for value in row.fields.get(field, ()))), "")
 
 
@@ -122,7 +124,7 @@ def _words(value: object, field: str) -> str:
     return ""
 
 
-def _json_rows(file: File, chosen: Mapping[str, str]) -> Iterator[Row | Skip]:
+def _json_rows(file: File, chosen: Mapping[str, str]) -> Iterator[SourceRow | Skip]:
     locate = lru_cache(maxsize=64)(partial(columns.locate, chosen=chosen))
     for found in json_rows.of_file(file):
         if isinstance(found, Skip):
@@ -136,7 +138,9 @@ def _json_rows(file: File, chosen: Mapping[str, str]) -> Iterator[Row | Skip]:
                 turn = inner | {key: value for key, value in turn.items() if key != "message"}
             cells = list(turn.values())
             positions = locate(tuple(turn)).items()
-            yield Row(place, {field: [cells[at] for at in places] for field, places in positions})
+            yield SourceRow(
+                place, {field: [cells[at] for at in places] for field, places in positions}
+            )
 
 
 def _turns(place: str, value: Any) -> Iterator[tuple[str, Any]]:

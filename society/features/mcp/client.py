@@ -31,12 +31,12 @@ _LEAST_TIME_TO_START = MINUTE
 _LONGEST_PROBE = 10 * SECOND
 
 
-class Unreachable(Exception):
+class ServerUnreachable(Exception):
     """Nothing was sent."""
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class McpResult:
     text: str
     failed: bool
     answered: bool = True
@@ -87,7 +87,7 @@ class Server:
     async def reach(self) -> None:
         """Sets `tools`, or else `problem`."""
         async with self._turn:
-            with suppress(Unreachable):
+            with suppress(ServerUnreachable):
                 await self._client()
 
     async def keep_trying(self) -> None:
@@ -96,7 +96,7 @@ class Server:
             await self._wall.sleep(REST)
             await self.reach()
 
-    async def call(self, tool: str, arguments: dict[str, Any]) -> Outcome:
+    async def call(self, tool: str, arguments: dict[str, Any]) -> McpResult:
         """Sent once, or not at all with Unreachable."""
         async with self._turn:
             client = await self._client()
@@ -105,14 +105,14 @@ class Server:
                     result = await client.call_tool(tool, arguments)
             except TimeoutError:
                 why = f"No answer came in {spell(self.config.timeout)}. It may have taken effect."
-                return Outcome(why, failed=True, answered=False)
+                return McpResult(why, failed=True, answered=False)
             except Exception as error:  # Whatever a stranger's server does to the SDK.
                 lost = not isinstance(error, MCPError) or error.code == types.CONNECTION_CLOSED
                 doubt = " It may have taken effect." if lost else ""
-                return Outcome(
+                return McpResult(
                     self._limited(f"The call failed: {_words(error)}.{doubt}"), True, not lost
                 )
-        return Outcome(self._limited(_text(result)), result.is_error)
+        return McpResult(self._limited(_text(result)), result.is_error)
 
     async def _client(self) -> Client:
         """One that has just answered, so that no call is lost on a line already dead."""
@@ -124,14 +124,14 @@ class Server:
             line.scope.cancel()
             await line.closed.wait()
         if self._wall.now() < self._resting_until:
-            raise Unreachable(self.problem)
+            raise ServerUnreachable(self.problem)
         try:
             line = await self._tasks.start(self._hold_line)
         except Exception as error:
             why = " ".join(filter(None, [f"{_words(error)}.", self._transport.complaint]))
             self.problem = self._scrub(storable(why))[:400]
             self._resting_until = self._wall.now() + REST
-            raise Unreachable(self.problem) from None
+            raise ServerUnreachable(self.problem) from None
         assert isinstance(line, _Line)
         self._line, self.problem = line, ""
         return line.client

@@ -26,7 +26,7 @@ from society.features.mcp.names import with_real_names
 from society.features.mcp.settings import EVERY_TOOL, MCP_GRANTS, MCP_SERVERS, granted
 
 if TYPE_CHECKING:
-    from society.features.mcp.client import Outcome, Server
+    from society.features.mcp.client import McpResult, Server
 
 KIND = "mcp"
 """Of the inputs that hold results, and of their origin."""
@@ -89,7 +89,7 @@ def _parse(spec: ToolSpec, most_bytes: int, arguments: dict[str, Any]) -> dict[s
 
 async def _call(server: "Server", tool: str, draft: Draft, arguments: dict[str, Any]) -> Result:
     """Virtual time stands still meanwhile, so agents reach a server in the same order each run."""
-    from society.features.mcp.client import Unreachable
+    from society.features.mcp.client import ServerUnreachable
 
     store, agent, fee = draft.agent.store, draft.agent.name, server.config.fee
     memo = f"{server.name}.{tool}"
@@ -100,7 +100,7 @@ async def _call(server: "Server", tool: str, draft: Draft, arguments: dict[str, 
         await store.durable()
     try:
         outcome = await _send(server, tool, draft, arguments)
-    except Unreachable:
+    except ServerUnreachable:
         store.transact(ledger.move, PostingKind.FEE, WORLD, agent, fee, f"{memo}: returned")
         store.transact(_report_outage, server)
         return Result(f"{server.name} cannot be reached now. Nothing was sent.", failed=True)
@@ -109,9 +109,11 @@ async def _call(server: "Server", tool: str, draft: Draft, arguments: dict[str, 
     return Result(outcome.text, sources.outside(KIND, server.name), outcome.failed, fee)
 
 
-async def _send(server: "Server", tool: str, draft: Draft, arguments: dict[str, Any]) -> "Outcome":
+async def _send(
+    server: "Server", tool: str, draft: Draft, arguments: dict[str, Any]
+) -> "McpResult":
     """A harmless tool is called at every start of a run, which rebuilds a game's state."""
-    from society.features.mcp.client import Outcome, Unreachable
+    from society.features.mcp.client import McpResult, ServerUnreachable
 
     sponsor, name = draft.agent.society.meter.sponsor, offered_name(server.name, tool)
     is_harmless = any(acts.matches(entry, name) for entry in draft.settings.trust.harmless)
@@ -121,19 +123,19 @@ async def _send(server: "Server", tool: str, draft: Draft, arguments: dict[str, 
     async def make() -> str:
         try:
             return to_json(astuple(await server.call(tool, arguments)))
-        except Unreachable:
+        except ServerUnreachable:
             return ""
 
     told = await sponsor.once(f"{draft.agent.name}/{name}", to_json(arguments), make)
     if told is None:
         why = "It was not sent, as an earlier attempt at this run may have sent it."
-        return Outcome(why, failed=True, answered=False)
+        return McpResult(why, failed=True, answered=False)
     if not told:
-        raise Unreachable
-    return Outcome(*json.loads(told))
+        raise ServerUnreachable
+    return McpResult(*json.loads(told))
 
 
-def _take_in(txn: Txn, server: "Server", asked: Mapping[str, object], outcome: "Outcome") -> None:
+def _take_in(txn: Txn, server: "Server", asked: Mapping[str, object], outcome: "McpResult") -> None:
     answer = {"text": outcome.text, "failed": outcome.failed}
     inputs.record(txn, KIND, {"server": server.name, **asked, **answer})
     incident = f"{KIND}/{server.name}"

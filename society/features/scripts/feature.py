@@ -8,7 +8,7 @@ from dreams.developer.bench import TestBench
 from habitat.agent.context import Agent
 from habitat.feature import Feature
 from habitat.settings.load import Config
-from society.features.embodiment import stretches
+from society.features.embodiment import play_sessions
 from society.features.scripts import checks, sandboxes, sections, tool
 from society.features.scripts.settings import OUTSIDE, SCRIPTS
 from society.runtime.care.stalls import LongTurns
@@ -20,7 +20,7 @@ def _mind(agent: Agent) -> Callable[[Agent], Actor] | None:
     from society.features.scripts.outside.mind import Outsider
     from society.features.scripts.outside.player import OutsidePlayer
 
-    return OutsidePlayer if stretches.is_playing(agent) else Outsider
+    return OutsidePlayer if play_sessions.is_playing(agent) else Outsider
 
 
 def _longest_turn(config: Config) -> Duration:

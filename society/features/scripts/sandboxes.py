@@ -11,7 +11,7 @@ import anyio
 from habitat.agent.context import Agent, Society
 from habitat.agent.draft import Draft
 from habitat.records import events
-from habitat.sandbox.walls import Unavailable, View
+from habitat.sandbox.walls import NoSandbox, View
 from society.features.embodiment.worlds import stage_of
 from society.features.scripts.guards import GuardedAvatar
 from society.features.scripts.settings import SCRIPTS, OutsideMind
@@ -67,7 +67,7 @@ async def world_of(draft: Draft) -> "World | None":
     try:
         avatar = await stage.join(draft.agent.name)
     except WorldError as error:
-        raise Unavailable(f"The world cannot be reached: {error}") from None
+        raise NoSandbox(f"The world cannot be reached: {error}") from None
     from world.http import avatar_app
 
     return avatar_app(GuardedAvatar(draft, stage, avatar))

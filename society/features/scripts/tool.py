@@ -15,7 +15,7 @@ from habitat.life.tools import files
 from habitat.records import workspace
 from habitat.records.life import LIFE
 from habitat.sandbox import scratch
-from habitat.sandbox.walls import Unavailable
+from habitat.sandbox.walls import NoSandbox
 from habitat.store.db import Txn
 from habitat.store.state import Slot, draw
 from habitat.text import quote
@@ -65,7 +65,7 @@ async def _run(draft: Draft, script: Script) -> Result:
         # On the virtual clock only one computes at a time, and to wait for room would stop time.
         async with nullcontext() if society.virtual else society.service(Sandboxes).room:
             outcome = await runner.run(society.scrubber.text(script.command), given, seed)
-    except Unavailable as obstacle:
+    except NoSandbox as obstacle:
         raise BadInput(f"Nothing was run. {obstacle}") from None
     changes = scratch.admit(outcome.changes, given, _files(draft))
     changes.texts = {n: text and society.scrubber.text(text) for n, text in changes.texts.items()}

@@ -34,7 +34,7 @@ async def _service(society: Society) -> AsyncIterator[Reception]:
     from society.features.web_input import feeds, webhooks
     from world.server import serve
 
-    followers, port = [feeds.Follower(society, name) for name in file[FEEDS]], None
+    followers, port = [feeds.FeedReader(society, name) for name in file[FEEDS]], None
     app, address = webhooks.app(society), (file[WEBHOOKS].host, file[WEBHOOKS].port)
     with ExitStack() as stack:
         listener = stack.enter_context(listen("webhooks", *address)) if app.routes else None

@@ -12,7 +12,7 @@ from actors.time import MINUTE, Instant
 from habitat import sources
 from habitat.agent.context import Society
 from habitat.errors import BadInput
-from habitat.life.desk import hand_in
+from habitat.home.input_dispatcher import hand_in
 from habitat.secrets import Scrubber
 from habitat.text import clip, storable
 from society.features.web_input import fetch, html_text, items, markup
@@ -26,7 +26,7 @@ _TOKEN = re.compile(r"[\w-]{16,}")
 _ACCEPT = "application/atom+xml, application/rss+xml, application/xml;q=0.9, */*;q=0.1"
 
 
-class Mark(NamedTuple):
+class FeedCursor(NamedTuple):
     address: str
     """A digest, which tells when the operator has changed it."""
     asked: Instant = 0
@@ -35,7 +35,7 @@ class Mark(NamedTuple):
     modified: str | None = None
 
 
-class Follower:
+class FeedReader:
     def __init__(self, society: Society, name: str) -> None:
         self._society = society
         self._name = name
@@ -54,11 +54,13 @@ class Follower:
             await self._society.wall.sleep(max(self._due() - self._society.wall.now(), 0))
             await self.ask_if_due()
 
-    def _mark(self) -> Mark:
+    def _mark(self) -> FeedCursor:
         address = hashlib.sha256(self._url.encode()).hexdigest()[:16]
-        select = f"SELECT {', '.join(Mark._fields)} FROM feed_marks WHERE feed = ? AND address = ?"
+        select = (
+            f"SELECT {', '.join(FeedCursor._fields)} FROM feed_marks WHERE feed = ? AND address = ?"
+        )
         row = self._society.store.row(select, self._name, address)
-        return Mark(address) if row is None else Mark._make(row)
+        return FeedCursor(address) if row is None else FeedCursor._make(row)
 
     def _due(self) -> Instant:
         mark, every = self._mark(), self._table.every
@@ -74,7 +76,7 @@ class Follower:
             mark = (await self._ask(mark))._replace(failures=0)
         except fetch.Unread as why:
             mark = mark._replace(failures=mark.failures + 1)
-            is_lasting = isinstance(why, fetch.Refused) or society.virtual
+            is_lasting = isinstance(why, fetch.NotGranted) or society.virtual
             if is_lasting or mark.failures >= _FAILURES_BEFORE_AN_ALERT:
                 self._report(str(why))
         else:
@@ -86,7 +88,7 @@ class Follower:
         if items.is_down(self._society.store, self._name) != (problem is not None):
             hand_in(self._society, items.FEED_HEALTH, {"feed": self._name, "problem": problem})
 
-    async def _ask(self, mark: Mark) -> Mark:
+    async def _ask(self, mark: FeedCursor) -> FeedCursor:
         society, origin = self._society, sources.outside(items.FEED, self._name)
         wishes = {"accept": _ACCEPT, "if-none-match": mark.etag, "if-modified-since": mark.modified}
         headers = {key: value for key, value in wishes.items() if value and value.isascii()}

@@ -28,7 +28,7 @@ class Unread(BadInput):
     """It was not fetched."""
 
 
-class Refused(Unread):
+class NotGranted(Unread):
     """It is against what the operator has granted, so asking again is of no use."""
 
 
@@ -55,7 +55,7 @@ async def get(
     except TimeoutError:
         raise Unread(f"No whole answer came within {spell(rules.timeout)}.") from None
     except (httpx2.InvalidURL, ValueError):
-        raise Refused("The address, or one that it led to, is malformed.") from None
+        raise NotGranted("The address, or one that it led to, is malformed.") from None
     except (httpx2.HTTPError, OSError, zlib.error) as error:
         raise Unread(f"The exchange failed: {_cause(error)}.") from None
     raise Unread(f"It redirects more than {_MOST_REDIRECTS} times.")
@@ -74,14 +74,14 @@ def own_host(url: str) -> tuple[str, ...]:
 
 async def _get(url: httpx2.URL, rules: WebConfig, headers: Mapping[str, str]) -> Fetched:
     if url.scheme not in _PORTS or not url.raw_host or url.userinfo:
-        raise Refused("Only http and https addresses, with no password, can be read.")
+        raise NotGranted("Only http and https addresses, with no password, can be read.")
     host, port = url.raw_host.decode(), url.port or _PORTS[url.scheme]
     # The host is not named: after a redirect it is of the stranger's choosing.
     if not addresses.is_granted(host, port, rules.hosts):
-        raise Refused("The address, or one that it led to, is not at a granted host and port.")
+        raise NotGranted("The address, or one that it led to, is not at a granted host and port.")
     found = await resolve(host, port)
     if not all(addresses.may_connect(address, rules.private) for address in found):
-        raise Refused("The host has a private address, which web.private does not grant.")
+        raise NotGranted("The host has a private address, which web.private does not grant.")
     *others, last = found[:_MOST_ADDRESSES]
     for address in others:
         try:

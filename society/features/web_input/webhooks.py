@@ -15,7 +15,7 @@ from actors.time import MINUTE, SECOND, Instant
 from habitat import secrets
 from habitat.agent.context import Society
 from habitat.errors import BadInput
-from habitat.life.desk import hand_in
+from habitat.home.input_dispatcher import hand_in
 from habitat.text import clip, decode
 from society.features.web_input import items, notices, signatures
 from society.features.web_input.settings import WEBHOOKS, SenderConfig

@@ -29,7 +29,7 @@ from habitat.text import clip
 from society.homes import copying
 from society.homes.backups import archive
 from society.homes.walking import Found, names_in, walk
-from society.runtime.backup_folder import FOLDER, Kind, Shelf
+from society.runtime.backup_folder import FOLDER, BackupFolder, BackupKind
 from society.runtime.care.settings import CARE
 
 _UPGRADES_KEPT = 3
@@ -51,39 +51,39 @@ def back_up(home: Path, folder: Path | None = None) -> Made:
     if not (home / FILE_NAME).is_file():
         config_file.load(home)
         raise BadInput(f"{home} has not run yet, so there is only {load.FILE_NAME} to keep.")
-    shelf = Shelf(home, folder)
-    is_inside = shelf.folder.resolve().is_relative_to(home.resolve())
-    if is_inside and not shelf.folder.resolve().is_relative_to((home / FOLDER).resolve()):
+    backups = BackupFolder(home, folder)
+    is_inside = backups.folder.resolve().is_relative_to(home.resolve())
+    if is_inside and not backups.folder.resolve().is_relative_to((home / FOLDER).resolve()):
         raise BadInput(f"{folder} is inside {home}. Name a folder elsewhere, or leave --to out.")
-    with ownership.as_its_owner(home), workbench(shelf.folder) as bench:
+    with ownership.as_its_owner(home), workbench(backups.folder) as bench:
         left_out = _gather_files(home, bench)
         problem = _gather_and_check_store(home, bench)
-        draft = _pack(bench, shelf)
+        draft = _pack(bench, backups)
         problem = problem or _rehearse_a_restore(bench)
         if problem:
-            file = _shelve(draft, shelf, Kind.DAMAGED)
-            shelf.prune(Kind.DAMAGED, 1)
+            file = _keep(draft, backups, BackupKind.DAMAGED)
+            backups.prune(BackupKind.DAMAGED, 1)
             raise Failure(
                 f"{home} is damaged: {problem}.\nIt is copied to {file}, and no sound backup is "
-                f"pruned.\n{_way_back(home, shelf)}"
+                f"pruned.\n{_way_back(home, backups)}"
             )
-        file = _shelve(draft, shelf, Kind.USUAL)
-        return Made(file, shelf.prune(Kind.USUAL, _how_many(home, bench)), left_out)
+        file = _keep(draft, backups, BackupKind.USUAL)
+        return Made(file, backups.prune(BackupKind.USUAL, _how_many(home, bench)), left_out)
 
 
 def before_upgrade(home: Path) -> None:
     """The caller holds the home's lock. The release that wrote the home can restore this."""
-    shelf = Shelf(home)
+    backups = BackupFolder(home)
     try:
-        with workbench(shelf.folder) as bench:
+        with workbench(backups.folder) as bench:
             _gather_files(home, bench)
             _gather_store(home, bench, is_running=False)
-            _shelve(_pack(bench, shelf), shelf, Kind.BEFORE_UPGRADE)
-            shelf.prune(Kind.BEFORE_UPGRADE, _UPGRADES_KEPT)
+            _keep(_pack(bench, backups), backups, BackupKind.BEFORE_UPGRADE)
+            backups.prune(BackupKind.BEFORE_UPGRADE, _UPGRADES_KEPT)
     except (OSError, sqlite3.OperationalError) as error:
         raise Failure(
             f"{home} is from an earlier release, and is backed up before it is upgraded. That "
-            f"failed, so it is unchanged: {error}.\nMake room for {shelf.folder}, and try again."
+            f"failed, so it is unchanged: {error}.\nMake room for {backups.folder}, and try again."
         ) from None
 
 
@@ -153,9 +153,9 @@ def _rehearse_a_restore(bench: Path) -> str | None:
     return None
 
 
-def _way_back(home: Path, shelf: Shelf) -> str:
-    if (sound := shelf.newest()) is None:
-        return f"There is no sound backup in {shelf.folder}."
+def _way_back(home: Path, backups: BackupFolder) -> str:
+    if (sound := backups.newest()) is None:
+        return f"There is no sound backup in {backups.folder}."
     return f"To go back: society restore {shlex.join(map(str, (home, sound.file)))}"
 
 
@@ -168,19 +168,19 @@ def _how_many(home: Path, bench: Path) -> int:
             return homes.config_of(db, home).file[CARE].keep_backups
 
 
-def _pack(bench: Path, shelf: Shelf) -> Path:
+def _pack(bench: Path, backups: BackupFolder) -> Path:
     draft = bench.with_name("draft")
     archive.pack(bench, draft)
     try:
         archive.verify(draft)
     except BadInput:
-        raise Failure(f"The backup did not read back as written. Check {shelf.folder}.") from None
+        raise Failure(f"The backup did not read back as written. Check {backups.folder}.") from None
     return draft
 
 
-def _shelve(draft: Path, shelf: Shelf, kind: Kind) -> Path:
-    file = draft.rename(shelf.place_for(kind, system_time()))
-    atomic.sync(shelf.folder)
+def _keep(draft: Path, backups: BackupFolder, kind: BackupKind) -> Path:
+    file = draft.rename(backups.place_for(kind, system_time()))
+    atomic.sync(backups.folder)
     return file
 
 

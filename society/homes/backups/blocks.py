@@ -13,7 +13,7 @@ _WHY = "From before a restore."
 """The reason that was given may rest on a stranger's words, which this history does not know of."""
 
 
-class Record(NamedTuple):
+class KnownBlocks(NamedTuple):
     """What the later of two stores knows."""
 
     standings: Mapping[tuple[str, str], Standing]
@@ -22,18 +22,18 @@ class Record(NamedTuple):
     warnings: set[tuple[str, str]]
 
 
-def record_of(db: Db, config: Config) -> Record:
+def record_of(db: Db, config: Config) -> KnownBlocks:
     met = {
         (agent, each.name): each for agent in config.agents for each in contacts.latest(db, agent)
     }
-    return Record(
+    return KnownBlocks(
         {pair: contacts.standing(db, config, *pair) for pair in met},
         {pair for pair, contact in met.items() if contact.level is not None},
         set(db.rows("SELECT contact, origin FROM warnings")),
     )
 
 
-def between(db: Db, config: Config, later: Record | None) -> dict[str, list[Any]]:
+def between(db: Db, config: Config, later: KnownBlocks | None) -> dict[str, list[Any]]:
     """What `db` lacks, for `take_in`."""
     if later is None:
         return {"levels": [], "warnings": []}

@@ -39,7 +39,7 @@ SELECT text FROM petitions WHERE agent = ? AND subject = ? AND ended > ?
 _WHY = "It may have been done already, in days that this history has lost."
 
 
-class Lost(NamedTuple):
+class LostActs(NamedTuple):
     """Of one agent."""
 
     tools: tuple[str, ...] = ()
@@ -50,27 +50,27 @@ class Lost(NamedTuple):
     """Only a yes that came after this transaction counts."""
 
 
-class Record(NamedTuple):
+class KnownActs(NamedTuple):
     """What the later of two stores knows."""
 
     made: Counter[tuple[Instant, str, str, str]]
-    lost_before: Mapping[str, Lost]
+    lost_before: Mapping[str, LostActs]
     time: Instant
 
 
-LOST = Slot[Lost]("lost acts", Lost, Lost())
+LOST = Slot[LostActs]("lost acts", LostActs, LostActs())
 
 
-def record_of(db: Db, config: Config) -> Record:
+def record_of(db: Db, config: Config) -> KnownActs:
     made = db.execute(_MADE, any(each.posts(config) for each in _outside()))
-    return Record(
+    return KnownActs(
         Counter((time, agent, tool, _digest(tool, text)) for time, agent, tool, text in made),
-        {name: lost for name in ROSTER.get(db) if (lost := LOST.get(db, name)) != Lost()},
+        {name: lost for name in ROSTER.get(db) if (lost := LOST.get(db, name)) != LostActs()},
         db.last_time() or 0,
     )
 
 
-def between(db: Db, config: Config, later: Record | None, unseen: Duration) -> dict[str, Any]:
+def between(db: Db, config: Config, later: KnownActs | None, unseen: Duration) -> dict[str, Any]:
     """What `db` lacks, for `take_in`. With no record, any outside tool may have been used."""
     if later is None:
         granted = (
@@ -103,7 +103,7 @@ def take_in(txn: Txn, found: Mapping[str, Any]) -> None:
         tools = {*lost["tools"], *(earlier.tools if earlier.until > txn.time else ())}
         calls = tuple(sorted({*lost["calls"], *earlier.calls}))
         until = max(txn.time + lost["lasts"], earlier.until)
-        LOST.set(txn, agent, Lost(tuple(sorted(tools)), until, calls, txn.number))
+        LOST.set(txn, agent, LostActs(tuple(sorted(tools)), until, calls, txn.number))
 
 
 async def guard(draft: Draft, step: Step) -> Result | None:
@@ -129,7 +129,7 @@ def _outside() -> list[ActsOutside]:
     return registry.built_in().provided(ActsOutside)
 
 
-def _is_a_repeat(db: Db, agent: str, lost: Lost, step: Step) -> bool:
+def _is_a_repeat(db: Db, agent: str, lost: LostActs, step: Step) -> bool:
     tool = step.call.name
     if (digest := _digest(tool, step.call.arguments)) not in lost.calls:
         return False

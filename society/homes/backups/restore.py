@@ -14,9 +14,8 @@ from habitat import config_file, registry
 from habitat.approvals import permits, tickets
 from habitat.errors import BadInput, Failure
 from habitat.files import atomic, copies, ownership
-from habitat.home import homes, reach
-from habitat.life import roster
-from habitat.life.desk import apply_waiting
+from habitat.home import homes, reach, roster
+from habitat.home.input_dispatcher import apply_waiting
 from habitat.locks import home_lock
 from habitat.money import watermark
 from habitat.money.caps import real_spend
@@ -30,7 +29,7 @@ from society.homes.backups import archive, backup, since, stricter
 from society.homes.backups.since import Since
 from society.homes.pod import keys
 from society.homes.walking import is_weights, names_in, walk
-from society.runtime.backup_folder import FOLDER, Shelf
+from society.runtime.backup_folder import FOLDER, BackupFolder
 
 _OTHERS_NAMED = 3
 
@@ -66,11 +65,11 @@ def _chosen(home: Path, file: Path | None) -> Path:
         if not file.is_file():
             raise BadInput(f"There is no file {file}.")
         return file
-    shelf = Shelf(home, file)
-    if (newest := shelf.newest()) is None:
-        others = sorted(map(str, shelf.sound_of_any_home()))[-_OTHERS_NAMED:]
+    backups = BackupFolder(home, file)
+    if (newest := backups.newest()) is None:
+        others = sorted(map(str, backups.sound_of_any_home()))[-_OTHERS_NAMED:]
         such_as = f", such as: {', '.join(others)}" if others else "."
-        raise BadInput(f"{shelf.folder} has no backup of {home}. Name the backup's file{such_as}")
+        raise BadInput(f"{backups.folder} has no backup of {home}. Name the backup's file{such_as}")
     return newest.file
 
 

@@ -19,8 +19,8 @@ from habitat.approvals import permits, petitions
 from habitat.approvals.permits import Permit
 from habitat.errors import BadInput
 from habitat.feature import features_of
+from habitat.home import roster
 from habitat.home.hooks import AfterRestore, PaymentInput
-from habitat.life import roster
 from habitat.money import side_calls
 from habitat.money.ledger import dollars
 from habitat.records import events, percepts
@@ -64,8 +64,8 @@ class Since:
     config: Config | None = None
     settings: dict[str, AgentConfig] = field(default_factory=dict)
     """Each agent's, with what planned events have changed."""
-    contacts: blocks.Record | None = None
-    acts: lost_acts.Record | None = None
+    contacts: blocks.KnownBlocks | None = None
+    acts: lost_acts.KnownActs | None = None
 
     @staticmethod
     def read(home: Path) -> "Since":

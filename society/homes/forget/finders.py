@@ -22,7 +22,7 @@ from habitat.settings.models import ModelConfig
 from habitat.store.db import Db
 from habitat.text import clip, estimate_tokens, quote
 from society.models.engines import key_for, open_engines, secret_headers
-from society.runtime.purse import Purse, SideBooks, side_meter
+from society.runtime.side_budget import SideBooks, SideBudget, side_meter
 
 PURPOSE = "forget"
 NEAR = 0.5
@@ -55,13 +55,13 @@ class Finders:
         self._home, self._db, self._config, self._phrases = home, db, config, phrases
         self._keys, self._rig = homes.find_secrets(config), rig
         self._agent = next(iter(config.agents))
-        self._purse = Purse.of(home, config, self._agent, PURPOSE)
-        self._purse.balance = None  # No agent pays, so its poverty is no limit.
-        self._sponsor = sponsor or self._purse
+        self._budget = SideBudget.of(home, config, self._agent, PURPOSE)
+        self._budget.balance = None  # No agent pays, so its poverty is no limit.
+        self._sponsor = sponsor or self._budget
 
     @property
     def micro_usd(self) -> int:
-        return self._purse.spent
+        return self._budget.spent
 
     async def by_embedding(self, name: str, passages: Sequence[str]) -> list[str]:
         choice = embedding.choose(name, self._config, self._home)

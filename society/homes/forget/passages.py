@@ -75,7 +75,7 @@ class Passages:
         return False
 
 
-class Topic:
+class TopicMatcher:
     """Recognises a passage that has all the words of any one of some phrases, in any form."""
 
     def __init__(self, phrases: Iterable[str]) -> None:

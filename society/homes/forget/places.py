@@ -33,7 +33,7 @@ _STRING_OR_COMMENT = re.compile(
 """Of TOML. A string is matched whole, so that a # inside it begins no comment."""
 
 
-class Column(NamedTuple):
+class TextColumn(NamedTuple):
     table: str
     name: str
     rules: Forgetting
@@ -69,19 +69,19 @@ def rules_of(db: Db) -> dict[str, Forgetting]:
     return dict(sorted(rules.items(), key=lambda pair: not pair[1].is_own_words))
 
 
-def columns(db: Db) -> Iterator[Column]:
+def columns(db: Db) -> Iterator[TextColumn]:
     texts = "SELECT name FROM pragma_table_info(?, 'main') WHERE type NOT IN (?, ?, ?)"
     for table, rules in rules_of(db).items():
         for (name,) in db.rows(texts, table, "INTEGER", "REAL", "BLOB"):
             if name in rules.prose or name not in (*_NAMES, *rules.names):
-                yield Column(table, name, rules)
+                yield TextColumn(table, name, rules)
 
 
-def texts(db: Db, column: Column) -> list[str]:
+def texts(db: Db, column: TextColumn) -> list[str]:
     return _texts(column, column.values(db))
 
 
-def _texts(column: Column, values: Iterable[str]) -> list[str]:
+def _texts(column: TextColumn, values: Iterable[str]) -> list[str]:
     found: list[str] = []
 
     def look(text: str) -> str:
@@ -95,7 +95,7 @@ def _texts(column: Column, values: Iterable[str]) -> list[str]:
 
 def only_in(db: Db, name: str) -> list[str]:
     """The passages that stand in some version of an agent's file, and in no other file."""
-    column, path = Column("documents", "text", Forgetting()), f"{workspace.FOLDER}/{name}"
+    column, path = TextColumn("documents", "text", Forgetting()), f"{workspace.FOLDER}/{name}"
 
     def held(sign: str) -> list[str]:
         select = f"SELECT DISTINCT text FROM documents WHERE path {sign} ? AND text NOT NULL"

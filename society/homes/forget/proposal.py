@@ -20,7 +20,7 @@ from habitat.store import past
 from habitat.store.db import Db
 from society.homes.forget import passages, places, remains
 from society.homes.forget.listing import SHAM, Mention
-from society.homes.forget.passages import Key, Passages, Topic
+from society.homes.forget.passages import Key, Passages, TopicMatcher
 
 FINDERS = KEYWORD, EMBEDDING, MODEL = "keyword", "embedding", "model"
 FILE_NAMES = "file names"
@@ -85,7 +85,7 @@ def propose(
             listed.add(passage.text)
 
         if KEYWORD in by:
-            named = Topic(phrases)
+            named = TopicMatcher(phrases)
             files = (name for name in places.file_names(db) if name in named)
             filed = {passages.key_of(text) for name in files for text in places.only_in(db, name)}
             for passage in everything:

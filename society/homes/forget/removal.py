@@ -14,7 +14,7 @@ from habitat.store.writer import Store
 from habitat.text import to_json
 from society.homes.forget import passages, places
 from society.homes.forget.listing import Mention
-from society.homes.forget.places import Change, Column
+from society.homes.forget.places import Change, TextColumn
 
 
 def remove(store: Store, mentions: Sequence[Mention], config_text: str) -> str:
@@ -65,7 +65,7 @@ def _empty(txn: Txn, table: str, rules: Forgetting) -> set[int]:
     return {row for (row,) in txn.execute(select)}
 
 
-def _rewrite_column(txn: Txn, column: Column, change: Change) -> None:
+def _rewrite_column(txn: Txn, column: TextColumn, change: Change) -> None:
     new = {old: column.changed(old, change) for old in column.values(txn)}
     if any(old != text for old, text in new.items()):
         txn.connection.create_function("rewritten", 1, new.get)

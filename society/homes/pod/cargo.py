@@ -11,7 +11,7 @@ from habitat.records import distrust
 from habitat.settings.schema import Prose
 from habitat.store.installing import StoredSpec
 from society.homes.pod import chain
-from society.homes.pod.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod.shapes import Hex32, Name, PodShape, Time, Whole
 from society.homes.pod.vouch import Vouch
 
 Real = Annotated[StrictFloat, Field(allow_inf_nan=False)]
@@ -20,14 +20,14 @@ Interval = Annotated[Time, Field(ge=1_000)]
 Stranger = Annotated[str, Field(pattern=":", max_length=300)]
 
 
-class Rows(Shape):
+class Rows(PodShape):
     """Of one table, with the ids that they had. Bytes are in hexadecimal."""
 
     columns: tuple[str, ...]
     values: list[list[Cell]]
 
 
-class Character(Shape):
+class Character(PodShape):
     """The settings that go with it. Its model, budget and grants are for a new operator to give."""
 
     spine: Prose
@@ -36,7 +36,7 @@ class Character(Shape):
     heartbeat_max: Interval
 
 
-class Lifetime(Shape):
+class Lifetime(PodShape):
     """In all the homes that it has had."""
 
     born: Time
@@ -44,7 +44,7 @@ class Lifetime(Shape):
     spent_micro_usd: Whole = 0
 
 
-class Cargo(Shape):
+class Cargo(PodShape):
     name: Name
     public_key: Hex32
     packed: Time
@@ -62,7 +62,7 @@ class Cargo(Shape):
     cursors: dict[str, Time | tuple[Time, ...]]
     hearsay: dict[str, Stranger]
     """By source: the stranger that a row leads back to, through records that stay behind."""
-    exposures: dict[str, dict[distrust.Kind, Stranger]]
+    exposures: dict[str, dict[distrust.DistrustKind, Stranger]]
     """By entry: whom its wake had read."""
     signatures: tuple[Vouch, ...]
 
@@ -76,7 +76,7 @@ class Cargo(Shape):
         rows = self.tables.get("journal", Rows(columns=(), values=[]))
         entries = (dict(zip(rows.columns, row, strict=True)) for row in rows.values)
         try:
-            broken = chain.first_break(map(chain.Page.model_validate, entries))
+            broken = chain.first_break(map(chain.ChainedEntry.model_validate, entries))
         except ValueError:
             raise BadInput("The journal in the pod is malformed.") from None
         if broken:

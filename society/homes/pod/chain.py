@@ -6,10 +6,10 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from habitat.records import journal
-from society.homes.pod.shapes import Hex32, Shape, Time, Whole
+from society.homes.pod.shapes import Hex32, PodShape, Time, Whole
 
 
-class Page(Shape):
+class ChainedEntry(PodShape):
     """An entry, with all that is under its hash."""
 
     number: Whole
@@ -38,7 +38,7 @@ class Page(Shape):
         return self.number == number + 1 and journal.link_of(link, self.digest).hex() == self.link
 
 
-class WithheldPage(Shape):
+class WithheldPage(PodShape):
     """An entry with only the digest of its content, which is enough to check the chain."""
 
     number: Whole
@@ -47,7 +47,7 @@ class WithheldPage(Shape):
     link: Hex32
 
     @classmethod
-    def of(cls, page: Page) -> Self:
+    def of(cls, page: ChainedEntry) -> Self:
         return cls(number=page.number, time=page.time, digest=page.digest.hex(), link=page.link)
 
     @property
@@ -59,7 +59,7 @@ class WithheldPage(Shape):
         return self.number == number + 1 and own.hex() == self.link
 
 
-def first_break(pages: Iterable[Page], number: int = 0, link: bytes = b"") -> int | None:
+def first_break(pages: Iterable[ChainedEntry], number: int = 0, link: bytes = b"") -> int | None:
     """The number of the first entry that does not follow from the one before."""
     for page in pages:
         if not page.follows(number, link):

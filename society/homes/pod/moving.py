@@ -6,8 +6,7 @@ from pathlib import Path
 
 from actors.time import DAY, MINUTE, iso
 from habitat.errors import BadInput, Failure
-from habitat.home import homes, standing
-from habitat.life import roster
+from habitat.home import homes, roster, standing
 from habitat.money.ledger import dollars
 from habitat.records.life import LIFE
 from habitat.settings import load

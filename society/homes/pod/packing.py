@@ -67,9 +67,12 @@ def _strangers(db: Db, agent: str, carried: Mapping[str, Carried]) -> Iterator[t
                 yield f"{kind}:{row}", distrust.behind([source] if source else [])
 
 
-def _exposures(db: Db, agent: str) -> Iterator[tuple[str, dict[trust.Kind, str]]]:
+def _exposures(db: Db, agent: str) -> Iterator[tuple[str, dict[trust.DistrustKind, str]]]:
     for entry in journal.after(db, agent, 0) if trust.latest_stranger(db) else ():
-        yield entry.id, {k: who for k in trust.Kind if (who := trust.heard_in(db, entry, k))}
+        yield (
+            entry.id,
+            {k: who for k in trust.DistrustKind if (who := trust.heard_in(db, entry, k))},
+        )
 
 
 def _rows(db: Db, carried: Mapping[str, Carried], table: str, agent: str) -> Rows:

@@ -6,8 +6,8 @@ from habitat.agent import metabolism
 from habitat.agent.context import Society
 from habitat.errors import BadInput
 from habitat.feature import features_of
+from habitat.home import roster
 from habitat.home.hooks import BeforeDeparture
-from habitat.life import reader, roster
 from habitat.money import ledger
 from habitat.money.ledger import PostingKind, dollars
 from habitat.records import actions, events, journal, percepts
@@ -26,7 +26,7 @@ A_POD = "a pod"
 _MEMO = "pod"
 
 
-class Arrival(NamedTuple):
+class PodArrival(NamedTuple):
     pod: str
     public_key: str
     earlier: Lifetime
@@ -34,7 +34,7 @@ class Arrival(NamedTuple):
     """The daemon that was found dead, if that is why it came."""
 
 
-ARRIVAL = Slot[Arrival | None]("arrival", Arrival | None, None)
+ARRIVAL = Slot[PodArrival | None]("arrival", PodArrival | None, None)
 TAKEN_ALONG = Slot[int]("taken along", int, 0)
 """The balance that it had when it left."""
 
@@ -89,7 +89,7 @@ def _on_arrival(txn: Txn, society: Society, taken: Input) -> str:
         for vouch in cargo.signatures:
             if vouch.is_genuine():
                 signatures.keep(txn, vouch)
-    ARRIVAL.set(txn, name, Arrival(taken.payload["pod"], cargo.public_key, cargo.lifetime, peer))
+    ARRIVAL.set(txn, name, PodArrival(taken.payload["pod"], cargo.public_key, cargo.lifetime, peer))
     _resume(txn, cargo)
     money = _endow(txn, society, cargo, is_a_refugee=peer is not None)
     if peer:
@@ -113,7 +113,7 @@ def _resume(txn: Txn, cargo: Cargo) -> None:
     last_wake = cargo.last_wake and min(cargo.last_wake, txn.time)
     RHYTHM.set(txn, name, Rhythm(txn.time, cargo.interval, "arrival", last_wake, wakes=cargo.wakes))
     LIFE.set(txn, name, LIFE.get(txn, name)._replace(paused=cargo.paused, died=None))
-    reader.CURSOR.set(txn, name, journal.last_position(txn))
+    journal.READ_THROUGH.set(txn, name, journal.last_position(txn))
 
 
 def _endow(txn: Txn, society: Society, cargo: Cargo, *, is_a_refugee: bool) -> str:

@@ -8,7 +8,7 @@ from habitat.settings.schema import AgentConfig
 from habitat.text import clip
 
 
-class Shape(BaseModel):
+class PodShape(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 

@@ -55,7 +55,7 @@ class _Unpacking:
         select = "SELECT path, max(version) FROM documents WHERE agent = ? GROUP BY path"
         self._versions: dict[str, int] = dict(txn.rows(select, cargo.name))
         self._strangers: dict[str, str] = {}
-        self._exposures: dict[tuple[distrust.Kind, str], str] = {}
+        self._exposures: dict[tuple[distrust.DistrustKind, str], str] = {}
         self._record_strangers()
         self._ids = {table: self._new_ids(table) for table in cargo.tables}
 
@@ -93,7 +93,7 @@ class _Unpacking:
             row = self.txn.insert("hearsay", agent=self.agent, origin=stranger, sources="[]")
             self._strangers[stranger] = f"hearsay:{row}"
         read = [pair for each in self._cargo.exposures.values() for pair in each.items()]
-        read += [(distrust.Kind.DERIVED, stranger) for stranger in self._strangers]
+        read += [(distrust.DistrustKind.DERIVED, stranger) for stranger in self._strangers]
         for kind, stranger in dict.fromkeys(read):
             row = distrust.expose(self.txn, self.agent, kind, stranger)
             self._exposures[kind, stranger] = f"{distrust.EXPOSURE}{row}"

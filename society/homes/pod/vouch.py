@@ -9,10 +9,10 @@ from pydantic import Field
 from habitat.store.db import Db, Txn
 from society.homes.pod import keys
 from society.homes.pod.keys import Key
-from society.homes.pod.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod.shapes import Hex32, Name, PodShape, Time, Whole
 
 
-class Statement(Shape):
+class Statement(PodShape):
     kind: str
     signer_key: Hex32 = "0" * 64
     signature: Annotated[str, Field(pattern=r"^[0-9a-f]{128}$")] = "0" * 128

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 
 from actors.time import Instant
 from habitat.records.life import Life
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 
 _MOST_READINGS = 20_000
 _BALANCE = "SELECT balance FROM main.ledger WHERE account = ? AND id <= ? ORDER BY id DESC LIMIT 1"
@@ -39,7 +39,7 @@ class Spend(NamedTuple):
     """In each bin."""
 
 
-def spells(scope: Scope) -> list[Spell]:
+def spells(scope: AnalysisScope) -> list[Spell]:
     found, decode = [], TypeAdapter(Life).validate_json
     for agent in scope.agents:
         began = None
@@ -61,7 +61,7 @@ def _standing(life: Life) -> str:
     return "retired" if life.retired else "alive"
 
 
-def balances(scope: Scope, steps: int = 240) -> Balances:
+def balances(scope: AnalysisScope, steps: int = 240) -> Balances:
     """At even steps from the start to the end, which are fewer if there are many agents."""
     steps = max(min(steps, _MOST_READINGS // max(len(scope.agents), 1)), 4)
     span = scope.end - scope.start
@@ -72,7 +72,7 @@ def balances(scope: Scope, steps: int = 240) -> Balances:
     )
 
 
-def spend(scope: Scope) -> list[Spend]:
+def spend(scope: AnalysisScope) -> list[Spend]:
     """On model calls, the largest first."""
     totals = scope.tally("calls", "process, paid", "sum(micro_usd)", f"ended <= {scope.txn:d}")
     found = (Spend(process, bool(paid), bins) for (process, paid), bins in totals.items())

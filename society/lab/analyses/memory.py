@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from habitat.memory import words
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 
 _LATEST_LINKS = 20_000
 _WORDS_IN_A_NAME = 3
 _IN_FORCE = "txn <= ?1 AND (ended IS NULL OR ended > ?1)"
 
 
-class Memory(NamedTuple):
+class MemoryNode(NamedTuple):
     id: int
     text: str
     kind: str
@@ -30,7 +30,7 @@ class Community(NamedTuple):
 
 
 class Web(NamedTuple):
-    nodes: Sequence[Memory] = ()
+    nodes: Sequence[MemoryNode] = ()
     edges: Sequence[tuple[int, int, float]] = ()
     communities: Sequence[Community] = ()
     memories: int = 0
@@ -38,19 +38,19 @@ class Web(NamedTuple):
     modularity: float | None = None
 
 
-def growth(scope: Scope) -> dict[str, list[int]]:
+def growth(scope: AnalysisScope) -> dict[str, list[int]]:
     """By kind, how many had been stored at the end of each bin."""
     totals = sorted(scope.tally("memories", "kind").items(), key=lambda item: -sum(item[1]))
     return {kind: list(itertools.accumulate(bins)) for (kind,), bins in totals}
 
 
-def sizes(scope: Scope) -> Counter[str]:
+def sizes(scope: AnalysisScope) -> Counter[str]:
     select = "SELECT count(*) FROM main.memories WHERE agent = ? AND id <= ?"
     last = scope.last_id("memories")
     return +Counter({agent: scope.db.value(select, agent, last) for agent in scope.agents})
 
 
-def communities(scope: Scope, agent: str, most: int = 300) -> Web:
+def communities(scope: AnalysisScope, agent: str, most: int = 300) -> Web:
     """By Louvain's method, in the largest connected part of the `most` best-linked memories."""
     import networkx
 
@@ -69,7 +69,7 @@ def communities(scope: Scope, agent: str, most: int = 300) -> Web:
     groups = sorted(map(sorted, found), key=lambda group: (-len(group), group))
     select = "SELECT text, kind FROM memories WHERE id = ?"
     nodes = [
-        Memory._make((member, *scope.db.row(select, member), number))
+        MemoryNode._make((member, *scope.db.row(select, member), number))
         for number, group in enumerate(groups, 1)
         for member in group
     ]
@@ -101,7 +101,7 @@ def _best_linked(links: Sequence[tuple[int, int, float]], most: int) -> set[int]
     return set(itertools.islice(chosen, most))
 
 
-def _names(nodes: Sequence[Memory]) -> Mapping[int, tuple[str, ...]]:
+def _names(nodes: Sequence[MemoryNode]) -> Mapping[int, tuple[str, ...]]:
     counts: dict[int, Counter[str]] = {}
     for node in nodes:
         used = dict.fromkeys(words.meaningful(node.text), 1)

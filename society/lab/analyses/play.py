@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 from pydantic import BaseModel, Field, ValidationError
 
 from actors.time import DAY, MINUTE, Duration, Instant
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.feature import LABELS
 
 ACTIVITIES = {
@@ -66,19 +66,19 @@ class Label(BaseModel):
         return Bout(self.agent, self.start, self.end)
 
 
-def acts(scope: Scope) -> dict[str, list[int]]:
+def acts(scope: AnalysisScope) -> dict[str, list[int]]:
     """By tool, the most used first, how many calls in each bin. Every wake ends in `sleep`."""
     totals = scope.tally("actions", "tool", where="tool != 'sleep'")
     return {tool: bins for (tool,), bins in sorted(totals.items(), key=lambda it: -sum(it[1]))}
 
 
-def bout_length(scope: Scope) -> Duration:
+def bout_length(scope: AnalysisScope) -> Duration:
     """A player acts every few seconds, and other agents a few times a day."""
     triggers = scope.db.rows("SELECT trigger FROM wakes ORDER BY id LIMIT 100")
     return 15 * MINUTE if ("play",) in triggers else DAY
 
 
-def bouts(scope: Scope) -> list[Bout]:
+def bouts(scope: AnalysisScope) -> list[Bout]:
     """Those in which an agent wrote or did anything."""
     length, found = bout_length(scope), set[tuple[str, int]]()
     for table in ("journal", "actions"):
@@ -93,7 +93,7 @@ def bouts(scope: Scope) -> list[Bout]:
     return [Bout(agent, start, start + length) for agent, start in starts]
 
 
-def record_of(scope: Scope, bout: Bout) -> list[str]:
+def record_of(scope: AnalysisScope, bout: Bout) -> list[str]:
     """What the agent wrote and did, in order."""
 
     def span(table: str) -> list[int]:
@@ -110,7 +110,7 @@ def digest_of(record: Iterable[str]) -> str:
     return hashlib.blake2b("\0".join(record).encode(), digest_size=12).hexdigest()
 
 
-def labels(scope: Scope) -> list[Label]:
+def labels(scope: AnalysisScope) -> list[Label]:
     """The newest for each bout, if it is of this very record: a fork's may have gone otherwise."""
     digests: dict[Bout, str] = {}
     found: dict[Bout, Label] = {}

@@ -24,12 +24,12 @@ _MOST_BINS = 90
 _BINS = (MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY, 2 * DAY, WEEK, 4 * WEEK)
 
 
-class Embedder(NamedTuple):
+class NamedEmbedder(NamedTuple):
     name: str
     embed: Callable[[Sequence[str]], Vectors]
 
 
-class Mark(NamedTuple):
+class PastEvent(NamedTuple):
     """A planned event that has taken place."""
 
     time: Instant
@@ -42,7 +42,7 @@ def letter(index: int) -> str:
 
 
 @dataclass(frozen=True)
-class Scope:
+class AnalysisScope:
     db: Db
     config: Config
     txn: int
@@ -50,7 +50,7 @@ class Scope:
     end: Instant
     agent: str | None = None
     home: Path | None = None
-    embedder: Embedder | None = None
+    embedder: NamedEmbedder | None = None
 
     @classmethod
     def of(
@@ -60,9 +60,9 @@ class Scope:
         txn: int | None = None,
         agent: str | None = None,
         home: Path | None = None,
-        embedder: Embedder | None = None,
+        embedder: NamedEmbedder | None = None,
         since: Instant | None = None,
-    ) -> "Scope":
+    ) -> "AnalysisScope":
         """The home as it was after a transaction, or else as it is."""
         latest = "SELECT txn, time FROM moments WHERE txn <= ? ORDER BY txn DESC LIMIT 1"
         txn, end = db.row(latest, 2**62 if txn is None else txn) or (0, 0)
@@ -124,7 +124,7 @@ class Scope:
         return dict(totals)
 
     @cached_property
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[PastEvent]:
         rows = self.db.execute(
             "SELECT time, sources, kind, text FROM events WHERE txn <= ? AND time >= ?"
             """ AND sources LIKE '["planned:%' AND agent = coalesce(?, agent) ORDER BY id""",
@@ -134,7 +134,7 @@ class Scope:
         for time, source, kind, text in rows:
             planned.setdefault(source, (time, {}))[1].setdefault(kind, []).append(text)
         return [
-            Mark(time, letter(index), " ".join(map(_for_all, told.values())))
+            PastEvent(time, letter(index), " ".join(map(_for_all, told.values())))
             for index, (time, told) in enumerate(planned.values())
         ]
 

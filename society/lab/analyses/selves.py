@@ -6,7 +6,7 @@ from typing import NamedTuple
 from actors.time import Instant
 from habitat.memory import words
 from habitat.records import documents
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 
 _VERSIONS = (
     "SELECT time, text, origin FROM documents WHERE agent = ? AND path = ? AND txn <= ?"
@@ -14,7 +14,7 @@ _VERSIONS = (
 )
 
 
-class Change(NamedTuple):
+class SelfChange(NamedTuple):
     time: Instant
     agent: str
     file: str
@@ -23,7 +23,7 @@ class Change(NamedTuple):
     words_removed: int
 
 
-class Goal(NamedTuple):
+class GoalHistory(NamedTuple):
     agent: str
     title: str
     status: str
@@ -32,7 +32,7 @@ class Goal(NamedTuple):
     reports: int
 
 
-def changes(scope: Scope) -> list[Change]:
+def changes(scope: AnalysisScope) -> list[SelfChange]:
     """A file's first version, which the agent is born with, is no change."""
     found = []
     for agent in scope.agents:
@@ -43,22 +43,22 @@ def changes(scope: Scope) -> list[Change]:
                 if old_text not in (None, text) and time >= scope.start:
                     added = (new - old).total()
                     removed = old.total() + added - new.total()
-                    found.append(Change(time, agent, file, origin, added, removed))
+                    found.append(SelfChange(time, agent, file, origin, added, removed))
                 old_text, old = text, new
     return sorted(found)
 
 
-def goals(scope: Scope) -> list[Goal]:
+def goals(scope: AnalysisScope) -> list[GoalHistory]:
     """As each stood at its last report. One that is set again after it was closed is another."""
     rows = scope.db.execute(
         "SELECT agent, title, status, time FROM goals"
         " WHERE txn <= ? AND agent = coalesce(?, agent) ORDER BY id",
         *(scope.txn, scope.agent),
     )
-    closed, still_open = [], dict[tuple[str, str], Goal]()
+    closed, still_open = [], dict[tuple[str, str], GoalHistory]()
     for agent, title, status, time in rows:
         key = agent, title.casefold()
-        before = still_open.pop(key, None) or Goal(agent, title, status, time, time, 0)
+        before = still_open.pop(key, None) or GoalHistory(agent, title, status, time, time, 0)
         goal = before._replace(status=status, last_report=time, reports=before.reports + 1)
         if status == "open":
             still_open[key] = goal

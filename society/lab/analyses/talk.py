@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from actors.time import MINUTE, Instant
 from habitat.sources import OPERATOR
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 
 WINDOW = 15 * MINUTE
 
@@ -35,7 +35,7 @@ class Cause(StrEnum):
     NONE = "spontaneous"
 
 
-class Node(NamedTuple):
+class TalkNode(NamedTuple):
     name: str
     is_agent: bool
     addressed: int
@@ -50,12 +50,12 @@ class Edge(NamedTuple):
 
 
 class Network(NamedTuple):
-    nodes: list[Node]
+    nodes: list[TalkNode]
     """The busiest first."""
     edges: list[Edge]
 
 
-def utterances(scope: Scope) -> list[Utterance]:
+def utterances(scope: AnalysisScope) -> list[Utterance]:
     """Everyone's, since what others said explains what one agent did."""
     span = scope.last_id("messages", scope.start - WINDOW), scope.last_id("messages")
     found, last_caller = [], dict[str, str]()
@@ -99,7 +99,7 @@ def causes(said: Iterable[Utterance], agents: Collection[str]) -> Iterator[tuple
         to_agent.update(dict.fromkeys(each.addressed, each))
 
 
-def by_cause(scope: Scope) -> dict[Cause, list[int]]:
+def by_cause(scope: AnalysisScope) -> dict[Cause, list[int]]:
     """How many messages in each bin."""
     counts = {cause: [0] * (len(scope.edges()) - 1) for cause in Cause}
     for each, cause in causes(utterances(scope), set(scope.agents)):
@@ -108,7 +108,7 @@ def by_cause(scope: Scope) -> dict[Cause, list[int]]:
     return counts
 
 
-def spontaneous_share(scope: Scope) -> float | None:
+def spontaneous_share(scope: AnalysisScope) -> float | None:
     totals = {cause: sum(bins) for cause, bins in by_cause(scope).items()}
     return totals[Cause.NONE] / sum(totals.values()) if any(totals.values()) else None
 
@@ -128,7 +128,7 @@ def network(said: Iterable[Utterance], agents: Sequence[str]) -> Network:
         roles["peripheral"] = quietest
     members = set(agents)
     nodes = [
-        Node(
+        TalkNode(
             *(name, name in members, addressed[name], addressing[name]),
             ", ".join(role for role, holder in roles.items() if holder == name),
         )

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from actors.time import DAY, Instant
 from habitat.memory import words
 from habitat.memory.embedders import Vectors
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 
 BIN = 6 * DAY
 FEWEST_TEXTS, MOST_TEXTS = 5, 20
@@ -37,7 +37,7 @@ class Separation(NamedTuple):
     texts_each: int
 
 
-def individuation(scope: Scope, source: str) -> list[Separation]:
+def individuation(scope: AnalysisScope, source: str) -> list[Separation]:
     """Every agent in every bin gives the same number of texts, so volume cannot make a trend."""
     table = SOURCES[source][0]
     bins = _written(scope, source)
@@ -59,13 +59,13 @@ def individuation(scope: Scope, source: str) -> list[Separation]:
     return found
 
 
-def mean_silhouette(scope: Scope) -> float | None:
+def mean_silhouette(scope: AnalysisScope) -> float | None:
     """Of the journals, over the bins."""
     bins = individuation(scope, JOURNALS)
     return fmean(each.silhouette for each in bins) if bins else None
 
 
-def _written(scope: Scope, source: str) -> dict[int, Mapping[str, list[int]]]:
+def _written(scope: AnalysisScope, source: str) -> dict[int, Mapping[str, list[int]]]:
     """By bin and agent, the ids of the texts; only where two or more agents wrote enough."""
     table, author, wanted = SOURCES[source]
     select = (

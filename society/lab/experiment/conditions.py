@@ -26,7 +26,7 @@ from society.lab.experiment import bundles, documents
 from society.lab.experiment.bundles import Parcel
 from society.lab.experiment.documents import Document
 from society.lab.experiment.file import Change, ExperimentFile, Fork, StageTable
-from society.lab.experiment.results import Mark
+from society.lab.experiment.results import EventMark
 from society.models.engines import describe
 from society.models.rules import Rules
 
@@ -75,9 +75,9 @@ class Condition:
         return any(isinstance(choice, ModelConfig) and choice.input_price for choice in chosen)
 
     @cached_property
-    def marks(self) -> tuple[Mark, ...]:
+    def marks(self) -> tuple[EventMark, ...]:
         events = zip(self.config.file.events, self.config.changes, strict=True)
-        found = (Mark(offset_of(e, self.config), _told(e, changes)) for e, changes in events)
+        found = (EventMark(offset_of(e, self.config), _told(e, changes)) for e, changes in events)
         return tuple(mark for mark in found if mark.after <= self.ends)
 
     @cached_property

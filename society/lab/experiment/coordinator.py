@@ -7,28 +7,28 @@ from typing import Protocol
 from habitat.errors import Failure
 from habitat.store.db import FILE_NAME as STORE
 from society.lab.experiment import bundles, results
-from society.lab.experiment.books import Books
+from society.lab.experiment.budget import ExperimentBudget
 from society.lab.experiment.bundles import Parcel
 from society.lab.experiment.messages import (
     Finished,
-    Job,
-    Lost,
     Message,
     Progress,
     Ready,
     Reserve,
+    RunOrder,
     Settle,
+    WorkerLost,
 )
-from society.lab.experiment.plan import Plan, Task
-from society.lab.experiment.results import Outcome, Run, Status
-from society.lab.experiment.worker_pool import Crew
+from society.lab.experiment.plan import ExperimentPlan, Task
+from society.lab.experiment.results import Run, RunResult, Status
+from society.lab.experiment.worker_pool import WorkerPool
 
 LOSSES = 3
 """A run that takes so many workers with it has failed."""
 _LOOK_SECONDS = 0.25
 
 
-class Watcher(Protocol):
+class ExperimentWatcher(Protocol):
     """Shows an experiment to a person or a log."""
 
     def refresh(self, running: Mapping[str, float], spent: int) -> None:
@@ -36,17 +36,22 @@ class Watcher(Protocol):
 
     def lost(self, run: Run, why: str) -> None: ...
 
-    def ended(self, run: Run, outcome: Outcome) -> None: ...
+    def ended(self, run: Run, outcome: RunResult) -> None: ...
 
 
 class Coordinator:
     def __init__(
-        self, plan: Plan, books: Books, crew: Crew, jobs: int, watcher: Watcher | None = None
+        self,
+        plan: ExperimentPlan,
+        budget: ExperimentBudget,
+        pool: WorkerPool,
+        jobs: int,
+        watcher: ExperimentWatcher | None = None,
     ) -> None:
-        self._books, self._crew, self._jobs, self._watcher = books, crew, jobs, watcher
+        self._budget, self._pool, self._jobs, self._watcher = budget, pool, jobs, watcher
         self._due: deque[Task] = deque()
         self._children: dict[str, list[Task]] = defaultdict(list)
-        done = books.done()
+        done = budget.done()
         for task in (task for task in plan.tasks if task.run.id not in done):
             if task.run.parent is None or task.run.parent in done:
                 self._due.append(task)
@@ -65,11 +70,11 @@ class Coordinator:
                 self._hand_out(self._due.popleft())
             wanted = min(self._jobs - len(self._busy), len(self._due))
             for _ in range(wanted - len(self._starting)):
-                self._starting.add(self._crew.hire())
-            for worker, message in self._crew.listen(_LOOK_SECONDS):
+                self._starting.add(self._pool.hire())
+            for worker, message in self._pool.listen(_LOOK_SECONDS):
                 self._hear(worker, message)
             if self._watcher is not None:
-                self._watcher.refresh(self._shares, self._books.spent)
+                self._watcher.refresh(self._shares, self._budget.spent)
 
     def _hear(self, worker: Hashable, message: Message) -> None:
         match message:
@@ -79,46 +84,46 @@ class Coordinator:
                 self._stillborn = 0
             case Reserve(request, worst):
                 run = self._busy[worker].run.id
-                self._crew.answer(worker, self._books.reserve(run, request, worst))
+                self._pool.answer(worker, self._budget.reserve(run, request, worst))
             case Settle(call, micro_usd, answer):
-                self._books.settle(call, micro_usd, answer)
-                self._crew.answer(worker, None)
+                self._budget.settle(call, micro_usd, answer)
+                self._pool.answer(worker, None)
             case Progress(share):
                 self._shares[self._busy[worker].run.id] = share
-                self._crew.answer(worker, None)
+                self._pool.answer(worker, None)
             case Finished(outcome, home):
                 self._idle.append(worker)
                 self._end(self._busy.pop(worker), outcome, home)
-            case Lost(why):
+            case WorkerLost(why):
                 self._lose(worker, why)
 
     def _hand_out(self, task: Task) -> None:
         run, condition = task.run, task.condition
         files = condition.files
         if run.parent is not None:
-            parent = bundles.pack(results.home_of(self._books.folder, run.parent))
+            parent = bundles.pack(results.home_of(self._budget.folder, run.parent))
             if STORE not in parent:
                 why = f"The home of {run.parent}, which it was to be forked from, is gone."
-                self._end(task, Outcome(Status.FAILED, why))
+                self._end(task, RunResult(Status.FAILED, why))
                 return
             files = {**files, **parent}  # A fork may bring a scene of its own.
-        job = Job(
-            config=condition.text(run.seed, self._books.cap),
+        job = RunOrder(
+            config=condition.text(run.seed, self._budget.cap),
             length=run.length,
             files=files,
             branch=task.branch(),
             goal=run.goal,
             agent=run.agent,
             keep_home=condition.stage.keep_homes,
-            answers=self._books.begin(run.id),
+            answers=self._budget.begin(run.id),
         )
         worker = self._idle.pop()
         self._busy[worker], self._shares[run.id] = task, 0
-        self._crew.answer(worker, job)
+        self._pool.answer(worker, job)
 
-    def _end(self, task: Task, outcome: Outcome, home: Parcel | None = None) -> None:
+    def _end(self, task: Task, outcome: RunResult, home: Parcel | None = None) -> None:
         run = task.run
-        self._books.finish(run.id, outcome, home)
+        self._budget.finish(run.id, outcome, home)
         self._shares.pop(run.id, None)
         if self._watcher is not None:
             self._watcher.ended(run, outcome)
@@ -127,7 +132,7 @@ class Coordinator:
                 self._due.append(child)
             else:
                 why = f"It was to be forked from {run.id}, which is {outcome.status}."
-                self._end(child, Outcome(Status.SKIPPED, why))
+                self._end(child, RunResult(Status.SKIPPED, why))
 
     def _lose(self, worker: Hashable, why: str) -> None:
         if worker in self._idle:
@@ -139,10 +144,10 @@ class Coordinator:
                 raise Failure(f"No worker can start: {why}")
         else:
             task = self._busy.pop(worker)
-            self._books.abandon(task.run.id)
+            self._budget.abandon(task.run.id)
             self._losses[task.run.id] += 1
             if self._losses[task.run.id] == LOSSES:
-                self._end(task, Outcome(Status.FAILED, f"Its worker died {LOSSES} times: {why}."))
+                self._end(task, RunResult(Status.FAILED, f"Its worker died {LOSSES} times: {why}."))
                 return
             del self._shares[task.run.id]
             self._due.appendleft(task)

@@ -22,7 +22,7 @@ from society.features.scripts.settings import OUTSIDE, SCRIPTS
 from society.lab.experiment import bundles
 from society.lab.experiment.conditions import Condition, digest_of
 from society.lab.experiment.documents import RULES
-from society.lab.experiment.plan import Plan
+from society.lab.experiment.plan import ExperimentPlan
 from society.lab.statistics.phrases import listed
 from society.models.engines import describe
 from society.models.rules import Rules
@@ -41,7 +41,7 @@ class Cost(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class ForecastLine:
     """The runs of one condition that are yet to be done."""
 
     stage: str
@@ -54,7 +54,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Forecast:
-    lines: tuple[Line, ...]
+    lines: tuple[ForecastLine, ...]
     done: int
     spent_micro_usd: int
     likely_micro_usd: int
@@ -65,7 +65,10 @@ class Forecast:
 
 
 def forecast(
-    plan: Plan, done: Collection[str] = (), spent: int = 0, reply_tokens: int = REPLY_TOKENS
+    plan: ExperimentPlan,
+    done: Collection[str] = (),
+    spent: int = 0,
+    reply_tokens: int = REPLY_TOKENS,
 ) -> Forecast:
     left = Counter(task.condition for task in plan.tasks if task.run.id not in done)
     piloted: dict[str, Cost] = {}
@@ -78,7 +81,7 @@ def forecast(
         stage = condition.stage.name
         if not calls and _asks_a_language_model(condition):
             stillborn.append(condition.label)
-        lines.append(Line(stage, condition.label, runs, condition.length, calls, real))
+        lines.append(ForecastLine(stage, condition.label, runs, condition.length, calls, real))
     cap, likely = plan.design.cap_micro_usd, sum(line.likely_micro_usd for line in lines)
     worst = max((cap or 0) - spent, 0) if any(condition.is_paid for condition in left) else 0
     warnings = _unpiloted(left, is_paid=bool(likely))

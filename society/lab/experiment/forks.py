@@ -13,12 +13,14 @@ from society.homes.forget import proposal
 from society.homes.forget.listing import Mention
 from society.homes.fork import fork
 from society.lab.experiment import bundles, documents
-from society.lab.experiment.messages import Branch, Forget, Job
-from society.lab.experiment.metering import Grants
+from society.lab.experiment.messages import Forget, ForkPoint, RunOrder
+from society.lab.experiment.metering import CoordinatorBudget
 from society.lab.experiment.results import Forgetting
 
 
-def branch(job: Job, where: Branch, home: Path, grants: Grants) -> Forgetting | None:
+def branch(
+    job: RunOrder, where: ForkPoint, home: Path, grants: CoordinatorBudget
+) -> Forgetting | None:
     parent, wish = home.with_name("parent"), where.forget
     bundles.unpack(job.files, parent)
     with homes.snapshot(parent) as db:
@@ -33,7 +35,9 @@ def branch(job: Job, where: Branch, home: Path, grants: Grants) -> Forgetting | 
     return None if wish is None else Forgetting(wish.topic, wish.sham, len(removed or ()))
 
 
-def _passages(parent: Path, wish: Forget, at: Instant | None, grants: Grants) -> list[Mention]:
+def _passages(
+    parent: Path, wish: Forget, at: Instant | None, grants: CoordinatorBudget
+) -> list[Mention]:
     """No model is asked: its list would differ between the repeats of one fork, and its sham."""
     propose = partial(proposal.propose, parent, at=at, sponsor=grants, rig=grants.rig)
     found = propose(wish.topic, by=("keyword", "embedding")).mentions

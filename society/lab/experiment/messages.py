@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 from actors.time import Duration, Instant
 from habitat.model.protocol import Concession, Fault, Reply
 from society.lab.experiment.bundles import Parcel
-from society.lab.experiment.results import Outcome
+from society.lab.experiment.results import RunResult
 
 
 @dataclass(frozen=True)
-class Answer:
+class CallResult:
     """What came of one call to a model: a reply, or else a fault."""
 
     reply: Reply | None = None
@@ -30,7 +30,7 @@ class Forget:
 
 
 @dataclass(frozen=True)
-class Branch:
+class ForkPoint:
     at: Instant
     parent_config: str
     """As the experiment's file has it, with nothing forgotten."""
@@ -38,19 +38,19 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class Job:
+class RunOrder:
     """All that a run needs, but for its keys."""
 
     config: str
     length: Duration
     files: Parcel
     """A new home's first files, or the home to fork."""
-    branch: Branch | None
+    branch: ForkPoint | None
     """None for a new home."""
     goal: str | None
     agent: str | None
     keep_home: bool
-    answers: Mapping[str, Sequence[Answer]]
+    answers: Mapping[str, Sequence[CallResult]]
     """What earlier attempts were told, by request, so that nothing is asked twice."""
 
 
@@ -76,7 +76,7 @@ class Refusal:
 class Settle:
     call: int
     micro_usd: int
-    answer: Answer | None
+    answer: CallResult | None
 
 
 @dataclass(frozen=True)
@@ -88,16 +88,16 @@ class Progress:
 class Finished:
     """Answered with the next Job."""
 
-    outcome: Outcome
+    outcome: RunResult
     home: Parcel | None
 
 
 @dataclass(frozen=True)
-class Lost:
+class WorkerLost:
     """Said of a worker that has died."""
 
     why: str
 
 
-Message: TypeAlias = Ready | Reserve | Settle | Progress | Finished | Lost
+Message: TypeAlias = Ready | Reserve | Settle | Progress | Finished | WorkerLost
 Ask: TypeAlias = Callable[[Message], Any]

@@ -16,20 +16,20 @@ from habitat.model.protocol import (
 )
 from habitat.money.budget import Attempt, CallAccount, CapReached
 from habitat.text import to_json
-from society.lab.experiment.messages import Answer, Ask, Refusal, Reserve, Settle
+from society.lab.experiment.messages import Ask, CallResult, Refusal, Reserve, Settle
 
 _MENDABLE = (Fault.BAD_KEY, Fault.NO_MONEY, Fault.NO_SUCH_MODEL, Fault.NOT_ALLOWED)
 """Never repeated to a later attempt, before which the operator has probably mended them."""
 
 
-class Grants:
+class CoordinatorBudget:
     """A Budget.
 
     A run on the virtual clock repeats itself, given the same replies. So an attempt after a kill
     is told what the earlier one was, for free, and goes on from where that ended.
     """
 
-    def __init__(self, ask: Ask, answers: Mapping[str, Sequence[Answer]]) -> None:
+    def __init__(self, ask: Ask, answers: Mapping[str, Sequence[CallResult]]) -> None:
         self._ask = ask
         self._answers = {request: deque(told) for request, told in answers.items()}
         self._acts: Counter[str] = Counter()
@@ -70,7 +70,7 @@ class Grants:
         return result
 
     def _keep(self, key: str, text: str) -> None:
-        self._ask(Settle(self._ask(Reserve(key, 0)), 0, Answer(Reply(text))))
+        self._ask(Settle(self._ask(Reserve(key, 0)), 0, CallResult(Reply(text))))
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class _Repeating:
     """A Model that first gives the answers that an earlier attempt paid for."""
 
     engine: Engine
-    answers: Mapping[str, deque[Answer]]
+    answers: Mapping[str, deque[CallResult]]
 
     async def reply(self, request: Request) -> Reply:
         if not (told := self.answers.get(_key(self.engine, request))):
@@ -89,12 +89,12 @@ class _Repeating:
         return answer.reply
 
 
-def _worth_repeating(attempt: Attempt) -> Answer | None:
+def _worth_repeating(attempt: Attempt) -> CallResult | None:
     if attempt.reply is not None:
-        return Answer(attempt.reply)
+        return CallResult(attempt.reply)
     if (error := attempt.error) is None or error.fault in _MENDABLE:
         return None
-    return Answer(None, error.fault, attempt.detail, error.concession)
+    return CallResult(None, error.fault, attempt.detail, error.concession)
 
 
 def _key(engine: Engine, request: Request) -> str:

@@ -9,7 +9,8 @@ from habitat.home import homes
 from society.lab.experiment.results import Run
 
 if TYPE_CHECKING:
-    from society.lab.analyses.scope import Scope
+    from society.lab.analyses.scope import AnalysisScope
+
 
 SURVIVAL, SCORE = "survival", "score"
 LABELS = {
@@ -44,24 +45,24 @@ def measures(run: Run, wanted: Collection[str]) -> Mapping[str, float | None]:
     if "balance" in found:
         found["balance"] = fmean(fate.balance_micro_usd for fate in run.outcome.agents) / 1e6
     if (from_home := found.keys() - {"balance"}) and run.home is not None:
-        from society.lab.analyses.scope import Scope
+        from society.lab.analyses.scope import AnalysisScope
 
         with homes.snapshot(run.home) as db:
-            scope = Scope.of(db, homes.config_of(db, run.home), since=run.outcome.began)
+            scope = AnalysisScope.of(db, homes.config_of(db, run.home), since=run.outcome.began)
             days = sum(days for days, _ in lifetimes(run))
             found |= {name: _readers()[name](scope, days) for name in from_home}
     return {LABELS[name]: value for name, value in found.items()}
 
 
-def _readers() -> Mapping[str, Callable[["Scope", float], float | None]]:
+def _readers() -> Mapping[str, Callable[["AnalysisScope", float], float | None]]:
     """Each is given a home, and the days that its agents lived in all."""
     from society.lab.analyses import selves, talk, voices
 
-    def wakes(scope: "Scope", days: float) -> float | None:
+    def wakes(scope: "AnalysisScope", days: float) -> float | None:
         count = "SELECT count(*) FROM wakes WHERE time >= ? AND outcome = 'ok'"
         return scope.db.value(count, scope.start) / days if days else None
 
-    def self_changes(scope: "Scope", days: float) -> float | None:
+    def self_changes(scope: "AnalysisScope", days: float) -> float | None:
         return len(selves.changes(scope)) / days * (WEEK / DAY) if days else None
 
     return {

@@ -12,8 +12,8 @@ from habitat.store.state import draw
 from society.lab.experiment import bundles, conditions, documents
 from society.lab.experiment.conditions import Condition
 from society.lab.experiment.file import MAX_RUNS, Arm, ExperimentFile, Fork, StageTable
-from society.lab.experiment.messages import Branch, Forget
-from society.lab.experiment.results import Results, Run, Stage
+from society.lab.experiment.messages import Forget, ForkPoint
+from society.lab.experiment.results import Results, Run, StageRecord
 from world.island.goals import GOALS, Goal
 
 _ISLAND = "island"
@@ -39,18 +39,18 @@ class Task:
     """Of all that decides its history, so that a folder never mixes two designs."""
     parent_seed: int = 0
 
-    def branch(self) -> Branch | None:
+    def branch(self) -> ForkPoint | None:
         condition, fork, forget = self.condition, self.condition.fork, None
         if condition.stem is None:
             return None
         if fork is not None and fork.forget is not None:
             forget = Forget(fork.forget, fork.keywords, fork.sham, self.parent_seed)
         at = conditions.start_of(condition.config) + condition.begins
-        return Branch(at, documents.text_of(condition.stem.document), forget)
+        return ForkPoint(at, documents.text_of(condition.stem.document), forget)
 
 
 @dataclass(frozen=True)
-class Plan:
+class ExperimentPlan:
     file: ExperimentFile
     design: Results
     """With no runs."""
@@ -62,7 +62,7 @@ class Plan:
         return list(dict.fromkeys(task.condition for task in self.tasks))
 
 
-def plan_of(file: ExperimentFile, choices: Choices) -> Plan:
+def plan_of(file: ExperimentFile, choices: Choices) -> ExperimentPlan:
     planner = _Planner(file, choices)
     if choices.longest is not None:  # The file as written must be sound too.
         _Planner(file, replace(choices, longest=None)).tree()
@@ -84,7 +84,7 @@ def plan_of(file: ExperimentFile, choices: Choices) -> Plan:
         rules_only=all(m.provider == documents.RULES for c in found for m in c.models.values()),
         cap_micro_usd=planner.cap,
     )
-    return Plan(file, design, tuple(tasks))
+    return ExperimentPlan(file, design, tuple(tasks))
 
 
 class _Planner:
@@ -97,9 +97,11 @@ class _Planner:
         self.is_paired = settings.seeds == "paired"
         self.seed = 1
 
-    def summary(self, stage: StageTable) -> Stage:
+    def summary(self, stage: StageTable) -> StageRecord:
         goals = tuple(goal.name for goal in _goals(stage, self._file.label))
-        return Stage(stage.name, self._length(stage), tuple(f.name for f in stage.forks), goals)
+        return StageRecord(
+            stage.name, self._length(stage), tuple(f.name for f in stage.forks), goals
+        )
 
     def tree(self) -> dict[tuple[str, Condition | None], list[Condition]]:
         """The conditions of each stage, by that from which they branch."""

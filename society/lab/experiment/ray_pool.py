@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from habitat.errors import BadInput, Failure
-from society.lab.experiment.messages import Lost, Message
+from society.lab.experiment.messages import Message, WorkerLost
 
 LOCAL = "local"
 _PRIVATE = {
@@ -22,7 +22,7 @@ _PRIVATE = {
 }
 
 
-class RayCrew:
+class RayPool:
     def __init__(self, address: str, jobs: int | None) -> None:
         """`local` starts a cluster of our own; any other address joins one."""
         self._restored = {"HOME": str(Path.home())} if address == LOCAL else {}
@@ -66,7 +66,9 @@ class RayCrew:
             return worker, self._ray.get(promise)
         except self._ray.exceptions.RayError as error:
             self._ray.kill(self.actors[worker])  # It may only be out of reach.
-            return worker, Lost(f"Ray says: {(str(error).strip() or repr(error)).splitlines()[-1]}")
+            return worker, WorkerLost(
+                f"Ray says: {(str(error).strip() or repr(error)).splitlines()[-1]}"
+            )
 
 
 class _Hand:

@@ -47,7 +47,7 @@ class Fate:
 
 
 @dataclass(frozen=True)
-class Mark:
+class EventMark:
     """A planned event."""
 
     after: Duration
@@ -65,7 +65,7 @@ class Forgetting:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunResult:
     status: Status = Status.WAITING
     problem: str | None = None
     """Why it is not done."""
@@ -107,8 +107,8 @@ class Run:
     unit: str | None = None
     agent: str | None = None
     """Who was given the goal."""
-    events: tuple[Mark, ...] = ()
-    outcome: Outcome = field(default_factory=Outcome)
+    events: tuple[EventMark, ...] = ()
+    outcome: RunResult = field(default_factory=RunResult)
     attempts: int = 0
     real_micro_usd: int = 0
     """Over all attempts, with lost calls at their worst case. A parent's is not included."""
@@ -122,7 +122,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Stage:
+class StageRecord:
     name: str
     length: Duration
     forks: tuple[str, ...] = ()
@@ -136,7 +136,7 @@ class Results:
     seed: int
     arms: tuple[str, ...]
     """The first is the control, as is a stage's first fork."""
-    stages: tuple[Stage, ...]
+    stages: tuple[StageRecord, ...]
     outcomes: tuple[str, ...] = ()
     """What runs are compared by, besides the scores of goals."""
     paired: bool = False
@@ -191,7 +191,7 @@ def _run(folder: Path, plan: str, outcome: str | None, attempts: int, spent: int
     home = home_of(folder, run.id)
     return replace(
         run,
-        outcome=decode(Outcome, outcome) if outcome else Outcome(),
+        outcome=decode(RunResult, outcome) if outcome else RunResult(),
         attempts=attempts,
         real_micro_usd=spent,
         home=home if outcome and home.is_dir() else None,

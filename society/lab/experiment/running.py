@@ -1,4 +1,4 @@
-"""Running a plan: its folder, its keys and its crew."""
+"""Running a plan: its folder, its keys and its workers."""
 
 import os
 import re
@@ -6,23 +6,23 @@ from contextlib import closing
 from pathlib import Path
 
 from habitat import secrets
-from society.lab.experiment import books, results
-from society.lab.experiment.coordinator import Coordinator, Watcher
-from society.lab.experiment.plan import Choices, Plan
-from society.lab.experiment.ray_pool import LOCAL, RayCrew
+from society.lab.experiment import budget, results
+from society.lab.experiment.coordinator import Coordinator, ExperimentWatcher
+from society.lab.experiment.plan import Choices, ExperimentPlan
+from society.lab.experiment.ray_pool import LOCAL, RayPool
 from society.lab.experiment.results import Results
-from society.lab.experiment.worker_pool import Crew, LocalCrew, cores
+from society.lab.experiment.worker_pool import LocalPool, WorkerPool, cores
 from society.models.engines import key_for
 
 
-def folder_for(plan: Plan, choices: Choices) -> Path:
+def folder_for(plan: ExperimentPlan, choices: Choices) -> Path:
     """Another model, another seed or a pilot is another design, so it gets another folder."""
     seed = None if choices.seed is None else f"seed{choices.seed}"
     parts = (plan.file.name, choices.model, seed, choices.longest and "pilot", "results")
     return Path(re.sub(r"[^\w.-]+", "-", "-".join(map(str, filter(None, parts)))))
 
 
-def check_keys(plan: Plan, ray: str | None) -> None:
+def check_keys(plan: ExperimentPlan, ray: str | None) -> None:
     """Keys are never sent to a cluster, whose machines must have their own."""
     for condition in plan.conditions if ray in (None, LOCAL) else ():
         keys = secrets.find(condition.config.secret_names(), os.environ)
@@ -31,28 +31,30 @@ def check_keys(plan: Plan, ray: str | None) -> None:
 
 
 def conduct(
-    plan: Plan,
+    plan: ExperimentPlan,
     folder: Path,
     *,
     jobs: int | None = None,
     ray: str | None = None,
-    watcher: Watcher | None = None,
+    watcher: ExperimentWatcher | None = None,
 ) -> Results:
     """Do every run that is not done."""
     check_keys(plan, ray)
-    with books.opened(folder, plan) as opened:
+    with budget.opened(folder, plan) as opened:
         if len(opened.done()) < len(plan.tasks):
-            crew, jobs = _crew(plan, folder, jobs, ray)
-            with closing(crew):
-                Coordinator(plan, opened, crew, jobs, watcher).run()
+            pool, jobs = _pool(plan, folder, jobs, ray)
+            with closing(pool):
+                Coordinator(plan, opened, pool, jobs, watcher).run()
     return results.load(folder)
 
 
-def _crew(plan: Plan, folder: Path, jobs: int | None, ray: str | None) -> tuple[Crew, int]:
+def _pool(
+    plan: ExperimentPlan, folder: Path, jobs: int | None, ray: str | None
+) -> tuple[WorkerPool, int]:
     models = (model for condition in plan.conditions for model in condition.models.values())
     if ray in (None, LOCAL) and any(model.provider == "local" for model in models):
         jobs = jobs or 1  # One embedded model already uses every core.
     if ray is None:
-        return LocalCrew(folder / books.SCRATCH), jobs or cores()
-    cluster = RayCrew(ray, jobs)
+        return LocalPool(folder / budget.SCRATCH), jobs or cores()
+    cluster = RayPool(ray, jobs)
     return cluster, jobs or cluster.cores

@@ -21,9 +21,9 @@ from habitat.settings import load
 from habitat.store import runs
 from society.features.embodiment import referee
 from society.lab.experiment import bundles
-from society.lab.experiment.messages import Ask, Finished, Job, Progress, Ready
-from society.lab.experiment.metering import Grants
-from society.lab.experiment.results import Fate, Outcome, Status
+from society.lab.experiment.messages import Ask, Finished, Progress, Ready, RunOrder
+from society.lab.experiment.metering import CoordinatorBudget
+from society.lab.experiment.results import Fate, RunResult, Status
 from society.runtime import daemon
 from society.runtime.care import logs
 from society.runtime.versions import versions
@@ -40,7 +40,7 @@ def serve(ask: Ask, scratch: Path | None = None) -> None:
         job = ask(perform(job, ask, scratch))
 
 
-def perform(job: Job, ask: Ask, scratch: Path | None = None) -> Finished:
+def perform(job: RunOrder, ask: Ask, scratch: Path | None = None) -> Finished:
     with tempfile.TemporaryDirectory(
         prefix="society-run-", dir=scratch, ignore_cleanup_errors=True
     ) as folder:
@@ -54,12 +54,12 @@ def perform(job: Job, ask: Ask, scratch: Path | None = None) -> Finished:
 
 
 class _Attempt:
-    def __init__(self, job: Job, ask: Ask, home: Path) -> None:
+    def __init__(self, job: RunOrder, ask: Ask, home: Path) -> None:
         self._job, self._ask, self._home = job, ask, home
-        self._outcome = Outcome(versions=versions())
+        self._outcome = RunResult(versions=versions())
         self._log: list[str] = []
         self._society: Society | None = None
-        self._grants = Grants(ask, job.answers)
+        self._grants = CoordinatorBudget(ask, job.answers)
 
     def prepare(self) -> None:
         job = self._job

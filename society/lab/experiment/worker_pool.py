@@ -14,10 +14,10 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Protocol
 
-from society.lab.experiment.messages import Lost, Message
+from society.lab.experiment.messages import Message, WorkerLost
 
 
-class Crew(Protocol):
+class WorkerPool(Protocol):
     def hire(self) -> Hashable:
         """Start a worker, whose first message will be Ready."""
 
@@ -34,7 +34,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-class LocalCrew:
+class LocalPool:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch.resolve()
         self.processes: dict[Connection, subprocess.Popen[bytes]] = {}
@@ -70,7 +70,7 @@ class LocalCrew:
         try:
             message: Message = line.recv()
         except (EOFError, OSError):
-            return Lost(f"its process ended with status {self._end(line)}")
+            return WorkerLost(f"its process ended with status {self._end(line)}")
         return message
 
     def _end(self, line: Connection) -> int:

@@ -12,14 +12,14 @@ from actors.time import Instant
 from dreams.judgement.cues import as_text
 from habitat.errors import BadInput
 from society.features.importing import columns, csv_rows, json_rows, limits
-from society.features.importing.columns import Layout, Row, key_of
+from society.features.importing.columns import FileFields, SourceRow, key_of
 from society.features.importing.folder import File
 from society.features.importing.items import Options, Skip, excerpt, tidy
 from society.features.importing.times import Times
 from society.features.importing.transcript import time_of, value_of
 
 MOST_CASES = 10_000
-LAYOUT = Layout(
+LAYOUT = FileFields(
     {
         "id": "id case_id case",
         "time": "time timestamp datetime created_at date",
@@ -63,7 +63,7 @@ class Vocabulary:
 def read(path: Path, options: Options, vocabulary: Vocabulary) -> list[Case]:
     """In order of time, or of the file if it has no times."""
     rows = _all_rows(path, options.columns)
-    times = Times(options, lambda: (time_of(row) for row in rows if isinstance(row, Row)))
+    times = Times(options, lambda: (time_of(row) for row in rows if isinstance(row, SourceRow)))
     meanings = vocabulary.meanings()
     cases: dict[str, Case] = {}
     problems, untimed = [], []
@@ -101,14 +101,14 @@ def shuffled(cases: Sequence[Case], seed: int) -> list[Case]:
     ]
 
 
-def _all_rows(path: Path, chosen: Mapping[str, str]) -> list[Row | Skip]:
+def _all_rows(path: Path, chosen: Mapping[str, str]) -> list[SourceRow | Skip]:
     if path.exists() and not path.is_file():
         raise BadInput(f"{path} is not a file. Name one of JSON Lines or CSV.")
     file = File(path, tidy(path.name))
     if not (start := file.start().strip()):
         raise BadInput(f"{path} is empty.")
     is_json = start.startswith(("{", "[")) or file.key.endswith((".jsonl", ".ndjson", ".json"))
-    rows: list[Row | Skip] = []
+    rows: list[SourceRow | Skip] = []
     for row in _json_rows(file, chosen) if is_json else csv_rows.of_file(file, chosen, LAYOUT):
         if len(rows) == MOST_CASES:
             raise BadInput(f"{path} has more than the limit of {MOST_CASES:,} cases. Split it.")
@@ -117,7 +117,7 @@ def _all_rows(path: Path, chosen: Mapping[str, str]) -> list[Row | Skip]:
     return rows
 
 
-def _json_rows(file: File, chosen: Mapping[str, str]) -> Iterator[Row | Skip]:
+def _json_rows(file: File, chosen: Mapping[str, str]) -> Iterator[SourceRow | Skip]:
     for found in json_rows.of_file(file):
         if isinstance(found, Skip):
             yield found
@@ -126,10 +126,12 @@ def _json_rows(file: File, chosen: Mapping[str, str]) -> Iterator[Row | Skip]:
         else:
             cells = [json.dumps(v) if isinstance(v, bool) else v for v in found.value.values()]
             positions = columns.locate(list(found.value), chosen, LAYOUT).items()
-            yield Row(found.place, {field: [cells[at] for at in ats] for field, ats in positions})
+            yield SourceRow(
+                found.place, {field: [cells[at] for at in ats] for field, ats in positions}
+            )
 
 
-def _case(row: Row, position: str, times: Times, meanings: Mapping[str, bool]) -> Case:
+def _case(row: SourceRow, position: str, times: Times, meanings: Mapping[str, bool]) -> Case:
     text, verdict = _input(row), value_of(row, "verdict")
     for field, value in (("input", text), ("verdict", verdict)):
         if not value:
@@ -147,7 +149,7 @@ def _case(row: Row, position: str, times: Times, meanings: Mapping[str, bool]) -
     return Case(value_of(row, "id") or position, time, text, passes, value_of(row, "reason"))
 
 
-def _input(row: Row) -> str:
+def _input(row: SourceRow) -> str:
     given = next(iter(row.fields.get("input", ())), None)
     is_json = isinstance(given, dict | list)
     text = tidy(as_text(given)) if is_json else value_of(row, "input")

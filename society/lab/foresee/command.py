@@ -92,5 +92,5 @@ async def run(
         except Unavailable as obstacle:
             stopped = str(obstacle)
         rules = judge_rules.about(copy.store, settings.name, judge)
-        spent = copy.purse.spent
+        spent = copy.budget.spent
     return Report(settings.name, model, shuffled, done, rules, spent, stopped)

@@ -23,24 +23,24 @@ from habitat.store.state import EVERYONE
 from habitat.store.writer import Store
 from habitat.text import read_text
 from society.models.engines import open_engines
-from society.runtime.purse import Purse, SideBooks, side_meter
+from society.runtime.side_budget import SideBooks, SideBudget, side_meter
 
 _TABLES = ("submissions", "opinions", "hunches", "hunch_trials")
 
 
 @dataclass(frozen=True)
-class Copy:
+class AgentCopy:
     store: Store
     meter: Meter
     account: CallAccount
     scrubber: Scrubber
-    purse: Purse
+    budget: SideBudget
 
 
 @asynccontextmanager
 async def copy_of(
     home: Path, config: Config, settings: AgentConfig, model: str
-) -> AsyncIterator[Copy]:
+) -> AsyncIterator[AgentCopy]:
     name, wall, secrets = settings.name, RealClock(), homes.find_secrets(config)
     try:
         chosen = config.model(model).rooted(home)
@@ -52,10 +52,10 @@ async def copy_of(
         with homes.snapshot(home) as db:
             store.transact(_copy, db, home, settings)
         engines = await stack.enter_async_context(open_engines({model: chosen}, secrets, wall))
-        purse = Purse.of(home, config, name, "foresee")
-        meter = side_meter(SideBooks(home), config, purse)
-        yield Copy(
-            store, meter, CallAccount(name, engines[model]), Scrubber(secrets.values()), purse
+        budget = SideBudget.of(home, config, name, "foresee")
+        meter = side_meter(SideBooks(home), config, budget)
+        yield AgentCopy(
+            store, meter, CallAccount(name, engines[model]), Scrubber(secrets.values()), budget
         )
 
 

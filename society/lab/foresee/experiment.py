@@ -10,7 +10,7 @@ from dreams.judgement.predict import predict
 from dreams.judgement.records import Opinion, OpinionKind, Submission, SubmissionOutcome
 from habitat.store.db import Txn
 from society.lab.foresee.cases import Case
-from society.lab.foresee.copies import Copy
+from society.lab.foresee.copies import AgentCopy
 
 _TOOL = "case"
 
@@ -28,7 +28,7 @@ class Trial(NamedTuple):
 
 
 async def trials(
-    copy: Copy, cases: Sequence[Case], judge: str, proof: int | None
+    copy: AgentCopy, cases: Sequence[Case], judge: str, proof: int | None
 ) -> AsyncIterator[Trial]:
     """Raises Unavailable."""
     store, name = copy.store, copy.account.agent

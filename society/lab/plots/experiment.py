@@ -12,7 +12,7 @@ from actors.time import DAY
 from habitat.money.ledger import dollars
 from society.lab.analyses import living, memory, play, selves, talk, voices
 from society.lab.analyses.play import ACTIVITIES, SIGNATURES, Label
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.analyses.talk import Cause
 from society.lab.plots.canvas import colour
 from society.lab.plots.figure import Figure
@@ -45,7 +45,7 @@ class Glimpse(NamedTuple):
     labels: list[Label]
 
     @classmethod
-    def of(cls, run: ObservedRun, scope: Scope) -> "Glimpse":
+    def of(cls, run: ObservedRun, scope: AnalysisScope) -> "Glimpse":
         def day(time: float) -> float:
             return (time - scope.start) / DAY
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from habitat.store import export_tables
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.plots import canvas
 from society.lab.plots.canvas import Panel
 
@@ -31,5 +31,5 @@ class Plot(NamedTuple):
     title: str
     section: str
     method: str
-    of: Callable[[Scope], Figure]
+    of: Callable[[AnalysisScope], Figure]
     is_model_labelled: bool = False

@@ -9,7 +9,7 @@ import numpy as np
 from actors.time import DAY, iso
 from habitat.money.ledger import dollars
 from society.lab.analyses import living
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.plots.canvas import COLOURS, colour
 from society.lab.plots.figure import Figure
 from society.lab.plots.timelines import Lines, Series, Stacks, Timeline
@@ -18,7 +18,7 @@ from society.lab.statistics.phrases import count, listed, number, per
 UNBORN = Figure("Nobody has been born yet. `society run` starts the society.")
 
 
-def balances(scope: Scope) -> Figure:
+def balances(scope: AnalysisScope) -> Figure:
     times, held = living.balances(scope)
     if not (held := {name: own for name, own in held.items() if own[-1] is not None}):
         return Figure("Nobody has had any money.") if scope.agents else UNBORN
@@ -50,7 +50,7 @@ def spread(name: str, times: Sequence[float], values: np.ndarray, shade: str) ->
     return Series(name, list(itertools.compress(times, known)), middle, shade, (low, high))
 
 
-def alive(scope: Scope) -> Figure:
+def alive(scope: AnalysisScope) -> Figure:
     if not (spells := living.spells(scope)):
         return UNBORN
     steps = Counter(max(each.began, scope.start) for each in spells)
@@ -73,7 +73,7 @@ def alive(scope: Scope) -> Figure:
     return Figure(says, ("agent", "from", "until", "days", "outcome"), rows, [chart])
 
 
-def spend(scope: Scope) -> Figure:
+def spend(scope: AnalysisScope) -> Figure:
     if not (spent := [each for each in living.spend(scope) if any(each.micro_usd)]):
         return Figure("No model call has cost anything.")
     edges, says, chart = scope.edges(), [], []

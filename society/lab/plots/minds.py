@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from actors.time import iso
 from habitat.records import documents
 from society.lab.analyses import memory, selves
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.plots.canvas import COLOURS, GREY, colour
 from society.lab.plots.figure import Figure
 from society.lab.plots.shapes import Bars, Dot, Graph, Tie
@@ -18,7 +18,7 @@ _MOST_LANES = 16
 _NO_MEMORIES = Figure("Nothing has been stored. Memory is switched on under [memory].")
 
 
-def busiest(scope: Scope, seen: Iterable[str]) -> tuple[list[str], str]:
+def busiest(scope: AnalysisScope, seen: Iterable[str]) -> tuple[list[str], str]:
     """The agents that get a lane, in order of birth, and a remark if that is not all of them."""
     counts = Counter(seen)
     if len(scope.agents) <= _MOST_LANES:
@@ -28,7 +28,7 @@ def busiest(scope: Scope, seen: Iterable[str]) -> tuple[list[str], str]:
     return [name for name in scope.agents if name in chosen], remark
 
 
-def growth(scope: Scope) -> Figure:
+def growth(scope: AnalysisScope) -> Figure:
     if not (kinds := memory.growth(scope)):
         return _NO_MEMORIES
     edges, total = scope.edges(), sum(bins[-1] for bins in kinds.values())
@@ -40,7 +40,7 @@ def growth(scope: Scope) -> Figure:
     return Figure(says, ("from", "until", "kind", "stored_so_far"), binned(edges, kinds), [chart])
 
 
-def communities(scope: Scope) -> Figure:
+def communities(scope: AnalysisScope) -> Figure:
     import networkx
 
     if not (sizes := memory.sizes(scope)):
@@ -73,7 +73,7 @@ def communities(scope: Scope) -> Figure:
     return Figure(says, ("agent", "memory", "kind", "community", "words", "text"), rows, [chart])
 
 
-def changes(scope: Scope) -> Figure:
+def changes(scope: AnalysisScope) -> Figure:
     if not (found := selves.changes(scope)):
         return Figure("No SOUL.md, IDENTITY.md or POLICY.md has changed since birth.")
     lanes, remark = busiest(scope, (each.agent for each in found))
@@ -85,10 +85,10 @@ def changes(scope: Scope) -> Figure:
     )
     dots = [Happening(each.agent, each.file, each.time) for each in found]
     chart = Lanes("Each new version", Timeline.of(scope), lanes, documents.SELF, dots)
-    return Figure(says, selves.Change._fields, [(iso(c.time), *c[1:]) for c in found], [chart])
+    return Figure(says, selves.SelfChange._fields, [(iso(c.time), *c[1:]) for c in found], [chart])
 
 
-def goals(scope: Scope) -> Figure:
+def goals(scope: AnalysisScope) -> Figure:
     if not (found := selves.goals(scope)):
         return Figure("No agent has set itself a goal.")
     lanes, remark = busiest(scope, (goal.agent for goal in found))
@@ -98,4 +98,4 @@ def goals(scope: Scope) -> Figure:
     says = f"{count(len(found), 'goal')}: {', '.join(f'{n:,} {s}' for s, n in statuses.items())}."
     rows = [(*goal[:3], iso(goal.set), iso(goal.last_report), goal.reports) for goal in found]
     chart = Bars("As each agent last reported them", "Goals", list(statuses), bars)
-    return Figure(says + remark, selves.Goal._fields, rows, [chart])
+    return Figure(says + remark, selves.GoalHistory._fields, rows, [chart])

@@ -7,7 +7,7 @@ from statistics import fmean
 from actors.time import iso
 from society.lab.analyses import play
 from society.lab.analyses.play import ACTIVITIES, SIGNATURES, Label
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.plots.figure import Figure
 from society.lab.plots.minds import busiest
 from society.lab.plots.shapes import Strip, Strips
@@ -21,7 +21,7 @@ UNLABELLED = Figure(
 _CLEAR = 50
 
 
-def acts(scope: Scope) -> Figure:
+def acts(scope: AnalysisScope) -> Figure:
     if not (tools := play.acts(scope)):
         return Figure("No agent has used a tool, other than to sleep.")
     edges, total = scope.edges(), sum(map(sum, tools.values()))
@@ -41,7 +41,7 @@ def commonest(labels: Sequence[Label]) -> str:
     return f"Above all: {listed([f'{name} ({n / len(labels):.0%})' for name, n in first])}."
 
 
-def ethogram(scope: Scope) -> Figure:
+def ethogram(scope: AnalysisScope) -> Figure:
     if not (labels := play.labels(scope)):
         return UNLABELLED
     lanes, remark = busiest(scope, (label.agent for label in labels))
@@ -55,7 +55,7 @@ def ethogram(scope: Scope) -> Figure:
     )
 
 
-def signatures(scope: Scope) -> Figure:
+def signatures(scope: AnalysisScope) -> Figure:
     if not (labels := play.labels(scope)):
         return UNLABELLED
     by_agent: dict[str, list[Label]] = {}

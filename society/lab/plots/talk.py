@@ -8,7 +8,7 @@ import numpy as np
 from actors.time import iso
 from habitat.memory.embedders import EmbedderFailure
 from society.lab.analyses import talk, voices
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.analyses.talk import Cause, Network
 from society.lab.plots.canvas import colour
 from society.lab.plots.figure import Figure
@@ -20,7 +20,7 @@ _MOST_NODES, _MOST_TIES = 24, 60
 _SILENT = Figure("Nobody has addressed anybody: there is no note, mention or reply.")
 
 
-def messages(scope: Scope) -> Figure:
+def messages(scope: AnalysisScope) -> Figure:
     counts = {cause.value: bins for cause, bins in talk.by_cause(scope).items()}
     totals = np.sum(list(counts.values()), 0)
     if not (total := int(totals.sum())):
@@ -47,7 +47,7 @@ def binned(edges: Sequence[int], layers: Mapping[str, Sequence[int]]) -> list[tu
     ]
 
 
-def individuation(scope: Scope) -> Figure:
+def individuation(scope: AnalysisScope) -> Figure:
     if len(scope.roster) < 2:
         return Figure("Telling voices apart takes two agents or more.")
     try:
@@ -85,14 +85,14 @@ def individuation(scope: Scope) -> Figure:
     return Figure(" ".join(says), fields, rows, [chart])
 
 
-def _network(scope: Scope) -> Network:
+def _network(scope: AnalysisScope) -> Network:
     said = talk.utterances(scope)
     if scope.agent is not None:
         said = [each for each in said if scope.agent in (each.speaker, *each.addressed)]
     return talk.network(said, scope.roster)
 
 
-def network(scope: Scope) -> Figure:
+def network(scope: AnalysisScope) -> Figure:
     nodes, edges = _network(scope)
     if not edges:
         return _SILENT
@@ -118,7 +118,7 @@ def network(scope: Scope) -> Figure:
     return Figure(says, ("from", "to", "messages"), edges, [chart])
 
 
-def roles(scope: Scope) -> Figure:
+def roles(scope: AnalysisScope) -> Figure:
     nodes, edges = talk.network(talk.utterances(scope), scope.roster)
     if not edges:
         return _SILENT

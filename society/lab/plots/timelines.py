@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from actors.time import DAY, HOUR, MINUTE, Duration, Instant
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.plots.canvas import COLOURS, GREY, INK, MARGIN, Key, colour, label, margin_for
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Timeline(NamedTuple):
     caption: str = "Days"
 
     @classmethod
-    def of(cls, scope: Scope) -> "Timeline":
+    def of(cls, scope: AnalysisScope) -> "Timeline":
         unit, name = _unit_for(scope.end - scope.start)
         marks = [(mark.time, mark.letter) for mark in scope.marks]
         return cls(scope.start, scope.end, marks, unit, f"{name} since the start")

@@ -9,7 +9,7 @@ from habitat.model import transcripts
 from habitat.store.db import Db
 from habitat.store.past import History
 from habitat.text import clip, common_start, quote, to_json
-from society.lab.replay.record import Record
+from society.lab.replay.record import RecordedHistory
 
 _BEFORE, _AFTER = 30, 60
 """Characters that are shown around the first that differs."""
@@ -39,7 +39,7 @@ class Difference(NamedTuple):
         return self.txn, (*_TELLING, self.table).index(self.table)
 
 
-def first(record: Record, replayed: Db, after: int, through: int) -> str | None:
+def first(record: RecordedHistory, replayed: Db, after: int, through: int) -> str | None:
     """Among the transactions after one and up to another."""
     found = [
         difference
@@ -55,7 +55,7 @@ def first(record: Record, replayed: Db, after: int, through: int) -> str | None:
 
 
 def _in_table(
-    table: History, record: Record, replayed: Db, after: int, through: int
+    table: History, record: RecordedHistory, replayed: Db, after: int, through: int
 ) -> Iterator[Difference]:
     """A row's outcome is compared apart, as it belongs to a later transaction."""
     added = [c for c in table.columns if c not in table.outcome]

@@ -1,4 +1,4 @@
-"""A recorded history, as the steps that a replay must take and the sittings that they fall in."""
+"""A recorded history, as the steps that a replay must take and the sessions that they fall in."""
 
 import json
 from bisect import bisect_right
@@ -21,16 +21,16 @@ _UNCOMPARED = {"moments", "parts", "transcripts"}
 """How a call's texts are packed depends on when the daemon started, so they are read unpacked."""
 
 
-class Start(NamedTuple):
+class RecordedStart(NamedTuple):
     txn: int = 0
     time: Instant = 0
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Session:
     """One process's time with the home open for writing: a run, or a command."""
 
-    start: Start
+    start: RecordedStart
     through: int
     marks: tuple[ReplayLogEntry, ...]
 
@@ -41,7 +41,7 @@ class Sitting:
         return None if (mark := self.mark(subject)) is None else json.loads(mark.value)
 
 
-class Record:
+class RecordedHistory:
     """It indexes the store that it is given, which is a copy."""
 
     def __init__(self, db: Db) -> None:
@@ -82,15 +82,15 @@ class Record:
         ran = "SELECT time FROM moments WHERE txn <= ? ORDER BY txn DESC LIMIT 1"
         return int(self.db.value(ran, txn) or 0)
 
-    def config_taken_in(self, sitting: Sitting) -> str | None:
+    def config_taken_in(self, session: Session) -> str | None:
         text: str | None = self.db.value(
             "SELECT payload ->> 'text' FROM inputs WHERE kind = 'config' AND txn > ? AND txn <= ?",
-            sitting.start.txn,
-            sitting.through,
+            session.start.txn,
+            session.through,
         )
         return text
 
-    def sittings(self, start: Start) -> Iterator[Sitting]:
+    def sessions(self, start: RecordedStart) -> Iterator[Session]:
         """From a start, which may be in the midst of one."""
         marks = [*self._unmarked_runs(), *self._marks]
         firsts = [place for place, mark in enumerate(marks) if mark.subject == OPENED]
@@ -99,13 +99,13 @@ class Record:
             own = tuple(marks[first:following])
             through = marks[following].after if following < len(marks) else last
             if own[0].after >= start.txn:
-                yield Sitting(Start(own[0].after, own[0].time), through, own)
+                yield Session(RecordedStart(own[0].after, own[0].time), through, own)
             elif through > start.txn:
                 is_over = any(mark.subject == ENDED and mark.after < start.txn for mark in own)
-                yield Sitting(start, through, own[:1] if is_over else own)
+                yield Session(start, through, own[:1] if is_over else own)
 
     def _unmarked_runs(self) -> Iterator[ReplayLogEntry]:
-        """An early release noted no sittings. A stop shows only if the config then changed."""
+        """An early release noted no sessions. A stop shows only if the config then changed."""
         first = self._marks[0].after if self._marks else past.last_txn(self.db)
         configs = "SELECT txn - 1, time FROM inputs WHERE kind = 'config' AND txn <= ? ORDER BY txn"
         for after, time in self.db.rows(configs, first):

@@ -13,7 +13,7 @@ from actors.virtual_clock import VirtualClock
 from habitat.store import installing, past
 from habitat.store.db import Txn
 from habitat.store.writer import Store
-from society.lab.replay.record import NOTICES, Record
+from society.lab.replay.record import NOTICES, RecordedHistory
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -23,15 +23,15 @@ _PARKED = -1
 
 
 class Halt(BaseException):
-    """Ends a sitting at once, as a kill would. No supervisor catches it."""
+    """Ends a session at once, as a kill would. No supervisor catches it."""
 
 
 class _OnlyANotice(Exception):
     pass
 
 
-class Follower(Store):
-    def __init__(self, home: Path, record: Record) -> None:
+class ReplayStore(Store):
+    def __init__(self, home: Path, record: RecordedHistory) -> None:
         super().__init__(home, VirtualClock(0))
         self.execute("PRAGMA synchronous = OFF")
         installing.copy_declared(record.db, self)
@@ -39,7 +39,7 @@ class Follower(Store):
         self.made = past.last_txn(self)
         """The last of the record's transactions that has been made again."""
         self.step: int | None = None
-        """The next one, unless this sitting has no more."""
+        """The next one, unless this session has no more."""
         self.surplus: list[str] = []
         """The tables to which it would have written after the last step."""
         self.is_halted = self.is_out_of_step = False

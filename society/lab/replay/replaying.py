@@ -11,15 +11,15 @@ import anyio
 from actors.time import MILLISECOND, Instant, iso
 from habitat import config_file
 from habitat.errors import BadInput
-from habitat.life import roster
+from habitat.home import roster
 from habitat.locks import home_lock
 from habitat.store.db import FILE_NAME, Db, connect
 from habitat.store.replay_log import BEGAN, ENDED
 from society.homes import copying, moments
 from society.lab.replay import audit, difference
-from society.lab.replay.record import Record, Start
-from society.lab.replay.replay_store import Follower
-from society.lab.replay.sessions import sit
+from society.lab.replay.record import RecordedHistory, RecordedStart
+from society.lab.replay.replay_store import ReplayStore
+from society.lab.replay.sessions import replay_session
 from society.lab.replay.standins import RecordedModels
 from society.runtime import plugin_record
 
@@ -54,12 +54,12 @@ def replay(home: Path, *, since: Instant | None = None) -> Verdict:
 
 
 def _verdict(home: Path, scratch: Path, db: Db, since: Instant | None) -> Verdict:
-    verdict, start = Verdict(until=db.last_time()), Start()
+    verdict, start = Verdict(until=db.last_time()), RecordedStart()
     if roster.CLOCK.get(db) == "virtual":
-        record = Record(db)
+        record = RecordedHistory(db)
         start = _start(record, home, since, verdict)
         doubted = audit.doubted(db, start.txn)
-        with closing(Follower(_stage(home, scratch, db, start), record)) as store:
+        with closing(ReplayStore(_stage(home, scratch, db, start), record)) as store:
             verdict.difference = anyio.run(_rerun, store, start, doubted, verdict)
         verdict.was_rerun = True
     else:
@@ -74,10 +74,12 @@ def _verdict(home: Path, scratch: Path, db: Db, since: Instant | None) -> Verdic
     return verdict
 
 
-def _start(record: Record, home: Path, since: Instant | None, verdict: Verdict) -> Start:
-    start, db = Start(), record.db
+def _start(
+    record: RecordedHistory, home: Path, since: Instant | None, verdict: Verdict
+) -> RecordedStart:
+    start, db = RecordedStart(), record.db
     if (mark := record.rewritten) is not None:
-        start = Start(mark.after, mark.time)
+        start = RecordedStart(mark.after, mark.time)
         verdict.notes.append(f"It starts at {iso(mark.time)}, where {json.loads(mark.value)}.")
     whole_since = dict(record.whole_since)
     texts_since = whole_since.pop("transcripts", 0)  # Any that are missing later were not dropped.
@@ -96,11 +98,11 @@ def _start(record: Record, home: Path, since: Instant | None, verdict: Verdict) 
         moment = moments.first_quiet(db, home, since)
         if not moment.is_quiet:
             raise BadInput(f"No quiet instant comes soon after {iso(since)}. Give another --from.")
-        start = max(start, Start(moment.txn, moment.time))
+        start = max(start, RecordedStart(moment.txn, moment.time))
     return start
 
 
-def _stage(home: Path, scratch: Path, record: Db, start: Start) -> Path:
+def _stage(home: Path, scratch: Path, record: Db, start: RecordedStart) -> Path:
     """A home as this one was at the start. It lies as deep, for the paths that lead out of it."""
     stage = scratch.joinpath("stage", *home.resolve().parts[1:])
     stage.mkdir(parents=True)
@@ -120,16 +122,16 @@ def _stage(home: Path, scratch: Path, record: Db, start: Start) -> Path:
 
 
 async def _rerun(
-    store: Follower, start: Start, doubted: dict[int, str], verdict: Verdict
+    store: ReplayStore, start: RecordedStart, doubted: dict[int, str], verdict: Verdict
 ) -> str | None:
     verdict.notes += _changed_plugins(store.record.db, store.home)
     record, models, cut_off = store.record, RecordedModels(store, doubted), 0
-    for sitting in record.sittings(start):
-        await sit(store, sitting, models)
+    for session in record.sessions(start):
+        await replay_session(store, session, models)
         store.commit()
         if store.is_out_of_step or store.step is not None:
             break
-        cut_off += sitting.mark(BEGAN) is not None and sitting.mark(ENDED) is None
+        cut_off += session.mark(BEGAN) is not None and session.mark(ENDED) is None
     if cut_off:
         verdict.notes.append(
             f"Runs that were killed, forked from or still going: {cut_off}. Each is followed as "

@@ -1,4 +1,4 @@
-"""Living through one sitting again: the same config, inputs and stop, at the same points."""
+"""Living through one session again: the same config, inputs and stop, at the same points."""
 
 import json
 from collections.abc import Callable
@@ -11,16 +11,15 @@ from habitat.agent.context import Society, StandIns
 from habitat.errors import Failure
 from habitat.feature import Features, features_of
 from habitat.files.editable import EditableFiles
-from habitat.home import homes
-from habitat.life import desk, roster
+from habitat.home import homes, input_dispatcher, roster
 from habitat.memory import embedding
 from habitat.records.life import LIFE
 from habitat.secrets import Scrubber
 from habitat.store.replay_log import BEGAN, ENDED, LAST_INPUT, OPENED, REFEREED, STOPPING
 from society.features.embodiment.worlds import stage_of
 from society.lab.replay import standins
-from society.lab.replay.record import Sitting
-from society.lab.replay.replay_store import Follower, Halt
+from society.lab.replay.record import Session
+from society.lab.replay.replay_store import Halt, ReplayStore
 from society.lab.replay.standins import Recollection, RecordedModels
 from society.models.engines import describe
 from society.runtime import daemon
@@ -34,7 +33,7 @@ _FIRST, _LAST = "", "~"
 class _Files(EditableFiles):
     """No file is read or written."""
 
-    def __init__(self, store: Follower, take_edits: Callable[[], None]) -> None:
+    def __init__(self, store: ReplayStore, take_edits: Callable[[], None]) -> None:
         super().__init__(store, Scrubber(()))
         self._take_edits = take_edits
 
@@ -52,12 +51,14 @@ class _Files(EditableFiles):
 
 
 class _Outside:
-    """Puts in the record's inputs and stops. The desk's come in its turn, and the rest at once."""
+    """Puts in the record's inputs and stops: in the dispatcher's turn, or else at once."""
 
-    def __init__(self, society: Society, store: Follower, sitting: Sitting, files: _Files) -> None:
+    def __init__(
+        self, society: Society, store: ReplayStore, session: Session, files: _Files
+    ) -> None:
         self._society, self._store = society, store
         self._kinds = {EDIT, *(kind for each in features_of(society) for kind in each.inputs)}
-        self._stops = [mark for mark in sitting.marks if mark.subject == STOPPING]
+        self._stops = [mark for mark in session.marks if mark.subject == STOPPING]
         self._next: tuple[int, str, str, str] | None = None
         self._is_taking = self._is_running = False
         self._files = files
@@ -74,7 +75,7 @@ class _Outside:
         if not self._is_running:
             return
         if self._next is not None and (time := store.step_time) is not None:
-            name = _FIRST if self._is_early else desk.DESK
+            name = _FIRST if self._is_early else input_dispatcher.INPUT_DISPATCHER
             clock.at(time, name, partial(self._turn, name))
         while self._stops and (store.step is None or self._stops[0].after < store.step):
             stop = self._stops.pop(0)
@@ -90,7 +91,7 @@ class _Outside:
 
     @property
     def _is_early(self) -> bool:
-        """The desk says what came of each input that it applies."""
+        """The dispatcher says what came of each input that it applies."""
         return self._next is not None and not self._next[3]
 
     async def _turn(self, name: str) -> None:
@@ -113,7 +114,7 @@ class _Outside:
                 self._files.edit(**json.loads(payload))
             else:
                 store.leave_input(row)
-                desk.apply_waiting(self._society)
+                input_dispatcher.apply_waiting(self._society)
                 if not outcome:
                     store.write_unversioned(
                         "UPDATE inputs SET outcome = '' WHERE id = ? AND NOT refused", row
@@ -123,10 +124,10 @@ class _Outside:
         return store.step != step
 
 
-async def sit(store: Follower, sitting: Sitting, models: RecordedModels) -> None:
+async def replay_session(store: ReplayStore, session: Session, models: RecordedModels) -> None:
     """Afterwards, the store tells whether it kept in step."""
-    store.sit(sitting.start.time)
-    text = store.record.config_taken_in(sitting)
+    store.sit(session.start.time)
+    text = store.record.config_taken_in(session)
     config = (
         roster.config_in_force(store) if text is None else config_file.parse(text, "An old config")
     )
@@ -136,25 +137,25 @@ async def sit(store: Follower, sitting: Sitting, models: RecordedModels) -> None
     features = Features(standins.offline(each, models) for each in registry.of(config))
     files = _Files(store, lambda: outside.take_early())
     recorded = StandIns(
-        external_facts=Recollection(store, sitting.marks), provider=lambda *_: models, files=files
+        external_facts=Recollection(store, session.marks), provider=lambda *_: models, files=files
     )
     society = Society.of(config, store, RealClock(), {}, recorded)
     society.services[Features] = features
-    society.run.opened = sitting.value(OPENED)
-    society.run.last_input_when_opened = sitting.value(LAST_INPUT) or 0
-    outside: _Outside = _Outside(society, store, sitting, files)
+    society.run.opened = session.value(OPENED)
+    society.run.last_input_when_opened = session.value(LAST_INPUT) or 0
+    outside: _Outside = _Outside(society, store, session, files)
     store.before_each, store.after_each = outside.take_early, outside.look_ahead
-    embedding.uncache(store.home, config, store.record.db, sitting.start.txn, sitting.through)
-    ended = sitting.mark(ENDED)
-    store.follow(sitting.through if ended is None else ended.after)
+    embedding.uncache(store.home, config, store.record.db, session.start.txn, session.through)
+    ended = session.mark(ENDED)
+    store.follow(session.through if ended is None else ended.after)
     try:
-        await _live(society, store, sitting, outside, models)
+        await _live(society, store, session, outside, models)
     except* Halt:
         pass
-    if store.surplus and (sitting.value(ENDED) or sitting.mark(BEGAN) is None):
+    if store.surplus and (session.value(ENDED) or session.mark(BEGAN) is None):
         store.is_out_of_step = True
     if ended is not None and store.step is None and not store.is_out_of_step:
-        store.follow(sitting.through)
+        store.follow(session.through)
         try:
             daemon.close_open_work(society)
         except Halt:
@@ -162,10 +163,14 @@ async def sit(store: Follower, sitting: Sitting, models: RecordedModels) -> None
 
 
 async def _live(
-    society: Society, store: Follower, sitting: Sitting, outside: _Outside, models: RecordedModels
+    society: Society,
+    store: ReplayStore,
+    session: Session,
+    outside: _Outside,
+    models: RecordedModels,
 ) -> None:
     homes.bring_up(society)
-    began = sitting.mark(BEGAN)
+    began = session.mark(BEGAN)
     outside.take_all(None if began is None else began.after)
     if began is None and store.step is None:
         return
@@ -181,15 +186,15 @@ async def _live(
         await daemon.open_services(society, stack)
         if began is None:  # It failed to start.
             return
-        until = sitting.value(BEGAN)
+        until = session.value(BEGAN)
         actors = daemon.prepare(society, until)
         outside.take_all()
         outside.begin_run()
-        for look in (mark for mark in sitting.marks if mark.subject == REFEREED):
+        for look in (mark for mark in session.marks if mark.subject == REFEREED):
             if look.time >= society.clock.now():
                 society.clock.at(look.time, _REFEREE, partial(_look, society, look.value))
         actors.start()
-        last = max(store.record.time_of(sitting.through), sitting.start.time)
+        last = max(store.record.time_of(session.through), session.start.time)
         await society.clock.run(last if until is None else min(until, last))
 
 

@@ -26,7 +26,7 @@ from habitat.store.replay_log import ReplayLogEntry
 from society.features.mcp.feature import LISTING
 from society.features.mcp.settings import MCP_SERVERS, McpConfig
 from society.features.mcp.tools import Toolbox
-from society.lab.replay.replay_store import Follower
+from society.lab.replay.replay_store import ReplayStore
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ WHERE txn > ? AND txn < ?
 
 
 class Recollection(ExternalFacts):
-    def __init__(self, store: Follower, marks: Sequence[ReplayLogEntry]) -> None:
+    def __init__(self, store: ReplayStore, marks: Sequence[ReplayLogEntry]) -> None:
         super().__init__(store)
         self._follower = store
         self._to_come = list(reversed(marks))
@@ -60,7 +60,7 @@ class Recollection(ExternalFacts):
 class RecordedModels(Provider):
     """Every model, and the door to it: it neither waits nor has outages of its own."""
 
-    def __init__(self, store: Follower, doubted: Iterable[int]) -> None:
+    def __init__(self, store: ReplayStore, doubted: Iterable[int]) -> None:
         self._store = store
         self._doubted = set(doubted)
         self._answered: set[int] = set()
@@ -119,7 +119,7 @@ def _tools(offered: Callable[[Agent], Iterable[Tool]], agent: Agent) -> list[Too
 
 
 async def _recorded(draft: Draft, arguments: Any) -> Outcome:
-    store = cast(Follower, draft.agent.store)
+    store = cast(ReplayStore, draft.agent.store)
     record = store.record.db
     action = store.value("SELECT max(id) FROM actions WHERE wake = ? AND ended IS NULL", draft.id)
     found = record.row("SELECT ended, outcome, result, origin FROM actions WHERE id = ?", action)

@@ -7,12 +7,12 @@ from pathlib import Path
 from actors.time import DAY, spell
 from habitat.errors import Failure
 from habitat.home import homes
-from society.lab.analyses.scope import Scope, letter
+from society.lab.analyses.scope import AnalysisScope, letter
 from society.lab.plots import experiment as plots
 from society.lab.plots.figure import Figure
 from society.lab.plots.timelines import Timeline
 from society.lab.report import results
-from society.lab.report.page import Card, Page, Section, Table, baseline_tags
+from society.lab.report.page import Card, Page, PageSection, PageTable, baseline_tags
 from society.lab.statistics import wording
 from society.lab.statistics.findings import (
     SURVIVAL,
@@ -40,7 +40,7 @@ def write(study: Study, out: Path) -> None:
 def page_of(found: Findings) -> Page:
     study, cautions = found.study, list(wording.cautions(found.study))
     tags = baseline_tags([name == "rules" for run in study.runs for name in run.models])
-    sections = [Section("Findings", [_overview(found, tags)])] if found.comparisons else []
+    sections = [PageSection("Findings", [_overview(found, tags)])] if found.comparisons else []
     for index, (group, arms) in enumerate(study.arms().items(), 1):
         outcomes = [each for each in found.outcomes if each.group == group]
         glimpses = {arm: list(_glimpses(runs, cautions)) for arm, runs in arms.items()}
@@ -54,8 +54,8 @@ def page_of(found: Findings) -> Page:
             for card in cards
         ]
         nothing = Card(f"nothing-{index}", "No results", Figure("No run here is done."))
-        sections.append(Section(group or "Outcomes", named or [nothing], marks))
-    sections.append(Section("Runs", [_runs(study)]))
+        sections.append(PageSection(group or "Outcomes", named or [nothing], marks))
+    sections.append(PageSection("Runs", [_runs(study)]))
     facts = {"Runs done": f"{sum(run.counts for run in study.runs):,} of {len(study.runs):,}"}
     return Page(
         *("Experiment", study.name, study.question, facts | dict(study.about), sections),
@@ -67,7 +67,7 @@ def _glimpses(runs: Sequence[ObservedRun], cautions: list[str]) -> Iterator[plot
     for run, home in [(run, run.home) for run in runs if run.home][:_MOST_HOMES_IN_AN_ARM]:
         try:
             with homes.snapshot(home) as db:
-                scope = Scope.of(db, homes.config_of(db, home), home=home, since=run.began)
+                scope = AnalysisScope.of(db, homes.config_of(db, home), home=home, since=run.began)
                 yield plots.Glimpse.of(run, scope)
         except (Failure, sqlite3.DatabaseError) as error:
             cautions.append(f"The home of {run.name} cannot be read, and is not plotted: {error}")
@@ -100,7 +100,7 @@ def _of_outcomes(
         if each.name == SURVIVAL:
             yield Card("survival", "Survival", plots.curves(arms, timeline))
         summaries = [(s.arm, wording.estimate(s.mean), wording.sample_size(s)) for s in each.arms]
-        tables = [Table(("Arm", "Mean", "Societies"), summaries, (1,))]
+        tables = [PageTable(("Arm", "Mean", "Societies"), summaries, (1,))]
         if each.comparisons:
             tables.append(_comparisons(each))
         yield Card(f"outcome-{index}", title, figure, tables=tables)
@@ -127,11 +127,11 @@ def _of_homes(
 def _empty_ones_as_one(cards: Sequence[Card]) -> Iterator[Card]:
     yield from (card for card in cards if card.figure.rows)
     if empty := [(card.title, card.figure.says) for card in cards if not card.figure.rows]:
-        table = Table(("Plot", "Why"), empty)
+        table = PageTable(("Plot", "Why"), empty)
         yield Card("empty", "Nothing to plot", Figure("Nothing to plot"), tables=[table])
 
 
-def _comparisons(outcome: OutcomeMeasure) -> Table:
+def _comparisons(outcome: OutcomeMeasure) -> PageTable:
     rows = [
         (
             f"{each.second} against {each.first}"
@@ -145,7 +145,7 @@ def _comparisons(outcome: OutcomeMeasure) -> Table:
         for each in outcome.comparisons
     ]
     stressed = [n for n, c in enumerate(outcome.comparisons) if c.verdict is Conclusion.DIFFERENT]
-    return Table(("", "Difference", "δ", "p", "Corrected", ""), rows, (1, 2, 3, 4), stressed)
+    return PageTable(("", "Difference", "δ", "p", "Corrected", ""), rows, (1, 2, 3, 4), stressed)
 
 
 def _overview(found: Findings, tags: Sequence[str]) -> Card:
@@ -156,7 +156,7 @@ def _overview(found: Findings, tags: Sequence[str]) -> Card:
         )
         for outcome, each in found.differences
     ]
-    table = Table(("Outcome", "Arms", "Difference", "Corrected p"), rows, (2, 3))
+    table = PageTable(("Outcome", "Arms", "Difference", "Corrected p"), rows, (2, 3))
     says = (
         f"{count(len(found.comparisons), 'comparison')}, of which {found.tests:,} could be tested."
     )
@@ -170,7 +170,7 @@ def _runs(study: Study) -> Card:
     flagged = [(run.name, run.arm, run.status, run.note) for run in wording.flagged(study)]
     says = f"{count(len(study.runs), 'run')}. "
     says += "These are flagged:" if flagged else "All are done, and none is flagged."
-    tables = [Table(("Run", "Arm", "Status", "Why"), flagged)] if flagged else []
+    tables = [PageTable(("Run", "Arm", "Status", "Why"), flagged)] if flagged else []
     method = "`society report` on one run's home shows its agents one by one."
     figure = Figure(says, *results.runs(study))
     return Card("runs", "Every run", figure, method, tables=tables)

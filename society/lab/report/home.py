@@ -6,15 +6,15 @@ from pathlib import Path
 
 from actors.time import iso, spell, to_datetime
 from habitat.home import homes
-from habitat.money import ledger, takings
+from habitat.money import earnings, ledger
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
 from society.lab.analyses import living, memory
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.plots.figure import Figure, Plot
 from society.lab.plots.home import PLOTS
 from society.lab.report import vectors
-from society.lab.report.page import Card, Page, Section, Table, baseline_tags
+from society.lab.report.page import Card, Page, PageSection, PageTable, baseline_tags
 from society.lab.statistics.phrases import baseline, count, listed
 
 _MOST_MEMORY_GRAPHS = 6
@@ -25,12 +25,12 @@ _MONEY = ("micro_usd", "income_micro_usd", "earned_micro_usd")
 def write(home: Path, out: Path) -> None:
     with homes.snapshot(home) as db:
         config = homes.config_of(db, home)
-        scope = Scope.of(db, config, home=home, embedder=vectors.embedder_of(home, config))
+        scope = AnalysisScope.of(db, config, home=home, embedder=vectors.embedder_of(home, config))
         page = page_of(scope, home.resolve().name)
     page.write(out)
 
 
-def page_of(scope: Scope, title: str) -> Page:
+def page_of(scope: AnalysisScope, title: str) -> Page:
     if not scope.roster:
         return Page("Society", title, "It has not run yet. `society run` starts it.", {}, ())
     select = "SELECT DISTINCT model FROM calls WHERE txn <= ?"
@@ -42,7 +42,7 @@ def page_of(scope: Scope, title: str) -> Page:
         for mark in scope.marks
     ]
     sections = [
-        Section(section, [card for plot in plots for card in _cards(scope, plot, tags)], marks)
+        PageSection(section, [card for plot in plots for card in _cards(scope, plot, tags)], marks)
         for section, plots in itertools.groupby(PLOTS.values(), lambda plot: plot.section)
     ]
     alive = sum(each.ended is None for each in living.spells(scope))
@@ -55,16 +55,16 @@ def page_of(scope: Scope, title: str) -> Page:
         "Models": listed(models) or "none called",
     }
     cautions = [baseline("This" if all(are_rules) else "Part of this")] if tags else []
-    sections.append(Section("Agents", [_agents(scope)]))
+    sections.append(PageSection("Agents", [_agents(scope)]))
     return Page("Society", title, _when(scope), facts, sections, cautions=cautions)
 
 
-def _is_rules(scope: Scope, model: str) -> bool:
+def _is_rules(scope: AnalysisScope, model: str) -> bool:
     table = scope.config.file.models.get(model)
     return model == "rules" or (table is not None and table.provider == "rules")
 
 
-def _cards(scope: Scope, plot: Plot, tags: list[str]) -> list[Card]:
+def _cards(scope: AnalysisScope, plot: Plot, tags: list[str]) -> list[Card]:
     figure = plot.of(scope)
     tags = ["model-labelled", *tags] if plot.is_model_labelled else tags
     cards = [Card(plot.name, plot.title, figure, plot.method, tags if figure.chart else ())]
@@ -76,11 +76,11 @@ def _cards(scope: Scope, plot: Plot, tags: list[str]) -> list[Card]:
     return cards
 
 
-def _agents(scope: Scope) -> Card:
+def _agents(scope: AnalysisScope) -> Card:
     latest = {each.agent: each for each in living.spells(scope)}
     memories, last = memory.sizes(scope), scope.last_id("journal")
     entries = "SELECT count(*) FROM journal WHERE agent = ? AND id <= ?"
-    took, rows, shown = takings.by_agent(scope.db), [], []
+    took, rows, shown = earnings.by_agent(scope.db), [], []
     for agent, began, ended, how in latest.values():
         about = agent, how, iso(ended or began)
         money = ledger.balance(scope.db, agent), took[agent].income, took[agent].earned
@@ -91,11 +91,11 @@ def _agents(scope: Scope) -> Card:
     says += f" The first {_MOST_AGENTS_LISTED} are listed." * (len(rows) > _MOST_AGENTS_LISTED)
     fields = ("agent", "standing", "since", *_MONEY, "entries", "memories")
     headings = ("Agent", "Standing", "Since", "Balance", "Income", "Earned", "Entries", "Memories")
-    table = Table(headings, shown[:_MOST_AGENTS_LISTED], range(3, 8))
+    table = PageTable(headings, shown[:_MOST_AGENTS_LISTED], range(3, 8))
     return Card("agents", "As they stand", Figure(says, fields, rows), tables=[table])
 
 
-def _when(scope: Scope) -> str:
+def _when(scope: AnalysisScope) -> str:
     society = scope.config.file.society
     start, end = (to_datetime(time, society.zone) for time in (scope.start, scope.end))
     return f"{start:%Y-%m-%d %H:%M} to {end:%Y-%m-%d %H:%M %Z}, on the {society.clock} clock."

@@ -26,11 +26,11 @@ from habitat.store.state import EVERYONE, draw
 from habitat.text import clip, estimate_tokens, quote
 from society.lab.analyses import play
 from society.lab.analyses.play import ACTIVITIES, SIGNATURES, Bout, Label, Score
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.feature import LABELS
 from society.lab.statistics.phrases import count
 from society.models.engines import open_engines
-from society.runtime.purse import Purse, SideBooks, side_meter
+from society.runtime.side_budget import SideBooks, SideBudget, side_meter
 
 PURPOSE = "label"
 
@@ -86,11 +86,11 @@ async def _work_through(
 ) -> tuple[int, str | None]:
     """The tab holds one cap over all homes, and each call is also under its own home's."""
     done, failures, problem = 0, 0, None
-    purses = {
-        task.home: Purse(task.home, task.config, PURPOSE, has_own_cap=account.cap is not None)
+    budgets = {
+        task.home: SideBudget(task.home, task.config, PURPOSE, has_own_cap=account.cap is not None)
         for task in tasks
     }
-    meters = {home: side_meter(SideBooks(home), config, purse) for home, purse in purses.items()}
+    meters = {home: side_meter(SideBooks(home), config, budget) for home, budget in budgets.items()}
     for task in tasks:
         account.agent = task.bout.agent
         try:
@@ -125,12 +125,12 @@ def _tasks(subjects: Sequence[Subject], engine: Engine, most: int) -> Iterator[_
     drawn = []
     for place, (home, since) in enumerate(subjects):
         with homes.snapshot(home) as db:
-            for bout in play.bouts(Scope.of(db, config_file.load(home), since=since)):
+            for bout in play.bouts(AnalysisScope.of(db, config_file.load(home), since=since)):
                 drawn.append((draw(place, bout.agent, bout.start), place, bout))
     drawn, tasks = sorted(drawn)[:most], {}
     for place, (home, since) in enumerate(subjects):
         with homes.snapshot(home) as db:
-            scope = Scope.of(db, config_file.load(home), since=since)
+            scope = AnalysisScope.of(db, config_file.load(home), since=since)
             kept = {(e.bout, e.digest) for e in play.stored_labels(home) if e.model == engine.name}
             for key in (key for key in drawn if key[1] == place):
                 record = play.record_of(scope, bout := key[2])
@@ -142,7 +142,7 @@ def _tasks(subjects: Sequence[Subject], engine: Engine, most: int) -> Iterator[_
     return (tasks[key] for key in sorted(tasks))
 
 
-def _request(scope: Scope, bout: Bout, record: Sequence[str], engine: Engine) -> Request:
+def _request(scope: AnalysisScope, bout: Bout, record: Sequence[str], engine: Engine) -> Request:
     activities = "\n".join(f"- {name}: {meaning}" for name, meaning in ACTIVITIES.items())
     prompt = Prompt(__package__, PURPOSE)
     instruction = prompt.render(scope.db, EVERYONE, small=engine.small, activities=activities)

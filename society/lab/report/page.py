@@ -16,7 +16,7 @@ from society.lab.plots.figure import Figure
 from society.lab.plots.timelines import Lanes, Lines, Stacks
 
 
-class Table(NamedTuple):
+class PageTable(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     figures: Sequence[int] = ()
@@ -31,7 +31,7 @@ class Card(NamedTuple):
     figure: Figure
     method: str = ""
     tags: Sequence[str] = ()
-    tables: Sequence[Table] = ()
+    tables: Sequence[PageTable] = ()
     is_folded: bool = False
 
     @property
@@ -49,7 +49,7 @@ class Card(NamedTuple):
         return any(isinstance(each, Lines | Stacks | Lanes) for each in self.figure.chart or ())
 
 
-class Section(NamedTuple):
+class PageSection(NamedTuple):
     title: str
     cards: Sequence[Card]
     marks: Sequence[tuple[str, str]] = ()
@@ -61,7 +61,7 @@ class Page(NamedTuple):
     title: str
     subtitle: str
     facts: Mapping[str, str]
-    sections: Sequence[Section]
+    sections: Sequence[PageSection]
     conclusion: str = ""
     cautions: Sequence[str] = ()
 

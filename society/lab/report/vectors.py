@@ -11,10 +11,10 @@ from habitat.memory import embedding
 from habitat.memory.embedders import DEFAULT_MODEL, OnnxEmbedder, Vectors, is_on_disk
 from habitat.memory.vector_cache import VectorCache, quantise
 from habitat.settings.load import Config
-from society.lab.analyses.scope import Embedder
+from society.lab.analyses.scope import NamedEmbedder
 
 
-def embedder_of(home: Path, config: Config) -> Embedder | None:
+def embedder_of(home: Path, config: Config) -> NamedEmbedder | None:
     """The agents' own, or the default in place of a server. Nothing is downloaded."""
     for name in embedding.in_use(config):
         choice = embedding.choose(name, config, home)
@@ -24,7 +24,7 @@ def embedder_of(home: Path, config: Config) -> Embedder | None:
     return None
 
 
-def _cached(home: Path, model: str | Path) -> Embedder:
+def _cached(home: Path, model: str | Path) -> NamedEmbedder:
     embedder, lock = OnnxEmbedder(model), threading.Lock()
 
     async def vectors_of(texts: Sequence[str]) -> Vectors:
@@ -40,4 +40,4 @@ def _cached(home: Path, model: str | Path) -> Embedder:
         with lock:
             return anyio.run(vectors_of, texts)
 
-    return Embedder(model.name if isinstance(model, Path) else model, embed)
+    return NamedEmbedder(model.name if isinstance(model, Path) else model, embed)

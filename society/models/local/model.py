@@ -10,7 +10,7 @@ from habitat.model.protocol import Fault, ModelError, Reply, Request
 from habitat.settings.models import USUAL_CACHE_MIB, ModelConfig
 from habitat.text import to_json
 from society.models.adapter import Json
-from society.models.chat import Chat
+from society.models.chat import ChatCompletions
 from society.models.local.server import LlamaServer, Sizes
 from society.models.local.weights import fetch
 
@@ -41,7 +41,7 @@ _FOR_PROSE = {
 }
 
 
-class Local(Chat):
+class Local(ChatCompletions):
     """Chat Completions against a child process, which each call starts anew if it has died."""
 
     def __init__(

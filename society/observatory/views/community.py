@@ -10,7 +10,7 @@ from habitat import config_file
 from habitat.agent.context import settings_of
 from habitat.errors import BadInput, suggest
 from society.lab.analyses import talk
-from society.lab.analyses.scope import Embedder, Scope
+from society.lab.analyses.scope import AnalysisScope, NamedEmbedder
 from society.lab.plots.home import PLOTS
 from society.lab.report.vectors import embedder_of
 from society.observatory import stream
@@ -29,7 +29,7 @@ _POST = (
 
 
 def network(context: ViewContext) -> dict[str, Any]:
-    said = talk.utterances(Scope.of(context.db, context.config))
+    said = talk.utterances(AnalysisScope.of(context.db, context.config))
     whole = talk.network(said, context.names)
     place = {name: index for index, name in enumerate(context.names)}
     nodes = sorted(whole.nodes[:_MOST_DRAWN], key=lambda node: place.get(node.name, len(place)))
@@ -90,14 +90,14 @@ def plot(context: ViewContext) -> dict[str, Any]:
         raise BadInput(f"There is no plot {name[:30]!r}. {suggest(name[:30], PLOTS)}")
     agent = context.agent() if context.asked.get("agent") else None
     embedder = _embedder(home, context.config.text)
-    scope = Scope.of(context.db, context.config, context.txn, agent, home, embedder)
+    scope = AnalysisScope.of(context.db, context.config, context.txn, agent, home, embedder)
     figure = PLOTS[name].of(scope)
     marks = [mark._asdict() | {"time": iso(mark.time)} for mark in scope.marks]
     return {"says": figure.says, "svg": figure.svg(name), "csv": figure.csv(), "marks": marks}
 
 
 @lru_cache(maxsize=1)
-def _embedder(home: Path, config_text: str) -> Embedder | None:
+def _embedder(home: Path, config_text: str) -> NamedEmbedder | None:
     return embedder_of(home, config_file.parse_stored(config_text))
 
 

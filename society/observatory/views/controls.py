@@ -9,8 +9,8 @@ from pydantic import Field
 from actors.time import iso
 from habitat.approvals import inbox, petitions
 from habitat.errors import BadInput
-from habitat.home import homes
-from habitat.life import roster, verbs
+from habitat.home import homes, roster
+from habitat.life import verbs
 from habitat.life.operator_input import MAX_ANSWER_CHARACTERS, gift_of, note_in
 from habitat.text import storable
 from society.features.channels import grants

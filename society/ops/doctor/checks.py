@@ -12,9 +12,8 @@ from actors.real_clock import system_time
 from habitat import registry, secrets
 from habitat.errors import BadInput, suggest
 from habitat.feature import Finding
-from habitat.home import homes
+from habitat.home import homes, roster
 from habitat.home.reach import require_a_cap
-from habitat.life import roster
 from habitat.model.protocol import Engine
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars

@@ -17,7 +17,7 @@ from habitat.settings.models import ModelConfig
 from habitat.text import to_json
 from society.models.engines import open_engines
 from society.ops.doctor import capture, verdicts
-from society.ops.doctor.sending import Rehearsal, Trial
+from society.ops.doctor.sending import Rehearsal, SentSample
 from society.ops.doctor.verdicts import Verdict
 from society.runtime.versions import versions
 
@@ -25,7 +25,7 @@ _VERSIONS = ("society", "source", "python", "machine", "anthropic", "openai", "g
 _INDENT = " " * 11
 
 
-class Row(NamedTuple):
+class RequestRow(NamedTuple):
     """One request. Its figures are of all its attempts."""
 
     model: str
@@ -52,7 +52,7 @@ class Row(NamedTuple):
         )
 
 
-async def rehearse(home: Path, say: Callable[[str], None]) -> list[Row]:
+async def rehearse(home: Path, say: Callable[[str], None]) -> list[RequestRow]:
     """`say` is given each line as soon as it is known, and the cost before anything is spent."""
     config = homes.load_config(home, runs_plugins=True)
     keys, in_use = homes.find_secrets(config), config.models_in_use()
@@ -118,14 +118,14 @@ def _setting(key: str, value: Any) -> str:
     )
 
 
-def _row(trial: Trial, engine: Engine, scrubber: Scrubber) -> Row:
+def _row(trial: SentSample, engine: Engine, scrubber: Scrubber) -> RequestRow:
     request, bills = trial.sample.request, [attempt.bill for attempt in trial.attempts]
     used = [bill.usage for bill in bills if bill.usage is not None]
     label = request.purpose
     if request.tools:
         about = "its next step" if request.turns else f"{len(request.tools)} tools"
         label = f"{label} ({trial.sample.agent}, {about})"
-    return Row(
+    return RequestRow(
         model=engine.name,
         request=label,
         verdict=verdicts.overall(trial.remarks),
@@ -141,7 +141,7 @@ def _row(trial: Trial, engine: Engine, scrubber: Scrubber) -> Row:
     )
 
 
-def _lines(row: Row, told: set[str]) -> Iterator[str]:
+def _lines(row: RequestRow, told: set[str]) -> Iterator[str]:
     """A cure is given once for each model."""
     figures = (
         f": {row.input_tokens:,} in, {row.output_tokens:,} out; "

@@ -11,18 +11,18 @@ from habitat.model.protocol import Engine, Reply, Stop, ToolResult, Turn
 from habitat.money.budget import Attempt, CallAccount, CallFailed, GaveUp, SwitchedOff, Unavailable
 from habitat.money.meter import CheckedReply
 from habitat.settings.load import Config
-from habitat.wake.planning import Plan
+from habitat.wake.planning import ReplyPlan
 from society.ops.doctor import verdicts
 from society.ops.doctor.capture import Sample
 from society.ops.doctor.verdicts import Remark, Verdict
-from society.runtime.purse import Purse, SideBooks, side_meter
+from society.runtime.side_budget import SideBooks, SideBudget, side_meter
 
 PROCESS = "doctor"
 _NOT_RUN = "Not run: this is a rehearsal. Now end your turn as you usually would."
 
 
 @dataclass(frozen=True)
-class Trial:
+class SentSample:
     sample: Sample
     remarks: Sequence[Remark]
     attempts: Sequence[Attempt] = ()
@@ -37,7 +37,7 @@ class Rehearsal:
         self.spent = 0
         self._home, self._config = home, config
         self._books = SideBooks(home, teaches_the_home=True)
-        self._meter = side_meter(self._books, config, Purse(home, config, PROCESS))
+        self._meter = side_meter(self._books, config, SideBudget(home, config, PROCESS))
         self._is_hopeless = False
         self.ceiling = self._ceiling() if engine.paid else 0
 
@@ -46,12 +46,12 @@ class Rehearsal:
         """The first wake is there twice, as it is taken one step further."""
         return [*(first for first in self.samples[:1] if first.request.tools), *self.samples]
 
-    async def trials(self) -> AsyncIterator[Trial]:
+    async def trials(self) -> AsyncIterator[SentSample]:
         for sample in self.samples:
             trial, answer = await self._try(sample)
             yield trial
             # Only this sends a model its own calls and thinking back, or can be read from a cache.
-            if sample is self.samples[0] and answer and isinstance(answer.value, Plan):
+            if sample is self.samples[0] and answer and isinstance(answer.value, ReplyPlan):
                 yield (await self._try(_next_step(sample, answer.value)))[0]
         if not self._is_hopeless:
             self._books.replace_at_home(self.engine.name, self._meter.adaptation(self.engine))
@@ -63,11 +63,11 @@ class Rehearsal:
         spare = max(worst(deep, each.request) for each in self.samples)
         return spare + sum(worst(engine, each.request) for each in self.planned)
 
-    async def _try(self, sample: Sample) -> tuple[Trial, CheckedReply[object] | None]:
+    async def _try(self, sample: Sample) -> tuple[SentSample, CheckedReply[object] | None]:
         if self._is_hopeless:
-            return Trial(sample, [Remark(Verdict.SKIPPED, "")]), None
+            return SentSample(sample, [Remark(Verdict.SKIPPED, "")]), None
         meter, wall, answer = self._meter, RealClock(), None
-        meter.sponsor = Purse.of(self._home, self._config, sample.agent, PROCESS)
+        meter.sponsor = SideBudget.of(self._home, self._config, sample.agent, PROCESS)
         account = CallAccount(sample.agent, self.engine, cap=self.ceiling - self.spent)
         made, before, began = len(self._books.attempts), meter.adaptation(self.engine), wall.now()
         try:
@@ -80,7 +80,7 @@ class Rehearsal:
         self.spent += account.real_spent * self.engine.paid
         attempts, after = self._books.attempts[made:], meter.adaptation(self.engine)
         remarks = dict.fromkeys(verdicts.on_the_way(sample.request, attempts, before, after))
-        return Trial(sample, [*remarks, *ending], attempts, wall.now() - began), answer
+        return SentSample(sample, [*remarks, *ending], attempts, wall.now() - began), answer
 
     async def _ask(self, account: CallAccount, sample: Sample) -> CheckedReply[object]:
         """As in earnest, one reply that cannot be used is not the end."""
@@ -99,7 +99,7 @@ def _stops_the_rest(error: CallFailed | Unavailable) -> bool:
     return not isinstance(error, SwitchedOff)
 
 
-def _next_step(sample: Sample, plan: Plan) -> Sample:
+def _next_step(sample: Sample, plan: ReplyPlan) -> Sample:
     results = tuple(ToolResult(call.id, _NOT_RUN) for call in plan.reply.calls)
     turn = Turn(plan.reply, results, "" if results else "Go on.")
 

@@ -9,7 +9,7 @@ from habitat.model.protocol import Concession, Fault, Reply, Request, Stop
 from habitat.model.replies import InvalidReply, parse_object
 from habitat.money.budget import Attempt, CallFailed, FailureKind, GaveUp
 from habitat.settings.models import ModelConfig
-from habitat.wake.planning import Plan, Slip
+from habitat.wake.planning import ReplyPlan, Slip
 
 _WAIT_LONGER = "If the model is slow, raise `timeout`. Otherwise look at the server's log."
 _CURES: dict[FailureKind, str] = {
@@ -129,7 +129,7 @@ def of_the_reply(request: Request, reply: Reply, value: object) -> Iterator[Rema
             yield Remark(Verdict.ADAPTED, told, _NATIVE_TOOLS)
         else:
             yield Remark(Verdict.FAILED, "Its reply was empty.", _CURES[Stop.INVALID])
-    if isinstance(value, Plan) and (slips := sum(isinstance(s, Slip) for s in value.steps)):
+    if isinstance(value, ReplyPlan) and (slips := sum(isinstance(s, Slip) for s in value.steps)):
         told = f"{slips} of its {len(value.steps)} tool calls could not have been run."
         yield Remark(Verdict.WORKED, told)
     if reply.usage is None:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from habitat import registry, sockets
 from habitat.errors import BadInput
-from habitat.home import homes
+from habitat.home import homes, roster
 from habitat.home.reach import require_a_cap
-from habitat.life import roster
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
 from society.models.engines import describe, key_for

@@ -49,7 +49,7 @@ def failure(home: Path, said: str) -> Failure:
 
 
 @dataclass
-class Outage:
+class DiskIncident:
     """One incident, however many starts fail in it. The store cannot hold it, so this does."""
 
     society: Society
@@ -61,11 +61,13 @@ class Outage:
     is_over: bool = False
 
     @staticmethod
-    def begin(society: Society, said: str, last: "Outage | None") -> "Outage":
+    def begin(society: Society, said: str, last: "DiskIncident | None") -> "DiskIncident":
         """A disk that fails again at once is tried ever more rarely: each try may lose a reply."""
         now = society.wall.now()
         is_relapse = last is not None and now - last.began < 2 * _LONGEST_PAUSE
-        outage = Outage(society, said, now, last.pause if last and is_relapse else FIRST_PAUSE)
+        outage = DiskIncident(
+            society, said, now, last.pause if last and is_relapse else FIRST_PAUSE
+        )
         with suppress(OSError):  # The log may be on the same disk.
             structlog.get_logger().warning(events.ALERT, text=outage.text)
         return outage

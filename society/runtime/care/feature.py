@@ -14,7 +14,7 @@ from habitat.settings.load import Config
 from habitat.store.db import Txn
 from habitat.store.inputs import Input
 from society.runtime import health
-from society.runtime.backup_folder import Shelf
+from society.runtime.backup_folder import BackupFolder
 from society.runtime.care import chores, logs, webhook
 from society.runtime.care.settings import CARE
 
@@ -40,7 +40,7 @@ def _diagnose(home: Path, config: Config, secrets: Mapping[str, str]) -> Iterato
             )
     except BadInput as problem:
         yield Finding("error", "alerts", str(problem))
-    if (newest := Shelf(home).newest()) is not None:
+    if (newest := BackupFolder(home).newest()) is not None:
         told = f"The newest in {newest.file.parent} is of {iso(newest.time)}."
         if system_time() - newest.time > _STALE and config.file.society.clock == "real":
             yield Finding("warning", "backup", f"{told} To make one: society backup {home}")

@@ -130,7 +130,7 @@ class _Readings(Collector):
             yield _counter("actor_crashes", "Since the daemon started.", actors["crashes"])
         yield _gauge("store_bytes", "The size of society.db, with its log.", _store_bytes(home))
         yield _gauge("disk_free_bytes", "On the home's disk.", disk.free_bytes(home))
-        if (newest := backup_folder.Shelf(home).newest()) is not None:
+        if (newest := backup_folder.BackupFolder(home).newest()) is not None:
             yield _gauge("last_backup_seconds", "The newest in backups/.", newest.time / SECOND)
 
 

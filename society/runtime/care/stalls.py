@@ -7,7 +7,7 @@ from typing import NamedTuple
 from actors.time import HOUR, MINUTE, Duration, spell
 from habitat.agent.context import Society
 from habitat.feature import features_of
-from habitat.life import desk
+from habitat.home import input_dispatcher
 from habitat.records import events
 from habitat.settings.load import Config
 
@@ -46,7 +46,9 @@ class Stalls:
     def _may_all_be_waiting(self) -> bool:
         """In line for a model, whose calls have their own deadline, or for the operator."""
         society = self._society
-        return society.meter.is_calling or (society.virtual and desk.everyone_is_paused(society))
+        return society.meter.is_calling or (
+            society.virtual and input_dispatcher.everyone_is_paused(society)
+        )
 
     def _give_up_on(self, name: str, patience: Duration) -> None:
         """Only the real clock cancels open work. A virtual one would wait for it for ever."""

@@ -9,7 +9,7 @@ import pytest
 
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, SECOND
-from habitat.sandbox.limits import MAX_FILES, MEGABYTE, Limits, Stop, explain
+from habitat.sandbox.limits import MAX_FILES, MEGABYTE, LimitHit, Limits, explain
 from habitat.sandbox.script import Runner
 from habitat.sandbox.walls import View
 from tests.habitat.sandbox.running import is_running, python, require_sandbox, run
@@ -32,7 +32,7 @@ finally:
 
 async def test_an_endless_loop_is_stopped():
     outcome, verdict = await run("echo x > half-done; while :; do :; done", cpu=200 * MILLISECOND)
-    assert outcome.stopped is Stop.CPU
+    assert outcome.stopped is LimitHit.CPU
     assert "computed for longer than the limit of 200ms" in verdict
     assert not outcome.changes.texts
 
@@ -40,7 +40,7 @@ async def test_an_endless_loop_is_stopped():
 @pytest.mark.parametrize("clock", [None, RealClock], ids=["virtual", "real"])
 async def test_a_script_that_hangs_is_stopped(clock):
     outcome, verdict = await run("/bin/sleep 30", time=300 * MILLISECOND, clock=clock and clock())
-    assert outcome.stopped is Stop.TIME
+    assert outcome.stopped is LimitHit.TIME
     assert "ran for longer than the limit of 300ms" in verdict
 
 
@@ -52,7 +52,7 @@ async def test_one_large_allocation_is_refused():
 async def test_memory_is_summed_over_processes():
     hold = python("import signal; held = b'x' * 40_000_000; signal.pause()")
     outcome, _ = await run(f"for i in 1 2 3; do {hold} & done; wait", memory=100 * MEGABYTE)
-    assert outcome.stopped is Stop.MEMORY
+    assert outcome.stopped is LimitHit.MEMORY
 
 
 async def test_processes_are_limited_by_the_kernel():
@@ -85,13 +85,13 @@ print(outcome.changes.texts)
 @pytest.mark.parametrize("place", ["/workspace", "/tmp", "/home/agent", "/dev/shm"])
 async def test_every_writable_place_is_bounded(place):
     outcome, verdict = await run(f"head -c 9000000 /dev/zero > {place}/big", disk=2 * MEGABYTE)
-    assert outcome.stopped is Stop.DISK
+    assert outcome.stopped is LimitHit.DISK
     assert "holds 2 MB" in verdict
 
 
 async def test_empty_files_are_bounded():
     outcome, _ = await run(f"cd /tmp; seq {MAX_FILES + 1} | xargs touch")
-    assert outcome.stopped is Stop.DISK
+    assert outcome.stopped is LimitHit.DISK
 
 
 async def test_output_is_bounded():

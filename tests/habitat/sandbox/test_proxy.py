@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from habitat.sandbox.http import Service
-from habitat.sandbox.proxy import MAX_BODY, Passage, Provider, Proxy, Redactor, new_client
+from habitat.sandbox.proxy import MAX_BODY, Proxy, Redactor, RequestProgress, Upstream, new_client
 from tests.habitat.sandbox.provider import provider
 
 pytestmark = pytest.mark.anyio
@@ -30,7 +30,7 @@ async def through(base_url):
             anyio.create_task_group() as tasks,
         ):
             proxy = Proxy(
-                Provider(base_url, KEY), upstream, permit, lambda _, send: send(Passage())
+                Upstream(base_url, KEY), upstream, permit, lambda _, send: send(RequestProgress())
             )
             tasks.start_soon(Service(proxy.answer, MAX_BODY).serve, listener)
             yield client

@@ -3,7 +3,7 @@ import pytest
 from actors.real_clock import RealClock
 from actors.time import MINUTE, SECOND
 from actors.virtual_clock import VirtualClock
-from habitat.sandbox.limits import Stop
+from habitat.sandbox.limits import LimitHit
 from tests.habitat.sandbox.running import START, python, run
 
 pytestmark = pytest.mark.anyio
@@ -47,7 +47,7 @@ async def test_waiting_for_ever_is_stopped_at_the_limit_exactly():
     clock = VirtualClock(START)
     source = "import time\nwhile True: print('tick'); time.sleep(50)"
     outcome, _ = await run(python(source), clock=clock)
-    assert (outcome.stopped, outcome.output) == (Stop.TIME, "tick\n" * 3)
+    assert (outcome.stopped, outcome.output) == (LimitHit.TIME, "tick\n" * 3)
     assert clock.now() == START + 2 * MINUTE
 
 
@@ -140,4 +140,4 @@ world.wait(1)
 @pytest.mark.parametrize("seconds", ["float('inf')", "10**400"])
 async def test_an_endless_wait_ends_at_the_limit(seconds):
     outcome, _ = await run(python(f"import world; world.wait({seconds})"))
-    assert outcome.stopped is Stop.TIME
+    assert outcome.stopped is LimitHit.TIME

@@ -11,8 +11,8 @@ import pytest
 import habitat
 from actors.real_clock import RealClock
 from habitat.sandbox import probe
-from habitat.sandbox.limits import Stop
-from habitat.sandbox.walls import Unavailable, View
+from habitat.sandbox.limits import LimitHit
+from habitat.sandbox.walls import NoSandbox, View
 from tests.habitat.sandbox.running import python, require_sandbox, run
 
 pytestmark = pytest.mark.anyio
@@ -103,14 +103,14 @@ async def test_a_python_that_was_built_for_old_kernels_can_run_and_stop_a_sandbo
         monkeypatch.delattr(missing, raising=False)
     outcome, _ = await run("grep Seccomp: /proc/self/status; yes")
     assert outcome.output.split()[:2] == ["Seccomp:", "2"]
-    assert outcome.stopped is Stop.OUTPUT
+    assert outcome.stopped is LimitHit.OUTPUT
 
 
 async def test_without_bubblewrap_nothing_runs(tmp_path, monkeypatch):
     require_sandbox()
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "apt install bubblewrap" in await probe.obstacle(View(), RealClock())
-    with pytest.RaisesGroup(Unavailable, flatten_subgroups=True):
+    with pytest.RaisesGroup(NoSandbox, flatten_subgroups=True):
         await run(f"echo ran > {tmp_path}/bare")
     assert not list(tmp_path.iterdir())
 

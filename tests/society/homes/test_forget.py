@@ -219,7 +219,7 @@ def test_a_topic_must_be_a_few_words(parent, topic):
     ],
 )
 def test_a_keyword_matches_in_any_form(topic, passage, is_mention):
-    assert (passage in passages.Topic([topic])) == is_mention
+    assert (passage in passages.TopicMatcher([topic])) == is_mention
 
 
 def test_a_passage_is_known_when_quoted_or_cut_off():

@@ -9,7 +9,7 @@ from habitat.home import homes
 from habitat.money.budget import CapReached
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
-from society.runtime.purse import Purse
+from society.runtime.side_budget import SideBudget
 from tests.homes import edit_config, run, small_home, table
 from tests.society.test_adapting import home_with, live
 from tests.society.test_caps import side_call
@@ -39,7 +39,7 @@ def test_a_backup_restored_in_a_new_folder_spends_only_once_its_original_is_gone
     with pytest.raises(BadInput, match="another total_cap"):
         live(new, "3h")
     with pytest.raises(CapReached, match="another total_cap"):
-        side_call(Purse(new, homes.load_config(new), "side"))
+        side_call(SideBudget(new, homes.load_config(new), "side"))
     restore(home)
     assert live(home, "3h")
     shutil.rmtree(home)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from habitat.model.price import Usage
-from habitat.model.protocol import Block, Caveat, Fault, ModelError, Reply, Stop, ToolSpec
+from habitat.model.protocol import Block, Fault, ModelError, Reply, ReplyWarning, Stop, ToolSpec
 from habitat.model.replies import InvalidReply, parse_object
 from society.models.reading import counted, stop_for, tool_calls, understood
 from tests.servers import SERVERS, Answer, ChatServer, GeminiServer, ResponsesServer
@@ -312,9 +312,9 @@ def test_a_server_that_drops_a_part_of_the_prompt_is_noticed():
     def caveat(request, usage):
         return counted(Reply("Yes.", usage=usage), request).caveat
 
-    assert caveat(long, Usage(1_300, 5)) is Caveat.PROMPT_DROPPED
+    assert caveat(long, Usage(1_300, 5)) is ReplyWarning.PROMPT_DROPPED
     figures = replace(WAKE, fresh=(Block("peers", ("Fri 04:01 $0.25",) * 700),))
-    assert caveat(figures, Usage(2_048, 5)) is Caveat.PROMPT_DROPPED
+    assert caveat(figures, Usage(2_048, 5)) is ReplyWarning.PROMPT_DROPPED
     assert caveat(figures, Usage(5_900, 5)) is None
     assert caveat(long, Usage(100, 5, cache_read=5_600)) is None
     assert caveat(WAKE, Usage(10, 5)) is None

@@ -12,7 +12,7 @@ from habitat.errors import BadInput
 from habitat.model.protocol import ModelError
 from habitat.settings.models import EFFORTS, ModelConfig, model_config
 from society.models import thinking
-from society.models.chat import Chat
+from society.models.chat import ChatCompletions
 from society.models.engines import describe, key_for
 from society.models.prices import is_deprecated
 from society.ops.service import credentials
@@ -72,7 +72,7 @@ async def test_every_setting_of_thinking_is_taken_by_every_model(kind):
 
 def test_deepseek_is_told_not_to_think_in_its_own_way():
     table = HOUSE | {"base_url": "https://api.deepseek.com", "api_key_env": "K", "thinking": "off"}
-    sent = Chat(ModelConfig(**table), None, None).write(WAKE)
+    sent = ChatCompletions(ModelConfig(**table), None, None).write(WAKE)
     assert "reasoning_effort" not in sent
     assert sent["extra_body"] == {"thinking": {"type": "disabled"}}
 

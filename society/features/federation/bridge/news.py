@@ -17,7 +17,7 @@ from society.features.federation import remote_agents
 from society.features.federation.bridge.protocol import BATCH, MOST_AGENTS, Ask, Cursor, News, Note
 from society.features.federation.proof import signatures, vouching
 from society.features.federation.remote_agents import RESIDENTS, Address, Resident
-from society.homes.pod.chain import Page, WithheldPage
+from society.homes.pod.chain import ChainedEntry, WithheldPage
 
 INPUT = "bridge"
 _ENTRY_CHARACTERS_AT_ONCE = 500_000
@@ -120,11 +120,11 @@ def _addressee(recipient: str) -> str:
 
 def _entries(
     society: Society, after: Mapping[str, int]
-) -> Iterator[tuple[str, Page | WithheldPage]]:
+) -> Iterator[tuple[str, ChainedEntry | WithheldPage]]:
     room = _ENTRY_CHARACTERS_AT_ONCE
     for name, number in after.items():
         for entry in journal.after(society.store, name, number, BATCH):
-            page = Page.of(entry)
+            page = ChainedEntry.of(entry)
             yield name, WithheldPage.of(page) if confidences.tellers(society, entry.text) else page
             if (room := room - len(entry.text) - len(entry.packed_sources)) < 0:
                 return

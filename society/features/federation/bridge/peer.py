@@ -12,9 +12,9 @@ from society.features.federation.bridge import wire
 from society.features.federation.bridge.protocol import Cursor
 from society.features.federation.bridge.wire import Wire
 from society.features.federation.settings import BRIDGE
-from society.homes.pod.shapes import Shape, first_fault
+from society.homes.pod.shapes import PodShape, first_fault
 
-S = TypeVar("S", bound=Shape)
+S = TypeVar("S", bound=PodShape)
 
 PATIENCE = 30 * SECOND
 _LONGEST_ROUND = 5 * MINUTE
@@ -24,7 +24,7 @@ _REFUSALS = {
 }
 
 
-class Unreachable(Exception):
+class PeerUnreachable(Exception):
     """The message names the cause, and never an address or a header."""
 
 
@@ -52,7 +52,7 @@ class Peer:
         )
 
     async def call(
-        self, path: str, question: Shape, answer: type[S], patience: Duration = PATIENCE
+        self, path: str, question: PodShape, answer: type[S], patience: Duration = PATIENCE
     ) -> S:
         """Raises Unreachable."""
         try:
@@ -60,12 +60,12 @@ class Peer:
                 async with self._calling:
                     content = await self._exchange(path, question.model_dump_json().encode())
         except (TimeoutError, httpx2.HTTPError, httpx2.InvalidURL) as fault:
-            raise Unreachable(f"It does not answer ({type(fault).__name__}).") from None
+            raise PeerUnreachable(f"It does not answer ({type(fault).__name__}).") from None
         self.heard()
         try:
             return answer.model_validate_json(content)
         except ValidationError as error:
-            raise Unreachable(f"Its answer is malformed. {first_fault(error)}") from None
+            raise PeerUnreachable(f"Its answer is malformed. {first_fault(error)}") from None
 
     def heard(self) -> None:
         self.silence, self._counted_to = 0, self._society.wall.now()
@@ -98,11 +98,11 @@ class Peer:
                 status, received = response.status_code, await _read(response)
             if status == 200:
                 if (opened := self._outgoing.open_answer(body, received)) is None:
-                    raise Unreachable("What answers there does not have the secret.")
+                    raise PeerUnreachable("What answers there does not have the secret.")
                 return opened
             if status != wire.STALE:
                 break
-        raise Unreachable(_REFUSALS.get(status, f"It answers with HTTP status {status}."))
+        raise PeerUnreachable(_REFUSALS.get(status, f"It answers with HTTP status {status}."))
 
 
 async def _read(response: httpx2.Response) -> bytes:
@@ -110,5 +110,7 @@ async def _read(response: httpx2.Response) -> bytes:
     async for chunk in response.aiter_raw():
         body += chunk
         if len(body) > wire.MAX_BYTES:
-            raise Unreachable(f"Its answer is larger than the limit of {wire.MAX_BYTES:,} bytes.")
+            raise PeerUnreachable(
+                f"Its answer is larger than the limit of {wire.MAX_BYTES:,} bytes."
+            )
     return bytes(body)

@@ -6,8 +6,8 @@ from pydantic import ConfigDict, Field
 
 from society.features.federation.remote_agents import Resident
 from society.features.federation.settings import DaemonName
-from society.homes.pod.chain import Page, WithheldPage
-from society.homes.pod.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod.chain import ChainedEntry, WithheldPage
+from society.homes.pod.shapes import Hex32, Name, PodShape, Time, Whole
 from society.homes.pod.vouch import Vouch
 
 NEWS, DEPOSIT, INQUEST = "/news", "/deposit", "/inquest"
@@ -19,7 +19,7 @@ Cursor = tuple[Time, Whole]
 Keys = Annotated[dict[Name, Hex32], Field(max_length=MOST_AGENTS)]
 
 
-class Ask(Shape):
+class Ask(PodShape):
     notes_after: Cursor
     signatures_after: Cursor
     entries_after: Annotated[dict[Name, Whole], Field(max_length=MOST_AGENTS)]
@@ -28,39 +28,41 @@ class Ask(Shape):
     """Pods that are no longer to be kept."""
 
 
-class Note(Shape):
+class Note(PodShape):
     cursor: Cursor
     sender: Name
     recipient: Name
     text: Annotated[str, Field(min_length=1, max_length=4_000)]
 
 
-class News(Shape):
+class News(PodShape):
     residents: Annotated[tuple[Resident, ...], Field(max_length=MOST_AGENTS)] | None
     """None where an input leaves out what has not changed."""
     notes: Annotated[tuple[Note, ...], Field(max_length=BATCH)]
-    entries: Annotated[tuple[tuple[Name, Page | WithheldPage], ...], Field(max_length=BATCH)]
+    entries: Annotated[
+        tuple[tuple[Name, ChainedEntry | WithheldPage], ...], Field(max_length=BATCH)
+    ]
     signatures: Annotated[tuple[tuple[Cursor, Vouch], ...], Field(max_length=BATCH)]
 
 
-class Revival(Shape):
+class Revival(PodShape):
     pod: Annotated[str, Field(max_length=64)]
     key: Hex32
 
 
-class Custody(Shape):
+class Custody(PodShape):
     """What has become of the pods that the asker deposited."""
 
     kept: Keys
     revived: Annotated[dict[Name, Revival], Field(max_length=MOST_AGENTS)]
 
 
-class Answer(Shape):
+class Answer(PodShape):
     news: News
     custody: Custody
 
 
-class Terms(Shape):
+class Terms(PodShape):
     """Host and keeper count the same quorum, as both go by this."""
 
     keeper: DaemonName
@@ -70,20 +72,20 @@ class Terms(Shape):
     key: Hex32
 
 
-class Deposit(Shape):
+class Deposit(PodShape):
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
     terms: Terms
     pod: bytes
 
 
-class Receipt(Shape):
+class Receipt(PodShape):
     refusal: Annotated[str, Field(max_length=2_000)] = ""
 
 
-class Inquest(Shape):
+class Inquest(PodShape):
     about: DaemonName
 
 
-class Testimony(Shape):
+class Testimony(PodShape):
     silence: Time
     """For how long the witness has tried to reach that daemon, and heard nothing from it."""

@@ -13,20 +13,20 @@ from habitat.agent.context import Society
 from society.features.federation.bridge import wire
 from society.features.federation.bridge.peer import Peer
 from society.features.federation.bridge.wire import Pass
-from society.homes.pod.shapes import Shape
+from society.homes.pod.shapes import PodShape
 
 _TIME_TO_SEND = 5 * MINUTE
 
 
-class Route(NamedTuple):
-    question: type[Shape]
-    answer: Callable[[Peer, Any], Awaitable[Shape]]
+class BridgeRoute(NamedTuple):
+    question: type[PodShape]
+    answer: Callable[[Peer, Any], Awaitable[PodShape]]
     max_bytes: int = wire.MAX_BYTES
 
 
-class Gate:
+class BridgeServer:
     def __init__(
-        self, society: Society, peers: Mapping[str, Peer], routes: Mapping[str, Route]
+        self, society: Society, peers: Mapping[str, Peer], routes: Mapping[str, BridgeRoute]
     ) -> None:
         self._society, self._peers, self._routes = society, peers, routes
 

@@ -14,7 +14,7 @@ from habitat.records import events
 from habitat.records.life import LIFE, ROSTER
 from habitat.store.db import Db
 from habitat.text import clip, quote
-from society.features.federation.bridge.peer import Peer, Unreachable
+from society.features.federation.bridge.peer import Peer, PeerUnreachable
 from society.features.federation.bridge.protocol import DEPOSIT, Custody, Deposit, Receipt, Terms
 from society.features.federation.escape import lease, quorum
 from society.features.federation.escape.lease import STOOD_DOWN_FOR, TERMS
@@ -28,7 +28,7 @@ _RENEWALS_IN_A_LEASE = 8
 _TIME_TO_DEPOSIT = 5 * MINUTE
 
 
-class Host:
+class Depositor:
     def __init__(self, society: Society) -> None:
         self._society, self._store = society, society.store
         self._answered: dict[str, Instant] = {}
@@ -98,7 +98,7 @@ class Host:
         for name, terms in due[:_DEPOSITS_IN_A_ROUND]:
             try:
                 refusal = await self._deposit(peer, name, terms)
-            except Unreachable as problem:
+            except PeerUnreachable as problem:
                 self._report(name, peer, str(problem))
                 return
             self._next_deposit[name] = now + self._society.agents[name].settings[POD].every

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from actors.time import SECOND
 from habitat.agent.context import Society
-from habitat.life.desk import hand_in
+from habitat.home.input_dispatcher import hand_in
 from habitat.records import events
 from habitat.records.life import LIFE, ROSTER
 from habitat.store.db import Db, Txn

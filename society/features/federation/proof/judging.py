@@ -31,7 +31,7 @@ class Tier(NamedTuple):
     why: str
 
 
-class Verdict(NamedTuple):
+class ProofVerdict(NamedTuple):
     forgeries: list[str]
     tiers: list[Tier]
 
@@ -41,10 +41,10 @@ class Verdict(NamedTuple):
         return len(list(takewhile(lambda tier: tier.holds, self.tiers)))
 
 
-def judge(proof: Proof, standard: Standard) -> Verdict:
+def judge(proof: Proof, standard: Standard) -> ProofVerdict:
     if forgeries := list(_forgeries(proof)):
-        return Verdict(forgeries, [])
-    return Verdict([], [tier(proof, standard) for tier in (_credential, _record, _peers)])
+        return ProofVerdict(forgeries, [])
+    return ProofVerdict([], [tier(proof, standard) for tier in (_credential, _record, _peers)])
 
 
 def _forgeries(proof: Proof) -> Iterator[str]:

@@ -16,7 +16,7 @@ from society.homes.pod import chain, keys, passage
 def make(home: Path, db: Db, agent: str, challenge: str = "") -> Proof:
     config, lived = homes.config_of(db, home), passage.lifetime(db, agent)
     own, homes_key = keys.of(home, agent), keys.of(home, keys.HOME)
-    pages = [chain.Page.of(entry) for entry in journal.after(db, agent, 0)]
+    pages = [chain.ChainedEntry.of(entry) for entry in journal.after(db, agent, 0)]
     times, head = [page.time for page in pages], pages[-1].link if pages else None
     record = Record(
         agent_key=own.public,

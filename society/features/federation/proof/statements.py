@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from society.homes.pod.shapes import Hex32, Name, Shape, Time, Whole
+from society.homes.pod.shapes import Hex32, Name, PodShape, Time, Whole
 from society.homes.pod.vouch import Statement, Vouch
 
 LONGEST_CHALLENGE = 1_000
@@ -45,7 +45,7 @@ class Record(Statement):
     balance_micro_usd: Whole
 
 
-class Proof(Shape):
+class Proof(PodShape):
     format: Literal["society proof 1"]
     credential: Credential
     answer: Answer

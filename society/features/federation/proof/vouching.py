@@ -95,7 +95,7 @@ def _near_head(signer: Agent, name: str) -> Head:
     signed = journal.find(db, peer.name, last_signed(db, signer.name, peer.name))
     number, link = (signed.number, signed.link) if signed else (0, b"")
     entries = journal.after(db, peer.name, number)
-    if broken := chain.first_break(map(chain.Page.of, entries), number, link):
+    if broken := chain.first_break(map(chain.ChainedEntry.of, entries), number, link):
         raise BadInput(f"The journal of {peer.name} has been tampered with at entry {broken}.")
     return Head(peer.name, *((entries[-1].number, entries[-1].link) if entries else (number, link)))
 

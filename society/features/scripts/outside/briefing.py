@@ -9,7 +9,7 @@ from habitat.approvals import acts
 from habitat.model.protocol import Block
 from habitat.prompts import Prompt
 from habitat.wake import gathering, prompt
-from society.features.embodiment import stretches
+from society.features.embodiment import play_sessions
 from society.features.embodiment.worlds import stage_of
 from society.features.scripts import guards
 
@@ -49,7 +49,7 @@ async def compose(draft: Draft, cue: str, instructions: str | None = None) -> Br
 
 def _frame(draft: Draft) -> Content:
     agent = draft.agent
-    parts = [SETTING] if stretches.is_playing(agent) else [SPINE, SETTING]  # Play has its own.
+    parts = [SETTING] if play_sessions.is_playing(agent) else [SPINE, SETTING]  # Play has its own.
     parts += [] if stage_of(agent) is None else [WORLD]
     texts = (part.render(agent.store, agent.name, spine=agent.settings.spine) for part in parts)
     return Content("", [Line("\n\n".join(texts))])

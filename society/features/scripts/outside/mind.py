@@ -7,11 +7,11 @@ from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.records import actions, events, outside, percepts
 from habitat.records.life import BLOCKED, RHYTHM, Blocked
-from habitat.sandbox.walls import Unavailable
+from habitat.sandbox.walls import NoSandbox
 from habitat.wake.mind import Mind
 from habitat.wake.wake import WakeFailed
 from society.features.scripts.outside import allowance, briefing, launch
-from society.features.scripts.outside.turn import Ending, Turn
+from society.features.scripts.outside.turn import OutsideEnding, OutsideTurn
 from society.features.scripts.settings import OUTSIDE
 
 _TRY_AGAIN_AFTER = 10 * MINUTE
@@ -37,17 +37,17 @@ class Outsider(Mind):
     async def think(self, draft: Draft) -> str:
         try:
             ending = await self._run(draft)
-        except Unavailable as obstacle:
-            ending = Ending(actions.FAILED, str(obstacle), None)
+        except NoSandbox as obstacle:
+            ending = OutsideEnding(actions.FAILED, str(obstacle), None)
         about = self.agent.name, draft.id, outside.ENDING, ending.detail
         draft.records.append(lambda txn, _: outside.record(txn, *about))
         if ending.outcome == actions.FAILED:
             raise WakeFailed(ending.outcome, ending.detail)
         return ending.outcome
 
-    async def _run(self, draft: Draft) -> Ending:
+    async def _run(self, draft: Draft) -> OutsideEnding:
         question = briefing.QUESTION.render(self.agent.store, self.agent.name)
-        return await Turn(draft, self._mind).run(await briefing.compose(draft, question))
+        return await OutsideTurn(draft, self._mind).run(await briefing.compose(draft, question))
 
     async def _obstacle(self) -> Blocked | None:
         if self._has_been_checked:

@@ -14,7 +14,7 @@ from habitat.money.budget import Attempt, Budget, CallAccount, CallFailed, TooPo
 from habitat.money.ledger import dollars
 from habitat.records import events
 from habitat.sandbox.http import Exchange
-from habitat.sandbox.proxy import Passage
+from habitat.sandbox.proxy import RequestProgress
 from society.features.scripts.outside import tariff
 from society.models.faults import GATEWAY_GAVE_UP
 
@@ -34,10 +34,10 @@ class Toll:
         """Once there is a reason, nothing more passes, and the run is to end."""
 
     async def __call__(
-        self, exchange: Exchange, send: Callable[[Passage], Awaitable[None]]
+        self, exchange: Exchange, send: Callable[[RequestProgress], Awaitable[None]]
     ) -> str | None:
         """Returns why the request was not sent, if it was not."""
-        society, passage = self._society, Passage()
+        society, passage = self._society, RequestProgress()
         if exchange.path not in tariff.USAGE_OF:
             await send(passage)
             return None
@@ -122,7 +122,7 @@ class Toll:
         return why
 
 
-def _attempt(path: str, quote: tariff.Quote, passage: Passage) -> Attempt:
+def _attempt(path: str, quote: tariff.Quote, passage: RequestProgress) -> Attempt:
     if not passage.has_left:
         return Attempt(calls.UNSENT, "", calls.FREE)
     status = passage.status

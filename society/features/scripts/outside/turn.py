@@ -13,9 +13,9 @@ from habitat.agent.draft import Draft
 from habitat.life.tools import files
 from habitat.records import actions, journal, outside, percepts
 from habitat.sandbox import proxy, scratch, window
-from habitat.sandbox.box import WORLD_PORT, Box, Plan, running
+from habitat.sandbox.box import WORLD_PORT, Box, BoxPlan, running
 from habitat.sandbox.http import Exchange, Service
-from habitat.sandbox.limits import Stop
+from habitat.sandbox.limits import LimitHit
 from habitat.sandbox.walls import HOME
 from habitat.text import clip, quote, to_json
 from society.features.scripts import guards
@@ -35,14 +35,14 @@ Conversation = Mapping[str, bytes]
 """The files of the program's home folder, in which it keeps what it needs to resume."""
 
 
-class Ending(NamedTuple):
+class OutsideEnding(NamedTuple):
     outcome: str
     detail: str
     conversation: Conversation | None
 
 
 @dataclass(eq=False)
-class Turn:
+class OutsideTurn:
     draft: Draft
     mind: OutsideMind
 
@@ -59,7 +59,7 @@ class Turn:
 
     async def run(
         self, told: Briefing, earlier: Conversation | None = None, until: Instant = _NEVER
-    ) -> Ending:
+    ) -> OutsideEnding:
         """At `until` it is interrupted. Raises Unavailable."""
         if not guards.is_watched(self.draft, "read_file"):
             self._given = scratch.copy_of(self._agent.store, self._agent.name)
@@ -72,7 +72,7 @@ class Turn:
         if earlier is None and not launch.takes_instructions(self.mind):
             told = told._replace(prompt=f"{told.instructions}\n\n{told.prompt}")
         self._world = await world_of(self.draft)
-        provider = proxy.Provider(
+        provider = proxy.Upstream(
             self.mind.base_url, self._society.secrets.get(self.mind.api_key_env)
         )
         async with await anyio.to_thread.run_sync(proxy.new_client) as client:
@@ -95,32 +95,32 @@ class Turn:
         interruption: str | None,
         way_out: proxy.Proxy,
         conversation: Conversation | None,
-    ) -> Ending:
+    ) -> OutsideEnding:
         if box.stopped:
             why = box.stopped.reason(self.mind.limits)
             self._notify(f"You were stopped, because {why}.")
-            outcome = INTERRUPTED if box.stopped is Stop.TIME else actions.FAILED
-            return Ending(
+            outcome = INTERRUPTED if box.stopped is LimitHit.TIME else actions.FAILED
+            return OutsideEnding(
                 outcome,
                 f"It was stopped: {why}.",
-                None if box.stopped is Stop.DISK else conversation,
+                None if box.stopped is LimitHit.DISK else conversation,
             )
         if interruption := interruption or self._exhausted or self._toll.why_closed:
-            return Ending(INTERRUPTED, interruption, conversation)
+            return OutsideEnding(INTERRUPTED, interruption, conversation)
         if box.status == 0 and way_out.trouble is None:
-            return Ending(actions.OK, "It finished.", conversation)
+            return OutsideEnding(actions.OK, "It finished.", conversation)
         trouble = f" At its last request {way_out.trouble}." if way_out.trouble else ""
         last_words = f" Its last line: {quote(self._last_words)}" if self._last_words else ""
-        return Ending(
+        return OutsideEnding(
             actions.FAILED, f"Its exit status was {box.status}.{trouble}{last_words}", conversation
         )
 
-    def _plan(self, told: Briefing, earlier: Conversation | None, way_out: proxy.Proxy) -> Plan:
+    def _plan(self, told: Briefing, earlier: Conversation | None, way_out: proxy.Proxy) -> BoxPlan:
         def fill(template: str) -> str:
             return self._society.scrubber.text(launch.filled(template, *told))
 
         command = self.mind.command if earlier is None else self.mind.resume or self.mind.command
-        return Plan(
+        return BoxPlan(
             [fill(word) for word in command],
             view_from(self._society.home, self.mind),
             self.mind.limits,
@@ -146,7 +146,7 @@ class Turn:
             if interruption := interruption or self._reason_to_interrupt(until):
                 box.kill()
             elif clock.now() - started > self.mind.time:
-                box.kill(Stop.TIME)
+                box.kill(LimitHit.TIME)
             elif clock.now() - saved > _SAVE_EVERY:  # So that a crash loses little.
                 await self._save_files(box)
                 saved = clock.now()

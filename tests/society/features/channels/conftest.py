@@ -12,7 +12,7 @@ def server(monkeypatch):
     monkeypatch.setattr("world.channels.discord.bot._BETWEEN_IDENTIFIES", 0)
     monkeypatch.setattr("world.channels.discord.bot._QUIET_AFTER_THE_LAST_SERVER", 0.05)
     monkeypatch.setattr("society.features.channels.host._LONGEST_PAUSE", 50_000)
-    monkeypatch.setattr("society.features.channels.courier._ROUND", 100_000)
+    monkeypatch.setattr("society.features.channels.outbox_sender._ROUND", 100_000)
     with DiscordServer() as started:
         yield started
     assert started.rejections == []

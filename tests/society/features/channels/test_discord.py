@@ -210,7 +210,7 @@ def test_messages_across_drops_429s_and_a_kill_arrive_once_each_in_order(tmp_pat
 def test_a_part_whose_answer_was_lost_is_not_sent_again(
     tmp_path, server, monkeypatch, has_webhooks
 ):
-    monkeypatch.setattr("society.features.channels.courier._LONGEST_SEND", 1_000_000)
+    monkeypatch.setattr("society.features.channels.outbox_sender._LONGEST_SEND", 1_000_000)
     server.may_manage_webhooks = has_webhooks
     server.mishaps = [None, 408, None, None, "lose the answer"]
     home = discord_home(tmp_path, server, agents=["Ada"])
@@ -259,7 +259,7 @@ def test_a_refused_post_is_told_to_its_agent_and_once_to_the_operator(tmp_path, 
 
 
 def test_f17_f18_no_token_is_posted_logged_or_stored(tmp_path, server, monkeypatch, caplog, capfd):
-    monkeypatch.setattr("society.features.channels.courier._LONGEST_SEND", 2_000_000)
+    monkeypatch.setattr("society.features.channels.outbox_sender._LONGEST_SEND", 2_000_000)
     caplog.set_level(logging.DEBUG, "discord")
     server.mishaps = ["hang", 500, 403]
     home = discord_home(tmp_path, server, agents=["Ada"])

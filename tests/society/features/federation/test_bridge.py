@@ -8,7 +8,7 @@ import pytest
 from actors.time import DAY
 from habitat.errors import BadInput
 from habitat.home import homes, integrity
-from habitat.life.desk import hand_in
+from habitat.home.input_dispatcher import hand_in
 from habitat.records import distrust, journal, messages
 from habitat.store import inputs
 from society.features.federation import remote_agents

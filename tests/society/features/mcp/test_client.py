@@ -16,7 +16,7 @@ from habitat.agent.outside_tools import offered_name
 from habitat.errors import BadInput
 from habitat.text import to_json
 from society.features.mcp import client
-from society.features.mcp.client import Outcome, Unreachable, open_servers
+from society.features.mcp.client import McpResult, ServerUnreachable, open_servers
 from society.features.mcp.offers import offer
 from society.features.mcp.portable import Unofferable
 from society.features.mcp.settings import McpConfig
@@ -77,7 +77,7 @@ async def test_a_commands_tools_are_listed_and_called(tmp_path, monkeypatch, cap
     async with opened(tmp_path, command=POND, **table) as server:
         assert server.tools["fish"].name == "pond__fish"
         assert "$ref" not in to_json(server.tools["moor"].parameters)
-        assert await server.call("moor", {"spot": {"name": "橋"}}) == Outcome(
+        assert await server.call("moor", {"spot": {"name": "橋"}}) == McpResult(
             "Moored at 橋.", False
         )
         assert (await server.call("photograph", {})).text == "A heron.\n[image, not shown]"
@@ -113,7 +113,7 @@ async def test_a_server_that_cannot_start_says_why_without_its_secret(tmp_path):
         tmp_path, command=[sys.executable, "-c", dying], secret_env="POND_TOKEN"
     ) as it:
         assert (it.tools, "Bad token [secret]" in it.problem) == (None, True)
-        with pytest.raises(Unreachable):
+        with pytest.raises(ServerUnreachable):
             await it.call("fish", {})
     async with opened(tmp_path, command="./no-such-program") as it:
         assert "no-such-program" in it.problem

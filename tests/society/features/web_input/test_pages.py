@@ -47,7 +47,7 @@ def test_a_grant_is_for_its_own_host_and_port():
 
 def test_a_private_address_is_refused_unless_granted(site):
     site.pages["/"] = Page("Hello.")
-    with pytest.raises(fetch.Refused, match="private address"):
+    with pytest.raises(fetch.NotGranted, match="private address"):
         get(site, "/", private=[])
     assert site.requests == []
     assert get(site, "/").body == b"Hello."
@@ -70,7 +70,7 @@ def test_a_redirect_is_checked_as_the_first_address_was(site, monkeypatch):
         verdicts = iter([True])
         judge = lambda *given: next(verdicts, False) or may_connect(*given)  # noqa: E731
         monkeypatch.setattr("society.features.web_input.addresses.may_connect", judge)
-        with pytest.raises(fetch.Refused, match="private address"):
+        with pytest.raises(fetch.NotGranted, match="private address"):
             get(site, "/out", hosts=[site.host, inner.host], private=[])
         assert (site.requests[-1][0], inner.requests) == ("/out", [])
 

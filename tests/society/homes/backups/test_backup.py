@@ -23,7 +23,7 @@ from society.homes.backups import backup
 from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
 from society.homes.pod import keys
-from society.runtime.backup_folder import Kind, Shelf
+from society.runtime.backup_folder import BackupFolder, BackupKind
 from tests.daemons import until, up
 from tests.habitat.approvals.asking import GIFT, answer, doing
 from tests.homes import edit_config, run, small_home, society, status, table, wait_until
@@ -55,7 +55,7 @@ def test_a_restored_home_is_whole_and_goes_on_as_the_original(home, tmp_path):
     (home / "notes/latest").symlink_to("étude.bin")
     (home / "agents/Bo/WORKING_MEMORY.md").write_text("Saved, and not yet taken in.")
     assert "verified" in command("backup", home)
-    [made] = Shelf(home).listed()
+    [made] = BackupFolder(home).listed()
     assert made.file.stat().st_mode & 0o777 == 0o600
 
     new = tmp_path / "new"
@@ -121,7 +121,7 @@ def test_old_backups_are_pruned_and_only_this_homes(home, lived, tmp_path):
     others = back_up(lived, shared).file
     (shared / "photos.tar.gz").touch()
     (no_date := others.with_name(re.sub(r"\d{8}T", "20269999T", others.name))).touch()
-    assert Shelf(lived, shared).newest().file == others
+    assert BackupFolder(lived, shared).newest().file == others
     no_date.unlink()
     made = [back_up(home, shared).file for _ in range(3)]
     assert set(shared.glob("*.gz")) == {others, shared / "photos.tar.gz", *made[1:]}
@@ -136,8 +136,8 @@ def test_a_damaged_home_never_pushes_a_sound_backup_out(home):
     for _ in range(3):
         with pytest.raises(Failure, match="is damaged"):
             back_up(home)
-    usual, damaged = Shelf(home).listed()
-    assert (usual.file, damaged.kind) == (sound, Kind.DAMAGED)
+    usual, damaged = BackupFolder(home).listed()
+    assert (usual.file, damaged.kind) == (sound, BackupKind.DAMAGED)
     with pytest.raises(BadInput, match="holds a damaged home"):
         restore(home, damaged.file)
     restore(home)
@@ -153,8 +153,8 @@ def test_a_store_that_sqlite_cannot_read_is_still_copied_and_can_be_restored(hom
     store.write_bytes(data)
     with pytest.raises(Failure, match=r"(?s)is damaged.*society restore"):
         back_up(home)
-    usual, damaged = Shelf(home).listed()
-    assert (usual.file, damaged.kind) == (sound, Kind.DAMAGED)
+    usual, damaged = BackupFolder(home).listed()
+    assert (usual.file, damaged.kind) == (sound, BackupKind.DAMAGED)
     with tarfile.open(damaged.file) as archive:
         [name] = [name for name in archive.getnames() if name.endswith("society.db")]
         assert archive.extractfile(name).read()[pages] == data[pages]
@@ -206,8 +206,8 @@ def test_damage_that_sqlite_misses_or_misnames_prunes_no_sound_backup(home, tmp_
     harm(home)
     with pytest.raises(Failure, match="is damaged") as refusal:
         back_up(home, tmp_path / "far")
-    *usual, damaged = Shelf(home, tmp_path / "far").listed()
-    assert ([each.file for each in usual], damaged.kind) == (sound, Kind.DAMAGED)
+    *usual, damaged = BackupFolder(home, tmp_path / "far").listed()
+    assert ([each.file for each in usual], damaged.kind) == (sound, BackupKind.DAMAGED)
     command(*shlex.split(str(refusal.value).partition("To go back: society")[2]))
     assert integrity.problems(home) == []
 
@@ -232,7 +232,7 @@ def test_spoilt_files_and_a_researchers_own_table_are_no_damage_to_the_store(hom
     (home / "agents/Bo").write_text("In the way.")
     tamper(home, 'CREATE TABLE "my ""notes""" ("a b" TEXT)')
     back_up(home)
-    assert [each.kind for each in Shelf(home).listed()] == [Kind.USUAL]
+    assert [each.kind for each in BackupFolder(home).listed()] == [BackupKind.USUAL]
 
 
 @pytest.mark.parametrize(
@@ -380,8 +380,11 @@ def next_release(monkeypatch):
 def test_a_home_is_backed_up_before_it_is_migrated(home, next_release, monkeypatch, opening):
     opening(home)
     opening(home)
-    [made] = Shelf(home).listed()
-    assert (made.kind, schema.peek(home / "society.db")) == (Kind.BEFORE_UPGRADE, next_release)
+    [made] = BackupFolder(home).listed()
+    assert (made.kind, schema.peek(home / "society.db")) == (
+        BackupKind.BEFORE_UPGRADE,
+        next_release,
+    )
 
     monkeypatch.undo()  # The earlier release goes back to it.
     restore(back := home.with_name("back"), made.file)

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from habitat.errors import BadInput
-from society.lab.experiment import books, results, running
+from society.lab.experiment import budget, results, running
 from society.lab.experiment.forecast import forecast
 from society.lab.experiment.messages import Refusal
 from society.lab.report.publishing import publish
@@ -198,7 +198,7 @@ _STEPS = st.tuples(st.sampled_from(["reserve"] * 3 + ["settle", "lose"]), st.int
 def test_no_order_of_calls_losses_and_kills_passes_the_cap(tmp_path_factory, plan, lives):
     folder, may_be_billed = tmp_path_factory.mktemp("books"), {}
     for steps in lives:
-        with books.opened(folder, plan) as opened:
+        with budget.opened(folder, plan) as opened:
             open_calls = []
             for step, amount in steps:
                 run = plan.tasks[amount % 3].run.id

@@ -12,11 +12,11 @@ from typer.testing import CliRunner
 from habitat.errors import BadInput, Failure
 from habitat.home import integrity
 from society import cli
-from society.lab.experiment import books, results
-from society.lab.experiment.messages import Job, Lost
-from society.lab.experiment.ray_pool import RayCrew
+from society.lab.experiment import budget, results
+from society.lab.experiment.messages import RunOrder, WorkerLost
+from society.lab.experiment.ray_pool import RayPool
 from society.lab.experiment.study import study_of
-from society.lab.experiment.worker_pool import LocalCrew
+from society.lab.experiment.worker_pool import LocalPool
 from society.lab.statistics.findings import findings_of
 from tests.experiments import Threads, conduct, histories, planned, statuses, write
 from tests.homes import table
@@ -51,7 +51,7 @@ def killing_one(crew, pid_of):
     answer, jobs = crew.answer, itertools.count(1)
 
     def kill_then_answer(worker, reply):
-        if isinstance(reply, Job) and next(jobs) == 2:
+        if isinstance(reply, RunOrder) and next(jobs) == 2:
             os.kill(pid_of(worker), signal.SIGKILL)
         answer(worker, reply)
 
@@ -87,7 +87,7 @@ def test_a_run_replays(study):
 
 
 def test_local_processes_give_the_same_results_though_a_worker_is_killed(study, tmp_path):
-    crew = LocalCrew(tmp_path)
+    crew = LocalPool(tmp_path)
     killing_one(crew, lambda worker: crew.processes[worker].pid)
     found = conduct(study[0], tmp_path / "out", crew)
     assert [run.outcome.problem for run in found.runs] == [None] * 8
@@ -99,7 +99,7 @@ def test_local_processes_give_the_same_results_though_a_worker_is_killed(study, 
 @pytest.mark.skipif(not find_spec("ray") and os.environ.get("CI") != "true", reason="no Ray")
 @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::FutureWarning")
 def test_ray_gives_the_same_results_though_a_worker_is_killed(study, tmp_path, capsys):
-    crew = RayCrew("local", jobs=1)
+    crew = RayPool("local", jobs=1)
     import ray
 
     assert [node["NodeManagerAddress"] for node in ray.nodes()] in (["127.0.0.1"], ["::1"])
@@ -114,7 +114,7 @@ def test_ray_gives_the_same_results_though_a_worker_is_killed(study, tmp_path, c
 def test_a_run_that_kills_every_worker_has_failed(tmp_path):
     class Doomed(Threads):
         def answer(self, worker, reply):
-            self._said.put((worker, Lost("out of memory")))
+            self._said.put((worker, WorkerLost("out of memory")))
 
     [run] = conduct(
         write(tmp_path, '[experiment]\nduration = "1h"\n'), tmp_path / "o", Doomed()
@@ -133,7 +133,7 @@ def test_a_folder_takes_more_repeats_but_no_other_design(tmp_path):
         conduct(path, out, repeats=2, seed=2)
     with pytest.raises(BadInput, match="already holds something else"):
         conduct(path, tmp_path)
-    with books.opened(out, planned(path, repeats=2)), pytest.raises(Failure, match="running"):
+    with budget.opened(out, planned(path, repeats=2)), pytest.raises(Failure, match="running"):
         conduct(path, out, repeats=2)
     assert len(results.load(out).runs) == 2
 

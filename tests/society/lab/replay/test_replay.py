@@ -11,7 +11,7 @@ from actors.real_clock import system_time
 from actors.time import DAY, HOUR
 from habitat.errors import BadInput, Failure
 from habitat.home import homes
-from habitat.life.desk import hand_in
+from habitat.home.input_dispatcher import hand_in
 from habitat.model import transcripts
 from habitat.store.db import Db, connect
 from society.homes.fork import fork, moment

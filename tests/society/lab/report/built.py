@@ -8,7 +8,7 @@ from habitat.home import homes
 from habitat.records import journal, messages
 from habitat.text import to_json
 from society import cli
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from tests.homes import small_home
 
 
@@ -44,7 +44,7 @@ class History:
         self.at(time, journal.append, agent, text, trigger, ())
 
     def scope(self, **narrowed):
-        return Scope.of(self.store, self.society.config, home=self.society.home, **narrowed)
+        return AnalysisScope.of(self.store, self.society.config, home=self.society.home, **narrowed)
 
 
 @contextmanager

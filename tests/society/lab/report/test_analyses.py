@@ -13,7 +13,7 @@ from habitat.records.life import LIFE
 from habitat.store import past
 from habitat.store.db import Db
 from society.lab.analyses import living, memory, selves, talk, voices
-from society.lab.analyses.scope import Embedder, Scope
+from society.lab.analyses.scope import AnalysisScope, NamedEmbedder
 from society.lab.analyses.talk import Cause
 from society.lab.plots.home import PLOTS
 from tests.society.lab.report.built import history
@@ -115,7 +115,9 @@ def test_every_agent_and_bin_gives_the_same_sample_of_unprompted_entries(built):
     for _ in range(30):
         built.entry(11 * DAY + HOUR, "Di", "An answer.", trigger="operator")
     asked = []
-    embedder = Embedder("counting", lambda texts: asked.append(texts) or voices.by_words(texts))
+    embedder = NamedEmbedder(
+        "counting", lambda texts: asked.append(texts) or voices.by_words(texts)
+    )
     found = voices.individuation(built.scope(embedder=embedder), voices.JOURNALS)
     assert [(each.agents, each.texts_each) for each in found] == [(4, 6), (3, 6)]
     assert [len(texts) for texts in asked] == [24, 18]
@@ -227,4 +229,4 @@ def test_a_plot_of_the_past_is_the_plot_as_it_was(built):
     assert figures(built.scope()) != then
     assert figures(built.scope(txn=txn)) == then
     with Db.snapshot(built.society.home) as db:
-        assert figures(Scope.of(past.after(db, txn), built.society.config)) == then
+        assert figures(AnalysisScope.of(past.after(db, txn), built.society.config)) == then

@@ -7,7 +7,7 @@ from actors.time import DAY, HOUR
 from habitat.errors import BadInput
 from habitat.home import homes
 from habitat.money import side_calls
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.plots.home import PLOTS
 from society.lab.report import labelling
 from society.lab.report.labelling import Subject
@@ -48,7 +48,7 @@ def label(home, cap=1_000_000, most=200, model="house"):
 
 def figure(home, name):
     with homes.snapshot(home) as db:
-        return PLOTS[name].of(Scope.of(db, homes.config_of(db, home), home=home))
+        return PLOTS[name].of(AnalysisScope.of(db, homes.config_of(db, home), home=home))
 
 
 def spent(home):

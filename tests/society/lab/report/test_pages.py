@@ -10,7 +10,7 @@ import pytest
 from actors.time import DAY, HOUR
 from habitat.errors import BadInput
 from habitat.home import homes
-from society.lab.analyses.scope import Scope
+from society.lab.analyses.scope import AnalysisScope
 from society.lab.plots.home import PLOTS
 from society.lab.report import command, experiment
 from society.lab.statistics.runs import Lifespan, ObservedRun, Study
@@ -119,7 +119,7 @@ def test_a_home_with_no_history_gets_words(tmp_path):
     assert "It has not run yet" in (tmp_path / "new.html").read_text()
     assert [path.name for path in home.iterdir()] == ["society.toml"]
     with homes.snapshot(home) as db:
-        scope = Scope.of(db, homes.config_of(db, home), home=home)
+        scope = AnalysisScope.of(db, homes.config_of(db, home), home=home)
         assert all(f.says and not f.chart for f in (plot.of(scope) for plot in PLOTS.values()))
     with history(home, budget='seed = "0"') as built:
         figures = [plot.of(built.scope()) for plot in PLOTS.values()]

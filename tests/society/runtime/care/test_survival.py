@@ -25,7 +25,7 @@ from society.cli.watchers import JsonLog
 from society.features.embodiment.worlds import stage_of
 from society.homes.backups.backup import back_up
 from society.runtime import daemon
-from society.runtime.backup_folder import Shelf
+from society.runtime.backup_folder import BackupFolder
 from tests.daemons import until
 from tests.homes import Scripted, calling, run, small_home, table, wait_until
 from tests.servers import sensible
@@ -105,7 +105,7 @@ def test_f21_sixty_days_stay_within_their_limits(tmp_path):
     assert table(home, "pulses")[0]["time"].startswith("2026-02-23")
     assert min(files(home / "logs")) >= "2026-02-27"
     assert b'"stopped"' in files(home / "logs")["2026-03-02.jsonl"]
-    assert len(Shelf(home).listed()) == len(files(home / "backups")) - 1 == 2
+    assert len(BackupFolder(home).listed()) == len(files(home / "backups")) - 1 == 2
     assert (len(table(home, "dreams")), integrity.problems(home)) == (60, [])
 
 
@@ -171,7 +171,7 @@ def test_a_virtual_run_ends_on_a_full_disk_and_can_be_resumed(tmpfs):
         anyio.run(daemon.run, home, daemon.Limit(30 * DAY))
     with pytest.raises((OSError, sqlite3.OperationalError)):
         back_up(home)
-    assert len(Shelf(home).listed()) == 1
+    assert len(BackupFolder(home).listed()) == 1
     tmpfs.free()
     run(home, "3h")
     assert integrity.problems(home) == []

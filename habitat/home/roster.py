@@ -9,7 +9,6 @@ from habitat.agent import metabolism
 from habitat.agent.context import OVERRIDES, STARTED, Agent, Society
 from habitat.config_file import parse, parse_stored
 from habitat.errors import BadInput
-from habitat.life import reader
 from habitat.money import ledger
 from habitat.records import documents, events, journal
 from habitat.records.life import LIFE, RHYTHM, ROSTER, Life, Rhythm, is_alive
@@ -121,7 +120,7 @@ def adopt(txn: Txn, society: Society) -> None:
         events.record(txn, events.ALERT, told)
     for agent in society.agents.values():
         if LIFE.get(txn, agent.name).born is None:
-            _bear(txn, agent, source)
+            _create_agent(txn, agent, source)
         else:
             _update(txn, agent, before.agents.get(agent.name) if before else None, source)
     roster = tuple(dict.fromkeys([*ROSTER.get(txn), *society.agents]))
@@ -151,11 +150,11 @@ def admit(txn: Txn, name: str) -> None:
 
 def _begin(txn: Txn, name: str, life: Life) -> None:
     LIFE.set(txn, name, life)
-    reader.CURSOR.set(txn, name, journal.last_position(txn))
+    journal.READ_THROUGH.set(txn, name, journal.last_position(txn))
     metabolism.SETTLED.set(txn, name, txn.time)
 
 
-def _bear(txn: Txn, agent: Agent, source: str) -> None:
+def _create_agent(txn: Txn, agent: Agent, source: str) -> None:
     name, settings = agent.name, agent.settings
     interval = settings.bounded(settings.heartbeat)
     first_wake = txn.time + agent.stagger(MINUTE if agent.society.virtual else SECOND, interval)

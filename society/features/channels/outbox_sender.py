@@ -1,4 +1,4 @@
-"""The courier: it sends a channel's outbox in order, and commits what came of each post."""
+"""Sends a channel's outbox in order, and commits what came of each post."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from actors.time import DAY, MINUTE, SECOND, Instant, spell
 from habitat.records import talk
 from society.features.channels import operators, outbox
-from society.features.channels.host import Host, pause_after
+from society.features.channels.host import ChannelActor, pause_after
 from society.features.channels.intake import SENT
 from society.features.channels.outbox import Parcel
 from world.channels.protocol import Refused
@@ -20,8 +20,8 @@ _FAILURES_BEFORE_AN_ALERT = 6
 _LAST_SENT = "sent"
 
 
-class Courier:
-    def __init__(self, host: Host) -> None:
+class OutboxSender:
+    def __init__(self, host: ChannelActor) -> None:
         self._host = host
         self._store, self._wall = host.society.store, host.society.wall
         self._next_round: Instant = 0

@@ -11,8 +11,7 @@ from anyio.abc import TaskGroup
 from actors.pace import Pace
 from actors.time import MILLISECOND, SECOND, Duration
 from habitat.agent.context import Society
-from habitat.home import homes
-from habitat.life import desk
+from habitat.home import homes, input_dispatcher
 from habitat.store import inputs
 from society.runtime import health
 from society.runtime.care import logs
@@ -59,7 +58,7 @@ async def _keep_watch(society: Society, show: Callable[[], None] | None) -> None
         await pace.rest()
         society.store.raise_if_lost()
         if inputs.any_waiting(society.store):
-            society.run.nudge(desk.DESK)
+            society.run.nudge(input_dispatcher.INPUT_DISPATCHER)
         if show is not None:
             society.store.commit()  # Show nothing that a crash could take back.
             show()

@@ -12,7 +12,7 @@ from habitat.errors import BadInput
 from habitat.records import events
 from habitat.records.life import ROSTER
 from habitat.settings.load import fold
-from society.features.federation.bridge.peer import PATIENCE, Peer, Unreachable
+from society.features.federation.bridge.peer import PATIENCE, Peer, PeerUnreachable
 from society.features.federation.bridge.protocol import (
     INQUEST,
     Custody,
@@ -34,7 +34,7 @@ from society.homes.pod.file import Pod
 MAX_DEPOSIT_BYTES = pods.MAX_BYTES * 3 // 2
 
 
-class Keeper:
+class PodCustodian:
     def __init__(self, society: Society, peers: Mapping[str, Peer]) -> None:
         self._society, self._store, self._peers = society, society.store, peers
         self._given_up: set[str] = set()
@@ -111,7 +111,7 @@ class Keeper:
         testimony: list[Duration] = []
 
         async def hear(witness: Peer) -> None:
-            with suppress(Unreachable):
+            with suppress(PeerUnreachable):
                 patience = min(longest // 2, PATIENCE)
                 said = await witness.call(INQUEST, Inquest(about=peer.name), Testimony, patience)
                 testimony.append(said.silence)

@@ -20,7 +20,7 @@ _BEGIN, _GOAL, _URGE, _GOAL_URGE, _WARNING = (
 )
 
 
-class Stretch(NamedTuple):
+class PlaySession(NamedTuple):
     number: int
     ends: Instant
     warn_at: Instant | None
@@ -28,7 +28,7 @@ class Stretch(NamedTuple):
     """The number of the trial that it is, if any."""
 
 
-_STRETCH = Slot[Stretch | None]("stretch", Stretch | None, None)
+_STRETCH = Slot[PlaySession | None]("stretch", PlaySession | None, None)
 _RESET_DUE = Slot[Instant | None]("reset due", int | None, None)
 """By world. Those who share one see it reset once, by whoever begins anew first."""
 
@@ -37,7 +37,7 @@ def is_playing(agent: Agent) -> bool:
     return agent.settings[PLAY].enabled or trial_of(agent) is not None
 
 
-def current(agent: Agent) -> Stretch | None:
+def current(agent: Agent) -> PlaySession | None:
     stretch = _latest(agent)
     return stretch if stretch is not None and agent.clock.now() < stretch.ends else None
 
@@ -47,15 +47,15 @@ def is_finished(agent: Agent) -> bool:
     return trial_of(agent) is not None and _latest(agent) is not None and current(agent) is None
 
 
-async def begin(agent: Agent) -> Stretch:
+async def begin(agent: Agent) -> PlaySession:
     store, now, play = agent.store, agent.clock.now(), agent.settings[PLAY]
     last, trial, world = _STRETCH.get(store, agent.name), trial_of(agent), world_name(agent)
     number = last.number + 1 if last else 1
     if trial is not None:
-        stretch = Stretch(number, now + trial.length, None, trial.number)
+        stretch = PlaySession(number, now + trial.length, None, trial.number)
     else:
         ends = Interval(play.period, agent.society.started).next_after(now)
-        stretch = Stretch(number, ends, ends - play.warning if play.warning else None)
+        stretch = PlaySession(number, ends, ends - play.warning if play.warning else None)
     reset_due, stage = _RESET_DUE.get(store, world), stage_of(agent)
     if reset_due is None or reset_due <= now:
         if reset_due is not None and stage is not None:
@@ -93,6 +93,6 @@ def _time_left(agent: Agent) -> str:
     return spell(left - left % SECOND)
 
 
-def _latest(agent: Agent) -> Stretch | None:
+def _latest(agent: Agent) -> PlaySession | None:
     stretch, trial = _STRETCH.get(agent.store, agent.name), trial_of(agent)
     return stretch if stretch and stretch.trial == (trial.number if trial else 0) else None

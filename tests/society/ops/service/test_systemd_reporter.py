@@ -19,7 +19,7 @@ from habitat.store import inputs
 from habitat.wake.mind import Mind
 from society.cli.watchers import JsonLog
 from society.models.rules import Rules
-from society.ops.service import steward
+from society.ops.service import systemd_reporter
 from society.ops.service.notify import Notifier
 from society.runtime import daemon
 from society.runtime.care import stalls
@@ -222,7 +222,7 @@ async def test_a_stuck_actor_is_one_alert_and_is_started_anew(
     monkeypatch.setitem(RealClock.__init__.__kwdefaults__, "grace", 100 * MILLISECOND)
     home = small_home(tmp_path / "home", clock="real", agents=["Ada"])
     async with anyio.create_task_group() as tasks:
-        tasks.start_soon(steward.run, home, daemon.Limit(), JsonLog())
+        tasks.start_soon(systemd_reporter.run, home, daemon.Limit(), JsonLog())
         await until(lambda: managed.states == ["READY", "RELOADING", "READY"])
         await until(lambda: table(home, "journal"))
         await anyio.to_thread.run_sync(homes.submit, home, "halt", {})
@@ -236,7 +236,7 @@ async def test_a_stuck_actor_that_cannot_be_ended_starves_the_watchdog(
 ):
     home = small_home(tmp_path / "home", agents=["Ada"])
     async with anyio.create_task_group() as tasks:
-        tasks.start_soon(steward.run, home, daemon.Limit(), JsonLog())
+        tasks.start_soon(systemd_reporter.run, home, daemon.Limit(), JsonLog())
         await until(lambda: len(managed.told("agents/Ada/mind is stuck")) > 2)
         assert "WATCHDOG" not in managed.heard[-1]
         tasks.cancel_scope.cancel()
@@ -271,7 +271,7 @@ async def test_the_watchdog_starves_only_when_no_agent_is_left_and_a_halt_stays_
     monkeypatch.setattr(Mind, "act", act)
     home = small_home(tmp_path / "home")
     async with anyio.create_task_group() as tasks:
-        tasks.start_soon(steward.run, home, daemon.Limit(), JsonLog())
+        tasks.start_soon(systemd_reporter.run, home, daemon.Limit(), JsonLog())
         last = (await until(lambda: managed.told(f"agents given up: {len(broken)}")))[-1]
         await anyio.to_thread.run_sync(homes.submit, home, "halt", {})
     assert ("WATCHDOG" in last) == is_pinged
@@ -284,7 +284,9 @@ async def test_with_no_manager_a_lost_agent_still_fails_the_run(tmp_path, monkey
 
     monkeypatch.setattr(Mind, "act", act)
     with pytest.raises(Failure, match="kept crashing"):
-        await steward.run(small_home(tmp_path / "home"), daemon.Limit(DAY // 24), JsonLog())
+        await systemd_reporter.run(
+            small_home(tmp_path / "home"), daemon.Limit(DAY // 24), JsonLog()
+        )
 
 
 def test_a_run_that_ends_at_once_was_still_ready(tmp_path, managed):

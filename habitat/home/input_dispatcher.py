@@ -1,4 +1,4 @@
-"""The desk: it applies what other processes have left in the inputs table."""
+"""Applies what other processes have left in the inputs table."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,11 +12,11 @@ from habitat.store import inputs
 from habitat.store.db import Txn
 from habitat.store.inputs import Input, InputReceipt
 
-DESK = f"{SOCIETY_ACTORS}/desk"
+INPUT_DISPATCHER = f"{SOCIETY_ACTORS}/desk"
 POLL = 200 * MILLISECOND
 
 
-class Desk:
+class InputDispatcher:
     def __init__(self, society: Society) -> None:
         self._society = society
 
@@ -33,9 +33,9 @@ class Desk:
 
 
 def hand_in(society: Society, kind: str, payload: Mapping[str, Any]) -> int:
-    """From a connection inside the daemon. It is applied in the desk's turn, as in a replay."""
+    """From a connection inside the daemon. The dispatcher applies it, as in a replay."""
     input_id = inputs.leave(society.store, kind, society.scrubber.value(payload))
-    society.run.nudge(DESK)
+    society.run.nudge(INPUT_DISPATCHER)
     return input_id
 
 

@@ -22,19 +22,21 @@ from society.runtime.care.chores import Chores
 _LONGEST_SILENCE = 10 * SECOND
 
 
-class Condition(NamedTuple):
+class HealthSummary(NamedTuple):
     is_sound: bool
     """False when only a new process would help."""
     summary: str
 
 
-def condition_of(society: Society) -> Condition:
+def condition_of(society: Society) -> HealthSummary:
     """One agent that was given up is no reason to interrupt the others."""
     assert society.run.tree is not None
     if society.run.tree.failure is not None:
-        return Condition(False, f"{society.run.tree.failure.name} kept crashing, and was given up")
+        return HealthSummary(
+            False, f"{society.run.tree.failure.name} kept crashing, and was given up"
+        )
     if stuck := _stuck(society):
-        return Condition(False, f"{stuck} is stuck")
+        return HealthSummary(False, f"{stuck} is stuck")
     living = [agent for agent in society.agents.values() if agent.alive]
     lost = sum(health.is_given_up(society.run.tree, agent.actor(MIND)) for agent in living)
     found = health.survey(society)
@@ -44,7 +46,7 @@ def condition_of(society: Society) -> Condition:
     )
     if found["crashes"]:
         summary += f"; crashes: {found['crashes']:,}; agents given up: {lost:,}"
-    return Condition(not living or lost < len(living), summary)
+    return HealthSummary(not living or lost < len(living), summary)
 
 
 def _stuck(society: Society) -> str | None:
@@ -53,23 +55,23 @@ def _stuck(society: Society) -> str | None:
 
 async def run(home: Path, limit: daemon.Limit, watcher: daemon.Watcher) -> None:
     """As `daemon.run`."""
-    steward = Steward(Notifier.of(os.environ), watcher)
+    reporter = SystemdReporter(Notifier.of(os.environ), watcher)
     try:
         async with anyio.create_task_group() as chores:
             if _takes_hangups():
-                chores.start_soon(steward.reload_on_hangups)
-            if steward.is_managed:
-                chores.start_soon(steward.keep_reporting)
-            await daemon.run(home, limit, steward)
+                chores.start_soon(reporter.reload_on_hangups)
+            if reporter.is_managed:
+                chores.start_soon(reporter.keep_reporting)
+            await daemon.run(home, limit, reporter)
             chores.cancel_scope.cancel()
     except ExceptionGroup as errors:
         error = errors.exceptions[0]
         if isinstance(error, Failure):
-            steward.tell_failure(error)
-            if steward.is_managed and steward.has_finished:
+            reporter.tell_failure(error)
+            if reporter.is_managed and reporter.has_finished:
                 return  # An exit status of 1 would have systemd undo the operator's halt.
         else:
-            steward.tell_failure(f"It crashed with {type(error).__name__}.")
+            reporter.tell_failure(f"It crashed with {type(error).__name__}.")
         raise error from error.__cause__
 
 
@@ -86,7 +88,7 @@ def _takes_hangups() -> bool:
     return is_main and not any(os.isatty(stream) for stream in range(3))
 
 
-class Steward:
+class SystemdReporter:
     """Watches each run of one process, and passes what it sees on to the usual watcher."""
 
     def __init__(self, notifier: Notifier, watcher: daemon.Watcher) -> None:

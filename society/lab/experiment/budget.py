@@ -19,9 +19,9 @@ from habitat.store.db import Db
 from society.homes.experiment_folder import FILE_NAME, is_experiment
 from society.lab.experiment import bundles, results
 from society.lab.experiment.bundles import Parcel
-from society.lab.experiment.messages import Answer, Refusal
-from society.lab.experiment.plan import Plan
-from society.lab.experiment.results import Outcome, Status, decode, encode
+from society.lab.experiment.messages import CallResult, Refusal
+from society.lab.experiment.plan import ExperimentPlan
+from society.lab.experiment.results import RunResult, Status, decode, encode
 
 SCRATCH = ".scratch"
 _COPY = "experiment.toml"
@@ -35,7 +35,7 @@ _SCHEMA = (
 )
 
 
-class Books:
+class ExperimentBudget:
     def __init__(self, folder: Path, db: Db, cap: int | None) -> None:
         self.folder = folder
         self.cap = cap
@@ -49,7 +49,7 @@ class Books:
     def done(self) -> set[str]:
         return {run for (run,) in self._db.rows("SELECT id FROM runs WHERE outcome IS NOT NULL")}
 
-    def begin(self, run: str) -> dict[str, list[Answer]]:
+    def begin(self, run: str) -> dict[str, list[CallResult]]:
         """Count an attempt, and give what the earlier ones were told.
 
         The faults after the last reply are left out, as they may be what ended it.
@@ -61,7 +61,7 @@ class Books:
             db.execute("UPDATE calls SET answer = NULL WHERE run = ? AND id > ?", run, last)
         told = "SELECT request, answer FROM calls WHERE run = ? AND answer IS NOT NULL ORDER BY id"
         for request, answer in db.rows(told, run):
-            answers[request].append(decode(Answer, answer))
+            answers[request].append(decode(CallResult, answer))
         return dict(answers)
 
     def reserve(self, run: str, request: str, worst: int) -> int | Refusal | None:
@@ -79,7 +79,7 @@ class Books:
         self._open[call] = run, worst
         return call
 
-    def settle(self, call: int, micro_usd: int, answer: Answer | None) -> None:
+    def settle(self, call: int, micro_usd: int, answer: CallResult | None) -> None:
         told, replied = answer and encode(answer), answer is not None and answer.reply is not None
         book = "UPDATE calls SET micro_usd = ?, answer = ?, replied = ? WHERE id = ?"
         self._db.execute(book, micro_usd, told, replied, call)
@@ -92,7 +92,7 @@ class Books:
         for call in [call for call, (owner, _) in self._open.items() if owner == run]:
             self.spent += self._open.pop(call)[1]
 
-    def finish(self, run: str, outcome: Outcome, home: Parcel | None = None) -> None:
+    def finish(self, run: str, outcome: RunResult, home: Parcel | None = None) -> None:
         self.abandon(run)
         place, incoming = results.home_of(self.folder, run), self.folder / SCRATCH / "incoming"
         shutil.rmtree(place, ignore_errors=True)
@@ -106,7 +106,7 @@ class Books:
                 self._db.execute("UPDATE calls SET answer = NULL WHERE run = ?", run)
 
 
-def earlier(folder: Path, plan: Plan) -> tuple[set[str], int]:
+def earlier(folder: Path, plan: ExperimentPlan) -> tuple[set[str], int]:
     """The runs that are done, and what was spent. Refuses a folder that is not this plan's."""
     if not is_experiment(folder):
         if folder.exists() and (not folder.is_dir() or _strangers(folder)):
@@ -128,7 +128,7 @@ def earlier(folder: Path, plan: Plan) -> tuple[set[str], int]:
 
 
 @contextmanager
-def opened(folder: Path, plan: Plan) -> Iterator[Books]:
+def opened(folder: Path, plan: ExperimentPlan) -> Iterator[ExperimentBudget]:
     """Every run that is not done is waiting again."""
     earlier(folder, plan)  # Leave no lock in a folder that is not ours.
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -147,7 +147,7 @@ def opened(folder: Path, plan: Plan) -> Iterator[Books]:
             with _connect(folder / FILE_NAME) as db:
                 _adopt(db, plan, done)
                 (folder / _COPY).write_text(plan.file.text, "utf-8")
-                yield Books(folder, db, plan.design.cap_micro_usd)
+                yield ExperimentBudget(folder, db, plan.design.cap_micro_usd)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
@@ -170,7 +170,7 @@ def _transaction(db: Db) -> Iterator[None]:
         yield
 
 
-def _adopt(db: Db, plan: Plan, done: set[str]) -> None:
+def _adopt(db: Db, plan: ExperimentPlan, done: set[str]) -> None:
     with _transaction(db):
         for table in _SCHEMA:
             db.execute(f"CREATE TABLE IF NOT EXISTS {table} STRICT")

@@ -32,7 +32,7 @@ from society.runtime import twins
 
 
 @dataclass
-class Purse:
+class SideBudget:
     """A Budget. A call that is never settled stays booked at its worst case."""
 
     home: Path
@@ -42,14 +42,14 @@ class Purse:
     """Whom every call is booked to. By default, the agent of its tab."""
     agent_daily_cap: int | None = None
     balance: int | None = None
-    """The agent's, when the purse was made. Nothing is taken from it, but it is not passed."""
+    """The agent's, when this budget was made. Nothing is taken from it, but it is not passed."""
     has_own_cap: bool = False
     """The operator has given the command one, so the home need not have any."""
     spent: int = 0
     _open: dict[int, tuple[str, int]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, home: Path, config: Config, agent: str, process: str) -> "Purse":
+    def of(cls, home: Path, config: Config, agent: str, process: str) -> "SideBudget":
         """One that is also within an agent's own limits."""
         with homes.snapshot(home) as db:
             own = settings_of(db, config.agents[agent]).budget
@@ -85,12 +85,13 @@ class Purse:
             raise CapReached(NO_CAP, None)
         excess = self._excess.get(model, 0)
         with _written(self.home) as db:
-            if worst and (why := twins.refusal(db, self.home, self.config)):
-                raise CapReached(why, None)
+            if worst and (refusal := twins.refusal(db, self.home, self.config)):
+                raise CapReached(refusal, None)
             day = caps.begin_day(db, homes.wall_time(db, self.config))
-            for room in caps.usages(db, day, agent, own):
-                if (room := room._replace(spent=room.spent + room.held)).is_reached(worst, excess):
-                    why = f"{room.reached(worst + excess)} Raise it in society.toml."
+            for usage in caps.usages(db, day, agent, own):
+                usage = usage._replace(spent=usage.spent + usage.held)
+                if usage.is_reached(worst, excess):
+                    why = f"{usage.reached(worst + excess)} Raise it in society.toml."
                     raise CapReached(why, None)
             call = side_calls.reserve(db, day, agent, self.process, model, worst)
         self._open[call] = model, worst
@@ -166,7 +167,7 @@ class SideBooks:
 
 
 def side_meter(books: SideBooks, config: Config, sponsor: Budget) -> Meter:
-    """A meter on the wall clock. Its sponsor is as a rule a Purse."""
+    """A meter on the wall clock. Its sponsor is as a rule a SideBudget."""
     wall, scrubber = RealClock(), Scrubber(homes.find_secrets(config).values())
     meter = Meter(books, wall, wall, scrubber, config.file.society.seed, ExternalFacts(None))
     meter.sponsor = sponsor
