@@ -43,15 +43,19 @@ def tools(agent: Agent) -> Iterator[Tool]:
 @cache
 def _tool(small: bool) -> Tool:
     about = "Wish for a program that you lack. Your developer writes and tests it, at your cost."
-    tool = Tool.of("wish", about, Effect.STAGED, Wishing, _wish)
+    tool = Tool.of("wish", about, Effect.STAGED, Wishing, _wish, usable=_is_free)
     short = shapes.text(110, shortest=15)
     return tool.narrowed(skill=short) if small else tool
+
+
+def _is_free(draft: Draft) -> bool:
+    return not records.open_wishes(draft.agent.store, draft.agent.name)
 
 
 def _wish(draft: Draft, wishing: Wishing) -> str:
     name, source = draft.agent.name, draft.call_source
     staged = draft.state(_StagedWishes)
-    if staged or records.open_wishes(draft.agent.store, name):
+    if staged or not _is_free(draft):
         raise BadInput("Your developer is still at work on your last wish. Wait for word of it.")
     staged.append(wishing.skill)
     draft.effects.append(lambda txn: records.add_wish(txn, name, wishing.skill, [source]))

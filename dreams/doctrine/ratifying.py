@@ -100,7 +100,15 @@ def tools(agent: Agent) -> Iterator[Tool]:
 @cache
 def _tool() -> Tool:
     about = "Vote on a proposed shared rule."
-    return Tool.of(VOTE, about, Effect.STAGED, Vote, _vote, sensitive=True)
+    return Tool.of(
+        VOTE,
+        about,
+        Effect.STAGED,
+        Vote,
+        _vote,
+        sensitive=True,
+        usable=lambda draft: _open_to(draft.agent),
+    )
 
 
 def curator_of(society: Society) -> Agent | None:

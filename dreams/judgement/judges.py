@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from dreams.judgement.checks import GRADER
 from dreams.judgement.settings import GATES, GatesConfig
-from habitat.agent import pages
 from habitat.agent.context import Agent
 from habitat.agent.tool import Tool
 from habitat.approvals import acts
@@ -24,9 +23,9 @@ RUBRIC = Prompt("dreams.judgement", "rubric")
 def is_gated(gates: GatesConfig, tool: Tool) -> bool:
     """Return whether a call of this tool must pass the gate.
 
-    Tools are named as for approvals. Closing a wake and reading on are never outward acts.
+    Tools are named as for approvals. One that needs no grant is never an outward act.
     """
-    if tool.spec.closing or tool.spec.name == pages.TOOL:
+    if tool.spec.closing or not tool.needs_grant:
         return False
     return any(acts.matches(entry, tool.spec.name) for entry in gates.tools)
 

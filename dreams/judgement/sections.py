@@ -33,7 +33,7 @@ def _gate(draft: Draft) -> Content | None:
         return None
     values = {"tools": " or ".join(gated), "checks": ", and ".join(checks)}
     told = GATE.render(agent.store, agent.name, small=draft.engine.small, **values)
-    return Content("", [Line(told)], gated)
+    return Content("Checks on your work", [Line(told)], gated)
 
 
 def _point_out_idle_entries(draft: Draft, offered: Sequence[str]) -> None:

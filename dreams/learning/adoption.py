@@ -173,14 +173,11 @@ async def guard(draft: Draft, step: Step) -> Result | None:
 @cache
 def _tool() -> Tool:
     use = "Take up a suggested change to your self, by its number."
-    return Tool.of(ADOPT, use, Effect.STAGED, Adopt, _adopt)
+    return Tool.of(ADOPT, use, Effect.STAGED, Adopt, _adopt, usable=lambda d: d.shown(_OFFER))
 
 
 def tools(agent: Agent) -> Sequence[Tool]:
-    """Return the tool that adopts a suggestion.
-
-    Always on offer, so that the prompt's start stays the same; but a small model would guess.
-    """
+    """Return the tool that adopts a suggestion. A small model would guess at the number."""
     if not (is_on(agent, "policy") or is_on(agent, "insight")):
         return ()
     if not agent.engine().small:

@@ -12,8 +12,7 @@ from actors.time import DAY, Instant
 from dreams.learning import asking, remarks
 from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.settings import LEARNING
-from dreams.learning.switches import ADOPT, learning_job
-from habitat.agent import pages
+from dreams.learning.switches import learning_job
 from habitat.agent.context import Agent
 from habitat.agent.job import JobRun
 from habitat.agent.process import Process
@@ -101,7 +100,7 @@ def _possible(agent: Agent) -> dict[str, str]:
         for feature in features_serving(agent)
         for tool in feature.tools(agent)
         if not tool.spec.closing
-        and tool.spec.name not in (ADOPT, pages.TOOL)
+        and tool.usable is None  # It may have nothing to work on by the time the offer is read.
         and (granted is None or tool.spec.name in granted)
     }
     if possible.pop(NOTE, None):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from dreams.learning import drives, remarks
 from dreams.learning.drives import Drives
 from dreams.learning.switches import is_on
+from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.news import as_item, percept_section
 from habitat.agent.section import Content, Line, Place, Section
@@ -39,18 +40,25 @@ def _drives(draft: Draft) -> Content | None:
         return None
     now, before = readings[0], readings[-1]
     is_news = now.time >= (RHYTHM.get(agent.store, agent.name).last_wake or 0)
-    levels, pull = _in_words(now.drives, before.drives)
+    levels, pull = _in_words(now.drives, before.drives, _may_find_company(agent))
     if small and not (pull and is_news):
         return None
     text = DRIVES.render(agent.store, agent.name, small=small, levels=levels, pull=pull)
-    return Content("", [Line(text, sources=[f"drives:{now.id}"] * is_news)], now.drives)
+    return Content("How you feel", [Line(text, sources=[f"drives:{now.id}"] * is_news)], now.drives)
+
+
+def _may_find_company(agent: Agent) -> bool:
+    """Return whether the agent has a living peer, and may read or write to one."""
+    granted = agent.settings.wake.tools
+    return agent.has_peers and (granted is None or "note" in granted or agent.peers_read != ())
 
 
 @lru_cache(maxsize=1_024)  # One reading serves several wakes.
-def _in_words(now: Drives, before: Drives) -> tuple[str, str]:
-    level, lowest = min(zip(now, Drives._fields, strict=True))
-    pull = _PULLS[lowest] if level < _WANTING else ""
-    return "; ".join(map(_felt, Drives._fields, now, before)), pull
+def _in_words(now: Drives, before: Drives, with_company: bool) -> tuple[str, str]:
+    felt = [drive for drive in Drives._fields if with_company or drive != "company"]
+    level, lowest = min((getattr(now, drive), drive) for drive in felt)
+    levels = (_felt(drive, getattr(now, drive), getattr(before, drive)) for drive in felt)
+    return "; ".join(levels), _PULLS[lowest] if level < _WANTING else ""
 
 
 def _felt(drive: str, level: int, before: int) -> str:

@@ -208,6 +208,11 @@ class Agent:
         return tuple(name for name in config.members(still_here) if name != self.name)
 
     @property
+    def has_peers(self) -> bool:
+        """Whether another agent of its home is alive."""
+        return any(peer is not self and peer.alive for peer in self.society.agents.values())
+
+    @property
     def alive(self) -> bool:
         return life.is_alive(self.store, self.name)
 

@@ -137,4 +137,7 @@ def revive(txn: Txn, agent: Agent) -> None:
     LIFE.set(txn, name, LIFE.get(txn, name)._replace(died=None))
     SETTLED.set(txn, name, txn.time)
     RHYTHM.set(txn, name, RHYTHM.get(txn, name)._replace(next_wake=txn.time, trigger="revival"))
-    percepts.notify(txn, name, "You had died for want of money. The operator has revived you.")
+    told = "You had died for want of money. The operator has revived you."
+    if agent.settings.wake.framing == "assistant":
+        told = "You were not run for want of money. The operator has started you again."
+    percepts.notify(txn, name, told)

@@ -61,6 +61,10 @@ class Tool:
     """It can do no harm without an argument that it lacks, as `append` would to `write_file`."""
     shape: type[BaseModel] | None = None
     """Of its arguments, if they are Society's own. Slips in those are mended before `parse`."""
+    usable: Callable[[Draft], object] | None = None
+    """Whether it has anything to work on at this step. If not, the model is not told of it."""
+    needs_grant: bool = True
+    """False for one that only finishes what another began: `wake.tools` need not name it."""
 
     @classmethod
     def of(
@@ -74,13 +78,24 @@ class Tool:
         closing: bool = False,
         sensitive: bool = False,
         forgiving: bool = False,
+        usable: Callable[[Draft], object] | None = None,
     ) -> "Tool":
         """Building a schema takes time, so keep the tool that this returns."""
         spec = ToolSpec(name, description, replies.schema_of(arguments), closing)
         parse = partial(replies.validate, arguments)
         return cls(
-            spec, effect, run, parse, sensitive=sensitive, forgiving=forgiving, shape=arguments
+            spec,
+            effect,
+            run,
+            parse,
+            sensitive=sensitive,
+            forgiving=forgiving,
+            shape=arguments,
+            usable=usable,
         )
+
+    def is_usable(self, draft: Draft) -> bool:
+        return self.usable is None or bool(self.usable(draft))
 
     def choosing(self, argument: str, choices: Sequence[str]) -> "Tool":
         """The same tool, with only the choices that are valid now listed for one argument."""

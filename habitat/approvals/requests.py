@@ -1,6 +1,7 @@
 """The tools with which an agent asks the operator for a capability, or takes a petition back."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from habitat.agent.draft import Draft
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.approvals import filing, petitions
 from habitat.approvals.petitions import Decision, PetitionKind, UnfiledPetition
+from habitat.approvals.sections import WAITING
 from habitat.approvals.settings import APPROVALS
 from habitat.errors import BadInput
 from habitat.model import shapes
@@ -29,7 +31,7 @@ def tools(agent: Agent) -> Iterator[Tool]:
     settings, small = agent.settings[APPROVALS], agent.engine().small
     if not small if settings.requests is None else settings.requests:
         yield _request_tool(small)
-    if (settings.tools or settings.files) and not small:
+    if not small:
         yield _withdraw_tool()
 
 
@@ -44,7 +46,8 @@ def _request_tool(small: bool) -> Tool:
 @cache
 def _withdraw_tool() -> Tool:
     about = "Take back something that waits for the operator."
-    return Tool.of("withdraw", about, Effect.STAGED, Withdrawal, _withdraw)
+    tool = Tool.of("withdraw", about, Effect.STAGED, Withdrawal, _withdraw)
+    return replace(tool, usable=lambda draft: draft.shown(WAITING), needs_grant=False)
 
 
 def _request(draft: Draft, request: Request) -> str:
@@ -58,9 +61,10 @@ def _request(draft: Draft, request: Request) -> str:
 
 def _withdraw(draft: Draft, withdrawal: Withdrawal) -> str:
     name, source = draft.agent.name, draft.call_source
-    petition = petitions.find(draft.agent.store, withdrawal.number)
-    if petition is None or petition not in petitions.waiting(draft.agent.store, name):
-        raise BadInput(f"Nothing of yours waits as no. {withdrawal.number}.")
+    waiting = {each.id: each for each in petitions.waiting(draft.agent.store, name)}
+    if (petition := waiting.get(withdrawal.number)) is None:
+        numbers = ", ".join(map(str, waiting)) or "none"
+        raise BadInput(f"Nothing of yours waits as no. {withdrawal.number}. These do: {numbers}.")
 
     def withdraw(txn: Txn) -> None:
         if petition in petitions.waiting(txn, name):  # The answer may have come meanwhile.

@@ -1,15 +1,20 @@
 """What a wake is shown of locks, of what waits for the operator, and of their answers."""
 
+from collections.abc import Sequence
+
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.news import as_item, percept_section
 from habitat.agent.section import Content, Line, Place, Section
+from habitat.agent.shown import Shown
 from habitat.approvals import acts, filing, petitions, selves
-from habitat.approvals.petitions import PetitionKind
+from habitat.approvals.petitions import Petition, PetitionKind
 from habitat.approvals.selves import Access
 from habitat.approvals.settings import APPROVALS
 from habitat.records import documents
 from habitat.wake import dispatch
+
+WAITING = Shown[Sequence[Petition]]("waiting", ())
 
 
 def _has_limits(agent: Agent) -> bool:
@@ -47,5 +52,5 @@ SECTIONS = (
     Section("limits", Place.STABLE, 10, _limits, concerns=_has_limits),
     percept_section("answers", Place.FRESH, 30, filing.ANSWER, "Answers", as_item),
     Section("approved", Place.FRESH, 60, acts.carry_out),
-    Section("waiting", Place.FRESH, 8, _waiting),
+    Section(WAITING.section, Place.FRESH, 8, _waiting),
 )

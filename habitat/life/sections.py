@@ -30,6 +30,7 @@ HOW = Prompt("habitat.life", "how")
 QUESTION = Prompt("habitat.life", "question")
 REPLY = Prompt("habitat.life", "reply")
 
+_UNPAID = {"being": "you die", "assistant": "you are not run again"}
 _FILES_LISTED = 30
 _SHORT_NOTE_TOKENS = 150
 _SOUL_RECALLED_TOKENS, _NOTE_RECALLED_TOKENS = 50, 40
@@ -82,6 +83,11 @@ def _told(agent: Agent) -> dict[str, str]:
         "longest": spell(longest),
         "self_label": mine,
         "other_label": theirs,
+        "unpaid": _UNPAID[agent.settings.wake.framing],
+        "society": ", in a small society of others like you" * agent.has_peers,
+        "others": ", among a few others" * agent.has_peers,
+        "assistants": ", deployed beside other assistants" * agent.has_peers,
+        "night": "Once a night you dream over your journal." * agent.settings.dreams.enabled,
     }
 
 
@@ -204,7 +210,7 @@ def _now(draft: Draft) -> Content:
 
 
 def _question(draft: Draft) -> Content | None:
-    return None if draft.engine.small else Content("", [Line(_render(draft, QUESTION))])
+    return None if draft.engine.small else Content("This wake", [Line(_render(draft, QUESTION))])
 
 
 def _question_for_a_small_model(draft: Draft) -> Content | None:

@@ -171,8 +171,8 @@ class WakeConfig(Table):
     peer_entries: Annotated[int, Field(ge=1, le=200)] = 6
     """The most entries of peers shown in one wake."""
     tools: Names | None = None
-    """The tools that are granted, beside `sleep` and `read_page`. By default all that the other
-    settings switch on."""
+    """The tools that are granted, beside `sleep`, `read_page` and `withdraw`. By default all that
+    the other settings switch on."""
 
 
 class Dreaming(Table):

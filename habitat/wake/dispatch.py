@@ -34,17 +34,15 @@ _closes = attrgetter("spec.closing")
 
 
 def offered(draft: Draft) -> dict[str, Tool]:
-    """By name. Closing a wake and reading on in a result need no grant."""
+    """Return the tools that the agent may call, by name. A request lists the usable ones."""
     agent = draft.agent
     granted = agent.settings.wake.tools
     tools = [tool for each in features_serving(agent) for tool in each.tools(agent)]
     if granted is not None:
         _point_out_unknown(draft, granted, [tool.spec.name for tool in tools])
-        tools = [t for t in tools if t.spec.closing or t.spec.name in (*granted, pages.TOOL)]
+        tools = [t for t in tools if t.spec.closing or not t.needs_grant or t.spec.name in granted]
     elif draft.engine.small:
         tools = [tool for tool in tools if tool.spec.name not in _BY_NAME_FOR_SMALL_MODELS]
-    if draft.engine.small and not draft.pages:
-        tools = [tool for tool in tools if tool.spec.name != pages.TOOL]
     return {tool.spec.name: tool for tool in sorted(tools, key=_closes)}
 
 

@@ -104,7 +104,8 @@ def _in_plain_text(draft: Draft, tools: Mapping[str, Tool], text: str) -> list[S
 def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall, said: str) -> Step | Slip:
     tool = tools.get(call.name) or tools.get(call.name.strip().lower())
     if tool is None:
-        return Slip(call, f"{clip(call.name, 20)} is not on offer now. Use: {', '.join(tools)}.")
+        usable = ", ".join(name for name, each in tools.items() if each.is_usable(draft))
+        return Slip(call, f"{clip(call.name, 20)} is not on offer now. Use: {usable}.")
     try:
         return _accepted(draft, tool, call, said)
     except InvalidReply as problem:

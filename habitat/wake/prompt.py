@@ -34,6 +34,7 @@ def fit(parts: Sequence[Gathered], tokens: int, *, merged: bool) -> Fitted:
     fresh: list[Gathered] = []
     for part in parts:
         (stable if part.section.place is _STABLE else fresh).append(part)
+    stable, fresh = _headed(stable), _headed(fresh)
     stable_tokens = min(sum(map(_need, stable)), int(tokens * _STABLE_SHARE))
     first = _cut_all(stable, stable_tokens)
     second = _cut_all(fresh, tokens - stable_tokens - _RECORD_HEADING_TOKENS)
@@ -47,6 +48,21 @@ def fit(parts: Sequence[Gathered], tokens: int, *, merged: bool) -> Fitted:
         blocks.insert(0, _merge(record))
     shown = list(chain.from_iterable(map(_lines, first + second)))
     return Fitted(tuple(map(_block, first)), tuple(blocks), shown, _shortened(stable, first))
+
+
+def _headed(parts: list[Gathered]) -> list[Gathered]:
+    """Give its name as a heading to a section whose text would stand under another's.
+
+    The closing words are left bare, since a small model answers what it has read last.
+    """
+    headed, is_under_one = [], False
+    for part in parts:
+        section, content = part.section, part.content
+        is_stray = is_under_one and not content.heading and section.place is not Place.CLOSING
+        named = is_stray and replace(content, heading=section.name.capitalize())
+        headed.append(Gathered.of(section, named) if named else part)
+        is_under_one = is_under_one or bool(content.heading)
+    return headed
 
 
 def _shortened(parts: list[Gathered], cuts: list[Gathered]) -> list[Gathered]:

@@ -8,7 +8,7 @@ from habitat.agent import outages
 from habitat.agent.draft import Draft
 from habitat.agent.section import Line
 from habitat.agent.tool import Tool
-from habitat.model.protocol import Block, Request, Turn
+from habitat.model.protocol import Block, Request, ToolSpec, Turn
 from habitat.money import ledger
 from habitat.money.ledger import dollars
 from habitat.money.meter import Unavailable
@@ -41,14 +41,13 @@ def compose(
     if not engine.small:
         tokens = min(tokens, ceiling - _NOTICE_TOKENS)
     fitted = prompt.fit(parts, tokens, merged=settings.record == "merged")
-    specs = tuple([tool.spec for tool in tools.values()])
     stable = fitted.stable if engine.small else (*fitted.stable, _limit(reply))
     request = Request(
         PURPOSE,
         stable,
         fitted.fresh,
         reply,
-        tools=specs,
+        tools=_usable(draft, tools),
         facts=draft.facts,
         states=draft.states,
         thrift=halvings,
@@ -94,8 +93,11 @@ def continued(
     room = min(allowed, _window(draft, tools, first.max_output_tokens) - used) >> squeeze
     kept = history.trim(turns, room)
     gap = (Block("trimmed", (history.TRIMMED,)),) if len(kept) < len(turns) else ()
-    specs = tuple([tool.spec for tool in tools.values()])
-    return replace(first, fresh=first.fresh + gap, turns=kept, tools=specs)
+    return replace(first, fresh=first.fresh + gap, turns=kept, tools=_usable(draft, tools))
+
+
+def _usable(draft: Draft, tools: Mapping[str, Tool]) -> tuple[ToolSpec, ...]:
+    return tuple([tool.spec for tool in tools.values() if tool.is_usable(draft)])
 
 
 def closing_only(request: Request) -> Request:

@@ -232,7 +232,7 @@ def test_a_planned_change_grants_and_withdraws_a_tool_within_a_run(tmp_path):
 tools = ["note"]
 [[events]]
 at = "3h"
-set = { wake.tools = ["note", "adopt"] }
+set = { wake.tools = ["note", "goal"] }
 [[events]]
 at = "5h"
 set = { wake.tools = ["note"] }
@@ -240,7 +240,7 @@ set = { wake.tools = ["note"] }
     home, seen = small_home(tmp_path, agents=["Ada"], each='heartbeat = "2h"', more=planned), []
 
     def script(request):
-        seen.append("adopt" in request.tool_names)
+        seen.append("goal" in request.tool_names)
         return calling(sleep())
 
     run(home, "7h", on_wakes(script))

@@ -1,6 +1,7 @@
 """Tools for reading and writing: the workspace, and the later pages of a long result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Annotated
 
@@ -87,13 +88,13 @@ def _read_page(draft: Draft, wish: ReadPage) -> str:
 @cache
 def _tools() -> Sequence[Tool]:
     write = "Write a file in your workspace, whole. Empty text deletes it."
+    read = "Read a file in your workspace."
     page = "Read a further page of a long result from this wake."
+    read_page = Tool.of(pages.TOOL, page, Effect.READING, ReadPage, _read_page)
     return (
-        Tool.of(
-            "read_file", "Read a file in your workspace.", Effect.READING, ReadFile, _read_file
-        ),
+        Tool.of("read_file", read, Effect.READING, ReadFile, _read_file, usable=sizes),
         Tool.of("write_file", write, Effect.STAGED, WriteFile, _write_file),
-        Tool.of(pages.TOOL, page, Effect.READING, ReadPage, _read_page),
+        replace(read_page, usable=lambda draft: draft.pages, needs_grant=False),
     )
 
 

@@ -108,9 +108,25 @@ def _tools() -> tuple[Tool, Tool, Tool]:
     settle = "Accept or reject a claim on your bounty, or cancel the bounty."
     return (
         Tool.of(_POST, post, Effect.STAGED, Posting, _post, sensitive=True),
-        Tool.of("claim_bounty", claim, Effect.STAGED, Claiming, _claim),
-        Tool.of("settle_bounty", settle, Effect.STAGED, Settling, _settle, sensitive=True),
+        Tool.of("claim_bounty", claim, Effect.STAGED, Claiming, _claim, usable=_any_of_anothers),
+        Tool.of(
+            "settle_bounty",
+            settle,
+            Effect.STAGED,
+            Settling,
+            _settle,
+            sensitive=True,
+            usable=_any_of_its_own,
+        ),
     )
+
+
+def _any_of_anothers(draft: Draft) -> bool:
+    return any(each.poster != draft.agent.name for each in bounties.still_open(draft.agent.store))
+
+
+def _any_of_its_own(draft: Draft) -> bool:
+    return any(each.poster == draft.agent.name for each in bounties.still_open(draft.agent.store))
 
 
 def _stage(draft: Draft, act: Callable[[Txn], object]) -> None:

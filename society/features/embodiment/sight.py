@@ -102,7 +102,7 @@ def _introduction(draft: Draft) -> Content | None:
     if (stage := stage_of(draft.agent)) is None:
         return None
     text = stage.kind.introduction
-    return Content("", [Line(text.partition("\n")[0] if draft.engine.small else text)])
+    return Content("Your world", [Line(text.partition("\n")[0] if draft.engine.small else text)])
 
 
 async def _around(draft: Draft) -> Content | None:

@@ -84,10 +84,15 @@ def _made(small: bool) -> Sequence[Tool]:
         tool = Tool.of("publish", about, Effect.STAGED, Publishing, _publish)
         return (tool.narrowed(title=title, text=text).choosing("kind", [records.ESSAY]),)
     about = "Publish on your public site. The same title replaces a work; empty text withdraws it."
+    read = "Read something that you published."
     return (
         Tool.of("publish", about, Effect.STAGED, Publishing, _publish),
-        Tool.of("read_work", "Read something that you published.", Effect.READING, Reading, _read),
+        Tool.of("read_work", read, Effect.READING, Reading, _read, usable=_count),
     )
+
+
+def _count(draft: Draft) -> int:
+    return records.count(draft.agent.store, draft.agent.name)
 
 
 def _tools(agent: Agent) -> Sequence[Tool]:
@@ -98,9 +103,9 @@ def _site(draft: Draft) -> Content | None:
     agent, settings = draft.agent, draft.agent.settings[WORKS]
     if draft.engine.small:
         return None
-    count = records.count(agent.store, agent.name)
+    count = _count(draft)
     place = f", at {settings.base_url.rstrip('/')}/{agent.name}/" if settings.base_url else ""
-    return Content("", [Line(f"Works on your site{place}: {count}.")], count)
+    return Content("Your site", [Line(f"Works on your site{place}: {count}.")], count)
 
 
 FEATURE = Feature(

@@ -107,7 +107,9 @@ def test_affordance_offers_only_what_is_granted_alive_and_untried(tmp_path):
 
 
 def test_drives_follow_the_record_and_are_felt_as_gradients(tmp_path):
-    home = home_with(tmp_path, "homeostat", budget='daily_income = "5"')
+    home = home_with(
+        tmp_path, "homeostat", budget='daily_income = "5"', agents=("Ada", "Bo"), each="reads = []"
+    )
     run(home, "2d", answering())
     assert (
         "energy full; novelty very low; company very low; coherence full"

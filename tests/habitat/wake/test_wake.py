@@ -184,7 +184,7 @@ def test_a_note_from_the_operator_wakes_an_agent_no_sooner_than_its_minimum(tmp_
 def test_an_agent_has_only_the_tools_that_it_was_granted(tmp_path):
     home = small_home(tmp_path, more='[wake]\ntools = ["note"]')
     seen = play(home, calling(("give", {"to": "Bo", "usd": 1}), sleep()))
-    assert [tool.name for tool in seen[0].tools] == ["note", "read_page", "sleep"]
+    assert [tool.name for tool in seen[0].tools] == ["note", "sleep"]
     assert "give is not on offer" in results(seen[1])[0]
     assert table(home, "ledger", kind="transfer") == []
 
