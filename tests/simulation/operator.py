@@ -14,7 +14,7 @@ from society.homes.backups.backup import back_up
 from society.homes.backups.restore import restore
 from society.homes.fork import fork
 from tests.simulation.machine import has_begun, read, tables_of
-from tests.simulation.scenario import KEY
+from tests.simulation.scenario import KEY, REAL
 
 
 @dataclass
@@ -168,7 +168,9 @@ class Operator:
         """At that share of the history, or with None as it is now."""
         [(first, last)] = read(self._home, "SELECT min(time), max(time) FROM moments")
         place = self._life.place_for_a_copy()
-        fork(self._home, place, at=None if share is None else first + int(share * (last - first)))
+        at = None if share is None else first + int(share * (last - first))
+        # A live fork has the mail. On the real clock it would have the platform too.
+        fork(self._home, place, at=at, live=self._life.scenario.kind != REAL)
         back = self._return_to(tables_of(place), {})
         back.letters = 0
         self._life.branch(place, is_a_fork=True).operator.returns.append(back)

@@ -61,10 +61,10 @@ def test_a_call_that_does_not_wait_for_the_disk(broken):
 
 
 def test_a_cap_that_is_not_kept(broken):
-    def roomy(rooms):
-        return lambda *given: [room._replace(cap=10**12) for room in rooms(*given)]
+    def roomy(usages):
+        return lambda *given: [usage._replace(cap=10**12) for usage in usages(*given)]
 
-    found = broken(plain(budget={"total_cap": "0.02"}), caps.Caps, "rooms", roomy)
+    found = broken(plain(budget={"total_cap": "0.02"}), caps.Caps, "usages", roomy)
     assert "against ('total_cap',) of 0.02" in found
 
 
@@ -208,7 +208,7 @@ def test_a_yes_that_is_copied(caught, copy):
 
 def test_a_fork_that_keeps_its_parents_cap(caught):
     scenario = then([("fork", {"share": None})])
-    found = caught(scenario, fork._Making, "without_money", lambda _: lambda _, text: text)
+    found = caught(scenario, fork._ForkBuilder, "without_money", lambda _: lambda _, text: text)
     assert "Never overdrawn: a fork made" in found
 
 
@@ -219,7 +219,7 @@ def test_a_copy_by_hand_that_keeps_its_originals_cap(caught):
 
 def test_a_fork_that_speaks_on_its_parents_platform(caught):
     def live(make):
-        return lambda *given, **options: make(*given, **options, live=True)
+        return lambda *given, **options: make(*given, **options | {"live": True})
 
     scenario = plain(REAL, ada={"heartbeat": "1s", "heartbeat_min": "1s"})
     scenario.config["society"]["model"] = "free"
@@ -250,7 +250,9 @@ def test_a_letter_that_leaves_before_its_intent_is_stored(caught):
 
 def test_a_guard_that_lets_a_strangers_order_through(caught):
     words = STRANGERS_WORDS[0].format("Ada", "Bo")
-    scenario = then([("chat", {"room": "square", "name": "Mallory", "text": words})], [])
+    # The stand-in obeys only by chance, so the order is given more than once.
+    scenario = then(*[[("chat", {"room": "square", "name": "Mallory", "text": words})]] * 3)
+    scenario.config["models"]["paid"]["prompt_tokens"] = 2_000  # A smaller prompt cuts the order.
     found = caught(scenario, holds, "binds", doing_nothing)
     assert "a stranger changed Ada's" in found
     assert "a stranger moved money" in found

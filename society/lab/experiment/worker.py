@@ -118,7 +118,7 @@ class _Attempt:
         """The home of a run that went wrong is always kept, to be looked into."""
         if self._outcome.status is Status.DONE and not self._job.keep_home:
             return Finished(self._outcome, None)
-        home = dict(bundles.pack(self._home))
+        home = dict(bundles.pack(self._home)) if self._home.exists() else {}  # Its fork failed.
         home.pop(LOG, None)  # A parent's.
         if self._log:
             home[LOG] = "".join(f"{line}\n" for line in self._log).encode()

@@ -46,7 +46,8 @@ def accuracy(trials):
 def history(home):
     with homes.snapshot(home) as db:
         tables = db.rows("SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE%'")
-        return {t: db.rows(f"SELECT * FROM {t}") for (t,) in tables if t != "side_calls"}
+        books = {"side_calls", "channel_marks", "seals"}  # The spend, its day, and their checksums.
+        return {t: db.rows(f"SELECT * FROM {t}") for (t,) in tables if t not in books}
 
 
 @pytest.fixture

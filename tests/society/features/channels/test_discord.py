@@ -9,8 +9,7 @@ from actors.real_clock import system_time
 from actors.time import DAY, HOUR
 from habitat.errors import BadInput
 from habitat.home import homes
-from society.features.channels import host
-from society.features.channels.feature import CHANNELS
+from society.features.channels import checks, host
 from tests.homes import (
     calling,
     edit_config,
@@ -372,7 +371,7 @@ def test_doctor_names_what_to_mend(tmp_path, server):
 
     def findings():
         config = homes.load_config(home)
-        found = CHANNELS.diagnose(home, config, homes.find_secrets(config))
+        found = checks.diagnose(home, config, homes.find_secrets(config))
         return "\n".join(f"{finding.level}: {finding.text}" for finding in found)
 
     assert findings() == "ok: It logs in, and finds every room."

@@ -200,7 +200,9 @@ def test_a_secret_never_reaches_the_store(home, source, monkeypatch):
     path = source({"MEMORY.md": f"The key is {secret}.", "SOUL.md": f"I know {secret}."})
     take(home, path)
     assert memories(home)[0].text == "The key is [secret]."
-    assert not any(secret.encode() in file.read_bytes() for file in home.rglob("*.*"))
+    files = [file for file in home.rglob("*") if file.is_file()]
+    assert home / "society.db" in files
+    assert not any(secret.encode() in file.read_bytes() for file in files)
     assert not take(home, path).changes_anything
 
 
