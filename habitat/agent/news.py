@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from actors.time import Instant
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
-from habitat.records import percepts
+from habitat.records import messages, percepts
 from habitat.store.db import Txn
 
 _PERCEPTS_AT_ONCE = 20
@@ -17,6 +18,8 @@ def percept_section(
     kind: str,
     heading: str,
     line: Callable[[Draft, percepts.Percept], tuple[str, str | None]],
+    *,
+    precedence: int = 0,
 ) -> Section:
     """The newest percepts of a kind. Those that do not fit wait for the next wake."""
 
@@ -33,10 +36,17 @@ def percept_section(
             count = beyond + len(unshown)
             return f"({count} more wait for your next wake.)" if count else ""
 
-        lines = [Line(*line(draft, p), p.time, p.sources, _taking(p.id), p.origin) for p in waiting]
+        lines = [
+            Line(*line(draft, p), _order(p), p.sources, _taking(p.id), p.origin) for p in waiting
+        ]
         return Content(heading, lines, waiting, left_out)
 
-    return Section(name, place, share, gather)
+    return Section(name, place, share, gather, precedence=precedence)
+
+
+def _order(percept: percepts.Percept) -> Instant:
+    """On the virtual clock many messages share an instant, so their numbers order them."""
+    return percept.time + sum(messages.cited(percept.sources[:1]))
 
 
 def _taking(percept: int) -> Callable[[Txn], None]:

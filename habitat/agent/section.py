@@ -79,3 +79,6 @@ class Section:
     """The name of a section to precede. Without that one, it keeps its feature's place."""
     warns_if_cut: bool = True
     """Whether the operator, who could shorten it, is told when only its start fits."""
+    precedence: int = 0
+    """Above 0 for messages that await an answer. The first line of such a section gets its room
+    before the shares are dealt, the highest first."""

@@ -31,6 +31,11 @@ QUESTION = Prompt("habitat.life", "question")
 REPLY = Prompt("habitat.life", "reply")
 
 _UNPAID = {"being": "you die", "assistant": "you are not run again"}
+_READERS = {
+    True: "Peers may read your journal, and then see all of it. They cannot read your "
+    "carry_forward, your files or your notes to others. The operator can read everything.",
+    False: "Whoever reads your journal sees all of it. The operator can read everything.",
+}
 _FILES_LISTED = 30
 _SHORT_NOTE_TOKENS = 150
 _SOUL_RECALLED_TOKENS, _NOTE_RECALLED_TOKENS = 50, 40
@@ -87,6 +92,7 @@ def _told(agent: Agent) -> dict[str, str]:
         "society": ", in a small society of others like you" * agent.has_peers,
         "others": ", among a few others" * agent.has_peers,
         "assistants": ", deployed beside other assistants" * agent.has_peers,
+        "readers": _READERS[agent.has_peers],
         "night": "Once a night you dream over your journal." * agent.settings.dreams.enabled,
     }
 
@@ -249,7 +255,13 @@ SECTIONS = (
     Section(shown.JOURNAL.section, Place.RECORD, 15, _journal),
     Section(shown.PEERS.section, Place.RECORD, 20, _peers),
     percept_section(
-        shown.PEER_NOTES.section, Place.RECORD, 20, percepts.NOTE, "Notes from peers", _note
+        shown.PEER_NOTES.section,
+        Place.RECORD,
+        20,
+        percepts.NOTE,
+        "Notes from peers",
+        _note,
+        precedence=10,
     ),
     percept_section(
         shown.OPERATOR_NOTES.section,
@@ -258,6 +270,7 @@ SECTIONS = (
         percepts.FROM_OPERATOR,
         "Notes from the operator",
         _note,
+        precedence=30,
     ),
     Section(shown.CARRY_FORWARD.section, Place.FRESH, 12, _carry_forward),
     Section(shown.GOALS.section, Place.FRESH, 60, _goals),

@@ -7,7 +7,7 @@ from actors.time import Instant
 from habitat.memory import graph, words
 from habitat.memory.duplicates import DuplicateFilter
 from habitat.memory.graph import Evidence, MemoryKind, Provenance, Shelved
-from habitat.records import distrust, journal
+from habitat.records import distrust, journal, messages
 from habitat.records.journal import Entry
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
@@ -44,6 +44,7 @@ def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
         ):  # It may only be passing on a claim.
             evidence = Evidence.TOLD
         _entry(txn, entry, DuplicateFilter(txn, agent, briefing), evidence)
+        _sent(txn, entry)
         TAKEN_THROUGH.set(txn, agent, entry.number)
 
 
@@ -63,6 +64,20 @@ def _note(txn: Txn, agent: str, table: str, row: int, source: str) -> None:
     if origin != agent:
         told = Provenance(origin, (source,))
         _keep(txn, agent, words.sentences(text), told, Evidence.TOLD, time, speaker=origin)
+
+
+def _sent(txn: Txn, entry: Entry) -> None:
+    """Take in the notes and posts that the agent has sent since its entry before this one."""
+    before = journal.find(txn, entry.agent, entry.number - 1)
+    since = min(before.time + 1, entry.time) if before else 0
+    for sent in messages.written_by(txn, entry.agent, since, entry.time):
+        heard = distrust.heard_in(txn, entry, distrust.DistrustKind.HEARD)
+        evidence = Evidence.TOLD if heard else None  # It may only be passing on a claim.
+        cause = Provenance(entry.agent, (sent.source,))
+        first, *rest = words.sentences(sent.text) or [""]
+        if first:
+            addressed = [f"To {sent.recipient}: {first}", *rest]
+            _keep(txn, entry.agent, addressed, cause, evidence, sent.time, "")
 
 
 def _result(txn: Txn, agent: str, action: int, source: str) -> bool:

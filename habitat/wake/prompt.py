@@ -1,5 +1,6 @@
 """Fitting the sections of a prompt under a hard cap."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -15,9 +16,13 @@ from habitat.wake.gathering import Gathered
 RECORD_HEADING = "What has happened, oldest first"
 _STABLE_SHARE = 0.55
 _LEFT_OUT_TOKENS = 60
+_QUESTION_SHARE, _MESSAGE_SHARE = 0.6, 0.75
+"""The most that each may reserve of the room that is left."""
+_STUB_TOKENS = 40
 _STABLE, _RECORD = Place.STABLE, Place.RECORD
 _RECORD_HEADING_TOKENS = estimate_tokens(RECORD_HEADING) + 2
 _need, _remark, _lines, _time = map(attrgetter, ("need", "remark", "content.lines", "time"))
+_name, _precedence = attrgetter("section.name"), attrgetter("section.precedence")
 
 
 class Fitted(NamedTuple):
@@ -76,17 +81,42 @@ def _cut_all(parts: list[Gathered], tokens: int) -> list[Gathered]:
     """The least hungry are served first, and pass on what they leave of their share."""
     if sum(map(_need, parts)) > tokens:
         shares = sum(part.section.share for part in parts)
+        messages = sorted(filter(_precedence, parts), key=_precedence, reverse=True)
+        reserved = _reserved(parts, messages, tokens)
+        tokens -= reserved.total()
         cuts = {}
-        for part in sorted(parts, key=lambda part: part.need / part.section.share):
-            cut = cuts[part.section.name] = _cut(part, tokens * part.section.share // shares)
-            tokens -= cut.need
+        for part in sorted(parts, key=lambda p: (p.need - reserved[_name(p)]) / p.section.share):
+            room = reserved[_name(part)] + tokens * part.section.share // shares
+            # A message that is shown counts as read, so a later one waits rather than be a stub.
+            may_wait = bool(_precedence(part)) and part is not messages[0]
+            cut = cuts[_name(part)] = _cut(part, room, _STUB_TOKENS if may_wait else 0)
+            tokens -= cut.need - reserved[_name(part)]
             shares -= part.section.share
-        parts = [cuts[part.section.name] for part in parts]
+        parts = [cuts[_name(part)] for part in parts]
     return [part for part in parts if part.texts or part.remark]
 
 
-def _cut(part: Gathered, tokens: int) -> Gathered:
-    """The same with only its first lines."""
+def _reserved(parts: list[Gathered], messages: list[Gathered], tokens: int) -> Counter[str]:
+    """Return the room set aside for the wake's question, the messages to answer, and the time."""
+    reserved: Counter[str] = Counter()
+    if not messages:
+        return reserved
+    closing = [part for part in reversed(parts) if part.section.place is Place.CLOSING]
+    claims = [(part, part.need, _QUESTION_SHARE) for part in closing]
+    claims[1:1] = [(part, _need_of_first(part), _MESSAGE_SHARE) for part in messages]
+    for part, need, share in claims:
+        reserved[_name(part)] = min(need, int((tokens - reserved.total()) * share))
+    return reserved
+
+
+def _need_of_first(part: Gathered) -> int:
+    """Return the room in which `_cut` keeps the first line whole."""
+    need = part.need - sum(line.tokens for line in part.content.lines[1:])
+    return min(part.need, need + min(_LEFT_OUT_TOKENS, need // 3 + 1))
+
+
+def _cut(part: Gathered, tokens: int, stub: int) -> Gathered:
+    """The same with only its first lines. A line is not cut to fewer words than `stub` tokens."""
     content = part.content
     if part.need <= tokens:
         return part
@@ -97,8 +127,10 @@ def _cut(part: Gathered, tokens: int) -> Gathered:
         room -= content.lines[kept].tokens
         kept += 1
     texts = part.texts[:kept]
-    if not texts and content.lines and room > 8 and (text := content.lines[0].clipped(room - 1)):
-        texts, room = [text], 0
+    if not texts and content.lines:
+        least = stub + estimate_tokens(content.lines[0].text) if stub else 8
+        if room > least and (text := content.lines[0].clipped(room - 1)):
+            texts, room = [text], 0
     remark = ""
     if content.left_out and for_remark > 4:
         remark = clip(content.left_out(content.lines[len(texts) :]), for_remark)

@@ -9,3 +9,8 @@ CREATE TABLE table_specs (
 CREATE TABLE feature_versions (
     feature TEXT PRIMARY KEY, version INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- For conversations: what someone has sent lately, the notes between two, and a post's replies.
+CREATE INDEX messages_by_sender ON messages (origin, time);
+CREATE INDEX messages_between ON messages (origin, recipient, id) WHERE channel IS NULL;
+CREATE INDEX messages_by_parent ON messages (reply_to) WHERE reply_to IS NOT NULL;

@@ -135,5 +135,5 @@ def _where(said: Said) -> str:
 
 SECTIONS = (
     Section(TALK.section, Place.RECORD, 15, _talk),
-    Section(MENTIONS.section, Place.RECORD, 40, _mentions),
+    Section(MENTIONS.section, Place.RECORD, 40, _mentions, precedence=20),
 )

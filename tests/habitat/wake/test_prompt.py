@@ -17,7 +17,8 @@ def gathered(parts):
 
     return [
         gathering.Gathered.of(
-            Section(str(n), place, share, None), Content("Heading", lines, None, left_out)
+            Section(str(n), place, share, None, precedence=share % 4 * (place is Place.RECORD)),
+            Content("Heading", lines, None, left_out),
         )
         for n, (place, share, lines) in enumerate(parts)
     ]
@@ -44,3 +45,27 @@ def test_a_greedy_section_leaves_a_modest_one_whole_and_is_cut_between_lines():
     assert shown == tuple(line.text for line in flood[: len(shown)])
     assert facts.lines[-1] == f"({500 - len(shown)} left out)"
     assert question.lines[1] == "The question?"
+
+
+def crowded(*messages):
+    """An agent's own long record, then a section for each message, and the closing question."""
+    own = [Line("Self:", "an old entry " * 30) for _ in range(8)]
+    parts = gathered([(Place.RECORD, 16, own), (Place.FRESH, 60, own), (Place.FRESH, 60, own)])
+    for rank, text in enumerate(messages):
+        section = Section(f"to me {rank}", Place.RECORD, 20, None, precedence=9 - rank)
+        parts.append(gathering.Gathered.of(section, Content("Notes", [Line("Other:", text)])))
+    question = Section("question", Place.CLOSING, 80, None)
+    return [*parts, gathering.Gathered.of(question, Content("", [Line("What now?")]))]
+
+
+def test_the_message_to_answer_gets_its_room_before_the_agents_own_record():
+    asked = "where is the key " * 30
+    fresh = render(prompt.fit(crowded(asked), 300, merged=True).fresh)
+    assert f'Other: "{asked}"' in fresh
+    assert fresh.endswith("What now?")
+
+
+def test_a_second_message_waits_rather_than_be_read_as_a_stub():
+    fitted = prompt.fit(crowded("first " * 400, "second " * 40), 200, merged=True)
+    assert [line.quoted[:5] for line in fitted.shown if line.text == "Other:"] == ["first"]
+    assert render(fitted.fresh).count("first") > 50
