@@ -18,6 +18,8 @@ class TestBench(NamedTuple):
     """Whether it can run one now."""
     runner: Callable[[Agent], AbstractAsyncContextManager["Runner"]]
     """Waits for a free sandbox."""
+    world_help: Callable[[Agent], str]
+    """How a script reaches the agent's world. Empty if it has none."""
 
 
 def bench_of(agent: Agent) -> TestBench:

@@ -78,7 +78,8 @@ async def _step(run: JobRun) -> str:
         why = f"No try passed its tests. The last of {len(builds)}: {builds[-1].report}"
         store.transact(write.fail, wish, why, builds[-1].source)
         return "gave up"
-    return await run.process(write.SkillWriting(wish, partial(_ask_operator, agent)))
+    world_help = bench_of(agent).world_help(agent)
+    return await run.process(write.SkillWriting(wish, partial(_ask_operator, agent), world_help))
 
 
 async def _test(agent: Agent, wish: Wish, build: Build) -> str:

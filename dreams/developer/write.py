@@ -24,6 +24,7 @@ from habitat.text import clip, quote
 PURPOSE = "developer"
 PROMPT = Prompt("dreams.developer", "developer")
 ASK = Prompt("dreams.developer", "developer-question")
+IN_A_WORLD = Prompt("dreams.developer", "developer-world")
 
 _NO_NEED = ("", "-", "nothing", "none", "no", "n/a", "na", "null", "empty", "not applicable")
 _GOES_ONLINE = re.compile(
@@ -46,6 +47,7 @@ class SkillWriting(Process[BuildTask, WrittenSkill | str]):
     wish: Wish
     ask_operator: Callable[[Txn, Wish, str, int], None]
     """Given what is needed beyond a script, and the call that said so."""
+    world_help: str
 
     def find(self, db: Db, engine: Engine) -> BuildTask:
         return BuildTask(self.wish, next(reversed(records.builds(db, self.wish)), None))
@@ -57,6 +59,9 @@ class SkillWriting(Process[BuildTask, WrittenSkill | str]):
             return (clip(prompt.render(db, self.wish.agent, small=engine.small), 2 * room),)
 
         blocks = [Block("wish", ("# The wish", quote(clip(task.wish.text, room))))]
+        if self.world_help and not engine.small:
+            told = f"{self.wish.agent} is told: {quote(self.world_help)}"
+            blocks.insert(0, Block("world", ("# The world", told, *render(IN_A_WORLD))))
         # A small model copies whatever program it is shown, so it starts afresh each time.
         if task.failed is not None and not engine.small:
             tried = clip(task.failed.skill.model_dump_json(include={"script", "tests"}), room)

@@ -51,7 +51,8 @@ class Tool:
     parse: Callable[[dict[str, Any]], Any] = dict
     """Raises InvalidReply."""
     routine: bool = False
-    """Unless it fails, a wake may end without the model having seen its result."""
+    """Unless it fails, a wake may end without the model having seen its result. The next wake is
+    then shown the result's first paragraph."""
     sensitive: bool | Callable[[Any], bool] = False
     """A wake that has read distrusted text may use it only with the operator's yes.
 

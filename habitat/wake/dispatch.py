@@ -24,6 +24,7 @@ MAX_RESULT_CHARACTERS = 500_000
 
 # A small model picks its tools almost at random, and these two would undo it within a day.
 _BY_NAME_FOR_SMALL_MODELS = ("rewrite_self", "give")
+_GIST_TOKENS = 120
 _KEPT = (
     "Not asleep yet, so that you can see the other results. This call is kept, so do not write it "
     'out again: call sleep with the journal "" to sleep with it. A journal that begins with '
@@ -64,6 +65,9 @@ async def run(draft: Draft, plan: ReplyPlan, *, is_last: bool = False) -> Turn:
         else:
             result = await _run(draft, step)
             unseen += _losses(step)
+            if step.tool.routine:
+                gist = clip(result.text.partition("\n\n")[0], _GIST_TOKENS)
+                unseen.append(f"As you fell asleep, your {step.call.name} gave: {quote(gist)}")
             more_to_see |= step.tool.effect is not Effect.STAGED and not step.tool.routine
         more_to_see |= result.failed
         results[id(step)] = result

@@ -31,6 +31,14 @@ class _Failed(Exception):
     """Carries the reason."""
 
 
+def explained(result: str) -> str:
+    """Return a result as a tool gives it. The HTTP protocol has only the code."""
+    reach = {"PickupFailed:OutOfRange": _PICKUP_RANGE, "PlaceFailed:OutOfRange": _PLACE_RANGE}
+    return (
+        f"{result} (you reach {reach[result]:g} from your position)" if result in reach else result
+    )
+
+
 class Actions:
     def __init__(self, ruler: Client, scene: Scene, state: State, objects: Objects) -> None:
         self._ruler = ruler

@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 
 from world.island import walking
-from world.island.actions import Actions
+from world.island.actions import Actions, explained
 from world.island.bullet import BulletClients, Solid
 from world.island.geometry import UP, ZERO, add
 from world.island.objects import BOTTOM, Objects
@@ -105,7 +105,7 @@ class Simulation:
         player = self.state.players[name]
         result = self._actions.perform(player, action, data)
         player.result = result or player.result
-        self._tell(RESULT, result or f"{action} accepted", name)
+        self._tell(RESULT, explained(result) if result else f"{action} accepted", name)
 
     def _join(self, name: str) -> None:
         state = self.state

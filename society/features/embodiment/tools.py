@@ -63,7 +63,8 @@ async def _use(tool: WorldTool, draft: Draft, stage: Stage, arguments: dict[str,
     failed = any(result.kind == REFUSED for result in results)
     # The result of a routine act may never be read, so what was said must wait for the next wake.
     seen = sight.see(draft, stage) if tool.routine and not failed else sight.report(draft, stage)
-    return Result("\n".join([*(result.text for result in results), seen]), failed=failed)
+    gap = [""] * tool.routine
+    return Result("\n".join([*(result.text for result in results), *gap, seen]), failed=failed)
 
 
 def _trades(tool: WorldTool, player: str, arguments: dict[str, Any]) -> bool:

@@ -30,7 +30,12 @@ def _longest_turn(config: Config) -> Duration:
     return max([0, *scripts, *minds])
 
 
-_BENCH = TestBench(lambda a: a.settings[SCRIPTS].enabled, tool.is_granted, sandboxes.runner_for)
+_BENCH = TestBench(
+    lambda a: a.settings[SCRIPTS].enabled,
+    tool.is_granted,
+    sandboxes.runner_for,
+    sections.world_help,
+)
 
 FEATURE = Feature(
     name="scripts",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from actors.time import spell
+from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.prompts import Prompt
@@ -20,12 +21,14 @@ def _scripts(draft: Draft) -> Content | None:
     if not tool.is_granted(agent):
         return None
     limits = agent.settings[SCRIPTS]
-    prompts = [_HOW]
-    if stage_of(agent) is not None and not small:
-        prompts.append(_HOW_IN_A_WORLD)
     values = {"time": spell(limits.time), "cpu": spell(limits.cpu)}
-    texts = (prompt.render(agent.store, agent.name, small=small, **values) for prompt in prompts)
-    return Content("Scripts", [Line(text) for text in texts])
+    how = _HOW.render(agent.store, agent.name, small=small, **values)
+    texts = (how, "" if small else world_help(agent))
+    return Content("Scripts", [Line(text) for text in texts if text])
+
+
+def world_help(agent: Agent) -> str:
+    return "" if stage_of(agent) is None else _HOW_IN_A_WORLD.render(agent.store, agent.name)
 
 
 def _skills(draft: Draft) -> Content | None:

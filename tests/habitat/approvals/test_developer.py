@@ -85,3 +85,10 @@ def test_it_can_be_switched_off(home):
     edit_config(home, "attempts = 2", "enabled = false")
     run(home, "1h", doing(WISH))
     assert "not on offer" in table(home, "actions", tool="wish")[0]["result"]
+
+
+@pytest.mark.parametrize("world", ["none", "island"])
+def test_the_developer_hears_of_the_world_if_there_is_one(home, world):
+    edit_config(home, "[society]", f'[society]\nworld = "{world}"')
+    run(home, "1m", doing(WISH, developer=[skill(RIGHT)]))
+    assert ("`import world`" in prompts(home, "Ada", "developer")[0]) == (world == "island")

@@ -3,8 +3,10 @@
 import pytest
 
 from habitat.home import homes
+from habitat.text import quote
 from tests.habitat.approvals.asking import outcomes
 from tests.homes import calling, edit_config, on_wakes, prompts, run, sleep, small_home, table
+from tests.society.features.embodiment.homes import act, in_turn, island_home, results
 
 OCCASIONAL = {
     *("read_page", "read_file", "read_work", "adopt", "withdraw", "vote"),
@@ -96,3 +98,17 @@ def test_no_section_stands_under_anothers_heading(tmp_path):
     assert [text for text in others if not text.startswith("# ")] == []
     assert "# Tide\nIt is out." in others
     assert any(text.startswith("# Your world\nYou keep creatures") for text in others)
+
+
+def test_what_an_act_gave_as_the_agent_fell_asleep_is_told_once(tmp_path):
+    home = small_home(tmp_path, agents=["Ada"], each='heartbeat = "1h"')
+    edit_config(home, "[society]", '[society]\nworld = "valley"')
+    run(home, "150m", in_turn(calling(("act", {"steps": [{"do": "accept"}]}), sleep())))
+    gist = results(home)[0].partition("\n\n")[0]
+    assert [f"gave: {quote(gist)}" in each for each in prompts(home, "Ada")] == [False, True, False]
+
+
+def test_a_player_who_falls_short_is_told_its_reach(tmp_path):
+    home = island_home(tmp_path, agents=["Ada"])
+    run(home, "1m", in_turn(calling(act("Pickup", position=[30, 1, 0]))))
+    assert results(home)[0].startswith("PickupFailed:OutOfRange (you reach 6 from your position)")
