@@ -12,7 +12,8 @@ from habitat.text import storable
 from society.features.importing import columns, eko
 from society.features.importing.items import tidy
 from tests.fuzz.damage import damaged, fuzz, json_like, noise, read_or_refused
-from tests.society.features.importing.reading import read, write
+from tests.society.features.importing import test_chats, test_hermes, test_skills
+from tests.society.features.importing.reading import read, write, zipped
 
 ROWS = [
     {"id": "a1", "time": "2026-03-27T08:00:00Z", "speaker": "Ada", "text": "The well is dry."},
@@ -98,6 +99,33 @@ def test_a_choice_of_column(choice):
 @fuzz(st.sampled_from(NOTE_NAMES), damaged(NOTE))
 def test_markdown_in_a_workspace(name, text):
     check({name: text})
+
+
+SESSION = {"id": "a", "source": "cli", "started_at": 1.5, "parent_session_id": None}
+EXPORTS = (
+    [{"mapping": test_chats.TREE, "current_node": "last"}],
+    [{"chat_messages": test_chats.BRANCHED}, {"conversations_memory": NOTE}],
+    {"type": "personal_chat", "messages": test_chats.MESSAGES},
+    SESSION | {"messages": [{"role": "user", "content": test_hermes.INVOKED, "timestamp": 2e9}]},
+)
+
+
+@fuzz(st.one_of(*map(json_like, EXPORTS)))
+def test_a_chat_export(export):
+    check({"conversations.json": json.dumps(export)})
+
+
+@fuzz(st.data())
+def test_an_archive(data):
+    whole = bytearray(zipped({"conversations.json": EXPORTS[0]}))
+    whole[data.draw(st.integers(4, 60) | st.integers(-100, -1))] = data.draw(st.integers(0, 255))
+    check({"export.zip": bytes(whole)}, "export.zip")
+
+
+@fuzz(damaged(NOTE))
+def test_an_imported_skill_is_one_that_a_wake_lists(text):
+    found = taken({"skills/a_b/SKILL.md": text})
+    assert len(test_skills.listed(found)) + len(found.skips) == 1
 
 
 @fuzz(json_like(EPISODES))

@@ -13,7 +13,7 @@ ALIASES = {
     "time": "time timestamp datetime created_at created create_time sent_at sent ts date",
     "speaker": "speaker speaker_name author author_name sender sender_name from name user_name "
     "user agent who role",
-    "text": "text content message body utterance message_text msg",
+    "text": "text content message body utterance message_text msg parts",
     "conversation": "conversation conversation_id session session_id thread thread_id chat_id "
     "channel channel_id",
 }

@@ -80,6 +80,7 @@ def _nothing_in(path: Path, report: ImportReport) -> BadInput:
     lines += skip_lines(report.skipped[:_SKIPS_IN_A_REFUSAL])
     if (more := len(report.skipped) - _SKIPS_IN_A_REFUSAL) > 0:
         lines.append(f"And {more:,} more.")
+    lines += list(report.warnings)[:_SKIPS_IN_A_REFUSAL]
     return BadInput("\n".join(lines))
 
 

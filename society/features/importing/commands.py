@@ -17,7 +17,7 @@ _COLUMN_HELP = "A transcript's own name for id, time, speaker, text or conversat
 def import_(
     home: Home,
     agent: Annotated[str, typer.Argument(metavar="AGENT", help="Who takes it in.")],
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="A file or a folder.")],
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A file, a folder or a ZIP.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
     format: Annotated[
         Format | None, typer.Option(case_sensitive=False, help="Default: told from what is there.")
@@ -46,8 +46,9 @@ def import_(
 ) -> None:
     """Take a transcript, notes or another system's workspace into an agent.
 
-    It reads JSON Lines, CSV, Markdown, and OpenClaw, Eko and generative_agents folders. It calls
-    no model, runs nothing that it reads, and adds nothing twice.
+    It reads JSON Lines, CSV, Markdown and skills, exports from ChatGPT, Claude and Telegram, and
+    the folders of Hermes Agent, OpenClaw, Eko and generative_agents. It calls no model, runs
+    nothing that it reads, and adds nothing twice.
     """
     from habitat.errors import BadInput
     from habitat.home import homes, standing

@@ -41,7 +41,7 @@ _MEANINGS = {
 
 
 def read(root: Path, options: Options) -> Iterator[Item]:
-    found = list(folder.walk(root, options, _why_not))
+    found = list(folder.walk(root, options, _why_not, follow=skills.FOLDERS[:1]))
     files = [file for file in found if isinstance(file, File)]
     newer = any(file.key == EPISODES for file in files)
     yield from (skip for skip in found if isinstance(skip, Skip))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import NamedTuple, TypeAlias
@@ -52,6 +52,12 @@ class ReadWarning(NamedTuple):
 
 
 Item: TypeAlias = ImportedRecord | Document | Skip | ReadWarning
+
+
+def left_out_of(place: str, counts: Mapping[str, int]) -> Iterator[ReadWarning]:
+    """Sum up what a chat holds besides words. There is too much of it to list."""
+    if kinds := [f"{kind} ({count:,})" for kind, count in counts.items() if count]:
+        yield ReadWarning(tidy(f"Left out of {place}: {'; '.join(kinds)}."))
 
 
 def tidy(text: str) -> str:

@@ -1,7 +1,10 @@
 """JSON as it is really saved: one value a line, with broken lines among them, or one array."""
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from habitat.errors import BadInput
@@ -11,6 +14,8 @@ from society.features.importing.items import Skip
 
 _TOO_DEEP = f"nested deeper than the limit of {limits.JSON_DEPTH} levels"
 _NOT_DATA = ("```", "//", "#")
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
+_FIRST_VALUES = 20
 _decoder = json.JSONDecoder(strict=False)  # A bare tab inside a string is forgiven.
 
 
@@ -34,9 +39,7 @@ def whole(file: File) -> Any:
     try:
         return parse(file.read(limits.JSON_BYTES))
     except json.JSONDecodeError as error:
-        raise BadInput(
-            f"{file.name}, line {error.lineno}, column {error.colno}: not JSON. {error.msg}."
-        ) from None
+        raise _not_json(file, error) from None
     except ValueError as error:
         raise BadInput(f"{file.name}: {error}.") from None
 
@@ -48,6 +51,50 @@ def of_file(file: File) -> Iterator[Value | Skip]:
         yield from (Value(f"{file.name}[{at}]", item) for at, item in enumerate(value))
     else:
         yield Value(file.name, value)
+
+
+def of_export(file: File) -> Iterator[Value]:
+    """Yield the values of a file that a program wrote, parsing an array one element at a time."""
+    text = file.read(limits.TRANSCRIPT_BYTES)
+    at = _next_value(text, 0)
+    if is_array := text.startswith("[", at):
+        at = _next_value(text, at + 1)
+    for number in count():
+        if (text[at : at + 1] == "]" and is_array) or (at == len(text) and not is_array):
+            break
+        try:
+            value, end = _decoder.raw_decode(text, at)
+            if _too_deep(value):
+                raise ValueError(_TOO_DEEP)
+        except json.JSONDecodeError as error:
+            raise _not_json(file, error) from None
+        except RecursionError:
+            raise BadInput(f"{file.name}: {_TOO_DEEP}.") from None
+        except ValueError as error:
+            raise BadInput(f"{file.name}: {error}.") from None
+        yield Value(f"{file.name}[{number}]", value)
+        at = _next_value(text, end)
+    if is_array and _next_value(text, at + 1) < len(text):
+        raise _not_json(file, json.JSONDecodeError("Extra data", text, at + 1))
+
+
+def first_values(file: File) -> list[Any]:
+    """Return enough values to tell who wrote the file. Its reader will report any fault."""
+    values = []
+    with suppress(BadInput):
+        for found in islice(of_export(file), _FIRST_VALUES):
+            values.append(found.value)
+    return values
+
+
+def _next_value(text: str, start: int) -> int:
+    return gap.end() if (gap := _BETWEEN_VALUES.match(text, start)) else start
+
+
+def _not_json(file: File, error: json.JSONDecodeError) -> BadInput:
+    return BadInput(
+        f"{file.name}, line {error.lineno}, column {error.colno}: not JSON. {error.msg}."
+    )
 
 
 def _of_lines(file: File) -> Iterator[Value | Skip]:

@@ -7,7 +7,7 @@ LABEL_CHARACTERS = 200
 LINE_CHARACTERS = 2_000_000
 TRANSCRIPT_BYTES = 500_000_000
 JSON_BYTES = 32_000_000
-"""One JSON value, which unlike JSON Lines is read whole."""
+"""One JSON value, which unlike JSON Lines is read whole. A chat export counts as a transcript."""
 JSON_DEPTH = 64
 MARKDOWN_BYTES = 4_000_000
 FILES = 50_000

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from functools import cache
+from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from habitat import front_matter
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 LONGEST_TITLE = 200
 COMMENT = re.compile(r"<!--((?:(?!<!--).)*?)-->", re.DOTALL)
+DIVIDER = re.compile(r"^[ \t]*§[ \t]*$", re.MULTILINE)
+"""What Hermes Agent puts between the entries of a memory file."""
 _BULLET = re.compile(r"^\s*(?:[-*+]|\d+[.)])(?:\s+|$)")
 _LINK_ITEM = re.compile(r"[-*+] +\[[^\]]*\]\([^)]*\)")
 _PASSAGES = ("paragraph_open", "blockquote_open", "html_block", "code_block", "fence")
@@ -34,6 +37,8 @@ class Passage(NamedTuple):
     kind: str
     """`item`, `code`, `prose`, or `heading` for one with nothing under it."""
     comments: tuple[str, ...] = ()
+    lead: str = ""
+    """The line that introduces its list, such as "Never do these:", without which it misleads."""
 
     def under(self, *titles: str) -> Heading | None:
         return next((h for h in self.headings if h.text.casefold() in titles), None)
@@ -84,12 +89,17 @@ def passages(text: str) -> Iterator[Passage]:
 
 
 def _parts(text: str) -> Iterator[Heading | Passage]:
+    text = DIVIDER.sub("", text)
     lines = text.split("\n")
     tokens = _parser().parse(text)
+    lead = ""
     for at, token in enumerate(tokens):
         if token.map is None:
             continue
         start, end = token.map
+        if token.level == 0:
+            follows_prose = at > 1 and tokens[at - 1].type == "paragraph_close"
+            lead = _lead(tokens[at - 2].content) if follows_prose else ""
         if token.level == 0 and token.type == "heading_open":
             title = tidy(COMMENT.sub("", tokens[at + 1].content)).strip("*_ ")
             if len(title) > LONGEST_TITLE or "\n" in title:  # A paragraph with a rule under it.
@@ -99,12 +109,13 @@ def _parts(text: str) -> Iterator[Heading | Passage]:
         elif token.level == 0 and token.type == "table_open":
             names = [name[:LONGEST_TITLE] for name in _cells(lines[start])]
             for row in range(start + 2, end):
-                pairs = zip(names, _cells(lines[row]), strict=False)
-                yield _passage(row, "; ".join(f"{n}: {cell}" for n, cell in pairs if cell), "item")
+                pairs = zip_longest(names, _cells(lines[row]), fillvalue="")
+                cells = (f"{name}: {cell}" if name else cell for name, cell in pairs if cell)
+                yield _passage(row, "; ".join(cells), "item")._replace(lead=lead)
         elif token.level == 1 and token.type == "list_item_open":
             first, *rest = lines[start:end]
             whole = _BULLET.sub("", first) + "\n" + textwrap.dedent("\n".join(rest))
-            yield _passage(start, whole, "item")
+            yield _passage(start, whole, "item")._replace(lead=lead)
         elif token.level == 0 and token.type in _PASSAGES:
             kind = "code" if token.type in ("fence", "code_block") else "prose"
             yield _passage(start, "\n".join(lines[start:end]), kind)
@@ -114,6 +125,17 @@ def _passage(index: int, text: str, kind: str) -> Passage:
     if kind == "code":
         return Passage(index + 1, tidy(text), (), kind)
     return Passage(index + 1, tidy(COMMENT.sub("", text)), (), kind, tuple(COMMENT.findall(text)))
+
+
+def _lead(paragraph: str) -> str:
+    """Return a paragraph's last sentence if it introduces what follows, or is a title in bold."""
+    text = " ".join(tidy(COMMENT.sub("", paragraph)).split())
+    is_title = text.startswith("**") and text.endswith("**") and text.count("**") == 2
+    text = text.replace("**", "").strip("*_ ")
+    if not (is_title or text.endswith((":", "："))):
+        return ""
+    sentence = text if len(text) <= LONGEST_TITLE else re.split(r"(?<=[.!?]) |。", text)[-1]
+    return sentence.rstrip(":： ") if len(sentence) <= 2 * LONGEST_TITLE else ""
 
 
 def _cells(row: str) -> list[str]:

@@ -60,7 +60,11 @@ class NoteFile:
             for title in titles
             if not _FILE_TITLE.match(title)
         )
-        return " / ".join(filter(None, told))[-_TOPIC_CHARACTERS:]
+        kept = list(filter(None, told))
+        # Outer headings go whole: the end of one may say the opposite of all of it.
+        while len(kept) > 1 and len(" / ".join(kept)) > _TOPIC_CHARACTERS:
+            del kept[0]
+        return " / ".join(filter(None, [*kept, passage.lead]))
 
 
 def read_folder(root: Path, options: Options) -> Iterator[Item]:

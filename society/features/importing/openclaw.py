@@ -38,7 +38,7 @@ _NO_WORK = re.compile(r"#.*|```\w*|---+|[-*+]( \[.?\])?|tasks:( \[\])?|")
 
 def read(root: Path, options: Options) -> Iterator[Item]:
     skill_files, tool_notes, private = [], {}, []
-    for file in folder.walk(root, options, _why_not):
+    for file in folder.walk(root, options, _why_not, follow=skills.FOLDERS):
         if isinstance(file, Skip):
             yield file
         elif file.key.startswith(skills.FOLDERS):
@@ -65,7 +65,7 @@ def read(root: Path, options: Options) -> Iterator[Item]:
 def _why_not(key: str) -> str | None:
     if key in _NOT_IMPORTED:
         return _NOT_IMPORTED[key]
-    if key == ".agents/":
+    if key in (".agents/", ".claude/"):
         return None
     elsewhere = "/" in key and not key.startswith(("memory/", *skills.FOLDERS))
     return folder.hidden(key) or ("no part of OpenClaw's layout" if elsewhere else None)

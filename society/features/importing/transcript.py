@@ -9,15 +9,22 @@ from typing import Any, NamedTuple
 
 from habitat.memory.graph import digest_of
 from habitat.memory.records import ImportedRecord
-from society.features.importing import columns, csv_rows, json_rows, limits
+from society.features.importing import columns, csv_rows, json_rows, limits, parts
 from society.features.importing.columns import SourceRow
 from society.features.importing.folder import File
-from society.features.importing.items import Item, Options, ReadWarning, Skip, excerpt, tidy
+from society.features.importing.items import (
+    Item,
+    Options,
+    ReadWarning,
+    Skip,
+    excerpt,
+    left_out_of,
+    tidy,
+)
 from society.features.importing.times import Times
 
 _TIME_OF_DAY = re.compile(r"\d\d?:\d\d")
-_TEXT_PARTS = ("text", "input_text", "output_text")
-_INNER_KEYS = {"speaker": ("name", "username", "role", "id"), "text": ("text", "content", "parts")}
+_INNER_KEYS = {"speaker": ("name", "username", "role", "id")}
 
 
 class _Turn(NamedTuple):
@@ -44,13 +51,18 @@ def _read(
     missing = {field for field in ("time", "speaker") if field not in options.columns}
     missing |= {field for field, name in options.columns.items() if name}
     previous = None
+    left_out: Counter[str] = Counter()
     for row in rows():
         if isinstance(row, Skip):
             yield row
             continue
         missing -= row.fields.keys()
         turn = _Turn(
-            **{field: value_of(row, field) for field in _Turn._fields} | {"time": time_of(row)}
+            value_of(row, "id"),
+            time_of(row),
+            value_of(row, "speaker"),
+            _text_of(row, left_out),
+            value_of(row, "conversation"),
         )
         record = _record(turn, row, file, options, times)
         if isinstance(record, ImportedRecord):
@@ -63,6 +75,7 @@ def _read(
             previous = record.text
         yield record
     yield from times.warnings
+    yield from left_out_of(file.name, left_out)
     for field in sorted(missing) if previous else ():
         yield ReadWarning(f"{file.name} has no {field}. If it does, add --column {field}=NAME.")
 
@@ -105,8 +118,16 @@ def value_of(row: SourceRow, field: str) -> str:
     return next(filter(None, (_words(value, field) for value in row.fields.get(field, ()))), "")
 
 
+def _text_of(row: SourceRow, left_out: Counter[str]) -> str:
+    for value in row.fields.get("text", ()):
+        in_parts = isinstance(value, list | dict)
+        if text := tidy(parts.join(value, left_out)) if in_parts else _words(value, "text"):
+            return text
+    return ""
+
+
 def _words(value: object, field: str) -> str:
-    """Return a field's text, unwrapping the objects and lists that chat services use."""
+    """Return a field's text, unwrapping the objects that chat services use."""
     match value:
         case str():
             return tidy(value)
@@ -116,9 +137,7 @@ def _words(value: object, field: str) -> str:
             return str(value)
         case float() if value == value:  # pandas writes an empty cell as NaN.
             return str(int(value) if value.is_integer() else value)
-        case list() if field == "text":
-            return "\n".join(filter(None, (_words(part, field) for part in value)))
-        case dict() if field != "text" or value.get("type", "text") in _TEXT_PARTS:
+        case dict():
             inner = (_words(value.get(key), field) for key in _INNER_KEYS.get(field, ("id",)))
             return next(filter(None, inner), "")
     return ""

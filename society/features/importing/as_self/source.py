@@ -9,7 +9,9 @@ from pathlib import Path
 from habitat.errors import BadInput, suggest
 from habitat.memory.records import ImportedRecord
 from habitat.settings.load import fold
+from society.features.importing import foreign
 from society.features.importing.as_self import interview, portrait
+from society.features.importing.chats.turns import USER
 from society.features.importing.choices import Format
 from society.features.importing.folder import File
 from society.features.importing.formats import ImportSource, open_source
@@ -17,6 +19,8 @@ from society.features.importing.items import Document, Item, Options, ReadWarnin
 
 MOST_TURNS = 100_000
 _CLEAR_SHARE = 2 / 3
+_WITH_AN_ASSISTANT = (Format.CHATGPT, Format.CLAUDE)
+_TRANSCRIPTS = (Format.JSONL, Format.CSV, Format.TELEGRAM, *_WITH_AN_ASSISTANT)
 
 
 def open_as_self(
@@ -24,12 +28,16 @@ def open_as_self(
 ) -> ImportSource:
     file = File(path, tidy(path.name))
     if format in (None, Format.NOTES) and path.is_file() and _is_plain_text(file):
+        if format is None:
+            foreign.check_file(file)
         source = ImportSource(Format.NOTES, interview.read(file))
-    elif (source := open_source(path, options, format)).format not in (Format.JSONL, Format.CSV):
+    elif (source := open_source(path, options, format)).format not in _TRANSCRIPTS:
         raise BadInput(
             f"{path} reads as {source.format}, and --as-self needs an interview or a transcript: "
-            "plain text, JSON Lines or CSV."
+            "plain text, JSON Lines, CSV or a chat export."
         )
+    if speaker is None and source.format in _WITH_AN_ASSISTANT:
+        speaker = USER  # The assistant talks most, and it is not who is meant.
     if len(items := list(islice(source.items, MOST_TURNS + 1))) > MOST_TURNS:
         raise BadInput(f"--as-self reads up to {MOST_TURNS:,} turns. Give it a part of {path}.")
     return ImportSource(source.format, _seeded(items, speaker, options.agent, file.name))

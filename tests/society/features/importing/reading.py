@@ -1,5 +1,8 @@
 """Writes small sources, and reads them without a store."""
 
+import io
+import json
+import zipfile
 from types import SimpleNamespace
 
 from actors.time import iso
@@ -12,8 +15,20 @@ def write(root, files):
     for name, content in files.items():
         path = root / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        path.write_bytes(_bytes(content))
     return root
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, _bytes(content))
+    return data.getvalue()
+
+
+def _bytes(content):
+    text = content if isinstance(content, str | bytes) else json.dumps(content)
+    return text if isinstance(text, bytes) else text.encode()
 
 
 def read(path, format=None, **options):
@@ -24,6 +39,7 @@ def read(path, format=None, **options):
         format=source.format,
         records=records,
         texts=[record.text for record in records],
+        said=[(record.speaker, record.text) for record in records],
         times=[record.time and iso(record.time) for record in records],
         files={item.path: item.text for item in items if isinstance(item, Document)},
         skips=dict(item for item in items if isinstance(item, Skip)),

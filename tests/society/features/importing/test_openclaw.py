@@ -152,7 +152,7 @@ def test_skills_go_to_the_workspace(workspace):
             "skills/a/b/c/d/e/tide/assets/logo.png": b"\x89PNG\x00",
             ".agents/skills/tide/SKILL.md": skill("tide"),
             ".agents/skills/nameless/skill.md": "---\ndescription: Has no name\n---\n",
-            "skills/broken/SKILL.md": "No front matter.",
+            "skills/broken/SKILL.md": "---\nname: broken\n---\n",
             "skills/manual/SKILL.md": skill("manual", "disable-model-invocation: true\n"),
         }
     )

@@ -208,7 +208,7 @@ def test_turns_with_no_id_keep_their_identity_when_lines_move(saved):
         ("a.csv", CSV.encode("utf-16-be"), "with a byte order mark. Save the file as UTF-8"),
         ("a.csv", "text,Text\na,b\n", "two columns are named"),
         ("a.csv", "text\n" + "x" * 200_000, "a cell is longer than the limit"),
-        ("a.xlsx", b"PK\x03\x04\x00\x00", "not text"),
+        ("a.csv.gz", b"\x1f\x8b\x00\x00", "not text"),
         ("a.json", '[\n{\n"text": "a"\n},\n]', "line \\d, column"),
         ("a.jsonl", "x" * (limits.LINE_CHARACTERS + 1), "line 1: longer than the limit"),
         ("nodes.json", "{}", "Name the workspace's folder"),

@@ -1,0 +1,1 @@
+"""The conversations that chat services and assistants export."""
