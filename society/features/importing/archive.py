@@ -36,7 +36,7 @@ def is_one(file: File) -> bool:
 def members(file: File, options: Options) -> list[File | Skip]:
     try:
         with zipfile.ZipFile(file.path) as archive:
-            entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+            entries = [each for each in archive.infolist() if not each.filename.endswith("/")]
     except _FAULTS as error:
         raise _unreadable(file.name, error) from None
     if len(entries) > limits.FILES:

@@ -40,7 +40,8 @@ def import_(
         bool, typer.Option("--as-self", help="Seed SOUL and IDENTITY with one speaker's own words.")
     ] = False,
     speaker: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For --as-self. Default: who speaks most.")
+        str | None,
+        typer.Option(metavar="NAME", help="For --as-self. Default: the person who speaks most."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -253,13 +253,17 @@ def _persona(root: Path, agent: str) -> Path:
 
 
 def _transcripts(root: Path, options: Options, *, as_they_are: bool) -> Iterator[Item]:
-    for file in folder.walk(root, options, folder.hidden):
-        if isinstance(file, Skip):
-            yield file
-        elif (kind := _SUFFIXES.get(Path(file.key).suffix)) in (Format.JSONL, Format.CSV):
-            if not as_they_are and file.start() and (told := _format_of(file)) in exports.FORMATS:
-                yield from exports.read_file(told, file, options)
-            else:
-                yield from _FILE_READERS[kind](file, options)
-        else:
+    found = list(folder.walk(root, options, folder.hidden))
+    files = [file for file in found if isinstance(file, File)]
+    yield from (skip for skip in found if isinstance(skip, Skip))
+    # What lies beside an export is its account's details, which could pass for a transcript.
+    exported = {file.path.parent for file in files if not as_they_are and _service_of([file])}
+    for file in map(replace, files):  # Copies, so that each text is let go in turn.
+        if (kind := _SUFFIXES.get(Path(file.key).suffix)) not in (Format.JSONL, Format.CSV):
             yield Skip(file.name, "neither JSON Lines nor CSV")
+        elif not as_they_are and file.start() and (told := _format_of(file)) in exports.FORMATS:
+            yield from exports.read_file(told, file, options)
+        elif file.path.parent in exported:
+            yield Skip(file.name, exports.BESIDE)
+        else:
+            yield from _FILE_READERS[kind](file, options)

@@ -61,7 +61,8 @@ def _turns(message: dict[str, Any], place: str, left_out: Counter[str]) -> Itera
         left_out[turns.HIDDEN] += 1
         return
     # `text` runs the thinking and the reply together, so it serves only where there are no blocks.
-    if blocks := objects_in(message.get("content")):
+    blocks = objects_in(message.get("content"))
+    if any(block.get("type") != "text" or block.get("text") for block in blocks):
         text = parts.join([block for block in blocks if _is_said(block, left_out)], left_out)
     else:
         text = _PLACEHOLDER.sub("", parts.join(message.get("text"), left_out))
@@ -74,6 +75,8 @@ def _turns(message: dict[str, Any], place: str, left_out: Counter[str]) -> Itera
         if words := parts.join(attachment.get("extracted_content"), left_out):
             name = f"attachment {attachment.get('file_name') or ''}"
             yield turn._replace(speaker=name, text=words, is_relayed=True)
+        else:
+            left_out[parts.MEDIA] += 1
 
 
 def _is_said(block: dict[str, Any], left_out: Counter[str]) -> bool:

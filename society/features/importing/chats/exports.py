@@ -18,6 +18,7 @@ _SERVICES = {
     Format.HERMES: (hermes.is_one, hermes.read),
 }
 FORMATS = tuple(_SERVICES)
+BESIDE = "beside an export's conversations, and not read with them"
 _MAIN_FILE = re.compile(r"(?:.*/)?(?:conversations(?:-\d+)?|result|memories)\.json")
 _LISTED = (".json", ".jsonl", ".csv", ".md", ".html", ".zip")
 
@@ -45,7 +46,7 @@ def read_all(format: Format, found: Iterable[File | Skip], options: Options) -> 
             # A copy, so that each file's text is let go before the next is read.
             yield from read_file(format, replace(file), options)
         elif file.key.endswith(_LISTED):
-            yield Skip(file.name, "not one of the export's files of conversations")
+            yield Skip(file.name, BESIDE)
         else:
             media[parts.MEDIA] += 1
     yield from left_out_of("the export's other files", media)

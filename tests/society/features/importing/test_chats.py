@@ -219,5 +219,10 @@ def test_a_whole_telegram_account(tmp_path):
 
 
 def test_an_export_among_other_transcripts(tmp_path):
-    files = {"a.jsonl": {"text": "One"}, "b/mine.json": [chatgpt("Two")]}
-    assert read(write(tmp_path, files)).texts == ["One", "Two"]
+    files = {
+        "a.jsonl": {"text": "One"},
+        "b.json": [chatgpt("Two")],
+        "c/conversations.json": [chatgpt("Three")],
+        "c/message_feedback.json": [{"id": "n0", "rating": "thumbs_up", "content": "{}"}],
+    }
+    assert read(write(tmp_path, files)).texts == ["One", "Two", "Three"]
