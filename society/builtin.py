@@ -12,6 +12,7 @@ FOLDERS = (
     "society.features.mcp",
     "society.features.web_input",
     "society.features.publishing",
+    "society.features.library",
     "society.features.earning",
     "society.features.federation",
     "dreams.judgement",

@@ -85,6 +85,8 @@ class Society:
     run: Run
     is_live: bool
     """Whether it may connect to the open world. Agents are offered the same either way."""
+    is_replay: bool
+    """Whether all inputs come from a record, so that none may be handed in."""
     _wrap_engine: Callable[[Engine], Engine]
     engines: dict[str, Engine] = field(default_factory=dict)
     """By model's name, as a daemon opens them."""
@@ -127,6 +129,7 @@ class Society:
             meter=stand_ins.wrap_meter(meter),
             run=run,
             is_live=table.live and not is_recorded,
+            is_replay=is_recorded,
             _wrap_engine=stand_ins.wrap_engine,
         )
 

@@ -16,7 +16,7 @@ SECOND_THOUGHT = "second thought"
 """The kind of percept that a held act leaves. The wake that finds one is quiet."""
 
 _PLAY = "play"
-_NO_CONTACTS = ("mcp:", "import:")
+_NO_CONTACTS = ("mcp:", "import:", "reading:")
 _KEPT_CHARACTERS = 2_000
 _TEXTS_COMPARED = 50
 

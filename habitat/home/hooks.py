@@ -24,6 +24,15 @@ class BeforeFork(NamedTuple):
     check: Callable[[Config, Path, Path], None]
 
 
+class InPastFork(NamedTuple):
+    """In a fork that lacks some of the history, writes the operator's files as the store has them.
+
+    It is given the fork's store, config and folder. What it writes is not copied from the original.
+    """
+
+    write: Callable[[Db, Config, Path], None]
+
+
 class InUnconnectedFork(NamedTuple):
     """Yields the kind and payload of each input to apply in a fork that connects to nobody."""
 

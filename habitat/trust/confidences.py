@@ -20,7 +20,7 @@ from habitat.records import documents, talk
 from habitat.sources import OPERATOR, is_outside
 from habitat.store.db import Cache, Db
 
-_SPEECH = ("post", "publish", "note", "chat", "warn", "claim_bounty", "read_web")
+_SPEECH = ("post", "publish", "note", "chat", "warn", "claim_bounty", "read_web", "write_library")
 _ADDRESSING = ("to", "room", "reply_to", "kind", "contact", "bounty")
 _RUN = 3
 """Words that carry meaning, side by side in any order."""

@@ -16,7 +16,7 @@ from habitat.errors import BadInput
 from habitat.files.editable import EditableFiles
 from habitat.files.layout import Forked
 from habitat.home import homes, reach, roster
-from habitat.home.hooks import BeforeFork, InUnconnectedFork
+from habitat.home.hooks import BeforeFork, InPastFork, InUnconnectedFork
 from habitat.locks import home_lock
 from habitat.memory import embedding, vector_cache
 from habitat.money.caps import real_spend
@@ -194,6 +194,9 @@ class _ForkBuilder:
         """Give it its config and its other files, and bring it up once, to see that it can be."""
         home, folder = self.home, self.folder
         if not self.is_whole:
+            with Db(connect(folder, "ro")) as db:
+                for hook in registry.built_in().provided(InPastFork):
+                    hook.write(db, config, folder)
             copying.copy_files(home, self._other_files(config), folder)
         if with_keys:
             keys = registry.built_in().layout.names(lambda path: path.forked is Forked.WITH_KEYS)

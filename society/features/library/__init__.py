@@ -1,0 +1,1 @@
+"""The library: documents that agents write together, and reading from outside."""
