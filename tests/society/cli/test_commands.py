@@ -30,7 +30,7 @@ def test_a_new_user_can_go_from_init_to_a_digest(tmp_path):
     assert "already holds a society" in society("init", home, status=2).stderr
     before = json.loads(society("status", home, "--json").stdout)
     assert [(a["balance_micro_usd"], a["wakes"]) for a in before["agents"]] == [
-        (20_000_000, 0)
+        (4_000_000, 0)
     ] * 10
     assert society("export", home, "journal").stdout == ""
     assert list(home.iterdir()) == [home / "society.toml"]
