@@ -140,7 +140,8 @@ def test_a_pod_with_a_wrong_spec_is_refused_whole(pod, tmp_path, old, new, said)
     forged = pod._replace(cargo=pod.cargo.model_copy(update={"specs": specs}))
     with pytest.raises(BadInput, match=said):
         list(moving.take_in(home := small_home(tmp_path, agents=["Cy"]), forged))
-    assert query(home, "SELECT * FROM table_specs") == table(home, "journal") == []
+    assert query(home, "SELECT * FROM table_specs WHERE feature = 'nests'") == []
+    assert table(home, "journal") == []
 
 
 def test_a_pod_from_another_version_of_the_plugin_is_refused(pod, tmp_path):

@@ -29,9 +29,7 @@ def test_a_new_user_can_go_from_init_to_a_digest(tmp_path):
     edit_config(home, "[dreams]", '[memory]\nembedder = "none"\n[dreams]')
     assert "already holds a society" in society("init", home, status=2).stderr
     before = json.loads(society("status", home, "--json").stdout)
-    assert [(a["balance_micro_usd"], a["wakes"]) for a in before["agents"]] == [
-        (4_000_000, 0)
-    ] * 10
+    assert [(a["balance_micro_usd"], a["wakes"]) for a in before["agents"]] == [(4_000_000, 0)] * 10
     assert society("export", home, "journal").stdout == ""
     assert list(home.iterdir()) == [home / "society.toml"]
     society("run", home, "--until", "2 January 2026 07:00")
