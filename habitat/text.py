@@ -84,6 +84,15 @@ def clip(text: str, tokens: int) -> str:
     return head(text, tokens - 3).rstrip() + "…"
 
 
+def abridge(text: str, tokens: int) -> str:
+    """At most `tokens` of the text's start and end, with a mark for what is left out between."""
+    if estimate_tokens(text) <= tokens:
+        return text
+    room = tokens - 4
+    end = head(text[-room * 3 :][::-1], room // 3)[::-1]
+    return f"{head(text, room - room // 3).rstrip()} […] {end.lstrip()}"
+
+
 def common_start(one: str, other: str) -> str:
     return os.path.commonprefix([one, other])  # noqa: RUF071 - by character is what is meant
 

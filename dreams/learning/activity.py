@@ -8,7 +8,8 @@ from typing import NamedTuple
 from habitat import sources
 from habitat.memory import traits, words
 from habitat.memory.graph import is_outside
-from habitat.records import actions, journal
+from habitat.records import journal
+from habitat.records.actions import Act
 from habitat.records.journal import Entry
 from habitat.store.db import Cache, Db
 from habitat.text import to_json
@@ -19,28 +20,11 @@ _ACTS_PER_WAKE = 40
 _WAKES_KEPT = 24
 
 
-class PastAct(NamedTuple):
-    id: int
-    tool: str
-    arguments: str
-    outcome: str
-    result: str
-    origin: str
-
-    @property
-    def name(self) -> str:
-        return f"action:{self.id}"
-
-    @property
-    def failed(self) -> bool:
-        return self.outcome != actions.OK
-
-
 class PastWake(NamedTuple):
     """One that finished."""
 
     entry: Entry
-    acts: Sequence[PastAct]
+    acts: Sequence[Act]
     micro_usd: int
     shown: Sequence[str]
     """The sources of its entry."""
@@ -106,7 +90,7 @@ def latest(db: Db, agent: str, count: int) -> list[PastWake]:
     return after(db, agent, max(journal.length(db, agent) - count, 0), count)
 
 
-def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[PastAct]]:
+def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[Act]]:
     """Return the agent's acts by wake, the newest first."""
     acts = defaultdict(list)
     for wake, *act in db.execute(
@@ -119,7 +103,7 @@ def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[PastAct]]
     ):
         if wake < first_wake:
             break
-        acts[wake].append(PastAct._make(act))
+        acts[wake].append(Act._make(act))
     return acts
 
 

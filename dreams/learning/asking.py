@@ -1,7 +1,7 @@
 """What the requests and replies of the learning processes have in common."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, Field
@@ -31,7 +31,7 @@ def request(
     db: Db,
     agent: str,
     engine: Engine,
-    page: dict[str, Sequence[str]],
+    page: Mapping[str, Sequence[str]],
     schema: Schema,
     facts: object,
     **values: object,

@@ -8,13 +8,12 @@ from dreams.learning import activity
 from dreams.learning.activity import PastWake
 from habitat import sources
 from habitat.memory import graph, words
-from habitat.memory.graph import BeliefStatus, MemoryKind, Provenance, Relation
+from habitat.memory.graph import BeliefStatus, Evidence, MemoryKind, Provenance, Relation
 from habitat.store.db import Db, Txn
 from habitat.text import to_json
 
 _IN_MIND = 100
 """Episodes. A lesson older than these is recognised only by its exact words."""
-_CAUSAL_WEIGHT = 0.6
 
 
 class Lesson(NamedTuple):
@@ -34,10 +33,12 @@ class Episode(NamedTuple):
     lesson: str
     marks: Mapping[str, str]
     """By the rule's label."""
+    senders: Sequence[str]
+    """Of the notes that the critic read with its wakes."""
 
     @property
     def origin(self) -> str:
-        origins = (act.origin for wake in self.wakes for act in wake.acts)
+        origins = (*(act.origin for wake in self.wakes for act in wake.acts), *self.senders)
         return activity.least_trusted(self.wakes[0].entry.agent, origins)
 
 
@@ -70,28 +71,32 @@ def add(txn: Txn, agent: str, episode: Episode, lesson: int | None, call: str) -
 
 
 def remember(txn: Txn, agent: str, episode: Episode, name: str) -> None:
-    """Store an episode as two memories and a causal link, for `recall` and `predict` to find."""
+    """Store an act and its outcome as one memory, for `recall` and `predict` to find."""
     if not any(wake.acts for wake in episode.wakes):
         return  # Idle wakes would crowd out of recall what did happen.
-    cause, last = Provenance(episode.origin, (name,)), episode.wakes[-1].entry
-    ends, entries = [], None
-    for text in (episode.act, episode.outcome):
-        digest = graph.digest_of("episode", words.split(text))
-        if (memory := graph.find(txn, agent, digest)) is None:
-            grounds = Provenance(episode.origin, (last.id, name))
-            memory = graph.add(
-                txn, agent, MemoryKind.EPISODIC, text, digest, grounds, happened=last.time
-            )
-            graph.hold(txn, memory, BeliefStatus.HYPOTHESIS, "appraised", cause)
-            entries = entries or _raw_entries(txn, agent, episode)
-            for entry in entries:  # So that to forget an entry is to forget this too.
-                graph.add_link(txn, agent, entry, memory, Relation.GROUNDING, 1.0, cause)
-        ends.append(memory)
-    graph.link(txn, agent, ends[0], ends[1], Relation.CAUSAL, _CAUSAL_WEIGHT, cause)
+    text = f"{episode.act.rstrip('.')} {graph.LED_TO} {episode.outcome}"
+    if graph.find(txn, agent, digest := graph.digest_of("episode", words.split(text))) is not None:
+        return
+    cited = (*(wake.entry.id for wake in episode.wakes), name)
+    memory = graph.add(
+        txn,
+        agent,
+        MemoryKind.EPISODIC,
+        text,
+        digest,
+        Provenance(episode.origin, cited),
+        happened=episode.wakes[-1].entry.time,
+        evidence=Evidence.OBSERVED if episode.origin == agent else None,
+    )
+    cause = Provenance(episode.origin, (name,))
+    graph.hold(txn, memory, BeliefStatus.HYPOTHESIS, "appraised", cause)
+    for entry in _raw_entries(txn, agent, episode):  # To forget an entry is to forget this too.
+        graph.add_link(txn, agent, entry, memory, Relation.GROUNDING, 1.0, cause)
 
 
 def _raw_entries(db: Db, agent: str, episode: Episode) -> list[int]:
     cited, found = {wake.entry.id for wake in episode.wakes}, []
+    cited |= {act.name for wake in episode.wakes for act in wake.acts}
     for memory, time, source in db.execute(
         "SELECT id, time, json_extract(sources, '$[0]') FROM memories"
         " WHERE agent = ? AND kind = 'entry' AND file IS NULL ORDER BY id DESC",

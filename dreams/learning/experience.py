@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from actors.time import Instant
+from actors.time import Instant, iso
 from dreams.learning import activity, asking, episodes, remarks, rulebook
 from dreams.learning.activity import PastWake
 from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.episodes import Episode, Lesson
+from dreams.learning.retelling import Retelling, retell
 from dreams.learning.rulebook import Rule
 from dreams.learning.settings import LEARNING
 from dreams.learning.switches import learning_job
@@ -24,7 +25,6 @@ from habitat.memory.settings import MEMORY
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply, Shape
-from habitat.money.ledger import dollars
 from habitat.records import journal
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
@@ -36,10 +36,10 @@ DIMENSIONS = ("purpose", "cost", "others", "surprise")
 APPRAISED_THROUGH = Slot[int]("appraised through", int, 0)
 _MOST_EPISODES = 4
 _LESSONS_SHOWN = 12
-_ACTS_SHOWN = 4
 _BACKLOG = 3
 """Batches. What is older, as after the process was off for a time, is let go."""
-_FULLEST_WAKE_TOKENS = 240
+_SMALL_WAKE_TOKENS = 240
+_SMALL_ACTS = 4
 _BAREST_WAKE_TOKENS = 60
 _NO_LESSON = re.compile(r"\W*(?:none|nothing(?: new)?|no(?: new)? lesson|n/?a|null)\W*", re.I)
 """What a model writes in a field that it should have left empty. It would soon recur."""
@@ -48,7 +48,12 @@ _NO_LESSON = re.compile(r"\W*(?:none|nothing(?: new)?|no(?: new)? lesson|n/?a|nu
 class WakeBatch(NamedTuple):
     wakes: Mapping[int, PastWake]
     """By the number of the entry."""
+    retold: Mapping[int, Retelling]
+    """The same wakes in full. A small model gets none."""
     rules: Mapping[str, Rule]
+    held_from: Mapping[str, int]
+    """For a rule that is newer than the first wake: the first entry that it could bind."""
+    dates: Mapping[str, Instant]
     lessons: Mapping[str, Lesson]
     through: int
     small: bool
@@ -112,28 +117,38 @@ class Critic(Process[WakeBatch, list[Episode]]):
         first = max(APPRAISED_THROUGH.get(db, self.agent), oldest)
         if not (wakes := activity.after(db, self.agent, first, self.batch)):
             return None
-        room = engine.prompt_tokens // 2 // _BAREST_WAKE_TOKENS
-        shown = sorted(wakes, key=_eventfulness)[-(1 if engine.small else max(room, 1)) :]
-        by_number = {wake.entry.number: wake for wake in wakes if wake in shown}
         if engine.small:  # It would use the labels of rules and lessons at random.
-            return WakeBatch(by_number, {}, {}, wakes[-1].entry.number, small=True)
+            one = max(wakes, key=_eventfulness)
+            through = wakes[-1].entry.number
+            return WakeBatch({one.entry.number: one}, {}, {}, {}, {}, {}, through, small=True)
         rules = rulebook.held(db, self.agent)
         rules = rules[: asking.fitting([r.text for r in rules], engine.prompt_tokens // 5)]
         known = episodes.recent_lessons(db, self.agent)[:_LESSONS_SHOWN]
         known = known[: asking.fitting([each.text for each in known], engine.prompt_tokens // 10)]
         lessons = {f"L{number}": lesson for number, lesson in enumerate(known, 1)}
-        return WakeBatch(
-            by_number, rulebook.labelled(rules), lessons, wakes[-1].entry.number, False
-        )
+        listed = estimate_tokens("".join([r.text for r in rules] + [each.text for each in known]))
+        retold = _whole_wakes(db, wakes, engine.prompt_tokens * 3 // 4 - listed)
+        wakes, labelled = wakes[: len(retold)], rulebook.labelled(rules)
+        dates = {label: rulebook.written(db, rule) for label, rule in labelled.items()}
+        held_from = {
+            label: unbound[-1] + 1
+            for label, rule in labelled.items()
+            if (unbound := _before(rule, dates[label], wakes))
+        }
+        by_number = {wake.entry.number: wake for wake in wakes}
+        return WakeBatch(by_number, retold, labelled, held_from, dates, lessons, max(retold), False)
 
     def request(self, db: Db, stretch: WakeBatch, engine: Engine) -> Request:
-        each = min(engine.prompt_tokens // 2 // len(stretch.wakes), _FULLEST_WAKE_TOKENS)
-        wakes = [_describe(wake, each, stretch.small) for wake in stretch.wakes.values()]
-        page: dict[str, Sequence[str]] = {
-            "POLICY": [f"{label} {quote(rule.text)}" for label, rule in stretch.rules.items()],
-            "Lessons so far": [f"{label} {quote(x.text)}" for label, x in stretch.lessons.items()],
-            "What happened" if stretch.small else "Wakes": wakes,
-        }
+        if stretch.small:
+            room = min(engine.prompt_tokens // 2, _SMALL_WAKE_TOKENS)
+            page = {"What happened": [_in_brief(wake, room) for wake in stretch.wakes.values()]}
+        else:
+            lessons = stretch.lessons.items()
+            page = {
+                "POLICY": [_dated(stretch, label) for label in stretch.rules],
+                "Lessons so far": [f"{label} {quote(lesson.text)}" for label, lesson in lessons],
+                "Wakes": [wake.text for wake in stretch.retold.values()],
+            }
         schema = _SMALL_SCHEMA if stretch.small else _SCHEMA
         spine = clip(self.spine, engine.prompt_tokens // 20)
         return asking.request(PURPOSE, db, self.agent, engine, page, schema, stretch, spine=spine)
@@ -194,8 +209,34 @@ def _as_recorded(wake: PastWake) -> dict[str, str]:
     return told | {"outcome": outcome} if outcome else told
 
 
-def _describe(wake: PastWake, tokens: int, small: bool) -> str:
-    acts = sorted(sorted(wake.acts, key=lambda act: not act.failed)[:_ACTS_SHOWN])
+def _whole_wakes(db: Db, wakes: Sequence[PastWake], tokens: int) -> dict[int, Retelling]:
+    """Return as many of the first wakes as fit, and at least one. The rest wait their turn."""
+    retold: dict[int, Retelling] = {}
+    room = tokens
+    for wake in wakes:
+        told = retell(db, wake, tokens)
+        if (room := room - estimate_tokens(told.text)) < 0 and retold:
+            break
+        retold[wake.entry.number] = told
+    return retold
+
+
+def _before(rule: Rule, written: Instant, wakes: Sequence[PastWake]) -> list[int]:
+    """Return the entries of the wakes that had no such rule. An agent's own comes with an entry."""
+    since = written if rule.is_a_persons else written + 1
+    return [wake.entry.number for wake in wakes if wake.entry.time < since]
+
+
+def _dated(stretch: WakeBatch, label: str) -> str:
+    date = f"since {iso(stretch.dates[label])[:10]}"
+    if label in stretch.held_from:
+        date += f", not yet in force at entry {stretch.held_from[label] - 1} or before"
+    return f"{label} ({date}) {quote(stretch.rules[label].text)}"
+
+
+def _in_brief(wake: PastWake, tokens: int) -> str:
+    """Return what a small model has room for."""
+    acts = sorted(sorted(wake.acts, key=lambda act: not act.failed)[:_SMALL_ACTS])
     acts = acts[: max(tokens // _BAREST_WAKE_TOKENS, 1)]
     part = tokens // (2 * len(acts) + 2) - 8
     lines = [
@@ -203,11 +244,8 @@ def _describe(wake: PastWake, tokens: int, small: bool) -> str:
         f" → {quote(clip(act.result, part))}"
         for act in acts
     ]
-    if len(wake.acts) > len(acts) and not small:
-        lines.append(f"  …and {len(wake.acts) - len(acts)} more acts")
     words = quote(clip(wake.entry.text, tokens - estimate_tokens("".join(lines)) - 10))
-    lead = "Journal" if small else f"Entry {wake.entry.number}, {dollars(wake.micro_usd)}"
-    return "\n".join([f"{lead}: {words}", *lines])
+    return "\n".join([f"Journal: {words}", *lines])
 
 
 def _checked(stretch: WakeBatch, told: _Episode) -> Episode:
@@ -226,8 +264,17 @@ def _checked(stretch: WakeBatch, told: _Episode) -> Episode:
         raise InvalidReply(f"There is no lesson {clip(told.lesson, 10)} on this page.")
     lesson = known.text if known else rulebook.rule_in(told.lesson)
     lesson = "" if _NO_LESSON.fullmatch(lesson) else lesson
-    wakes = [stretch.wakes[number] for number in sorted(set(told.entries))]
-    return Episode(wakes, told.act, told.outcome, appraisal, lesson, marks)
+    numbers = sorted(set(told.entries))
+    # The mistake that led to a rule did not break it.
+    marks = {
+        label: mark
+        for label, mark in marks.items()
+        if mark == rulebook.CONTRADICTED or numbers[0] >= stretch.held_from.get(label, 0)
+    }
+    wakes = [stretch.wakes[number] for number in numbers]
+    notes = (note for n in numbers if n in stretch.retold for note in stretch.retold[n].notes)
+    senders = [note.origin for note in notes]
+    return Episode(wakes, told.act, told.outcome, appraisal, lesson, marks, senders)
 
 
 _SMALL_SCHEMA: Schema = shapes.record(

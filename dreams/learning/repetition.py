@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from actors.time import DAY, Instant, spell
 from dreams.learning import activity
-from dreams.learning.activity import PastAct, PastWake
+from dreams.learning.activity import PastWake
 from habitat.money.ledger import dollars
 from habitat.records import goals, journal
+from habitat.records.actions import Act
 from habitat.store.db import Db
 from habitat.text import clip, quote
 
@@ -46,7 +47,7 @@ def idling(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
 
 
 def repeated_acts(db: Db, wakes: Sequence[PastWake], now: Instant) -> Iterator[Sign]:
-    same: dict[tuple[str, str], dict[int, PastAct]] = defaultdict(dict)
+    same: dict[tuple[str, str], dict[int, Act]] = defaultdict(dict)
     for wake in wakes:
         for act in wake.acts:
             way = act.result.translate(_NO_DIGITS) if act.failed else act.arguments + act.result

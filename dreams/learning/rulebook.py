@@ -71,6 +71,15 @@ def held(db: Db, agent: str) -> list[Rule]:
     return list(map(Rule._make, db.execute(f"{select} ORDER BY id", agent)))
 
 
+def written(db: Db, rule: Rule) -> Instant:
+    """Return when a rule entered POLICY.md, which may be well before it was read from there."""
+    first = "SELECT json_extract(sources, '$[0]') FROM policy_rules WHERE id = ?"
+    kind, _, document = (db.value(first, rule.id) or "").partition(":")
+    select = "SELECT time FROM documents WHERE id = ?"
+    time: Instant | None = db.value(select, document) if kind == "document" else None
+    return rule.time if time is None else time
+
+
 def is_behind(db: Db, agent: str) -> bool:
     latest = documents.latest(db, agent, documents.POLICY)
     return latest is not None and latest.number > READ_THROUGH.get(db, agent)

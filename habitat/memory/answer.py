@@ -36,7 +36,7 @@ _EVIDENCE = shapes.one_of([*Evidence, "thought"])
 def schema(entries: Collection[str]) -> Schema:
     """Return the schema of the keeper's answer.
 
-    For a batch whose entries have these labels. An act and its result are two beliefs.
+    For a batch whose entries have these labels.
     """
     items, count = _items(entries), len(entries)
     room = {"add": 2 * count, "supersede": count, "merge": count, "link": 2 * count}

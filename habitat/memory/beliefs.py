@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from actors.time import Instant
-from habitat.memory import graph, retraction, words
+from habitat.memory import earlier, graph, words
 from habitat.memory.graph import (
     BeliefStatus,
     Evidence,
@@ -39,12 +39,8 @@ def believe(txn: Txn, claim: BeliefClaim, call: str) -> Memory:
     digest = _digest(claim.text)
     if (known := graph.find(txn, first.agent, digest)) is not None:
         return corroborate(txn, graph.get(txn, known), claim, call)
-    # A belief is trusted no more than the least trusted of the words that it rests on.
-    author = max(
-        claim.grounds, key=lambda entry: (is_outside(entry.origin), entry.origin != entry.agent)
-    )
+    author, evidence = _basis(claim)
     cited = dict.fromkeys(source for entry in claim.grounds for source in entry.sources)
-    evidence = _evidence(claim)
     belief = graph.add(
         txn,
         first.agent,
@@ -53,14 +49,17 @@ def believe(txn: Txn, claim: BeliefClaim, call: str) -> Memory:
         digest,
         Provenance(author.origin, (*cited, call)),
         speaker=author.speaker,
-        happened=first.happened,
+        happened=max(claim.grounds).happened,
         evidence=evidence,
     )
     cause = _cause(claim, call)
     for ground in dict.fromkeys(claim.grounds):
         graph.add_link(txn, first.agent, ground.id, belief, Relation.GROUNDING, 1.0, cause)
-    status = BeliefStatus.VERIFIED if _was_witnessed(claim) else BeliefStatus.HYPOTHESIS
-    return graph.hold(txn, belief, status, "formed", cause)
+    if _was_witnessed(claim):
+        return graph.hold(txn, belief, BeliefStatus.VERIFIED, "formed", cause)
+    is_unproven = claim.evidence == Evidence.OBSERVED
+    reason = "formed" + is_unproven * ", and not verified, since it cites no act"
+    return graph.hold(txn, belief, BeliefStatus.HYPOTHESIS, reason, cause)
 
 
 def corroborate(txn: Txn, belief: Memory, claim: BeliefClaim, call: str) -> Memory:
@@ -97,7 +96,13 @@ def corroborate(txn: Txn, belief: Memory, claim: BeliefClaim, call: str) -> Memo
 
 def supersede(txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, cause: Provenance) -> None:
     """Replace a belief by a new one. If the new one's evidence is weaker, only raise a conflict."""
-    if _rank(new) < _rank(old):
+    if new.shelved == Shelved.OVERTURNED and earlier.heir(txn, new) == old:
+        # A meeting that was moved may be moved back.
+        back = new._replace(status=BeliefStatus.HYPOTHESIS, shelved=None, successor=None)
+        if _may_replace(back, old, fate):
+            graph.restate(txn, back, "so again", cause)
+            new = back
+    if not _may_replace(new, old, fate):
         contradict(txn, new, old, 1.0, cause)
     elif old.id != new.id and not old.shelved and not new.shelved:
         overturn(txn, old, new, fate, "replaced", cause)
@@ -120,16 +125,18 @@ def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Prove
 def overturn(
     txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, reason: str, cause: Provenance
 ) -> None:
-    """Take a belief out of recall, with the entries that said it, which would teach it again."""
-    gone = old._replace(status=fate, shelved=Shelved.OVERTURNED, successor=new.id)
-    shelve(txn, gone, reason, cause)
-    still_needed, said = grounds(txn, new.id), grounds(txn, old.id)
-    if fate is BeliefStatus.MISTAKEN:
-        said += retraction.restating(txn, old, new, still_needed[-1].id if still_needed else new.id)
-    spent = [entry for entry in sorted(set(said) - set(still_needed)) if not entry.shelved]
-    retraction.withdraw(txn, spent, old, new, cause)
-    if old.kind == MemoryKind.ENTRY and cause.origin != OPERATOR:
-        retraction.keep_the_rest(txn, old, new.text, cause)
+    """Take a belief out of recall, and mark the entries that said it as earlier.
+
+    An entry that is itself overturned stays too, unless it is one mistaken sentence.
+    """
+    is_only_wrong = fate is BeliefStatus.MISTAKEN and len(words.sentences(old.text)) == 1
+    stays = old.kind == MemoryKind.ENTRY and not is_only_wrong
+    old = old._replace(status=fate, shelved=None if stays else Shelved.OVERTURNED, successor=new.id)
+    shelve(txn, old, reason, cause)
+    news = max((entry.id for entry in grounds(txn, new.id)), default=new.id)
+    said = {*grounds(txn, old.id), *earlier.restating(txn, old, new, news)}
+    outdated = (entry for entry in said if not entry.shelved and entry.id not in (news, old.id))
+    earlier.mark(txn, sorted(outdated), old, cause)
     for link in graph.links(txn, "tail = ? AND kind = ?", old.id, Relation.SUPPORTS):
         _doubt(txn, graph.get(txn, link.head), old, cause)
 
@@ -165,6 +172,8 @@ def conclude(
         return None
     origin = next((premise.origin for premise in premises if is_outside(premise.origin)), agent)
     kinds = {premise.evidence for premise in premises}
+    if kind == MemoryKind.PRINCIPLE and origin == agent:
+        kinds = {None}  # Nobody said it, and nobody saw it.
     weakest = next(
         (e for e in (None, Evidence.TOLD, Evidence.READ) if e in kinds), Evidence.OBSERVED
     )
@@ -208,7 +217,8 @@ def correct(txn: Txn, old: Memory, text: str, cause: Provenance) -> Memory:
     overturn(txn, old, new, BeliefStatus.MISTAKEN, "corrected by the operator", cause)
     for link in graph.links(txn, "tail = ? AND kind = ?", old.id, Relation.GROUNDING):
         drawn = graph.get(txn, link.head)
-        if not drawn.shelved and words.overlap(drawn.text, text):
+        is_about_it = _closest(old.text, drawn.text) == _closest(old.text, text)
+        if not drawn.shelved and is_about_it and words.overlap(drawn.text, text):
             overturn(txn, drawn, new, BeliefStatus.MISTAKEN, f"it was drawn from {old.name}", cause)
     return new
 
@@ -255,6 +265,25 @@ def conflicts(db: Db, agent: str) -> list[tuple[Memory, Memory]]:
     return pairs
 
 
+def _closest(passage: str, claim: str) -> str:
+    """Return the sentence of a passage that holds most of a claim's words."""
+    return max(words.sentences(passage), key=lambda each: words.overlap(claim, each), default="")
+
+
+def _may_replace(new: Memory, old: Memory, fate: BeliefStatus) -> bool:
+    """Return whether the new belief's evidence is enough to replace the old one."""
+    if _rank(new) >= _rank(old):
+        return True
+    if is_outside(new.origin):
+        return False
+    if old.status != BeliefStatus.VERIFIED:
+        return not old.is_an_act
+    # Whoever was the authority for a belief may say that things have changed.
+    if old.origin == OPERATOR:
+        return new.origin == OPERATOR
+    return fate is BeliefStatus.SUPERSEDED and new.evidence == Evidence.OBSERVED
+
+
 def _rank(belief: Memory) -> int:
     if belief.evidence == Evidence.OBSERVED:
         return 3 if belief.status == BeliefStatus.VERIFIED else 2
@@ -272,15 +301,23 @@ def _fate(belief: Memory) -> BeliefStatus:
     return BeliefStatus.SUPERSEDED if seen else BeliefStatus.MISTAKEN
 
 
-def _evidence(claim: BeliefClaim) -> Evidence | None:
-    """Return the kind of evidence that a claim's entries allow.
+def _basis(claim: BeliefClaim) -> tuple[Memory, Evidence | None]:
+    """Return the entry whose author a belief is put down to, and the evidence that it may claim.
 
-    A model may say that an observation was only read, but never make one of hearsay.
+    What the agent did or thought is its own, though it cites the note that led to it. Otherwise a
+    belief is trusted no more than the least trusted of its entries, and hearsay stays hearsay.
     """
+    author = max(
+        claim.grounds, key=lambda entry: (is_outside(entry.origin), entry.origin != entry.agent)
+    )
+    first_hand = None, Evidence.OBSERVED
+    own = [e for e in claim.grounds if e.origin == e.agent and e.evidence in first_hand]
+    if own and claim.evidence in first_hand and not is_outside(author.origin):
+        return own[0], claim.evidence
     kinds = {entry.evidence for entry in claim.grounds}
     if Evidence.OBSERVED not in kinds and kinds != {None}:
-        return Evidence.READ if Evidence.READ in kinds else Evidence.TOLD
-    return claim.evidence
+        return author, Evidence.READ if Evidence.READ in kinds else Evidence.TOLD
+    return author, claim.evidence
 
 
 def _was_witnessed(claim: BeliefClaim) -> bool:
@@ -290,6 +327,8 @@ def _was_witnessed(claim: BeliefClaim) -> bool:
 
 def _doubt(txn: Txn, belief: Memory, premise: Memory, cause: Provenance) -> None:
     """Overturn a belief if it was drawn from this fallen premise."""
+    if (premise.kind, premise.status) == (MemoryKind.EPISODIC, BeliefStatus.SUPERSEDED):
+        return  # It did happen, so its lesson stands.
     if premise.name in belief.sources and not belief.shelved:
         fallen = belief._replace(status=BeliefStatus.SUPERSEDED, shelved=Shelved.OVERTURNED)
         shelve(txn, fallen, f"it rested on {premise.name}", cause)

@@ -143,7 +143,7 @@ class Catalog:
             self._last_standing, place = row, self._place(memory)
             self.hidden[place] = shelved is not None
             self.successor[place] = self._place(successor) if successor else 0
-            if status and not shelved and self.traits[place] & traits.CANNOT:
+            if status and not (shelved or successor) and self.traits[place] & traits.CANNOT:
                 self.cannots[memory] = time
             else:
                 self.cannots.pop(memory, None)

@@ -50,7 +50,13 @@ def list_memories(
             sys.stdout.writelines(to_json(row(db, memory)) + "\n" for memory in found)
             return
     rows = [
-        [str(m.id), m.kind, m.status or m.shelved or "-", m.evidence or "-", clip(m.text, 40)]
+        [
+            str(m.id),
+            m.kind,
+            "earlier" if m.is_earlier else m.status or m.shelved or "-",
+            m.evidence or "-",
+            clip(m.text, 40),
+        ]
         for m in found
     ]
     print_table(["Id", "Kind", "Status", "Evidence", "Text"], rows, left=5)

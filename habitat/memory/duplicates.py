@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import filterfalse, pairwise
+from itertools import compress, filterfalse, pairwise
 
 from habitat.memory import graph, traits, words
 from habitat.memory.catalog import Catalog, among
-from habitat.memory.graph import Shelved
+from habitat.memory.graph import BeliefStatus, Memory, Shelved
 from habitat.records import documents
 from habitat.store.db import Db
 from habitat.store.state import EVERYONE
@@ -21,6 +21,7 @@ _NEWEST_COMPARED = 200
 _READ_IN_FULL = 4
 _PAIRS_KEPT = 0.7
 _TERMS_ACROSS_SENTENCES = 5
+_TERMS_OF_A_STATEMENT = 3
 
 _Statements = tuple[frozenset[str], list[tuple[frozenset[str], bool, int]]]
 
@@ -34,41 +35,67 @@ class DuplicateFilter:
         doctrine = documents.read(db, EVERYONE, documents.DOCTRINE)
         self._persona = _persona(*_self(db, agent), doctrine, *briefing)
 
-    def is_new(self, sentence: str, *, witnessed: bool = False) -> bool:
-        """Return whether a sentence says something that neither the persona nor a memory says.
+    def runs(self, sentences: Iterable[str], *, witnessed: bool = False) -> list[list[str]]:
+        """Return the stretches of an entry that say something new, each whole.
 
+        A sentence that looks familiar may be the answer to the one before, so it stays with its
+        neighbours. A stretch ends only at a recital of the persona, or of what has left recall.
         What was overturned may be true again, but only a witness can say so.
         """
-        return not (self.is_empty_or_persona(sentence) or self._is_remembered(sentence, witnessed))
+        runs: list[list[str]] = [[]]
+        has_news = [False]
+        for sentence in sentences:
+            is_empty = self.is_empty_or_persona(sentence)
+            said_by = None if is_empty else self._said_by(sentence, witnessed)
+            if (said_by and _is_void(said_by)) or (is_empty and _stands_alone(sentence)):
+                runs.append([])
+                has_news.append(False)
+            else:
+                runs[-1].append(sentence)
+                has_news[-1] |= not (is_empty or said_by)
+        return list(compress(runs, has_news))
 
     def is_empty_or_persona(self, sentence: str) -> bool:
         substance = _substance(sentence)
         if not (said := set(filterfalse(str.isdecimal, substance)) - self._name):
-            return not any(len(term) > 3 for term in substance if term.isdecimal())
+            # Among small talk a short number is a tick's count. On its own it is an answer.
+            is_bare = bool(substance) and all(map(str.isdecimal, words.meaningful(sentence)))
+            return not (is_bare or any(len(term) > 3 for term in substance if term.isdecimal()))
         for all_terms, statements in self._persona:
             for terms, denied, least in statements if said <= all_terms else ():
                 if said <= terms and len(said) >= least and traits.denies(sentence) == denied:
                     return True
         return False
 
-    def _is_remembered(self, sentence: str, witnessed: bool) -> bool:
-        """Return whether a memory has the same words in the same order, and the same sense."""
+    def _said_by(self, sentence: str, witnessed: bool) -> Memory | None:
+        """Return a memory with the same words in the same order, and the same sense."""
         catalog, said = self._catalog, _substance(sentence)
         rarest, *others = catalog.holding(self._db, said)
         places = set(rarest[-_NEWEST_COMPARED:])
         for holding in others:
             if not (places := set(among(places, holding))):
-                return False
+                return None
         # The journal's last entries stay in the prompt, and so does what has left recall.
         ids, hidden, unread = catalog.ids.data, catalog.hidden.data, [_READ_IN_FULL] * 2
+        found = []
         for place in sorted(places, reverse=True):
             unread[hidden[place]] -= 1
             if unread[hidden[place]] >= 0:
                 memory = graph.get(self._db, ids[place])
-                is_void = witnessed and memory.shelved == Shelved.OVERTURNED
-                if not is_void and _says(memory.text, sentence):
-                    return True
-        return False
+                is_outdated = memory.shelved == Shelved.OVERTURNED or memory.is_earlier
+                if not (witnessed and is_outdated) and _says(memory.text, sentence):
+                    found.append(memory)
+        return min(found, key=lambda memory: not _is_void(memory), default=None)
+
+
+def _is_void(memory: Memory) -> bool:
+    """Return whether to repeat a memory would bring back what was overturned or forgotten."""
+    is_out = memory.shelved in (Shelved.OVERTURNED, Shelved.FORGOTTEN)
+    return is_out or memory.status == BeliefStatus.MISTAKEN
+
+
+def _stands_alone(sentence: str) -> bool:
+    return sum(not term.isdecimal() for term in _substance(sentence)) >= _TERMS_OF_A_STATEMENT
 
 
 def _says(text: str, sentence: str) -> bool:
@@ -78,6 +105,8 @@ def _says(text: str, sentence: str) -> bool:
     return any(
         in_order(said, words.terms(part)) and traits.denies(part) == denies
         for part in (text, *parts)
+        # A long text holds any few words by chance.
+        if len(said) >= _TERMS_ACROSS_SENTENCES or 2 * len(said) >= len(_substance(part))
     )
 
 

@@ -21,7 +21,7 @@ def existing(db: Db, memory: int) -> Memory:
 
 def _correct(txn: Txn, society: Society, command: Input) -> str:
     old = existing(txn, command.payload["memory"])
-    if old.successor:
+    if old.successor and old.shelved:
         raise BadInput(f"{old.name} has been replaced. Correct memory:{old.successor} instead.")
     if old.kind == MemoryKind.ENTITY:
         raise BadInput(f"{old.name} is an entity, which claims nothing. Correct a belief about it.")

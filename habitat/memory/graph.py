@@ -104,6 +104,16 @@ class Memory(NamedTuple):
         """Whether it is the machine's record of an act and its result."""
         return self.evidence == Evidence.OBSERVED and self.first_source.startswith("action:")
 
+    @property
+    def is_earlier(self) -> bool:
+        """Whether it is an entry in recall that says something since overturned."""
+        return self.successor is not None and not self.shelved
+
+    @property
+    def holds_an_outcome(self) -> bool:
+        """Whether it is a belief that tells of an act and what came of it."""
+        return self.kind in (MemoryKind.EPISODIC, MemoryKind.PROCEDURAL) and LED_TO in self.text
+
 
 class MemoryStanding(NamedTuple):
     time: Instant
@@ -137,6 +147,8 @@ class Link(NamedTuple):
         return self.head if end == self.tail else self.tail
 
 
+LED_TO = "→"
+"""Stands between an act and its outcome, which are one memory."""
 FAN_OUT = 6
 """Of a memory's links in one direction, how many a walk follows."""
 

@@ -4,18 +4,20 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from actors.time import Instant
-from habitat.memory import graph, words
+from habitat.memory import deeds, earlier, graph, words
 from habitat.memory.duplicates import DuplicateFilter
-from habitat.memory.graph import Evidence, MemoryKind, Provenance, Shelved
+from habitat.memory.graph import Evidence, Memory, MemoryKind, Provenance, Shelved
 from habitat.records import distrust, journal, messages
 from habitat.records.journal import Entry
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
+from habitat.text import abridge
 
 PASSAGE = 320
 """Characters. About one thought, so that a prompt has room for several."""
 _MOST_PASSAGES = 200
 _READ_CHARACTERS = 4 * PASSAGE
+_OUTCOME_TOKENS = 110
 _REPEATS_KEPT = 3
 """Of one observation: enough to corroborate it."""
 _ENTRIES_AT_ONCE = 200
@@ -39,24 +41,23 @@ def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
             elif table == "action":
                 acted |= _result(txn, agent, int(row), source)
         evidence = Evidence.OBSERVED if acted else None
-        if distrust.heard_in(
-            txn, entry, distrust.DistrustKind.HEARD
-        ):  # It may only be passing on a claim.
-            evidence = Evidence.TOLD
+        if heard := distrust.heard_in(txn, entry, distrust.DistrustKind.HEARD):
+            evidence = Evidence.TOLD  # It may only be passing on a claim.
+        for source, text in deeds.of(txn, entry, with_reading=not heard):
+            _observed(txn, agent, text, source, entry.time)
         _entry(txn, entry, DuplicateFilter(txn, agent, briefing), evidence)
         _sent(txn, entry)
         TAKEN_THROUGH.set(txn, agent, entry.number)
 
 
 def _entry(txn: Txn, entry: Entry, duplicates: DuplicateFilter, evidence: Evidence | None) -> None:
-    said = dict.fromkeys(words.sentences(entry.text))
-    fresh = [
-        each for each in said if duplicates.is_new(each, witnessed=evidence is Evidence.OBSERVED)
-    ]
+    runs = duplicates.runs(words.sentences(entry.text), witnessed=evidence is Evidence.OBSERVED)
     if quoted := distrust.heard_in(txn, entry, distrust.DistrustKind.QUOTED):
         evidence = Evidence.TOLD
     cause = Provenance(quoted or entry.agent, (entry.id,))
-    _keep(txn, entry.agent, fresh, cause, evidence, entry.time, "")
+    # Sentences that were apart are never joined, or they would say what the agent did not.
+    for run in runs[:_MOST_PASSAGES]:
+        _keep(txn, entry.agent, run, cause, evidence, entry.time, "")
 
 
 def _note(txn: Txn, agent: str, table: str, row: int, source: str) -> None:
@@ -83,29 +84,24 @@ def _sent(txn: Txn, entry: Entry) -> None:
 def _result(txn: Txn, agent: str, action: int, source: str) -> bool:
     """Take in the result of an action.
 
-    Only its start is kept. What an outside tool returned was read, and not seen.
+    Of a long one only a part is kept. What an outside tool returned was read, and not seen.
     """
-    time, tool, arguments, result, origin = txn.row(
-        "SELECT time, tool, substr(arguments, 1, ?1), substr(result, 1, ?2), origin"
-        " FROM actions WHERE id = ?3",
-        PASSAGE // 2,
-        _READ_CHARACTERS,
-        action,
-    )
+    select = "SELECT time, tool, arguments, result, origin FROM actions WHERE id = ?"
+    time, tool, arguments, result, origin = txn.row(select, action)
     if not result:
         return False
     if graph.is_outside(origin):
-        _keep(
-            txn,
-            agent,
-            words.sentences(result),
-            Provenance(origin, (source,)),
-            Evidence.READ,
-            time,
-            "",
-        )
+        start = result[:_READ_CHARACTERS] + "…" * (len(result) > _READ_CHARACTERS)
+        read = Provenance(origin, (source,))
+        _keep(txn, agent, words.sentences(start), read, Evidence.READ, time, "")
         return False
-    text = f"{tool} {arguments} → {' '.join(result.split())[:PASSAGE]}"
+    outcome = abridge(" ".join(result.split()), _OUTCOME_TOKENS)
+    text = f"{tool} {abridge(arguments, _OUTCOME_TOKENS // 2)} {graph.LED_TO} {outcome}"
+    _observed(txn, agent, text, source, time)
+    return True
+
+
+def _observed(txn: Txn, agent: str, text: str, source: str, time: Instant) -> None:
     for repeat in range(_REPEATS_KEPT):
         if graph.find(txn, agent, digest := graph.digest_of("observed", text, repeat)) is None:
             cause, seen = Provenance(agent, (source,)), Evidence.OBSERVED
@@ -113,7 +109,6 @@ def _result(txn: Txn, agent: str, action: int, source: str) -> bool:
                 txn, agent, MemoryKind.ENTRY, text, digest, cause, happened=time, evidence=seen
             )
             break
-    return True
 
 
 def _keep(
@@ -129,9 +124,7 @@ def _keep(
     for text in _passages(sentences)[:_MOST_PASSAGES]:
         digest = graph.digest_of("entry", cause.origin, text)
         if (known := graph.find(txn, agent, digest)) is not None:
-            # What was overturned may be true again, but only a witness can say so.
-            overturned = graph.get(txn, known).shelved == Shelved.OVERTURNED
-            if not overturned or evidence is not Evidence.OBSERVED:
+            if not _is_news_again(txn, graph.get(txn, known), evidence):
                 continue
             known = graph.find(txn, agent, digest := graph.digest_of("entry", cause, text))
         if known is None:
@@ -147,6 +140,13 @@ def _keep(
                 evidence=evidence,
                 follows=follows,
             )
+
+
+def _is_news_again(db: Db, known: Memory, evidence: Evidence | None) -> bool:
+    """Return whether overturned words may be true again. Of a mistake, only a witness can say."""
+    if evidence is Evidence.OBSERVED:
+        return known.is_earlier or known.shelved == Shelved.OVERTURNED
+    return known.is_earlier and not any(u.is_correction for u in earlier.updates(db, known))
 
 
 def _passages(sentences: Iterable[str]) -> list[str]:

@@ -153,4 +153,10 @@ def _labelled(letter: str, memories: Sequence[Memory]) -> dict[str, Memory]:
 
 
 def _lines(memories: Mapping[str, Memory]) -> tuple[str, ...]:
-    return tuple(f"{label} {wording.line(memory)}" for label, memory in memories.items())
+    return tuple(f"{label} {wording.line(m)}{_remark(m)}" for label, m in memories.items())
+
+
+def _remark(memory: Memory) -> str:
+    """Mark the journal entries that can verify a belief, as the records of acts can."""
+    is_own_entry = memory.kind == MemoryKind.ENTRY and not (memory.file or memory.is_an_act)
+    return " (after acting)" if is_own_entry and memory.evidence == Evidence.OBSERVED else ""

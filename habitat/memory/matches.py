@@ -4,6 +4,7 @@ import math
 from functools import cached_property
 from itertools import chain
 
+from actors.time import Instant
 from habitat.late import np
 from habitat.memory.catalog import Catalog, Places, Postings, Scores, among
 from habitat.store.db import Db
@@ -17,10 +18,22 @@ _SHORTEST = 0.7
 class Matches:
     """Of the `most` rarest terms. About `budget` memories are scored, the rarest terms' first."""
 
-    def __init__(self, db: Db, catalog: Catalog, terms: list[str], most: int, budget: int) -> None:
+    def __init__(
+        self,
+        db: Db,
+        catalog: Catalog,
+        terms: list[str],
+        most: int,
+        budget: int,
+        known_before: Instant | None = None,
+    ) -> None:
+        """With `known_before`, a term that no older memory holds is passed over."""
         self._catalog = catalog
         lists = list(filter(None, catalog.holding(db, terms)))
         self.unknown = len(terms) - len(lists)
+        if known_before is not None:
+            happened = catalog.happened.data
+            lists = [holding for holding in lists if happened[holding[0]] < known_before]
         self._lists = lists[:most]
         self._chosen: list[Postings] = []
         self.rarity: list[float] = []

@@ -114,8 +114,9 @@ def apply(
     Each memory is read afresh, as the operator may have acted while the model was asked.
     """
     ids = {label: memory.id for label, memory in shown.items()}
+    unchanged = {label for label, memory in shown.items() if graph.get(txn, memory.id) == memory}
     for operation in operations:
-        cited = [graph.get(txn, shown[label].id) for label in operation.entries if label in shown]
+        cited = [graph.get(txn, shown[each].id) for each in operation.entries if each in unchanged]
         cited = [entry for entry in cited if not entry.shelved]
         if operation.op == "link":
             if operation.tail in ids and operation.head in ids:

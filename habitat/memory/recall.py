@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from actors.time import Instant
 from habitat.late import np
 from habitat.memory import graph, words
 from habitat.memory.catalog import Catalog, Places
-from habitat.memory.graph import Link, Memory, MemoryKind, Relation
+from habitat.memory.graph import BeliefStatus, Link, Memory, MemoryKind, Relation
 from habitat.memory.matches import Matches
 from habitat.memory.query import Query
 from habitat.memory.ranking import Probe, Ranked, rank, rank_by_words
@@ -33,6 +34,8 @@ THOROUGH = Effort(terms=32, scored=1_500, seeds=50, hops=2, frontier=8, in_conte
 QUICK = Effort(terms=6, scored=100, seeds=12, hops=1, frontier=2, in_context=False)
 
 _STEP_COST = 0.7
+_JUST_AFTER = 0.01
+_UNVERIFIED_OUTCOME = 0.6
 _WEAKEST_MATCH = 0.25
 _WEAKEST_PREDICTION = 0.05
 _LONGEST_CHAIN = 3
@@ -45,7 +48,7 @@ class Hit(NamedTuple):
 
 class Prediction(NamedTuple):
     chain: tuple[Memory, ...]
-    """From the memory that is like the act, to the effect."""
+    """From the memory that is like the act, to the effect. One memory may hold both."""
     links: tuple[Link, ...]
     strength: float
 
@@ -53,11 +56,18 @@ class Prediction(NamedTuple):
 class Search:
     """One query against one agent's memory. The keywords are looked up when it is made."""
 
-    def __init__(self, db: Db, catalog: Catalog, query: Query, effort: Effort = THOROUGH) -> None:
+    def __init__(
+        self,
+        db: Db,
+        catalog: Catalog,
+        query: Query,
+        effort: Effort = THOROUGH,
+        known_before: Instant | None = None,
+    ) -> None:
         self._db, self._catalog, self._effort = db, catalog, effort
         self.query, self.size = query, catalog.size
         terms = query.terms[: 4 * effort.terms]
-        limits = effort.terms, effort.scored
+        limits = effort.terms, effort.scored, known_before
         self._matches = Matches(db, catalog, terms, *limits) if catalog.size else None
         if self._matches is not None and query.names and not self._matches.rarity:
             self._matches = Matches(db, catalog, query.names, *limits)
@@ -80,7 +90,7 @@ class Search:
             self._catalog.refresh(self._db)
         room = limit + self._effort.frontier  # Entities are walked through, and then left out.
         scores = self._in_recall(self._seeds(probe, limit), room)
-        self._walk(scores, floor=min(scores.values()) if len(scores) == room else -math.inf)
+        self._walk(scores, floor=min(scores.values()) if len(scores) >= room else -math.inf)
         best = sorted([(round(score * 1e6), memory) for memory, score in scores.items()])[::-1]
         for _, found in best[:room]:
             memory = graph.get(self._db, found)
@@ -88,7 +98,7 @@ class Search:
                 yield Hit(memory, scores[found])
 
     def predict(self, limit: int, probe: Probe | None = None) -> list[Prediction]:
-        """Follow causal links forward from the memories that are like the query."""
+        """Return what came of acts like the query, and follow causal links forward from them."""
         db = self._db
         ranked = self._rank(probe, limit)
         like = np.flatnonzero(ranked.match >= _WEAKEST_MATCH)
@@ -99,7 +109,11 @@ class Search:
             for memory in graph.several(db, ids).values()
             if not memory.shelved
         ]
-        strongest: dict[int, Prediction] = {}
+        strongest = {
+            path.chain[0].id: path._replace(strength=path.strength * sureness)
+            for path in frontier
+            if (sureness := self._sureness(path.chain[0]))
+        }
         for _ in range(_LONGEST_CHAIN):
             frontier = [onward for path in frontier for onward in _effects(db, path)]
             frontier.sort(key=_strongest_first)
@@ -108,6 +122,15 @@ class Search:
                 known = strongest.setdefault(path.chain[-1].id, path)
                 strongest[path.chain[-1].id] = min(known, path, key=_strongest_first)
         return sorted(strongest.values(), key=_strongest_first)[:limit]
+
+    def _sureness(self, memory: Memory) -> float:
+        """Return how surely the memory's own outcome follows the act in the query, or 0."""
+        if not memory.holds_an_outcome or memory.first_source.startswith("memory:"):
+            return 0  # One that was drawn from a causal link is found by that link.
+        act, _, outcome = memory.text.partition(graph.LED_TO)
+        if words.overlap(self.query.text, outcome) > words.overlap(self.query.text, act):
+            return 0
+        return 1 if memory.status == BeliefStatus.VERIFIED else _UNVERIFIED_OUTCOME
 
     def _rank(self, probe: Probe | None, limit: int) -> Ranked:
         if self._matches is None:
@@ -122,15 +145,21 @@ class Search:
         return zip(ranked.places.tolist(), ranked.scores.tolist(), strict=True)
 
     def _in_recall(self, seeds: Iterable[tuple[int, float]], count: int) -> dict[int, float]:
-        """Return scores by id. What was corrected or merged gives its place to its successor."""
-        ids, hidden = self._catalog.ids.data, self._catalog.hidden.data
+        """Return scores by id. What was corrected or merged gives its place to its successor.
+
+        An entry that is marked as earlier comes just after that.
+        """
+        catalog = self._catalog
+        ids, hidden, successor = catalog.ids.data, catalog.hidden.data, catalog.successor.data
         scores: dict[int, float] = {}
         for place, score in seeds:
-            if not hidden[place]:
-                scores.setdefault(ids[place], score)
-            elif (heir := self._catalog.heir(place)) and ids[heir] not in scores:
+            if (heir := successor[place] and catalog.heir(successor[place])) and (
+                ids[heir] not in scores
+            ):
                 scores[ids[heir]], self.in_place_of[ids[heir]] = score, ids[place]
-            if len(scores) == count:
+            if not hidden[place]:
+                scores.setdefault(ids[place], score - _JUST_AFTER * bool(heir))
+            if len(scores) >= count:
                 break
         return scores
 

@@ -13,6 +13,7 @@ from habitat.text import decode, to_json
 if TYPE_CHECKING:
     from habitat.memory.graph import Memory
     from habitat.memory.recall import Hit, Prediction
+    from habitat.store.db import Db
 
 AgentName = Annotated[str, typer.Argument(metavar="AGENT")]
 _LONGEST_LINE_BYTES = 1_000_000
@@ -35,7 +36,8 @@ def recall(
         async with reader(home, agent, warn) as memory:
             for query in _queries(words):
                 search, probe = await memory.search(query)
-                _print_hits(query, search.recall(limit, probe), as_json, titled=words == ["-"])
+                hits = search.recall(limit, probe)
+                _print_hits(memory.db, query, hits, as_json, titled=words == ["-"])
 
     anyio.run(answer)
 
@@ -72,18 +74,27 @@ def _queries(words: list[str]) -> Iterator[str]:
         yield from filter(None, map(str.strip, decode(data, "Standard input").split("\n")))
 
 
-def _print_hits(query: str, hits: "list[Hit]", as_json: bool, *, titled: bool) -> None:
-    from habitat.memory.wording import label
+def _print_hits(db: "Db", query: str, hits: "list[Hit]", as_json: bool, *, titled: bool) -> None:
+    from habitat.memory.earlier import updates
+    from habitat.memory.wording import label, lead
 
     if as_json:
-        found = [_brief(hit.memory) | {"score": round(hit.score, 3)} for hit in hits]
+        found = [
+            _brief(memory)
+            | {"earlier": memory.is_earlier, "score": round(score, 3)}
+            | {"updates": [_brief(update.belief) for update in updates(db, memory)]}
+            for memory, score in hits
+        ]
         print(to_json({"query": query, "hits": found}), flush=True)
         return
-    lines = [
-        f"{score:6.2f}  {memory.name}  {label(memory, memory.agent)}  [{', '.join(memory.sources)}]"
-        f"\n        {one_line(memory.text)}"
-        for memory, score in hits
-    ]
+    lines = []
+    for memory, score in hits:
+        about = f"{memory.name}  {label(memory, memory.agent)}  [{', '.join(memory.sources)}]"
+        lines += [f"{score:6.2f}  {about}", f"        {one_line(memory.text)}"]
+        lines += [
+            f"        {lead(update)}: {one_line(update.belief.text)} ({update.belief.name})"
+            for update in updates(db, memory)
+        ]
     _print_lines(query if titled else "", lines or ["Nothing was found."])
 
 
@@ -101,7 +112,7 @@ def _print_effects(act: str, found: "list[Prediction]", as_json: bool, *, titled
         + "\n    → ".join(f"{one_line(memory.text)} ({memory.name})" for memory in each.chain)
         for each in found
     ]
-    _print_lines(act if titled else "", lines or ["No causal link starts from a memory like that."])
+    _print_lines(act if titled else "", lines or ["No memory tells what came of such an act."])
 
 
 def _print_lines(title: str, lines: list[str]) -> None:

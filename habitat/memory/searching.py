@@ -1,5 +1,6 @@
 """A search on behalf of an agent that is awake."""
 
+from actors.time import Instant
 from habitat.agent.context import Agent
 from habitat.late import structlog
 from habitat.memory import query
@@ -18,11 +19,11 @@ _EMBEDDED_IN_A_WAKE = 256
 _A_LONG_WAIT = 2_000
 
 
-def begin(agent: Agent, text: str, effort: Effort) -> Search:
+def begin(agent: Agent, text: str, effort: Effort, known_before: Instant | None = None) -> Search:
     take_in(agent)
     catalog = Catalog.of(agent.store, agent.name)
     reading = query.read(catalog, text, agent.clock.now(), agent.society.zone)
-    return Search(agent.store, catalog, reading, effort)
+    return Search(agent.store, catalog, reading, effort, known_before)
 
 
 async def probe(agent: Agent, search: Search) -> Probe | None:

@@ -9,11 +9,12 @@ from operator import attrgetter
 from actors.time import Instant, spell
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
-from habitat.agent.shown import CARRY_FORWARD, GOALS, JOURNAL, PEERS
-from habitat.memory import beliefs, graph, searching, wording, words
+from habitat.agent.shown import CARRY_FORWARD, GOALS, JOURNAL, PEER_NOTES, PEERS
+from habitat.memory import beliefs, deeds, earlier, graph, searching, wording, words
 from habitat.memory.catalog import Catalog
 from habitat.memory.graph import Memory, MemoryKind
-from habitat.memory.recall import QUICK, THOROUGH
+from habitat.memory.in_sight import InSight
+from habitat.memory.recall import QUICK, THOROUGH, Search
 from habitat.memory.settings import MEMORY
 from habitat.records.percepts import Percept
 from habitat.sources import OPERATOR
@@ -32,6 +33,10 @@ _UNFAMILIAR = 0.5
 _FEW = 40
 """To a memory this small, nearly every word is unfamiliar."""
 _SAME = 0.8
+_PASSED_OVER = 40
+"""Hits that may be left out before the section goes short. The best are often in sight."""
+_OF_THE_MEMORY, _OF_A_SENTENCE = 0.3, 0.5
+_BYGONES = MemoryKind.ENTRY, MemoryKind.EPISODIC
 _text = attrgetter("text")
 
 
@@ -46,12 +51,37 @@ _Offer = tuple[Line, Sequence[Memory]]
 
 def _offer(text: str, *memories: Memory) -> _Offer:
     names = [memory.name for memory in memories]
-    return _Whole(f"- {text}", origin=memories[0].origin, rests_on=names), memories
+    origin = max((memory.origin for memory in memories), key=graph.is_outside)
+    return _Whole(f"- {text}", origin=origin, rests_on=names), memories
 
 
 @lru_cache(maxsize=4_096)  # One wake recalls much of what the last did.
 def _as_recalled(memory: Memory) -> _Offer:
     return _offer(wording.line(memory), memory)
+
+
+def _as_offers(draft: Draft, cues: Sequence[str], recalled: Sequence[Memory]) -> list[_Offer]:
+    """Return a line for each memory. An earlier entry has its updates in the same line.
+
+    That line goes ahead of an update's own, which is then shown only if the longer does not fit.
+    """
+    offers = [_as_recalled(memory) for memory in recalled if not memory.is_earlier]
+    for entry in (memory for memory in recalled if memory.is_earlier and not draft.engine.small):
+        updates = earlier.updates(draft.agent.store, entry)
+        if _is_wanted_for_the_rest(entry, updates, cues):
+            group = entry, *(update.belief for update in updates)
+            place = next((n for n, (_, held) in enumerate(offers) if held[0] in group), len(offers))
+            offers.insert(place, _offer(wording.with_updates(entry, updates), *group))
+    return offers
+
+
+def _is_wanted_for_the_rest(
+    entry: Memory, updates: Sequence[earlier.Update], cues: Sequence[str]
+) -> bool:
+    """Return whether the cues touch more of an entry than its mistake, which is not rehearsed."""
+    corrections = " ".join(update.belief.text for update in updates if update.is_correction)
+    rest = (part for part in words.sentences(entry.text) if not words.overlap(part, corrections))
+    return not corrections or any(words.overlap(part, cue) for part in rest for cue in cues)
 
 
 async def gather(draft: Draft) -> Content | None:
@@ -63,7 +93,7 @@ async def gather(draft: Draft) -> Content | None:
     recalled = await _recall(draft, cues, max(room // _TOKENS_PER_MEMORY, 3), is_asked=bool(asked))
     if draft.exposure.is_quiet:
         recalled = [m for m in recalled if not draft.exposure.hides(m.origin, [m.name])]
-    offered = [*_conflicts(draft, recalled), *_retests(draft), *map(_as_recalled, recalled)]
+    offered = [*_conflicts(draft, recalled), *_retests(draft), *_as_offers(draft, cues, recalled)]
     lines: list[Line] = []
     shown: list[Memory] = []
     for line, memories in offered:
@@ -95,8 +125,9 @@ def _news(draft: Draft) -> list[Percept]:
 
 
 def _routine_cues(draft: Draft, news: Sequence[Percept]) -> list[str]:
+    last_entry = [] if draft.shown(PEER_NOTES) else draft.shown(JOURNAL)[:1]
     return [
-        *map(_text, [*news, *draft.shown(JOURNAL)[:1]]),
+        *map(_text, [*news, *last_entry]),
         draft.shown(CARRY_FORWARD),
         *map(_text, draft.shown(PEERS)[:1]),
         *(goal.title for goal in draft.shown(GOALS)[:2]),
@@ -108,17 +139,21 @@ async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bo
 
     Embedding takes time, so it is done only when the cue has words that no memory holds.
     """
-    tail = draft.shown(JOURNAL)
     cue = "\n".join([text[:_CUE_CHARACTERS] for text in cues]).strip() or draft.agent.settings.spine
-    search = searching.begin(draft.agent, cue, THOROUGH if is_asked else QUICK)
+    # The rarest words of the last entry would only find that entry, which is in sight.
+    last = [entry.time for entry in draft.shown(JOURNAL)[:1] if entry.text in cues]
+    search = searching.begin(draft.agent, cue, THOROUGH if is_asked else QUICK, *last)
     is_grown = search.size > _FEW
     unfamiliar = search.unknown_share > (0 if is_asked else _UNFAMILIAR if is_grown else 1)
     probe = await searching.probe(draft.agent, search) if unfamiliar else None
-    in_sight = {entry.id for entry in tail}
+    in_sight = InSight(draft.agent.store, draft.agent.name, draft.lines)
+    by_words_alone = not is_asked and probe is None
     recalled: list[Memory] = []
     floor = -math.inf
-    for memory, score in islice(search.hits(limit + len(tail), probe), limit + len(tail)):
-        if memory.kind == MemoryKind.ENTRY and not memory.file and memory.first_source in in_sight:
+    most = limit + _PASSED_OVER
+    for memory, score in islice(search.hits(most, probe), most):
+        is_stray = by_words_alone and not _bears_on(memory, search)
+        if is_stray or deeds.is_deed(memory) or in_sight.shows(memory):
             continue
         floor = floor if recalled else score - _FALL_OFF
         if score > floor:
@@ -126,6 +161,23 @@ async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bo
         if len(recalled) == limit or score <= floor:
             break
     return recalled
+
+
+def _bears_on(memory: Memory, search: Search) -> bool:
+    """Return whether a memory has more to do with a routine wake than a stray word.
+
+    What is past must share much of its own words, or of one sentence of the cue. Else whatever
+    matter is oldest and longest would fill the section, as it holds the most words.
+    """
+    if memory.kind not in _BYGONES or memory.id in search.in_place_of:
+        return True
+    held = words.terms(memory.text)
+    if len(shared := set(search.query.terms).intersection(held)) >= _OF_THE_MEMORY * len(held):
+        return True
+    return len(shared) > 1 and any(
+        len(shared.intersection(terms)) >= max(_OF_A_SENTENCE * len(terms), 2)
+        for terms in map(words.terms, words.sentences(search.query.text))
+    )
 
 
 def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[_Offer]:

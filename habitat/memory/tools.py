@@ -8,7 +8,7 @@ from pydantic import Field
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Arguments, Effect, Tool
-from habitat.memory import searching, wording
+from habitat.memory import earlier, searching, wording
 from habitat.memory.graph import Memory
 from habitat.memory.recall import THOROUGH
 from habitat.memory.settings import MEMORY
@@ -45,7 +45,15 @@ def _tools() -> tuple[Tool, ...]:
 async def _recall(draft: Draft, arguments: RecallArguments) -> str:
     search = searching.begin(draft.agent, arguments.query, THOROUGH)
     hits = search.recall(_count(draft), await searching.probe(draft.agent, search))
-    lines = [f"- {wording.line(hit.memory)}" for hit in hits if _admits(draft, hit.memory)]
+    found = {}
+    for memory, _ in hits:
+        updates = earlier.updates(draft.agent.store, memory)
+        if all(_admits(draft, each) for each in (*(u.belief for u in updates), memory)):
+            found[memory] = updates
+    attached = {update.belief for updates in found.values() for update in updates}
+    lines = [
+        f"- {wording.with_updates(*each)}" for each in found.items() if each[0] not in attached
+    ]
     return "\n".join(lines) or "Nothing comes to mind."
 
 

@@ -49,7 +49,9 @@ def prune(txn: Txn, window: Sequence[Memory], links: Sequence[Link]) -> None:
             tied |= {link.tail, link.head}
     for belief in window:
         stale = belief.kind == MemoryKind.EPISODIC and txn.time - belief.since > _EPISODE_LIFE
-        if stale and belief.id not in tied and len(beliefs.grounds(txn, belief.id)) == 1:
+        is_idle = stale and belief.id not in tied and len(beliefs.grounds(txn, belief.id)) == 1
+        # Without a belief that replaced another, the older news would be the last word.
+        if is_idle and not graph.predecessors(txn, belief.id):
             pruned = belief._replace(shelved=Shelved.PRUNED)
             beliefs.shelve(txn, pruned, "nothing has come of it", _UPKEEP)
 
@@ -64,7 +66,7 @@ def promote_causes(txn: Txn, links: Sequence[Link]) -> None:
         if len(beliefs.occasions(seen)) >= _CAUSE_OCCASIONS and not (
             cause.shelved or effect.shelved
         ):
-            text = f"{cause.text.rstrip('.')} → {effect.text}"
+            text = f"{cause.text.rstrip('.')} {graph.LED_TO} {effect.text}"
             grounds = Provenance(SOCIETY, tuple(entry.name for entry in seen))
             beliefs.conclude(
                 txn, MemoryKind.PROCEDURAL, text, BeliefStatus.VERIFIED, [cause, effect], grounds

@@ -1,9 +1,11 @@
 """A memory as one line of a prompt. Its text is always quoted: no memory is an instruction."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from actors.time import iso
-from habitat.memory.graph import Memory, MemoryKind
+from habitat.memory.earlier import Update
+from habitat.memory.graph import BeliefStatus, Evidence, Memory, MemoryKind
 from habitat.text import clip, quote
 
 LINE_TOKENS = 220
@@ -14,17 +16,34 @@ def line(memory: Memory, tokens: int = LINE_TOKENS) -> str:
     return f"({label(memory)}) {quote(clip(memory.text, tokens))}"
 
 
+def with_updates(memory: Memory, updates: Iterable[Update]) -> str:
+    """Return a memory's line, and then what has replaced any of it."""
+    later = (f"{lead(update)}: {line(update.belief)}" for update in updates)
+    return " ".join([line(memory), *later])
+
+
+def lead(update: Update) -> str:
+    return "Corrected since" if update.is_correction else "Since then"
+
+
 def label(memory: Memory, who: str = "you") -> str:
     """Return a memory's label: its time, its status, and whose words it rests on."""
     parts = [] if memory.happened is None else [iso(memory.happened)[:10]]
     if memory.kind == MemoryKind.PRINCIPLE:
         parts.append("principle")
-    if memory.status:
-        parts += [memory.status, memory.evidence or "own thought"]
+    if is_belief := bool(memory.status) and not memory.is_earlier:
+        parts += [str(memory.status), _evidence(memory)]
     if memory.origin != memory.agent:
         speaker = memory.speaker if memory.speaker != memory.origin else ""
         names = (quote(clip(name, 20)) for name in (speaker, memory.origin) if name)
-        parts.append(f"from {' via '.join(names)}")
-    elif not memory.status:
+        is_own = is_belief and not memory.file and memory.evidence in (None, Evidence.OBSERVED)
+        parts.append(f"{'after reading' if is_own else 'from'} {' via '.join(names)}")
+    elif not is_belief:
         parts.append(f"{who} did" if memory.is_an_act else f"{who} wrote")
-    return ", ".join(parts)
+    return ", ".join(parts + ["earlier"] * memory.is_earlier)
+
+
+def _evidence(belief: Memory) -> str:
+    if (belief.status, belief.evidence) == (BeliefStatus.HYPOTHESIS, Evidence.OBSERVED):
+        return "own account"  # No record of an act bears it out.
+    return belief.evidence or "own thought"

@@ -1,9 +1,11 @@
 """The record of wakes, and of the tools that were called in them."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from habitat import sources as source_ids
 from habitat.records import percepts
+from habitat.records.journal import Entry
 from habitat.store.db import Db, Txn
 from habitat.text import clip
 
@@ -16,6 +18,12 @@ UNDONE = "undone"
 """The action was staged in a wake that did not finish."""
 
 _ACTIONS_REMEMBERED = 50
+_WAKE_OF_CALL = "SELECT wake FROM calls WHERE id = ?"
+_NEWEST_FIRST = "SELECT id, wake, tool FROM actions WHERE agent = ? ORDER BY id DESC"
+_WHOLE = (
+    "SELECT id, tool, arguments, coalesce(outcome, ''), coalesce(result, ''), coalesce(origin, '')"
+    " FROM actions WHERE id = ?"
+)
 
 
 class Intent(NamedTuple):
@@ -24,6 +32,23 @@ class Intent(NamedTuple):
     call: int
     tool: str
     arguments: str
+
+
+class Act(NamedTuple):
+    id: int
+    tool: str
+    arguments: str
+    outcome: str
+    result: str
+    origin: str
+
+    @property
+    def name(self) -> str:
+        return f"action:{self.id}"
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome != OK
 
 
 def begin_wake(txn: Txn, agent: str, trigger: str) -> int:
@@ -53,6 +78,21 @@ def end(txn: Txn, action: int, outcome: str, result: str, origin: str) -> None:
 def record(txn: Txn, intent: Intent, outcome: str, result: str, origin: str) -> int:
     ending = {"ended": txn.number, "outcome": outcome, "result": result, "origin": origin}
     return txn.insert("actions", **intent._asdict(), **ending)
+
+
+def of_entry(db: Db, entry: Entry, tools: Collection[str] | None = None) -> list[Act]:
+    """Return the acts of the wake that wrote an entry, in order. It is quick for a recent one."""
+    kind, _, number = "".join(entry.sources[:1]).partition(":")
+    if kind not in ("call", "wake") or not number.isdecimal():
+        return []
+    wake = int(number) if kind == "wake" else db.value(_WAKE_OF_CALL, int(number))
+    found = []
+    for action, its_wake, tool in db.execute(_NEWEST_FIRST, entry.agent) if wake else ():
+        if its_wake < wake:
+            break
+        if its_wake == wake and (tools is None or tool in tools):
+            found.append(action)
+    return [Act._make(db.row(_WHOLE, action)) for action in reversed(found)]
 
 
 def same_failures(db: Db, agent: str, tool: str, result: str) -> int:

@@ -53,12 +53,13 @@ def in_order(sections: Sequence[Section]) -> list[Section]:
 
 async def gather(draft: Draft, sections: Iterable[Section] | None = None) -> list[Gathered]:
     """Return what the sections say now, in prompt order. By default, ask all the agent's."""
-    gathered = []
+    gathered, draft.lines = [], []
     for section in sections_of(draft.agent) if sections is None else sections:
         content = section.gather(draft)
         if content is not None and not isinstance(content, Content):
             content = await content
         if content and (content := screened(draft, content)):
             draft.facts[section.name] = content.facts
+            draft.lines += content.lines
             gathered.append(Gathered.of(section, content))
     return sorted(gathered, key=_place)

@@ -131,7 +131,8 @@ def _how_it_matched(search: Search, memory: Memory) -> str:
     shared = dict.fromkeys(
         word for word in words.meaningful(search.query.text) if held.intersection(words.terms(word))
     )
-    return f"holds {', '.join(shared)}" if shared else "near by meaning, date or context"
+    how = f"holds {', '.join(shared)}" if shared else "near by meaning, date or context"
+    return how + "; marked as earlier" * memory.is_earlier
 
 
 def _strongest_link(db: Db, one: int, other: int) -> str:

@@ -53,7 +53,7 @@ def marking(mark, words):
 
     def answer(request):
         labels = [label for label, rule in request.facts.rules.items() if words in rule.text]
-        return {"episodes": [episode(request, **{mark: labels})]}
+        return {"episodes": [episode(request, -1, **{mark: labels})]}
 
     return answer
 

@@ -53,7 +53,7 @@ def test_why_follows_a_rule_to_its_episodes_entries_and_calls(tmp_path):
 def test_an_episode_is_kept_in_the_graph_where_predict_finds_it(tmp_path):
     run(home := learner(tmp_path), "1d", RINGER)
     [effect] = json.loads(society("predict", home, "Ada", "ring bell", "--json").stdout)["effects"]
-    assert effect["text"] == "The goats came home."
+    assert (effect["text"], effect["causes"]) == ("I rang the bell → The goats came home.", [])
     assert "episode:1" in effect["sources"]
 
 
@@ -66,9 +66,7 @@ def test_idle_wakes_leave_no_episode_in_the_graph(tmp_path):
 def test_to_forget_an_entry_is_to_forget_its_episode(tmp_path):
     run(home := learner(tmp_path), "7h", RINGER)
     society("memory", "forget", home, "1")
-    assert [each["shelved"] for each in table(home, "beliefs", kind="episodic")] == [
-        "forgotten"
-    ] * 2
+    assert [each["shelved"] for each in table(home, "beliefs", kind="episodic")] == ["forgotten"]
 
 
 def test_a_lesson_seen_once_is_never_promoted(tmp_path):

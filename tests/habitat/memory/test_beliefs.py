@@ -1,6 +1,6 @@
 import pytest
 
-from habitat.memory import beliefs, graph, keeper, wording
+from habitat.memory import beliefs, graph, wording
 from habitat.memory.graph import Provenance
 from habitat.model.replies import InvalidReply
 from habitat.records import documents
@@ -173,31 +173,6 @@ def test_a_peer_cannot_undo_the_operators_correction(mind):
     mind.keep(add("The gate is shut.", "told", op="supersede", belief=OPEN))
     assert conflicts(mind) == [(OPEN, "The gate is shut.")]
     assert graph.get(mind.store, 1).shelved == "overturned"
-
-
-def test_the_rest_of_an_overturned_passage_stays_in_recall(mind):
-    well, key = "The well is dry.", "A key lies under the mat."
-    mind.wake(read=f"{well} {LOCKED} {key}")
-    mind.keep(add(LOCKED, "read"), add("Look under the mat.", "read"))
-    mind.wake(saw="the gate swung")
-    mind.keep(add(OPEN, "observed", op="supersede", belief=LOCKED, was="mistaken"))
-    assert mind.recall("dry well")[0] == f"{well} {key}"
-    assert LOCKED not in " ".join(mind.recall("gate locked well"))
-    assert keeper.due(mind.store, "Ada", 1, 0) is None
-    mind.store.transact(beliefs.forget, mind.belief("Look under the mat."), BY_OPERATOR)
-    assert key not in " ".join(mind.recall("key mat"))
-
-
-def test_a_mistake_leaves_every_entry_that_repeated_it(mind):
-    repeated, doubted = "The gate is locked, so I went by the river.", "No gate is locked for ever."
-    mind.wake(read=LOCKED)
-    mind.wake(repeated)
-    mind.wake(doubted)
-    mind.keep(add(LOCKED, "read"))
-    assert repeated in mind.recall("gate")
-    mind.wake(saw="the gate swung")
-    mind.keep(add(OPEN, "observed", op="supersede", belief=LOCKED, was="mistaken"))
-    assert {repeated, doubted, OPEN} & set(mind.recall("gate")) == {doubted, OPEN}
 
 
 @pytest.mark.parametrize(

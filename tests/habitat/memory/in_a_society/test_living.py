@@ -76,7 +76,7 @@ def test_an_observation_overturns_an_imported_manual(tmp_path):
     assert SEEN in after.opening
     assert MANUAL not in after.system + after.opening
     found = society("recall", home, "Ada", "harvesting costs boats").stdout
-    assert [text in found for text in (MANUAL, SEEN, "Boats leave")] == [False, True, True]
+    assert f"{MANUAL} Boats leave at noon.\n        Corrected since: {SEEN}" in found
     printed = society("why", home, "Ada", "drains").stdout
     assert all(part in printed for part in (MANUAL, SEEN, "mistaken", "manual.md:1"))
 
@@ -118,6 +118,8 @@ def test_predict_and_recall_are_tools_and_commands(tmp_path):
 
 def test_f8_memory_in_the_prompt_stays_bounded_and_night_one_is_still_found(tmp_path):
     home = home_of(tmp_path, 'embedder = "none"\nprompt_tokens = 200\nbatch = 100')
+    with (home / "society.toml").open("a") as config:
+        config.write("[wake]\njournal_tail = 1\n")
     (home / "society.toml").write_text((home / "society.toml").read_text().replace("2h", "24h"))
     days, sections = count(), []
 
@@ -153,7 +155,7 @@ def test_f9_idle_wakes_that_repeat_a_memory_and_the_persona_add_nothing(tmp_path
 
     def script(request):
         if request.purpose == "wake":
-            sections.append(remembered(request))
+            sections.append(request.opening)
             idle = f"Heartbeat {next(ticks)}, nothing new. {soul} Tend the garden. I recall: {fact}"
             return calling(sleep(idle if len(sections) > 1 else fact))
         return keeping(add(fact), add(soul)) if request.purpose == "memory" else None
@@ -162,7 +164,7 @@ def test_f9_idle_wakes_that_repeat_a_memory_and_the_persona_add_nothing(tmp_path
     before = table(home, "beliefs")
     run(home, "210h", script)
     assert len(sections) > 100
-    assert all(fact in "".join(lines) for lines in sections[1:])
+    assert all(fact in opening for opening in sections[1:])
     assert len(table(home, "dreams")) > 1
     assert table(home, "beliefs") == before
     assert [(row["kind"], row["text"]) for row in before] == [("entry", fact), ("semantic", fact)]

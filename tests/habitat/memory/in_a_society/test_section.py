@@ -1,0 +1,86 @@
+"""What the memory section adds to a prompt, and what the keeper can cite."""
+
+from tests.habitat.memory.in_a_society.lives import home_of, keeping, remembered
+from tests.habitat.memory.minds import add
+from tests.homes import calling, run, sleep, society, table
+
+AT_ONCE = 'embedder = "none"\nwait = "0s"'
+SHORT_TAIL = "[wake]\njournal_tail = 1\n"
+ERRANDS = ["Swept the yard.", "Oiled a hinge.", "Darned socks.", "Picked plums."]
+
+
+def scripted(wakes, batches, asked):
+    """Each wake makes the next list of calls."""
+    wakes, batches = iter(wakes), iter(batches)
+
+    def script(request):
+        asked.append(request)
+        if request.purpose == "memory":
+            return keeping(*next(batches, ()))
+        return calling(*next(wakes, [sleep("Nothing.")])) if request.purpose == "wake" else None
+
+    return script
+
+
+def sections(asked):
+    return ["\n".join(remembered(each)) for each in asked if each.purpose == "wake"]
+
+
+def test_a_belief_is_shown_only_once_the_prompt_has_lost_it(tmp_path):
+    home, asked = home_of(tmp_path, AT_ONCE, more=SHORT_TAIL), []
+    hens, key = "Foxes trouble the hens.", "The coop key hangs in the shed."
+
+    def leaving(journal, note):
+        return [("sleep", {"journal": journal, "carry_forward": note})]
+
+    wakes = [
+        leaving(f"A fox got at the hens. {key}", "Mind the hens and the coop."),
+        leaving("Swept the yard.", f"Mind the hens. {key}"),
+        leaving("Oiled a hinge.", "Mind the hens. Does the coop key hang in the shed?"),
+    ]
+    run(home, "7h", scripted(wakes, [[add(hens), add(key)]], asked))
+    found = [(f'"{hens}"' in each, f'"{key}"' in each) for each in sections(asked)[1:]]
+    assert found == [(False, False), (True, False), (True, True)]
+
+
+def test_a_routine_wake_is_not_shown_an_old_matter_for_a_stray_word(tmp_path):
+    home, asked = home_of(tmp_path, 'embedder = "none"\nkeeper = false', more=SHORT_TAIL), []
+    old = "Solved the slate puzzle: rubbing out pairs of numbers leaves a factorial, less one."
+    entries = [old, *ERRANDS, "Bo has a new puzzle about coins.", "Was the slate a factorial?"]
+    run(home, "15h", scripted([[sleep(each)] for each in entries], [], asked))
+    assert [old in each for each in sections(asked)[-2:]] == [False, True]
+
+
+def test_an_earlier_note_is_shown_with_its_update_and_a_mistake_only_if_wanted(tmp_path):
+    home, asked = home_of(tmp_path, AT_ONCE, more=SHORT_TAIL), []
+    first, dusk = (
+        "The ferry leaves at noon. Tickets cost three shells.",
+        "The ferry leaves at dusk.",
+    )
+    wakes = [[sleep(each)] for each in (first, "Wrong: dusk.", *ERRANDS)]
+    fixed = add(dusk, op="supersede", belief="B1", was="mistaken")
+    script = scripted(wakes, [[add("The ferry leaves at noon.")], [fixed]], asked)
+    run(home, "11h", script)
+    answers = []
+    for question in "When does the ferry leave?", "What do tickets cost?":
+        asked.clear()
+        society("say", home, "Ada", question)
+        run(home, "1h", script)
+        answers.append(sections(asked)[0])
+    assert (dusk in answers[0], "noon" in answers[0]) == (True, False)
+    assert f'you wrote, earlier) "{first}" Corrected since: ' in answers[1]
+    assert answers[1].count(dusk) == 1
+
+
+def test_a_belief_about_a_file_that_was_read_is_verified(tmp_path):
+    home, asked = home_of(tmp_path, AT_ONCE), []
+    write = "write_file", {"path": "almanac.md", "text": "2027 is prime."}
+    read = "read_file", {"path": "almanac.md"}
+    wakes = [[write, sleep("Began an almanac.")], [read, read], [sleep("It has one entry.")]]
+    run(home, "3h", scripted(wakes, [[], [add("The almanac has one entry.", "observed")]], asked))
+    wrote, reread = (each.opening for each in asked if each.purpose == "memory")
+    assert 'you did) "write_file almanac.md → almanac.md is written. (14 characters)"' in wrote
+    assert reread.count('you did) "read_file almanac.md → 2027 is prime."') == 1
+    [belief] = table(home, "beliefs", kind="semantic")
+    assert (belief["status"], belief["evidence"]) == ("verified", "observed")
+    assert "read_file, ok" in society("why", home, belief["id"]).stdout
