@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from actors.time import Duration
 from habitat.agent.context import Agent
 from habitat.agent.exposure import Exposure
-from habitat.agent.shown import Shown
+from habitat.agent.shown import Shown, ShownLine
 from habitat.money.meter import CallAccount
 from habitat.records import documents
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
-
-if TYPE_CHECKING:
-    from habitat.agent.section import Line
 
 T = TypeVar("T")
 
@@ -47,7 +44,7 @@ class Draft:
     """By model call and tool call."""
     facts: dict[str, Any] = field(default_factory=dict)
     """The facts behind each section so far. Only `gather` writes them; read them with `shown`."""
-    lines: "list[Line]" = field(default_factory=list)
+    lines: list[ShownLine] = field(default_factory=list)
     """Those of the sections so far, before the prompt is fitted."""
     sources: list[str] = field(default_factory=list)
     """What it has been shown for the first time."""

@@ -1,8 +1,9 @@
 """Typed keys to the facts behind a wake's sections. Read one with `draft.shown(KEY)`."""
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from actors.time import Instant
 from habitat.records.goals import Goal
 from habitat.records.journal import Entry
 from habitat.records.percepts import Percept
@@ -16,6 +17,17 @@ class Shown(NamedTuple, Generic[T]):
     section: str
     absent: T
     """The value when the section showed nothing, or has not been gathered yet."""
+
+
+class ShownLine(Protocol):
+    """What a later section may read of an earlier one's `Line`."""
+
+    text: str
+    quoted: str | None
+    time: Instant
+    sources: Sequence[str]
+    origin: str
+    rests_on: Sequence[str]
 
 
 SOUL = Shown[str]("soul", "")

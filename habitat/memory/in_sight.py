@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from habitat.agent.section import Line
+from habitat.agent.shown import ShownLine
 from habitat.memory import graph, traits, words
 from habitat.memory.graph import BeliefStatus, Memory, MemoryKind
 from habitat.store.db import Db
@@ -14,12 +14,13 @@ _Statement = tuple[frozenset[str], bool]
 
 
 class InSight:
-    def __init__(self, db: Db, agent: str, lines: Iterable[Line]) -> None:
+    def __init__(self, db: Db, agent: str, lines: Iterable[ShownLine]) -> None:
         self._db, self._name = db, frozenset(words.terms(agent))
         self._sources: set[str] = set()
         self._own: list[str] = []
         for line in lines:
-            if line.quoted is not None and not line.quoted.endswith("…"):
+            # Only a line of the record has a time. Any other may be an excerpt, or a summary.
+            if line.time and line.quoted and not line.quoted.endswith("…"):
                 self._sources.update(line.sources, line.rests_on)
             if not line.sources and line.origin in ("", agent):
                 self._own.append(line.quoted or line.text)

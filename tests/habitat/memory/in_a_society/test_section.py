@@ -43,6 +43,14 @@ def test_a_belief_is_shown_only_once_the_prompt_has_lost_it(tmp_path):
     assert found == [(False, False), (True, False), (True, True)]
 
 
+def test_a_note_in_the_thread_is_not_recalled_as_well(tmp_path):
+    home, asked = home_of(tmp_path, 'embedder = "none"\nkeeper = false'), []
+    for note in "The spare key is under the blue pot.", "Where is the spare key?":
+        society("say", home, "Ada", note)
+        run(home, "1h", scripted([], [], asked))
+    assert asked[-1].opening.count("under the blue pot") == 1
+
+
 def test_a_routine_wake_is_not_shown_an_old_matter_for_a_stray_word(tmp_path):
     home, asked = home_of(tmp_path, 'embedder = "none"\nkeeper = false', more=SHORT_TAIL), []
     old = "Solved the slate puzzle: rubbing out pairs of numbers leaves a factorial, less one."
