@@ -28,6 +28,7 @@ class ShownLine(Protocol):
     sources: Sequence[str]
     origin: str
     rests_on: Sequence[str]
+    tokens: int
 
 
 SOUL = Shown[str]("soul", "")

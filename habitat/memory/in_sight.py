@@ -1,6 +1,6 @@
 """What a wake's prompt shows already, so that the memory section need not pay for it again."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
 from habitat.agent.shown import ShownLine
@@ -10,15 +10,17 @@ from habitat.store.db import Db
 
 _MAKERS = "call:", "episode:"
 """Sources that say how a belief was drawn, and not from what."""
+_ROOMY, _NEWEST_RECORD = 0.8, 0.25
+"""Shares of a prompt."""
 _Statement = tuple[frozenset[str], bool]
 
 
 class InSight:
-    def __init__(self, db: Db, agent: str, lines: Iterable[ShownLine]) -> None:
+    def __init__(self, db: Db, agent: str, lines: Sequence[ShownLine], prompt_tokens: int) -> None:
         self._db, self._name = db, frozenset(words.terms(agent))
         self._sources: set[str] = set()
         self._own: list[str] = []
-        for line in lines:
+        for line in _sure_to_fit(lines, prompt_tokens):
             # Only a line of the record has a time. Any other may be an excerpt, or a summary.
             if line.time and line.quoted and not line.quoted.endswith("…"):
                 self._sources.update(line.sources, line.rests_on)
@@ -55,6 +57,17 @@ class InSight:
             ):
                 return True
         return False
+
+
+def _sure_to_fit(lines: Sequence[ShownLine], prompt_tokens: int) -> Sequence[ShownLine]:
+    """Return the lines, but for the older part of a record that may yet be cut to fit."""
+    if sum(line.tokens for line in lines) <= _ROOMY * prompt_tokens:
+        return lines
+    kept, room = [], prompt_tokens * _NEWEST_RECORD
+    for line in sorted(lines, key=lambda line: -line.time):
+        if not line.time or (room := room - line.tokens) >= 0:
+            kept.append(line)
+    return kept
 
 
 @lru_cache(maxsize=4_096)

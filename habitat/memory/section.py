@@ -109,11 +109,14 @@ def _room(draft: Draft, *, is_asked: bool) -> int:
 
     No provider can cache this section, so it is kept short unless someone wants an answer.
     """
-    settings = draft.agent.settings
-    if (chosen := settings[MEMORY].prompt_tokens) is not None:
+    if (chosen := draft.agent.settings[MEMORY].prompt_tokens) is not None:
         return chosen
-    prompt = settings.wake.prompt_tokens or draft.engine.prompt_tokens
+    prompt = _prompt_tokens(draft)
     return prompt // 6 if is_asked else max(prompt // 20, min(prompt // 8, _TOKENS_PER_MEMORY))
+
+
+def _prompt_tokens(draft: Draft) -> int:
+    return draft.agent.settings.wake.prompt_tokens or draft.engine.prompt_tokens
 
 
 def _news(draft: Draft) -> list[Percept]:
@@ -146,7 +149,7 @@ async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bo
     is_grown = search.size > _FEW
     unfamiliar = search.unknown_share > (0 if is_asked else _UNFAMILIAR if is_grown else 1)
     probe = await searching.probe(draft.agent, search) if unfamiliar else None
-    in_sight = InSight(draft.agent.store, draft.agent.name, draft.lines)
+    in_sight = InSight(draft.agent.store, draft.agent.name, draft.lines, _prompt_tokens(draft))
     by_words_alone = not is_asked and probe is None
     recalled: list[Memory] = []
     floor = -math.inf

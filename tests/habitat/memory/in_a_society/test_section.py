@@ -51,6 +51,16 @@ def test_a_note_in_the_thread_is_not_recalled_as_well(tmp_path):
     assert asked[-1].opening.count("under the blue pot") == 1
 
 
+def test_an_entry_that_a_crowded_prompt_cuts_is_recalled(tmp_path):
+    more = "[wake]\nprompt_tokens = 1500\n"
+    home, asked = home_of(tmp_path, 'embedder = "none"\nkeeper = false', more=more), []
+    entries = ["The spare key is under the blue pot.", *(f"{each} " * 60 for each in ERRANDS)]
+    run(home, "9h", scripted([[sleep(each)] for each in entries], [], asked))
+    society("say", home, "Ada", "Where is the spare key?")
+    run(home, "1h", scripted([], [], asked))
+    assert "under the blue pot" in sections(asked)[-1]
+
+
 def test_a_routine_wake_is_not_shown_an_old_matter_for_a_stray_word(tmp_path):
     home, asked = home_of(tmp_path, 'embedder = "none"\nkeeper = false', more=SHORT_TAIL), []
     old = "Solved the slate puzzle: rubbing out pairs of numbers leaves a factorial, less one."
