@@ -4,6 +4,7 @@ FOLDERS = (
     "society.models",
     "society.features.channels",
     "habitat.life",
+    "society.features.conversations",
     "dreams.night",
     "society.features.embodiment",
     "habitat.memory",

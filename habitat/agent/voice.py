@@ -4,7 +4,7 @@ from datetime import date, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
-from actors.time import MINUTE, Instant, to_datetime
+from actors.time import DAY, MINUTE, Instant, to_datetime
 from habitat.agent.draft import Draft
 
 LABELS = {"self-other": ("Self", "Other"), "assistant-user": ("Assistant", "User")}
@@ -38,6 +38,13 @@ class Voice(NamedTuple):
 def spoken(draft: Draft, origin: str, manner: str, time: Instant) -> str:
     """What goes before someone's quoted words: `Other, Deter, journal, Fri 14:05:`."""
     return Voice.of(draft).before(None if origin == draft.agent.name else origin, manner, time)
+
+
+def when(draft: Draft, time: Instant) -> str:
+    """Return `Fri 14:05`, with the date once the weekday alone could mislead."""
+    age = draft.agent.clock.now() - time
+    day_as = "%a" if age < 6 * DAY else "%a %d %b" if age < 300 * DAY else "%a %d %b %Y"
+    return day_and_time(time, draft.agent.society.zone, day_as)
 
 
 def day_and_time(time: Instant, zone: tzinfo, day_as: str = "%a") -> str:

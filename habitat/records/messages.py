@@ -9,6 +9,7 @@ from habitat.store.db import Db, Txn
 
 _SELECT = "SELECT id, time, origin, recipient, text FROM messages"
 _KIND = "message:"
+_ANY = 2**63 - 1
 
 
 class Message(NamedTuple):
@@ -37,6 +38,42 @@ def written_by(db: Db, origin: str, since: Instant, until: Instant) -> list[Mess
     """Return someone's notes and posts between two instants, both included, oldest first."""
     select = f"{_SELECT} WHERE origin = ? AND time BETWEEN ? AND ? ORDER BY time, id"
     return list(map(Message._make, db.execute(select, origin, since, until)))
+
+
+def find(db: Db, number: int | None) -> Message | None:
+    row = db.row(f"{_SELECT} WHERE id = ?", number)
+    return None if row is None else Message._make(row)
+
+
+def between(db: Db, origin: str, recipient: str, limit: int, through: int = _ANY) -> list[Message]:
+    """Return one's notes to another, up to an id, newest first."""
+    whose = "origin = ? AND recipient = ? AND channel IS NULL AND id <= ?"
+    select = f"{_SELECT} WHERE {whose} ORDER BY id DESC LIMIT ?"
+    return list(map(Message._make, db.execute(select, origin, recipient, through, limit)))
+
+
+def notes_from(db: Db, origin: str, since: Instant, limit: int) -> list[Message]:
+    """Return someone's latest notes, newest first."""
+    whose = "origin = ? AND time >= ? AND +channel IS NULL"
+    select = f"{_SELECT} WHERE {whose} ORDER BY time DESC, id DESC LIMIT ?"
+    return list(map(Message._make, db.execute(select, origin, since, limit)))
+
+
+def added_in(txn: Txn, origin: str) -> list[int]:
+    """Return the ids of the notes and posts that someone has sent in this transaction."""
+    select = "SELECT id FROM messages WHERE origin = ? AND time = ? AND txn = ? ORDER BY id"
+    return [number for (number,) in txn.execute(select, origin, txn.time, txn.number)]
+
+
+def could_answer(db: Db, reply: int, question: int) -> bool:
+    """Whether a message is later than another, and its wake, if it had one, began after that."""
+    began = (
+        "SELECT wakes.txn FROM messages, calls, wakes WHERE messages.id = ?1"
+        " AND messages.sources GLOB '[[]\"call:*' AND wakes.id = calls.wake"
+        " AND calls.id = cast(substr(messages.sources, 8) AS INTEGER)"
+    )
+    crossed = f"SELECT ({began}) < txn FROM messages WHERE id = ?2"
+    return reply > question and not db.value(crossed, reply, question)
 
 
 def cited(sources: Iterable[str]) -> list[int]:

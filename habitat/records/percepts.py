@@ -57,6 +57,14 @@ def waiting(db: Db, agent: str, kind: str, limit: int) -> list[Percept]:
     return [Percept._make([*row, source_ids.unpack(packed)]) for *row, packed in rows]
 
 
+def first_waiting_note(db: Db, agent: str, origin: str) -> tuple[str, ...]:
+    """Return the sources of someone's oldest note that the agent has yet to be shown."""
+    kind = FROM_OPERATOR if origin == source_ids.OPERATOR else NOTE
+    whose = "agent = ? AND kind = ? AND origin = ? AND ended IS NULL"
+    select = f"SELECT sources FROM percepts WHERE {whose} ORDER BY id LIMIT 1"
+    return source_ids.unpack(db.value(select, agent, kind, origin) or "[]")
+
+
 def count_waiting(db: Db, agent: str, kind: str) -> int:
     count = "SELECT count(*) FROM percepts WHERE agent = ? AND kind = ? AND ended IS NULL"
     return int(db.value(count, agent, kind))

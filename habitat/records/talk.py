@@ -82,6 +82,17 @@ def count(db: Db, place: str, after_id: int, reader: str) -> int:
     return int(db.value(f"SELECT count(*) FROM messages WHERE {_OPEN_TO}", place, after_id, reader))
 
 
+def written_by(db: Db, origin: str, limit: int) -> list[Said]:
+    """Return someone's latest messages in any room, newest first."""
+    return _select(db, "origin = ? AND channel IS NOT NULL ORDER BY id DESC LIMIT ?", origin, limit)
+
+
+def replies(db: Db, origin: str, parents: Sequence[int]) -> list[Said]:
+    """Return someone's replies to any of these messages."""
+    among = "reply_to IN (SELECT value FROM json_each(?)) AND +origin = ?"
+    return _select(db, among, to_json(parents), origin)
+
+
 def last_in_thread(db: Db, channel: str, thread: str) -> Said | None:
     return _first(db, "thread = ? AND channel = ? ORDER BY id DESC", thread, channel)
 

@@ -26,6 +26,7 @@ _READ_THROUGH = Slot[int]("talk read", int, 0)
 _AT_ONCE = 30
 _AT_ONCE_FOR_A_SMALL_MODEL = 3
 _REPEATED_TOKENS = 40
+_CALLERS = 4
 
 
 def _mentions(draft: Draft) -> Content | None:
@@ -37,7 +38,7 @@ def _mentions(draft: Draft) -> Content | None:
     if not (shown := waiting[: 1 if draft.engine.small else _AT_ONCE]):
         return None
     said = [talk.cited(store, percept.sources) for percept in shown]
-    lines = [_line(draft, each) for each in said]
+    lines = [line_of(draft, each) for each in said]
     for line, percept in zip(lines, shown, strict=True):
         line.on_read = partial(percepts.take, percept_id=percept.id)
     if not said[0].chain and contacts.level_of(draft.agent, said[0].origin) is not Level.BLOCKED:
@@ -53,14 +54,15 @@ def _mentions(draft: Draft) -> Content | None:
 
 
 def _talk(draft: Draft) -> Content | None:
-    """Each message is shown once, so a stranger's words do not linger from wake to wake."""
+    """Each message is news once, so a stranger's words do not linger from wake to wake."""
     agent = draft.agent
     if draft.exposure.is_quiet:
         return None
     store, name = agent.store, agent.name
     places = list(map(str, rooms.grants_of(agent.society).places[name]))
     cursor, most = _READ_THROUGH.get(store, name), _AT_ONCE
-    apart = {p.sources[0] for p in rooms.mentions_of(store, name)}
+    mentions = rooms.mentions_of(store, name)
+    apart = {percept.sources[0] for percept in mentions}
     unread = [s for p in places for s in talk.latest(store, p, cursor, most + len(apart), name)]
     if not unread:
         return None
@@ -69,6 +71,9 @@ def _talk(draft: Draft) -> Content | None:
     beyond = sum(talk.count(store, place, cursor, name) for place in places) - len(unread)
     if draft.engine.small:  # It would copy its own posts.
         near, most = [said for said in near if said.origin != name], _AT_ONCE_FOR_A_SMALL_MODEL
+    elif mentions:  # The conversation that is to be answered comes before the rest of the room.
+        parties = {name, *(percept.origin for percept in mentions[:_CALLERS])}
+        near.sort(key=lambda said: said.origin not in parties)
     if not (shown := near[:most]):
         return None
     if any(is_outside(said.origin) for said in shown):
@@ -78,7 +83,7 @@ def _talk(draft: Draft) -> Content | None:
         count = 0 if draft.engine.small else beyond + len(near) - len(shown) + len(unshown)
         return f"({count:,} earlier messages in your rooms are left out.)" if count else ""
 
-    return Content("In your rooms", [_line(draft, said) for said in shown], shown, left_out)
+    return Content("In your rooms", [line_of(draft, said) for said in shown], shown, left_out)
 
 
 def _meet(txn: Txn, agent: Agent, heard: Sequence[Said]) -> None:
@@ -86,12 +91,14 @@ def _meet(txn: Txn, agent: Agent, heard: Sequence[Said]) -> None:
         contacts.meet(txn, agent, said.origin, said.channel)
 
 
-def _line(draft: Draft, said: Said) -> Line:
+def line_of(draft: Draft, said: Said, *, is_news: bool = True) -> Line:
     """Names and titles are a stranger's words too, and are quoted like the rest."""
     name = draft.agent.name
     mine, theirs = voice.labels(draft)
     order = said.time + said.id  # On the virtual clock, many messages share an instant.
-    sources, rests_on = ([], [said.source]) if said.origin == name else ([said.source], [])
+    sources, rests_on = (
+        ([said.source], []) if is_news and said.origin != name else ([], [said.source])
+    )
     text, remark = sections.shortened(draft, said.text, said.origin)
     if draft.engine.small:
         whom = ", to you" if name in said.mentions else ""
@@ -106,7 +113,7 @@ def _line(draft: Draft, said: Said) -> Line:
             rests_on.append(parent.source)
     if name in said.mentions:
         about.append("to you")
-    about.append(voice.day_and_time(said.said or said.time, draft.agent.society.zone))
+    about.append(voice.when(draft, said.said or said.time))
     label = f"{', '.join(about)}{remark}:"
     return Line(label, text, order, sources, origin=said.origin, rests_on=rests_on)
 

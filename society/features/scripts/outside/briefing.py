@@ -21,6 +21,7 @@ QUESTION = Prompt("society.features.scripts", "outside-question")
 _TOKENS = 30_000  # Linux takes 128 kB in one argument.
 _NEWS = ("peers", "notes", "operator", "notices", "queued", "answers", "waiting", "quiet")
 _SELF = ("soul", "identity", "doctrine", "working memory", "policy", "dream", "journal", "skills")
+_EARLIER = ("conversations",)
 _PLAY = ("play", "semantic memory", "episodes")
 
 
@@ -31,7 +32,7 @@ class Briefing(NamedTuple):
 
 async def compose(draft: Draft, cue: str, instructions: str | None = None) -> Briefing:
     """Given a conversation's instructions, it adds only news. What it shows is staged as read."""
-    wanted = _NEWS if instructions else (*_NEWS, *_SELF, *_PLAY)
+    wanted = _NEWS if instructions else (*_NEWS, *_SELF, *_EARLIER, *_PLAY)
     with guards.at_once(draft):  # So that the program finds the files that were approved.
         approved = await acts.carry_out(draft)
     sections = [

@@ -1,0 +1,1 @@
+"""Conversations: both sides of each, and what is still open in them."""

@@ -1,0 +1,90 @@
+"""Following questions with no model: one is open until the one who was asked writes back."""
+
+import re
+from collections.abc import Sequence
+
+from habitat.records import messages
+from habitat.sources import is_outside
+from habitat.text import estimate_tokens
+from society import ext
+from society.features.conversations import history, matters
+from society.features.conversations.history import Utterance
+from society.features.conversations.matters import MatterKind
+from society.features.conversations.settings import CONVERSATIONS
+
+_UP_TO_THE_LAST_QUESTION = re.compile(r".*(?:\?(?![\w=&/])|[？؟፧\u037e]|՞\w*)", re.DOTALL)
+_QUESTION_TOKENS = 80
+_MOST, _MOST_WITH_ONE = 8, 3
+
+
+def question_in(text: str) -> str:
+    """Return a text's last question with what leads up to it, or "" if it asks nothing."""
+    if (found := _UP_TO_THE_LAST_QUESTION.match(text)) is None:
+        return ""
+    asked = found[0][-3 * _QUESTION_TOKENS :]
+    while estimate_tokens(asked) > _QUESTION_TOKENS:
+        asked = asked[10:]
+    return asked if asked == found[0] else f"…{asked}"
+
+
+def is_answered(db: ext.Db, matter: ext.Row, heard: Sequence[Utterance]) -> bool:
+    """Whether the agent's own question has a reply among these messages."""
+    if matter["kind"] != MatterKind.ASKED_BY_IT:
+        return False
+    replies = [each for each in heard if each.origin == matter["party"]]
+    if not replies or (asked := history.find(db, matter["message"])) is None:
+        return bool(replies)  # In a new home, the question's message has stayed behind.
+    return any(
+        (matter.agent in history.addressees(db, reply) or history.in_one_place(reply, asked))
+        and messages.could_answer(db, reply.id, asked.id)
+        for reply in replies
+    )
+
+
+def has_lapsed(draft: ext.Draft, matter: ext.Row) -> bool:
+    age = draft.agent.clock.now() - matter.time
+    return matter["kind"] != MatterKind.KEPT and age > draft.settings[CONVERSATIONS].questions_last
+
+
+def follow(draft: ext.Draft, txn: ext.Txn, is_finished: bool) -> None:
+    """Close the questions that a wake has seen answered or has answered, and open the new ones."""
+    if not is_finished:
+        return
+    name = draft.agent.name
+    heard = _found(txn, messages.cited(draft.sources))
+    sent = _found(txn, messages.added_in(txn, name))
+    written_to = {party for each in sent for party in history.addressees(txn, each)}
+    for matter in matters.open_of(txn, name):
+        has_replied = matter["kind"] == MatterKind.ASKED_OF_IT and matter["party"] in written_to
+        if has_replied or is_answered(txn, matter, heard) or has_lapsed(draft, matter):
+            matters.close(txn, matter)
+    for each in heard:
+        # Or a stranger could put words of their choosing into every prompt for weeks.
+        is_trusted = not is_outside(each.origin) or draft.exposure.distrust.trusts(each.origin)
+        has_reply = each.origin in written_to or any(history.in_one_place(each, s) for s in sent)
+        if is_trusted and not has_reply and name in history.addressees(txn, each):
+            _open(txn, name, MatterKind.ASKED_OF_IT, each.origin, each)
+    for each in sent:
+        for party in history.addressees(txn, each):
+            _open(txn, name, MatterKind.ASKED_BY_IT, party, each)
+
+
+def _found(db: ext.Db, numbers: Sequence[int]) -> list[Utterance]:
+    return [found for number in sorted(numbers) if (found := history.find(db, number))]
+
+
+def _open(txn: ext.Txn, agent: str, kind: MatterKind, party: str, said: Utterance) -> None:
+    if not (question := question_in(said.text)):
+        return
+    if any((m["party"], m["text"]) == (party, question) for m in _of_kind(txn, agent, kind)):
+        return
+    matters.add(txn, agent, kind, party, question, said.source, message=said.id)
+    with_them = [each for each in _of_kind(txn, agent, kind) if each["party"] == party]
+    for oldest in with_them[:-_MOST_WITH_ONE]:
+        matters.close(txn, oldest)
+    for oldest in _of_kind(txn, agent, kind)[:-_MOST]:
+        matters.close(txn, oldest)
+
+
+def _of_kind(db: ext.Db, agent: str, kind: MatterKind) -> list[ext.Row]:
+    return [matter for matter in matters.open_of(db, agent) if matter["kind"] == kind]

@@ -1,0 +1,157 @@
+"""The section that lists what is still open, and the tools that add to it and take from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+from pydantic import Field
+
+from habitat.agent import shown, voice
+from habitat.records import messages, talk
+from habitat.settings.load import fold
+from habitat.sources import OPERATOR
+from society import ext
+from society.features.channels.sections import MENTIONS, TALK
+from society.features.conversations import matters, questions, threads
+from society.features.conversations.matters import MatterKind
+
+OPEN = shown.Shown[Sequence[ext.Row]]("still open", ())
+
+MOST_KEPT = 10
+_ORDER = (MatterKind.KEPT, MatterKind.ASKED_OF_IT, MatterKind.ASKED_BY_IT)
+
+
+class KeepOpen(ext.Arguments):
+    who: str = Field(min_length=1, max_length=60)
+    what: str = Field(min_length=1, max_length=240, description="Who owes what, and by when.")
+
+
+class Settle(ext.Arguments):
+    number: int
+    how: str = Field("", max_length=240)
+
+
+@dataclass
+class _Staged:
+    kept: list[tuple[str, str]] = field(default_factory=list)
+    settled: set[int] = field(default_factory=set)
+
+
+def _gather(draft: ext.Draft) -> ext.Content | None:
+    store = draft.agent.store
+    draft.records.append(partial(questions.follow, draft))
+    if not (listed := matters.open_of(store, draft.agent.name)):
+        return None
+    heard = [*threads.addressed_to(draft), *draft.shown(TALK)]
+    listed = [
+        matter
+        for kind in _ORDER
+        for matter in listed
+        if matter["kind"] == kind
+        and threads.may_show(draft, matter.origin, matter.source)
+        and not (questions.has_lapsed(draft, matter) or questions.is_answered(store, matter, heard))
+    ]
+    if not listed:
+        return None
+    above = {each.id for each in (*draft.shown(threads.EARLIER), *draft.shown(TALK))}
+    lines = [_line(draft, matter, is_above=matter["message"] in above) for matter in listed]
+    return ext.Content("Still open", lines, listed, _left_out)
+
+
+def _line(draft: ext.Draft, matter: ext.Row, *, is_above: bool) -> ext.Line:
+    party, when = threads.called(matter["party"]), voice.when(draft, matter.time)
+    if (peer := draft.agent.society.agents.get(party)) and not peer.alive:
+        party += " (who has died or left)"
+    if matter["kind"] == MatterKind.KEPT:
+        about = f"With {party}, as you noted on {when}"
+    elif matter["kind"] == MatterKind.ASKED_BY_IT:
+        about = f"No answer yet from {party} to your question of {when}"
+    else:
+        number = f" in message {matter['message']}" * _is_in_a_room(draft, matter)
+        about = f"You have not answered what {party} asked{number}, which you read on {when}"
+    label, text = (f"{about}.", None) if is_above else (f"{about}:", matter["text"])
+    return ext.Line(f"- {matter.id}. {label}", text, origin=matter.origin, rests_on=[matter.source])
+
+
+def _is_in_a_room(draft: ext.Draft, matter: ext.Row) -> bool:
+    return talk.find(draft.agent.store, matter["message"]) is not None
+
+
+def _left_out(unshown: Sequence[ext.Line]) -> str:
+    return f"({len(unshown)} more are open.)" if unshown else ""
+
+
+def _keep_open(draft: ext.Draft, wish: KeepOpen) -> str:
+    agent, staged = draft.agent, draft.state(_Staged)
+    new = _party(agent, wish.who), " ".join(wish.what.split())
+    kept = staged.kept + [
+        (matter["party"], matter["text"])
+        for matter in matters.open_of(agent.store, agent.name)
+        if matter["kind"] == MatterKind.KEPT and matter.id not in staged.settled
+    ]
+    if new in kept:
+        return "It is open already."
+    if len(kept) >= MOST_KEPT:
+        raise ext.BadInput(f"You keep {MOST_KEPT} things open already. Settle one first.")
+    staged.kept.append(new)
+    source = draft.call_source
+    draft.effects.append(lambda txn: matters.add(txn, agent.name, MatterKind.KEPT, *new, source))
+    return "It stays in sight until you settle it."
+
+
+def _party(agent: ext.Agent, typed: str) -> str:
+    """A visitor may go by any name, so one that is no peer's is kept as typed."""
+    if typed.casefold().removeprefix("the ") == OPERATOR:
+        return OPERATOR
+    named = agent.society.config.groups.get(fold(typed), ())
+    return named[0] if len(named) == 1 else " ".join(typed.split())
+
+
+def _settle(draft: ext.Draft, wish: Settle) -> str:
+    name, source, settled = draft.agent.name, draft.call_source, draft.state(_Staged).settled
+    still = {m.id: m for m in matters.open_of(draft.agent.store, name) if m.id not in settled}
+    if (matter := still.get(wish.number)) is None:
+        numbers = ", ".join(map(str, still)) or "none"
+        raise ext.BadInput(f"Nothing open has the number {wish.number}. Open now: {numbers}.")
+    settled.add(matter.id)
+
+    def settle(txn: ext.Txn) -> None:
+        kind, party = MatterKind.SETTLEMENT, matter["party"]
+        matters.close(txn, matter)
+        matters.close(txn, matters.add(txn, name, kind, party, wish.how, source, settles=matter.id))
+
+    draft.effects.append(settle)
+    return "It is settled."
+
+
+def _has_company(draft: ext.Draft) -> bool:
+    agent = draft.agent
+    has_heard = draft.shown(MENTIONS) or draft.shown(TALK)
+    return bool(agent.has_peers or has_heard or messages.to(agent.store, agent.name, 0, 1))
+
+
+@cache
+def tools() -> Sequence[ext.Tool]:
+    keep = (
+        "Keep a promise, yours or another's, or anything else still owed, in sight until you "
+        "settle it. Nobody is told."
+    )
+    settle = 'Take an item off "Still open". A reply takes a question off by itself.'
+    staged = ext.Effect.STAGED
+    return (
+        ext.Tool.of(
+            "keep_open", keep, staged, KeepOpen, _keep_open, forgiving=True, usable=_has_company
+        ),
+        ext.Tool.of(
+            "settle",
+            settle,
+            staged,
+            Settle,
+            _settle,
+            forgiving=True,
+            usable=lambda draft: draft.shown(OPEN),
+        ),
+    )
+
+
+SECTION = ext.Section(OPEN.section, ext.Place.FRESH, 25, _gather)
