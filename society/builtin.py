@@ -5,6 +5,7 @@ FOLDERS = (
     "society.features.channels",
     "habitat.life",
     "society.features.conversations",
+    "society.features.journals",
     "dreams.night",
     "society.features.embodiment",
     "habitat.memory",

@@ -1,16 +1,20 @@
 """The peer reader: it picks, from the journals that its agent reads, what the next wake sees."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from habitat.agent.context import Agent
 from habitat.agent.support import Sense
+from habitat.feature import features_of
 from habitat.records import journal
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
+from habitat.text import estimate_tokens
 
-_CANDIDATES = 100
+_CANDIDATES = 200
+_PART_OF_A_PROMPT = 5
+"""Entries that take more than this may not all fit, so their order matters."""
 _PEERS_NAMED = 5
 _UNNAMED = "others"
 
@@ -22,6 +26,12 @@ class Reading(NamedTuple):
     through: int = 0
     positions: tuple[int, ...] = ()
     left_out: Mapping[str, int] = {}
+
+
+class Relevance(NamedTuple):
+    """A feature's judgement of which entries bear on an agent. It returns those, the most first."""
+
+    bearing_on: Callable[[Agent, Sequence[journal.Entry]], Sequence[journal.Entry]]
 
 
 _READING = Slot[Reading]("reading", Reading, Reading())
@@ -44,7 +54,7 @@ class PeerReader(Sense):
         newest, total = journal.unread(txn, name, peers, after, _CANDIDATES)
         if not newest:
             return "nothing new"
-        picked = pick(newest, self.agent.settings.wake.peer_entries)
+        picked = _choose(self.agent, newest)
         rest = dict(newest)
         for position in picked:
             del rest[position]
@@ -55,19 +65,36 @@ class PeerReader(Sense):
         return f"gathered {len(picked)}, left out {total - len(picked)}"
 
 
+def _choose(agent: Agent, newest_first: Sequence[tuple[int, str]]) -> tuple[int, ...]:
+    """If not all can be shown, half the places go to what bears on the agent."""
+    wake = agent.settings.wake
+    entries = journal.at_positions(agent.store, [position for position, _ in newest_first])
+    room = (wake.prompt_tokens or agent.engine().prompt_tokens) // _PART_OF_A_PROMPT
+    if len(entries) <= wake.peer_entries and sum(estimate_tokens(e.text) for e in entries) <= room:
+        return pick(newest_first, wake.peer_entries)
+    judges = features_of(agent.society).provided(Relevance)
+    bearing = [(e.position, e.agent) for judge in judges for e in judge.bearing_on(agent, entries)]
+    chosen = dict(_in_turn(bearing)[: (wake.peer_entries + 1) // 2])
+    rest = [each for each in newest_first if each[0] not in chosen]
+    # Put first, the chosen use up their authors' turns, so a quiet peer is still heard.
+    fair = [position for position, _ in _in_turn([*chosen.items(), *rest])]
+    return tuple(dict.fromkeys([*chosen, *fair]))[: wake.peer_entries]
+
+
+def _in_turn(entries: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Each peer's first before anyone's second, so that a talkative one drowns nobody."""
+    turns: dict[str, int] = {}
+
+    def turn(entry: tuple[int, str]) -> int:
+        turns[entry[1]] = number = turns.get(entry[1], 0) + 1
+        return number
+
+    return sorted(entries, key=turn)
+
+
 def pick(newest_first: Sequence[tuple[int, str]], limit: int) -> tuple[int, ...]:
-    """Each peer's latest before anyone's second, so that a talkative one drowns nobody."""
-    newest = dict(newest_first[:limit])
-    if len(set(newest.values())) == len(newest):
-        return tuple(newest)
-    seen: dict[str, int] = {}
-    ranked = []
-    for position, peer in newest_first:
-        seen[peer] = seen.get(peer, 0) + 1
-        ranked.append((seen[peer], -position))
-        if len(seen) == limit:  # Nothing older can rank higher.
-            break
-    return tuple(-position for _, position in sorted(ranked)[:limit])
+    """Return the positions of the latest entries, each peer's in turn."""
+    return tuple(position for position, _ in _in_turn(newest_first)[:limit])
 
 
 def _busiest(authors: Sequence[str]) -> dict[str, int]:

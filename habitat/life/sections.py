@@ -55,7 +55,8 @@ class Caller:
 
 @lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
 def _entry_line(entry: journal.Entry, voice: Voice, is_mine: bool) -> Line:
-    label = voice.before(None if is_mine else entry.agent, "journal", entry.time)
+    manner = "journal" if voice.zone is None else f"journal #{entry.number}"
+    label = voice.before(None if is_mine else entry.agent, manner, entry.time)
     if is_mine:
         return Line(label, entry.text, entry.time, rests_on=[entry.id])
     return Line(label, entry.text, entry.time, [entry.id])

@@ -124,10 +124,13 @@ def find(db: Db, agent: str, number: int) -> Entry | None:
     return found[0] if found and found[0].number == number else None
 
 
-def at_positions(db: Db, positions: Iterable[int]) -> list[Entry]:
+def at_positions(db: Db, positions: Sequence[int]) -> list[Entry]:
     """Return the entries at these positions, in the order given."""
-    recent = _EVERYONES_NEWEST.of(db).entries
-    return [recent.get(at) or _select(db, "id = ?", at)[0] for at in positions]
+    recent, older = _EVERYONES_NEWEST.of(db).entries, {}
+    if missing := [at for at in positions if at not in recent]:
+        found = _select(db, "id IN (SELECT value FROM json_each(?))", to_json(missing))
+        older = {entry.position: entry for entry in found}
+    return [recent.get(at) or older[at] for at in positions]
 
 
 def unread(
@@ -151,6 +154,20 @@ def unread(
     newest = db.rows(f"SELECT id, agent {among} ORDER BY id DESC LIMIT ?", *values, limit)
     total = len(newest) if len(newest) < limit else db.value(f"SELECT count(*) {among}", *values)
     return newest, total
+
+
+def newest(
+    db: Db,
+    reader: str,
+    peers: Sequence[str] | None,
+    limit: int,
+    period: tuple[Instant, Instant] | None = None,
+) -> list[Entry]:
+    """Return the peers' newest entries, or those of a period, newest first. See `unread`."""
+    whose = "agent != ?" if peers is None else "agent IN (SELECT value FROM json_each(?))"
+    within = "AND time >= ? AND time < ?" if period else ""
+    values = reader if peers is None else to_json(peers), *(period or ()), limit
+    return _select(db, f"{whose} {within} ORDER BY time DESC, id DESC LIMIT ?", *values)
 
 
 def everyones(db: Db, after_position: int = 0) -> Iterator[Entry]:

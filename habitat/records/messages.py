@@ -81,6 +81,11 @@ def cited(sources: Iterable[str]) -> list[int]:
     return [int(each.removeprefix(_KIND)) for each in sources if each.startswith(_KIND)]
 
 
+def latest_to(db: Db, recipient: str, limit: int) -> list[Message]:
+    select = f"{_SELECT} WHERE recipient = ? ORDER BY id DESC LIMIT ?"
+    return list(map(Message._make, db.execute(select, recipient, limit)))
+
+
 def after(db: Db, message_id: int) -> list[Message]:
     return list(map(Message._make, db.execute(f"{_SELECT} WHERE id > ? ORDER BY id", message_id)))
 

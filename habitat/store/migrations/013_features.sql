@@ -14,3 +14,6 @@ CREATE TABLE feature_versions (
 CREATE INDEX messages_by_sender ON messages (origin, time);
 CREATE INDEX messages_between ON messages (origin, recipient, id) WHERE channel IS NULL;
 CREATE INDEX messages_by_parent ON messages (reply_to) WHERE reply_to IS NOT NULL;
+
+-- For searching journals, the newest first or by date.
+CREATE INDEX journal_by_time ON journal (time);

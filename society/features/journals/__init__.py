@@ -1,0 +1,1 @@
+"""Peers' journals: rereading, searching and citing them, and choosing among too many."""
