@@ -165,9 +165,12 @@ def newest(
 ) -> list[Entry]:
     """Return the peers' newest entries, or those of a period, newest first. See `unread`."""
     whose = "agent != ?" if peers is None else "agent IN (SELECT value FROM json_each(?))"
-    within = "AND time >= ? AND time < ?" if period else ""
-    values = reader if peers is None else to_json(peers), *(period or ()), limit
-    return _select(db, f"{whose} {within} ORDER BY time DESC, id DESC LIMIT ?", *values)
+    who = reader if peers is None else to_json(peers)
+    if period:  # The plus keeps SQLite to the index of times.
+        within = f"+{whose} AND time >= ? AND time < ? ORDER BY time DESC, id DESC LIMIT ?"
+        return _select(db, within, who, *period, limit)
+    latest = f"SELECT id FROM journal WHERE {whose} ORDER BY id DESC LIMIT ?"
+    return _select(db, f"id IN ({latest}) ORDER BY id DESC", who, limit)
 
 
 def everyones(db: Db, after_position: int = 0) -> Iterator[Entry]:

@@ -43,7 +43,7 @@ def behind(agent: Agent, latest: Utterance, count: int) -> list[Utterance]:
     What that message replies to is always among it, whoever wrote that.
     """
     db = agent.store
-    said = [*_notes(db, agent.name, latest.origin, count), *_posts(agent, latest)]
+    said: list[Utterance] = [*_notes(db, agent.name, latest.origin, count), *_posts(agent, latest)]
     newest = sorted({each.id: each for each in said}.values(), key=lambda each: -each.id)
     kept = [each for each in newest if each.id != latest.id][:count]
     parents = _parents(db, latest) if isinstance(latest, Said) else ()

@@ -126,7 +126,7 @@ def _settle(draft: ext.Draft, wish: Settle) -> str:
 
 def _has_company(draft: ext.Draft) -> bool:
     agent = draft.agent
-    has_heard = draft.shown(MENTIONS) or draft.shown(TALK)
+    has_heard = any((draft.shown(MENTIONS), draft.shown(TALK)))
     return bool(agent.has_peers or has_heard or messages.to(agent.store, agent.name, 0, 1))
 
 
