@@ -74,27 +74,24 @@ def _choose(agent: Agent, newest_first: Sequence[tuple[int, str]]) -> tuple[int,
         return pick(newest_first, wake.peer_entries)
     judges = features_of(agent.society).provided(Relevance)
     bearing = [(e.position, e.agent) for judge in judges for e in judge.bearing_on(agent, entries)]
-    chosen = dict(_in_turn(bearing)[: (wake.peer_entries + 1) // 2])
-    rest = [each for each in newest_first if each[0] not in chosen]
+    chosen = pick(bearing, (wake.peer_entries + 1) // 2)
+    authors = dict(newest_first)
     # Put first, the chosen use up their authors' turns, so a quiet peer is still heard.
-    fair = [position for position, _ in _in_turn([*chosen.items(), *rest])]
+    first = [(position, authors.pop(position)) for position in chosen]
+    fair = pick([*first, *authors.items()], wake.peer_entries)
     return tuple(dict.fromkeys([*chosen, *fair]))[: wake.peer_entries]
 
 
-def _in_turn(entries: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
+def pick(best_first: Sequence[tuple[int, str]], limit: int) -> tuple[int, ...]:
     """Each peer's first before anyone's second, so that a talkative one drowns nobody."""
-    turns: dict[str, int] = {}
-
-    def turn(entry: tuple[int, str]) -> int:
-        turns[entry[1]] = number = turns.get(entry[1], 0) + 1
-        return number
-
-    return sorted(entries, key=turn)
-
-
-def pick(newest_first: Sequence[tuple[int, str]], limit: int) -> tuple[int, ...]:
-    """Return the positions of the latest entries, each peer's in turn."""
-    return tuple(position for position, _ in _in_turn(newest_first)[:limit])
+    seen: dict[str, int] = {}
+    ranked = []
+    for rank, (position, peer) in enumerate(best_first):
+        seen[peer] = seen.get(peer, 0) + 1
+        ranked.append((seen[peer], rank, position))
+        if len(seen) == limit:  # Nothing further down can rank higher.
+            break
+    return tuple(position for *_, position in sorted(ranked)[:limit])
 
 
 def _busiest(authors: Sequence[str]) -> dict[str, int]:

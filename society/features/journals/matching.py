@@ -27,10 +27,9 @@ def scores(db: Db, entries: Sequence[Entry], wanted: Mapping[str, float]) -> lis
     }
     usual = max(sum(map(len, held)), 1) / max(len(held), 1)
     # An exact sum does not depend on a set's order, so a run repeats.
+    sums = {found: math.fsum(map(worth.__getitem__, found)) for found in set(shared)}
     return [
-        math.fsum(map(worth.__getitem__, found)) / (1 + _LENGTH_WEIGHT * (len(terms) / usual - 1))
-        if found
-        else 0.0
+        sums[found] / (1 + _LENGTH_WEIGHT * (len(terms) / usual - 1))
         for found, terms in zip(shared, held, strict=True)
     ]
 

@@ -25,8 +25,8 @@ def bearing_on(agent: ext.Agent, entries: Sequence[Entry]) -> list[Entry]:
     for weight, text in sorted(_cues(agent)):
         wanted |= dict.fromkeys(words.terms(text[:_CUE_CHARACTERS]), weight)
     scores = matching.scores(agent.store, entries, wanted)
-    best = sorted((-round(score, 6), n) for n, score in enumerate(scores) if score)
-    return [entries[n] for _, n in best]
+    best = sorted(range(len(entries)), key=scores.__getitem__, reverse=True)
+    return [entries[n] for n in best if scores[n]]
 
 
 def _cues(agent: ext.Agent) -> Iterator[tuple[float, str]]:
