@@ -120,6 +120,13 @@ def test_mentions_replies_threads_and_direct_messages_reach_one_agent_each(tmp_p
         posts(server, QUIET)
         server.say(f"Are <@501> and <@503> in <#{thread}>?", by=OWNER)
         wait_until(lambda: len(heard(home)) == 7)
+    asked_again = next(each for each in prompts(home, "Bo") if ': "keep it"' in each)
+    assert re.findall(r'in private on discord.*?: "(.*)"', asked_again) == [
+        "Bo, the word is quince",
+        "Bo heard: Bo, the word is quince",
+        "keep it",
+    ]
+    assert not any("in private on" in each for each in prompts(home, "Ada"))
     *rows, ours = heard(home)
     assert (ours["sender"], ours["text"]) == ("operator", "Are @kim and @discord:503 in #thread?")
     assert [row["mentions"] for row in rows] == [["Bo"], ["Bo"], ["Ada"], ["Bo"], ["Bo"], ["Ada"]]
