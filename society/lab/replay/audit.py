@@ -1,18 +1,17 @@
 """What can be verified of a history on either clock, without living through it again."""
 
-import json
 from collections.abc import Iterator
 
 from actors.time import iso
 from habitat.model import transcripts
 from habitat.money import calls, ledger
 from habitat.records import journal
-from habitat.store import replay_log
+from habitat.store import replay_log, seals
 from habitat.store.db import Db
 
 VERIFIED = (
-    "each recorded reply matches its seal, each tool call stands in the reply that it cites, each "
-    "journal's hash chain holds, and the ledger balances and matches the calls"
+    "each recorded reply and each row matches its seal, each journal's hash chain holds, and the "
+    "ledger balances and matches the calls"
 )
 
 
@@ -33,25 +32,10 @@ def problems(db: Db) -> Iterator[str]:
     yield from journal.verify(db)
     yield from ledger.verify(db)
     yield from calls.verify(db)
-    for action, call, tool, arguments in db.execute(
-        "SELECT id, call, tool, arguments FROM actions"
-    ):
-        if (reply := transcripts.reply_of(db, call)) is None:
-            continue
-        asked = [_meaning(each.arguments) for each in reply.calls if each.name == tool]
-        if _meaning(arguments) not in asked:
-            yield f"action {action}, a call of {tool}, is not in the reply of call {call}"
+    yield from seals.verify(db)
 
 
 def _of_reply(db: Db, call: int, fault: str) -> str:
     if (row := db.row("SELECT time, agent, process FROM calls WHERE id = ?", call)) is None:
         return f"the reply of call {call} {fault}."
     return f"at {iso(row[0])}, the reply of call {call} ({row[1]}, {row[2]}) {fault}."
-
-
-def _meaning(arguments: str) -> object:
-    """An approved call is made later, with its arguments spelt in one standard way."""
-    try:
-        return json.dumps(json.loads(arguments or "{}"), sort_keys=True)
-    except (ValueError, RecursionError):
-        return arguments

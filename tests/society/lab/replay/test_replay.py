@@ -13,6 +13,8 @@ from habitat.errors import BadInput, Failure
 from habitat.home import homes
 from habitat.home.input_dispatcher import hand_in
 from habitat.model import transcripts
+from habitat.model.price import Usage
+from habitat.model.protocol import Reply
 from habitat.store.db import Db, connect
 from society.homes.fork import fork, moment
 from society.lab.replay.replaying import replay
@@ -24,6 +26,7 @@ from tests.habitat.memory.in_a_society.test_embedding import (
     server,  # noqa: F401
 )
 from tests.habitat.sandbox.running import require_sandbox
+from tests.habitat.wake.test_wake import play
 from tests.homes import (
     calling,
     edit_config,
@@ -267,6 +270,24 @@ def test_the_island_and_scripts_run_again(tmp_path):
     assert "world_reels row 1" in offline_replay(home).difference
 
 
+def test_a_history_of_replies_that_had_to_be_mended_matches(tmp_path):
+    home = small_home(tmp_path, agents=["Ada"])
+    goal = ("Goal", {"title": "Rope", "progress": "A strand. " * 26, "mood": "calm"})
+    write = ("write_file", {"path": "a.md", "content": "Dry."})
+    play(
+        home,
+        calling(goal, write, ("read_file", {"path": "."}), sleep("I began.")),
+        calling(sleep("+ And I ended.")),
+        Reply("Only words.", usage=Usage(100, 20)),
+        length="5h",
+    )
+    assert [row["text"] for row in table(home, "journal")][:2] == [
+        "I began.\n\nAnd I ended.",
+        "Only words.",
+    ]
+    assert offline_replay(home).difference is None
+
+
 def test_a_real_clock_history_is_audited_and_not_run_again(tmp_path):
     home = small_home(tmp_path, agents=["Ada"], clock="real")
 
@@ -281,7 +302,7 @@ def test_a_real_clock_history_is_audited_and_not_run_again(tmp_path):
     verdict = offline_replay(home)
     assert (verdict.was_rerun, verdict.difference, verdict.wakes) == (False, None, 1)
     tamper(home, """UPDATE actions SET arguments = '{"journal": "Other words."}'""")
-    assert "is not in the reply of call 1" in offline_replay(home).difference
+    assert "a row of actions is not as it was written" in offline_replay(home).difference
     tamper(home, "DELETE FROM transcripts")
     assert "reply of call 1 (Ada, wake) is missing" in offline_replay(home).difference
 
