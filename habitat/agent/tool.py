@@ -58,7 +58,7 @@ class Tool:
     A function tells that of one call, from its arguments.
     """
     forgiving: bool = False
-    """It can do no harm without an argument that it lacks, as `append` would to `write_file`."""
+    """It can do no harm without an argument that it lacks, as `mode` would to `write_file`."""
     shape: type[BaseModel] | None = None
     """Of its arguments, if they are Society's own. Slips in those are mended before `parse`."""
     usable: Callable[[Draft], object] | None = None

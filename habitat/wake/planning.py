@@ -21,6 +21,12 @@ _ADDS = "+"
 _LONGEST_SIGN_OFF = 120
 """In characters. Plain text no longer than this, after a kept entry, only says that it is done."""
 _WRAPPERS = {"arguments", "parameters", "args", "input"}
+_OTHER_NAMES = {
+    "text": {"content", "contents", "body", "message", "new_text", "new_content"},
+    "path": {"file", "filename", "file_name", "file_path", "filepath"},
+    "to": {"recipient"},
+}
+"""What other programs call the same arguments. None of these could mean anything else."""
 _MEANT_AS_A_CALL = re.compile(r"""\A(```\w*\s*)?\[?\s*\{|<\|?(tool_call|function)|\[TOOL_CALLS""")
 
 
@@ -165,6 +171,10 @@ def _without_unknown(tool: Tool, written: dict[str, Any]) -> tuple[dict[str, Any
     if written.keys() <= known.keys():
         return written, []
     named = {key if key in known else key.lower(): value for key, value in written.items()}
+    for name, others in _OTHER_NAMES.items():
+        given = (others - known.keys()) & named.keys()
+        if name in known and name not in named and len(given) == 1:
+            named[name] = named.pop(given.pop())
     unknown = [key for key, value in named.items() if key not in known and value is not None]
     lacks = f"has no argument {clip(', '.join(map(quote, unknown)), 30)}"
     used = {key: value for key, value in named.items() if key in known}

@@ -21,6 +21,12 @@ __all__ = ["server"]
 CONCURRENCY = 4
 
 
+def booked(home):
+    """A call that is called off while its reservation goes to disk leaves a row, at no cost."""
+    rows = table(home, "calls")
+    return sum((row["outcome"], row["micro_usd"]) != (calls.UNSENT, 0) for row in rows)
+
+
 def test_fifty_agents_on_a_slow_provider_are_stopped_paused_and_killed(tmp_path, server):
     chance = random.Random(19)
     server.script = lambda prompt: time.sleep(0.2) or sensible(prompt)
@@ -28,7 +34,7 @@ def test_fifty_agents_on_a_slow_provider_are_stopped_paused_and_killed(tmp_path,
     home = paid_home(tmp_path / "home", server, model={"concurrency": CONCURRENCY}, **crowd)
     say(home, "all", "Wake up.")
     for ending in chance.sample(["signal", "halt", "pause", "kill"], 4):
-        booked, sent = len(table(home, "calls")), len(server.exchanges)
+        before, sent = booked(home), len(server.exchanges)
         with running(home) as process:
             enough = sent + chance.randint(1, 10)
             wait_until(lambda enough=enough: len(server.exchanges) >= enough)
@@ -44,7 +50,7 @@ def test_fifty_agents_on_a_slow_provider_are_stopped_paused_and_killed(tmp_path,
             assert process.wait(60) == (-signal.SIGKILL if ending == "kill" else 0)
         if ending == "pause":
             homes.submit(home, "resume", {"agents": ["all"]})
-        unsent = len(table(home, "calls")) - booked - (len(server.exchanges) - sent)
+        unsent = booked(home) - before - (len(server.exchanges) - sent)
         assert 0 <= unsent <= CONCURRENCY * (ending == "kill")
     assert integrity.problems(home) == []
 

@@ -22,6 +22,7 @@ class ReadFile(Arguments):
 class WriteFile(Arguments):
     path: str = Field(min_length=1, max_length=200)
     text: Annotated[str, StringConstraints(strip_whitespace=False)]
+    append: bool = False
 
 
 class ReadPage(Arguments):
@@ -71,6 +72,8 @@ def _read_file(draft: Draft, wish: ReadFile) -> str:
 
 def _write_file(draft: Draft, wish: WriteFile) -> str:
     path = workspace.path_of(wish.path)
+    if wish.append:
+        return _append(draft, path, wish.text)
     if not wish.text:
         if draft.read(path) is None:
             raise _missing(draft, wish.path)
@@ -81,13 +84,24 @@ def _write_file(draft: Draft, wish: WriteFile) -> str:
     return f"{workspace.name_of(path)} is written."
 
 
+def _append(draft: Draft, path: str, more: str) -> str:
+    if not more:
+        raise BadInput("There is no text to append.")
+    old = draft.read(path) or ""
+    text = f"{old}\n{more}" if old and "\n" not in (old[-1], more[0]) else old + more
+    workspace.check_room(sizes(draft), path, size := len(text.encode()))
+    draft.exposure.read(old, "", draft.behind(path))  # The new version holds the old one's words.
+    draft.write(path, text)
+    return f"{workspace.name_of(path)} now has {size:,} bytes."
+
+
 def _read_page(draft: Draft, wish: ReadPage) -> str:
     return pages.read(draft, wish.result, wish.page)
 
 
 @cache
 def _tools() -> Sequence[Tool]:
-    write = "Write a file in your workspace, whole. Empty text deletes it."
+    write = "Write a file in your workspace whole, or append lines to it. Empty text deletes it."
     read = "Read a file in your workspace."
     page = "Read a further page of a long result from this wake."
     read_page = Tool.of(pages.TOOL, page, Effect.READING, ReadPage, _read_page)

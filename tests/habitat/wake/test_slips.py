@@ -107,9 +107,26 @@ def test_a_model_that_goes_in_circles_does_not_pay_for_every_step(tmp_path, act)
 def test_a_file_is_not_overwritten_by_a_call_that_meant_to_append(tmp_path):
     home = small_home(tmp_path)
     write = {"path": "essay.md", "text": "The start."}
-    more = {"path": "essay.md", "text": "The end.", "append": True}
+    more = {"path": "essay.md", "text": "The end.", "mode": "a"}
     play(home, calling(("write_file", write), ("write_file", more), sleep()))
     assert (home / "agents/Ada/workspace/essay.md").read_text() == "The start."
+
+
+def test_appending_adds_lines_and_never_deletes(tmp_path):
+    home = small_home(tmp_path)
+    texts = ("One.", "Two.\n", "", "Three.")
+    calls = [("write_file", {"path": "log.md", "text": text, "append": True}) for text in texts]
+    play(home, calling(*calls[:2], sleep()), calling(*calls[2:], sleep()), length="5h")
+    assert (home / "agents/Ada/workspace/log.md").read_text() == "One.\nTwo.\nThree."
+
+
+def test_an_argument_under_its_usual_other_name_costs_no_second_call(tmp_path):
+    home = small_home(tmp_path)
+    write = ("write_file", {"filename": "a.md", "Content": "Dry."})
+    policy = ("rewrite_self", {"file": "POLICY", "content": "Look first."})
+    assert len(play(home, calling(write, policy, sleep()))) == 1
+    assert (home / "agents/Ada/workspace/a.md").read_text() == "Dry."
+    assert (home / "agents/Ada/POLICY.md").read_text() == "Look first.\n"
 
 
 def test_a_goal_is_known_despite_a_full_stop_and_closes_without_new_progress(tmp_path):
