@@ -39,9 +39,8 @@ def parse_stored(text: str) -> Config:
 
 def with_plugins(config: Config, folder: Path, file_name: str = FILE_NAME) -> Config:
     """Run the code that the config names, and check the config against the settings it adds."""
-    if not config.code_named():
+    if (loaded := plugins.load(config, folder)) is None:
         return config
-    loaded = plugins.load(config, folder)
     checked = build(config.text, registry.with_added(loaded.features).schema, file_name)
     return replace(checked, plugins=loaded)
 

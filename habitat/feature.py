@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
@@ -19,6 +19,7 @@ from habitat.model.baseline import Baseline
 from habitat.settings.load import Config
 from habitat.settings.schema import AgentConfig, Schema, schema_with
 from habitat.settings.table import Setting
+from habitat.signatures import check_function
 from habitat.store.db import Db, Txn
 from habitat.store.inputs import Input
 from habitat.store.sql_table import Cursor, SqlTable
@@ -46,11 +47,13 @@ class Folder(NamedTuple):
     write: Callable[[Society, bool], None]
     """Runs after commits. Its second argument is true at the start, when all is to be repaired."""
     verify: Callable[[Db, Path], Iterable[str]] = lambda *_: ()
-    """Yields how the home's files differ from the store. Only a built-in feature's is run."""
+    """Yields how the home's files differ from the store."""
 
 
 @dataclass(frozen=True, eq=False)
 class Feature:
+    """A plugin's cannot have `cursors`, `folders`, `paths`, `checks` or a SqlTable."""
+
     name: str
     requires: Sequence[str] = ()
     """The features that it cannot work without."""
@@ -58,17 +61,16 @@ class Feature:
     """The features whose sections, tools and guards come before its own, where they are present."""
     settings: Sequence[Setting[Any]] = ()
     tables: Sequence[TableSpec | SqlTable] = ()
-    """A SqlTable holds code that runs when a home is read, so only a built-in feature has one."""
     migrations: Sequence[str] = ()
     """SQL scripts that bring a home with an earlier version of its tables up to date. Add to the
     end only. A new table or column needs none, and a home that is new to the feature skips them."""
     cursors: Sequence[Cursor] = ()
-    """The slots that go into a pod. Packing one runs no plugin, so only built-in ones do."""
+    """The slots that go into a pod."""
     folders: Sequence[Folder] = ()
     paths: Sequence[HomePath] = ()
-    """Its other files and folders in a home. Copies run no plugin, so only built-in ones count."""
+    """Its other files and folders in a home."""
     checks: Sequence[Callable[[Db], Iterable[str]]] = ()
-    """Each yields what is wrong with the history. `society check` runs only the built-in ones."""
+    """Each yields what is wrong with the history, for `society check`."""
     serves: Callable[[Agent], bool] = lambda _: True
     """Whether the agent's wakes have its sections, tools and guard."""
     sections: Sequence[Section] = ()
@@ -94,7 +96,7 @@ class Feature:
     diagnose: Callable[[Path, Config, Mapping[str, str]], Iterable[Finding]] = lambda *_: ()
     """Given the home, its config and its secrets. It spends nothing."""
     on_open: Callable[[Society], None] = lambda _: None
-    """Runs when the home has been opened for writing, by a daemon or a command."""
+    """Runs when the home has been opened for writing. A plugin's runs where it is loaded."""
     on_start: Callable[[Society], None] = lambda _: None
     """Runs when the config and the files have been taken in, before any agent wakes."""
     provides: Sequence[object] = ()
@@ -102,11 +104,50 @@ class Feature:
     reruns_in_replay: bool = False
     """Whether a replay runs its immediate tools again, in place of using their recorded results."""
     connects: Callable[[Config], bool] = lambda _: False
-    """Whether, with this config, it speaks to or listens for anyone beyond the home."""
+    """Whether, with this config, it speaks to or listens for anyone beyond the home.
+
+    If a plugin's does, then in a replay and with `live = false` it has no service or hosts, and
+    its immediate tools do not run.
+    """
     listens: Callable[[Config], Iterable[tuple[str, str, int]]] = lambda _: ()
     """Yields the port's config key, the host and the port of each server that it would open."""
     spends: Callable[[Config], bool] = lambda _: False
     """Whether, with this config, it may spend real money other than through the agents' models."""
+
+    def __post_init__(self) -> None:
+        """Refuse a field of the wrong shape now, while the error can still name its line."""
+        for each in fields(self):
+            what, value = f"In the feature {self.name!r}, {each.name}", getattr(self, each.name)
+            if value is each.default:
+                continue
+            if each.default == ():
+                kind = _LISTS_OF.get(each.name, object)
+                if not isinstance(value, list | tuple):
+                    raise BadInput(f"{what} must be a list.")
+                if wrong := [part for part in value if not isinstance(part, kind)]:
+                    raise BadInput(f"{what} cannot hold a {type(wrong[0]).__name__}.")
+            elif kind_of_value := _VALUES_OF.get(each.name):
+                if not isinstance(value, kind_of_value):
+                    raise BadInput(f"{what} must be a {kind_of_value.__name__}.")
+            elif each.name == "tools" and isinstance(value, list | tuple | Tool):
+                raise BadInput(f"{what} must be a function, such as `lambda agent: [spot]`.")
+            else:
+                count = _ARGUMENTS.get(each.name, 1)
+                check_function(what, value, count, is_async=each.name == "guard")
+
+
+_LISTS_OF: Mapping[str, Any] = {
+    "requires": str,
+    "after": str,
+    "settings": Setting,
+    "tables": TableSpec | SqlTable,
+    "migrations": str,
+    "sections": Section,
+    "support": type,
+    "jobs": Job,
+}
+_VALUES_OF = {"name": str, "inputs": Mapping, "baseline": Baseline, "reruns_in_replay": bool}
+_ARGUMENTS = {"guard": 2, "diagnose": 3}
 
 
 class Features(tuple[Feature, ...]):

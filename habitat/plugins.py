@@ -3,14 +3,15 @@
 import hashlib
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from importlib import import_module, metadata, util
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from habitat import registry
+from habitat import plugin_limits, registry
 from habitat.agent.job import Job
 from habitat.agent.section import Section
 from habitat.agent.tool import Tool
@@ -19,28 +20,64 @@ from habitat.feature import Feature
 from habitat.model.baseline import Baseline
 from habitat.settings.load import FILE_NAME, Config, Plugins
 from habitat.settings.table import Setting
+from habitat.signatures import check_arguments
 from habitat.store.table_spec import TableSpec
 
 T = TypeVar("T")
 
 ENTRY_POINTS = "society.plugins"
 _MAX_BYTES = 1_000_000
+_places: set[Path] = set()
+"""The file or package of each plugin that this process has run."""
 
 
-def load(config: Config, folder: Path) -> Plugins:
-    """Run each plugin, and each file that a world, channel or model is in. Raises BadInput."""
-    modules, digests = {}, {}
+class ChosenEntryPoints(NamedTuple):
+    """Yields the entry points of other packages that a config chooses, such as its world's."""
+
+    of: Callable[[Config], Iterable[metadata.EntryPoint]]
+
+
+def load(config: Config, folder: Path) -> Plugins | None:
+    """Run each plugin, and the code of each world, channel and model. Raises BadInput.
+
+    Returns None if the config names no code but Society's own.
+    """
+    loaded: dict[str, object] = {}
+    digests = {}
     for name in config.code_named():
-        modules[name], digests[name] = _file(name, folder) if _is_file(name) else _package(name)
+        loaded[name], digests[name] = _file(name, folder) if _is_file(name) else _package(name)
     objects = {}
     for reference in config.references():
         name, _, attribute = reference.rpartition(":")
-        if not callable(found := getattr(modules[name], attribute, None)):
-            known = [key for key, value in vars(modules[name]).items() if callable(value)]
-            raise BadInput(f"{name} defines no {attribute!r}. {suggest(attribute, known)}")
-        objects[reference] = found
-    features = (_feature_of(name, modules[name]) for name in dict.fromkeys(config.plugin_names))
-    return Plugins(tuple(features), objects, digests)
+        objects[reference] = _callable(reference, _attribute(name, loaded[name], attribute))
+    for chosen in registry.built_in().provided(ChosenEntryPoints):
+        for entry in chosen.of(config):
+            name = f"{entry.name} ({entry.group})"
+            found, digests[name] = _installed(name, entry.module, entry.attr)
+            _callable(entry.value, found)
+    referenced = {reference.rpartition(":")[0] for reference in objects}
+    features = tuple(
+        plugin_limits.admitted(_feature_of(n, loaded[n], n in referenced), registry.built_in())
+        for n in dict.fromkeys(config.plugin_names)
+    )
+    for feature in features:
+        plugin_limits.refuse_unknown_names(feature, (*registry.built_in(), *features))
+    return Plugins(features, objects, digests) if digests else None
+
+
+def _attribute(name: str, owner: object, attribute: str) -> Any:
+    if not hasattr(owner, attribute):
+        known = [key for key in dir(owner) if not key.startswith("_")]
+        raise BadInput(f"{name} defines no {attribute!r}. {suggest(attribute, known)}")
+    return getattr(owner, attribute)
+
+
+def _callable(name: str, found: object) -> object:
+    """A world's or a channel's class takes its setting, and a model's function its request."""
+    if not callable(found):
+        raise BadInput(f"{name} must be a class or a function.")
+    check_arguments(name, found, 1)
+    return found
 
 
 def _is_file(name: str) -> bool:
@@ -67,21 +104,38 @@ def _file(name: str, folder: Path) -> tuple[ModuleType, str]:
     return module, digest
 
 
-def _package(name: str) -> tuple[ModuleType, str]:
-    """An entry point of that name, or else an installed module."""
+def _package(name: str) -> tuple[object, str]:
+    """What an entry point of that name points at, or else an installed module."""
     entry = next(iter(metadata.entry_points(group=ENTRY_POINTS, name=name)), None)
-    top = (dotted := entry.module if entry else name).partition(".")[0]
-    if not top.isidentifier() or (spec := util.find_spec(top)) is None or spec.origin is None:
+    return _installed(name, entry.module, entry.attr) if entry else _installed(name, name, None)
+
+
+def _installed(name: str, module: str, attribute: str | None) -> tuple[object, str]:
+    """Import a module or a name in it. The digest is of its whole package."""
+    if (place := _place_of(module)) is None:
         raise BadInput(
             f"The plugin {name!r} is not installed. Install its package where Society is, or "
-            f'name a file, such as "{name}.py".'
+            'name a file, such as "mine.py".'
         )
-    origin = Path(spec.origin).resolve()
-    refuse_what_agents_write(name, origin)
-    files = sorted(origin.parent.rglob("*.py")) if spec.submodule_search_locations else [origin]
-    with _explained(name, origin.parent):
+    files = sorted(place.rglob("*.py")) if place.is_dir() else [place]
+    for file in files:
+        refuse_what_agents_write(name, file)
+    with _explained(name, place):
         digest = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
-        return import_module(dotted), digest
+        path = attribute.split(".") if attribute else []
+        return reduce(getattr, path, import_module(module)), digest
+
+
+def _place_of(module: str) -> Path | None:
+    """Return the module's outermost package that is no mere namespace, without running it."""
+    parts = module.split(".")
+    for depth in range(len(parts)) if all(map(str.isidentifier, parts)) else ():
+        if (spec := util.find_spec(".".join(parts[: depth + 1]))) is None:
+            return None
+        if spec.origin is not None:
+            origin = Path(spec.origin).resolve()
+            return origin.parent if spec.submodule_search_locations else origin
+    return None
 
 
 def refuse_what_agents_write(name: str, path: Path) -> None:
@@ -96,32 +150,55 @@ def refuse_what_agents_write(name: str, path: Path) -> None:
 
 @contextmanager
 def _explained(name: str, place: Path) -> Iterator[None]:
+    _places.add(place)
     try:
         yield
     except (Exception, SystemExit) as error:
-        raise BadInput(f"The plugin {name} cannot be loaded. {fault_in(error, place)}") from None
+        raise BadInput(f"The plugin {name} cannot be loaded. {fault_in(error)}") from None
 
 
-def fault_in(error: BaseException, place: Path) -> str:
-    """Return an error, with the last line of the plugin's own code that led to it."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if Path(frame.filename).is_relative_to(place)]
-    where = f"{Path(own[-1].filename).name}, line {own[-1].lineno}: " if own else ""
+def fault_in(error: BaseException) -> str:
+    """Return an error, after the place in a plugin that led to it, if there is one."""
+    where = f"{place}: " if (place := blamed_for(error)) else ""
     return f"{where}{'' if isinstance(error, BadInput) else f'{type(error).__name__}: '}{error}"
 
 
-def _feature_of(name: str, module: ModuleType) -> Feature:
-    """Return the Feature that a module defines, or else one of all the parts that it defines."""
+def blamed_for(error: BaseException) -> str | None:
+    """Return the last line of a plugin that led to an error, or its class that lacks a name."""
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if _is_a_plugins(frame.filename):
+            return f"{Path(frame.filename).name}, line {frame.lineno}"
+    if isinstance(error, AttributeError):
+        kind = type(error.obj)
+        if _is_a_plugins(file := getattr(sys.modules.get(kind.__module__), "__file__", None) or ""):
+            return f"{Path(file).name}, {kind.__name__}.{error.name}"
+    return None
+
+
+def _is_a_plugins(file: str) -> bool:
+    path = Path(file)
+    return path.is_absolute() and any(map(path.resolve().is_relative_to, _places))
+
+
+def _feature_of(name: str, loaded: object, is_referenced: bool) -> Feature:
+    """Return the Feature that a plugin is or defines, or else one of all the parts that it has."""
+    names = vars(loaded) if isinstance(loaded, ModuleType) else {"FEATURE": loaded}
 
     def defined(kind: type[T]) -> tuple[T, ...]:
-        return tuple({id(v): v for v in vars(module).values() if isinstance(v, kind)}.values())
+        return tuple({id(v): v for v in names.values() if isinstance(v, kind)}.values())
 
-    if isinstance(whole := getattr(module, "FEATURE", None), Feature):
+    if isinstance(whole := names.get("FEATURE"), Feature):
         return whole
     if defined(Feature):
         raise BadInput(f"The plugin {name} makes a Feature. Call it FEATURE.")
-    parts: list[tuple[Any, ...]] = [defined(k) for k in (Setting, TableSpec, Section, Tool, Job)]
-    settings, tables, sections, tools, jobs = parts
+    kinds = (Setting, TableSpec, Section, Tool, Job, Baseline)
+    parts: list[tuple[Any, ...]] = [defined(kind) for kind in kinds]
+    if not (any(parts) or is_referenced):
+        raise BadInput(
+            f"The plugin {name} adds nothing. Mark a function with @ext.tool, @ext.section or "
+            "@ext.job, or define a FEATURE."
+        )
+    settings, tables, sections, tools, jobs, baselines = parts
     return Feature(
         name=Path(name).stem if _is_file(name) else name,
         settings=settings,
@@ -129,5 +206,9 @@ def _feature_of(name: str, module: ModuleType) -> Feature:
         sections=sections,
         tools=lambda _: tools,
         jobs=jobs,
-        baseline=next(iter(defined(Baseline)), Baseline()),
+        baseline=Baseline(
+            [act for each in baselines for act in each.acts],
+            {purpose: answer for each in baselines for purpose, answer in each.answers.items()},
+            min((each.rank for each in baselines), default=Baseline.rank),
+        ),
     )

@@ -25,6 +25,12 @@ def is_outside(origin: str) -> bool:
     return ":" in origin
 
 
+def of_no_agent(origin: str) -> str:
+    """Return an origin that is no agent's name. One that is not known is made a stranger's."""
+    is_known = origin in (OPERATOR, SOCIETY) or is_outside(origin)
+    return origin if is_known else outside("plugin", origin)
+
+
 def entry_id(agent: str, number: int) -> str:
     return f"{agent}#{number}"
 

@@ -1,5 +1,7 @@
 """Worlds by name: our own, and those that other packages add as entry points."""
 
+from importlib.metadata import EntryPoint
+
 from world import plugins
 from world.errors import Halted, Refused
 from world.protocol import Setting, WorldKind
@@ -10,6 +12,10 @@ _OUR_OWN = {"island": "world.island.world:Islands", "valley": "world.valley.worl
 
 def names() -> list[str]:
     return sorted(plugins.by_name(GROUP, _OUR_OWN))
+
+
+def of_others(name: str) -> list[EntryPoint]:
+    return plugins.of_others(GROUP, _OUR_OWN, name)
 
 
 def load(name: str, setting: Setting) -> WorldKind:

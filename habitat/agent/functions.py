@@ -16,6 +16,7 @@ from habitat.agent.tool import Arguments, Effect, Result, Tool
 from habitat.agent.triggers import Trigger
 from habitat.agent.wake_view import Wake
 from habitat.errors import BadInput
+from habitat.signatures import check_function
 from habitat.store.table_spec import Row
 
 Function = Callable[..., Any]
@@ -50,6 +51,7 @@ def tool(
 
 def section(function: Callable[[Wake], Lines]) -> Section:
     """Make a section of the prompt. The docstring is its heading, and it returns its lines."""
+    check_function(f"The section {function.__name__}", function, 1)
     heading = _docstring(function).partition("\n")[0].removesuffix(".")
 
     def gather(draft: Draft) -> Content | None:

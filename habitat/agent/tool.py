@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from habitat.agent.draft import Draft
 from habitat.model import replies, shapes
 from habitat.model.protocol import Schema, ToolCall, ToolSpec
-from habitat.sources import SOCIETY
+from habitat.sources import SOCIETY, of_no_agent
 
 A = TypeVar("A", bound=BaseModel)
 
@@ -33,10 +33,13 @@ class Arguments(BaseModel):
 class Result:
     text: str
     origin: str = SOCIETY
-    """Anyone else's text is quoted to the model as data."""
+    """A stranger, such as `web:example.org`, whose text is quoted as data and distrusted."""
     failed: bool = False
     fee_micro_usd: int = 0
     """What the tool has charged, to be shown with the result."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "origin", of_no_agent(self.origin))
 
 
 Outcome = str | Result

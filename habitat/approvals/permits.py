@@ -55,10 +55,11 @@ def stands(db: Db, agent: str, subject: str) -> bool:
 
 def outward(db: Db, config: Config) -> list[Permit]:
     """Those whose acts may reach beyond the home, and so must not be used in two."""
+    may_any = bool(config.plugin_names) or reach.connects(config)
     return [
         permit
         for permit in in_force(db)
-        if is_outside_tool(permit.subject) or permit.subject == "read_web" or reach.connects(config)
+        if is_outside_tool(permit.subject) or permit.subject == "read_web" or may_any
     ]
 
 

@@ -128,6 +128,8 @@ def opened(
         society.services[Features] = features
         society.external_facts.record(replay_log.OPENED, society.run.opened)
         society.external_facts.record(replay_log.LAST_INPUT, society.run.last_input_when_opened)
+        if config.plugins is not None:
+            society.external_facts.record(replay_log.WITH_PLUGINS, True)
         for feature in features_of(society):
             feature.on_open(society)
         yield society

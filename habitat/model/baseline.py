@@ -58,12 +58,19 @@ def uses(tool: str, arguments: Mapping[str, object] | None = None, *, chance: fl
     """
     if not 0 <= chance <= 1:
         raise ValueError(f"The chance of using {tool!r} is {chance}. It must be from 0 to 1.")
+    return Use(tool, arguments or {}, chance)
 
-    def act(step: WakeStep) -> Iterable[Call]:
-        if step.is_first and tool in step.request.tool_names and step.random.random() < chance:
-            yield tool, {name: _filled(v, step.topic) for name, v in (arguments or {}).items()}
 
-    return act
+@dataclass(frozen=True)
+class Use:
+    tool: str
+    arguments: Mapping[str, object]
+    chance: float
+
+    def __call__(self, step: WakeStep) -> Iterable[Call]:
+        is_offered = step.is_first and self.tool in step.request.tool_names
+        if is_offered and step.random.random() < self.chance:
+            yield self.tool, {name: _filled(v, step.topic) for name, v in self.arguments.items()}
 
 
 def _filled(value: object, topic: str) -> object:

@@ -60,13 +60,13 @@ class Config:
         return self.file.society.plugins
 
     def references(self) -> list[str]:
-        """Return each world, channel and model that is named as `FILE.py:NAME`."""
+        """Return each world, channel and model that is named as `FILE.py:NAME` or `MODULE:NAME`."""
         kinds = (getattr(table, "kind", None) for _, table in self._named_tables())
         models = (model.model for model in self.file.models.values() if model.provider == "python")
         return list(filter(is_reference, (self.file.society.world, *kinds, *models)))
 
     def code_named(self) -> list[str]:
-        """Return every plugin, and the file of every reference."""
+        """Return every plugin, and the file or module of every reference."""
         files = (reference.rpartition(":")[0] for reference in self.references())
         return list(dict.fromkeys((*self.plugin_names, *files)))
 

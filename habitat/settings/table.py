@@ -63,8 +63,8 @@ def _not_zero(duration: int) -> int:
 
 
 def is_reference(value: object) -> TypeGuard[str]:
-    """Whether it names something in a plugin's file, as "mine.py:Lake" does."""
-    return isinstance(value, str) and ".py:" in value
+    """Whether it names something in a file or module, as "mine.py:Lake" and "mine:Lake" do."""
+    return isinstance(value, str) and ":" in value
 
 
 def _lowered(value: object) -> object:

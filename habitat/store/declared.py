@@ -68,6 +68,7 @@ def _in_full(spec: TableSpec) -> SqlTable:
     forgetting = Forgetting(
         is_own_words=True,
         prose=tuple(spec.columns),
+        has_prose_keys=True,
         ends_if=" || ".join(f"ifnull({c}, '')" for c in prose) + " = ''" if prose else "",
     )
     ids = {column: kind.table for column, kind in spec.columns.items() if isinstance(kind, IdOf)}

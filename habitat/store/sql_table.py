@@ -81,6 +81,8 @@ class Forgetting:
     """Columns that are never rewritten, besides `agent`, `origin`, `sources` and `kind`."""
     prose: Sequence[str] = ()
     """Columns in which even a lone word is prose, besides `text` and `title`."""
+    has_prose_keys: bool = False
+    """Whether the outermost keys of the JSON in those columns are prose too."""
     only: str = "true"
     """SQL that is true of the rows to rewrite."""
     placeholder: str = ""

@@ -27,6 +27,10 @@ _SQL_TYPES: Mapping[Any, str] = {
 }
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,62}")
 _KIND = re.compile(r"[a-z]{1,30}")
+_IS_AN_AGENT = (
+    "SELECT 1 FROM state, json_each(state.value) AS names"
+    " WHERE state.key = 'roster' AND names.value = ?"
+)
 
 
 class IdOf(NamedTuple):
@@ -112,6 +116,8 @@ class TableSpec:
             raise TypeError(f"The sources of a row of {self.name} must be a list of ids.")
         stored = {f'"{name}"': self.encoded(name, value) for name, value in values.items()}
         origin = origin or agent or source_ids.SOCIETY
+        if origin != agent and (unknown := source_ids.of_no_agent(origin)) != origin:
+            origin = origin if txn.value(_IS_AN_AGENT, origin) else unknown
         cited = source_ids.pack(sources)
         row_id = txn.insert(self.name, agent=agent, origin=origin, sources=cited, **stored)
         return self._select(txn, "id = ?", row_id)[0]

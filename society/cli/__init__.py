@@ -47,14 +47,18 @@ def _explain(error: Exception) -> str:
             advice = "It is damaged. To go back to the newest backup: society restore HOME"
         said = str(error).partition(" with text ")[0]  # All of a row that cannot be decoded.
         return f"The store, society.db, cannot be used: {said}.\n{advice}"
-    if isinstance(error, OSError):
+    from habitat.plugins import blamed_for
+
+    blamed = blamed_for(error)
+    if isinstance(error, OSError) and not blamed:
         return f"{error.filename or 'A file'} cannot be used: {error.strerror or error}."
     if isinstance(error, UnicodeEncodeError) and sys.getfilesystemencoding() != "utf-8":
         return (
             f"This system's locale cannot spell {error.object[error.start : error.end]!r} in a "
             "file's name.\nSet PYTHONUTF8=1, or use a UTF-8 locale."
         )
+    culprit = f"a plugin, at {blamed}" if blamed else "Society"
     return (
-        f"This is a fault in Society: {type(error).__name__}. What was committed is safe.\n"
+        f"This is a fault in {culprit}: {type(error).__name__}. What was committed is safe.\n"
         "Set SOCIETY_DEBUG=1 to see where it happened."
     )

@@ -13,7 +13,6 @@ from habitat import prompts, registry
 from habitat.files.layout import Forked
 from habitat.home import homes
 from habitat.memory import vector_cache
-from habitat.settings.table import is_reference
 from habitat.store import declared
 from habitat.store.db import DATA_FILES, FILE_NAME, Db, connect
 from habitat.store.sql_table import InFork
@@ -122,7 +121,7 @@ def copy_vectors(home: Path, copy: Path) -> None:
 
 def _strings(value: object) -> Iterator[str]:
     if isinstance(value, str):
-        yield value.rpartition(":")[0] if is_reference(value) else value
+        yield value.rpartition(":")[0] if ".py:" in value else value
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from _strings(inner)

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 import anyio
 
@@ -20,8 +19,7 @@ class FunctionModel:
             said = await anyio.to_thread.run_sync(self._function, request, abandon_on_cancel=True)
             said = await said if inspect.isawaitable(said) else said
         except Exception as error:
-            source = Path(inspect.getsourcefile(self._function) or "")
-            why = f"{self._reference} failed. {plugins.fault_in(error, source)}"
+            why = f"{self._reference} failed. {plugins.fault_in(error)}"
             raise ModelError(Fault.UNKNOWN, why) from error
         if not isinstance(said, str | Reply):
             why = f"{self._reference} must return a text or a Reply, not {said!r:.60}."

@@ -153,7 +153,7 @@ async def started(
         await open_services(society, stack, lambda each: is_changed and each.connects(config))
         homes.bring_up(society)
         await open_services(society, stack, lambda each: not (is_changed and each.connects(config)))
-        plugin_record.refuse_clashing_tools(society)
+        plugin_record.check_tools(society)
         yield society
 
 

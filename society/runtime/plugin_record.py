@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Mapping
 
 from habitat.agent.context import Society
-from habitat.errors import BadInput
-from habitat.feature import features_serving
+from habitat.agent.tool import Tool
+from habitat.errors import BadInput, suggest
+from habitat.feature import Feature, features_serving
+from habitat.model.baseline import Use
 from habitat.records import events
 from habitat.sources import OPERATOR
 from habitat.store.db import Db, Txn
 from habitat.store.state import EVERYONE, Slot
+from society.runtime.care import logs
 
 _KEY = "plugins"
 DIGESTS = Slot[Mapping[str, str]](_KEY, dict[str, str], {})
@@ -35,14 +38,36 @@ def digests_ever(db: Db, name: str) -> set[str]:
     return {digest for (text,) in versions if (digest := json.loads(text).get(name))}
 
 
-def refuse_clashing_tools(society: Society) -> None:
-    """Raise BadInput if a plugin's tool has the name of another, which it would silently hide."""
-    for agent in society.agents.values() if society.config.plugin_names else ():
-        tools = [(t.spec.name, f.name) for f in features_serving(agent) for t in f.tools(agent)]
+def check_tools(society: Society) -> None:
+    """Raise BadInput if a plugin's tool is none, or has the name of another, which it would hide.
+
+    A baseline that uses an unknown tool gets only a warning, as a tool may be offered later.
+    """
+    plugins = society.config.plugins.features if society.config.plugins else ()
+    offered = set()
+    for agent in society.agents.values() if plugins else ():
+        tools = [(_name(t, f), f.name) for f in features_serving(agent) for t in f.tools(agent)]
+        offered |= {name for name, _ in tools}
         [(name, count)] = Counter(name for name, _ in tools).most_common(1)
         if count > 1:
             owners = " and ".join(repr(owner) for each, owner in tools if each == name)
             raise BadInput(f"The features {owners} both have a tool {name!r}. Rename yours.")
+    for feature in plugins:
+        for act in feature.baseline.acts:
+            if isinstance(act, Use) and act.tool not in offered:
+                logs.warn(
+                    f"The baseline of {feature.name!r} uses the tool {act.tool!r}, which no agent "
+                    f"has. {suggest(act.tool, sorted(offered))}"
+                )
+
+
+def _name(tool: object, feature: Feature) -> str:
+    if not isinstance(tool, Tool):
+        raise BadInput(
+            f"The feature {feature.name!r} has a {type(tool).__name__} among its tools. Mark each "
+            "with @ext.tool."
+        )
+    return tool.spec.name
 
 
 def _record(txn: Txn, digests: Mapping[str, str]) -> None:

@@ -17,6 +17,7 @@ import structlog
 from actors.actor import Actor, Child
 from actors.supervision import Branch, Crash, RestartPolicy, Tree
 from actors.time import DAY, MINUTE, spell
+from habitat import plugins
 from habitat.agent.context import MIND, SOCIETY_ACTORS, Agent, Society
 from habitat.agent.job_actor import JobActor
 from habitat.agent.support import Sense
@@ -65,7 +66,7 @@ def _report(society: Society, crash: Crash) -> None:
     then = "given up" if crash.restart_in is None else f"restart in {spell(crash.restart_in)}"
     structlog.get_logger().error("crash", actor=crash.name, then=then, exc_info=crash.error)
     if crash.restart_in is None:
-        error = society.scrubber.text(f"{type(crash.error).__name__}: {crash.error}")
+        error = society.scrubber.text(plugins.fault_in(crash.error))
         told = f"{crash.name} kept crashing, and its supervisor gave up on it. {error}"
         society.store.transact(events.alert_once, f"crash/{crash.name}/{society.run.opened}", told)
         society.run.given_up.append(told)

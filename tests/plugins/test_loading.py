@@ -22,6 +22,7 @@ from tests.plugins.homes import BIRDS, home_with
 from tests.strangers import acting, alerts, results
 
 EXT = "from society import ext\n"
+WHOLE = f"{EXT}FEATURE = ext.Feature('x', "
 SETTINGS = f'''{EXT}
 class Tide(ext.Table):
     height: int = 1
@@ -81,6 +82,29 @@ def test_a_home_whose_plugin_is_gone_can_be_read_but_not_run(tmp_path):
         (f"{EXT}T = ext.TableSpec('journal', {{}})", "journal"),
         (f"{EXT}FEATURE = ext.Feature('x', requires=['tides'])", "needs 'tides'"),
         (f"{EXT}mine = ext.Feature('x')", "Call it FEATURE"),
+        (f"{EXT}def spot(wake): 'Spot.'", "birds.py adds nothing"),
+        (f"{EXT}@ext.section\nasync def tide(wake): 'Tide.'", "line 2: The section tide .* `def`"),
+        (f"{EXT}@ext.section\ndef tide(): 'Tide.'", "line 2: .* must take 1 argument"),
+        (f"{WHOLE}guard=lambda draft, step: None)", "line 2: .* guard .* `async def`"),
+        (f"{WHOLE}on_start=__import__('anyio').sleep)", "on_start must be written with `def`"),
+        (f"{WHOLE}on_start=lambda: None)", "on_start must take 1 argument"),
+        (f"{WHOLE}connects=True)", "connects must be a function"),
+        (f"{WHOLE}tools=[])", r"line 2: .* `lambda agent: \[spot\]`"),
+        (f"{WHOLE}tools=lambda agent: [lambda: 1])", "a function among its tools"),
+        (f"{WHOLE}tables=ext.TableSpec('t', {{}}))", "line 2: .* tables must be a list"),
+        (f"{WHOLE}sections=[lambda wake: ''])", "sections cannot hold a function"),
+        (f"{WHOLE}baseline=[])", "baseline must be a Baseline"),
+        *(
+            (f"{WHOLE}{field}=[print])", f"has {field}, which only a built-in")
+            for field in ("checks", "cursors", "folders", "paths")
+        ),
+        (f"from habitat.home.hooks import *\n{WHOLE}provides=[BeforeFork(id)])", "a BeforeFork"),
+        (f"from habitat.feature import SqlTable\n{WHOLE}tables=[SqlTable('t')])", "a SqlTable"),
+        (f"{EXT}T = ext.TableSpec('t', {{'of': ext.IdOf('jornal')}})", "Did you mean 'journal'"),
+        (
+            f"{EXT}@ext.job(ext.at_dawn(after=['tallly']))\ndef tally(txn, run): ...",
+            "the job 'tallly', which does not exist",
+        ),
     ],
 )
 def test_a_wrong_plugin_is_refused_with_its_cause_before_any_call(tmp_path, source, said):
@@ -168,17 +192,19 @@ def test_a_row_is_stored_only_with_its_wake(tmp_path):
     assert society("export", home, "sightings").stdout == ""
 
 
-def test_an_installed_package_is_found_by_its_entry_point(tmp_path, monkeypatch):
-    (about := tmp_path / "site/wildlife-1.0.dist-info").mkdir(parents=True)
-    (about / "METADATA").write_text("Name: wildlife\nVersion: 1.0\n")
-    (about / "entry_points.txt").write_text("[society.plugins]\nwaders = wildlife_birds\n")
-    (tmp_path / "site/wildlife_birds.py").write_text(BIRDS)
-    monkeypatch.syspath_prepend(tmp_path / "site")
-    run(home := home_with(tmp_path / "home", None, "waders"), "1d")
-    assert "heron" in society("export", home, "sightings").stdout
-    edit_config(home, "waders", "wagers")
-    with pytest.raises(BadInput, match="'wagers' is not installed"):
-        run(home, "1h")
+def test_every_baseline_of_a_file_counts_and_an_unknown_tool_is_pointed_out(tmp_path, capsys):
+    more = "MORE = ext.Baseline([ext.uses('spot', {'bird': 'coot', 'text': ''}, chance=1)])\n"
+    slip = "SLIP = ext.Baseline([ext.uses('spott')])"
+    run(home := home_with(tmp_path, BIRDS.replace("0.5", "1") + more + slip), "1h")
+    birds = {json.loads(row["arguments"])["bird"] for row in table(home, "actions", tool="spot")}
+    assert birds == {"heron", "coot"}
+    assert "'spott', which no agent has. Did you mean 'spot'?" in capsys.readouterr().err
+
+
+def test_a_later_fault_names_the_plugins_line(tmp_path):
+    home = home_with(tmp_path, f"{WHOLE}on_start=lambda society: 1 / 0)")
+    said = society("run", home, "--for", "1h", status=1).stderr
+    assert "a fault in a plugin, at birds.py, line 2: ZeroDivisionError" in said
 
 
 def _on_a_function(path, body, prices=""):

@@ -1,5 +1,7 @@
 """Kinds of channel by name: Discord, and those that other packages add as entry points."""
 
+from importlib.metadata import EntryPoint
+
 from world import plugins
 from world.channels.protocol import Channel, Refused, Setting
 
@@ -10,6 +12,10 @@ _OUR_OWN = {DISCORD: "world.channels.discord.channel:Discord"}
 
 def names() -> list[str]:
     return sorted(plugins.by_name(GROUP, _OUR_OWN))
+
+
+def of_others(kind: str) -> list[EntryPoint]:
+    return plugins.of_others(GROUP, _OUR_OWN, kind)
 
 
 def load(kind: str, setting: Setting) -> Channel:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from importlib.metadata import EntryPoint
 from typing import cast
 
 from actors.real_clock import RealClock
@@ -13,7 +14,7 @@ from habitat.errors import BadInput
 from habitat.settings.load import Config
 from habitat.settings.table import is_reference
 from society.features.channels import operators, rooms
-from society.features.channels.grants import COMMONS, Grants
+from society.features.channels.grants import COMMONS, Grants, tables
 from society.features.channels.host import ChannelActor
 from society.features.channels.settings import CHANNELS, PERSONA
 from world.channels import registry
@@ -35,6 +36,11 @@ def needing_one(grants: Grants) -> list[str]:
         for name, table in grants.tables.items()
         if table.kind != COMMONS and (name in used or table.operator_room)
     ]
+
+
+def entry_points_of(config: Config) -> list[EntryPoint]:
+    kinds = {str(table.kind) for table in tables(config).values()} - {COMMONS}
+    return [entry for kind in sorted(kinds) for entry in registry.of_others(kind)]
 
 
 def load(

@@ -7,6 +7,7 @@ from actors.actor import Child
 from habitat.agent.context import Society
 from habitat.feature import Feature
 from habitat.home.hooks import ActsOutside
+from habitat.plugins import ChosenEntryPoints
 from habitat.settings.load import Config
 from society.features.channels import checks, connections, intake, outbox, sections, tables, tool
 from society.features.channels.baseline import BASELINE
@@ -41,5 +42,5 @@ FEATURE = Feature(
     validate=checks.validate,
     diagnose=checks.diagnose,
     baseline=BASELINE,
-    provides=(ActsOutside(posts=connects),),
+    provides=(ActsOutside(posts=connects), ChosenEntryPoints(connections.entry_points_of)),
 )

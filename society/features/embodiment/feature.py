@@ -6,6 +6,7 @@ from habitat.agent.tool import Tool
 from habitat.approvals.acts import NoApprovedCalls
 from habitat.feature import Feature
 from habitat.home.hooks import AtRest, BeforeFork
+from habitat.plugins import ChosenEntryPoints
 from society.features.embodiment import (
     checks,
     forking,
@@ -50,6 +51,7 @@ FEATURE = Feature(
     provides=(
         # A trial runs in a copy, and the yes was given in the original.
         NoApprovedCalls(lambda agent: trial.trial_of(agent) is not None),
+        ChosenEntryPoints(worlds.entry_points_of),
         AtRest(forking.at_rest),
         BeforeFork(forking.check_scene),
     ),

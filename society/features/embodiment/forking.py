@@ -14,7 +14,7 @@ from habitat.settings.load import Config
 from habitat.settings.table import is_reference
 from habitat.store.db import Db
 from society.features.embodiment.settings import NO_WORLD, WORLD
-from society.features.embodiment.worlds import explained, load_kind, maker_of
+from society.features.embodiment.worlds import entry_points_of, explained, load_kind, maker_of
 
 
 def check_scene(config: Config, home: Path, new: Path) -> None:
@@ -36,7 +36,7 @@ def at_rest(db: Db, home: Path, config: Config) -> Iterator[Callable[[int, Insta
     if society.world == NO_WORLD:
         yield lambda _txn, _time: True
         return
-    if is_reference(society.world):
+    if is_reference(society.world) or entry_points_of(config):
         config = config_file.with_plugins(config, home)
     kind = load_kind(maker_of(config), config.file[WORLD], home, society.seed)
     worlds: dict[str, dict[str, str | None]] = {}
@@ -50,7 +50,7 @@ def at_rest(db: Db, home: Path, config: Config) -> Iterator[Callable[[int, Insta
             known,
             txn,
         ):
-            if world.partition("/")[0] == society.world:
+            if f"{world}/".startswith(f"{society.world}/"):
                 worlds.setdefault(world, {})[key] = value
         known = txn
         snapshots = ({k: v for k, v in each.items() if v is not None} for each in worlds.values())

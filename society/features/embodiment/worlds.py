@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.metadata import EntryPoint
 from pathlib import Path
 
 from actors.actor import Child
@@ -63,6 +64,11 @@ def load_kind(
 def maker_of(config: Config) -> Callable[[Setting], WorldKind]:
     name = config.file.society.world
     return config.object_named(name) if is_reference(name) else partial(registry.load, name)
+
+
+def entry_points_of(config: Config) -> list[EntryPoint]:
+    name = config.file.society.world
+    return [] if name == NO_WORLD else registry.of_others(name)
 
 
 def kind_for(home: Path, config: Config) -> WorldKind:

@@ -53,7 +53,8 @@ class TextColumn(NamedTuple):
     def changed(self, value: str, change: Change) -> str:
         """Return the value with its prose changed. JSON stays JSON, of the same shape."""
         is_prose = self.name in (*_PROSE, *self.rules.prose)
-        return _text(value, lambda text: change(text) or self.rules.placeholder, is_prose)
+        keys = is_prose and self.rules.has_prose_keys
+        return _text(value, lambda text: change(text) or self.rules.placeholder, is_prose, keys)
 
 
 def rules_of(db: Db) -> dict[str, Forgetting]:
@@ -65,7 +66,8 @@ def rules_of(db: Db) -> dict[str, Forgetting]:
     rules = {name: table.forgetting for name, table in tables.items() if table.in_fork is None}
     for name, held in past.tables(db).items():
         if name not in tables:
-            rules[name] = Forgetting(prose=[column for column in held if column not in _NAMES])
+            prose = [column for column in held if column not in _NAMES]
+            rules[name] = Forgetting(prose=prose, has_prose_keys=True)
     return dict(sorted(rules.items(), key=lambda pair: not pair[1].is_own_words))
 
 
@@ -145,11 +147,11 @@ def config_texts(db: Db, written: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _text(value: str, change: Change, is_prose: bool) -> str:
+def _text(value: str, change: Change, is_prose: bool, keys: bool = False) -> str:
     if value.startswith(("{", "[", '"')):
         try:
             parsed = json.loads(value)
-            new = _json(parsed, change, is_prose)
+            new = _json(parsed, change, is_prose, keys)
             return value if new == parsed else to_json(new) + value[len(value.rstrip()) :]
         except (ValueError, RecursionError):
             if value.startswith("{") and len(lines := value.splitlines(keepends=True)) > 1:
@@ -157,11 +159,17 @@ def _text(value: str, change: Change, is_prose: bool) -> str:
     return change(value) if value and (is_prose or not _NAME.fullmatch(value)) else value
 
 
-def _json(value: Any, change: Change, is_prose: bool) -> Any:
+def _json(value: Any, change: Change, is_prose: bool, keys: bool) -> Any:
+    """`keys` is whether the keys are prose. A call's argument names are not; those inside are."""
     if isinstance(value, str):
-        return _text(value, change, is_prose)
+        return _text(value, change, is_prose, keys)
     if isinstance(value, list):
-        return [_json(item, change, is_prose) for item in value]
-    if isinstance(value, dict):
-        return {k: _json(v, change, is_prose or k in _PROSE_IN_JSON) for k, v in value.items()}
-    return value
+        return [_json(item, change, is_prose, keys) for item in value]
+    if not isinstance(value, dict):
+        return value
+    changed = {}
+    for key, item in value.items():
+        name = change(key) if keys and key else key
+        if name == key or (name and name not in value):  # An entry that loses its key goes too.
+            changed[name] = _json(item, change, is_prose or key in _PROSE_IN_JSON, is_prose)
+    return changed

@@ -15,7 +15,15 @@ from habitat.home import homes, input_dispatcher, roster
 from habitat.memory import embedding
 from habitat.records.life import LIFE
 from habitat.secrets import Scrubber
-from habitat.store.replay_log import BEGAN, ENDED, LAST_INPUT, OPENED, REFEREED, STOPPING
+from habitat.store.replay_log import (
+    BEGAN,
+    ENDED,
+    LAST_INPUT,
+    OPENED,
+    REFEREED,
+    STOPPING,
+    WITH_PLUGINS,
+)
 from society.features.embodiment.worlds import stage_of
 from society.lab.replay import standins
 from society.lab.replay.record import Session
@@ -133,8 +141,10 @@ async def replay_session(store: ReplayStore, session: Session, models: RecordedM
     )
     if config is None:  # It was opened, and failed before its first config was taken in.
         return
-    config = config_file.with_plugins(config, store.home)
-    features = Features(standins.offline(each, models) for each in registry.of(config))
+    if session.mark(WITH_PLUGINS) is not None:
+        config = config_file.with_plugins(config, store.home)
+    unconnected = registry.of(config, may_connect=False)
+    features = Features(standins.offline(each, models) for each in unconnected)
     files = _Files(store, lambda: outside.take_early())
     recorded = StandIns(
         external_facts=Recollection(store, session.marks), provider=lambda *_: models, files=files
@@ -169,6 +179,9 @@ async def _live(
     outside: _Outside,
     models: RecordedModels,
 ) -> None:
+    for feature in features_of(society):
+        if feature.name not in {each.name for each in registry.built_in()}:
+            feature.on_open(society)  # What a built-in one does there is in the record's inputs.
     homes.bring_up(society)
     began = session.mark(BEGAN)
     outside.take_all(None if began is None else began.after)

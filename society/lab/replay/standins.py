@@ -22,6 +22,7 @@ from habitat.money import calls, ledger
 from habitat.money.budget import Unavailable
 from habitat.money.external_facts import ExternalFacts, adapter
 from habitat.records import actions
+from habitat.sources import SOCIETY
 from habitat.store.replay_log import ReplayLogEntry
 from society.features.mcp.feature import LISTING
 from society.features.mcp.settings import MCP_SERVERS, McpConfig
@@ -133,7 +134,7 @@ async def _recorded(draft: Draft, arguments: Any) -> Outcome:
         " WHERE txn > ? AND txn <= ? AND account = ? AND kind = ?",
         *(began, store.made, draft.agent.name, ledger.PostingKind.FEE),
     )
-    return Result(text or "", origin or "", outcome != actions.OK, fee or 0)
+    return Result(text or "", origin or SOCIETY, outcome != actions.OK, fee or 0)
 
 
 @dataclass(frozen=True)
