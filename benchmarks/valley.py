@@ -17,7 +17,7 @@ import anyio
 from actors.real_clock import RealClock
 from actors.time import DAY, HOUR, MINUTE, Duration
 from society.features.embodiment.baseline import valley as baseline
-from world.protocol import Event, Input, Join, Leave, Setting, Snapshot
+from world.protocol import Event, Input, Join, Leave, Snapshot, WorldSetting
 from world.valley.world import Valleys
 
 SEED_MONEY = 600_000
@@ -45,7 +45,7 @@ class Game:
 
     def reopen(self) -> None:
         options = {**self.options, **({"scene": "mine.toml"} if self.scene else {})}
-        self.kind = Valleys(Setting(options, lambda _: self.scene, RealClock(), self.seed))
+        self.kind = Valleys(WorldSetting(options, lambda _: self.scene, RealClock(), self.seed))
         self.world = self.kind.open(self.now, self.snapshot)
 
     async def advance(self, *inputs: Input, by: Duration = 0) -> list[Event]:

@@ -177,7 +177,7 @@ class WorldKind(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class WorldSetting:
     """An entry point takes this and returns a `WorldKind`, or raises Refused or Halted."""
 
     options: Mapping[str, Any]

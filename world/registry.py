@@ -4,7 +4,7 @@ from importlib.metadata import EntryPoint
 
 from world import plugins
 from world.errors import Halted, Refused
-from world.protocol import Setting, WorldKind
+from world.protocol import WorldKind, WorldSetting
 
 GROUP = "society.worlds"
 _OUR_OWN = {"island": "world.island.world:Islands", "valley": "world.valley.world:Valleys"}
@@ -18,7 +18,7 @@ def of_others(name: str) -> list[EntryPoint]:
     return plugins.of_others(GROUP, _OUR_OWN, name)
 
 
-def load(name: str, setting: Setting) -> WorldKind:
+def load(name: str, setting: WorldSetting) -> WorldKind:
     entry = plugins.by_name(GROUP, _OUR_OWN).get(name.casefold())
     if entry is None:
         raise Refused(f"There is no world named {name!r}. Choose from: {', '.join(names())}.")

@@ -7,7 +7,7 @@ from actors.real_clock import RealClock
 from actors.time import HOUR, SECOND
 from actors.virtual_clock import VirtualClock
 from world import registry
-from world.protocol import Setting
+from world.protocol import WorldSetting
 from world.recording import LoneLog
 from world.stage import Stage
 
@@ -17,7 +17,7 @@ TRIAL = HOUR
 
 def islands(scene=None):
     options = {} if scene is None else {"scene": "scene.toml"}
-    return registry.load("island", Setting(options, lambda _: scene, RealClock()))
+    return registry.load("island", WorldSetting(options, lambda _: scene, RealClock()))
 
 
 async def on_island(scenario, *, scene=None, log=None, start=START):

@@ -1,7 +1,7 @@
 """What a channel is. It keeps nothing: its host stores, deduplicates, retries and wakes agents.
 
 A package adds one with an entry point in the group `society.channels`, which names a callable that
-takes a Setting and returns a Channel.
+takes a ChannelSetting and returns a Channel.
 """
 
 from collections.abc import Container, Mapping, Sequence
@@ -41,7 +41,7 @@ class Speaker:
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class ChannelSetting:
     rooms: Mapping[str, str]
     """The platform's id of each room, by our name for it. OPERATORS may be among them."""
     speakers: Sequence[Speaker]

@@ -3,7 +3,7 @@
 from importlib.metadata import EntryPoint
 
 from world import plugins
-from world.channels.protocol import Channel, Refused, Setting
+from world.channels.protocol import Channel, ChannelSetting, Refused
 
 GROUP = "society.channels"
 DISCORD = "discord"
@@ -18,7 +18,7 @@ def of_others(kind: str) -> list[EntryPoint]:
     return plugins.of_others(GROUP, _OUR_OWN, kind)
 
 
-def load(kind: str, setting: Setting) -> Channel:
+def load(kind: str, setting: ChannelSetting) -> Channel:
     entry = plugins.by_name(GROUP, _OUR_OWN)[kind]
     try:
         make = entry.load()

@@ -15,12 +15,22 @@ from world.island.observation import observe
 from world.island.physics import Photograph, Physics, Run, require_pybullet
 from world.island.scene import Scene, parse
 from world.island.state import State
-from world.protocol import CHAT, Detail, Event, Input, Outcome, Say, Setting, Snapshot, WorldTool
+from world.protocol import (
+    CHAT,
+    Detail,
+    Event,
+    Input,
+    Outcome,
+    Say,
+    Snapshot,
+    WorldSetting,
+    WorldTool,
+)
 from world.ticks import RATE, span, ticks_in
 
 
 class Islands:
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: WorldSetting) -> None:
         options = dict(setting.options)
         path = options.pop("scene", None)
         if options:

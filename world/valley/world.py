@@ -18,8 +18,8 @@ from world.protocol import (
     Outcome,
     Reset,
     Say,
-    Setting,
     Snapshot,
+    WorldSetting,
     WorldTool,
 )
 from world.valley import acts, books, tools, views
@@ -59,7 +59,7 @@ class Terms(NamedTuple):
 
 
 class Valleys:
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: WorldSetting) -> None:
         options = dict(setting.options)
         path = options.pop("scene", None)
         if not isinstance(path, str | None):

@@ -18,7 +18,14 @@ from society.features.channels.grants import COMMONS, Grants, tables
 from society.features.channels.host import ChannelActor
 from society.features.channels.settings import CHANNELS, PERSONA
 from world.channels import registry
-from world.channels.protocol import OPERATORS, Channel, Refused, Setting, Speaker, Unreachable
+from world.channels.protocol import (
+    OPERATORS,
+    Channel,
+    ChannelSetting,
+    Refused,
+    Speaker,
+    Unreachable,
+)
 
 _LONGEST_CHECK = 20 * SECOND
 
@@ -65,7 +72,7 @@ def load(
             token = secret(persona.token_env) if table.kind == registry.DISCORD else None
             speakers.append(Speaker(agent, persona.name or agent, persona.avatar, granted, token))
     ids = {**table.rooms, **({OPERATORS: table.operator_room} if table.operator_room else {})}
-    setting = Setting(ids, speakers, wall, secret(table.token_env), table.url, table.options)
+    setting = ChannelSetting(ids, speakers, wall, secret(table.token_env), table.url, table.options)
     if is_reference(table.kind):
         return cast(Channel, config.object_named(table.kind)(setting))
     return registry.load(str(table.kind), setting)

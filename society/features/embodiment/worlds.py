@@ -24,7 +24,7 @@ from society.features.embodiment.settings import NO_WORLD, WORLD, WorldConfig
 from society.features.embodiment.trial import trial_of
 from world import registry
 from world.errors import Halted, Refused
-from world.protocol import Leave, Setting, WorldKind
+from world.protocol import Leave, WorldKind, WorldSetting
 from world.stage import Stage
 
 _MAX_FILE_BYTES = 1_000_000
@@ -48,7 +48,7 @@ def explained() -> Iterator[None]:
 
 
 def load_kind(
-    make: Callable[[Setting], WorldKind], table: WorldConfig, folder: Path, seed: int = 0
+    make: Callable[[WorldSetting], WorldKind], table: WorldConfig, folder: Path, seed: int = 0
 ) -> WorldKind:
     def read(file: str) -> str:
         text = read_text(folder / Path(file).expanduser(), max_bytes=_MAX_FILE_BYTES)
@@ -58,10 +58,10 @@ def load_kind(
 
     options = table.options if table.scene is None else {**table.options, "scene": table.scene}
     with explained():
-        return make(Setting(options, read, RealClock(), seed))
+        return make(WorldSetting(options, read, RealClock(), seed))
 
 
-def maker_of(config: Config) -> Callable[[Setting], WorldKind]:
+def maker_of(config: Config) -> Callable[[WorldSetting], WorldKind]:
     name = config.file.society.world
     return config.object_named(name) if is_reference(name) else partial(registry.load, name)
 

@@ -10,7 +10,7 @@ import yarl
 
 from actors.time import SECOND
 from world.channels.discord.errors import translated
-from world.channels.protocol import OPERATORS, Host, Refused, Setting, Speaker, Unreachable
+from world.channels.protocol import OPERATORS, ChannelSetting, Host, Refused, Speaker, Unreachable
 
 WEBHOOK_NAME = "Society"
 _BETWEEN_IDENTIFIES = 5 * SECOND
@@ -20,7 +20,7 @@ _TOO_MANY_WEBHOOKS = 30007
 
 class Bot(discord.Client):
     def __init__(
-        self, setting: Setting, token: str, speakers: Sequence[Speaker], *, is_first: bool
+        self, setting: ChannelSetting, token: str, speakers: Sequence[Speaker], *, is_first: bool
     ) -> None:
         """The first also serves the operator's room."""
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -125,7 +125,7 @@ class Bot(discord.Client):
         return is_known or message.application_id == self.application_id
 
 
-def bots_for(setting: Setting) -> list[Bot]:
+def bots_for(setting: ChannelSetting) -> list[Bot]:
     """The shared one first, if there is one."""
     accounts: dict[str, list[Speaker]] = {setting.token: []} if setting.token else {}
     for speaker in setting.speakers:

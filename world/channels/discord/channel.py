@@ -11,11 +11,11 @@ from world.channels.discord import sending
 from world.channels.discord.bot import Bot, bots_for
 from world.channels.discord.errors import NO_INTENT, quieten_logs, translated
 from world.channels.discord.reading import Reader
-from world.channels.protocol import OPERATORS, Host, Outgoing, Refused, Setting, Unreachable
+from world.channels.protocol import OPERATORS, ChannelSetting, Host, Outgoing, Refused, Unreachable
 
 
 class Discord:
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: ChannelSetting) -> None:
         quieten_logs()
         self._setting = setting
         self._bots: Sequence[Bot] = ()
