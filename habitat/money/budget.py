@@ -79,13 +79,18 @@ class CallAccount:
     wake: int | None = None
     fallback: Engine | None = None
     is_called_off: Callable[[], bool] = never
-    """Says whether to cancel. It is asked before each call, and while the call waits."""
+    """Whether a pause or a stop has come. It is asked before each call, and while one waits."""
     spent: int = 0
     """The micro-dollars that the agent has paid."""
     real_spent: int = 0
     """The micro-dollars that count toward `cap`, the society's share included."""
     tokens: int = 0
     """The tokens read and written."""
+    has_had_a_reply: bool = False
+
+    def must_stop(self) -> bool:
+        """Work that has begun on a free engine may finish, since that costs nothing."""
+        return (self.engine.paid or not self.has_had_a_reply) and self.is_called_off()
 
     def keep_under(self, lowered: Lowered) -> None:
         self.daily_cap = lower(self.daily_cap, lowered.get(f"{self.agent}'s agent_daily_cap"))

@@ -34,7 +34,6 @@ from habitat.money.budget import (
     SwitchedOff,
     TooPoor,
     Unavailable,
-    never,
 )
 from habitat.money.external_facts import ExternalFacts
 from habitat.secrets import Scrubber
@@ -160,9 +159,9 @@ class Meter:
         while True:
             if obstacle := self.outage(engine) or self._switched_off(kind):
                 raise obstacle
-            if account.is_called_off():
+            if account.must_stop():
                 raise Unavailable(_CALLED_OFF, self._wall.now())
-            if not await provider.take_turn(engine, account.is_called_off):
+            if not await provider.take_turn(engine, account.must_stop):
                 continue
             reserved = None
             try:
@@ -183,7 +182,7 @@ class Meter:
         worst = self._worst(engine, sent)
         account.check_cap(worst)
         call = await self._budget.reserve(account, sent, worst)
-        if call is not None and account.is_called_off():  # While the reservation went to disk.
+        if call is not None and account.must_stop():  # While the reservation went to disk.
             self._budget.settle(call, Attempt(calls.UNSENT, _CALLED_OFF, calls.FREE))
             raise Unavailable(_CALLED_OFF, self._wall.now())
         return None if call is None else _Reserved(call, sent, worst)
@@ -237,8 +236,7 @@ class Meter:
         check: Callable[[Reply], T],
     ) -> CheckedReply[T]:
         engine, attempt = account.engine, self._answered(account.engine, reserved, reply)
-        if not engine.paid:  # It costs nothing to let this work finish.
-            account.is_called_off = never
+        account.has_had_a_reply = True
         try:
             if reply.stop is not Stop.DONE:
                 raise CallFailed(reply.stop, reply.detail, reply, reserved.call)

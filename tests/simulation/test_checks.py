@@ -150,7 +150,7 @@ def test_a_call_that_is_booked_while_it_waits(caught):
         async def take(provider, engine, is_called_off):
             if await take_turn(provider, engine, is_called_off):
                 return True
-            agent = is_called_off.__self__
+            agent = is_called_off.__self__.is_called_off.__self__
             hold = agent.store.transact(calls.reserve, agent.name, "wake", None, "paid", "day", 9)
             agent.store.transact(calls.abandon, hold, "it was stopped")
             return False

@@ -12,7 +12,7 @@ from actors.real_clock import system_time
 from habitat.home import homes, integrity
 from habitat.money import calls
 from tests.daemons import until, up
-from tests.homes import running, say, table, wait_until
+from tests.homes import calling, running, say, sleep, table, wait_until
 from tests.servers import Answer, sensible
 from tests.society.test_real_money import paid_home, server
 
@@ -82,3 +82,24 @@ async def test_a_wake_under_way_takes_no_further_paid_step(tmp_path, server, how
         may_answer.set()
         await until(lambda: living.store.value("SELECT outcome FROM wakes"))
     assert len(server.exchanges) == len(table(home, "calls")) == 1
+
+
+@pytest.mark.anyio
+async def test_a_stop_lets_a_free_wake_finish_but_keeps_its_paid_judge_from_being_asked(
+    tmp_path, server
+):
+    gate = '[gates]\ntools = ["note"]\nmodel = "m"'
+    only = {"agents": ["Ada"], "each": 'model = "rules"', "clock": "real"}
+    home = paid_home(tmp_path, server, more=gate, **only)
+    say(home, "Ada", "Wake up.")
+
+    def script(request):
+        if request.purpose == "wake" and request.turns:
+            living.run.stop("it was told to")
+            return calling(("note", {"to": "operator", "text": "The well is dry."}), sleep())
+        return calling(("read_file", {"path": "."})) if request.purpose == "wake" else None
+
+    async with up(home, script) as living:
+        await until(lambda: living.store.value("SELECT outcome FROM wakes"))
+    assert len(table(home, "journal")) == 1
+    assert server.exchanges == []
