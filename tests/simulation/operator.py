@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -170,7 +171,9 @@ class Operator:
         place = self._life.place_for_a_copy()
         at = None if share is None else first + int(share * (last - first))
         # A live fork has the mail. On the real clock it would have the platform too.
-        fork(self._home, place, at=at, live=self._life.scenario.kind != REAL)
+        live = self._life.scenario.kind != REAL
+        with ThreadPoolExecutor(1) as apart:  # A command has no event loop around it.
+            apart.submit(fork, self._home, place, at=at, live=live).result()
         back = self._return_to(tables_of(place), {})
         back.letters = 0
         self._life.branch(place, is_a_fork=True).operator.returns.append(back)
