@@ -1,8 +1,10 @@
 """Worlds by name: our own, and those that other packages add as entry points."""
 
+from importlib.metadata import EntryPoint
+
 from world import plugins
 from world.errors import Halted, Refused
-from world.protocol import Setting, WorldKind
+from world.protocol import WorldKind, WorldSetting
 
 GROUP = "society.worlds"
 _OUR_OWN = {"island": "world.island.world:Islands", "valley": "world.valley.world:Valleys"}
@@ -12,7 +14,11 @@ def names() -> list[str]:
     return sorted(plugins.by_name(GROUP, _OUR_OWN))
 
 
-def load(name: str, setting: Setting) -> WorldKind:
+def of_others(name: str) -> list[EntryPoint]:
+    return plugins.of_others(GROUP, _OUR_OWN, name)
+
+
+def load(name: str, setting: WorldSetting) -> WorldKind:
     entry = plugins.by_name(GROUP, _OUR_OWN).get(name.casefold())
     if entry is None:
         raise Refused(f"There is no world named {name!r}. Choose from: {', '.join(names())}.")

@@ -1,7 +1,9 @@
 """Kinds of channel by name: Discord, and those that other packages add as entry points."""
 
+from importlib.metadata import EntryPoint
+
 from world import plugins
-from world.channels.protocol import Channel, Refused, Setting
+from world.channels.protocol import Channel, ChannelSetting, Refused
 
 GROUP = "society.channels"
 DISCORD = "discord"
@@ -12,7 +14,11 @@ def names() -> list[str]:
     return sorted(plugins.by_name(GROUP, _OUR_OWN))
 
 
-def load(kind: str, setting: Setting) -> Channel:
+def of_others(kind: str) -> list[EntryPoint]:
+    return plugins.of_others(GROUP, _OUR_OWN, kind)
+
+
+def load(kind: str, setting: ChannelSetting) -> Channel:
     entry = plugins.by_name(GROUP, _OUR_OWN)[kind]
     try:
         make = entry.load()

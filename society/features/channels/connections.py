@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from importlib.metadata import EntryPoint
 from typing import cast
 
 from actors.real_clock import RealClock
@@ -13,11 +14,18 @@ from habitat.errors import BadInput
 from habitat.settings.load import Config
 from habitat.settings.table import is_reference
 from society.features.channels import operators, rooms
-from society.features.channels.grants import COMMONS, Grants
+from society.features.channels.grants import COMMONS, Grants, tables
 from society.features.channels.host import ChannelActor
 from society.features.channels.settings import CHANNELS, PERSONA
 from world.channels import registry
-from world.channels.protocol import OPERATORS, Channel, Refused, Setting, Speaker, Unreachable
+from world.channels.protocol import (
+    OPERATORS,
+    Channel,
+    ChannelSetting,
+    Refused,
+    Speaker,
+    Unreachable,
+)
 
 _LONGEST_CHECK = 20 * SECOND
 
@@ -35,6 +43,11 @@ def needing_one(grants: Grants) -> list[str]:
         for name, table in grants.tables.items()
         if table.kind != COMMONS and (name in used or table.operator_room)
     ]
+
+
+def entry_points_of(config: Config) -> list[EntryPoint]:
+    kinds = {str(table.kind) for table in tables(config).values()} - {COMMONS}
+    return [entry for kind in sorted(kinds) for entry in registry.of_others(kind)]
 
 
 def load(
@@ -59,7 +72,7 @@ def load(
             token = secret(persona.token_env) if table.kind == registry.DISCORD else None
             speakers.append(Speaker(agent, persona.name or agent, persona.avatar, granted, token))
     ids = {**table.rooms, **({OPERATORS: table.operator_room} if table.operator_room else {})}
-    setting = Setting(ids, speakers, wall, secret(table.token_env), table.url, table.options)
+    setting = ChannelSetting(ids, speakers, wall, secret(table.token_env), table.url, table.options)
     if is_reference(table.kind):
         return cast(Channel, config.object_named(table.kind)(setting))
     return registry.load(str(table.kind), setting)
