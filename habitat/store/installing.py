@@ -151,6 +151,9 @@ def _declare(store: Db, feature: str, spec: TableSpec) -> None:
         )
     else:
         spec = _extend(store, TableSpec.from_json(text), spec)
+    # So that reading the rows that stand never passes over those that have ended.
+    standing = f"{spec.name}_standing ON {spec.name} (agent, id) WHERE ended IS NULL"
+    store.execute(f"CREATE INDEX IF NOT EXISTS {standing}")
     if (owner, text) != (feature, spec.to_json()):
         store.execute(
             "REPLACE INTO table_specs VALUES (?, ?, ?)", spec.name, feature, spec.to_json()
@@ -203,6 +206,7 @@ def _extend(store: Db, old: TableSpec, new: TableSpec) -> TableSpec:
 def _put_ended_last(store: Db, table: str) -> None:
     """Move `ended` to the end, since the columns after it count as filled in when a row ends."""
     if store.value("SELECT name FROM pragma_table_info(?) ORDER BY cid DESC", table) != "ended":
+        store.execute(f"DROP INDEX IF EXISTS {table}_standing")
         store.execute(f"ALTER TABLE {table} RENAME COLUMN ended TO _ended")
         store.execute(f"ALTER TABLE {table} ADD COLUMN ended INTEGER")
         store.execute(f"UPDATE {table} SET ended = _ended WHERE _ended IS NOT NULL")
