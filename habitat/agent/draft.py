@@ -19,6 +19,9 @@ T = TypeVar("T")
 class Ending(NamedTuple):
     journal: str
     interval: Duration | None = None
+    """The standing interval from now on."""
+    once: Duration | None = None
+    """The length of this one sleep, if it is not the interval."""
 
 
 class Performed(NamedTuple):

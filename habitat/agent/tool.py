@@ -105,6 +105,12 @@ class Tool:
         """The same tool, with only the choices that are valid now listed for one argument."""
         return self.narrowed(**{argument: shapes.one_of(choices)})
 
+    def without(self, argument: str) -> "Tool":
+        """The same tool, offered without an optional argument. It accepts what it did."""
+        properties = {k: v for k, v in self.spec.parameters["properties"].items() if k != argument}
+        parameters = {**self.spec.parameters, "properties": properties}
+        return replace(self, spec=replace(self.spec, parameters=parameters))
+
     def narrowed(self, **schemas: Schema) -> "Tool":
         """The same tool, offered with these schemas for some arguments. It accepts what it did."""
         properties = {**self.spec.parameters["properties"], **schemas}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from actors.time import spell
+from actors.time import MINUTE, Instant, spell
 from habitat import sources
 from habitat.agent import pages, shown
 from habitat.agent.context import Agent
@@ -21,7 +21,7 @@ from habitat.model.bounds import whole
 from habitat.money.ledger import dollars
 from habitat.prompts import Prompt
 from habitat.records import distrust, documents, goals, journal, percepts, workspace
-from habitat.records.life import RHYTHM
+from habitat.records.life import RHYTHM, Rhythm
 from habitat.store.state import EVERYONE
 from habitat.text import clip, estimate_tokens, quote
 
@@ -36,6 +36,9 @@ _READERS = {
     "carry_forward, your files or your notes to others. The operator can read everything.",
     False: "Whoever reads your journal sees all of it. The operator can read everything.",
 }
+_UNPROMPTED = ("heartbeat", "catch-up", "revival", "play")
+"""The triggers that name nothing that came for the agent."""
+_ON_TIME = 5 * MINUTE
 _FILES_LISTED = 30
 _SHORT_NOTE_TOKENS = 150
 _SOUL_RECALLED_TOKENS, _NOTE_RECALLED_TOKENS = 50, 40
@@ -193,6 +196,18 @@ def shortened(draft: Draft, text: str, origin: str) -> tuple[str, str]:
     return clip(text, most), f" (if cut, {pages.TOOL} has it whole as result {result})"
 
 
+def _why_now(trigger: str, rhythm: Rhythm, last: Instant, now: Instant) -> str:
+    """Return why a sleep was not as long as the agent's interval, as the end of a sentence."""
+    if trigger == percepts.FROM_OPERATOR:
+        return ", until a note from the operator woke you"
+    if trigger not in _UNPROMPTED:
+        return f", until {'an' if trigger[0] in 'aeiou' else 'a'} {trigger} woke you"
+    late = now - last - (rhythm.once or rhythm.interval)
+    if late > _ON_TIME:
+        return ", since you could not be woken sooner"
+    return ", as you asked for that once" if rhythm.once and late >= 0 else ""
+
+
 def _now(draft: Draft) -> Content:
     agent = draft.agent
     now, rhythm = agent.clock.now(), RHYTHM.get(agent.store, agent.name)
@@ -200,7 +215,11 @@ def _now(draft: Draft) -> Content:
     day_as = "%A" if draft.engine.small else "%A %d %B %Y,"
     time = f"It is {day_and_time(now, agent.society.zone, day_as)}."
     last = rhythm.last_wake
-    time += " This is your first wake." if last is None else f" You slept {spell(now - last)}."
+    if last is None:
+        time += " This is your first wake."
+    else:
+        why = "" if draft.engine.small else _why_now(draft.trigger, rhythm, last, now)
+        time += f" You slept {spell(now - last)}{why}."
     money = f"You have {dollars(felt.balance)}"
     if felt.days_left is not None:
         money += f", enough for {felt.days_left:,.{0 if felt.days_left >= 10 else 1}f} days"

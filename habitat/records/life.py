@@ -39,6 +39,8 @@ class Rhythm(NamedTuple):
     """How many times the prompt is halved because a provider found it too long."""
     thrift: int = 0
     """How many times the prompt is halved to save money."""
+    once: Duration = 0
+    """The length of this sleep, if the agent chose one apart from its interval."""
 
 
 class Blocked(NamedTuple):

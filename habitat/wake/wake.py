@@ -85,7 +85,8 @@ def _commit(txn: Txn, mind: Thinker, draft: Draft, outcome: str) -> None:
         effect(txn)
     name, rhythm = draft.agent.name, RHYTHM.get(txn, draft.agent.name)
     events.end_incident(txn, f"failing/{name}", f"{name}'s wakes finish again.", name)
-    _sleep(txn, mind, draft, rhythm._replace(wakes=rhythm.wakes + 1, failures=0))
+    once = draft.ending.once if draft.ending else None
+    _sleep(txn, mind, draft, rhythm._replace(wakes=rhythm.wakes + 1, failures=0), once)
     _close(txn, mind, draft, outcome, is_finished=True)
 
 
@@ -107,13 +108,16 @@ def _fail(txn: Txn, mind: Thinker, draft: Draft, outcome: str, detail: str) -> N
     _sleep(txn, mind, draft, rhythm._replace(failures=rhythm.failures + 1))
 
 
-def _sleep(txn: Txn, mind: Thinker, draft: Draft, rhythm: Rhythm) -> None:
+def _sleep(
+    txn: Txn, mind: Thinker, draft: Draft, rhythm: Rhythm, once: Duration | None = None
+) -> None:
     rest, trigger = mind.rest(rhythm)
     asleep = rhythm._replace(
-        next_wake=txn.time + rest,
+        next_wake=txn.time + (once or rest),
         trigger=trigger,
         last_wake=txn.time,
         last_cost=draft.account.spent,
+        once=once or 0,
     )
     RHYTHM.set(txn, draft.agent.name, asleep)
 

@@ -1,6 +1,7 @@
 """Tools that an agent turns on itself: sleep, its self, its goals."""
 
 from collections.abc import Sequence
+from datetime import UTC
 from functools import cache, partial
 from typing import Annotated, Literal
 
@@ -10,6 +11,7 @@ from actors.time import Duration, spell
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft, Ending
 from habitat.agent.tool import Arguments, Effect, Tool
+from habitat.agent.upcoming import upcoming
 from habitat.errors import BadInput
 from habitat.model import shapes
 from habitat.records import documents, goals, percepts
@@ -26,10 +28,10 @@ _STATUSES = {
 _ENTRY = "This wake's entry: a few sentences."
 
 
-def _is_duration(text: str) -> str:
+def _is_duration_or_time(text: str) -> str:
     if text:
         try:
-            values.duration(text)
+            upcoming(text, 0, UTC)
         except ValueError:
             raise ValueError("give only a number and its unit: m, h or d") from None
     return text
@@ -40,9 +42,10 @@ class Sleep(Arguments):
     carry_forward: str | None = Field(
         None, max_length=4_000, description="Replaces the note for your next self. Omit to keep it."
     )
-    wake_in: Annotated[str, AfterValidator(_is_duration)] | None = Field(
+    wake_in: Annotated[str, AfterValidator(_is_duration_or_time)] | None = Field(
         None, description="Your interval from now on, as a number and m, h or d. Omit to keep it."
     )
+    once: bool = Field(False, description="wake_in is for this sleep only.")
 
 
 class RewriteSelf(Arguments):
@@ -65,14 +68,26 @@ class SetGoal(Arguments):
 def _sleep(draft: Draft, wish: Sleep) -> str:
     if wish.carry_forward:
         draft.write(documents.CARRY_FORWARD, wish.carry_forward + "\n")
-    wanted = values.duration(wish.wake_in) if wish.wake_in else None
+    wanted, once = _rest_wanted(draft.agent, wish)
     interval = None if wanted is None else draft.agent.settings.bounded(wanted)
     if interval and interval != wanted:
-        told = f"Your wake_in was out of bounds, so your interval is {spell(interval)}."
+        what = "that sleep was set to" if once else "your interval is"
+        told = f"Your wake_in was out of bounds, so {what} {spell(interval)}."
         draft.effects.append(partial(percepts.notify, agent=draft.agent.name, text=told))
     draft.exposure.check_entry(wish.journal)
-    draft.ending = Ending(wish.journal, interval)
+    draft.ending = Ending(wish.journal, once=interval) if once else Ending(wish.journal, interval)
     return f"Asleep for {spell(interval)}." if interval else "Asleep."
+
+
+def _rest_wanted(agent: Agent, wish: Sleep) -> tuple[Duration | None, bool]:
+    """Return how long it asks to sleep, and whether only this once, as until a time of day."""
+    if not wish.wake_in:
+        return None, False
+    try:
+        return values.duration(wish.wake_in), wish.once
+    except ValueError:
+        now = agent.clock.now()
+        return upcoming(wish.wake_in, now, agent.society.zone) - now, True
 
 
 def _rewrite_self(draft: Draft, wish: RewriteSelf) -> str:
@@ -120,7 +135,7 @@ def _tools() -> tuple[Tool, Tool, Tool]:
 def _tools_for_small_models(*intervals: Duration) -> tuple[Tool, Tool, Tool]:
     """They need choices to pick from, and a floor under what they write."""
     rewrite_self, goal, sleep = _tools()
-    sleep = sleep.choosing("wake_in", list(dict.fromkeys(map(spell, intervals))))
+    sleep = sleep.without("once").choosing("wake_in", list(dict.fromkeys(map(spell, intervals))))
     journal = shapes.text(320, shortest=60)
     sleep = sleep.narrowed(journal=journal, carry_forward={"type": "string", "maxLength": 100})
     return rewrite_self, goal, sleep
