@@ -4,6 +4,7 @@ from collections import defaultdict
 from random import Random
 from typing import cast
 
+from dreams.night import weekly
 from dreams.night.consolidate import PURPOSE, Day
 from habitat.model.baseline import LABEL, Baseline, topic_of
 from habitat.model.protocol import Reply, Request
@@ -28,4 +29,12 @@ def _dream(request: Request, random: Random) -> Reply:
     return Reply(text=to_json(dream))
 
 
-BASELINE = Baseline(answers={PURPOSE: _dream})
+def _week(request: Request, random: Random) -> Reply:
+    """Tell the week by some of its dreams' lines, and add those to the story."""
+    nights = cast(weekly.Week, request.facts).nights
+    picked = random.sample(nights, min(len(nights), 4))
+    lines = [{"text": line.text, "entries": line.entries[:3]} for line in picked]
+    return Reply(text=to_json({"week": lines, "add": lines, "drop": []}))
+
+
+BASELINE = Baseline(answers={PURPOSE: _dream, weekly.PURPOSE: _week})

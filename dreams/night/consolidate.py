@@ -1,20 +1,22 @@
 """The night's first job: an agent dreams over the entries that it has written since the last."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import tzinfo
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from pydantic import Field
 
-from actors.time import MINUTE, Instant
-from dreams.night import records
+from actors.time import MINUTE, Instant, to_datetime
+from dreams.night import citing, records, story
+from dreams.night.citing import CitedLine, Evidence, WrittenLine
 from dreams.night.records import DreamLine
-from habitat import sources
 from habitat.agent.job import JobRun
 from habitat.agent.process import Process
 from habitat.model import replies, shapes
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
-from habitat.model.replies import InvalidReply, Shape, StrippedShape
+from habitat.model.replies import Shape
 from habitat.prompts import Prompt
 from habitat.records import events, journal
 from habitat.records.journal import Entry
@@ -31,38 +33,48 @@ DREAMT_THROUGH = Slot[int]("dreamt through", int, 0)
 _ENTRIES_CONSIDERED = 1_000
 _SMALLEST_ENTRY_TOKENS = 60
 _LATE = 5 * MINUTE
-
-
-class _Line(StrippedShape):
-    text: str = Field(min_length=1, max_length=1_000)
-    entries: list[int] = Field(min_length=1, max_length=30)
+_LAST_DREAM = {
+    "attend": "What your last dream left open",
+    "recurs": "What recurred in your last dream",
+    "happened": "What happened in your last dream's days",
+}
 
 
 class _Dream(Shape):
-    happened: list[_Line] = Field(min_length=1, max_length=30)
-    recurs: list[_Line] = Field(max_length=30)
-    attend: list[_Line] = Field(max_length=30)
+    happened: list[WrittenLine] = Field(min_length=1, max_length=30)
+    recurs: list[WrittenLine] = Field(max_length=30)
+    attend: list[WrittenLine] = Field(max_length=30)
 
 
 class Day(NamedTuple):
     """What a dream is made from."""
 
     entries: Sequence[Entry]
+    """The new ones, as they are shown."""
     left_out: int
-    earlier: Sequence[DreamLine]
-    """What recurred in the last dream, so that a pattern can be seen across nights."""
+    earlier: Mapping[str, Sequence[CitedLine]]
+    """Under their headings: the last dream and the story, so that a thread outlasts a night."""
+    citable: Mapping[int, Entry]
+    """The entries behind both, whole."""
+
+
+class Dreamt(NamedTuple):
+    lines: Sequence[DreamLine]
+    refused: int
 
 
 async def dream(run: JobRun) -> str:
-    agent, dawn = run.agent, run.through
+    agent, society, dawn = run.agent, run.agent.society, run.through
     if not agent.settings.dreams.enabled:
         return "dreams are off"
-    night, late = records.night_of(dawn, agent.society.zone), agent.clock.now() - dawn > _LATE
-    return await run.process(Consolidate(agent.name, agent.settings.spine, dawn, night, late))
+    late, spine = agent.clock.now() - dawn > _LATE, agent.settings.spine
+    return await run.process(
+        Consolidate(agent.name, spine, dawn, late, society.zone, society.agents)
+    )
 
 
 @dataclass(frozen=True)
-class Consolidate(Process[Day, list[DreamLine]]):
+class Consolidate(Process[Day, Dreamt]):
     """Without a usable answer the last dream stands, and its entries wait for the next night."""
 
     skip_event = "dream refused"
@@ -70,8 +82,13 @@ class Consolidate(Process[Day, list[DreamLine]]):
     agent: str
     spine: str
     dawn: Instant
-    night: str
     late: bool
+    zone: tzinfo
+    names: Container[str]
+
+    @property
+    def night(self) -> str:
+        return records.night_of(self.dawn, self.zone)
 
     def find(self, db: Db, engine: Engine) -> Day | None:
         last = records.latest(db, self.agent)
@@ -79,52 +96,87 @@ class Consolidate(Process[Day, list[DreamLine]]):
             return None
         dreamt = DREAMT_THROUGH.get(db, self.agent)
         first = max(dreamt, journal.length(db, self.agent) - _ENTRIES_CONSIDERED)
-        entries = [e for e in journal.after(db, self.agent, first) if e.time <= self.dawn]
-        if not entries:
+        new = {e.number: e for e in journal.after(db, self.agent, first) if e.time <= self.dawn}
+        if not new:
             return None
-        lines = records.lines_of(db, last.id) if last and not engine.small else []
-        earlier = [line for line in lines if line.part == "recurs"][:3]
-        shown = sample(entries, engine.prompt_tokens * 3 // 5)
-        return Day(shown, entries[-1].number - dreamt - len(shown), earlier)
+        shown = sample(list(new.values()), engine.prompt_tokens * 3 // 5)
+        earlier = self._earlier(db, last, engine) if last and not engine.small else {}
+        citable = citing.entries_behind(db, self.agent, chain(*earlier.values()))
+        citable |= {entry.number: new[entry.number] for entry in shown}
+        return Day(shown, max(new) - dreamt - len(shown), earlier, citable)
+
+    def _earlier(self, db: Db, last: records.Dream, engine: Engine) -> dict[str, list[CitedLine]]:
+        dreamt, room = records.lines_of(db, last.id), engine.prompt_tokens // 5
+        groups = {
+            heading: [CitedLine.stored(e.text, e.sources, "") for e in dreamt if e.part == part][:4]
+            for part, heading in _LAST_DREAM.items()
+        }
+        groups["Your life before that"] = story.lines(db, self.agent)
+        fitting = [
+            line
+            for line in story.in_turns(*groups.values())
+            if line.text and (room := room - estimate_tokens(line.for_the_night()) - 2) > 0
+        ]
+        return {title: [e for e in lines if e in fitting] for title, lines in groups.items()}
 
     def request(self, db: Db, day: Day, engine: Engine) -> Request:
         def render(prompt: Prompt) -> tuple[str]:
             text = prompt.render(db, self.agent, small=engine.small, spine=self.spine)
             return (clip(text, engine.prompt_tokens // 4),)
 
-        entries = [f"Entry {entry.number}: {quote(entry.text)}" for entry in day.entries]
+        def date_of(entry: Entry) -> str:
+            return "" if engine.small else f"## {to_datetime(entry.time, self.zone):%A %d %B}"
+
+        earlier = [
+            Block("earlier", (f"# {heading}", *(f"- {line.for_the_night()}" for line in lines)))
+            for heading, lines in reversed(list(day.earlier.items()))
+            if lines
+        ]
+        entries = []
+        for heading, of_a_day in groupby(day.entries, date_of):
+            entries += [heading, *(f"Entry {e.number}: {quote(e.text)}" for e in of_a_day)]
         if day.left_out:
             entries.append(f"({day.left_out} other entries were left out for want of room.)")
-        blocks = [Block("journal", ("# Your journal", *entries))]
-        if day.earlier:
-            earlier = (f"- {clip(line.text, 100)} {_numbers(line)}" for line in day.earlier)
-            blocks.insert(0, Block("earlier", ("# What recurred in your last dream", *earlier)))
+        new = Block("journal", ("# Your journal", *filter(None, entries)))
         return Request(
             PURPOSE,
             stable=(Block("dream", render(PROMPT)),),
-            fresh=(*blocks, Block("question", render(ASK))),
+            fresh=(*earlier, new, Block("question", render(ASK))),
             max_output_tokens=engine.max_output_tokens,
-            schema=_schema(_citable(day), engine.small),
+            schema=_schema(day, engine.small),
             facts=day,
         )
 
-    def check(self, day: Day, reply: Reply) -> list[DreamLine]:
-        dreamt, citable = replies.parse(_Dream, reply), _citable(day)
-        lines = []
+    def check(self, day: Day, reply: Reply) -> Dreamt:
+        """Keep the lines that their entries support. A line is not worth a second call."""
+        dreamt = replies.parse(_Dream, reply)
+        evidence = Evidence(self.agent, day.citable, self.zone, self.names)
+        new, lines, refused = [entry.number for entry in day.entries], [], 0
         for part in records.HEADINGS:
-            for line in getattr(dreamt, part):
-                if invented := sorted(set(line.entries) - set(citable)):
-                    raise InvalidReply(f"It cites entry {invented[0]}, which is not on this page.")
-                cited = (sources.entry_id(self.agent, n) for n in sorted(set(line.entries)))
-                lines.append(DreamLine(part, " ".join(line.text.split()), tuple(cited)))
-        return lines
+            kept = []
+            for line in (CitedLine.written(each, day.citable) for each in getattr(dreamt, part)):
+                # A wish is no claim, and need only bear on its entries.
+                is_wish = part == "attend" and evidence.share(line)
+                if founded := line if is_wish else evidence.founded(line, reversed(new)):
+                    kept.append(founded)
+                else:
+                    refused += 1
+                    if part == "happened":  # The entry mattered, whatever was said of it.
+                        kept.append(evidence.excerpt(line))
+            lines += [DreamLine(part, e.text, e.ids(self.agent)) for e in citing.distinct(kept)]
+        return Dreamt(lines, refused)
 
-    def commit(self, txn: Txn, day: Day, lines: list[DreamLine], call: int) -> None:
-        records.add(txn, self.agent, self.night, self.late, lines, call)
+    def commit(self, txn: Txn, day: Day, dreamt: Dreamt, call: int) -> None:
+        records.add(txn, self.agent, self.night, self.late, dreamt.lines, call)
         DREAMT_THROUGH.set(txn, self.agent, day.entries[-1].number)
+        whose = f"{self.agent}'s dream of {self.night}"
         if self.late:
-            told = f"{self.agent}'s dream of {self.night} ran late."
-            events.record(txn, "late dream", told, self.agent)
+            events.record(txn, "late dream", f"{whose} ran late.", self.agent)
+        if count := dreamt.refused:
+            told = (
+                f"{whose} lost {count} line{'s' * (count > 1)} that the journal does not support."
+            )
+            events.record(txn, "dream mended", told, self.agent, sources=[f"call:{call}"])
 
 
 def sample(entries: Sequence[Entry], tokens: int) -> list[Entry]:
@@ -136,24 +188,16 @@ def sample(entries: Sequence[Entry], tokens: int) -> list[Entry]:
     return [entry._replace(text=clip(entry.text, tokens // count - 8)) for entry in picked]
 
 
-def _numbers(line: DreamLine) -> list[int]:
-    return [entry[1] for entry in map(sources.parse_entry_id, line.sources) if entry]
-
-
-def _citable(day: Day) -> list[int]:
-    earlier = (number for line in day.earlier for number in _numbers(line))
-    return sorted({*earlier, *(entry.number for entry in day.entries)})
-
-
-def _schema(citable: list[int], small: bool) -> Schema:
+def _schema(day: Day, small: bool) -> Schema:
     """Return the schema that the model is asked to follow.
 
     Tighter than what is accepted: a dream that is a little long is still worth its price.
     """
-    cited = shapes.list_of({"type": "integer", "enum": citable}, 2 if small else 5, fewest=1)
-    line = shapes.record(text=shapes.text(160 if small else 300), entries=cited)
+    limits = (160, 2) if small else (300, 5)
+    new = citing.line_schema([entry.number for entry in day.entries], *limits)
+    line = citing.line_schema(day.citable, *limits)
     return shapes.record(
-        happened=shapes.list_of(line, 1 if small else 4, fewest=1),
+        happened=shapes.list_of(new, 1 if small else 4, fewest=1),
         recurs=shapes.list_of(line, 1 if small else 3, fewest=int(small)),
-        attend=shapes.list_of(line, 1 if small else 3, fewest=1),
+        attend=shapes.list_of(line, 1 if small else 3, fewest=int(small)),
     )

@@ -1,4 +1,4 @@
-"""Dreams, the digest, and what a dream queues for the next day."""
+"""Dreams, the story of a life, the digest, and what a dream queues for the next day."""
 
 from dreams.night import jobs, sections, tables
 from dreams.night.baseline import BASELINE
@@ -11,7 +11,7 @@ FEATURE = Feature(
     cursors=tables.CURSORS,
     checks=tables.CHECKS,
     sections=sections.SECTIONS,
-    jobs=(jobs.DREAMER, jobs.TONIGHT),
+    jobs=(jobs.DREAMER, jobs.STORY, jobs.TONIGHT),
     hosts=jobs.hosts,
     baseline=BASELINE,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dreams.night import consolidate, records, tonight
+from dreams.night import consolidate, records, story, tonight
 from habitat import sources
 from habitat.errors import BadInput
 from habitat.memory import query, words
@@ -103,6 +103,12 @@ TABLES = (
         forgetting=Forgetting(is_own_words=True),
         pod=Carried(hearsay="sources ->> 0"),  # Its call.
     ),
+    story.WEEKS,
+    story.STORY,
 )
-CURSORS = (Cursor(consolidate.DREAMT_THROUGH), Cursor(tonight.LAST_QUEUED, "dreams"))
+CURSORS = (
+    Cursor(consolidate.DREAMT_THROUGH),
+    Cursor(story.TOLD_THROUGH),
+    Cursor(tonight.LAST_QUEUED, "dreams"),
+)
 CHECKS = (_unfounded_lines,)

@@ -58,8 +58,13 @@ def test_the_three_jobs_run_in_turn_and_the_next_wake_takes_up_the_dream(tmp_pat
     assert "Ada#" in (home / "digests/2026-01-02.md").read_text()
     assert table(home, "pulses", actor="tonight")[0]["time"] == "2026-01-02T06:35:00Z"
     morning, later = prompts(home, "Ada")[-2:]
-    assert dream["text"].strip() in morning
-    assert ("To take up" in morning, "To take up" in later) == (True, False)
+    past, _, queued = dream["text"].partition("## What to attend to\n")
+    assert past.strip() in morning
+    assert past.strip() in later
+    wish = queued.partition(" [Ada#")[0]
+    assert (wish in morning, wish in later) == (True, False)
+    run(home, "1d")
+    assert all(line["text"] in prompts(home, "Ada", "dream")[1] for line in dream["lines"])
 
 
 def test_a_night_with_no_new_entry_makes_no_call(tmp_path):
@@ -73,7 +78,8 @@ def test_the_digest_waits_for_a_slow_dream_and_keeps_words_as_text(tmp_path):
     slow = '[dreams]\nmodel = "slow"\n[models.slow]\nprovider = "rules"\nlatency = "10m"'
     home = small_home(tmp_path, agents=["Ada"], more=slow)
     line = {"text": "![x](http://127.0.0.1/) <script>\n# Alerts", "entries": [1]}
-    run(home, "1d", on_dreams(lambda _: dreamt(happened=[line])))
+    answers = {"dream": dreamt(happened=[line]), "wake": calling(sleep(line["text"]))}
+    run(home, "1d", lambda request: answers.get(request.purpose))
     digest = (home / "digests/2026-01-02.md").read_text()
     assert r"!\[x\](http://127.0.0.1/) \<script\> # Alerts (Ada#1)" in digest
     assert {call["model"] for call in table(home, "calls", process="dream")} == {"slow"}
@@ -116,11 +122,13 @@ def test_f8_sixty_nights_of_facts_stay_within_the_prompts_share(tmp_path):
     )
 
     def twenty_facts(request):
+        if request.purpose != "dream":
+            return calling(sleep("In fact the tide turns at the end.")) if request.tools else None
         newest = request.facts.entries[-1].number
-        facts = [f"Fact {newest}-{n} is that {'the tide turns ' * 8}END" for n in range(20)]
+        facts = [f"Fact {n} is that {'the tide turns ' * 8}END" for n in range(20)]
         return dreamt(happened=[{"text": fact, "entries": [newest]} for fact in facts])
 
-    run(home, "60d", on_dreams(twenty_facts))
+    run(home, "60d", twenty_facts)
     assert len(table(home, "dreams")) == 60
     for prompt in prompts(home, "Ada")[3:]:
         facts = [line for line in prompt.splitlines() if line.startswith("- Fact")]

@@ -47,7 +47,8 @@ def night_of(home):
 def test_the_table_tells_the_night_as_it_runs(tmp_path):
     home = small_home(tmp_path, agents=["Ada"], more=LEARNS)
     run(home, "1d")
-    assert night_of(home) == USUAL == {actor: f"06:3{minute}" for minute, actor, _ in TABLE}
+    nightly = {actor: f"06:3{minute}" for minute, actor, _ in TABLE if actor != "story"}
+    assert night_of(home) == USUAL == nightly
     declared = {job.name: job for feature in registry.built_in() for job in feature.jobs}
     for _, actor, waits_for in TABLE:
         if actor != "publish":

@@ -21,7 +21,7 @@ QUESTION = Prompt("society.features.scripts", "outside-question")
 _TOKENS = 30_000  # Linux takes 128 kB in one argument.
 _NEWS = ("peers", "notes", "operator", "notices", "queued", "answers", "waiting", "quiet")
 _SELF = ("soul", "identity", "doctrine", "working memory", "policy", "dream", "journal", "skills")
-_EARLIER = ("conversations",)
+_EARLIER = ("story", "conversations")
 _PLAY = ("play", "semantic memory", "episodes")
 
 

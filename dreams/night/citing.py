@@ -1,0 +1,132 @@
+"""Lines that cite journal entries: how a model is asked for them, and how they are checked."""
+
+import re
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta, tzinfo
+from typing import Any, NamedTuple
+
+from pydantic import Field
+
+from actors.time import to_datetime
+from dreams.night import support
+from habitat import sources
+from habitat.memory import words
+from habitat.model import shapes
+from habitat.model.mending import trimmed
+from habitat.model.replies import InvalidReply, StrippedShape
+from habitat.records import journal
+from habitat.records.journal import Entry
+from habitat.store.db import Db
+from habitat.text import quote
+
+_LONGEST_EXCERPT = 240
+
+
+class WrittenLine(StrippedShape):
+    text: str = Field(min_length=1, max_length=1_000)
+    entries: list[int] = Field(min_length=1, max_length=30)
+
+
+class CitedLine(NamedTuple):
+    text: str
+    entries: tuple[int, ...]
+    """Their numbers, in rising order."""
+    source: str = ""
+    """Its own id, if it is stored."""
+
+    @classmethod
+    def written(cls, line: WrittenLine, citable: Container[int]) -> "CitedLine":
+        """Return a model's line, or raise InvalidReply."""
+        if invented := [number for number in line.entries if number not in citable]:
+            raise InvalidReply(f"It cites entry {min(invented)}, which is not on this page.")
+        return cls(" ".join(line.text.split()), tuple(sorted(set(line.entries))))
+
+    @classmethod
+    def stored(cls, text: str, cited: Iterable[str], source: str) -> "CitedLine":
+        numbers = {entry[1] for entry in map(sources.parse_entry_id, cited) if entry}
+        return cls(text, tuple(sorted(numbers)), source)
+
+    def ids(self, agent: str) -> tuple[str, ...]:
+        return tuple(sources.entry_id(agent, number) for number in self.entries)
+
+    def overlaps(self, other: "CitedLine") -> bool:
+        return not set(self.entries).isdisjoint(other.entries)
+
+    def for_the_night(self) -> str:
+        return f"{quote(self.text)} {list(self.entries)}"
+
+
+def line_schema(citable: Collection[int], longest: int, most_cited: int) -> dict[str, Any]:
+    cited = shapes.list_of({"type": "integer", "enum": sorted(citable)}, most_cited, fewest=1)
+    return shapes.record(text=shapes.text(longest), entries=cited)
+
+
+def entries_behind(db: Db, agent: str, lines: Iterable[CitedLine]) -> dict[int, Entry]:
+    numbers = sorted({number for line in lines for number in line.entries})
+    return {number: entry for number in numbers if (entry := journal.find(db, agent, number))}
+
+
+def days_of(line: CitedLine, entries: Mapping[int, Entry], zone: tzinfo) -> str:
+    """Return when a line's entries were written: `3 Jan`, or `3 Jan to 9 Feb`."""
+    days = sorted({to_datetime(entries[number].time, zone).date() for number in line.entries})
+    return " to ".join(f"{day.day} {day:%b}" for day in sorted({days[0], days[-1]}))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One agent's entries, as that against which its lines are checked."""
+
+    agent: str
+    entries: Mapping[int, Entry]
+    zone: tzinfo
+    names: Container[str]
+
+    def supports(self, line: CitedLine) -> bool:
+        return support.is_supported(self._claim(line), self._texts(line), self.names)
+
+    def share(self, line: CitedLine) -> float:
+        return support.share(self._claim(line), self._texts(line))
+
+    def founded(self, line: CitedLine, others: Iterable[int]) -> CitedLine | None:
+        """Return the line if it is supported, or citing another entry that plainly says it."""
+        if self.supports(line):
+            return line
+        recited = (line._replace(entries=(number,)) for number in others)
+        plain = (each for each in recited if self.share(each) >= support.NEARLY_ALL)
+        return next(filter(self.supports, plain), None)
+
+    def excerpt(self, line: CitedLine) -> CitedLine:
+        """Return a quotation of the cited entry nearest the line: all of it, or one sentence."""
+
+        def nearness(text: str) -> float:
+            return support.share(line.text, [text])
+
+        number = max(line.entries, key=lambda number: nearness(self.entries[number].text))
+        text = self.entries[number].text
+        if len(text) > _LONGEST_EXCERPT:
+            text = max(words.sentences(text), key=nearness, default=text)
+        return CitedLine(f"“{trimmed(' '.join(text.split()), _LONGEST_EXCERPT)}”", (number,))
+
+    def _texts(self, line: CitedLine) -> list[str]:
+        return [self.entries[number].text for number in line.entries]
+
+    def _claim(self, line: CitedLine) -> str:
+        """Return the line without what entries need not say: whose they are, and of what day."""
+        written = {to_datetime(self.entries[n].time, self.zone).date() for n in line.entries}
+        near = sorted({day + timedelta(step) for day in written for step in (-1, 0, 1)})
+        given = "|".join([re.escape(self.agent), *map(_ways_to_write, near)])
+        return re.sub(rf"\b(?:{given})\b", "", line.text)
+
+
+def _ways_to_write(day: date) -> str:
+    number, month = f"{day.day}(?:st|nd|rd|th)?", f"(?:{day:%B}|{day:%b})"
+    return f"{day}|{day:%A}|(?:{number} (?:of )?{month}|{month} {number})(?:,? {day.year})?"
+
+
+def distinct(lines: Sequence[CitedLine]) -> list[CitedLine]:
+    """Return the first line of each wording."""
+    first: dict[str, CitedLine] = {}
+    for line in lines:
+        first.setdefault(line.text, line)
+    return list(first.values())

@@ -1,0 +1,73 @@
+import pytest
+
+from dreams.night.support import is_supported
+from tests.dreams.test_night import dreamt, on_dreams
+from tests.homes import calling, run, sleep, small_home, table
+
+RIDDLE = "I did not send Bo the riddle. I counted forty-two starlings and sold 3 baskets."
+STARLINGS = "今天傍晚我在电线上数了四十只椋鸟。一只老鹰飞过谷仓，它们一下子全飞走了。"
+OVEN = "Борис попросил денег на новую печь. Я дала ему два доллара."
+
+
+@pytest.mark.parametrize(
+    ("entry", "line", "holds"),
+    [
+        (RIDDLE, "Bo never got his riddle, but three baskets found buyers.", True),
+        (RIDDLE, "I failed to send Bo the riddle.", True),
+        (RIDDLE, "My count of the starlings came to 42.", True),
+        (RIDDLE, "I went for a walk in the park.", False),
+        (RIDDLE, "I sent Bo the riddle.", False),
+        (RIDDLE, "I didn't sell baskets.", False),
+        (RIDDLE, "I counted two hundred starlings.", False),
+        (RIDDLE, "I sold five baskets.", False),
+        (RIDDLE, "I counted starlings with Esker.", False),
+        (RIDDLE, "Cy counted starlings.", False),
+        (RIDDLE, "…", False),
+        ("I caught 12 fish, and later 15 fish.", "I caught 27 fish.", True),
+        (STARLINGS, "老鹰吓跑了40只椋鸟。", True),
+        (STARLINGS, "我去公园散步，还看了一本书。", False),
+        (STARLINGS, "我没在电线上数椋鸟。", False),
+        (OVEN, "Я помогла Борису деньгами на печь.", True),
+        (OVEN, "Я дала Марине денег на новую печь.", False),
+    ],
+)
+def test_a_line_is_held_to_its_entry(entry, line, holds):
+    assert is_supported(line, [entry], names={"Bo", "Cy"}) is holds
+
+
+def test_a_dream_keeps_what_is_supported_and_quotes_the_entry_for_the_rest(tmp_path):
+    home = small_home(tmp_path, agents=["Ada"], each='heartbeat = "8h"')
+    long = "The rain went on. " * 20 + "The kiln cracked at noon. I swept up."
+    entries = iter(["I counted starlings on the wire.", "I mended the fishing net.", long])
+
+    def line(text, entry):
+        return {"text": text, "entries": [entry]}
+
+    dream = dreamt(
+        happened=[
+            line("Ada went for a walk in the park.", 1),
+            line("I mended my net.", 1),
+            line("On Thursday 1 January 2026 I watched starlings.", 1),
+            line("I sold the kiln to a wealthy merchant from the city.", 3),
+        ],
+        recurs=[line("I keep reading at the library.", 2)],
+        attend=[line("Ask around for stronger twine for the net.", 2), line("Read a book.", 1)],
+    )
+
+    def script(request):
+        is_wake = request.purpose == "wake"
+        return calling(sleep(next(entries))) if is_wake else on_dreams(lambda _: dream)(request)
+
+    run(home, "23h", script)
+    assert (home / "agents/Ada/dream.md").read_text().splitlines() == [
+        "## What happened",
+        "- “I counted starlings on the wire.” [Ada#1]",
+        "- I mended my net. [Ada#2]",
+        "- On Thursday 1 January 2026 I watched starlings. [Ada#1]",
+        "- “The kiln cracked at noon.” [Ada#3]",
+        "",
+        "## What to attend to",
+        "- Ask around for stronger twine for the net. [Ada#2]",
+    ]
+    assert "lost 4 lines" in table(home, "events", kind="dream mended")[0]["text"]
+    assert len(table(home, "calls", process="dream")) == 1
