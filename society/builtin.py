@@ -7,6 +7,7 @@ FOLDERS = (
     "society.features.conversations",
     "society.features.journals",
     "dreams.night",
+    "society.features.plans",
     "society.features.embodiment",
     "habitat.memory",
     "dreams.learning",

@@ -202,7 +202,9 @@ TABLES = (
     SqlTable(
         "percepts",
         forgetting=Forgetting(ends_if="text = ''"),
-        pod=Carried(only="ended IS NULL AND kind IN ('operator', 'note', 'notice', 'queued')"),
+        pod=Carried(
+            only="ended IS NULL AND kind IN ('operator', 'note', 'notice', 'queued', 'reminder')"
+        ),
     ),
     SqlTable(
         "goals",
