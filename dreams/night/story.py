@@ -75,6 +75,7 @@ def bounded(wanted: Sequence[CitedLine], spare: Sequence[CitedLine]) -> list[Cit
     kept = in_order(kept)
     while len(kept) > MOST_LINES:
         stretches = ([line for line in kept if stretch(line) == n] for n in range(_STRETCHES))
-        neighbours = pairwise(max(stretches, key=len))
+        crowded = max(stretches, key=len)
+        neighbours = pairwise(crowded)
         kept.remove(min(neighbours, key=lambda two: two[1].entries[0] - two[0].entries[0])[1])
     return kept

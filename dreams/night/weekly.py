@@ -149,7 +149,7 @@ class TellWeek(Process[Week, Told]):
 
         def founded(written: Sequence[WrittenLine], older: Sequence[CitedLine]) -> list[CitedLine]:
             """A line that is not supported gives way to those that it was to sum up."""
-            kept = []
+            kept: list[CitedLine] = []
             for line in (CitedLine.written(each, week.entries) for each in written):
                 kept += [line] if evidence.supports(line) else filter(line.overlaps, older)
             return citing.distinct(kept)

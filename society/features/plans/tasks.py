@@ -110,8 +110,9 @@ class PlanDay(Process[Prospects, Sequence[_Task]]):
 
     def request(self, db: ext.Db, work: Prospects, engine: Engine) -> ext.Request:
         def render(prompt: Prompt) -> tuple[str]:
-            told = {"spine": self.spine, "now": self.now, "tools": ", ".join(self.tools)}
-            return (clip(prompt.render(db, self.agent, **told), engine.prompt_tokens // 8),)
+            tools = ", ".join(self.tools)
+            text = prompt.render(db, self.agent, spine=self.spine, now=self.now, tools=tools)
+            return (clip(text, engine.prompt_tokens // 8),)
 
         parts = {
             **{heading: [text.strip()] for heading, text in work.notes.items()},
