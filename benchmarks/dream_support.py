@@ -1,4 +1,4 @@
-"""How often the night's support check errs, on model-labelled pairs.
+"""How often the night's support check errs, on model-written cases.
 
 python -m benchmarks.dream_support [tuning] [held-out]
 

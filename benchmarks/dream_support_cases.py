@@ -1,5 +1,5 @@
 # ruff: noqa: E501
-"""Model-labelled pairs for the support check: a language model wrote and labelled them all.
+"""Model-written cases for the support check: a language model wrote and labelled them all.
 
 Each case is a journal entry, and four dream lines that cite it:
 

@@ -178,6 +178,8 @@ class WakeConfig(Table):
 class Dreaming(Table):
     enabled: bool = True
     """Whether the agent dreams."""
+    story: bool = True
+    """Whether its dreams add up to a story of its life, at the price of a call a week."""
     model: Word | None = None
     """The model that dreams. By default the agent's."""
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 import anyio
 import pytest
 
+from actors.time import DAY
 from dreams.night import story
 from dreams.night.citing import CitedLine
 from habitat.home import homes, integrity
@@ -12,7 +13,7 @@ from habitat.model.price import Usage
 from habitat.model.protocol import Reply
 from society.runtime import daemon
 from tests.dreams.test_night import dreamt
-from tests.homes import calling, prompts, run, sleep, small_home, table
+from tests.homes import calling, edit_config, prompts, run, sleep, small_home, society, table
 
 FAINTED = "Both my creatures fainted in the cave."
 QUIET = "enabled = false\n[learning]\nenabled = false"
@@ -105,15 +106,33 @@ def test_a_week_with_no_usable_answer_is_told_in_its_dreams_own_lines(tmp_path, 
 
 def test_a_small_model_is_neither_asked_for_a_story_nor_shown_one(tmp_path):
     async def live():
-        async with daemon.started(home) as society:
-            society.engines["rules"] = replace(society.engines["rules"], small=True)
-            await daemon.live(society, daemon.Limit(9 * 86_400_000_000), None)
+        async with daemon.started(home) as opened:
+            opened.engines["rules"] = replace(opened.engines["rules"], small=True)
+            await daemon.live(opened, daemon.Limit(9 * DAY), None)
 
     home = home_of_one(tmp_path)
     anyio.run(live)
     assert standing(home)
     assert not table(home, "calls", process="story")
     assert not life_so_far(prompts(home, "Ada")[-1])
+
+
+def test_switched_off_there_is_no_story(tmp_path):
+    home = home_of_one(tmp_path)
+    edit_config(home, "[budget]", "[dreams]\nstory = false\n[budget]")
+    run(home, "9d")
+    assert not table(home, "calls", process="story")
+    assert "life so far" not in prompts(home, "Ada")[-1]
+
+
+def test_a_fork_forgets_a_line_of_the_story(tmp_path):
+    home, new = home_of_one(tmp_path / "old"), tmp_path / "new"
+    run(home, "9d", living(lambda _: told(week=[])))
+    (listed := tmp_path / "list.txt").write_text(FAINTED)
+    society("fork", home, new, "--forget-list", listed)
+    run(new, "8d")
+    assert "fainted" not in json.dumps([table(new, n) for n in ("weeks", "story", "transcripts")])
+    assert life_so_far(prompts(new, "Ada")[-1])[0].startswith("- 1 Jan: I planted row 1")
 
 
 def test_no_quarter_of_a_life_is_lost_to_what_is_recent():

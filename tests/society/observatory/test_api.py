@@ -147,7 +147,7 @@ def test_who_addresses_and_reads_whom(served):
         ("100% 4", ["Bo#4", "Ada#4"]),
         ("1_0", []),
         ("ü*n", []),
-        ("DREAM", ["dream:2", "dream:1"]),
+        ("DREAM", ["dream:1"]),  # Nothing in Bo's journal supports that line.
         ("guest", ["message:4"]),
         ("' OR 1=1 --", []),
     ],

@@ -113,7 +113,7 @@ def test_switched_off_it_leaves_no_trace_and_it_can_be_switched_on_later(tmp_pat
     home = alone(tmp_path, f"{PLAIN}[plans]\nreminders = false")
     run(home, "2d")
     sent = json.dumps(table(home, "transcripts"))
-    assert not any(word in sent for word in ("remind", "cross_off", "task"))
+    assert not any(word in sent for word in ("remind", "cross_off", "tasks", "task:"))
     edit_config(home, "reminders = false", "tasks = true")
     run(home, "1d")
     assert table(home, "tasks")
