@@ -37,9 +37,7 @@ def _after_a_new_dream(agent: Agent, _: int) -> Instant | None:
 
 
 def _after_a_week(agent: Agent, _: int) -> Instant | None:
-    dreams = agent.settings.dreams
-    is_over = dreams.enabled and dreams.story and weekly.untold(agent.store, agent.name)
-    return DREAMER.cursor(agent) + 4 * MINUTE if is_over else None
+    return DREAMER.cursor(agent) + 4 * MINUTE if weekly.untold(agent) else None
 
 
 DREAMER = Job(

@@ -57,7 +57,7 @@ def _dream(draft: Draft) -> Content | None:
 
 
 def _life_so_far(draft: Draft) -> Content | None:
-    if draft.engine.small or not draft.settings.dreams.story:
+    if draft.engine.small or not draft.settings.dreams.story_nights:
         return None
     agent, store, name = draft.agent, draft.agent.store, draft.agent.name
     tokens = (draft.settings.wake.prompt_tokens or draft.engine.prompt_tokens) // 5

@@ -10,6 +10,7 @@ from pydantic import Field
 from dreams.night import citing, story
 from dreams.night.citing import CitedLine, Evidence, WrittenLine
 from dreams.night.story import STORY, TOLD_THROUGH, WEEKS
+from habitat.agent.context import Agent
 from habitat.agent.job import NO_PULSE, JobRun
 from habitat.agent.process import Process
 from habitat.model import replies, shapes
@@ -25,7 +26,6 @@ PURPOSE = "story"
 PROMPT = Prompt("dreams.night", "story")
 ASK = Prompt("dreams.night", "story-question")
 
-_SIX_DAYS = timedelta(6)
 _WEEK_LINES = 5
 _EARLIER_WEEK_LINES = 40
 _LABEL_TOKENS = 12
@@ -61,19 +61,25 @@ class Told(NamedTuple):
     story: Sequence[CitedLine]
 
 
-def untold(db: Db, agent: str) -> date | None:
-    """Return the first night of the oldest week that is over and not yet in the story."""
-    told = date.fromordinal(TOLD_THROUGH.get(db, agent)).isoformat()
+def untold(agent: Agent) -> tuple[date, date] | None:
+    """Return the first and last night of the oldest week that is over and not yet in the story."""
+    db, dreams = agent.store, agent.settings.dreams
+    if not (dreams.enabled and dreams.story_nights):
+        return None
+    told = date.fromordinal(TOLD_THROUGH.get(db, agent.name)).isoformat()
     select = "SELECT min(night), max(night) FROM dreams WHERE agent = ? AND night > ?"
-    first, last = (night and date.fromisoformat(night) for night in db.rows(select, agent, told)[0])
-    return first if first and last - first >= _SIX_DAYS else None
+    [(oldest, newest)] = db.rows(select, agent.name, told)
+    if oldest is None:
+        return None
+    last = (first := date.fromisoformat(oldest)) + timedelta(dreams.story_nights - 1)
+    return (first, last) if last.isoformat() <= newest else None
 
 
 async def tell(run: JobRun) -> str:
     agent, society = run.agent, run.agent.society
-    if (first := untold(agent.store, agent.name)) is None:
+    if (nights := untold(agent)) is None:
         return NO_PULSE
-    telling = TellWeek(agent.name, agent.settings.spine, first, society.zone, society.agents)
+    telling = TellWeek(agent.name, agent.settings.spine, *nights, society.zone, society.agents)
     engine = agent.engine(agent.settings.dreams.model)
     week = telling.find(agent.store, engine)
     if week.nights and not engine.small:
@@ -89,12 +95,9 @@ class TellWeek(Process[Week, Told]):
     agent: str
     spine: str
     first_night: date
+    last_night: date
     zone: tzinfo
     names: Container[str]
-
-    @property
-    def last_night(self) -> date:
-        return self.first_night + _SIX_DAYS
 
     def find(self, db: Db, engine: Engine) -> Week:
         name = self.agent

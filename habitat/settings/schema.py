@@ -178,8 +178,8 @@ class WakeConfig(Table):
 class Dreaming(Table):
     enabled: bool = True
     """Whether the agent dreams."""
-    story: bool = True
-    """Whether its dreams add up to a story of its life, at the price of a call a week."""
+    story_nights: Annotated[int, Field(ge=0, le=31)] = 7
+    """How many nights make a week, which one call adds to the story of its life. 0 for no story."""
     model: Word | None = None
     """The model that dreams. By default the agent's."""
 

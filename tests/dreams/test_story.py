@@ -119,7 +119,7 @@ def test_a_small_model_is_neither_asked_for_a_story_nor_shown_one(tmp_path):
 
 def test_switched_off_there_is_no_story(tmp_path):
     home = home_of_one(tmp_path)
-    edit_config(home, "[budget]", "[dreams]\nstory = false\n[budget]")
+    edit_config(home, "[budget]", "[dreams]\nstory_nights = 0\n[budget]")
     run(home, "9d")
     assert not table(home, "calls", process="story")
     assert "life so far" not in prompts(home, "Ada")[-1]
@@ -132,7 +132,8 @@ def test_a_fork_forgets_a_line_of_the_story(tmp_path):
     society("fork", home, new, "--forget-list", listed)
     run(new, "8d")
     assert "fainted" not in json.dumps([table(new, n) for n in ("weeks", "story", "transcripts")])
-    assert life_so_far(prompts(new, "Ada")[-1])[0].startswith("- 1 Jan: I planted row 1")
+    last = table(new, "transcripts", process="wake")[-1]
+    assert "- 1 Jan: I planted row 1 " in json.dumps(last)
 
 
 def test_no_quarter_of_a_life_is_lost_to_what_is_recent():

@@ -21,6 +21,6 @@ def test_each_default_as_printed_can_be_typed_and_changes_nothing():
         if heading := re.match(r"#+ `(\[(?!agents)[a-z.]+\])`", section):
             defaults = re.findall(r"(?m)^\| `(\w+)` \|[^|]+\| `([^|]+)` \|", section)
             typed += "\n".join([heading[1], *map(" = ".join, defaults), ""])
-    assert tomllib.loads(typed)["dreams"] == {"enabled": True, "at": "06:30"}
+    assert tomllib.loads(typed)["dreams"] == {"enabled": True, "story_nights": 7, "at": "06:30"}
     agent = '[[agents]]\nname = "Ada"\n'
     assert parse(typed + agent).file.model_dump() == parse(agent).file.model_dump()

@@ -226,6 +226,7 @@ def _hurried(own: AgentConfig) -> AgentConfig:
         own,
         budget=_with(own.budget, seed=_PLENTY, daily_upkeep=0),
         memory=_with(own[MEMORY], embedder="none"),
+        dreams=_with(own.dreams, story_nights=min(own.dreams.story_nights, 1)),
         learning=learning,
         gates=_with(own[GATES], judge=judge, pass_mark=10),  # Only a rejection teaches anything.
         reads=(EVERY_PEER,) if own.reads else (),

@@ -22,7 +22,7 @@ from tests.servers.strict import require
 from tests.society.lab.replay.test_replay import assert_matches
 
 SOUL = "I hid the brass key under the third stair."
-FEW = "[memory]\nenabled = false\n[learning]\nenabled = false"
+FEW = "[memory]\nenabled = false\n[learning]\nenabled = false\n[dreams]\nstory_nights = 0"
 """It leaves a wake, its next step and a dream."""
 BELL = """
 from pathlib import Path
@@ -128,7 +128,9 @@ def test_every_process_that_is_switched_on_is_rehearsed(tmp_path, tools):
     )
     gated = 'reads = "*"\n[agents.gates]\ntools = "note"\nanti_patterns = { gush = "It gushes." }'
     player = '[[agents]]\nname = "Bo"\n[[agents]]\nname = "Cy"\nplay.enabled = true'
-    more = f'[doctrine]\ncurator = "Ada"\n[scripts]\nenabled = true\n{player}'
+    more = (
+        f'[doctrine]\ncurator = "Ada"\n[scripts]\nenabled = true\n[plans]\ntasks = true\n{player}'
+    )
     home = home_with(tmp_path, tables, more=more, agent=gated)
     purposes = {sample.request.purpose for sample in samples(home)}
     assert purposes == set(Rules().answers)
@@ -144,7 +146,7 @@ def test_each_model_gets_what_the_config_would_send_it(tmp_path):
         '[[agents]]\nname = "Bo"\ncount = 40\nwake.tools = ["note"]\n'
         '[[events]]\nat = "30d"\nagents = "Ada"\nset.model = "later"'
     )
-    home = home_with(tmp_path, tables, more=f'{FEW}\n[dreams]\nmodel = "night"\n{others}')
+    home = home_with(tmp_path, tables, more=f'{FEW}\nmodel = "night"\n{others}')
     assert sorted((each.model, each.request.purpose) for each in samples(home)) == [
         ("later", "wake"),
         *[("m", "wake")] * 2,
@@ -178,7 +180,7 @@ def test_an_outside_mind_is_not_started_and_its_model_only_dreams(tmp_path):
     home = home_with(tmp_path, tables, more="[memory]\nenabled = false", agent=mind)
     file = home / "society.toml"
     file.write_text(file.read_text().replace('"virtual"', '"real"'))
-    assert [sample.request.purpose for sample in samples(home)] == ["dream"]
+    assert [sample.request.purpose for sample in samples(home)] == ["dream", "story"]
 
 
 def test_a_life_is_left_as_it_was_and_none_of_it_is_sent(tmp_path, serve):
