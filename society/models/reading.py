@@ -161,13 +161,18 @@ def counted(reply: Reply, request: Request) -> Reply:
 def _fills_a_context(tokens: int, request: Request) -> bool:
     """Whether the count is just a usual size of context, though the prompt looks larger."""
     is_round = any(abs(tokens - size) <= 4 for size in _CONTEXTS)
-    return is_round and request.size_bytes > tokens * _MOST_BYTES_PER_TOKEN
+    return is_round and len(_prose(request).encode()) > tokens * _MOST_BYTES_PER_TOKEN
 
 
 def _least_tokens(request: Request) -> int:
     """No tokenizer makes less than a token of a word. Zero for what any server has room for."""
     if request.size_bytes < 4 * _SMALLEST_CONTEXT:
         return 0
+    return len(_WORDS.findall(_prose(request)))
+
+
+def _prose(request: Request) -> str:
+    """Without the tools and the schema, of which a server may make a grammar and no tokens."""
     turns = (replace(turn, reply=replace(turn.reply, echo=None)) for turn in request.turns)
     texts = [request.system, request.opening, *(text for t in turns for text in turn_texts(t))]
-    return len(_WORDS.findall(" ".join(texts)))
+    return " ".join(texts)

@@ -318,6 +318,8 @@ def test_a_server_that_drops_a_part_of_the_prompt_is_noticed():
     assert caveat(figures, Usage(5_900, 5)) is None
     assert caveat(long, Usage(100, 5, cache_read=5_600)) is None
     assert caveat(WAKE, Usage(10, 5)) is None
+    grammar = replace(DREAM, schema={"enum": [f"choice {n}" for n in range(300)]})
+    assert caveat(grammar, Usage(512, 5)) is None
 
 
 @pytest.mark.anyio
