@@ -9,6 +9,7 @@ from habitat import registry
 from habitat.agent.context import settings_of
 from habitat.agent.vitals import Vitals, at_next_wake
 from habitat.errors import BadInput, suggest
+from habitat.home import recording
 from habitat.home.homes import now_of, wall_time
 from habitat.money import calls, earnings, ledger
 from habitat.money.caps import LOWERED, Caps, real_spend
@@ -63,6 +64,7 @@ def of_society(
         "daily_cap_micro_usd": caps.daily,
         "total_cap_micro_usd": caps.total,
         "alerts": [{"time": iso(time), "kind": kind, "text": text} for time, kind, text in alerts],
+        "recording": recording.notice(db, home) if home else None,
     }
 
 

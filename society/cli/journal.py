@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from habitat.command import AsJson, Command, Home, Topic
-from habitat.terminal import printable
+from habitat.terminal import printable, warn
 from habitat.text import to_json
 
 
@@ -20,7 +20,7 @@ def journal(
     """Read the latest journal entries."""
     from actors.real_clock import RealClock
     from actors.time import MILLISECOND, iso
-    from habitat.home import homes, standing
+    from habitat.home import homes, recording, standing
     from habitat.records import journal as journals
     from habitat.settings.schema import EVERYBODY
 
@@ -31,6 +31,11 @@ def journal(
         )
         entries = journals.tail(db, name, limit or -1)
         position = journals.last_position(db)
+        recorded = recording.notice(db, home)
+    if recorded and as_json:
+        warn(recorded)
+    elif recorded:
+        print(f"{recorded}\n")
     with suppress(KeyboardInterrupt):
         while True:
             for entry in entries:

@@ -1,6 +1,8 @@
 """`society demo`, `init` and `run`."""
 
 import sys
+import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -21,11 +23,18 @@ def demo(
         "demo"
     ),
     model: Model = None,
+    recorded: Annotated[
+        bool,
+        typer.Option("--recorded", help="Unpack a recorded life instead, with no model."),
+    ] = False,
 ) -> None:
     """Make a small society, and run it through a night on the embedded model."""
     from habitat.settings.load import FILE_NAME
     from society.runtime import presets
 
+    if recorded:
+        _show_the_recording(home, model)
+        return
     if presets.is_unchanged(home, "demo", model):
         print(f"Going on with the society in {home}.")
     else:
@@ -34,14 +43,38 @@ def demo(
         presets.write(home, "demo", model=model)
         print(f"Made {home / FILE_NAME}. Three agents will live through a night.")
     _run(home, DEMO_LENGTH, None, as_story=True)
-    command = sys.argv[0] if Path(sys.argv[0]).name == "society" else "society"
     print(f"\nRead on in {home / 'agents'} and {home / 'digests'}, or try:")
-    for rest in (
-        f"status {home}",
-        f'say {home} Wren "What did you dream?"',
-        f"run {home} --for 4h",
-    ):
-        print(f"  {command} {rest}")
+    _suggest([f"status {home}", f'say {home} Wren "What did you dream?"', f"run {home} --for 4h"])
+
+
+def _show_the_recording(home: Path, model: str | None) -> None:
+    from habitat.errors import BadInput, Failure
+    from habitat.home import homes, recording
+    from society.cli.taste import WIDTH, Taste
+    from society.homes.recorded import unpacking
+    from society.runtime import presets
+
+    if model is not None:
+        raise BadInput("A recording calls no model. Leave --model out, and then fork it with one.")
+    if recording.mark_of(home) is None:
+        if not (file := unpacking.shipped()).is_file():
+            raise Failure(f"This copy of Society has no recording: {file} is missing.")
+        home = presets.free_name(home) if home == Path("demo") else home
+        unpacking.unpack(file, home)
+        print(f"Unpacked into {home}.")
+    with homes.snapshot(home) as db:
+        taste = Taste(db, homes.config_of(db, home))
+        if notice := recording.notice(db, home):
+            print(textwrap.fill(notice, WIDTH), end="\n\n")
+        print(*taste.paragraphs(), sep="\n\n")
+    print("\nRead on, or fork it to go on with a model of your own:")
+    _suggest(taste.commands(home))
+
+
+def _suggest(commands: Iterable[str]) -> None:
+    program = sys.argv[0] if Path(sys.argv[0]).name == "society" else "society"
+    for rest in commands:
+        print(f"  {program} {rest}")
 
 
 def init(

@@ -9,12 +9,12 @@ from habitat.text import to_json
 
 def spend(home: Home, as_json: AsJson = False) -> None:
     """Real spend by agent, process, model and day, with what the cache saved."""
-    from habitat.home import homes
+    from habitat.home import homes, recording
     from habitat.money import spend as spending
     from habitat.money.ledger import dollars
 
     with homes.snapshot(home) as db:
-        found = spending.spend(db)
+        found, recorded = spending.spend(db), recording.notice(db, home)
     if as_json:
         print(to_json(found))
         return
@@ -34,6 +34,8 @@ def spend(home: Home, as_json: AsJson = False) -> None:
         print()
     print(f"Real spend: {dollars(real['micro_usd'])} in {real['calls']:,} calls.", end=" ")
     print(f"The cache saved {dollars(real['cache_saved_micro_usd'])}.")
+    if recorded:
+        print(recorded)
     if borne := real["borne_by_society_micro_usd"]:
         print(
             f"The society bore {dollars(borne)} of it: lost calls, and bills above a reservation."

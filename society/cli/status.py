@@ -40,6 +40,8 @@ def status(home: Home, as_json: AsJson = False) -> None:
         rows = [[*row, dollars(own)] for row, own in zip(rows, earned, strict=True)]
     print_table(headings, rows, 4)
     print(f"\n{standing.spend_line(found)}")
+    if found["recording"]:
+        print(found["recording"])
     if found["config_changed"]:
         print("society.toml has changed. A start or reload takes it in, or says why not.")
     for why in dict.fromkeys(agent["why"] for agent in found["agents"] if agent["why"]):

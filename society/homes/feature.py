@@ -4,6 +4,7 @@ from pathlib import Path
 
 from habitat.feature import Feature
 from habitat.files.layout import Forked, HomePath, local
+from habitat.home import recording
 from habitat.home.homes import BeforeUpgrade
 from society.homes.backups import lost_acts, since
 from society.homes.pod import keys, passage
@@ -26,5 +27,9 @@ FEATURE = Feature(
         **passage.HANDLERS,
     },
     provides=(BeforeUpgrade(_back_up),),
-    paths=(HomePath(keys.FOLDER, Forked.WITH_KEYS), local(backup_folder.FOLDER)),
+    paths=(
+        HomePath(keys.FOLDER, Forked.WITH_KEYS),
+        local(backup_folder.FOLDER),
+        HomePath(recording.FILE_NAME, Forked.ALWAYS),
+    ),
 )

@@ -19,7 +19,7 @@ ROUTES = frozenset(
 )  # fmt: skip
 STATUS = (
     "time", "clock", "running", "agents", "real_spend_micro_usd", "real_spend_today_micro_usd",
-    "daily_cap_micro_usd", "total_cap_micro_usd", "alerts", "config_changed",
+    "daily_cap_micro_usd", "total_cap_micro_usd", "alerts", "config_changed", "recording",
 )  # fmt: skip
 
 _EVENTS = "'birth', 'death', 'revival', 'fund', 'pause', 'resume', 'retirement', 'return', 'work'"

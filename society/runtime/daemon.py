@@ -16,7 +16,7 @@ from actors.time import HOUR, SECOND, Duration, Instant, iso
 from habitat.agent.context import Society, StandIns
 from habitat.errors import BadInput, Failure
 from habitat.feature import Feature, features_of
-from habitat.home import homes, input_dispatcher, reach, roster
+from habitat.home import homes, input_dispatcher, reach, recording, roster
 from habitat.life import verbs
 from habitat.locks import home_lock
 from habitat.model.protocol import Engine
@@ -125,6 +125,7 @@ async def started(
 ) -> AsyncIterator[Society]:
     """A society with its models and services open, whose actors have yet to run."""
     config = config or homes.load_config(home, runs_plugins=True)
+    recording.refuse_calls(home, config.models_in_use())
     reach.require_a_cap(config)
     wall, clock = (RealClock(now), RealClock(now)) if now else (RealClock(), RealClock())
     async with AsyncExitStack() as stack:
@@ -142,6 +143,7 @@ async def started(
             models = config.models_in_use(also=[a.settings for a in society.agents.values()])
         except ValueError as error:
             raise BadInput(f"A model that an earlier event chose {error}") from None
+        recording.refuse_calls(home, models)
         sized = {name: m.rooted(home).serving(len(config.agents)) for name, m in models.items()}
         engines = await stack.enter_async_context(
             open_engines(sized, society.secrets, wall, config)

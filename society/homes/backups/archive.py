@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from gzip import BadGzipFile
+from lzma import LZMAError
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -24,13 +25,23 @@ _CHUNK = 1 << 20
 _LARGEST_MANIFEST = 200 * 10**6
 
 
-def pack(folder: Path, file: Path) -> None:
-    """Only its owner may read it, as it holds the agents' keys."""
+def pack(folder: Path, file: Path, *, to_publish: bool = False) -> None:
+    """Only its owner may read it, as it holds the agents' keys.
+
+    One that is `to_publish` is a .tar.xz, which is small and slow, and names no owner or date.
+    """
     listed = {}
     with open(file, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as out:
-        with tarfile.open(fileobj=out, mode="w:gz", compresslevel=_QUICKLY) as tar:
+        with (
+            tarfile.open(fileobj=out, mode="w:xz", preset=9)
+            if to_publish
+            else tarfile.open(fileobj=out, mode="w:gz", compresslevel=_QUICKLY)
+        ) as tar:
             for path in sorted(folder.rglob("*")):
                 member = tar.gettarinfo(path, path.relative_to(folder).as_posix())
+                if to_publish:
+                    member.mtime = member.uid = member.gid = 0
+                    member.uname = member.gname = ""
                 if member.isfile():
                     with path.open("rb") as content:
                         listed[member.name] = _mark(member, _digest(content))
@@ -99,7 +110,15 @@ def _opened(file: Path) -> Iterator[tarfile.TarFile]:
     try:
         with tarfile.open(file, "r:*") as tar:
             yield tar
-    except (tarfile.TarError, BadGzipFile, EOFError, zlib.error, ValueError, RecursionError):
+    except (
+        tarfile.TarError,
+        BadGzipFile,
+        LZMAError,
+        EOFError,
+        zlib.error,
+        ValueError,
+        RecursionError,
+    ):
         raise BadInput(f"{file} is damaged, or is no backup. Try an older one.") from None
 
 

@@ -76,8 +76,7 @@ def before_upgrade(home: Path) -> None:
     backups = BackupFolder(home)
     try:
         with workbench(backups.folder) as bench:
-            _gather_files(home, bench)
-            _gather_store(home, bench, is_running=False)
+            gather(home, bench)
             _keep(_pack(bench, backups), backups, BackupKind.BEFORE_UPGRADE)
             backups.prune(BackupKind.BEFORE_UPGRADE, _UPGRADES_KEPT)
     except (OSError, sqlite3.OperationalError) as error:
@@ -85,6 +84,13 @@ def before_upgrade(home: Path) -> None:
             f"{home} is from an earlier release, and is backed up before it is upgraded. That "
             f"failed, so it is unchanged: {error}.\nMake room for {backups.folder}, and try again."
         ) from None
+
+
+def gather(home: Path, bench: Path) -> list[str]:
+    """Copy what a backup holds of a home that no daemon has. Return the names left out."""
+    left_out = _gather_files(home, bench)
+    _gather_store(home, bench, is_running=False)
+    return left_out
 
 
 def damage_in(db: Db) -> str | None:

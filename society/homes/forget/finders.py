@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from actors.real_clock import RealClock
 from habitat.errors import Failure
-from habitat.home import homes
+from habitat.home import homes, recording
 from habitat.memory import embedding
 from habitat.memory.embedders import Embedder, OnnxEmbedder
 from habitat.model import replies
@@ -81,6 +81,7 @@ class Finders:
             return await self._near(EndpointEmbedder(choice, call), passages)
 
     async def by_model(self, name: str, passages: Sequence[str]) -> list[str]:
+        recording.refuse_calls(self._home, [name])
         table = self._config.model(name).rooted(self._home)
         async with open_engines({name: table}, self._keys, RealClock()) as engines:
             engine, meter, found = self._rig(engines[name]), self._meter(), []

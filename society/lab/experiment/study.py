@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from actors.time import DAY
+from habitat.home import recording
 from habitat.money.ledger import dollars
 from society.lab.experiment import outcomes, results
 from society.lab.experiment.results import Results, Run, Status
@@ -104,6 +105,8 @@ def _about(found: Results) -> dict[str, str]:
 
 
 def _cautions(found: Results) -> Iterator[str]:
+    if any(run.home and recording.mark_of(run.home) for run in found.runs):
+        yield f"Runs here were forked from a recording. {recording.HOW_IT_WAS_MADE}"
     if differing := [name for name, each in _versions(found).items() if len(each) > 1]:
         yield f"The runs were not all made with the same software: {', '.join(differing)}."
     if found.cap_micro_usd is not None and found.real_micro_usd > found.cap_micro_usd:

@@ -11,7 +11,7 @@ from dreams.judgement.learn import LEARNED_THROUGH
 from habitat import prompts
 from habitat.errors import BadInput
 from habitat.files.copies import place
-from habitat.home import homes
+from habitat.home import homes, recording
 from habitat.money.meter import CallAccount, Meter
 from habitat.records import documents, workspace
 from habitat.secrets import Scrubber
@@ -41,6 +41,7 @@ class AgentCopy:
 async def copy_of(
     home: Path, config: Config, settings: AgentConfig, model: str
 ) -> AsyncIterator[AgentCopy]:
+    recording.refuse_calls(home, [model])
     name, wall, secrets = settings.name, RealClock(), homes.find_secrets(config)
     try:
         chosen = config.model(model).rooted(home)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from actors.time import iso, spell, to_datetime
-from habitat.home import homes
+from habitat.home import homes, recording
 from habitat.money import earnings, ledger
 from habitat.money.caps import real_spend
 from habitat.money.ledger import dollars
@@ -36,7 +36,8 @@ def page_of(scope: AnalysisScope, title: str) -> Page:
     select = "SELECT DISTINCT model FROM calls WHERE txn <= ?"
     models = sorted(model for (model,) in scope.db.execute(select, scope.txn))
     are_rules = [_is_rules(scope, name) for name in models]
-    tags = baseline_tags(are_rules)
+    recorded = scope.home and recording.notice(scope.db, scope.home)
+    tags = [*["recording"] * bool(recorded), *baseline_tags(are_rules)]
     marks = [
         (mark.letter, f"After {spell(mark.time - scope.start)}. {mark.text}")
         for mark in scope.marks
@@ -54,7 +55,8 @@ def page_of(scope: AnalysisScope, title: str) -> Page:
         "Real spend": dollars(real_spend(scope.db)),
         "Models": listed(models) or "none called",
     }
-    cautions = [baseline("This" if all(are_rules) else "Part of this")] if tags else []
+    cautions = [baseline("This" if all(are_rules) else "Part of this")] if any(are_rules) else []
+    cautions = [recorded, *cautions] if recorded else cautions
     sections.append(PageSection("Agents", [_agents(scope)]))
     return Page("Society", title, _when(scope), facts, sections, cautions=cautions)
 

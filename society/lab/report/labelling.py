@@ -12,7 +12,7 @@ from actors.real_clock import RealClock
 from actors.time import Instant
 from habitat import config_file
 from habitat.errors import BadInput, Failure
-from habitat.home import homes
+from habitat.home import homes, recording
 from habitat.model import replies, shapes
 from habitat.model.price import Usage
 from habitat.model.protocol import Block, Engine, Reply, Request, Schema
@@ -66,6 +66,7 @@ async def label(
     """Label a fair sample of `most` bouts. Returns why it stopped short, if it did."""
     config = homes.load_config(subjects[0].home)
     name = model or config.file.society.model
+    recording.refuse_calls(subjects[0].home, [name])
     chosen, keys, wall = _model(config, name), homes.find_secrets(config), RealClock()
     async with AsyncExitStack() as stack:
         wanted = {name: chosen.rooted(subjects[0].home)}

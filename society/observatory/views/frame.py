@@ -6,7 +6,7 @@ from typing import Any
 
 from actors.time import iso
 from habitat.agent.context import STARTED
-from habitat.home import homes, standing
+from habitat.home import homes, recording, standing
 from habitat.home.tracing import Tracer
 from habitat.store import past, runs
 from society.observatory import public
@@ -33,6 +33,7 @@ def status(context: ViewContext) -> dict[str, Any]:
             running=context.running or bool(context.at),
         ),
         "config_changed": homes.config_has_changed(context.site.home, context.config),
+        "recording": recording.notice(context.db, context.site.home),
     }
     return {key: found[key] for key in public.STATUS} if context.is_guest else found
 
@@ -49,6 +50,7 @@ def pulse(context: ViewContext) -> dict[str, Any]:
         "txn": past.last_txn(db),
         "running": context.running,
         "stopped_because": last_run.reason if last_run else None,
+        "recording": recording.notice(db, context.site.home),
         "clock": society.clock,
         "timezone": str(society.zone),
         "started": None if started is None else iso(started),

@@ -12,7 +12,7 @@ from actors.real_clock import system_time
 from habitat import registry, secrets
 from habitat.errors import BadInput, suggest
 from habitat.feature import Finding
-from habitat.home import homes, roster
+from habitat.home import homes, recording, roster
 from habitat.home.reach import require_a_cap
 from habitat.model.protocol import Engine
 from habitat.money.caps import real_spend
@@ -35,6 +35,7 @@ _USUAL_REQUEST_BYTES = 8_000
 def examine(home: Path) -> list[Finding]:
     try:
         config = homes.load_config(home, runs_plugins=True)
+        recording.refuse_calls(home, config.models_in_use())
         with homes.snapshot(home) as db:
             roster.check_fit(db, config)
             obstacles = list(_obstacles(db, config))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from habitat.errors import BadInput, Failure
 from habitat.files import copies
-from habitat.home import homes
+from habitat.home import homes, recording
 from habitat.home.reach import require_a_cap
 from society.ops.service import credentials, rendering
 from society.runtime import units
@@ -31,6 +31,7 @@ def install(
 ) -> Iterator[str]:
     """Everything is checked before anything is changed."""
     config = homes.load_config(home)
+    recording.refuse_calls(home, config.models_in_use())
     require_a_cap(config)
     manager.require_rights()
     if (known := units.installed(home)) and known.manager != manager:

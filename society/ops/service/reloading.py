@@ -6,7 +6,7 @@ from pathlib import Path
 
 from habitat import registry, sockets
 from habitat.errors import BadInput
-from habitat.home import homes, roster
+from habitat.home import homes, recording, roster
 from habitat.home.reach import require_a_cap
 from habitat.secrets import Scrubber
 from habitat.settings.load import Config
@@ -17,6 +17,7 @@ from society.models.rules import Rules
 def vetted(home: Path) -> Config:
     """Raises BadInput. It may wait on the network, and needs a thread with no event loop."""
     config = homes.load_config(home, runs_plugins=True)
+    recording.refuse_calls(home, config.models_in_use())
     require_a_cap(config)
     sees_keys = not _are_keys_hidden()
     keys = homes.find_secrets(config) if sees_keys else {}

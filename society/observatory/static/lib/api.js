@@ -13,6 +13,7 @@ import { Shared, useLayoutEffect, useShared, useState } from "./ui.js";
  * @property {number} txn
  * @property {boolean} running
  * @property {string | null} stopped_because
+ * @property {string | null} recording What to say of a history that began as one.
  * @property {"real" | "virtual"} clock
  * @property {string} timezone
  * @property {string | null} started Null if it has never run.

@@ -42,7 +42,9 @@ function Daemon() {
 
 export function Notices() {
   const [why, { at }] = [useShared(trouble), useParams()];
+  const { recording } = usePulse();
   return html`<div role="status">
+    ${recording && html`<p class="notice">${recording}</p>`}
     ${why && html`<p class="notice lost">${why} Trying again every second.</p>`}
     ${
       at &&

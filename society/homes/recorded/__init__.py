@@ -1,0 +1,1 @@
+"""The recorded life that comes with Society."""
