@@ -12,14 +12,14 @@ import json
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from random import Random
 from typing import Any
 
 from benchmarks.continuity.script import AGENT, OPERATOR, PEERS, Claim, Line
 from habitat.model.protocol import Reply, Request, calling
 
-START = datetime(2026, 1, 1, 8)
+START = datetime(2026, 1, 1, 8, tzinfo=UTC)
 RETOLD = BELIEVED = 0.5
 """The share of others' sentences that it retells, and of all sentences that become beliefs."""
 
@@ -71,7 +71,8 @@ class Mind:
         return calling(*answers, _sleep([*own, *retold]), step=len(request.turns))
 
     def _due(self, name: str, request: Request) -> list[Line]:
-        now = datetime.strptime(_NOW.findall(request.opening)[-1], "%d %B %Y, %H:%M")
+        told = _NOW.findall(request.opening)[-1]
+        now = datetime.strptime(told, "%d %B %Y, %H:%M").replace(tzinfo=UTC)
         waiting, due = self._lines[name], []
         while waiting and START + timedelta(hours=waiting[0].hour) <= now:
             due.append(waiting.popleft())
