@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from habitat.home import integrity
-from tests.homes import run, status, table
+from tests.homes import run, society, status, table
 
 KEPT = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
 
@@ -38,6 +38,7 @@ def test_a_home_of_an_earlier_release_opens_whole_and_lives_on(archive, tmp_path
     agents = json.loads((tmp_path / "status.json").read_bytes())["agents"]
     assert as_in(agents, list(status(home).values())) == agents
     assert integrity.problems(home) == []
+    assert "An earlier release" in society("replay", home, status=2).stderr
 
     run(home, "6h")
     for name in ("journal", "ledger", "calls"):

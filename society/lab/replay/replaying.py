@@ -9,10 +9,11 @@ from pathlib import Path
 import anyio
 
 from actors.time import MILLISECOND, Instant, iso
-from habitat import config_file
+from habitat import config_file, registry
 from habitat.errors import BadInput
 from habitat.home import roster
 from habitat.locks import home_lock
+from habitat.store import declared
 from habitat.store.db import FILE_NAME, Db, connect
 from habitat.store.replay_log import BEGAN, ENDED
 from society.homes import copying, moments
@@ -56,6 +57,7 @@ def replay(home: Path, *, since: Instant | None = None) -> Verdict:
 def _verdict(home: Path, scratch: Path, db: Db, since: Instant | None) -> Verdict:
     verdict, start = Verdict(until=db.last_time()), RecordedStart()
     if roster.CLOCK.get(db) == "virtual":
+        _refuse_an_earlier_release(home, db)
         record = RecordedHistory(db)
         start = _start(record, home, since, verdict)
         doubted = audit.doubted(db, start.txn)
@@ -72,6 +74,15 @@ def _verdict(home: Path, scratch: Path, db: Db, since: Instant | None) -> Verdic
         for table in ("wakes", "calls", "inputs")
     )
     return verdict
+
+
+def _refuse_an_earlier_release(home: Path, db: Db) -> None:
+    tables = {table.name for feature in registry.built_in() for table in feature.tables}
+    if tables - declared.tables_of(db).keys():
+        raise BadInput(
+            f"An earlier release of Society made {home}, and only that one can replay it. "
+            f"This one can read it, run it and check it: society check {home}"
+        )
 
 
 def _start(

@@ -31,6 +31,7 @@ from society.lab.replay.replay_store import Halt, ReplayStore
 from society.lab.replay.standins import Recollection, RecordedModels
 from society.models.engines import describe
 from society.runtime import daemon
+from society.runtime.care import logs
 
 EDIT = "edit"
 _REFEREE = "society/referee"
@@ -151,6 +152,7 @@ async def replay_session(store: ReplayStore, session: Session, models: RecordedM
     )
     society = Society.of(config, store, RealClock(), {}, recorded)
     society.services[Features] = features
+    logs.send_to(lambda _: None, society, as_json=False)  # A crash shows as a difference.
     society.run.opened = session.value(OPENED)
     society.run.last_input_when_opened = session.value(LAST_INPUT) or 0
     outside: _Outside = _Outside(society, store, session, files)
