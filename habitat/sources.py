@@ -13,6 +13,8 @@ from habitat.text import to_json
 OPERATOR = "operator"
 SOCIETY = "society"
 """The machinery."""
+LIBRARY = "the library"
+"""What the agents of this home share. It is quoted, but is no stranger's."""
 
 
 def outside(kind: str, name: str) -> str:
@@ -27,7 +29,7 @@ def is_outside(origin: str) -> bool:
 
 def of_no_agent(origin: str) -> str:
     """Return an origin that is no agent's name. One that is not known is made a stranger's."""
-    is_known = origin in (OPERATOR, SOCIETY) or is_outside(origin)
+    is_known = origin in (OPERATOR, SOCIETY, LIBRARY) or is_outside(origin)
     return origin if is_known else outside("plugin", origin)
 
 

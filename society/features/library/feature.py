@@ -31,7 +31,7 @@ def _made() -> Sequence[ext.Tool]:
     write = (
         "Write in the library, which your peers share and which outlasts you. A new title begins a "
         "document. To one that exists, the text is added, unless you give `replace`. Every version "
-        "is kept. Cite as library:3 or Name#12."
+        "is kept, under a new number. Cite as library:3 or Name#12."
     )
     return (
         ext.Tool.of(

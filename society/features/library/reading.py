@@ -26,7 +26,6 @@ NAME = "read_library"
 _LISTED_AT_ONCE = 30
 _VERSIONS_LISTED = 6
 _CITERS_LISTED = 8
-_ORIGIN = "the library"
 
 
 class Reading(ext.Arguments):
@@ -120,7 +119,9 @@ def _open(draft: ext.Draft, view: View, document: Document, stamp: Stamp, part: 
     lines += _citers(view, document)
     if len(parts) > 1:
         lines.append(f"Part {part} of {len(parts)}.")
-    return ext.Result("\n".join([*lines, "", text]), stamp.origin if is_outside else _ORIGIN)
+    return ext.Result(
+        "\n".join([*lines, "", text]), stamp.origin if is_outside else sources.LIBRARY
+    )
 
 
 def _versions(draft: ext.Draft, document: Document, shown: Stamp) -> list[str]:

@@ -203,3 +203,11 @@ async def test_a_running_daemon_takes_in_a_folder_that_is_made_later(tmp_path, m
         put(home, {"a.md": HERON})
         await until(lambda: Catalog.of(society.store).documents)
     assert (stored(home), alerts(home)) == ([("a.md", HERON)], [])
+
+
+def test_reading_what_was_written_at_home_makes_no_wake_distrusted(tmp_path):
+    home = small_home(tmp_path, more="[library]\nenabled = true\n")
+    run(home, "30m", acting(write("Advice", "Be generous.")))
+    run(home, "3h", acting(read("advice"), agent="Bo"))
+    assert "Be generous." in results(home, "read_library")[0]
+    assert table(home, "exposures") == []
