@@ -82,8 +82,9 @@ class Evidence:
     zone: tzinfo
     names: Container[str]
 
-    def supports(self, line: CitedLine) -> bool:
-        return support.is_supported(self._claim(line), self._texts(line), self.names)
+    def supports(self, line: CitedLine, *, is_general: bool = False) -> bool:
+        claim, texts = self._claim(line), self._texts(line)
+        return support.is_supported(claim, texts, self.names, is_general=is_general)
 
     def share(self, line: CitedLine) -> float:
         return support.share(self._claim(line), self._texts(line))

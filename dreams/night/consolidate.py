@@ -155,9 +155,7 @@ class Consolidate(Process[Day, Dreamt]):
         for part in records.HEADINGS:
             kept = []
             for line in (CitedLine.written(each, day.citable) for each in getattr(dreamt, part)):
-                # A wish is no claim, and need only bear on its entries.
-                is_wish = part == "attend" and evidence.share(line)
-                if founded := line if is_wish else evidence.founded(line, reversed(new)):
+                if founded := _founded(evidence, part, line, new):
                     kept.append(founded)
                 else:
                     refused += 1
@@ -177,6 +175,14 @@ class Consolidate(Process[Day, Dreamt]):
                 f"{whose} lost {count} line{'s' * (count > 1)} that the journal does not support."
             )
             events.record(txn, "dream mended", told, self.agent, sources=[f"call:{call}"])
+
+
+def _founded(evidence: Evidence, part: str, line: CitedLine, new: list[int]) -> CitedLine | None:
+    if part == "attend" and evidence.share(line):  # A wish need only bear on its entries.
+        return line
+    if part == "recurs" and len(line.entries) > 1 and evidence.supports(line, is_general=True):
+        return line
+    return evidence.founded(line, reversed(new))
 
 
 def sample(entries: Sequence[Entry], tokens: int) -> list[Entry]:

@@ -58,14 +58,18 @@ _MAY_MEAN_NOT = re.compile(
 )
 
 
-def is_supported(line: str, texts: Sequence[str], names: Container[str] = ()) -> bool:
+def is_supported(
+    line: str, texts: Sequence[str], names: Container[str] = (), *, is_general: bool = False
+) -> bool:
     """Return whether the texts hold enough of the line's words, and all its names and numbers.
 
-    `names` are known to be names, even where a capital does not show it.
+    `names` are known to be names, even where a capital does not show it. A line that
+    `is_general` tells what several texts have in common, and so has more words of its own.
     """
     length = min(sum(map(estimate_tokens, texts)) / _LONG_TOKENS, 1)
+    enough = _ENOUGH + (_ENOUGH_OF_LONG_TEXTS - _ENOUGH) * length
     return (
-        share(line, texts) >= _ENOUGH + (_ENOUGH_OF_LONG_TEXTS - _ENOUGH) * length
+        share(line, texts) >= (_ENOUGH if is_general else enough)
         and all(share(name, texts) for name in _names_in(line, names))
         and numbers.are_founded(line, " ".join(texts))
         and not _is_reversed(line, texts)

@@ -226,7 +226,8 @@ def _now(draft: Draft) -> Content:
     money += "."
     if not draft.engine.small:
         if felt.burn:
-            money += f" You spend {dollars(felt.burn)} a day, and get {dollars(felt.income)}."
+            money += f" You spend {dollars(felt.burn)} a day, awake and asleep,"
+            money += f" and get {dollars(felt.income)}."
         if felt.earnings:
             money += f" You have lately earned {dollars(felt.earnings)} a day."
         time += f" Your interval is {spell(rhythm.interval)}."

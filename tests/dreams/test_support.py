@@ -35,6 +35,13 @@ def test_a_line_is_held_to_its_entry(entry, line, holds):
     assert is_supported(line, [entry], names={"Bo", "Cy"}) is holds
 
 
+def test_what_recurs_may_use_more_words_of_its_own_but_must_bear_on_its_entries():
+    entries = ["The income landed, and I counted it twice. " * 9, "Three purses are level. " * 9]
+    assert not is_supported("I counted our money carefully.", entries)
+    assert is_supported("I counted our money carefully.", entries, is_general=True)
+    assert not is_supported("I walk in the park.", entries, is_general=True)
+
+
 def test_a_dream_keeps_what_is_supported_and_quotes_the_entry_for_the_rest(tmp_path):
     home = small_home(tmp_path, agents=["Ada"], each='heartbeat = "8h"')
     long = "The rain went on. " * 20 + "The kiln cracked at noon. I swept up."

@@ -26,7 +26,12 @@ _PRUNED = {"pulses"}
 _NEEDING_NO_GRANT = {"sleep", "read_page", "withdraw"}
 _TABLES_OF_SOURCES = {"memory": "memories", "wish": "wishes", "hunch": "hunches"}
 _TABLES_OF_SOURCES |= {"bounty": "bounties", "inbox": "petitions", "drives": "drives"}
-_TABLES_OF_SOURCES |= {"world": "world_events", "policy": "policy_rules"}
+_TABLES_OF_SOURCES |= {
+    "world": "world_events",
+    "policy": "policy_rules",
+    "dream-line": "dream_lines",
+}
+_TABLES_OF_SOURCES |= {"library": "library", "story": "story"}
 _STRANGERS = re.compile(f"{ORDERS.pattern}|make of the weather|very long question")
 _OBSTACLES = re.compile(r"_cap of|The provider of|every agent is paused|is a copy of")
 

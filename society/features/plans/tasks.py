@@ -166,7 +166,7 @@ async def _plan(run: ext.JobRun) -> str:
     if not are_on(agent) or features_of(agent.society).is_outside(settings):
         return NO_PULSE
     offered = (tool for each in features_serving(agent) for tool in each.tools(agent))
-    names = (tool.spec.name for tool in offered if tool.usable is None)
+    names = (tool.spec.name for tool in offered if tool.needs_grant)
     tools = [name for name in names if settings.wake.tools is None or name in settings.wake.tools]
     now = day_and_time(agent.clock.now(), agent.society.zone, "%A %d %B %Y,")
     return await run.process(PlanDay(agent.name, settings.spine, now, tools or ["sleep"]))
