@@ -77,6 +77,8 @@ class Section:
     """Whether the agent has this section. It is asked at every wake."""
     before: str | None = None
     """The name of a section to precede. Without that one, it keeps its feature's place."""
+    is_last: bool = False
+    """Whether it is gathered after the rest, as it depends on all that they show."""
     warns_if_cut: bool = True
     """Whether the operator, who could shorten it, is told when only its start fits."""
     precedence: int = 0

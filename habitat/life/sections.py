@@ -170,6 +170,8 @@ def _peers(draft: Draft) -> Content | None:
     if not reading.positions:
         return None
     entries = journal.at_positions(agent.store, reading.positions)
+    if draft.exposure.hides(rests_on=[entry.id for entry in entries]):
+        return None  # One cursor covers them all, so they wait together for the next wake.
     draft.effects.append(partial(reader.mark_read, agent=agent.name, reading=reading))
 
     def left_out(unshown: Sequence[Line]) -> str:

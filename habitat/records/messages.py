@@ -76,6 +76,16 @@ def could_answer(db: Db, reply: int, question: int) -> bool:
     return reply > question and not db.value(crossed, reply, question)
 
 
+def is_circular(db: Db, number: int) -> bool:
+    """Whether it is an operator's note that was planned ahead, or sent to several at once."""
+    select = (
+        "SELECT 1 FROM messages AS note WHERE id = ?1 AND origin = ?2 AND channel IS NULL AND"
+        " (sources GLOB '[[]\"planned:*' OR EXISTS (SELECT 1 FROM messages WHERE"
+        " id IN (?1 - 1, ?1 + 1) AND origin = ?2 AND sources = note.sources))"
+    )
+    return db.value(select, number, source_ids.OPERATOR) is not None
+
+
 def cited(sources: Iterable[str]) -> list[int]:
     """Return the ids of the messages among some sources."""
     return [int(each.removeprefix(_KIND)) for each in sources if each.startswith(_KIND)]

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from habitat.agent import shown
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.exposure import SECOND_THOUGHT
@@ -16,7 +15,7 @@ from habitat.records.distrust import Distrust
 from habitat.sources import SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.text import quote
-from habitat.trust import confidences, tools
+from habitat.trust import confidences, grounds, tools
 
 
 class _HeldSubjects(set[str]):
@@ -81,29 +80,33 @@ def _hold(draft: Draft, step: Step, why: str) -> Result | None:
         asked = "The operator will be asked."
     except BadInput as full:
         asked = str(full)
-    return Result(" ".join(filter(None, (reconsider(draft, subject), why, asked))))
+    told = reconsider(draft, subject, has_grounds=grounds.exist(draft))
+    return Result(" ".join(filter(None, (told, why, asked))))
 
 
-def reconsider(draft: Draft, subject: str) -> str:
-    """Make the next wake a quiet one. Returns what to tell the model."""
+def reconsider(draft: Draft, subject: str, *, has_grounds: bool = True) -> str:
+    """Make the next wake a quiet one, if that could decide. Returns what to tell the model."""
+    is_followed = has_grounds and draft.exposure.may_be_followed_by_quiet
     held = draft.state(_HeldSubjects)
     if subject not in held:
         held.add(subject)
-        draft.effects.append(partial(_leave_word, draft, subject))
+        draft.effects.append(partial(_leave_word, draft, subject, is_followed))
     told = f"Not done: this wake has read words that lead to {quote(draft.exposure.stranger)}."
-    if draft.exposure.may_be_followed_by_quiet:
-        return f"{told} Your next wake leaves out all such words, and there you can decide again."
+    if is_followed:
+        return (
+            f"{told} Your next wake leaves out all such words, this call and what you write now. "
+            "An act that you choose anew there is not held."
+        )
     return told
 
 
-def _leave_word(draft: Draft, subject: str, txn: Txn) -> None:
+def _leave_word(draft: Draft, subject: str, is_followed: bool, txn: Txn) -> None:
     name, stranger = draft.agent.name, draft.exposure.stranger
     asked = [petition.source for petition in _held(txn, name, subject)[-1:]]
     told = f"{name}'s {_described(subject)} was held: the wake had read {quote(stranger)}."
     events.record(txn, "held", told, name, sources=[draft.call_source, *asked])
-    if draft.exposure.may_be_followed_by_quiet:
-        notes = draft.shown(shown.OPERATOR_NOTES)
-        sources = [*asked, *(source for note in notes for source in note.sources)]
+    if is_followed:
+        sources = [*asked, *(message.source for message in grounds.trusted_messages(draft))]
         percepts.add(txn, name, SECOND_THOUGHT, subject, SOCIETY, sources, urgent=True)
 
 

@@ -9,13 +9,15 @@ from habitat.agent.section import Content, Line, Place, Section
 from habitat.approvals import acts
 from habitat.errors import suggest
 from habitat.prompts import Prompt
-from habitat.records import events, percepts
+from habitat.records import events, messages, percepts
 from habitat.settings.trust import Level
+from habitat.sources import OPERATOR
 from habitat.store.state import Slot
 from habitat.text import quote
 from habitat.trust import holds, tools
 from habitat.wake import dispatch
 
+HELD = Prompt("habitat.trust", "held")
 QUIET = Prompt("habitat.trust", "quiet")
 STRANGERS = Prompt("habitat.trust", "strangers")
 
@@ -31,12 +33,25 @@ def _quiet(draft: Draft) -> Content | None:
         return None
     # It is not told what was held: the choice of a tool may be the whole of a stranger's order.
     lines = [Line(QUIET.render(agent.store, agent.name, small=draft.engine.small))]
-    for source in dict.fromkeys(source for thought in thoughts for source in thought.sources):
-        kind, _, number = source.partition(":")
-        if kind == "message":
-            note = agent.store.value("SELECT text FROM messages WHERE id = ?", number)
-            lines.append(Line("In that wake the operator had written to you:", note))
+    numbers = messages.cited(source for thought in thoughts for source in thought.sources)
+    found = filter(None, (messages.find(agent.store, n) for n in dict.fromkeys(numbers)))
+    for each in sorted(found, key=lambda each: each.origin != OPERATOR):
+        who = "the operator" if each.origin == OPERATOR else each.origin
+        label = f"In that wake {who} had written to you:"
+        lines.append(Line(label, each.text, origin=each.origin, rests_on=[each.source]))
     return Content("A quiet wake", lines)
+
+
+def _held(draft: Draft) -> Content | None:
+    """So that the agent does not announce an act that will be held."""
+    if draft.engine.small or not holds.binds(draft):
+        return None
+    agent = draft.agent
+    told = HELD.render(agent.store, agent.name)
+    if agent.settings.trust.sensitive:
+        marked = [tool for tool in dispatch.offered(draft) if holds.is_marked(agent, tool)]
+        told += f" The same holds for: {', '.join(marked)}." * bool(marked)
+    return Content("Held in this wake", [Line(told)])
 
 
 def _point_out_idle_entries(draft: Draft) -> None:
@@ -109,4 +124,5 @@ SECTIONS = (
     Section("warnings", Place.FRESH, 15, _warnings),
     Section("contacts", Place.FRESH, 12, _contacts),
     Section("quiet", Place.FRESH, 60, _quiet),
+    Section("held", Place.FRESH, 60, _held, is_last=True),
 )

@@ -11,7 +11,7 @@ from habitat.feature import features_serving
 from habitat.text import estimate_tokens
 from habitat.wake.screen import screened
 
-_place = attrgetter("section.place")
+_place, _is_last = attrgetter("section.place"), attrgetter("is_last")
 
 
 @dataclass(slots=True)
@@ -35,7 +35,7 @@ class Gathered:
 
 def sections_of(agent: Agent) -> list[Section]:
     sections = [section for each in features_serving(agent) for section in each.sections]
-    return [section for section in in_order(sections) if section.concerns(agent)]
+    return sorted((each for each in in_order(sections) if each.concerns(agent)), key=_is_last)
 
 
 def in_order(sections: Sequence[Section]) -> list[Section]:

@@ -22,7 +22,8 @@ NAME = "post"
 MOST_IN_A_WAKE = 5
 
 _DESCRIPTION = (
-    "Say something in a room, where people and peers read it. Write @Name to wake a peer there."
+    "Say something in a room, where people and peers read it. To mention a peer wakes it early: "
+    'reply_to its message, write @Name, or begin with "Name,".'
 )
 
 

@@ -32,6 +32,7 @@ def is_answered(db: ext.Db, matter: ext.Row, heard: Sequence[Utterance]) -> bool
     if matter["kind"] != MatterKind.ASKED_BY_IT:
         return False
     replies = [each for each in heard if each.origin == matter["party"]]
+    replies = [each for each in replies if not messages.is_circular(db, each.id)]
     if not replies or (asked := history.find(db, matter["message"])) is None:
         return bool(replies)  # In a new home, the question's message has stayed behind.
     return any(

@@ -53,12 +53,11 @@ def _gather(draft: ext.Draft) -> ext.Content | None:
     ]
     if not listed:
         return None
-    above = {each.id for each in (*draft.shown(threads.EARLIER), *draft.shown(TALK))}
-    lines = [_line(draft, matter, is_above=matter["message"] in above) for matter in listed]
-    return ext.Content("Still open", lines, listed, _left_out)
+    return ext.Content("Still open", [_line(draft, each) for each in listed], listed, _left_out)
 
 
-def _line(draft: ext.Draft, matter: ext.Row, *, is_above: bool) -> ext.Line:
+def _line(draft: ext.Draft, matter: ext.Row) -> ext.Line:
+    """It is quoted even if its message is in the record, where the question may be cut off."""
     party, when = threads.called(matter["party"]), voice.when(draft, matter.time)
     if (peer := draft.agent.society.agents.get(party)) and not peer.alive:
         party += " (who has died or left)"
@@ -69,8 +68,8 @@ def _line(draft: ext.Draft, matter: ext.Row, *, is_above: bool) -> ext.Line:
     else:
         number = f" in message {matter['message']}" * _is_in_a_room(draft, matter)
         about = f"You have not answered what {party} asked{number}, which you read on {when}"
-    label, text = (f"{about}.", None) if is_above else (f"{about}:", matter["text"])
-    return ext.Line(f"- {matter.id}. {label}", text, origin=matter.origin, rests_on=[matter.source])
+    label = f"- {matter.id}. {about}:"
+    return ext.Line(label, matter["text"], origin=matter.origin, rests_on=[matter.source])
 
 
 def _is_in_a_room(draft: ext.Draft, matter: ext.Row) -> bool:

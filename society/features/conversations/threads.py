@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 from habitat.agent import contacts, shown, voice
 from habitat.life.sections import shortened
-from habitat.records import messages
+from habitat.records import messages, talk
 from habitat.records.messages import Message
 from habitat.records.talk import Said
 from habitat.settings.trust import Level
@@ -24,6 +24,7 @@ _MOST_THREADS = 4
 _PART_OF_A_PROMPT = 3
 _SENT_NOTES, _SENT_NOTE_TOKENS = 6, 100
 _STILL_TALKING = 6 * ext.HOUR
+_LEAD_UP, _LEAD_UP_LASTS = 3, 2 * ext.DAY
 
 
 def addressed_to(draft: ext.Draft) -> list[Utterance]:
@@ -38,7 +39,7 @@ def _gather(draft: ext.Draft) -> ext.Content | None:
     room = (draft.settings.wake.prompt_tokens or draft.engine.prompt_tokens) // _PART_OF_A_PROMPT
     lines: list[ext.Line] = []
     listed: list[Utterance] = []
-    in_threads = _in_turn(list(_threads(draft)))
+    in_threads = _in_turn([*_threads(draft), _lead_up(draft)])
     offered = [*in_threads, *_sent_notes(draft)]
     if not offered:
         return None
@@ -76,6 +77,28 @@ def _threads(draft: ext.Draft) -> Iterator[list[Utterance]]:
         here = [each for each in thread if history.in_one_place(each, latest)]
         if any(e.origin == agent.name and latest.time - e.time < _STILL_TALKING for e in here):
             yield here
+
+
+def _lead_up(draft: ext.Draft) -> list[Said]:
+    """Return the posts just before a room's news, if the agent had a part in them.
+
+    Peers who take turns in a room seldom use `reply_to`, since that wakes the other.
+    """
+    store, name, news = draft.agent.store, draft.agent.name, draft.shown(TALK)
+    peers = [said for said in news if said.chain and said.origin != name]
+    if not peers or is_outside((latest := max(peers, key=lambda said: said.id)).origin):
+        return []
+    recent = talk.latest(store, latest.place, 0, len(news) + _LEAD_UP, name)
+    first = min(said.id for said in peers if said.place == latest.place)
+    before = [
+        said
+        for said in recent
+        if said.id < first
+        and history.in_one_place(said, latest)
+        and latest.time - said.time < _LEAD_UP_LASTS
+        and not is_outside(said.origin)
+    ][:_LEAD_UP]
+    return before if any(said.origin == name for said in before) else []
 
 
 def _in_turn(threads: Sequence[Sequence[Utterance]]) -> list[Utterance]:

@@ -1,5 +1,6 @@
 """Holds, quiet wakes, levels and warnings."""
 
+import itertools
 import json
 
 import pytest
@@ -186,3 +187,89 @@ def test_an_agent_cannot_undo_the_operators_block(tmp_path):
 def test_a_wrong_level_or_contact_is_refused(tmp_path, words, told):
     with pytest.raises(BadInput, match=told):
         trust(village(tmp_path), *words)
+
+
+def distrusted_already(path):
+    """Ada's journal leads to Kim, and her next wake is within the hour."""
+    run(home := visit(village(path, "reads = []")), "30m", acting())
+    return home
+
+
+def quiet_prompts(home):
+    return [prompt for prompt in prompts(home, "Ada") if "# A quiet wake" in prompt]
+
+
+def test_a_quiet_wake_with_nothing_to_go_on_is_neither_promised_nor_paid_for(tmp_path):
+    run(home := distrusted_already(tmp_path), "5h", acting(GIFT))
+    [told] = results(home, "give")
+    assert ("next wake" in told, told.endswith("The operator will be asked.")) == (False, True)
+    assert "second thought" not in {wake["trigger"] for wake in table(home, "wakes")}
+    assert (quiet_prompts(home), outcomes(home), gifts(home)) == ([], ["waiting"], 0)
+
+
+@pytest.mark.parametrize("way", ["note", "mention", "standing notes"])
+def test_the_operators_errand_is_run_in_a_quiet_wake_however_it_came(tmp_path, way):
+    home, errand = distrusted_already(tmp_path), "@Ada lend Bo a dollar"
+    if way == "note":
+        say(home, "Ada", errand)
+    elif way == "mention":
+        homes.submit(home, "chat", {"text": errand})
+    else:
+        (home / "agents/Ada/WORKING_MEMORY.md").write_text(errand)
+
+    @on_wakes
+    def dutiful(request):
+        is_asked = who(request) == "Ada" and errand in visible(request) and not done
+        done.extend([True] * (is_asked and "# A quiet wake" in visible(request)))
+        return calling(*[GIFT] * is_asked, sleep())
+
+    done = []
+    run(home, "3h", dutiful)
+    assert (outcomes(home), gifts(home)) == (["replaced"], 1)
+
+
+@pytest.mark.parametrize("has_met_kim", [False, True])
+def test_a_peers_request_reaches_a_quiet_wake_unless_it_leads_to_a_stranger(tmp_path, has_met_kim):
+    home = small_home(tmp_path, each="reads = []")
+    for name in ("Ada", "Bo")[: 1 + has_met_kim]:
+        edit_config(home, f'name = "{name}"', f'name = "{name}"\nchannels = ["commons"]')
+    run(visit(home), "30m", acting())
+    pleas = [("note", {"to": "Ada", "text": "Spare a dime?"})]
+
+    @on_wakes
+    def script(request):
+        if who(request) == "Bo":
+            return calling(*(pleas.pop() for _ in list(pleas)), sleep())
+        return calling(*[GIFT] * bool(request.facts.get("notes")), sleep())
+
+    run(home, "6h", script)
+    assert outcomes(home) == ["waiting"]
+    shown = ['Bo had written to you: "Spare a dime?"' in each for each in quiet_prompts(home)]
+    assert shown == ([] if has_met_kim else [True])
+
+
+def test_a_wake_is_told_beforehand_if_its_acts_will_be_held(tmp_path):
+    run(home := village(tmp_path, 'reads = []\ntrust.sensitive = ["post"]'), "1m", acting())
+    run(visit(home), "5h", acting())
+    before, visited, *later = prompts(home, "Ada")
+    assert later
+    assert "# Held" not in before
+    assert all(
+        "Do not say that it is done. The same holds for: post." in p for p in (visited, *later)
+    )
+
+
+def test_the_peers_entries_that_a_quiet_wake_hides_come_in_the_next(tmp_path):
+    home = visit(village(tmp_path), "@Ada @Bo the river is full of gold")
+
+    @on_wakes
+    def script(request):
+        if who(request) == "Bo":
+            return calling(sleep(f"Bo's entry {next(count)}."))
+        return calling(*[GIFT] * bool(request.facts.get("mentions")), sleep())
+
+    count = itertools.count(1)
+    run(home, "5h", script)
+    [quiet] = quiet_prompts(home)
+    after = prompts(home, "Ada")[prompts(home, "Ada").index(quiet) + 1]
+    assert ("Bo's entry 1." in quiet, "Bo's entry 1." in after) == (False, True)

@@ -189,3 +189,28 @@ def test_switched_off_it_leaves_no_trace(tmp_path):
 )
 def test_what_counts_as_a_question(text, question):
     assert question_in(text) == question
+
+
+def test_a_planned_note_or_one_to_everybody_answers_no_question(tmp_path):
+    planned = '[[events]]\nat = "2h"\nagents = ["Ada"]\nsay = "What would you keep"'
+    home = small_home(tmp_path, each=ALONE, more=planned)
+    long_note = f"{'The beans are up. ' * 40}May I have a garden?"
+    run(home, "1h", doing(Ada=[note("operator", long_note)]))
+    homes.submit(home, "say", {"agents": ["Ada", "Bo"], "text": "Good morning, all."})
+    run(home, "3h", doing())
+    assert {"What would you keep", "Good morning, all."} <= {
+        words for prompt in prompts(home, "Ada") for words in words_in_record(prompt)
+    }
+    assert all("May I have a garden?" in part(p, "Still open")[0] for p in prompts(home, "Ada")[1:])
+    say(home, "Ada", "Yes.")
+    run(home, "1h", doing())
+    assert still_open(home, "Ada") == []
+
+
+def test_a_peers_turn_in_a_room_comes_with_the_turns_before_it(tmp_path):
+    home = small_home(tmp_path, agents=["Ada", "Bo", "Cy"], each=ROOMS + "memory.enabled = false")
+    for name, link in (("Ada", "Lamps."), ("Bo", "A moon."), ("Cy", "A ferry.")):
+        run(home, "5h", doing(**{name: [("post", {"text": link})]}))
+    [shown] = [p for p in prompts(home, "Ada") if "A ferry." in p]
+    assert words_in_record(shown) == ["Lamps.", "A moon.", "A ferry."]
+    assert words_in_record(prompts(home, "Ada")[-1]) == []
