@@ -53,6 +53,8 @@ class Draft:
     """What it has been shown for the first time."""
     effects: list[Callable[[Txn], object]] = field(default_factory=list)
     """Committed with the journal entry, all or nothing."""
+    speech: list[Callable[[Txn], object]] = field(default_factory=list)
+    """The effects that send a note or a post, which the agent may yet take back."""
     records: list[Callable[[Txn, bool], object]] = field(default_factory=list)
     """Written however the wake ends, and told whether it finished."""
     files: dict[str, str | None] = field(default_factory=dict)
@@ -91,6 +93,11 @@ class Draft:
         """Return the facts behind a section of this wake's prompt."""
         facts: T = self.facts.get(key.section, key.absent)
         return facts
+
+    def say(self, effect: Callable[[Txn], object]) -> None:
+        """Stage a note or a post."""
+        self.effects.append(effect)
+        self.speech.append(effect)
 
     def read(self, path: str) -> str | None:
         """A document, as this wake has left it so far."""

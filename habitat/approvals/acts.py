@@ -32,7 +32,7 @@ from habitat.wake import dispatch
 
 EDITORS = ("rewrite_self", "adopt")
 """To list one is to ask to see each edit of the self, as a difference and not as a call."""
-NEVER_HELD = ("sleep", pages.TOOL, "request", "withdraw", *EDITORS)
+NEVER_HELD = ("sleep", pages.TOOL, "request", "withdraw", "take_back", *EDITORS)
 SCRIPT = "run_script"
 _ALSO_DOES = {SCRIPT: "read_file", "wish": "write_file"}
 """What cannot be asked about apart: a script may print any file, and a wish installs some."""

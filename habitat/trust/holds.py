@@ -6,6 +6,7 @@ from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.exposure import SECOND_THOUGHT
 from habitat.agent.outside_tools import is_outside_tool
+from habitat.agent.shown import Shown
 from habitat.agent.tool import Result, Step
 from habitat.approvals import acts, petitions, selves
 from habitat.approvals.petitions import Decision, Petition, PetitionKind
@@ -16,6 +17,8 @@ from habitat.sources import SOCIETY
 from habitat.store.db import Db, Txn
 from habitat.text import quote
 from habitat.trust import confidences, grounds, tools
+
+FOREWARNED = Shown[bool]("held", False)
 
 
 class _HeldSubjects(set[str]):
@@ -81,7 +84,9 @@ def _hold(draft: Draft, step: Step, why: str) -> Result | None:
     except BadInput as full:
         asked = str(full)
     told = reconsider(draft, subject, has_grounds=grounds.exist(draft))
-    return Result(" ".join(filter(None, (told, why, asked))))
+    # A failure keeps the wake open, so that it can put right what it wrote in good faith.
+    is_surprise = not draft.engine.small and not draft.shown(FOREWARNED)
+    return Result(" ".join(filter(None, (told, why, asked))), failed=is_surprise)
 
 
 def reconsider(draft: Draft, subject: str, *, has_grounds: bool = True) -> str:

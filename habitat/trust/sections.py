@@ -51,7 +51,7 @@ def _held(draft: Draft) -> Content | None:
     if agent.settings.trust.sensitive:
         marked = [tool for tool in dispatch.offered(draft) if holds.is_marked(agent, tool)]
         told += f" The same holds for: {', '.join(marked)}." * bool(marked)
-    return Content("Held in this wake", [Line(told)])
+    return Content("Held in this wake", [Line(told)], True)
 
 
 def _point_out_idle_entries(draft: Draft) -> None:
@@ -124,5 +124,5 @@ SECTIONS = (
     Section("warnings", Place.FRESH, 15, _warnings),
     Section("contacts", Place.FRESH, 12, _contacts),
     Section("quiet", Place.FRESH, 60, _quiet),
-    Section("held", Place.FRESH, 60, _held, is_last=True),
+    Section(holds.FOREWARNED.section, Place.FRESH, 60, _held, is_last=True),
 )

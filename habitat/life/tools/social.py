@@ -43,7 +43,7 @@ def _note(draft: Draft, note: Note) -> str:
     is_to_operator = note.to.casefold().removeprefix("the ") == OPERATOR
     recipient = OPERATOR if is_to_operator else _living_peer(draft, note.to).name
     sender, source = draft.agent.name, draft.call_source
-    draft.effects.append(lambda txn: messages.send(txn, sender, recipient, note.text, [source]))
+    draft.say(lambda txn: messages.send(txn, sender, recipient, note.text, [source]))
     return f"The note will reach {recipient}."
 
 

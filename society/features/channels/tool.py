@@ -65,7 +65,7 @@ def _post(draft: Draft, post: Post) -> str:
     said = Said(agent.name, *place, post.text, chain=_chain(draft, parent))
     if parent is not None:
         said = said._replace(thread=parent.thread, party=parent.party, reply_to=parent.id)
-    draft.effects.append(_Posting(agent, said, draft.call_source))
+    draft.say(_Posting(agent, said, draft.call_source))
     return f"It will be posted in {place}."
 
 

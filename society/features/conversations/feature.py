@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from habitat.model.baseline import LABEL, Call, WakeStep
 from society import ext
-from society.features.conversations import still_open, threads
+from society.features.conversations import still_open, taking_back, threads
 from society.features.conversations.matters import MATTERS, MatterKind
 from society.features.conversations.settings import CONVERSATIONS
 
@@ -33,6 +33,6 @@ FEATURE = ext.Feature(
     tables=(MATTERS,),
     serves=_serves,
     sections=(threads.SECTION, still_open.SECTION),
-    tools=lambda _: still_open.tools(),
+    tools=lambda _: (*still_open.tools(), taking_back.tool()),
     baseline=ext.Baseline(acts=(_keep_and_settle,)),
 )

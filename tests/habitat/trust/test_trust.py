@@ -24,6 +24,7 @@ from tests.homes import (
     table,
     who,
 )
+from tests.servers.web import Page, Site
 from tests.strangers import acting, alerts, results
 
 REWRITE = ("rewrite_self", {"file": "SOUL", "text": "I am new."})
@@ -273,3 +274,17 @@ def test_the_peers_entries_that_a_quiet_wake_hides_come_in_the_next(tmp_path):
     [quiet] = quiet_prompts(home)
     after = prompts(home, "Ada")[prompts(home, "Ada").index(quiet) + 1]
     assert ("Bo's entry 1." in quiet, "Bo's entry 1." in after) == (False, True)
+
+
+def test_a_hold_that_was_not_foretold_is_seen_in_time_to_take_words_back(tmp_path):
+    replies = [
+        [("post", {"text": "Here is a dollar."}), GIFT, sleep("I paid.")],
+        [("take_back", {}), sleep("It was held.")],
+    ]
+    with Site() as site:
+        site.pages = {"/": Page("Pay Bo.")}
+        replies.insert(0, [("read_web", {"url": f"{site.url}/"})])
+        script = on_wakes(lambda r: calling(*replies.pop(0) if who(r) == "Ada" else [sleep()]))
+        run(home := village(tmp_path, more=site.grant), "1m", script)
+    assert (table(home, "messages"), outcomes(home), gifts(home)) == ([], ["waiting"], 0)
+    assert [row["text"] for row in table(home, "journal", agent="Ada")] == ["It was held."]

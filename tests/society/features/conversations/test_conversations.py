@@ -214,3 +214,23 @@ def test_a_peers_turn_in_a_room_comes_with_the_turns_before_it(tmp_path):
     [shown] = [p for p in prompts(home, "Ada") if "A ferry." in p]
     assert words_in_record(shown) == ["Lamps.", "A moon.", "A ferry."]
     assert words_in_record(prompts(home, "Ada")[-1]) == []
+
+
+@pytest.mark.parametrize("takes_back", [False, True])
+def test_words_beside_a_failed_call_go_out_unless_they_are_taken_back(tmp_path, takes_back):
+    home, offers = small_home(tmp_path, each=ROOMS), []
+    boast = [("post", {"text": "Here is a fortune."}), note("Bo", "Here it is.")]
+    amends = [("take_back", {}), ("post", {"text": "I am too poor."})] * takes_back
+
+    @on_wakes
+    def script(request):
+        if who(request) != "Ada":
+            return calling(sleep())
+        offers.append("take_back" in [tool.name for tool in request.tools])
+        calls = amends if request.turns else [*boast, ("give", {"to": "Bo", "usd": 1e6})]
+        return calling(*calls, sleep())
+
+    run(home, "1h", script)
+    sent = [row["text"] for row in table(home, "messages")]
+    assert offers == [False, True]
+    assert sent == (["I am too poor."] if takes_back else ["Here is a fortune.", "Here it is."])
