@@ -256,7 +256,7 @@ def test_a_wake_is_told_beforehand_if_its_acts_will_be_held(tmp_path):
     assert later
     assert "# Held" not in before
     assert all(
-        "Do not say that it is done. The same holds for: post." in p for p in (visited, *later)
+        "do not say that it is done. The same holds for: post." in p for p in (visited, *later)
     )
 
 
