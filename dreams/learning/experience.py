@@ -81,9 +81,13 @@ class _Episodes(Shape):
 
 
 def _when_a_batch_waits(agent: Agent) -> Instant | None:
-    store, name = agent.store, agent.name
-    waiting = journal.length(store, name) - APPRAISED_THROUGH.get(store, name)
-    return NOW if waiting >= agent.settings[LEARNING].batch else None
+    """Return when a batch is full, or its oldest wake has waited long enough."""
+    store, name, settings = agent.store, agent.name, agent.settings[LEARNING]
+    through = APPRAISED_THROUGH.get(store, name)
+    if journal.length(store, name) - through >= settings.batch:
+        return NOW
+    oldest = journal.find(store, name, through + 1)
+    return None if oldest is None else oldest.time + settings.wait
 
 
 async def _appraise(run: JobRun) -> str:

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from actors.time import DAY
 from habitat.settings.models import Word
-from habitat.settings.table import Setting, Span, Table
+from habitat.settings.table import Delay, Setting, Span, Table
 
 
 class LearningConfig(Table):
@@ -28,6 +28,8 @@ class LearningConfig(Table):
     """The model of these processes. By default the agent's."""
     batch: Annotated[int, Field(ge=2, le=100)] = 16
     """Wakes to each call of the critic. The other processes pace themselves by it too."""
+    wait: Delay = 3 * DAY
+    """How long a wake waits for the critic's batch to fill."""
     recurrence: Annotated[int, Field(ge=2, le=100)] = 3
     """In how many episodes a lesson must come up before it is proposed."""
     policy_characters: Annotated[int, Field(ge=100, le=6_000)] = 1_200

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any, cast
 
-from habitat.memory import answer, keeper, night, words
+from habitat.memory import answer, deeds, keeper, night, words
 from habitat.memory.graph import Evidence, Memory
 from habitat.memory.operations import LONGEST_BELIEF
 from habitat.model.baseline import LABEL, Baseline, topic_of
@@ -22,6 +22,8 @@ def _operations(batch: keeper.Batch, random: Random) -> Iterator[Mapping[str, An
     held = {_gist(belief): label for label, belief in batch.beliefs.items()}
     previous = None
     for label, entry in batch.entries.items():
+        if deeds.is_sending(entry):
+            continue
         gist = _gist(entry)
         acted = entry.evidence == Evidence.OBSERVED
         cited = {"entries": [label], "evidence": "observed" if acted else "thought"}

@@ -22,6 +22,7 @@ from habitat.store.db import Db, Txn
 _GROUNDS_KEPT = 8
 _ENTITY_WEIGHT = 0.5
 _CONFLICTS_KEPT = 20
+_HEARSAY = Evidence.TOLD, Evidence.REPORTED
 
 
 class BeliefClaim(NamedTuple):
@@ -174,8 +175,10 @@ def conclude(
     kinds = {premise.evidence for premise in premises}
     if kind == MemoryKind.PRINCIPLE and origin == agent:
         kinds = {None}  # Nobody said it, and nobody saw it.
+    if Evidence.TOLD in kinds:
+        kinds.add(Evidence.REPORTED)  # The teller said a premise, and not the conclusion.
     weakest = next(
-        (e for e in (None, Evidence.TOLD, Evidence.READ) if e in kinds), Evidence.OBSERVED
+        (e for e in (None, Evidence.REPORTED, Evidence.READ) if e in kinds), Evidence.OBSERVED
     )
     cited = Provenance(origin, (*(premise.name for premise in premises), *cause.sources))
     belief = graph.add(txn, agent, kind, text, digest, cited, happened=txn.time, evidence=weakest)
@@ -281,7 +284,9 @@ def _may_replace(new: Memory, old: Memory, fate: BeliefStatus) -> bool:
     # Whoever was the authority for a belief may say that things have changed.
     if old.origin == OPERATOR:
         return new.origin == OPERATOR
-    return fate is BeliefStatus.SUPERSEDED and new.evidence == Evidence.OBSERVED
+    # Anyone at home may bring the sequel to an event, as that does not deny it.
+    may_know = new.evidence == Evidence.OBSERVED or old.kind == MemoryKind.EPISODIC
+    return fate is BeliefStatus.SUPERSEDED and may_know
 
 
 def _rank(belief: Memory) -> int:
@@ -289,7 +294,7 @@ def _rank(belief: Memory) -> int:
         return 3 if belief.status == BeliefStatus.VERIFIED else 2
     if belief.status == BeliefStatus.VERIFIED:
         return 2
-    return 0 if is_outside(belief.origin) and belief.evidence == Evidence.TOLD else 1
+    return 0 if is_outside(belief.origin) and belief.evidence in _HEARSAY else 1
 
 
 def _fate(belief: Memory) -> BeliefStatus:
@@ -306,18 +311,34 @@ def _basis(claim: BeliefClaim) -> tuple[Memory, Evidence | None]:
 
     What the agent did or thought is its own, though it cites the note that led to it. Otherwise a
     belief is trusted no more than the least trusted of its entries, and hearsay stays hearsay.
+    It is told only if one of the entries is someone else's, and says something of the kind.
     """
-    author = max(
-        claim.grounds, key=lambda entry: (is_outside(entry.origin), entry.origin != entry.agent)
-    )
-    first_hand = None, Evidence.OBSERVED
-    own = [e for e in claim.grounds if e.origin == e.agent and e.evidence in first_hand]
-    if own and claim.evidence in first_hand and not is_outside(author.origin):
-        return own[0], claim.evidence
-    kinds = {entry.evidence for entry in claim.grounds}
-    if Evidence.OBSERVED not in kinds and kinds != {None}:
-        return author, Evidence.READ if Evidence.READ in kinds else Evidence.TOLD
-    return author, claim.evidence
+
+    def share_said(entry: Memory) -> float:
+        return words.overlap(claim.text, f"{entry.origin} {entry.text}")
+
+    own = [entry for entry in claim.grounds if entry.origin == entry.agent]
+    others = [entry for entry in claim.grounds if entry.origin != entry.agent]
+    author = max(others or own, key=lambda e: (is_outside(e.origin), share_said(e)))
+    kinds, first_hand = {entry.evidence for entry in claim.grounds}, (None, Evidence.OBSERVED)
+    if own and claim.evidence in first_hand:
+        if is_outside(author.origin):
+            if Evidence.OBSERVED in kinds:
+                return author, claim.evidence
+            if Evidence.READ in kinds:
+                return author, Evidence.READ
+            is_theirs = share_said(author) > max(map(share_said, own))
+            return author, Evidence.TOLD if is_theirs else Evidence.REPORTED
+        if claim.evidence is None or any(entry.evidence in first_hand for entry in own):
+            return own[0], claim.evidence
+        return own[0], Evidence.REPORTED
+    if Evidence.READ in kinds and Evidence.OBSERVED not in kinds:
+        return author, Evidence.READ
+    if claim.evidence == Evidence.READ and (Evidence.OBSERVED in kinds or not others):
+        return author, Evidence.READ
+    if others and (share_said(author) or not own):
+        return author, Evidence.TOLD
+    return (author if is_outside(author.origin) else own[0]), Evidence.REPORTED
 
 
 def _was_witnessed(claim: BeliefClaim) -> bool:

@@ -1,18 +1,22 @@
-"""The record of what a wake did with its files and its money, so that a belief can cite it.
+"""The record of what a wake did with its words, files and money, so that a belief can cite it.
 
 A journal entry cites only the acts that reach outside. These others are found by its wake.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from habitat.memory.graph import Memory
+from habitat.memory import graph
+from habitat.memory.graph import Memory, MemoryKind, Provenance, Shelved
 from habitat.model.replies import InvalidReply, parse_object
 from habitat.records import actions
 from habitat.records.journal import Entry
-from habitat.store.db import Db
+from habitat.store.db import Db, Txn
 from habitat.text import abridge
 
-_READ, _WRITE, _GIVE = _TOOLS = "read_file", "write_file", "give"
+_READ, _GIVE = "read_file", "give"
+_WRITING = "write_file", "write_library", "publish"
+_TOOLS = _READ, *_WRITING, _GIVE
+_SENDING = "note", "post"
 _MOST = 3
 _TOKENS = 80
 
@@ -20,22 +24,66 @@ _TOKENS = 80
 def of(db: Db, entry: Entry, *, with_reading: bool) -> Iterator[tuple[str, str]]:
     """Yield the source and text of the wake's last few deeds, one for each tool and file."""
     last: dict[object, tuple[str, str]] = {}
-    for act in actions.of_entry(db, entry, _TOOLS if with_reading else (_WRITE, _GIVE)):
+    for act in actions.of_entry(db, entry, _TOOLS if with_reading else (*_WRITING, _GIVE)):
         if act.outcome != actions.OK:
             continue
         try:
             arguments = parse_object(act.arguments)
         except InvalidReply:
             continue
-        named = act.arguments if act.tool == _GIVE else arguments.get("path", "a file")
+        title = arguments.get("path") or arguments.get("title") or "a file"
+        named = act.arguments if act.tool == _GIVE else title
         subject = abridge(str(named), _TOKENS // 2)
         result = abridge(" ".join(act.result.split()), _TOKENS)
         # What it wrote is left out, since its own words are no evidence for themselves.
-        if act.tool == _WRITE and (text := arguments.get("text")):
+        if act.tool in _WRITING and (text := arguments.get("text")):
             result += f" ({len(str(text)):,} characters)"
         last[act.tool, subject] = act.name, f"{act.tool} {subject} → {result}"
     yield from list(last.values())[-_MOST:]
 
 
+def sendings(db: Db, entry: Entry) -> list[tuple[str, str]]:
+    """Return the source and text of the record of the wake's last few notes and posts.
+
+    The words are an entry of their own. This says only where they went.
+    """
+    sent = {
+        f"{act.tool} {graph.LED_TO} {abridge(' '.join(act.result.split()), _TOKENS)}": act.name
+        for act in actions.of_entry(db, entry, _SENDING)
+        if not act.failed
+    }
+    return [(source, text) for text, source in sent.items()][-_MOST:]
+
+
+def tells_of_sending(text: str) -> bool:
+    tool, _, rest = text.partition(" ")
+    return tool in _SENDING and rest.startswith(graph.LED_TO)
+
+
+def is_sending(memory: Memory) -> bool:
+    return memory.is_an_act and tells_of_sending(memory.text)
+
+
 def is_deed(memory: Memory) -> bool:
-    return memory.is_an_act and memory.text.partition(" ")[0] in _TOOLS
+    return is_sending(memory) or (memory.is_an_act and memory.text.partition(" ")[0] in _TOOLS)
+
+
+def bearing_on(kind: str | None, cited: Sequence[Memory]) -> list[Memory]:
+    """Return the entries that can be grounds for a belief of this kind.
+
+    That words were sent is an event. It proves no fact, nor what a stranger said in return.
+    """
+    is_own_event = kind == MemoryKind.EPISODIC and not any(
+        graph.is_outside(entry.origin) for entry in cited
+    )
+    return [entry for entry in cited if is_own_event or not is_sending(entry)]
+
+
+def put_away(txn: Txn, shown: Iterable[Memory], call: str) -> None:
+    """Take the records of sending out of recall, now that the keeper has had its use of them."""
+    for record in filter(is_sending, shown):
+        if not (record := graph.get(txn, record.id)).shelved:
+            cause = Provenance(record.agent, (call,))
+            graph.restate(
+                txn, record._replace(shelved=Shelved.PRUNED), "it was only a receipt", cause
+            )

@@ -36,6 +36,9 @@ class Evidence(StrEnum):
     OBSERVED = "observed"
     READ = "read"
     TOLD = "told"
+    """The memory's origin said it."""
+    REPORTED = "reported"
+    """The agent's own word, which may only pass on a claim. It counts for no more than hearsay."""
 
 
 class Shelved(StrEnum):

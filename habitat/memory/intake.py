@@ -1,10 +1,9 @@
 """Raw text enters memory here, cut into passages, and can be recalled at once."""
 
-import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from actors.time import Instant
-from habitat.memory import deeds, earlier, graph, words
+from habitat.memory import deeds, earlier, graph, passages, words
 from habitat.memory.duplicates import DuplicateFilter
 from habitat.memory.graph import Evidence, Memory, MemoryKind, Provenance, Shelved
 from habitat.records import distrust, journal, messages
@@ -13,10 +12,7 @@ from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 from habitat.text import abridge
 
-PASSAGE = 320
-"""Characters. About one thought, so that a prompt has room for several."""
-_MOST_PASSAGES = 200
-_READ_CHARACTERS = 4 * PASSAGE
+_READ_CHARACTERS = 4 * passages.PASSAGE
 _OUTCOME_TOKENS = 110
 _REPEATS_KEPT = 3
 """Of one observation: enough to corroborate it."""
@@ -30,7 +26,9 @@ def is_behind(db: Db, agent: str) -> bool:
     return journal.length(db, agent) > TAKEN_THROUGH.get(db, agent)
 
 
-def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
+def catch_up(
+    txn: Txn, agent: str, briefing: Sequence[str] = (), with_sendings: bool = False
+) -> None:
     """Take in new journal entries, with the notes and the results of acts that each cites."""
     for entry in journal.after(txn, agent, TAKEN_THROUGH.get(txn, agent), _ENTRIES_AT_ONCE):
         acted = False
@@ -42,8 +40,10 @@ def catch_up(txn: Txn, agent: str, briefing: Sequence[str] = ()) -> None:
                 acted |= _result(txn, agent, int(row), source)
         evidence = Evidence.OBSERVED if acted else None
         if heard := distrust.heard_in(txn, entry, distrust.DistrustKind.HEARD):
-            evidence = Evidence.TOLD  # It may only be passing on a claim.
+            evidence = Evidence.REPORTED
         for source, text in deeds.of(txn, entry, with_reading=not heard):
+            _observed(txn, agent, text, source, entry.time)
+        for source, text in deeds.sendings(txn, entry) if with_sendings else ():
             _observed(txn, agent, text, source, entry.time)
         _entry(txn, entry, DuplicateFilter(txn, agent, briefing), evidence)
         _sent(txn, entry)
@@ -56,7 +56,7 @@ def _entry(txn: Txn, entry: Entry, duplicates: DuplicateFilter, evidence: Eviden
         evidence = Evidence.TOLD
     cause = Provenance(quoted or entry.agent, (entry.id,))
     # Sentences that were apart are never joined, or they would say what the agent did not.
-    for run in runs[:_MOST_PASSAGES]:
+    for run in passages.excerpts(entry.text, runs[: passages.MOST]):
         _keep(txn, entry.agent, run, cause, evidence, entry.time, "")
 
 
@@ -64,7 +64,7 @@ def _note(txn: Txn, agent: str, table: str, row: int, source: str) -> None:
     time, origin, text = txn.row(f"SELECT time, origin, text FROM {table} WHERE id = ?", row)
     if origin != agent:
         told = Provenance(origin, (source,))
-        _keep(txn, agent, words.sentences(text), told, Evidence.TOLD, time, speaker=origin)
+        _keep(txn, agent, text, told, Evidence.TOLD, time, speaker=origin)
 
 
 def _sent(txn: Txn, entry: Entry) -> None:
@@ -73,11 +73,10 @@ def _sent(txn: Txn, entry: Entry) -> None:
     since = min(before.time + 1, entry.time) if before else 0
     for sent in messages.written_by(txn, entry.agent, since, entry.time):
         heard = distrust.heard_in(txn, entry, distrust.DistrustKind.HEARD)
-        evidence = Evidence.TOLD if heard else None  # It may only be passing on a claim.
+        evidence = Evidence.REPORTED if heard else None
         cause = Provenance(entry.agent, (sent.source,))
-        first, *rest = words.sentences(sent.text) or [""]
-        if first:
-            addressed = [f"To {sent.recipient}: {first}", *rest]
+        if sent.text.strip():
+            addressed = f"To {sent.recipient}: {sent.text.strip()}"
             _keep(txn, entry.agent, addressed, cause, evidence, sent.time, "")
 
 
@@ -93,7 +92,7 @@ def _result(txn: Txn, agent: str, action: int, source: str) -> bool:
     if graph.is_outside(origin):
         start = result[:_READ_CHARACTERS] + "…" * (len(result) > _READ_CHARACTERS)
         read = Provenance(origin, (source,))
-        _keep(txn, agent, words.sentences(start), read, Evidence.READ, time, "")
+        _keep(txn, agent, start, read, Evidence.READ, time, "")
         return False
     outcome = abridge(" ".join(result.split()), _OUTCOME_TOKENS)
     text = f"{tool} {abridge(arguments, _OUTCOME_TOKENS // 2)} {graph.LED_TO} {outcome}"
@@ -102,7 +101,7 @@ def _result(txn: Txn, agent: str, action: int, source: str) -> bool:
 
 
 def _observed(txn: Txn, agent: str, text: str, source: str, time: Instant) -> None:
-    for repeat in range(_REPEATS_KEPT):
+    for repeat in [source] if deeds.tells_of_sending(text) else range(_REPEATS_KEPT):
         if graph.find(txn, agent, digest := graph.digest_of("observed", text, repeat)) is None:
             cause, seen = Provenance(agent, (source,)), Evidence.OBSERVED
             graph.add(
@@ -114,14 +113,14 @@ def _observed(txn: Txn, agent: str, text: str, source: str, time: Instant) -> No
 def _keep(
     txn: Txn,
     agent: str,
-    sentences: Iterable[str],
+    whole: str,
     cause: Provenance,
     evidence: Evidence | None,
     time: Instant,
     speaker: str,
 ) -> None:
     follows = None
-    for text in _passages(sentences)[:_MOST_PASSAGES]:
+    for text in passages.cut(whole):
         digest = graph.digest_of("entry", cause.origin, text)
         if (known := graph.find(txn, agent, digest)) is not None:
             if not _is_news_again(txn, graph.get(txn, known), evidence):
@@ -147,15 +146,3 @@ def _is_news_again(db: Db, known: Memory, evidence: Evidence | None) -> bool:
     if evidence is Evidence.OBSERVED:
         return known.is_earlier or known.shelved == Shelved.OVERTURNED
     return known.is_earlier and not any(u.is_correction for u in earlier.updates(db, known))
-
-
-def _passages(sentences: Iterable[str]) -> list[str]:
-    passages: list[str] = []
-    for sentence in sentences:
-        if len(sentence) > 2 * PASSAGE:
-            passages += textwrap.wrap(sentence[: _MOST_PASSAGES * PASSAGE], PASSAGE)
-        elif passages and len(passages[-1]) + len(sentence) < PASSAGE:
-            passages[-1] += f" {sentence}"
-        else:
-            passages.append(sentence)
-    return passages

@@ -16,7 +16,14 @@ _AFTER_DAWN = MINUTE
 
 def take_in(agent: Agent) -> None:
     if intake.is_behind(agent.store, agent.name):
-        agent.store.transact(intake.catch_up, agent.name, _briefing(agent))
+        agent.store.transact(_catch_up, agent)
+
+
+def _catch_up(txn: Txn, agent: Agent) -> None:
+    settings = agent.settings[MEMORY]
+    # Only the full keeper has a use for the record that something was sent.
+    with_sendings = settings.keeper and not agent.engine(settings.model).small
+    intake.catch_up(txn, agent.name, _briefing(agent), with_sendings)
 
 
 def _briefing(agent: Agent) -> list[str]:
@@ -31,7 +38,7 @@ def has_memory(agent: Agent) -> bool:
 
 
 def _index(txn: Txn, run: JobRun) -> str:
-    intake.catch_up(txn, run.agent.name, _briefing(run.agent))
+    _catch_up(txn, run.agent)
     return NO_PULSE
 
 

@@ -1,10 +1,10 @@
 """The night's work on the graph: prune and promote, then one call to weigh, merge and induce.
 
 It looks at the newest beliefs, their neighbours, and the next few in a slow sweep over all the
-rest. So a night costs the same whatever the graph's size.
+rest. So a night costs the same whatever the graph's size. It asks only about what has changed.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -34,7 +34,9 @@ SWEPT = 30
 _MOST_CLUSTERS = 4
 _MOST_LINKS = 12
 _MOST_PAIRS = 6
+_PRINCIPLES_SHOWN = 6
 _GROUNDED = 0.5
+_SUPPORTED = "tail = ? AND kind = ? ORDER BY weight DESC, head DESC LIMIT 4"
 
 
 class NightProgress(NamedTuple):
@@ -51,6 +53,8 @@ class NightQuestions(NamedTuple):
     links: Sequence[tuple[Memory, Link, Memory]]
     pairs: Sequence[tuple[Memory, Memory]]
     small: bool
+    principles: Sequence[Memory] = ()
+    """Those held already, so that no cluster gives one again in other words."""
 
 
 class _Principle(StrippedShape):
@@ -116,22 +120,24 @@ class MemoryNight(Process[NightQuestions, Verdicts]):
             return None
         window = self._window(db)
         held, small = window.beliefs, engine.small
-        clusters = islice(upkeep.clusters(db, held, window.links), 1 if small else _MOST_CLUSTERS)
         fresh = {belief.id for belief in window.fresh}
-        # The keeper weighed today's links only just now. An older one may look different by now.
+        grown = (c for c in upkeep.clusters(db, held, window.links) if fresh & {m.id for m in c})
+        clusters = list(islice(grown, 1 if small else _MOST_CLUSTERS))
         links = [
             (held[link.tail], link, held[link.head])
             for link in window.links
             if link.kind not in (Relation.GROUNDING, Relation.CONTRADICTS)
             and {link.tail, link.head} <= held.keys()
-            and not {link.tail, link.head} <= fresh
             and held[link.head].name not in held[link.tail].sources
             and held[link.tail].name not in held[link.head].sources
+            and _has_new_evidence(db, link)
         ][-_MOST_LINKS:]
         pairs = islice(upkeep.look_alikes(db, window.fresh), _MOST_PAIRS)
-        asked = NightQuestions(
-            list(clusters), [] if small else links, [] if small else list(pairs), small
-        )
+        if small:
+            asked = NightQuestions(clusters, [], [], small)
+        else:
+            known = self._principles(db, held) if clusters else []
+            asked = NightQuestions(clusters, links, list(pairs), small, known)
         return _fitted(asked, engine.prompt_tokens * 3 // 4)
 
     def request(self, db: Db, asked: NightQuestions, engine: Engine) -> Request:
@@ -155,9 +161,10 @@ class MemoryNight(Process[NightQuestions, Verdicts]):
         cause = Provenance(self.agent, (f"call:{call}",))
         weights = {verdict.link: verdict.weight for verdict in verdicts.weights}
         for number, (tail, link, head) in enumerate(asked.links, 1):
-            if weights.get(number, link.weight) != link.weight and _in_recall(txn, tail, head):
-                graph.link(txn, self.agent, tail.id, head.id, link.kind, weights[number], cause)
-                if weights[number] < upkeep.FAINTEST_LINK:
+            if _in_recall(txn, tail, head):  # A weight that stands is stored too, as weighed.
+                weight = weights.get(number, link.weight)
+                graph.link(txn, self.agent, tail.id, head.id, link.kind, weight, cause)
+                if weight < upkeep.FAINTEST_LINK:
                     upkeep.prune(txn, [], graph.around(txn, tail.id))
         principles = {principle.cluster: principle.text for principle in verdicts.principles}
         for number, cluster in enumerate(asked.clusters, 1):
@@ -177,6 +184,13 @@ class MemoryNight(Process[NightQuestions, Verdicts]):
         if any(words.overlap(text, belief.text) == 1 for belief in cluster):
             return False  # It only repeats one of them.
         return not small or words.overlap(text, " ".join(b.text for b in cluster)) >= _GROUNDED
+
+    def _principles(self, db: Db, held: Mapping[int, Memory]) -> list[Memory]:
+        """Return the newest principles that rest on a belief in the window."""
+        drawn = (link for m in held for link in graph.links(db, _SUPPORTED, m, Relation.SUPPORTS))
+        heads = graph.several(db, {link.head for link in drawn}).values()
+        live = sorted(m for m in heads if m.kind == MemoryKind.PRINCIPLE and not m.shelved)
+        return live[-_PRINCIPLES_SHOWN:]
 
     def _distilled(self, db: Db, after: int, limit: int, order: str = "ASC") -> list[Memory]:
         distilled = f"m.agent = ? AND m.kind != 'entry' AND m.id > ? ORDER BY m.id {order} LIMIT ?"
@@ -204,6 +218,16 @@ def _neighbours(
     return sorted(filter(_is_held, near.values()))[-NEIGHBOURS:]
 
 
+def _has_new_evidence(db: Db, link: Link) -> bool:
+    """Return whether an entry has borne out either end since the link was last weighed."""
+    since = "head = ? AND kind = ? AND +id > ?"
+    return any(
+        graph.get(db, ground.tail).kind == MemoryKind.ENTRY
+        for end in (link.tail, link.head)
+        for ground in graph.links(db, since, end, Relation.GROUNDING, link.id)
+    )
+
+
 def _is_held(memory: Memory) -> bool:
     return memory.kind not in (MemoryKind.ENTRY, MemoryKind.ENTITY) and not memory.shelved
 
@@ -229,6 +253,8 @@ def _lines(asked: NightQuestions) -> tuple[str, ...]:
     lines = []
     for number, cluster in enumerate(asked.clusters, 1):
         lines += [f"Cluster {number}:", *(f"- {short(belief)}" for belief in cluster)]
+    if asked.clusters and asked.principles:
+        lines += ["Principles held:", *(f"- {quote(clip(p.text, 100))}" for p in asked.principles)]
     for number, (tail, link, head) in enumerate(asked.links, 1):
         lines.append(
             f"Link {number}, {link.kind}, now {link.weight}: {short(tail)} → {short(head)}"

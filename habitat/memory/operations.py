@@ -9,7 +9,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from habitat.memory import beliefs, graph
+from habitat.memory import beliefs, deeds, graph
 from habitat.memory.beliefs import BeliefClaim
 from habitat.memory.graph import BeliefStatus, Evidence, Memory, MemoryKind, Provenance, Relation
 from habitat.model.replies import StrippedShape
@@ -117,7 +117,10 @@ def apply(
     unchanged = {label for label, memory in shown.items() if graph.get(txn, memory.id) == memory}
     for operation in operations:
         cited = [graph.get(txn, shown[each].id) for each in operation.entries if each in unchanged]
-        cited = [entry for entry in cited if not entry.shelved]
+        kind: str | None = operation.kind if operation.makes_a_belief else None
+        if operation.op == "merge" and operation.belief in ids:
+            kind = graph.get(txn, ids[operation.belief]).kind
+        cited = deeds.bearing_on(kind, [entry for entry in cited if not entry.shelved])
         if operation.op == "link":
             if operation.tail in ids and operation.head in ids:
                 tail = graph.get(txn, ids[operation.tail])
@@ -131,6 +134,7 @@ def apply(
                 ids[operation.id] = _add(txn, operation, claim, old, call).id
             elif old.kind != MemoryKind.ENTRY:  # One observation does not bear out a whole passage.
                 beliefs.corroborate(txn, old, claim, call)
+    deeds.put_away(txn, shown.values(), call)
 
 
 def _add(

@@ -9,6 +9,7 @@ from habitat.memory.graph import BeliefStatus, Evidence, Memory, MemoryKind
 from habitat.text import clip, quote
 
 LINE_TOKENS = 220
+_OWN = None, Evidence.OBSERVED, Evidence.REPORTED
 
 
 @lru_cache(maxsize=4_096)
@@ -36,7 +37,7 @@ def label(memory: Memory, who: str = "you") -> str:
     if memory.origin != memory.agent:
         speaker = memory.speaker if memory.speaker != memory.origin else ""
         names = (quote(clip(name, 20)) for name in (speaker, memory.origin) if name)
-        is_own = is_belief and not memory.file and memory.evidence in (None, Evidence.OBSERVED)
+        is_own = is_belief and not memory.file and memory.evidence in _OWN
         parts.append(f"{'after reading' if is_own else 'from'} {' via '.join(names)}")
     elif not is_belief:
         parts.append(f"{who} did" if memory.is_an_act else f"{who} wrote")
@@ -46,4 +47,8 @@ def label(memory: Memory, who: str = "you") -> str:
 def _evidence(belief: Memory) -> str:
     if (belief.status, belief.evidence) == (BeliefStatus.HYPOTHESIS, Evidence.OBSERVED):
         return "own account"  # No record of an act bears it out.
+    # An earlier release stored what is now `reported` as told, with no teller.
+    has_no_teller = belief.evidence == Evidence.TOLD and belief.origin == belief.agent
+    if belief.evidence == Evidence.REPORTED or (has_no_teller and not belief.file):
+        return "own account"
     return belief.evidence or "own thought"

@@ -14,7 +14,7 @@ import httpx2
 
 from actors.real_clock import RealClock
 from habitat.model.price import Usage
-from habitat.model.protocol import Concession, Fault, ModelError, Reply, Request, Stop, Turn
+from habitat.model.protocol import Concession, Fault, ModelError, Reply, Request, Schema, Stop, Turn
 from habitat.secrets import SHORTEST
 from habitat.settings.models import ModelConfig, is_loopback
 from habitat.text import storable
@@ -65,10 +65,9 @@ class Adapter(ABC, Generic[Sdk]):
     def connect(self, http: httpx2.AsyncClient) -> Sdk:
         """Import the SDK and make its client, with no retries. This runs in a thread."""
 
-    @property
-    def shows_schema(self) -> bool:
-        """Whether a schema is always put in the prompt too."""
-        return False
+    def shown_schema(self, request: Request) -> Schema | None:
+        """The schema as the server will enforce it, if the prompt is to show it too."""
+        return None
 
     def credentials(self, key: str) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"}
@@ -131,7 +130,7 @@ class Adapter(ABC, Generic[Sdk]):
         raise ModelError(Fault.UNKNOWN, f"The answer is garbled: {start!r}")
 
     def _written(self, request: Request) -> tuple[Request, Json]:
-        asked = conceded(request, shows_schema=self.shows_schema)
+        asked = conceded(request, shown=self.shown_schema(request))
         sent, extra = self.write(asked), self.config.extra_body
         return asked, self.extended(sent, extra) if extra else sent
 

@@ -8,7 +8,7 @@ import httpx2
 
 from actors.time import SECOND
 from habitat.model.price import Usage
-from habitat.model.protocol import Concession, Fault, ModelError, Reply, Request, Stop, Turn
+from habitat.model.protocol import Concession, Fault, ModelError, Reply, Request, Schema, Stop, Turn
 from habitat.settings.models import is_loopback
 from society.models import thinking
 from society.models.adapter import NO_KEY, Adapter, Failed, Json, count
@@ -39,10 +39,12 @@ class ChatCompletions(Adapter["AsyncOpenAI"]):
     """A server that has sent its reasoning may refuse a tool call that comes back with none."""
     _takes_tools: bool | None = None
 
-    @property
-    def shows_schema(self) -> bool:
+    def shown_schema(self, request: Request) -> Schema | None:
         """Open servers make a grammar of it, which the model does not see."""
-        return not self.config.emulates_tools
+        if request.schema is None or self.config.emulates_tools:
+            return None
+        is_strict = takes_schema(request) and not request.is_schema_loose
+        return COMPATIBLE.rewrite(request.schema) if is_strict else request.schema
 
     def connect(self, http: httpx2.AsyncClient) -> "AsyncOpenAI":
         sdk = openai_client(self.config.address, http)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from habitat.model.protocol import REPLY_LIMITS, Block, Concession, Request, schema_json
+from habitat.model.protocol import REPLY_LIMITS, Block, Concession, Request, Schema, schema_json
 from society.models.emulation import emulated
 from society.models.faults import stated_limit
 
@@ -93,8 +93,8 @@ def cures(status: int, words: str) -> Iterator[Concession]:
         yield Concession.OWN_THINKING
 
 
-def conceded(request: Request, *, shows_schema: bool) -> Request:
-    """With the concessions that are the same in every protocol."""
+def conceded(request: Request, *, shown: Schema | None) -> Request:
+    """With the concessions that are the same in every protocol. `shown` is for the prompt."""
     given = request.concessions
     if limit := min((REPLY_LIMITS[step] for step in given & REPLY_LIMITS.keys()), default=0):
         reply = min(request.max_output_tokens, limit)
@@ -105,10 +105,10 @@ def conceded(request: Request, *, shows_schema: bool) -> Request:
         request = replace(request, turns=tuple(turns))
     if request.tools and Concession.EMULATED_TOOLS in given:
         request = emulated(request)
-    elif request.schema is not None and (shows_schema or not takes_schema(request)):
+    elif request.schema is not None and (shown is not None or not takes_schema(request)):
         ask = "Answer with one JSON object, and nothing else. It follows this JSON Schema:"
-        shown = Block("schema", (ask, schema_json(request.schema)))
-        request = replace(request, stable=(*request.stable, shown))
+        block = Block("schema", (ask, schema_json(shown or request.schema)))
+        request = replace(request, stable=(*request.stable, block))
     if Concession.NO_SYSTEM in given:
         request = replace(request, stable=(), fresh=request.stable + request.fresh)
     return request

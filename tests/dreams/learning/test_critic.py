@@ -60,3 +60,27 @@ def test_the_mistake_that_led_to_a_rule_does_not_break_it(tmp_path):
     assert dated in pages[0].opening
     assert rows(home, "SELECT episode, mark FROM rule_marks") == [(3, "broken")]
     assert 'You broke your rule "Shut the gate.": "Lapse c."' in prompts(home, "Ada")[-1]
+
+
+def test_the_critic_does_not_wait_long_for_a_batch_to_fill(tmp_path):
+    home, pages = home_with(tmp_path, "experience", learning='wait = "3h"'), []
+    run(home, "9h", answering(experience=reading(pages)))
+    assert [list(page.facts.wakes) for page in pages] == [[1, 2], [3, 4]]
+
+
+def test_an_episode_that_the_keeper_has_kept_is_not_remembered_twice(tmp_path):
+    home, kept = home_with(tmp_path, "experience"), "Ada rang the bell → the goats came back."
+    config = home / "society.toml"
+    config.write_text(config.read_text().replace("keeper = false", 'wait = "0s"'))
+    wakes = iter([[writes("log.md", "Rang."), sleep("Rang the bell, and the goats came.")]])
+    batches = iter([[{"id": "N1", "entries": ["E2"], "text": kept, "kind": "episodic"}]])
+    other = {"act": "I wrote a log.", "outcome": "It is on file."}
+    script = answering(
+        wake=lambda _: next(wakes, [sleep()]),
+        memory=lambda _: {"adds": next(batches, [])},
+        experience=lambda request: {"episodes": [episode(request), episode(request, **other)]},
+    )
+    run(home, "7h", script)
+    held = rows(home, "SELECT text FROM memories WHERE kind = 'episodic'")
+    assert held == [(kept,), ("I wrote a log → It is on file.",)]
+    assert len(rows(home, "SELECT id FROM episodes")) == 2

@@ -1,9 +1,9 @@
 import pytest
 
-from habitat.memory import beliefs, graph, wording
+from habitat.memory import beliefs, graph, intake, wording
 from habitat.memory.graph import Provenance
 from habitat.model.replies import InvalidReply
-from habitat.records import documents
+from habitat.records import distrust, documents, journal
 from tests.habitat.memory.minds import SMALL, add, link
 
 LOCKED, OPEN = "The gate is locked.", "The gate opens freely."
@@ -34,6 +34,43 @@ def test_only_a_recorded_act_verifies_a_belief(mind, wake, claimed, expected):
     mind.keep(add(LOCKED, claimed))
     assert standing(mind.belief(LOCKED)) == expected
     assert mind.belief(LOCKED).sources == (mind.memories()[0].first_source, "call:7")
+
+
+@pytest.mark.parametrize(
+    ("cited", "label"),
+    [
+        (["E1", "E2", "E3", "E4"], 'told, from "Cyr"'),
+        (["E1", "E4"], "own account"),
+        (["E4"], "own account"),
+    ],
+)
+def test_a_told_belief_names_the_one_who_said_it(mind, cited, label):
+    mind.wake("Fed hens.", told=("Bo", "Plums are ripe."))
+    mind.wake("They say that the gate is locked.", told=("Cyr", LOCKED))
+    mind.keep(add(LOCKED, "told") | {"entries": cited})
+    assert wording.label(mind.belief(LOCKED)) == f"2026-03-27, hypothesis, {label}"
+
+
+def test_after_hearing_a_stranger_its_own_word_is_its_own_but_overturns_nothing(mind):
+    def hear(txn):
+        heard = distrust.expose(txn, "Ada", distrust.DistrustKind.HEARD, "discord:eve")
+        journal.append(txn, "Ada", LOCKED, "heartbeat", [f"{distrust.EXPOSURE}{heard}"])
+        intake.catch_up(txn, "Ada")
+
+    mind.wake(saw="the gate swung")
+    mind.keep(add(OPEN, "observed"))
+    mind.store.transact(hear)
+    mind.keep(add(LOCKED, "observed", op="supersede", belief=OPEN))
+    assert wording.label(mind.belief(LOCKED)) == "2026-03-27, hypothesis, own account"
+    assert conflicts(mind) == [(OPEN, LOCKED)]
+
+
+def test_a_peer_may_bring_the_sequel_to_a_verified_event(mind):
+    mind.wake(saw="the letter went")
+    mind.keep(add(asked := "Ada asked Bo for the key.", "observed", kind="episodic"))
+    mind.wake(told=("Bo", "I have posted you the key."))
+    mind.keep(add("Bo posted the key.", "told", op="supersede", belief=asked))
+    assert (mind.belief(asked).status, conflicts(mind)) == ("superseded", [])
 
 
 def test_an_observation_overturns_what_was_read(mind):

@@ -141,11 +141,13 @@ def test_sentences_that_were_apart_are_never_joined(mind):
         ("Bo", "observed", "hypothesis, own account"),
         ("Bo", "thought", "hypothesis, own thought"),
         ("Bo", "told", 'hypothesis, told, from "Bo"'),
-        ("discord:eve", "observed", 'hypothesis, told, from "discord:eve"'),
+        ("discord:eve", "observed", 'hypothesis, own account, after reading "discord:eve"'),
     ],
 )
 def test_what_the_agent_did_is_its_own_though_it_cites_a_peers_note(mind, sender, claimed, label):
-    mind.wake("I worked it out: 2081 and 2083.", told=(sender, "Which twin primes come next?"))
+    mind.wake(
+        "I solved the twin primes: 2081 and 2083.", told=(sender, "Which twin primes come next?")
+    )
     mind.keep(add(solved := "Ada solved the twin primes.", claimed) | {"entries": ["E1", "E2"]})
     assert wording.label(mind.belief(solved)) == f"2026-03-27, {label}"
 

@@ -11,6 +11,10 @@ def induce(asked):
     return {"principles": [{"cluster": 1, "text": LESSON}]}
 
 
+def merge(belief):
+    return {"op": "merge", "entries": ["E1"], "belief": belief, "evidence": "observed"}
+
+
 def live_through_frosts(mind):
     for mishap in MISHAPS:
         mind.wake(mishap)
@@ -69,6 +73,8 @@ def test_the_model_reweighs_links_and_merges_beliefs(mind):
         link("N1", "Ropes fray.", "causal"),
         link("N1", "Crows gather.", "causal"),
     )
+    mind.wake(saw="the rope came up frayed, under many crows")
+    mind.keep(merge("Ropes fray."), merge("Crows gather."))
 
     def judge(asked):
         weights = [
@@ -82,6 +88,40 @@ def test_the_model_reweighs_links_and_merges_beliefs(mind):
     [only] = mind.search("well").predict(5)
     assert ([m.text for m in only.chain], only.strength) == ([old, "Ropes fray."], 0.4)
     assert len(beliefs.grounds(mind.store, mind.belief(old).id)) == 2
+
+
+def test_a_link_is_weighed_again_only_after_new_evidence(mind):
+    def day(news, *more, **wake):
+        mind.wake(news, **wake)
+        mind.keep(add(news, id="N1", entities=["well"]), *more)
+        asked = mind.night()
+        return [(tail.text, head.text) for tail, _, head in asked.links] if asked else []
+
+    deep, fray = "The well is deep.", "Ropes fray."
+    assert day(deep) == []
+    assert day(fray, link(deep, "N1", "causal")) == []
+    assert day("Crows gather.") == []
+    assert day("Moss grows.", merge(fray), saw="a frayed rope") == [(deep, fray)]
+    assert day("Frogs sing.") == []
+
+
+def test_a_cluster_is_asked_about_again_only_if_it_has_grown(mind):
+    live_through_frosts(mind)
+    assert mind.night().clusters
+    mind.wake("Bo sells salt.")
+    mind.keep(add("Bo sells salt.", id="N1"), link("N1", MISHAPS[0], "contradicts", 0.2))
+    assert mind.night() is None
+
+
+def test_the_night_is_shown_the_principles_that_it_might_repeat(mind):
+    live_through_frosts(mind)
+    mind.night(induce)
+    for mishap in "Hail broke the glass.", "Hail bruised the plums.", "Hail woke the hens.":
+        mind.wake(mishap)
+        mind.keep(
+            add(mishap, id="N1", entities=["hail"]), link("N1", MISHAPS[0], "contradicts", 0.2)
+        )
+    assert [principle.text for principle in mind.night().principles] == [LESSON]
 
 
 def test_pruning_leaves_the_entry_in_recall(mind):
@@ -105,7 +145,7 @@ def test_a_nights_work_does_not_grow_with_the_graph(mind):
         mind.store.transact(chain, range(first + 1, last + 1))
         steps = []
         mind.store.connection.set_progress_handler(lambda: steps.append(1), 100)
-        assert mind.night() is not None
+        mind.night()
         mind.store.connection.set_progress_handler(None, 0)
         return len(steps)
 

@@ -228,7 +228,7 @@ async def test_an_open_server_is_given_the_schema_in_the_prompt_too(serve):
     async with engine_of(server) as engine:
         await engine.model.reply(DREAM)
     assert server.prompts[0].schema
-    assert json.loads(server.prompts[0].system.splitlines()[-1]) == DREAM_SCHEMA
+    assert json.loads(server.prompts[0].system.splitlines()[-1]) == server.prompts[0].schema
 
 
 @pytest.mark.parametrize("kind", SERVERS)

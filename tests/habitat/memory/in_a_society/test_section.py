@@ -1,5 +1,7 @@
 """What the memory section adds to a prompt, and what the keeper can cite."""
 
+import pytest
+
 from tests.habitat.memory.in_a_society.lives import home_of, keeping, remembered
 from tests.habitat.memory.minds import add
 from tests.homes import calling, run, sleep, society, table
@@ -88,6 +90,18 @@ def test_an_earlier_note_is_shown_with_its_update_and_a_mistake_only_if_wanted(t
     assert (dusk in answers[0], "noon" in answers[0]) == (True, False)
     assert f'you wrote, earlier) "{first}" Corrected since: ' in answers[1]
     assert answers[1].count(dusk) == 1
+
+
+@pytest.mark.parametrize(("kind", "status"), [("episodic", "verified"), ("semantic", "hypothesis")])
+def test_a_note_verifies_that_it_was_sent_and_not_what_it_says(tmp_path, kind, status):
+    home, asked = home_of(tmp_path, AT_ONCE), []
+    note = "note", {"to": "operator", "text": "The moon is cheese."}
+    belief = add("Ada said that the moon is cheese.", "observed", kind=kind)
+    batch = [belief | {"entries": ["E1", "E3"]}]
+    run(home, "1h", scripted([[note, sleep("Wrote home.")]], [batch], asked))
+    assert 'you did) "note → The note will reach operator."' in asked[-1].opening
+    assert [each["status"] for each in table(home, "beliefs", kind=kind)] == [status]
+    assert "will reach" not in society("recall", home, "Ada", "note operator").stdout
 
 
 def test_a_belief_about_a_file_that_was_read_is_verified(tmp_path):
