@@ -5,6 +5,8 @@ python -m benchmarks.continuity [--texts tuning --failures] [--seeds 1 2] [--dre
 
 import argparse
 import json
+import re
+import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +16,7 @@ from benchmarks.continuity.mind import Mind
 from benchmarks.continuity.script import AGENT, KINDS, OPERATOR, PEERS, ROUTES, Planted, Script
 from habitat.model.protocol import Reply, Request
 from habitat.text import estimate_tokens
-from tests.homes import make_home, run, who
+from tests.homes import make_home, run, table, who
 
 CEILING = 6_000
 """The default of `wake.prompt_tokens`."""
@@ -42,12 +44,20 @@ memory.enabled = false
 learning.enabled = false
 """
 NOTE = '[[events]]\nat = "{}s"\nagents = ["{}"]\nsay = {}\n'
+_DREAMT = re.compile(rf"{AGENT}#\d+\]$")
 
 
 class Outcome(NamedTuple):
     planted: Planted
     prompt: str
     recalled: str
+    is_retold: bool
+    """Whether the agent's journal has the right version."""
+
+    @property
+    def is_only_read(self) -> bool:
+        """Whether it is only in a peer's journal, which `recall` does not search."""
+        return self.planted.route == "peer" and not self.is_retold
 
     @property
     def is_in_prompt(self) -> bool:
@@ -90,7 +100,9 @@ def live(home: Path, script: Script, seed: int, *, dreams: bool) -> tuple[list[O
     for line in (line for line in script.lines if line.speaker == OPERATOR):
         config += NOTE.format(round(line.hour * 3_600), AGENT, json.dumps(line.text))
     run(make_home(home, config), f"{script.days}d", watched)
-    return [Outcome(each, *shown[each.question]) for each in script.planted], largest
+    journal = "\n".join(row["text"] for row in table(home, "journal", agent=AGENT))
+    outcomes = [Outcome(p, *shown[p.question], p.right in journal) for p in script.planted]
+    return outcomes, largest
 
 
 def report(outcomes: Sequence[Outcome]) -> None:
@@ -103,10 +115,15 @@ def report(outcomes: Sequence[Outcome]) -> None:
     for group in (*KINDS, *ROUTES):
         print(f"    {group}: {found([each for each in outcomes if group in each.planted[:2]])}")
     print(f"    after 60 days or more: {found([o for o in outcomes if o.planted.days >= 60])}")
+    print(f"    only in a peer's journal: {found([o for o in outcomes if o.is_only_read])}")
+    print(f"    all others: {found([o for o in outcomes if not o.is_only_read])}")
     stale = [each for each in outcomes if each.stale]
     corrected = sum(bool(each.planted.outdated) for each in outcomes)
     print(f"  A corrected version shown as current: {len(stale)} of {corrected}")
     print(f"    with the correction nowhere in sight: {sum(not o.is_found for o in stale)}")
+    print(f"    with it only in a peer's journal: {sum(o.is_only_read for o in stale)}")
+    dreamt = sum(all(_DREAMT.search(line) for line in each.stale) for each in stale)
+    print(f"    only as a line of a dream or the story: {dreamt}")
 
 
 def main() -> None:
@@ -118,14 +135,17 @@ def main() -> None:
     given = parser.parse_args()
     if given.failures and given.texts != "tuning":
         parser.error("--failures needs --texts tuning, so that the others stay held out")
-    for dreams in given.dreams:
-        outcomes, largest = [], 0
-        for seed in given.seeds:
-            with tempfile.TemporaryDirectory() as home:
-                some, size = live(
-                    Path(home), Script(given.texts, seed), seed, dreams=dreams == "on"
-                )
-            outcomes, largest = outcomes + some, max(largest, size)
+    lives: dict[str, list[tuple[list[Outcome], int]]] = {dreams: [] for dreams in given.dreams}
+    for seed in given.seeds:
+        with tempfile.TemporaryDirectory() as folder:
+            for dreams in lives:
+                home, script = Path(folder, dreams), Script(given.texts, seed)
+                for vectors in list(Path(folder).glob("*/cache")):  # Embedding is half the work.
+                    shutil.copytree(vectors, home / "cache")
+                lives[dreams].append(live(home, script, seed, dreams=dreams == "on"))
+    for dreams, results in lives.items():
+        outcomes = [each for some, _ in results for each in some]
+        largest = max(size for _, size in results)
         print(f"Dreams {dreams}. The largest prompt has {largest:,} of {CEILING:,} tokens.")
         report(outcomes)
         for each in outcomes if given.failures else ():

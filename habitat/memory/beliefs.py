@@ -95,8 +95,13 @@ def corroborate(txn: Txn, belief: Memory, claim: BeliefClaim, call: str) -> Memo
     return graph.get(txn, belief.id)
 
 
-def supersede(txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, cause: Provenance) -> None:
-    """Replace a belief by a new one. If the new one's evidence is weaker, only raise a conflict."""
+def supersede(
+    txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, cause: Provenance, said: str = ""
+) -> None:
+    """Replace a belief by a new one. If the new one's evidence is weaker, only raise a conflict.
+
+    Of a raw entry, `said` is the part that falls.
+    """
     if new.shelved == Shelved.OVERTURNED and earlier.heir(txn, new) == old:
         # A meeting that was moved may be moved back.
         back = new._replace(status=BeliefStatus.HYPOTHESIS, shelved=None, successor=None)
@@ -106,7 +111,7 @@ def supersede(txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, cause: Pro
     if not _may_replace(new, old, fate):
         contradict(txn, new, old, 1.0, cause)
     elif old.id != new.id and not old.shelved and not new.shelved:
-        overturn(txn, old, new, fate, "replaced", cause)
+        overturn(txn, old, new, fate, "replaced", cause, said)
 
 
 def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Provenance) -> None:
@@ -124,7 +129,13 @@ def contradict(txn: Txn, one: Memory, other: Memory, weight: float, cause: Prove
 
 
 def overturn(
-    txn: Txn, old: Memory, new: Memory, fate: BeliefStatus, reason: str, cause: Provenance
+    txn: Txn,
+    old: Memory,
+    new: Memory,
+    fate: BeliefStatus,
+    reason: str,
+    cause: Provenance,
+    said: str = "",
 ) -> None:
     """Take a belief out of recall, and mark the entries that said it as earlier.
 
@@ -135,8 +146,9 @@ def overturn(
     old = old._replace(status=fate, shelved=None if stays else Shelved.OVERTURNED, successor=new.id)
     shelve(txn, old, reason, cause)
     news = max((entry.id for entry in grounds(txn, new.id)), default=new.id)
-    said = {*grounds(txn, old.id), *earlier.restating(txn, old, new, news)}
-    outdated = (entry for entry in said if not entry.shelved and entry.id not in (news, old.id))
+    old = old._replace(text=said or old.text)
+    saying = {*grounds(txn, old.id), *earlier.restating(txn, old, new, news)}
+    outdated = (entry for entry in saying if not entry.shelved and entry.id not in (news, old.id))
     earlier.mark(txn, sorted(outdated), old, cause)
     for link in graph.links(txn, "tail = ? AND kind = ?", old.id, Relation.SUPPORTS):
         _doubt(txn, graph.get(txn, link.head), old, cause)

@@ -73,6 +73,10 @@ class Catalog:
     def is_hidden(self, memory: int) -> bool:
         return bool(self.hidden[self._place(memory)])
 
+    def is_lived_entry(self, memory: int) -> bool:
+        place = self._place(memory)
+        return not (self.derived[place] or self.imported[place])
+
     def heir(self, place: int) -> int:
         """Return the first of a hidden memory's successors that is in recall, if any."""
         passed = set()

@@ -78,5 +78,4 @@ def _all_terms(text: str) -> frozenset[str]:
 @lru_cache(maxsize=4_096)
 def _statements(text: str) -> list[_Statement]:
     """Return the terms of each sentence but the questions, and whether it denies."""
-    stated = (each for each in words.sentences(text) if not each.endswith(("?", "？", "؟")))
-    return [(frozenset(words.terms(each)), traits.denies(each)) for each in stated]
+    return [(frozenset(words.terms(each)), traits.denies(each)) for each in words.statements(text)]

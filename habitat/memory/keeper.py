@@ -61,18 +61,26 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
     agent: str
     batch: int
     duplicates: DuplicateFilter
+    reminded_of: Sequence[Memory] = ()
+    """Older memories that are like the new entries in meaning."""
 
-    def find(self, db: Db, engine: Engine) -> Batch | None:
+    def waiting(self, db: Db, engine: Engine) -> list[Memory]:
+        """Return the entries of the next batch."""
         most = min(self.batch, max(engine.max_output_tokens // _OUTPUT_TOKENS_PER_ENTRY, 8))
         waiting = graph.select(db, _WAITING, self.agent, KEPT_THROUGH.get(db, self.agent), most)
         if not waiting:
-            return None
+            return []
         room = engine.prompt_tokens // 2 - estimate_tokens(wording.line(waiting[0]))
         taken = waiting[:1]
         for entry in waiting[1:]:
             if (room := room - estimate_tokens(wording.line(entry))) <= 0:
                 break
             taken.append(entry)
+        return taken
+
+    def find(self, db: Db, engine: Engine) -> Batch | None:
+        if not (taken := self.waiting(db, engine)):
+            return None
         entries = _labelled("E", taken)
         related = [] if engine.small else self._related(db, taken, engine.prompt_tokens // 4)
         return Batch(entries, _labelled("B", related), taken[-1].id, engine.small)
@@ -128,7 +136,7 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
         KEPT_THROUGH.set(txn, self.agent, batch.through)
 
     def _related(self, db: Db, entries: Sequence[Memory], tokens: int) -> list[Memory]:
-        """Return beliefs that share words with the entries, and the newest, as possible causes."""
+        """Return what is like the entries, and then the newest beliefs, as possible causes."""
         alike = [beliefs_like(db, entry, _BELIEFS_PER_ENTRY) for entry in entries]
         # No belief is drawn from an imported manual, so its own passages must be open to challenge.
         seen = (entry for entry in entries if entry.evidence == Evidence.OBSERVED)
@@ -136,16 +144,19 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
         ids = [belief for rank in zip_longest(*alike) for belief in rank if belief]
         newest = "m.agent = ? AND m.kind != 'entry' ORDER BY m.id DESC LIMIT ?"
         found = graph.several(db, ids)
-        related = {}
+        related: dict[tuple[int, str], Memory] = {}
         for belief in (
+            # Read afresh: one may have been forgotten while the entries were embedded.
+            *(graph.get(db, each.id)._replace(text=each.text) for each in self.reminded_of),
             *map(found.__getitem__, ids),
             *graph.select(db, newest, self.agent, _NEWEST_BELIEFS),
         ):
-            if belief.kind != MemoryKind.ENTITY and not belief.shelved and belief.id not in related:
+            key = belief.id, belief.text
+            if belief.kind != MemoryKind.ENTITY and not belief.shelved and key not in related:
                 if (tokens := tokens - estimate_tokens(wording.line(belief))) < 0:
                     break
-                related[belief.id] = belief
-        return sorted(list(related.values())[:_MOST_BELIEFS])
+                related[key] = belief
+        return [related[key] for key in sorted(list(related)[:_MOST_BELIEFS])]
 
 
 def _labelled(letter: str, memories: Sequence[Memory]) -> dict[str, Memory]:

@@ -6,6 +6,7 @@ from itertools import chain
 
 from actors.time import Instant
 from habitat.late import np
+from habitat.memory import traits
 from habitat.memory.catalog import Catalog, Places, Postings, Scores, among
 from habitat.store.db import Db
 
@@ -55,6 +56,17 @@ class Matches:
         """The BM25 score at each of `places`."""
         scores: Scores = self._held_by_places @ np.array(self.rarity) * self._brevity(self.places)
         return scores
+
+    @cached_property
+    def coverage(self) -> float:
+        """The most of the query, from 0 to 1 and by rarity, that any one memory holds.
+
+        One that asks is passed over: it may be this very question, as it was put before.
+        """
+        tells = self._catalog.traits[self.places] & traits.ASKS == 0
+        whole = sum(self.rarity) + self.unknown * math.log(self._catalog.size + 20)
+        held = self._held_by_places[tells] @ np.array(self.rarity)
+        return float(held.max() / whole) if whole else 0.0
 
     def scores_by_place(self, only: "Places | None" = None) -> dict[int, float]:
         """Return the score of each place. `only` has a flag for each place to keep."""

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import anyio.to_thread
 
+from habitat.memory import words
 from habitat.memory.catalog import Catalog
 from habitat.memory.embedders import Embedder, EmbedderFailure
 from habitat.memory.vector_cache import VectorCache, quantise
-from habitat.memory.vectors import VectorIndex, VectorProbe
+from habitat.memory.vectors import Row, VectorIndex, VectorProbe
 from habitat.store.db import Cache, Db
 
 _READ_AT_ONCE = 2_048
@@ -43,13 +44,14 @@ class Meaning:
     async def backlog(self, db: Db, agent: str) -> int:
         """Return an upper bound on the memories that have yet to be embedded."""
         await self.catch_up(db, agent, most=0)
-        return Catalog.of(db, agent).size - _INDEXES.of(db)[self, agent].size
+        return Catalog.of(db, agent).size - _INDEXES.of(db)[self, agent].memories
 
     async def catch_up(self, db: Db, agent: str, most: int | None = None) -> VectorIndex | None:
         """Embed what is new. Having embedded `most` texts with more to go, stop and return None."""
         cache = await self._cache()
         index = _INDEXES.of(db).setdefault((self, agent), VectorIndex(cache.folder))
-        while texts := self._texts_after(db, agent, start := index.size):
+        while memories := self._texts_after(db, agent, start := index.memories):
+            texts = [text for parts in memories for text in parts]
             vectors = cache.get(texts)
             missing = [text for text in dict.fromkeys(texts) if text not in vectors]
             for first in range(0, len(missing), _EMBEDDED_AT_ONCE):
@@ -58,9 +60,11 @@ class Meaning:
                 batch = missing[first : first + _EMBEDDED_AT_ONCE]
                 vectors |= await self._embed(cache, agent, batch)
                 most = None if most is None else most - len(batch)
-            if index.size == start:  # Otherwise another of the agent's actors got here first.
+            if index.memories == start:  # Otherwise another of the agent's actors got here first.
                 _check_lengths(cache, index, list(vectors.values()))
-                index.extend([vectors[text] for text in texts])
+                index.extend(
+                    [[Row(vectors[text], parts[text]) for text in parts] for parts in memories]
+                )
         if not index.settled:
             await anyio.to_thread.run_sync(index.settle)
         return index
@@ -73,16 +77,27 @@ class Meaning:
         cache.put(vectors)
         return vectors
 
-    def _texts_after(self, db: Db, agent: str, place: int) -> list[str]:
+    def _texts_after(self, db: Db, agent: str, place: int) -> list[dict[str, str]]:
         rows = db.execute(
-            "SELECT substr(text, 1, ?) FROM memories"
+            "SELECT substr(text, 1, ?), file IS NULL AND kind != 'entity' FROM memories"
             " WHERE agent = ? AND id > ? ORDER BY id LIMIT ?",
             _LONGEST_TEXT,
             agent,
             int(Catalog.of(db, agent).ids[place]),
             _READ_AT_ONCE,
         )
-        return [self._text_prefix + text for (text,) in rows]
+        return [
+            {self._text_prefix + part: said for part, said in _parts(text, is_lived).items()}
+            for text, is_lived in rows
+        ]
+
+
+def _parts(text: str, is_lived: bool) -> dict[str, str]:
+    """Return the texts to embed for a memory, the whole first, and the statement that each is.
+
+    An import may be vast, and its turns are scored by their conversation, so it stays whole.
+    """
+    return {text: ""} | {each: each for each in words.statements(text) if is_lived}
 
 
 def _check_lengths(cache: VectorCache, index: VectorIndex, vectors: list[bytes]) -> None:

@@ -131,14 +131,20 @@ def apply(
             claim = BeliefClaim(operation.text, operation.kind, evidence, cited)
             old = None if operation.op == "add" else graph.get(txn, ids[operation.belief])
             if old is None or operation.op != "merge":
-                ids[operation.id] = _add(txn, operation, claim, old, call).id
+                said = shown[operation.belief].text if operation.belief in shown else ""
+                ids[operation.id] = _add(txn, operation, claim, old, said, call).id
             elif old.kind != MemoryKind.ENTRY:  # One observation does not bear out a whole passage.
                 beliefs.corroborate(txn, old, claim, call)
     deeds.put_away(txn, shown.values(), call)
 
 
 def _add(
-    txn: Txn, operation: GraphOperation, claim: BeliefClaim, old: Memory | None, call: str
+    txn: Txn,
+    operation: GraphOperation,
+    claim: BeliefClaim,
+    old: Memory | None,
+    said: str,
+    call: str,
 ) -> Memory:
     new = beliefs.believe(txn, claim, call)
     cause = Provenance(new.agent, (*(entry.name for entry in claim.grounds), call))
@@ -146,7 +152,8 @@ def _add(
         if 0 < len(name) <= LONGEST_NAME and name.casefold() != new.agent.casefold():
             beliefs.mention(txn, new, name, cause)
     if old is not None:
-        beliefs.supersede(txn, graph.get(txn, old.id), new, BeliefStatus(operation.was), cause)
+        fate = BeliefStatus(operation.was)
+        beliefs.supersede(txn, graph.get(txn, old.id), new, fate, cause, said)
     return new
 
 

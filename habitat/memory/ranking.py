@@ -4,7 +4,7 @@ A score is a sum of weighted signs, and a difference of 1 is about e times the o
 memory that was wanted. docs/memory.md says how the weights were fitted.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import itemgetter
 from typing import NamedTuple, Protocol
 
@@ -14,6 +14,7 @@ from habitat.memory import traits
 from habitat.memory.catalog import Catalog, Places, Scores
 from habitat.memory.matches import Matches, distinct
 from habitat.memory.query import Query
+from habitat.memory.statements import Standout
 
 WEIGHTS = {
     "words": 0.6,
@@ -40,12 +41,19 @@ WEIGHTS = {
 _WORDS_ALONE = WEIGHTS["words"] + WEIGHTS["words nearby"] + WEIGHTS["words in its best turn"]
 _DISTILLED = 0.7
 """Added for a proposition, which is short by design and has no turns around it."""
+_STANDS_OUT = 12.0
+"""Of a statement's worth, if no memory has the query's words. It falls as one has more of them."""
+_IMPORTS_ROUTINE = 1.0
+"""An import is not cut into statements, so all its records are taken to be this routine."""
 _NEARNESS = (1.0, 0.8, 0.6, 0.6, 0.5)
 """How much a word counts in the turn itself, one before, one after, two before and two after."""
 
 
 class Probe(Protocol):
     """A query's meaning, set against an agent's memories."""
+
+    @property
+    def standouts(self) -> Mapping[int, Standout]: ...
 
     def nearest(self, count: int) -> Places: ...
 
@@ -73,6 +81,14 @@ def rank(
     scores = _DISTILLED * catalog.derived[places]
     for name, sign in signs.items():
         scores += WEIGHTS[name] * sign
+    if probe is not None and (best := probe.standouts):
+        worth = np.array([best[place].worth if place in best else 0.0 for place in places.tolist()])
+        # Imports are not cut into statements. They rise together, as the nearest of them would.
+        is_imported = catalog.imported[places] > 0
+        worth[is_imported] = signs["meaning"][is_imported].max(initial=0) - _IMPORTS_ROUTINE
+        if np.any(inside := signs.get("in the period", 0)):
+            worth *= inside  # A date says more than a likeness does.
+        scores += _STANDS_OUT * (1 - matches.coverage) ** 2 * np.maximum(worth, 0)
     order = np.argsort(scores.round(6), kind="stable")[::-1]
     return Ranked(places[order], scores[order], match[order])
 
@@ -161,6 +177,7 @@ def _candidates(
     found.append(matched[_highest(scores, count)])
     if probe is not None:
         found.append(probe.nearest(count // 2))
+        found.append(np.array(list(probe.standouts), np.int64))
     seeds = np.concatenate(found)
     seeds = seeds[(catalog.hidden[seeds] == 0) | (catalog.successor[seeds] > 0)]
     after = catalog.after[seeds]

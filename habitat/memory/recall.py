@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from actors.time import Instant
@@ -13,6 +13,7 @@ from habitat.memory.graph import BeliefStatus, Link, Memory, MemoryKind, Relatio
 from habitat.memory.matches import Matches
 from habitat.memory.query import Query
 from habitat.memory.ranking import Probe, Ranked, rank, rank_by_words
+from habitat.memory.statements import gist
 from habitat.store.db import Db
 
 
@@ -88,14 +89,26 @@ class Search:
         """
         if probe is not None:  # It took time, in which a memory may have been forgotten.
             self._catalog.refresh(self._db)
-        room = limit + self._effort.frontier  # Entities are walked through, and then left out.
+        standouts = probe.standouts if probe else {}
+        # Entities are walked through and then left out, as are repeats.
+        room = limit * (3 if standouts else 1) + self._effort.frontier
         scores = self._in_recall(self._seeds(probe, limit), room)
-        self._walk(scores, floor=min(scores.values()) if len(scores) >= room else -math.inf)
+        floor = min(scores.values()) if len(scores) >= room else -math.inf
+        self._walk(scores, floor, from_entries=not standouts)
         best = sorted([(round(score * 1e6), memory) for memory, score in scores.items()])[::-1]
+        points = {int(self._catalog.ids[place]): each.text for place, each in standouts.items()}
+        sayers: dict[str, str] = {}
         for _, found in best[:room]:
             memory = graph.get(self._db, found)
-            if memory.kind != MemoryKind.ENTITY and not memory.shelved:
-                yield Hit(memory, scores[found])
+            if memory.kind == MemoryKind.ENTITY or memory.shelved:
+                continue
+            # A note, the entry that retold it and the belief are one answer. Two witnesses are two.
+            sayer = sayers.get(gist(points[found])) if found in points else None
+            if sayer and len({sayer, memory.origin} - {memory.agent}) < 2:
+                continue
+            if standouts:
+                sayers |= dict.fromkeys(map(gist, words.statements(memory.text)), memory.origin)
+            yield Hit(memory, scores[found])
 
     def predict(self, limit: int, probe: Probe | None = None) -> list[Prediction]:
         """Return what came of acts like the query, and follow causal links forward from them."""
@@ -163,10 +176,16 @@ class Search:
                 break
         return scores
 
-    def _walk(self, scores: dict[int, float], floor: float) -> None:
-        """Add linked memories to the scores, each a little under the one that led to it."""
+    def _walk(self, scores: dict[int, float], floor: float, *, from_entries: bool) -> None:
+        """Add linked memories to the scores, each a little under the one that led to it.
+
+        An entry leads to every belief drawn from it, on whatever matter. That is worth the noise
+        only if beliefs cannot be found by their own meaning.
+        """
         frontier = list(scores)
         for _ in range(self._effort.hops):
+            if not from_entries:
+                frontier = list(filterfalse(self._catalog.is_lived_entry, frontier))
             raised: dict[int, float] = {}
             for start in frontier[: self._effort.frontier]:
                 reach = scores[start] - _STEP_COST

@@ -3,20 +3,40 @@
 from actors.time import Instant
 from habitat.agent.context import Agent
 from habitat.late import structlog
-from habitat.memory import query
+from habitat.life.sections import FRAMES, HOW, QUESTION
+from habitat.memory import intake, query
 from habitat.memory.catalog import Catalog
 from habitat.memory.embedders import EmbedderFailure
 from habitat.memory.embedding import Meanings
-from habitat.memory.jobs import take_in
 from habitat.memory.meaning import Meaning
 from habitat.memory.ranking import Probe
 from habitat.memory.recall import Effort, Search
 from habitat.memory.settings import MEMORY
 from habitat.records import events
+from habitat.store.db import Txn
 
 _EMBEDDED_IN_A_WAKE = 256
 """On the real clock. Virtual time waits for them all, so that a history can be repeated."""
 _A_LONG_WAIT = 2_000
+
+
+def take_in(agent: Agent) -> None:
+    if intake.is_behind(agent.store, agent.name):
+        agent.store.transact(catch_up, agent)
+
+
+def catch_up(txn: Txn, agent: Agent) -> None:
+    settings = agent.settings[MEMORY]
+    # Only the full keeper has a use for the record that something was sent.
+    with_sendings = settings.keeper and not agent.engine(settings.model).small
+    intake.catch_up(txn, agent.name, briefing(agent), with_sendings)
+
+
+def briefing(agent: Agent) -> list[str]:
+    """Return the fixed text of the agent's prompts, which it may parrot."""
+    spine, small = agent.settings.spine, agent.engine().small
+    prompts = FRAMES[agent.settings.wake.framing], HOW, QUESTION
+    return [spine, *(p.render(agent.store, agent.name, small=small, spine=spine) for p in prompts)]
 
 
 def begin(agent: Agent, text: str, effort: Effort, known_before: Instant | None = None) -> Search:
@@ -27,6 +47,10 @@ def begin(agent: Agent, text: str, effort: Effort, known_before: Instant | None 
 
 
 async def probe(agent: Agent, search: Search) -> Probe | None:
+    return await probe_for(agent, search.query.topic)
+
+
+async def probe_for(agent: Agent, text: str) -> Probe | None:
     """Return the probe for a search by meaning, if there is one.
 
     If the embedder fails, the operator is told once, and keywords do the work alone.
@@ -37,9 +61,9 @@ async def probe(agent: Agent, search: Search) -> Probe | None:
     most = None if society.virtual else _EMBEDDED_IN_A_WAKE
     incident = f"embedder/{agent.settings[MEMORY].embedder}"
     try:
-        if most is None and search.size > _A_LONG_WAIT:
+        if most is None and Catalog.of(agent.store, agent.name).size > _A_LONG_WAIT:
             await _announce(agent, meaning)
-        found = await meaning.probe(agent.store, agent.name, search.query.topic, most)
+        found = await meaning.probe(agent.store, agent.name, text, most)
     except EmbedderFailure as failure:
         told = society.scrubber.text(f"Recall goes by keywords alone. {failure}")
         agent.store.transact(events.alert_once, incident, told)

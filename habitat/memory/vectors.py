@@ -1,19 +1,24 @@
 """Nearest neighbours among one agent's vectors: a scan when they are few, usearch when many.
 
-An approximate index depends on how it was built. So each one here covers a fixed run of places,
+A memory has a row for its whole text, and may have one for each of its statements.
+
+An approximate index depends on how it was built. So each one here covers a fixed run of rows,
 and is built whole on one thread: the answers then depend on the vectors alone, and not on when the
 process last started.
 """
 
 import hashlib
+from array import array
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from habitat.files import atomic
 from habitat.late import np
 from habitat.memory.catalog import Places, Scores
+from habitat.memory.statements import Standout, Statements
 
 BLOCK = 1_024
 """Runs are this long times a power of two. What is left over is scanned."""
@@ -21,18 +26,43 @@ _SMALLEST_INDEXED = 2 * BLOCK
 _FAINTEST = 0.2
 """A memory with a lower cosine is no seed, even if it is the nearest."""
 _SAMPLE = 64
+_WEIGHED = 500
+"""So many of the nearest rows, since routine statements may be nearer than the one wanted."""
+
+
+class Row(NamedTuple):
+    vector: bytes
+    statement: str = ""
+    """Its text, if that is one statement."""
 
 
 class VectorIndex:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.size = 0
+        """The number of rows."""
+        self.first_rows = array("q", [0])
+        """By place."""
+        self.owners = array("q", [0])
+        """By row, the place of its memory."""
+        self.statements = Statements()
         self.rows = np.zeros((1, 0), np.int8)
         self.scales = np.zeros(1, np.float32)
         """One over each row's length."""
         self.runs: dict[range, Any] = {}
 
-    def extend(self, vectors: list[bytes]) -> None:
+    @property
+    def memories(self) -> int:
+        return len(self.first_rows) - 1
+
+    def extend(self, memories: Sequence[Sequence[Row]]) -> None:
+        for its_rows in memories:
+            self.first_rows.append(len(self.owners))
+            for row in its_rows:
+                if row.statement:
+                    self.statements.add(len(self.owners), row.statement)
+                self.owners.append(self.memories)
+        vectors = [row.vector for its_rows in memories for row in its_rows]
         new = np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), -1)
         start, end = self.size + 1, self.size + 1 + len(new)
         if end > len(self.rows):
@@ -94,6 +124,30 @@ class VectorProbe:
         self._scale = 1 / max(float(np.linalg.norm(self._floats)), 1)
 
     def nearest(self, count: int) -> Places:
+        return np.asarray(self._index.owners)[self._nearest_rows(count)]
+
+    def cosines(self, places: Places) -> Scores:
+        """Return the cosine at each place: zero for a memory newer than the vectors."""
+        index = self._index
+        return self._cosines(np.asarray(index.first_rows)[places * (places <= index.memories)])
+
+    @cached_property
+    def standouts(self) -> dict[int, Standout]:
+        """By place, for the memories whose statements are nearest."""
+        owners, statements = self._index.owners, self._index.statements
+        if not statements.by_row:
+            return {}
+        rows = self._nearest_rows(_WEIGHED)
+        saliences = self.salience(self._cosines(rows))
+        found = [
+            (statements.weigh(row, salience), owners[row])
+            for row, salience in zip(rows.tolist(), saliences.tolist(), strict=True)
+            if row in statements.by_row
+        ]
+        found.sort(key=lambda each: each[0].worth)
+        return {place: best for best, place in found}
+
+    def _nearest_rows(self, count: int) -> Places:
         runs = self._index.runs
         found = [np.arange(max((run.stop for run in runs), default=1), self._index.size + 1)]
         for run, index in runs.items():
@@ -102,18 +156,16 @@ class VectorProbe:
             found.append(
                 index.search(self._query, share, threads=1).keys.astype(np.int64) + run.start
             )
-        places = np.concatenate(found)
-        cosines = self.cosines(places)
+        rows = np.concatenate(found)
+        cosines = self._cosines(rows)
         best = np.argsort(cosines, kind="stable")[-count:]
-        nearest: Places = places[best[cosines[best] >= _FAINTEST]]
+        nearest: Places = rows[best[cosines[best] >= _FAINTEST]]
         return nearest
 
-    def cosines(self, places: Places) -> Scores:
-        """Return the cosine at each place: zero for a memory newer than the vectors."""
+    def _cosines(self, rows: Places) -> Scores:
         index = self._index
-        known = places * (places <= index.size)
-        dots = index.rows[known.ravel()].astype(np.float32) @ self._floats
-        cosines: Scores = dots.reshape(places.shape) * index.scales[known] * np.float64(self._scale)
+        dots = index.rows[rows.ravel()].astype(np.float32) @ self._floats
+        cosines: Scores = dots.reshape(rows.shape) * index.scales[rows] * np.float64(self._scale)
         return cosines
 
     def salience(self, cosines: Scores) -> Scores:
@@ -126,7 +178,7 @@ class VectorProbe:
 
         Some embedders put all texts close together, so their differences need stretching.
         """
-        size = self._index.size
+        size = self._index.memories
         if size < _SAMPLE // 4:
             return 0.1, 5.0
         sample = self.cosines(np.arange(1, size + 1, max(size // _SAMPLE, 1)))

@@ -101,6 +101,11 @@ def sentences(text: str) -> list[str]:
     return list(filter(None, map(str.strip, parts)))
 
 
+def statements(text: str) -> list[str]:
+    """Return the sentences that are not questions."""
+    return [each for each in sentences(text) if not each.endswith(("?", "？", "؟"))]
+
+
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     word = _bases().get(word, word[:_LONGEST_TERM])

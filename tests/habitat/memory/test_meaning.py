@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from actors.time import DAY
 from habitat.memory import vectors
 from habitat.memory.embedders import DEFAULT_MODEL, EmbedderFailure, OnnxEmbedder
 from habitat.memory.meaning import Meaning
@@ -74,11 +75,42 @@ async def test_usearch_answers_alike_however_the_memory_grew(mind, monkeypatch):
 
 def test_onnxruntime_can_still_be_loaded_after_an_index_is_built(tmp_path):
     program = (
-        "import pathlib, sys; from habitat.memory.vectors import VectorIndex;"
-        "index = VectorIndex(pathlib.Path(sys.argv[1])); index.extend([b'12345678']);"
+        "import pathlib, sys; from habitat.memory.vectors import Row, VectorIndex;"
+        "index = VectorIndex(pathlib.Path(sys.argv[1])); index.extend([[Row(b'1234')]]);"
         "index._index(range(1, 2)); import onnxruntime"
     )
     assert subprocess.run([sys.executable, "-c", program, tmp_path]).returncode == 0
+
+
+async def test_what_was_said_once_is_found_among_the_routine(mind):
+    for number in range(30):
+        mind.wake(f"Bo waved from bed {100 + number % 6} at gate {200 + number // 6}.")
+    mind.wake("Soup needs salt, leeks and time. Bo drives a red car. Swallows nest in the barn.")
+    [hit] = await recall(mind, Thesaurus(length=256, automobile="car"), "Bo waved: automobile?")
+    assert "Bo drives a red car." in hit
+
+
+async def test_a_retelling_takes_no_second_place_but_a_second_witness_does(mind):
+    mind.wake("Tired now. Bo wrote: The pump is broken.", told=("Bo", "The pump is broken."))
+    assert len(await recall(mind, Thesaurus(), "pump broken", 5)) == 1
+    mind.wake(told=("Cy", "The pump is broken."))
+    assert len(await recall(mind, Thesaurus(), "pump broken", 5)) == 2
+
+
+async def test_an_import_is_not_crowded_out_by_a_life(mind):
+    mind.take("My car broke down.")
+    for number in range(12):
+        mind.wake(f"I saw trouble{number} with a car in lane{number} by gate{number}.")
+    embedder = Thesaurus(length=256, automobile="car", failed="broke")
+    assert await recall(mind, embedder, "automobile failed") == ["My car broke down."]
+
+
+async def test_a_date_in_the_query_outweighs_a_likeness(mind):
+    mind.wake("Bo drives a red car.")
+    mind.clock.time += 3 * DAY
+    mind.wake("The soup needs salt.")
+    embedder = Thesaurus(length=256, march="car")
+    assert await recall(mind, embedder, "30 March") == ["The soup needs salt."]
 
 
 async def test_a_folder_without_a_model_is_named(tmp_path):

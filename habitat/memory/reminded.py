@@ -1,0 +1,102 @@
+"""What the keeper's new entries call to mind, by meaning.
+
+The keeper can correct only what it is shown. The old version may be in other words, or in a raw
+entry from which no belief was ever drawn.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from habitat.agent.context import Agent
+from habitat.memory import graph, searching, words
+from habitat.memory.catalog import Catalog
+from habitat.memory.graph import Memory, MemoryKind
+from habitat.memory.statements import gist
+
+_RARE, _RARE_WORDS = 0.005, 2
+"""A statement is news if it has so many words that only this share of older memories hold."""
+_FEW = 100
+"""To a memory this small, nearly everything is news."""
+_MOST_NEWS = 16
+_MOST_FOLLOWED = 4
+_EACH = 4
+_FAINTEST = 0.75
+_MOST = 16
+
+
+class _Alike(NamedTuple):
+    worth: float
+    memory: Memory
+
+
+async def by(agent: Agent, entries: Sequence[Memory]) -> list[Memory]:
+    """Return older memories like the entries' news, the most alike first.
+
+    The text of a raw entry is cut down to the one statement that is alike.
+    """
+    if not entries or Catalog.of(agent.store, agent.name).size <= _FEW:
+        return []
+    found: list[_Alike] = []
+    for statement in _news(agent, entries):
+        found += await _like(agent, statement, entries)
+    # A paraphrase is nearer to the old version than to what corrects it.
+    for worth, memory in _distinct(found)[:_MOST_FOLLOWED]:
+        further = await _like(agent, memory.text, entries)
+        found += [each._replace(worth=min(worth, each.worth)) for each in further]
+    return [each.memory for each in _distinct(found)[:_MOST]]
+
+
+def _news(agent: Agent, entries: Sequence[Memory]) -> list[str]:
+    """Return the statements with the rarest words. A routine day has none, and embeds nothing."""
+    catalog = Catalog.of(agent.store, agent.name)
+    older = bisect_left(catalog.ids.data, entries[0].id, hi=catalog.size + 1)
+    worded = (entry for entry in entries if not entry.is_an_act)
+    found = []
+    for statement in (each for entry in worded for each in words.statements(entry.text)):
+        holding = catalog.holding(agent.store, words.terms(statement))
+        counts = sorted(bisect_left(places, older) for places in holding)[:_RARE_WORDS]
+        if len(counts) == _RARE_WORDS and counts[-1] <= _RARE * older:
+            found.append((sum(counts), statement))
+    news = {gist(statement): statement for _, statement in sorted(found)}
+    return list(news.values())[:_MOST_NEWS]
+
+
+async def _like(agent: Agent, statement: str, new: Sequence[Memory]) -> list[_Alike]:
+    """Return the beliefs, and the entries before the new ones, that are most like a statement.
+
+    A stranger's are left out unless they have written again, or their words would bring distrust
+    on all that the keeper writes.
+    """
+    if (probe := await searching.probe_for(agent, statement)) is None:
+        return []
+    catalog, found = Catalog.of(agent.store, agent.name), []
+    for place, best in probe.standouts.items():
+        if best.worth >= _FAINTEST and not catalog.hidden[place]:
+            memory = graph.get(agent.store, int(catalog.ids[place]))
+            if graph.is_outside(memory.origin) and all(e.origin != memory.origin for e in new):
+                continue
+            if memory.kind != MemoryKind.ENTRY:
+                found.append(_Alike(best.worth, memory))
+            elif memory.id < new[0].id:
+                found.append(_Alike(best.worth, memory._replace(text=best.text)))
+    return _distinct(found)[:_EACH]
+
+
+def _distinct(found: Iterable[_Alike]) -> list[_Alike]:
+    """Return one of each statement's copies, the best first.
+
+    It is the belief, or else the barest copy, since the fall of that one marks all the others.
+    """
+    copies: dict[str, list[_Alike]] = {}
+    for each in found:
+        copies.setdefault(gist(each.memory.text), []).append(each)
+    kept = [
+        _Alike(max(each.worth for each in same), min((each.memory for each in same), key=_barest))
+        for same in copies.values()
+    ]
+    return sorted(kept, key=lambda each: (-round(each.worth, 6), -each.memory.id))
+
+
+def _barest(memory: Memory) -> tuple[bool, int, int]:
+    return memory.kind == MemoryKind.ENTRY, len(memory.text), -memory.id

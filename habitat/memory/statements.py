@@ -1,0 +1,55 @@
+"""The single statements of an agent's life, and how routine each is.
+
+A journal or a note passes from one matter to the next, so one vector for a passage blurs them all.
+And most of a life repeats itself: the nearest statements to a question about Bo are a hundred idle
+remarks on Bo. What was said once is told from those by its rare words.
+"""
+
+import math
+import re
+import sys
+from collections import Counter
+from heapq import nsmallest
+from typing import NamedTuple
+
+from habitat.memory import words
+
+_TELLING_WORDS = 2
+_LEAD = re.compile(r"^\w+ \w+: ")
+_ROUTINE = 0.5
+"""The salience that a statement loses when its rarest words are e times as common."""
+
+
+class Standout(NamedTuple):
+    """The statement of a memory that best answers a query."""
+
+    text: str
+    worth: float
+    """Its salience, less what it loses for being routine."""
+
+
+class Statements:
+    def __init__(self) -> None:
+        self.by_row: dict[int, str] = {}
+        self._terms: dict[str, tuple[str, ...]] = {}
+        self._counts = Counter[str]()
+        """Of different statements: what is copied word for word is said once."""
+
+    def add(self, row: int, text: str) -> None:
+        self.by_row[row] = text
+        if text not in self._terms:
+            self._terms[text] = tuple(map(sys.intern, words.terms(text)))
+            self._counts.update(self._terms[text])
+
+    def weigh(self, row: int, salience: float) -> Standout:
+        text = self.by_row[row]
+        # A statement with fewer words than that, such as "Yes.", has little to tell.
+        counts = [len(self._terms)] * _TELLING_WORDS
+        counts += map(self._counts.__getitem__, self._terms[text])
+        routine = sum(math.log((count + 2) / 3) for count in nsmallest(_TELLING_WORDS, counts))
+        return Standout(text, salience - _ROUTINE * routine / _TELLING_WORDS)
+
+
+def gist(statement: str) -> str:
+    """Return a statement's words without a lead such as "Bo wrote:", so that copies are equal."""
+    return " ".join(words.split(_LEAD.sub("", statement)))
