@@ -100,6 +100,8 @@ def live(home: Path, script: Script, seed: int, *, dreams: bool) -> tuple[list[O
     for line in (line for line in script.lines if line.speaker == OPERATOR):
         config += NOTE.format(round(line.hour * 3_600), AGENT, json.dumps(line.text))
     run(make_home(home, config), f"{script.days}d", watched)
+    if unasked := sum(each.question not in shown for each in script.planted):
+        raise SystemExit(f"{unasked} questions never reached the agent. Was the run stopped?")
     journal = "\n".join(row["text"] for row in table(home, "journal", agent=AGENT))
     outcomes = [Outcome(p, *shown[p.question], p.right in journal) for p in script.planted]
     return outcomes, largest
