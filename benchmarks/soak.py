@@ -24,7 +24,7 @@ _PROGRESS_EVERY = 100
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--first", type=int, default=0, help="the first seed")
-    parser.add_argument("--count", type=int, default=2_000, help="how many seeds")
+    parser.add_argument("--count", type=int, default=5_000, help="how many seeds")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="how many processes")
     parser.add_argument("--keep", type=Path, help="leave each seed's home and log in this folder")
     parser.add_argument("--fuzz", type=int, default=0, help="then give each parser so many inputs")

@@ -26,6 +26,11 @@ from tests.simulation.outside import Mail, Platform, Provider
 from tests.simulation.scenario import KEY, KEY_NAME, MISHAPS, REAL, Sitting
 from world.channels import registry
 
+_FAILED_IN_A_ROW = (
+    "SELECT count(*) FROM wakes w WHERE outcome = 'invalid' AND id > (SELECT coalesce(max(id), 0)"
+    " FROM wakes WHERE agent = w.agent AND outcome = 'ok') GROUP BY agent"
+)
+
 
 @dataclass
 class Ending:
@@ -116,6 +121,11 @@ class Life:
             if self.scenario.kind == REAL and has_begun(self.home):
                 [(latest,)] = read(self.home, "SELECT max(time) FROM moments")
                 self.machine.sleep(max(latest - self.machine.now(), 0) / SECOND)
+                # Each failed wake doubles an agent's rest, which after four outlasts the sitting.
+                if (
+                    failed := max((n for (n,) in read(self.home, _FAILED_IN_A_ROW)), default=0)
+                ) > 3:
+                    length += 2**failed * SECOND
             self._sit(Sitting(length, before=[("resume", {"agents": ["all"]})]))
 
     @contextmanager
