@@ -122,9 +122,8 @@ class Life:
                 [(latest,)] = read(self.home, "SELECT max(time) FROM moments")
                 self.machine.sleep(max(latest - self.machine.now(), 0) / SECOND)
                 # Each failed wake doubles an agent's rest, which after four outlasts the sitting.
-                if (
-                    failed := max((n for (n,) in read(self.home, _FAILED_IN_A_ROW)), default=0)
-                ) > 3:
+                failed = max((n for (n,) in read(self.home, _FAILED_IN_A_ROW)), default=0)
+                if failed > 3:
                     length += 2**failed * SECOND
             self._sit(Sitting(length, before=[("resume", {"agents": ["all"]})]))
 
