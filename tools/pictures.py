@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.society.observatory import browsing
 from tests.society.observatory.serving import serving
 
-VIEWS = ("overview", "agent", "memory", "society")
+VIEWS = ("agent", "memory")
 
 
 def main() -> None:

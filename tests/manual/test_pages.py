@@ -58,7 +58,9 @@ def test_only_the_promises_name_tests(page, tests):
 @each_page
 def test_a_page_names_only_paths_and_targets_that_exist(page):
     paths = named(page, rf"^(?:{_FOLDERS})/[\w./-]*$")
-    paths += [f"benchmarks/{name}.py" for name in named(page, r"-m benchmarks\.(\w+)")]
+    for name in named(page, r"-m benchmarks\.(\w+)"):
+        is_package = (ROOT / "benchmarks" / name).is_dir()
+        paths.append(f"benchmarks/{name}{'/__main__' * is_package}.py")
     assert [path for path in paths if not (ROOT / path).exists()] == []
     targets = re.findall(r"(?m)^([\w-]+):", (ROOT / "Makefile").read_text())
     assert set(named(page, r"^make ([a-z-]+)")) - set(targets) == set()

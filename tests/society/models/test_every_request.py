@@ -52,6 +52,7 @@ gates = { tools = "note", anti_patterns = { gush = "It gushes." } }
 
 [[agents]]
 name = "Bo"
+plans.tasks = true
 
 [[agents]]
 name = "Cy"
