@@ -19,7 +19,8 @@ def test_no_promise_is_broken_in_a_simulated_life():
 
 
 def test_a_seed_repeats_its_faults_and_all_that_follows(tmp_path):
-    one, other = (Life(scenario.draw(8), tmp_path / name).live() for name in "ab")
+    """On the virtual clock. The timing of a life on the real one does not always repeat."""
+    one, other = (Life(scenario.draw(9), tmp_path / name).live() for name in "ab")
     assert one.machine.struck == other.machine.struck
     assert one.machine.struck["kill"] > 0
     assert promises.history(one) == promises.history(other)
