@@ -195,12 +195,22 @@ class Features(tuple[Feature, ...]):
         """Return what keeps the config from running."""
         return [problem for each in self for problem in each.validate(config)]
 
-    def provided(self, kind: type[T]) -> list[T]:
-        return [part for each in self for part in each.provides if isinstance(part, kind)]
+    def provided(self, kind: type[T]) -> Sequence[T]:
+        if kind not in self._provided:
+            parts = (part for each in self for part in each.provides)
+            self._provided[kind] = tuple(part for part in parts if isinstance(part, kind))
+        return self._provided[kind]
+
+    @cached_property
+    def _provided(self) -> dict[type, Sequence[Any]]:
+        return {}
 
     def mind_of(self, agent: Agent) -> Callable[[Agent], Actor] | None:
         """Return how to make the agent's mind, or None for the usual one."""
-        return next(filter(None, (mind(agent) for mind in self._minds)), None)
+        for mind in self._minds:
+            if make := mind(agent):
+                return make
+        return None
 
     @cached_property
     def _minds(self) -> list[Callable[[Agent], Callable[[Agent], Actor] | None]]:
@@ -211,7 +221,8 @@ class Features(tuple[Feature, ...]):
 
 
 def features_of(society: Society) -> Features:
-    return society.service(Features)
+    features: Features = society.services[Features]
+    return features
 
 
 def features_serving(agent: Agent) -> list[Feature]:

@@ -1,6 +1,6 @@
 """What the kernel needs to know of a game: a world that calls its players to take turns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from actors.time import Instant
@@ -24,7 +24,7 @@ class Game(NamedTuple):
     """Looks up the source `world:N`. None if that was not told or said in a game."""
 
 
-def games_of(agent: Agent) -> list[Game]:
+def games_of(agent: Agent) -> Sequence[Game]:
     return features_of(agent.society).provided(Game)
 
 

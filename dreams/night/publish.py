@@ -74,7 +74,7 @@ def publish(txn: Txn, dawn: Instant, night: str, models: Mapping[str, str]) -> N
     last = PUBLISHED.get(txn)
     dreams = records.after(txn, last.dream)
     spend = calls.real_spend(txn)
-    notes = messages.to(txn, OPERATOR, last.message, limit=-1)
+    notes = messages.to(txn, OPERATOR, last.message, -1)
     happenings = events.after(txn, last.event)
     parts = [
         f"# The morning of {night}",

@@ -10,7 +10,7 @@ from habitat.records import distrust
 from habitat.settings.load import Config, fold
 from habitat.settings.trust import Level
 from habitat.sources import OPERATOR, SOCIETY
-from habitat.store.db import Db, Txn
+from habitat.store.db import Db, Txn, until_written
 from habitat.text import quote
 
 _HELD = "SELECT id, contact, channel, level, text, origin FROM contacts WHERE ended IS NULL"
@@ -66,7 +66,8 @@ def latest(db: Db, agent: str, count: int = -1) -> list[Contact]:
     return list(map(Contact._make, rows))
 
 
-def has_any(db: Db, agent: str) -> bool:
+@until_written("contacts")
+def has_any(db: Db, agent: str, /) -> bool:
     return db.row(f"{_HELD} AND agent = ? LIMIT 1", agent) is not None
 
 
@@ -129,7 +130,8 @@ def warn(txn: Txn, by: str, contact: str, why: str, source: str) -> None:
     txn.insert("warnings", contact=contact, text=why, origin=by, sources=packed)
 
 
-def last_warning(db: Db) -> int:
+@until_written("warnings")
+def last_warning(db: Db, /) -> int:
     return db.value("SELECT max(id) FROM warnings") or 0
 
 

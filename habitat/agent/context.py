@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from actors.clock import Clock
@@ -40,7 +40,7 @@ SOCIETY_ACTORS = "society"
 
 STARTED = Slot[Instant | None]("started", int | None, None)
 OVERRIDES = Slot[Mapping[str, Any]]("overrides", dict[str, Any], {})
-"""What planned events have changed about an agent, by dotted key."""
+"""What planned events have changed about an agent, by dotted key. See `Agent.override`."""
 
 
 def settings_of(db: Db, configured: AgentConfig) -> AgentConfig:
@@ -104,7 +104,7 @@ class Society:
     _wrap_engine: Callable[[Engine], Engine]
     engines: dict[str, Engine] = field(default_factory=dict)
     """By model's name, as a daemon opens them."""
-    services: dict[type, object] = field(default_factory=dict)
+    services: dict[type, Any] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -190,7 +190,8 @@ class Society:
 
     def service(self, kind: type[T]) -> T:
         """Return what a feature's `service` yielded."""
-        return cast(T, self.services[kind])
+        service: T = self.services[kind]
+        return service
 
     def agent(self, name: str) -> Agent:
         """Return the agent of this name, in any letter case. Raises BadInput."""
@@ -222,19 +223,19 @@ class Agent:
         """Those of its roles that look again after each wake."""
         self.senses: Mapping[str, Callable[[Agent], bool]] = {}
         """For the role of each sense, whether it has news."""
-        self._overrides: Mapping[str, Any] | None = None
-        self._settings: AgentConfig
 
-    @property
+    @cached_property
     def settings(self) -> AgentConfig:
         """The agent's settings as they are now, with the changes made by planned events."""
-        if (overrides := OVERRIDES.get(self.store, self.name)) is not self._overrides:
-            self._settings = settings_of(self.store, self.society.config.agents[self.name])
-            self._overrides = overrides
-        return self._settings
+        return settings_of(self.store, self.society.config.agents[self.name])
 
     def override(self, txn: Txn, overrides: Mapping[str, Any]) -> None:
         OVERRIDES.set(txn, self.name, overrides)
+        self._forget_settings()
+        txn.if_undone.append(self._forget_settings)
+
+    def _forget_settings(self) -> None:
+        vars(self).pop("settings", None)
 
     @property
     def peers_read(self) -> tuple[str, ...] | None:

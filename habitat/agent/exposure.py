@@ -49,7 +49,7 @@ class Exposure:
     @property
     def is_possible(self) -> bool:
         """False while no text in the home can lead to a stranger but by its own origin."""
-        return bool(self._agent.store.read_once(trust.latest_stranger))
+        return bool(trust.latest_stranger(self._agent.store))
 
     @cached_property
     def is_quiet(self) -> bool:

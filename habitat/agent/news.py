@@ -25,7 +25,7 @@ def percept_section(
 
     def gather(draft: Draft) -> Content | None:
         store, agent = draft.agent.store, draft.agent.name
-        if kind not in store.read_once(percepts.kinds_waiting, agent):
+        if kind not in percepts.kinds_waiting(store, agent):
             return None
         waiting = percepts.waiting(store, agent, kind, _PERCEPTS_AT_ONCE)
         if draft.exposure.is_quiet:  # Here, as making a line may keep its pages.

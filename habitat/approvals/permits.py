@@ -7,7 +7,7 @@ from habitat.approvals import tickets
 from habitat.approvals.petitions import Petition
 from habitat.home import reach
 from habitat.settings.load import Config
-from habitat.store.db import Db, Txn
+from habitat.store.db import Db, Txn, until_written
 
 USED = "used"
 LAPSED = "lapsed"
@@ -40,7 +40,8 @@ def end(txn: Txn, permit: Permit, outcome: str) -> None:
         tickets.take(txn, permit.id)
 
 
-def in_force(db: Db, agent: str | None = None) -> list[Permit]:
+@until_written("permits")
+def in_force(db: Db, agent: str | None = None, /) -> list[Permit]:
     return _select(db, "true") if agent is None else _select(db, "agent = ?", agent)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn
+from habitat.store.db import Db, Txn, until_written
 
 
 class PetitionKind(StrEnum):
@@ -97,7 +97,8 @@ def everything(db: Db) -> list[Petition]:
     return _select(db, "true ORDER BY id")
 
 
-def waiting(db: Db, agent: str | None = None) -> list[Petition]:
+@until_written("petitions")
+def waiting(db: Db, agent: str | None = None, /) -> list[Petition]:
     """One agent's, or everyone's, oldest first."""
     if agent is None:
         return sorted(_select(db, "ended IS NULL ORDER BY agent"))  # By the index of those open.

@@ -83,10 +83,10 @@ def bear(
         raise Refused(why)
     name, amount = _name_for_child(txn, parent), endowment_of(txn, parent, endowment)
     DESCENT.set(txn, name, Descent(parent.name, DESCENT.get(txn, parent.name).generation + 1))
-    OVERRIDES.set(txn, name, OVERRIDES.get(txn, parent.name))
     ROSTER.set(txn, EVERYONE, (*ROSTER.get(txn), name))
     parent.society.take_in_births(txn)
     child = parent.society.agents[name]
+    child.override(txn, OVERRIDES.get(txn, parent.name))
     roster.begin_child(txn, child)
     ledger.move(txn, ledger.PostingKind.TRANSFER, parent.name, name, amount, f"birth of {name}")
     inherits = parent.settings.births.inherits

@@ -13,7 +13,7 @@ from habitat import sources as source_ids
 from habitat.records import journal
 from habitat.sources import OPERATOR, is_outside
 from habitat.store import declared
-from habitat.store.db import Cache, Db, Txn
+from habitat.store.db import Cache, Db, Txn, until_written
 
 _WAKE_OF = {"call": "(SELECT wake FROM calls WHERE id = ?)", "wake": "?"}
 """What an outside mind writes cites its wake, since it makes no call of ours."""
@@ -37,7 +37,8 @@ class DistrustKind(StrEnum):
     """Its journal entry repeats them."""
 
 
-def latest_stranger(db: Db) -> str:
+@until_written("exposures")
+def latest_stranger(db: Db, /) -> str:
     """Empty in a home where nobody has read one, and then there is nothing to follow."""
     return db.value("SELECT origin FROM exposures ORDER BY id DESC LIMIT 1") or ""
 

@@ -34,8 +34,11 @@ _SIZES = Cache[dict[str, dict[str, dict[str, int]]]](lambda _: {})
 
 
 def latest(db: Db, agent: str, path: str) -> Version | None:
-    if (key := (agent, path)) in (cached := _LATEST.of(db)):
-        return cached[key]
+    try:
+        version: Version | None = db.caches[_LATEST][agent, path]  # A wake asks dozens of times.
+        return version
+    except KeyError:
+        key = agent, path
     row = db.row(f"{_SELECT} WHERE agent = ? AND path = ? ORDER BY version DESC LIMIT 1", *key)
     return _kept(db, agent, path, None if row is None else Version._make(row))
 

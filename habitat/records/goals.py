@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn
+from habitat.store.db import Db, Txn, until_written
 
 OPEN = "open"
 MAX_OPEN = 5
@@ -18,7 +18,8 @@ class Goal(NamedTuple):
     progress: str
 
 
-def current(db: Db, agent: str) -> list[Goal]:
+@until_written("goals")
+def current(db: Db, agent: str, /) -> list[Goal]:
     select = "SELECT id, time, title, progress FROM goals WHERE agent = ? AND ended IS NULL"
     return list(map(Goal._make, db.execute(f"{select} ORDER BY id", agent)))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn
+from habitat.store.db import Db, Txn, until_written
 
 _SELECT = "SELECT id, time, origin, recipient, text FROM messages"
 _KIND = "message:"
@@ -30,7 +30,8 @@ def send(txn: Txn, origin: str, recipient: str, text: str, sources: Iterable[str
     txn.insert("messages", origin=origin, recipient=recipient, text=text, sources=packed)
 
 
-def to(db: Db, recipient: str, after_id: int, limit: int) -> list[Message]:
+@until_written("messages")
+def to(db: Db, recipient: str, after_id: int, limit: int, /) -> list[Message]:
     select = f"{_SELECT} WHERE recipient = ? AND id > ? ORDER BY id LIMIT ?"
     return list(map(Message._make, db.execute(select, recipient, after_id, limit)))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from actors.time import Instant
 from habitat import sources as source_ids
-from habitat.store.db import Db, Txn
+from habitat.store.db import Db, Txn, until_written
 
 FROM_OPERATOR = "operator"
 NOTE = "note"
@@ -70,12 +70,14 @@ def count_waiting(db: Db, agent: str, kind: str) -> int:
     return int(db.value(count, agent, kind))
 
 
-def kinds_waiting(db: Db, agent: str) -> set[str]:
+@until_written("percepts")
+def kinds_waiting(db: Db, agent: str, /) -> set[str]:
     select = "SELECT DISTINCT kind FROM percepts WHERE agent = ? AND ended IS NULL"
     return {kind for (kind,) in db.execute(select, agent)}
 
 
-def urgent_kind(db: Db, agent: str) -> str | None:
+@until_written("percepts")
+def urgent_kind(db: Db, agent: str, /) -> str | None:
     select = "SELECT kind FROM percepts WHERE agent = ? AND ended IS NULL AND urgent LIMIT 1"
     kind: str | None = db.value(select, agent)
     return kind

@@ -1,10 +1,11 @@
 """Reading the SQLite file that holds a society, and writing rows in a transaction."""
 
+import re
 import sqlite3
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache, wraps
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar, cast
 
 from actors.time import Instant
 from habitat import locks
@@ -12,11 +13,15 @@ from habitat.errors import Failure
 from habitat.store import schema, tallies
 
 T = TypeVar("T")
+Read = TypeVar("Read", bound=Callable[..., object])
 
 FILE_NAME = locks.STORE_NAME
 DATA_FILES = (FILE_NAME, f"{FILE_NAME}-wal")
 STORE_FILES = (*DATA_FILES, f"{FILE_NAME}-shm")
 _BUSY_SECONDS = 30
+_WRITES_TO = re.compile(
+    r"""\b(?:into|update(?:\s+or\s+\w+)?|delete\s+from)\s+(?:main\.)?["`\[]?(\w+)"""
+)
 
 
 def connect(home: Path, mode: str) -> sqlite3.Connection:
@@ -39,8 +44,8 @@ class Db:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
-        self.caches: dict[Cache[Any], Any] = {}
-        """What each `Cache` holds for this store."""
+        self.caches: dict[Cache[Any] | str, Any] = {}
+        """What each `Cache` holds for this store, and by table what `until_written` keeps."""
 
     @staticmethod
     def snapshot(home: Path) -> "Db":
@@ -56,6 +61,8 @@ class Db:
         return Db(connection)
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
+        for table in _tables_written(sql):
+            self.caches.pop(table, None)
         return self.connection.execute(sql, values)
 
     def rows(self, sql: str, *values: object) -> list[Any]:
@@ -98,7 +105,7 @@ class Cache(Generic[T]):
 
     It is dropped whenever a transaction is undone. Any other write leaves it as it is. So it is
     only for rows that never change, or for the one module that writes a table and updates its
-    cache as it does. Everyone else queries, or uses a `Slot`.
+    cache as it does. Everyone else queries, or uses a `Slot` or `until_written`.
     """
 
     def __init__(self, make: Callable[[Db], T]) -> None:
@@ -113,6 +120,33 @@ class Cache(Generic[T]):
 
     def drop(self, db: Db) -> None:
         db.caches.pop(self, None)
+
+
+def until_written(table: str) -> Callable[[Read], Read]:
+    """Have a function of `(db, *values)` that reads one table keep its answers until that changes.
+
+    It is for what every wake asks of a table that few wakes write. Never mutate an answer, and
+    give no value, such as the time, that would make the answers pile up. It takes no keywords.
+    """
+
+    def decorate(read: Read) -> Read:
+        @wraps(read)
+        def kept(db: Db, *values: object) -> object:
+            try:
+                return db.caches[table][read, values]
+            except KeyError:
+                pass
+            answer = db.caches.setdefault(table, {})[read, values] = read(db, *values)
+            return answer
+
+        return cast(Read, kept)
+
+    return decorate
+
+
+@lru_cache(maxsize=1_024)
+def _tables_written(sql: str) -> list[str]:
+    return _WRITES_TO.findall(sql.lower())
 
 
 class Outdated(Failure):
@@ -134,29 +168,33 @@ class Txn(Db):
         self.time: Instant = 0
         self.if_undone: list[Callable[[], None]] = []
         """Each puts back something in memory that the transaction has changed."""
-        self._returning: list[sqlite3.Cursor] = []
+        self.returning: list[sqlite3.Cursor] = []
+        """The writes with RETURNING, whose unread rows would block the savepoint."""
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         cursor = self.connection.execute(sql, values)
-        if cursor.description and cursor.rowcount >= 0:  # A write with RETURNING.
-            self._returning.append(cursor)
+        for table in _tables_written(sql):
+            self.caches.pop(table, None)
+            if cursor.description:
+                self.returning.append(cursor)
         return cursor
 
     def close_cursors(self) -> None:
-        """Finish the writes whose returned rows are unread, as they would block the savepoint."""
-        while self._returning:
-            self._returning.pop().close()
+        while self.returning:
+            self.returning.pop().close()
 
     def insert(self, table: str, **columns: object) -> int:
         """Add a row stamped with this transaction's number and time, and return its id."""
-        sql = _insert_sql(table, *columns)
-        row_id = self.execute(sql, self.number, self.time, *columns.values()).lastrowid
+        self.caches.pop(table, None)
+        values = (self.number, self.time, *columns.values())
+        row_id = self.connection.execute(_insert_sql(table, *columns), values).lastrowid
         assert row_id is not None
         return row_id
 
     def end(self, table: str, row_id: int, **outcome: object) -> None:
         """Close a row, and fill in the columns that were unknown while it was open."""
-        self.execute(_end_sql(table, *outcome), self.number, *outcome.values(), row_id)
+        self.caches.pop(table, None)
+        self.connection.execute(_end_sql(table, *outcome), (self.number, *outcome.values(), row_id))
 
 
 @cache

@@ -1,10 +1,10 @@
 """The store's one writer: transactions under savepoints, committed in batches."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import anyio
 import anyio.lowlevel
@@ -49,14 +49,12 @@ class Store(Db):
         self.clock = clock
         self._priority_lock = locks.writer_priority_lock(home)
         self.last_number: int = self.value("SELECT max(txn) FROM moments") or 0
-        self._time = self.last_time()
+        self._time = self.last_time() or 0
         self.sealer = Sealer(self, self.last_number)
         self._txn = Txn(self, self.sealer.touched)
         self.file_watch = FileWatch(self.connection, home / FILE_NAME, home / locks.FILE_NAME)
         self._watches_files = True
         self._batches = 0
-        self._answers: dict[object, Any] = {}
-        self._answered_at = -1
         self._batch_opened: anyio.Event | None = None
         self._is_open = self._is_transacting = False
         self.fault: BaseException | None = None
@@ -71,15 +69,16 @@ class Store(Db):
         if not self.connection.in_transaction:
             self.open_batch()
         # A clock that is set back must not put the history out of order.
-        txn = self._txn
-        txn.number, txn.time = self.last_number + 1, max(self.clock.now(), self._time or 0)
+        txn, now = self._txn, self.clock.now()
+        txn.number, txn.time = stamp = self.last_number + 1, now if now > self._time else self._time
         self._write("SAVEPOINT txn")
         self._is_transacting = True
         try:
-            txn.execute("INSERT INTO moments VALUES (?, ?)", txn.number, txn.time)
+            self.connection.execute("INSERT INTO moments VALUES (?, ?)", stamp)
             result = work(txn, *args, **kwargs)
-            txn.close_cursors()
-            self.execute("RELEASE txn")
+            if txn.returning:
+                txn.close_cursors()
+            self.connection.execute("RELEASE txn")
         except BaseException as error:
             txn.close_cursors()
             self.clear_caches()
@@ -93,29 +92,13 @@ class Store(Db):
         finally:
             self._is_transacting = False
             txn.if_undone.clear()
-        self.last_number, self._time = txn.number, txn.time
+        self.last_number, self._time = stamp
         return result
-
-    def read_once(self, read: Callable[..., T], *values: object) -> T:
-        """Return `read(store, *values)`, which is not run again until a row has been written.
-
-        It is for what many parts of a wake ask in turn. Never mutate the answer.
-        """
-        if (changes := self.connection.total_changes) != self._answered_at:
-            self._answers, self._answered_at = {}, changes
-        if (key := (read, values)) not in self._answers:
-            self._answers[key] = read(self, *values)
-        answer: T = self._answers[key]
-        return answer
-
-    def clear_caches(self) -> None:
-        super().clear_caches()
-        self._answers = {}
 
     def write_unversioned(self, sql: str, *values: object) -> sqlite3.Cursor:
         """Write to a table that is no part of the history, in the same batch."""
         self.open_batch()
-        return self._write(sql, values)
+        return self._write(sql, *values)
 
     def commit(self) -> None:
         self.raise_if_lost()
@@ -189,9 +172,9 @@ class Store(Db):
         if self._batch_opened is not None:
             self._batch_opened.set()
 
-    def _write(self, sql: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
+    def _write(self, sql: str, *values: object) -> sqlite3.Cursor:
         try:
-            return self.connection.execute(sql, values)
+            return self.execute(sql, *values)
         except sqlite3.Error as error:
             if is_machines_fault(error):
                 self._give_up(error)

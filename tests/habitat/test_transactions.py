@@ -130,9 +130,9 @@ def test_rows_written_with_plain_sql_reach_their_readers(store):
     assert (goals.current(store, "Ada"), percepts.kinds_waiting(store, "Ada")) == ([], set())
 
 
-def test_what_is_read_once_follows_writes_and_their_undoing(store):
+def test_what_is_kept_until_written_follows_writes_and_their_undoing(store):
     def kinds():
-        return store.read_once(percepts.kinds_waiting, "Ada")
+        return percepts.kinds_waiting(store, "Ada")
 
     def undone(txn):
         percepts.notify(txn, "Ada", "Money came.")
@@ -145,7 +145,27 @@ def test_what_is_read_once_follows_writes_and_their_undoing(store):
     assert kinds() == set()
     store.transact(percepts.notify, "Ada", "Money came.")
     assert kinds() == {percepts.NOTICE}
-    assert store.read_once(percepts.kinds_waiting, "Bo") == set()
+    assert percepts.kinds_waiting(store, "Bo") == set()
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "DELETE FROM percepts",
+        'delete\n  from main."Percepts"',
+        "UPDATE OR IGNORE percepts SET ended = txn",
+        "WITH seen AS (SELECT id FROM percepts) UPDATE percepts SET ended = 1 WHERE id IN seen",
+    ],
+)
+@pytest.mark.parametrize("is_versioned", [True, False])
+def test_what_is_kept_follows_a_write_however_it_is_spelt(store, sql, is_versioned):
+    store.transact(percepts.notify, "Ada", "Money came.")
+    assert percepts.kinds_waiting(store, "Ada") == {percepts.NOTICE}
+    if is_versioned:
+        store.transact(Txn.execute, sql)
+    else:
+        store.write_unversioned(sql)
+    assert percepts.kinds_waiting(store, "Ada") == set()
 
 
 @pytest.mark.parametrize("fails", [False, True])

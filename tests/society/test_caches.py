@@ -6,7 +6,6 @@ import anyio
 import pytest
 
 from actors.time import HOUR
-from habitat.agent.context import OVERRIDES
 from habitat.store.writer import Store
 from society.runtime import daemon
 from tests.homes import calling, prompts, run, say, sleep, small_home
@@ -88,14 +87,3 @@ def test_a_file_that_is_edited_in_a_run_reaches_the_very_next_prompt(tmp_path, p
 
     run(home, "210m", edit_once)
     assert ["quince" in prompt for prompt in prompts(home, "Ada")] == [False, False, True, True]
-
-
-def test_settings_follow_their_slot_whoever_writes_it(tmp_path):
-    async def heartbeats():
-        async with daemon.started(small_home(tmp_path, each='heartbeat = "1h"')) as society:
-            agent = society.agent("Ada")
-            before = agent.settings.heartbeat
-            society.store.transact(OVERRIDES.set, "Ada", {"heartbeat": "3h"})
-            return before, agent.settings.heartbeat
-
-    assert anyio.run(heartbeats) == (HOUR, 3 * HOUR)

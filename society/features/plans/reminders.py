@@ -15,6 +15,7 @@ from habitat.agent.voice import day_and_time
 from habitat.life.sections import second_hand
 from habitat.records import percepts
 from habitat.settings import values
+from habitat.store.db import until_written
 from habitat.store.state import Slot
 from habitat.text import clip, quote
 from society import ext
@@ -91,8 +92,12 @@ def _next_ring(row: ext.Row, rung_through: Instant, zone: tzinfo) -> Instant:
 
 
 def _rows(agent: ext.Agent) -> list[ext.Row]:
-    rows = agent.store.read_once(REMINDERS.rows, agent.name) if are_on(agent) else ()
-    return list(filter(_is_whole, rows))
+    return _stored(agent.store, agent.name) if are_on(agent) else []
+
+
+@until_written(REMINDERS.name)
+def _stored(db: ext.Db, agent: str, /) -> list[ext.Row]:
+    return list(filter(_is_whole, REMINDERS.rows(db, agent)))
 
 
 def _is_whole(row: ext.Row) -> bool:

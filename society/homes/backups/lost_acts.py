@@ -6,7 +6,7 @@ every call of a tool that was used in them waits; after that, only the very same
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -125,7 +125,7 @@ async def guard(draft: Draft, step: Step) -> Result | None:
         return Result(str(refusal), failed=True)
 
 
-def _outside() -> list[ActsOutside]:
+def _outside() -> Sequence[ActsOutside]:
     return registry.built_in().provided(ActsOutside)
 
 

@@ -53,7 +53,7 @@ class ReplayStore(Store):
 
     def sit(self, time: Instant) -> None:
         """As a new process would find it."""
-        self.clock, self._time = VirtualClock(time), None
+        self.clock, self._time = VirtualClock(time), 0
         self.clear_caches()
 
     def follow(self, through: int) -> None:
