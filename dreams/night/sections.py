@@ -15,7 +15,8 @@ from habitat.agent.draft import Draft
 from habitat.agent.news import percept_section
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.agent.shown import QUEUED
-from habitat.life.sections import second_hand, tail_length
+from habitat.life import tail
+from habitat.life.sections import second_hand
 from habitat.records import documents, journal, percepts
 from habitat.store.db import Cache
 from habitat.text import estimate_tokens
@@ -51,14 +52,13 @@ def _dream(draft: Draft) -> Content | None:
     is_distrusted = behind and draft.exposure.distrust.behind(behind)
     if not is_distrusted or (dream := records.latest(store, name)) is None:
         # A small model would copy the headings and citations.
-        bare = _DREAMS_MARKUP.sub("", text).replace(citing.IN_ITS_PLACE, "")
-        shown = bare if draft.engine.small else text
-        return Content(_HEADING, [Line(shown)], text)
+        shown = _DREAMS_MARKUP.sub("", text) if draft.engine.small else text
+        return Content(_HEADING, [Line(_unmarked(shown))], text)
     select = "SELECT id, part, text, sources FROM dream_lines WHERE dream = ? ORDER BY id"
     lines = [
         second_hand(
             draft,
-            f"{text} [{', '.join(sources.unpack(cited))}]",
+            f"{_unmarked(text)} [{', '.join(sources.unpack(cited))}]",
             [f"dream-line:{number}"],
             f"- {records.HEADINGS[part]}: ",
         )
@@ -72,6 +72,11 @@ def _dream(draft: Draft) -> Content | None:
     return Content(_HEADING, lines, "\n".join(line.whole for line in lines))
 
 
+def _unmarked(text: str) -> str:
+    """Why a line is a quotation concerns the operator. For the agent, quotation marks do."""
+    return text.replace(citing.IN_ITS_PLACE, "")
+
+
 def _first_in_sight(draft: Draft) -> int:
     """Return the oldest entry that the journal's tail shows, and at this pace will show all day.
 
@@ -80,18 +85,22 @@ def _first_in_sight(draft: Draft) -> int:
     """
     store, name = draft.agent.store, draft.agent.name
     dreamt, written = DREAMT_THROUGH.get(store, name), journal.length(store, name)
-    if draft.engine.small or not dreamt or written - dreamt > tail_length(draft, written):
+    if (
+        draft.engine.small
+        or not dreamt
+        or written - dreamt > (count := tail.length(draft, written))
+    ):
         return dreamt + 1
-    tail = journal.tail(store, name, tail_length(draft, written))
-    if not (old := [entry for entry in tail if entry.number <= dreamt]):
+    entries = journal.tail(store, name, count)
+    if not (old := [entry for entry in entries if entry.number <= dreamt]):
         return dreamt + 1
     room = (draft.settings.wake.prompt_tokens or draft.engine.prompt_tokens) // _PART_FOR_THE_TAIL
-    if sum(estimate_tokens(entry.text) for entry in tail) > room:  # It may be cut to fit.
-        return dreamt + 1
+    if sum(estimate_tokens(entry.text) for entry in entries) > min(room, tail.room(draft)):
+        return dreamt + 1  # The older ones may be shortened.
     last_day = journal.after(store, name, max(dreamt - _LONGEST_DAY, 0), min(dreamt, _LONGEST_DAY))
     a_day = sum(old[-1].time - entry.time < DAY - HOUR for entry in last_day)
     by_night = max(dreamt + a_day - 1, written)
-    return min(by_night - tail_length(draft, by_night), dreamt) + 1
+    return min(by_night - tail.length(draft, by_night), dreamt) + 1
 
 
 def _without_the_tail(dream: str, first: int) -> str:
@@ -139,7 +148,7 @@ def _past(agent: Agent, tokens: int, first_in_sight: int) -> list[Line]:
     shown: dict[CitedLine, Line] = {}
     for each in (line for line in wanted if entries.keys() >= set(line.entries)):
         days = citing.days_of(each, entries, agent.society.zone)
-        text = each.text + outdated.mark(each, entries)
+        text = _unmarked(each.text) + outdated.mark(each, entries)
         line = Line(f"- {days}: {text} [{', '.join(each.ids(name))}]", rests_on=[each.source])
         if line.tokens <= tokens:
             shown[each], tokens = line, tokens - line.tokens

@@ -15,7 +15,7 @@ from habitat.agent.news import as_item, percept_section
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.agent.vitals import vitals_of
 from habitat.agent.voice import LABELS, Voice, day_and_time, spoken
-from habitat.life import reader
+from habitat.life import reader, tail
 from habitat.life.tools import files
 from habitat.model.bounds import whole
 from habitat.money import earnings, ledger
@@ -60,17 +60,21 @@ class Caller:
 
 
 @lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
-def _entry_line(entry: journal.Entry, voice: Voice, is_mine: bool) -> Line:
+def _entry_line(entry: journal.Entry, voice: Voice, is_mine: bool, is_whole: bool) -> Line:
     manner = "journal" if voice.zone is None else f"journal #{entry.number}"
     label = voice.before(None if is_mine else entry.agent, manner, entry.time)
+    if not is_whole and (start := tail.start_of(entry.text)) != entry.text:
+        return Line(f"{label[:-1]}, start of {entry.id}:", start, entry.time, rests_on=[entry.id])
     if is_mine:
         return Line(label, entry.text, entry.time, rests_on=[entry.id])
     return Line(label, entry.text, entry.time, [entry.id])
 
 
-def _entry_lines(draft: Draft, entries: Sequence[journal.Entry]) -> list[Line]:
+def _entry_lines(
+    draft: Draft, entries: Sequence[journal.Entry], *, whole: bool = True
+) -> list[Line]:
     voice, name = Voice.of(draft), draft.agent.name
-    lines = [_entry_line(entry, voice, entry.agent == name) for entry in entries]
+    lines = [_entry_line(entry, voice, entry.agent == name, whole) for entry in entries]
     for index, entry in enumerate(entries if draft.exposure.is_possible else ()):
         if stranger := distrust.heard_in(draft.agent.store, entry, distrust.DistrustKind.QUOTED):
             label = f"{lines[index].text[:-1]}, repeating words of {quote(stranger)}:"
@@ -174,18 +178,14 @@ def _workspace(draft: Draft) -> Content | None:
     return Content("Your files", [Line(", ".join(names[:_FILES_LISTED]) + more)], names)
 
 
-def tail_length(draft: Draft, written: int) -> int:
-    """Return how many entries a wake is shown of a journal that has so many."""
-    count = draft.settings.wake.journal_tail
-    if count and not draft.engine.small:
-        # The tail grows, then drops its older half at once, so most prompts extend the last one.
-        count += written % count
-    return count
+def _earlier_entries(draft: Draft) -> Content | None:
+    if not (entries := tail.of(draft).begun):
+        return None
+    return Content("Earlier in your journal", _entry_lines(draft, entries, whole=False))
 
 
 def _journal(draft: Draft) -> Content | None:
-    store, name = draft.agent.store, draft.agent.name
-    entries = journal.tail(store, name, tail_length(draft, journal.length(store, name)))[::-1]
+    entries = tail.of(draft).whole
     return Content("Your journal", _entry_lines(draft, entries), entries) if entries else None
 
 
@@ -258,6 +258,8 @@ def _now(draft: Draft) -> Content:
         if felt.burn and not is_a_player:
             money += f" You spend {dollars(felt.burn)} a day on average, {_BETWEEN_WAKES},"
             money += f" and get {dollars(felt.income)}."
+        elif felt.income and not is_a_player:
+            money += f" You get {dollars(felt.income)} a day."
         if felt.earnings and not is_a_player:
             money += f" You have lately earned {dollars(felt.earnings)} a day."
         if not games.has_no_say_in_its_sleep(agent):
@@ -321,6 +323,7 @@ SECTIONS = (
         "working memory", 12, document(documents.WORKING_MEMORY, "The operator's standing notes")
     ),
     _stable("policy", 12, document(documents.POLICY, "Your POLICY")),
+    Section("earlier entries", Place.RECORD, 5, _earlier_entries),
     Section(shown.JOURNAL.section, Place.RECORD, 15, _journal),
     Section(shown.PEERS.section, Place.RECORD, 20, _peers),
     percept_section(

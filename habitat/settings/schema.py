@@ -175,6 +175,10 @@ class WakeConfig(Table):
     journal_tail: Annotated[int, Field(ge=0, le=200)] = 4
     """The fewest own entries shown. The tail grows to twice that, then drops back, so that prompts
     share their start."""
+    journal_tokens: Annotated[int, Field(ge=1)] | None = None
+    """The room for own entries that are shown whole, as the newest two always are. Beyond it the
+    tail does not grow, and has only an entry's start and id. By default 100 for each of
+    `journal_tail`."""
     peer_entries: Annotated[int, Field(ge=1, le=200)] = 6
     """The most entries of peers shown in one wake."""
     tools: Names | None = None

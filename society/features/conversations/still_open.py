@@ -21,11 +21,10 @@ OPEN = shown.Shown[Sequence[ext.Row]]("still open", ())
 
 MOST_KEPT = 10
 _ORDER = (MatterKind.KEPT, MatterKind.ASKED_OF_IT, MatterKind.ASKED_BY_IT)
-_AT_NIGHT = dict(zip(_ORDER, ("With {}:", "{} asked you:", "You asked {}:"), strict=True))
 
 
 class KeepOpen(ext.Arguments):
-    who: str = Field(min_length=1, max_length=60)
+    who: str = Field(min_length=1, max_length=60, description="The other party.")
     what: str = Field(min_length=1, max_length=240, description="Who owes what, by when.")
 
 
@@ -65,7 +64,7 @@ def _line(draft: ext.Draft, matter: ext.Row) -> ext.Line:
     if (peer := draft.agent.society.agents.get(party)) and not peer.alive:
         party += " (who has died or left)"
     if matter["kind"] == MatterKind.KEPT:
-        about = f"With {party}, as you noted on {when}"
+        about = f"{_with(draft.agent, party)}, as you noted on {when}"
     elif matter["kind"] == MatterKind.ASKED_BY_IT:
         about = f"No answer yet from {party} to your question of {when}"
     else:
@@ -75,12 +74,26 @@ def _line(draft: ext.Draft, matter: ext.Row) -> ext.Line:
     return ext.Line(label, matter["text"], origin=matter.origin, rests_on=[matter.source])
 
 
+def _with(agent: ext.Agent, party: str) -> str:
+    """An agent may name itself as the party to a promise that it has made."""
+    return "Your own" if party == agent.name else f"With {party}"
+
+
+def _at_night(agent: ext.Agent, matter: ext.Row) -> str:
+    party = threads.called(matter["party"])
+    if matter["kind"] == MatterKind.KEPT:
+        return f"{_with(agent, party)}:"
+    return (
+        f"{party} asked you:" if matter["kind"] == MatterKind.ASKED_OF_IT else f"You asked {party}:"
+    )
+
+
 def for_the_night(agent: ext.Agent) -> list[Matter]:
     """Return the open matters, promises first. A stranger's words stay out of a dream."""
     settings, now = agent.settings[CONVERSATIONS], agent.clock.now()
     return [
-        Matter(label.format(threads.called(matter["party"])), matter["text"], matter.origin)
-        for kind, label in _AT_NIGHT.items()
+        Matter(_at_night(agent, matter), matter["text"], matter.origin)
+        for kind in _ORDER
         for matter in (matters.open_of(agent.store, agent.name) if settings.enabled else ())
         if matter["kind"] == kind
         and matter["text"]

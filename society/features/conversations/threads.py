@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
 from habitat.agent import contacts, shown, voice
+from habitat.life import tail
 from habitat.life.sections import shortened
 from habitat.records import messages, talk
 from habitat.records.messages import Message
@@ -108,9 +109,10 @@ def _in_turn(threads: Sequence[Sequence[Utterance]]) -> list[Utterance]:
 
 def _sent_notes(draft: ext.Draft) -> list[Message]:
     """A note stays in the record as long as the entry of the wake that sent it."""
-    if not (tail := draft.shown(shown.JOURNAL)):
+    whole, begun = tail.of(draft)
+    if not (entries := begun or whole):
         return []
-    return messages.notes_from(draft.agent.store, draft.agent.name, tail[-1].time, _SENT_NOTES)
+    return messages.notes_from(draft.agent.store, draft.agent.name, entries[-1].time, _SENT_NOTES)
 
 
 def _line(draft: ext.Draft, said: Utterance, *, in_full: bool) -> ext.Line:

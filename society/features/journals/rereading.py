@@ -5,6 +5,7 @@ from functools import cache
 
 from pydantic import Field
 
+from habitat.life import tail
 from habitat.memory import dates, words
 from habitat.money import ledger
 from habitat.money.ledger import dollars
@@ -24,7 +25,9 @@ _EXCERPT_TOKENS = 150
 
 class Reading(ext.Arguments):
     query: str = Field(
-        "", max_length=300, description="Words, a date or an id like Bo#12. Default: the latest."
+        "",
+        max_length=300,
+        description="Words, a date, or an id like Bo#12 for a whole entry. Default: the latest.",
     )
     whose: str = Field("", max_length=60, description="Default: all your peers'.")
 
@@ -120,10 +123,13 @@ def _charge(draft: ext.Draft, fee: int) -> None:
 
 
 def _has_any(draft: ext.Draft) -> bool:
-    """Whether a peer has written. For its own journal alone, `recall` serves."""
+    """Whether a peer has written, or the prompt shortens an entry. Otherwise `recall` serves."""
     agent = draft.agent
-    peers = agent.society.agents if agent.peers_read is None else agent.peers_read
-    return any(peer != agent.name and journal.length(agent.store, peer) for peer in peers)
+    peers = agent.peers_read
+    for peer in agent.society.agents if peers is None else peers:
+        if peer != agent.name and journal.length(agent.store, peer):
+            return True
+    return bool(tail.of(draft).begun)
 
 
 @cache

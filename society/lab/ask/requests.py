@@ -8,6 +8,7 @@ from habitat.agent.section import Content, Line, Place, Section
 from habitat.agent.support import Sense
 from habitat.feature import features_of
 from habitat.games import is_a_player
+from habitat.life import tail
 from habitat.model import shapes
 from habitat.model.protocol import Block, Engine, Request
 from habitat.money.meter import CallAccount
@@ -39,6 +40,7 @@ async def compose(agent: Agent, engine: Engine, question: Question) -> Request:
     wake = agent.store.transact(actions.begin_wake, agent.name, _TRIGGER)
     draft = Draft(agent, wake, _TRIGGER, CallAccount(agent.name, engine))
     draft.state(sight.Perceived).is_interview = True
+    tail.keep_whole(draft)
     left_out = (*_OF_A_WAKE, *(_NOT_IN_PLAY if play_sessions.is_playing(agent) else ()))
     sections = [each for each in gathering.sections_of(agent) if each.name not in left_out]
     # Memory is searched for the question, as it is for a note from the operator.

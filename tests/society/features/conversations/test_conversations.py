@@ -257,6 +257,14 @@ def test_a_post_that_crossed_with_another_says_so(tmp_path):
     assert all(line.startswith("Self, message 2 ") and "you saw 1," in line for line in marked)
 
 
+def test_a_promise_kept_under_its_own_name_is_called_its_own(tmp_path):
+    home = small_home(tmp_path, each=ALONE + 'heartbeat = "1h"')
+    run(home, "90m", doing(Ada=[("keep_open", {"who": "ada", "what": "I owe Bo a poem."})]))
+    assert still_open(home, "Ada") == [
+        '- 1. Your own, as you noted on Thu 08:00: "I owe Bo a poem."'
+    ]
+
+
 def test_a_dream_is_shown_what_is_still_open(tmp_path):
     home = small_home(tmp_path, each="memory.keeper = false")
     promise = "keep_open", {"who": "Bo", "what": "I owe him a poem."}
