@@ -38,7 +38,7 @@ def test_older_entries_have_their_start_and_an_id_that_gives_the_rest(tmp_path):
     start = f"Morning 3. {'The tide came in again. ' * 3}The tide came in again.…"
     assert f'Self, Thu 10:00, start of Ada#3: "{start}"' in first.opening
     assert "start of Ada#4" in first.opening
-    assert "Morning 2." not in first.opening
+    assert "start of Ada#2" not in first.opening
     assert [n for n in range(1, 7) if f"Report {n}." in first.opening] == [3, 4, 5, 6]
     assert "read_journal" in first.tool_names
     assert entry(3) in second.turns[0].results[0].text
