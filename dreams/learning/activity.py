@@ -64,6 +64,12 @@ def after(db: Db, agent: str, number: int, limit: int) -> list[PastWake]:
     return wakes
 
 
+def at(db: Db, agent: str, numbers: Iterable[int]) -> list[PastWake]:
+    """Return the wakes that wrote these entries, however long ago."""
+    entries = (journal.find(db, agent, number) for number in numbers)
+    return _read(db, agent, list(filter(None, entries)))
+
+
 def _read(db: Db, agent: str, entries: Sequence[Entry]) -> list[PastWake]:
     if not entries:
         return []

@@ -55,6 +55,8 @@ class _Whole(Line):
 
 def _gather(draft: Draft) -> Content | None:
     agent, small = draft.agent, draft.engine.small
+    if not suggestions.waiting(agent.store, agent.name):
+        return None
     current = []
     for each in _waiting(agent):
         is_locked = selves.access(agent, each.change.file) is selves.Access.LOCKED
@@ -162,9 +164,8 @@ def _too_long(file: str, limit: int, text: str) -> str:
 
 async def guard(draft: Draft, step: Step) -> Result | None:
     """Refuse an edit by the agent that would make POLICY too long."""
-    settings = draft.agent.settings[LEARNING]
     if step.tool.spec.name == "rewrite_self" and step.arguments.file == "POLICY":
-        limit, text = settings.policy_characters, step.arguments.text
+        limit, text = draft.agent.settings[LEARNING].policy_characters, step.arguments.text
         if rulebook.size(text) > limit:
             return Result(_too_long(documents.POLICY, limit, text), failed=True)
     return None

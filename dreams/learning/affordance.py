@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -40,6 +40,8 @@ _REST = 30 * DAY
 class Tried(NamedTuple):
     through: int = 0
     names: tuple[str, ...] = ()
+    time: Instant = 0
+    """Of the last look."""
 
 
 _TRIED = Slot[Tried]("tried", Tried, Tried())
@@ -67,7 +69,7 @@ def note_to(peer: str) -> str:
 
 def catch_up(txn: Txn, agent: str) -> None:
     """Record the tools that have run since the last look as tried, whatever came of them."""
-    through, names = _TRIED.get(txn, agent)
+    through, names, _ = _TRIED.get(txn, agent)
     tried = {name.casefold() for name in names}
     for action, tool, arguments in txn.execute(
         "SELECT id, tool, iif(tool = ? AND outcome = ?, arguments, NULL) FROM actions"
@@ -82,7 +84,7 @@ def catch_up(txn: Txn, agent: str) -> None:
         tried.add(tool.casefold())
         if arguments:
             tried.add(note_to(str(json.loads(arguments).get("to")).strip()).casefold())
-    _TRIED.set(txn, agent, Tried(through, tuple(sorted(tried))))
+    _TRIED.set(txn, agent, Tried(through, tuple(sorted(tried)), txn.time))
 
 
 async def _point_out(run: JobRun) -> str:
@@ -107,13 +109,20 @@ def _possible(agent: Agent) -> dict[str, str]:
         peers = agent.peers_read or agent.society.agents
         for peer in islice(peers, _MOST_PEERS):
             if peer != agent.name and agent.society.agents[peer].alive:
-                possible[note_to(peer)] = f"Write to {peer}."
+                possible[note_to(peer)] = ""
     return possible
 
 
-JOB = learning_job(
-    "affordance", after_wakes(lambda agent: 3 * agent.settings[LEARNING].batch // 2), _point_out
-)
+_ENOUGH_WAKES = after_wakes(lambda agent: 3 * agent.settings[LEARNING].batch // 2)
+
+
+def _at_most_daily(agent: Agent, wakes_seen: int) -> Instant | None:
+    if _ENOUGH_WAKES.due(agent, wakes_seen) is None:
+        return None
+    return _TRIED.get(agent.store, agent.name).time + DAY
+
+
+JOB = learning_job("affordance", replace(_ENOUGH_WAKES, due=_at_most_daily), _point_out)
 
 
 @dataclass(frozen=True)
@@ -124,7 +133,7 @@ class Affordance(Process[UntriedOptions, dict[str, str]]):
     spine: str
     now: Instant
     possible: Mapping[str, str]
-    """What each thing that it can do now is for, by name."""
+    """What each thing that it can do now is for, by name, unless the name says it."""
 
     def find(self, db: Db, engine: Engine) -> UntriedOptions | None:
         tried, considered = set(_TRIED.get(db, self.agent).names), self._resting(db)
@@ -140,7 +149,8 @@ class Affordance(Process[UntriedOptions, dict[str, str]]):
             "Latest entries": [quote(clip(entry.text, 60)) for entry in openings.entries],
             "Open goals": [quote(goal.title) for goal in open_goals],
             "Never tried": [
-                f"{n}: {quote(clip(use, room))}" for n, use in openings.untried.items()
+                f"{name}: {quote(clip(use, room))}" if use else name
+                for name, use in openings.untried.items()
             ],
         }
         spine, schema = clip(self.spine, engine.prompt_tokens // 20), _schema(openings)

@@ -1,7 +1,6 @@
 """Four drives, each computed from the record, from 0 (wanting) to 100 (sated)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from actors.time import DAY, HOUR, Instant
@@ -11,12 +10,14 @@ from dreams.learning.switches import learning_job
 from habitat import sources
 from habitat.agent.context import Agent
 from habitat.agent.job import JobRun
-from habitat.agent.triggers import NOW, after_wakes
+from habitat.agent.triggers import NOW, when
 from habitat.agent.vitals import at_next_wake
 from habitat.records.life import RHYTHM
 from habitat.store.db import Db, Txn
+from habitat.store.state import Slot
 
-_WAKES_TO_A_READING = 4
+_FIRST_READING = 4
+"""Wakes."""
 _READING_LASTS = 8 * HOUR
 _NEW_WAKES = 3
 _HALF_ENERGY_DAYS = 7
@@ -27,6 +28,16 @@ _WORTH_OF_READING = 0.25
 """Of a peer's journal, beside a note."""
 _HALF_COHERENCE_FRICTION = 4
 _FRICTION_LASTS = 3 * DAY
+_WANTING, _SATED = 40, 60
+_A_CHANGE = 8
+_LEVELS = ("very low", "low", "middling")
+_NAMES = {"energy": "energy (money left)", "coherence": "coherence (acts going as you meant)"}
+_PULLS = {
+    "energy": "Your money will not last long.",
+    "novelty": "Your days feel alike.",
+    "company": "You miss company.",
+    "coherence": "What you do and what you mean to do have drifted apart.",
+}
 
 
 class Drives(NamedTuple):
@@ -36,10 +47,18 @@ class Drives(NamedTuple):
     coherence: int
 
 
-class DriveReading(NamedTuple):
-    id: int
+class Reading(NamedTuple):
+    wakes: int
+    """How many the agent had had."""
     time: Instant
+    id: int
     drives: Drives
+    levels: str
+    """What the agent is told of them, if anything."""
+    pull: str
+
+
+LAST_READING = Slot[Reading | None]("drives", Reading | None, None)
 
 
 def energy(days_left: float | None) -> float:
@@ -68,43 +87,54 @@ def frictions(db: Db, agent: str, wakes: Sequence[PastWake], now: Instant) -> li
     return [*filter(None, failed), *stalled, *broken]
 
 
-def take_reading(txn: Txn, agent: str, days_left: float | None) -> Drives:
-    wakes = activity.latest(txn, agent, repetition.WINDOW)
-    friction = frictions(txn, agent, wakes, txn.time)
-    coherence = _HALF_COHERENCE_FRICTION / (_HALF_COHERENCE_FRICTION + len(friction))
-    levels = energy(days_left), novelty(wakes), company(wakes, txn.time), coherence
-    drives = Drives._make(round(100 * level) for level in levels)
-    cited = sources.pack([*(wake.entry.id for wake in wakes), *friction])
-    txn.insert("drives", agent=agent, **drives._asdict(), origin=sources.SOCIETY, sources=cited)
-    return drives
+def _in_words(now: Drives, before: Drives, with_company: bool) -> tuple[str, str]:
+    """Return the drives that are not sated or only just, and the pull of the lowest."""
+    told, lowest, pull = [], _WANTING, ""
+    for drive, level, was in zip(Drives._fields, now, before, strict=True):
+        if drive == "company" and not with_company:
+            continue
+        name, has_moved = _NAMES.get(drive, drive), abs(level - was) >= _A_CHANGE
+        if level < _SATED:
+            trend = (" but rising" if level > was else " and falling") if has_moved else ""
+            told.append(f"{name} is {_LEVELS[level * len(_LEVELS) // _SATED]}{trend}")
+        elif has_moved and was < _SATED:
+            told.append(f"{name} is good again")
+        if level < lowest:
+            lowest, pull = level, _PULLS[drive]
+    return "; ".join(told), pull
 
 
-def last_two(db: Db, agent: str) -> list[DriveReading]:
-    """Return the last two readings, the newest first."""
-    rows = db.execute(
-        f"SELECT id, time, {', '.join(Drives._fields)} FROM drives"
-        " WHERE agent = ? ORDER BY id DESC LIMIT 2",
-        agent,
-    )
-    return [DriveReading(id, time, Drives._make(levels)) for id, time, *levels in rows]
-
-
-def _when_a_reading_is_stale(agent: Agent, wakes_seen: int) -> Instant | None:
-    rhythm = RHYTHM.get(agent.store, agent.name)
-    new = rhythm.wakes - wakes_seen
-    if 0 < new < _WAKES_TO_A_READING and (readings := last_two(agent.store, agent.name)):
-        return NOW if rhythm.next_wake - readings[0].time > _READING_LASTS else None
-    return NOW if new >= _WAKES_TO_A_READING else None
+def _may_find_company(agent: Agent) -> bool:
+    """Return whether the agent has a living peer, and may read or write to one."""
+    granted = agent.settings.wake.tools
+    return agent.has_peers and (granted is None or "note" in granted or agent.peers_read != ())
 
 
 def _read(txn: Txn, run: JobRun) -> str:
-    felt = take_reading(txn, run.agent.name, at_next_wake(txn, run.agent.settings).days_left)
-    return ", ".join(f"{drive} {level}" for drive, level in felt._asdict().items())
+    agent = run.agent.name
+    wakes = activity.latest(txn, agent, repetition.WINDOW)
+    friction = frictions(txn, agent, wakes, txn.time)
+    coherence = _HALF_COHERENCE_FRICTION / (_HALF_COHERENCE_FRICTION + len(friction))
+    days_left = at_next_wake(txn, run.agent.settings).days_left
+    levels = energy(days_left), novelty(wakes), company(wakes, txn.time), coherence
+    drives = Drives._make([round(100 * level) for level in levels])
+    cited = sources.pack([wake.entry.id for wake in wakes] + friction)
+    named = drives._asdict()
+    row = txn.insert("drives", agent=agent, **named, origin=sources.SOCIETY, sources=cited)
+    last, count = LAST_READING.get(txn, agent), RHYTHM.get(txn, agent).wakes
+    told = _in_words(drives, last.drives if last else drives, _may_find_company(run.agent))
+    LAST_READING.set(txn, agent, Reading(count, txn.time, row, drives, *told))
+    return ", ".join([f"{drive} {level}" for drive, level in named.items()])
 
 
-JOB = learning_job(
-    "homeostat",
-    replace(after_wakes(_WAKES_TO_A_READING), due=_when_a_reading_is_stale),
-    _read,
-    rests=False,
-)
+def _when_the_reading_is_stale(agent: Agent) -> Instant | None:
+    """A reading looks back over a window of wakes, so one for each window misses none."""
+    rhythm, last = RHYTHM.get(agent.store, agent.name), LAST_READING.get(agent.store, agent.name)
+    if last is None:
+        return NOW if rhythm.wakes >= _FIRST_READING else None
+    is_new_window = rhythm.wakes // repetition.WINDOW != last.wakes // repetition.WINDOW
+    is_old = rhythm.wakes != last.wakes and rhythm.next_wake - last.time > _READING_LASTS
+    return NOW if is_new_window or is_old else None
+
+
+JOB = learning_job("homeostat", when(_when_the_reading_is_stale), _read, rests=False)

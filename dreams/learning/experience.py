@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from actors.time import Instant, iso
-from dreams.learning import activity, asking, episodes, remarks, rulebook
+from dreams.learning import asking, backlog, episodes, remarks, rulebook
 from dreams.learning.activity import PastWake
 from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.episodes import Episode, Lesson
@@ -19,25 +19,20 @@ from dreams.learning.switches import learning_job
 from habitat.agent.context import Agent
 from habitat.agent.job import JobRun
 from habitat.agent.process import Process
-from habitat.agent.triggers import NOW, when
+from habitat.agent.triggers import when
 from habitat.memory import words
 from habitat.memory.settings import MEMORY
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply, Shape
-from habitat.records import journal
 from habitat.store.db import Db, Txn
-from habitat.store.state import Slot
 from habitat.text import clip, estimate_tokens, quote
 
 PURPOSE = "experience"
 DIMENSIONS = ("purpose", "cost", "others", "surprise")
 
-APPRAISED_THROUGH = Slot[int]("appraised through", int, 0)
 _MOST_EPISODES = 4
 _LESSONS_SHOWN = 12
-_BACKLOG = 3
-"""Batches. What is older, as after the process was off for a time, is let go."""
 _SMALL_WAKE_TOKENS = 240
 _SMALL_ACTS = 4
 _BAREST_WAKE_TOKENS = 60
@@ -55,7 +50,8 @@ class WakeBatch(NamedTuple):
     """For a rule that is newer than the first wake: the first entry that it could bind."""
     dates: Mapping[str, Instant]
     lessons: Mapping[str, Lesson]
-    through: int
+    through: int | None
+    """The last entry that fits, if later ones have to wait."""
     small: bool
 
 
@@ -80,27 +76,18 @@ class _Episodes(Shape):
     episodes: list[_Episode] = Field(max_length=20)
 
 
-def _when_a_batch_waits(agent: Agent) -> Instant | None:
-    """Return when a batch is full, or its oldest wake has waited long enough."""
-    store, name, settings = agent.store, agent.name, agent.settings[LEARNING]
-    through = APPRAISED_THROUGH.get(store, name)
-    if journal.length(store, name) - through >= settings.batch:
-        return NOW
-    oldest = journal.find(store, name, through + 1)
-    return None if oldest is None else oldest.time + settings.wait
-
-
 async def _appraise(run: JobRun) -> str:
-    agent, settings = run.agent, run.agent.settings
+    agent, store, settings = run.agent, run.agent.store, run.agent.settings
+    if not store.transact(backlog.sort, agent):
+        return "too little has happened"
+    if not (wakes := backlog.waiting(store, agent.name, settings[LEARNING].batch)):
+        store.transact(backlog.clear, agent.name)
+        return "nothing happened"
     memory = settings[MEMORY]
     # The full keeper records acts and their outcomes itself, and two records would be two events.
     remembers = memory.enabled and (not memory.keeper or agent.engine(memory.model).small)
-    critic = Critic(agent.name, settings.spine, settings[LEARNING].batch, remembers)
-    if through := critic.idle_through(agent.store):
-        agent.store.transact(APPRAISED_THROUGH.set, agent.name, through)
-        return "nothing happened"
     _read_policy(agent)
-    pulse = await run.process(critic)
+    pulse = await run.process(Critic(agent.name, settings.spine, wakes, remembers))
     _read_policy(agent)
     return pulse
 
@@ -110,7 +97,7 @@ def _read_policy(agent: Agent) -> None:
         agent.store.transact(rulebook.catch_up, agent.name)
 
 
-JOB = learning_job("experience", when(_when_a_batch_waits), _appraise)
+JOB = learning_job("experience", when(backlog.due), _appraise)
 
 
 @dataclass(frozen=True)
@@ -119,36 +106,14 @@ class Critic(Process[WakeBatch, list[Episode]]):
 
     agent: str
     spine: str
-    batch: int
+    waiting: Sequence[PastWake]
     remembers: bool
 
-    def idle_through(self, db: Db) -> int:
-        """Return the last entry of the next batch if nothing happened in it, and otherwise 0."""
-        wakes = self._waiting(db)
-        return wakes[-1].entry.number if wakes and not self._eventful(db, wakes) else 0
-
-    def _waiting(self, db: Db) -> list[PastWake]:
-        oldest = journal.length(db, self.agent) - _BACKLOG * self.batch
-        first = max(APPRAISED_THROUGH.get(db, self.agent), oldest)
-        return activity.after(db, self.agent, first, self.batch)
-
-    def _eventful(self, db: Db, wakes: Sequence[PastWake]) -> list[PastWake]:
-        """Leave out each wake with no act and no note, whose entry says what the last one did."""
-        last = journal.find(db, self.agent, wakes[0].entry.number - 1)
-        before = [activity.terms_of(last.text if last else ""), *(wake.terms for wake in wakes)]
-        return [
-            wake
-            for wake, said in zip(wakes, before, strict=False)
-            if wake.acts or wake.notes or not all(map(str.isdecimal, wake.terms - said))
-        ]
-
-    def find(self, db: Db, engine: Engine) -> WakeBatch | None:
-        if not (waiting := self._waiting(db)) or not (wakes := self._eventful(db, waiting)):
-            return None
-        through = waiting[-1].entry.number
+    def find(self, db: Db, engine: Engine) -> WakeBatch:
+        wakes = self.waiting
         if engine.small:  # It would use the labels of rules and lessons at random.
             one = max(wakes, key=_eventfulness)
-            return WakeBatch({one.entry.number: one}, {}, {}, {}, {}, {}, through, small=True)
+            return WakeBatch({one.entry.number: one}, {}, {}, {}, {}, {}, None, small=True)
         rules = rulebook.held(db, self.agent)
         rules = rules[: asking.fitting([r.text for r in rules], engine.prompt_tokens // 5)]
         known = episodes.recent_lessons(db, self.agent)[:_LESSONS_SHOWN]
@@ -156,7 +121,7 @@ class Critic(Process[WakeBatch, list[Episode]]):
         lessons = {f"L{number}": lesson for number, lesson in enumerate(known, 1)}
         listed = estimate_tokens("".join([r.text for r in rules] + [each.text for each in known]))
         retold = _whole_wakes(db, wakes, engine.prompt_tokens * 3 // 4 - listed)
-        through = through if len(retold) == len(wakes) else max(retold)
+        through = None if len(retold) == len(wakes) else max(retold)
         wakes, labelled = wakes[: len(retold)], rulebook.labelled(rules)
         dates = {label: rulebook.written(db, rule) for label, rule in labelled.items()}
         held_from = {
@@ -223,7 +188,7 @@ class Critic(Process[WakeBatch, list[Episode]]):
             remarks.tell(txn, self.agent, PURPOSE, "broken rule", text, cited, episode.origin)
 
     def advance(self, txn: Txn, stretch: WakeBatch) -> None:
-        APPRAISED_THROUGH.set(txn, self.agent, stretch.through)
+        backlog.clear(txn, self.agent, stretch.through)
 
 
 def _eventfulness(wake: PastWake) -> tuple[bool, bool, bool, int]:

@@ -39,7 +39,7 @@ def retell(db: Db, wake: PastWake, tokens: int) -> Retelling:
     If that is not enough, acts are left out, and those that failed are the last to go.
     """
     notes = list(_notes(db, wake))
-    done = actions.of_entry(db, wake.entry, lambda tool: tool not in _NO_ACTS)
+    done = actions.of_entry(db, wake.entry, lambda tool: tool not in _NO_ACTS) if wake.acts else ()
     repeats = [list(same) for _, same in groupby(done, key=lambda act: act[1:])]
     longest, most = _LONGEST_TEXT, max(len(repeats), len(notes))
     while estimate_tokens(text := _written(wake, notes, repeats, longest, most)) > tokens and most:

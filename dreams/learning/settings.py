@@ -27,9 +27,9 @@ class LearningConfig(Table):
     model: Word | None = None
     """The model of these processes. By default the agent's."""
     batch: Annotated[int, Field(ge=2, le=100)] = 16
-    """Wakes to each call of the critic. The other processes pace themselves by it too."""
-    wait: Delay = 3 * DAY
-    """How long a wake waits for the critic's batch to fill."""
+    """Wakes between the critic's looks. The other processes pace themselves by it too."""
+    wait: Delay = 2 * DAY
+    """The longest time between the critic's calls, for an agent that seldom acts."""
     recurrence: Annotated[int, Field(ge=2, le=100)] = 3
     """In how many episodes a lesson must come up before it is proposed."""
     policy_characters: Annotated[int, Field(ge=100, le=6_000)] = 1_200

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from dreams.learning import experience, insight, rulebook, trail
+from dreams.learning import backlog, insight, rulebook, trail
 from habitat.memory import graph
 from habitat.records import documents
 from habitat.store.db import Txn
@@ -111,7 +111,7 @@ TABLES = (
     ),
 )
 CURSORS = (
-    Cursor(experience.APPRAISED_THROUGH),
+    Cursor(backlog.APPRAISED_THROUGH),
     Cursor(insight.PROGRESS, (None, None)),
     Cursor(rulebook.READ_THROUGH, VersionOf(documents.POLICY)),
 )

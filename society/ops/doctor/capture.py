@@ -218,6 +218,7 @@ def _hurried(own: AgentConfig) -> AgentConfig:
         own[LEARNING],
         enabled=own[LEARNING].enabled and own[OUTSIDE] is None,
         batch=min(own[LEARNING].batch, _LARGEST_BATCH),
+        wait=2 * HOUR,
         recurrence=2,
         insight_every=2 * HOUR,
     )

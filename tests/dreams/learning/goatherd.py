@@ -19,7 +19,7 @@ def live(path, model="local"):
     home = home_with(
         path,
         *PROCESSES,
-        learning=f'model = "{model}"\ninsight_every = "20h"',
+        learning=f'model = "{model}"\ninsight_every = "20h"\nwait = "7h"',
         each='spine = "keeping my goats safe."\nidentity = "I am Ada. I live on the hill."',
         more='[wake]\ntools = ["goal", "adopt"]',
     )

@@ -1,7 +1,6 @@
 """One agent whose wakes and support calls a test scripts."""
 
 import json
-from itertools import cycle
 
 from habitat.home import homes
 from habitat.model.price import Usage
@@ -9,6 +8,7 @@ from habitat.model.protocol import Reply
 from tests.homes import calling, sleep, small_home
 
 PROCESSES = ("experience", "policy", "insight", "metacognition", "affordance", "homeostat")
+CHORE = "write_file", {"path": "chores.md", "text": "Swept the yard."}
 APPRAISAL = {
     "purpose": "It served.",
     "cost": "Little.",
@@ -28,13 +28,12 @@ def home_with(path, *on, learning="", each="", more="", agents=("Ada",), budget=
 
 def answering(**by_purpose):
     """Each answer is a function of the request. Unless told otherwise, a wake only sleeps."""
-    chores = cycle(["I swept the yard.", "I fetched water."])
 
     def script(request):
         if request.purpose == "wake":
             calls = by_purpose.get("wake", lambda _: [sleep()])(request)
-            if "experience" in by_purpose:  # The critic passes over wakes that only repeat.
-                calls = [sleep(next(chores)) if call == sleep() else call for call in calls]
+            if "experience" in by_purpose and calls == [sleep()] and not request.turns:
+                calls = [CHORE, *calls]  # The critic waits for wakes in which something is done.
             return calling(*calls)
         if request.purpose in by_purpose:
             return Reply(json.dumps(by_purpose[request.purpose](request)), usage=Usage(100, 20))

@@ -2,8 +2,10 @@
 
 from itertools import count
 
+import pytest
+
 from habitat.text import estimate_tokens
-from tests.dreams.learning.lives import answering, episode, home_with, rows
+from tests.dreams.learning.lives import CHORE, answering, episode, home_with, rows
 from tests.homes import prompts, run, sleep, society, table
 
 
@@ -39,16 +41,16 @@ def test_long_wakes_wait_their_turn_and_a_huge_one_says_what_is_left_out(tmp_pat
         return [*(writes(f"{n}.md", text) for n in range(files)), sleep()]
 
     run(home, "15h", answering(experience=reading(pages), wake=wake))
-    assert [number for page in pages for number in page.facts.wakes] == [1, 2, 3, 4, 5, 6]
+    assert [number for page in pages for number in page.facts.wakes] == [1, 2, 3, 4, 5, 6, 7, 8]
     assert max(estimate_tokens(page.system + page.opening) for page in pages) < 6_000
-    assert [("[…]" in page.opening) for page in pages] == [False, True, False, False]
+    assert [("[…]" in page.opening) for page in pages] == [False, True, False, False, False]
     assert pages[1].opening.count("End 2.") == 12
 
 
 def test_the_mistake_that_led_to_a_rule_does_not_break_it(tmp_path):
     home, pages = home_with(tmp_path, "experience"), []
     rule = "rewrite_self", {"file": "POLICY", "text": "- Shut the gate."}
-    wakes = iter([[sleep("Left the gate open.")], [rule, sleep("Never again.")]])
+    wakes = iter([[CHORE, sleep("Left the gate open.")], [rule, sleep("Never again.")]])
 
     def accuse(request):
         return [episode(request, n, act=f"Lapse {'abc'[n]}.", broken=["R1"]) for n in range(3)]
@@ -63,9 +65,9 @@ def test_the_mistake_that_led_to_a_rule_does_not_break_it(tmp_path):
 
 
 def test_the_critic_does_not_wait_long_for_a_batch_to_fill(tmp_path):
-    home, pages = home_with(tmp_path, "experience", learning='wait = "3h"'), []
-    run(home, "9h", answering(experience=reading(pages)))
-    assert [list(page.facts.wakes) for page in pages] == [[1, 2], [3, 4]]
+    home, pages = home_with(tmp_path, "experience", learning='wait = "5h"'), []
+    run(home, "13h", answering(experience=reading(pages)))
+    assert [list(page.facts.wakes) for page in pages] == [[1, 2, 3], [4, 5]]
 
 
 def test_an_episode_that_the_keeper_has_kept_is_not_remembered_twice(tmp_path):
@@ -87,6 +89,30 @@ def test_an_episode_that_the_keeper_has_kept_is_not_remembered_twice(tmp_path):
 
 
 def test_wakes_in_which_nothing_happened_cost_no_call(tmp_path):
-    run(home := home_with(tmp_path, "experience"), "1d", answering())
-    [page] = prompts(home, "Ada", "experience")
-    assert page.count("Nothing to do.") == 1
+    run(home := home_with(tmp_path, "experience"), "5d", answering())
+    assert table(home, "calls", process="experience") == []
+
+
+def acting_in(*numbers):
+    """Each entry has a new word, and only these wakes have an act."""
+    turns = count(1)
+    return lambda _: [CHORE] * ((n := next(turns)) in numbers) + [sleep(f"I saw bird{n}.")]
+
+
+@pytest.mark.parametrize(
+    ("acts", "shown"),
+    [
+        ((), [[19, 20, 21, 22, 23, 24]]),
+        ((2,), [[2, 3, 21, 22, 23, 24]]),
+        ((2, 5, 6), [[2, 3, 5, 6, 7, 12]]),
+        ((2, 14, 17), [[2, 3, 14, 15, 17, 18]]),
+    ],
+)
+def test_the_critic_waits_for_acts_and_reads_each_with_the_wake_after_it(tmp_path, acts, shown):
+    home, pages = home_with(tmp_path, "experience", learning='wait = "47h"'), []
+    config = home / "society.toml"
+    config.write_text(config.read_text().replace("batch = 4", "batch = 12"))
+    script = answering(experience=reading(pages), wake=acting_in(*acts))
+    for length in ("25h", "23h"):  # What waits outlasts a stop.
+        run(home, length, script)
+    assert [list(page.facts.wakes) for page in pages] == shown

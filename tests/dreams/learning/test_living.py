@@ -47,7 +47,10 @@ def test_over_90_days_prompts_do_not_grow_and_support_stays_cheap(season):
 def test_stops_on_the_way_change_nothing(tmp_path):
     whole, broken = (
         home_with(
-            tmp_path / name, *PROCESSES, learning='insight_every = "2d"', agents=("Ada", "Bo")
+            tmp_path / name,
+            *PROCESSES,
+            learning='insight_every = "2d"\nwait = "7h"',
+            agents=("Ada", "Bo"),
         )
         for name in ("whole", "broken")
     )

@@ -1,4 +1,5 @@
 import json
+from itertools import cycle
 
 import pytest
 
@@ -58,8 +59,10 @@ def test_an_episode_is_kept_in_the_graph_where_predict_finds_it(tmp_path):
 
 
 def test_idle_wakes_leave_no_episode_in_the_graph(tmp_path):
-    run(home := learner(tmp_path), "1d", LEARNER)
-    assert len(table(home, "episodes")) == 3
+    said = cycle(["Quinces are ripe.", "Plums are not."])
+    idler = answering(experience=teaching(LESSON), wake=lambda _: [sleep(next(said))])
+    run(home := learner(tmp_path), "49h", idler)
+    assert len(table(home, "episodes")) == 1
     assert table(home, "beliefs", kind="episodic") == []
 
 

@@ -49,7 +49,7 @@ def test_a_small_model_is_asked_little_and_its_wanderings_are_not_kept(tmp_path)
         metacognition=lambda _: {"remark": "You keep writing about goats."},
         affordance=lambda _: {"idea": "You could count the goats."},
     )
-    home = home_with(tmp_path, *PROCESSES, learning='insight_every = "20h"')
+    home = home_with(tmp_path, *PROCESSES, learning='insight_every = "20h"\nwait = "7h"')
     anyio.run(live_small, home, script)
     assert file_of(home).read_text() == f"- {goatherd.LESSON}\n"
     assert file_of(home, "IDENTITY.md").read_text() == "I care about the goats on the hill.\n"

@@ -111,16 +111,13 @@ def test_drives_follow_the_record_and_are_felt_as_gradients(tmp_path):
         tmp_path, "homeostat", budget='daily_income = "5"', agents=("Ada", "Bo"), each="reads = []"
     )
     run(home, "2d", answering())
-    assert (
-        "drives: novelty (variety in your wakes) very low; company (contact with others) very low."
-        in (prompts(home, "Ada")[-1])
-    )
+    wanting = "Your drives: novelty is very low; company is very low. Your days feel alike.\n"
+    assert wanting in prompts(home, "Ada")[-1]
     say(home, "Ada", "Good morning.")
     run(home, "9h", answering(wake=first_step(("read_file", {"path": "map.md"}))))
     felt = "".join(prompt.partition("How you feel")[2] for prompt in prompts(home, "Ada")[-4:])
-    assert "wakes) full, rising" in felt
-    assert "others) middling, rising" in felt or "others) low, rising" in felt
-    assert "falling" in felt.partition("coherence")[2]
+    assert "novelty is good again; company is middling but rising" in felt
+    assert "as you meant) is middling and falling" in felt
     assert {call["process"] for call in table(home, "calls")} == {"wake"}
 
 
