@@ -10,6 +10,7 @@ FEATURE = Feature(
     requires=("approvals", "scripts"),
     settings=(DEVELOPER,),
     tables=tables.TABLES,
+    serves=wishing.JOB.serves,
     tools=wishing.tools,
     jobs=(wishing.JOB,),
     baseline=BASELINE,

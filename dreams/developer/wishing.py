@@ -36,7 +36,7 @@ class _StagedWishes(list[str]):
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    if JOB.serves(agent) and bench_of(agent).is_granted(agent):
+    if bench_of(agent).is_granted(agent):
         yield _tool(agent.engine().small)
 
 

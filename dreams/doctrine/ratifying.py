@@ -88,8 +88,6 @@ def ballot(draft: Draft) -> Content | None:
 
 
 def tools(agent: Agent) -> Iterator[Tool]:
-    if not has_a_vote(agent):
-        return
     if not agent.engine().small:
         yield _tool()
     elif numbers := [petition.id for petition in _open_to(agent)]:

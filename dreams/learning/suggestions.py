@@ -9,7 +9,7 @@ from actors.time import DAY, Instant
 from dreams.learning import rulebook
 from habitat import sources as source_ids
 from habitat.records import documents
-from habitat.store.db import Cache, Db, Txn
+from habitat.store.db import Db, Txn, until_written
 from habitat.text import to_json
 
 _LIFE = 14 * DAY
@@ -71,10 +71,6 @@ class Suggestion(NamedTuple):
         return f"suggestion:{self.id}"
 
 
-_WAITING = Cache[dict[str, list[Suggestion]]](lambda _: {})
-"""By agent. Every wake asks, and few have any."""
-
-
 def add(
     txn: Txn,
     agent: str,
@@ -84,7 +80,6 @@ def add(
     origin: str,
     sources: Sequence[str],
 ) -> int:
-    _WAITING.drop(txn)
     return txn.insert(
         "suggestions",
         agent=agent,
@@ -100,15 +95,13 @@ def add(
 
 
 def close(txn: Txn, suggestion: int, outcome: SuggestionOutcome, wake: int | None = None) -> None:
-    _WAITING.drop(txn)
     txn.end("suggestions", suggestion, outcome=outcome, wake=wake)
 
 
-def waiting(db: Db, agent: str) -> Sequence[Suggestion]:
+@until_written("suggestions")
+def waiting(db: Db, agent: str, /) -> Sequence[Suggestion]:
     """Return the agent's open suggestions, oldest first."""
-    if agent not in (known := _WAITING.of(db)):
-        known[agent] = _select(db, "agent = ? AND ended IS NULL ORDER BY id", agent)
-    return known[agent]
+    return _select(db, "agent = ? AND ended IS NULL ORDER BY id", agent)
 
 
 def about(db: Db, agent: str, subject: str, limit: int = 1) -> list[Suggestion]:
