@@ -43,6 +43,8 @@ class Draft:
     """The model call whose tools are running."""
     answered: list[int] = field(default_factory=list)
     """The model calls whose replies it has acted on."""
+    called: set[str] = field(default_factory=set)
+    """The names of the tools that it has called."""
     performed: dict[str, Performed] = field(default_factory=dict)
     """By model call and tool call."""
     facts: dict[str, Any] = field(default_factory=dict)

@@ -2,11 +2,14 @@
 
 from typing import TypeAlias
 
+from actors.time import Instant
 from habitat.store.db import Cache, Db
 
-Addition: TypeAlias = tuple[int, str, str, int | None, int | None, int, int, str, str | None]
+Addition: TypeAlias = tuple[
+    int, str, str, int | None, int | None, int, int, str, str | None, str | None
+]
 _SELECT = (
-    "SELECT id, kind, speaker, happened, follows, terms, traits, text, file"
+    "SELECT id, kind, speaker, happened, follows, terms, traits, text, file, evidence"
     " FROM memories WHERE agent = ? AND id > ? ORDER BY id"
 )
 _MOST_UNREAD = 200
@@ -18,6 +21,8 @@ class Additions:
         self._agent = agent
         self._read_through: int | None = None
         self._unread: list[Addition] = []
+        self.waiting: list[Instant] | None = None
+        """When the first entries that wait for the keeper came. None if that must be looked up."""
 
     @staticmethod
     def of(db: Db, agent: str) -> "Additions":
@@ -25,7 +30,9 @@ class Additions:
             additions = _BY_AGENT.of(db)[agent] = Additions(agent)
         return additions
 
-    def add(self, addition: Addition) -> None:
+    def add(self, addition: Addition, waits_from: Instant | None) -> None:
+        if waits_from is not None and self.waiting is not None:
+            self.waiting.append(waits_from)
         self._unread.append(addition)
         if len(self._unread) > _MOST_UNREAD:
             self._read_through, self._unread = None, []

@@ -14,13 +14,14 @@ from actors.time import HOUR, Instant
 from habitat.late import np
 from habitat.memory import keywords, traits, words
 from habitat.memory.additions import Addition, Additions
-from habitat.memory.graph import MemoryKind
-from habitat.store.db import Cache, Db
+from habitat.memory.graph import LED_TO, MemoryKind
+from habitat.store.db import Cache, Db, until_written
 
 Places: TypeAlias = "np.typing.NDArray[np.int64]"
 Scores: TypeAlias = "np.typing.NDArray[np.float64]"
 Postings: TypeAlias = "array[int]"
 """The places of the memories that hold a term, rising. Never changed once made."""
+_Standing: TypeAlias = tuple[int, Instant, int, str | None, str | None, int | None]
 
 UNDATED = -(2**62)
 _PAUSE = 2 * HOUR
@@ -32,6 +33,7 @@ _FEW = 200
 _NOWHERE = array("q")
 _SCANNED_PER_SEARCH = 12
 """So many places are passed over in the time of one binary search."""
+_OF_ACTS = MemoryKind.EPISODIC, MemoryKind.PROCEDURAL
 
 _CATALOGS = Cache[dict[str, "Catalog"]](lambda _: {})
 
@@ -46,12 +48,16 @@ class Catalog:
         self.speakers_by_term: dict[str, list[int]] = {}
         self.cannots: dict[int, Instant] = {}
         """Each belief that something cannot be done, and when it last had evidence."""
+        self.holds_an_outcome = False
+        """Whether it has ever believed that an act led to something."""
         self.last_fall = 0
         """The id of the last standing that gave a memory a successor."""
         self._last_memory = self._last_standing = 0
         self._has_every_term = True
         self._postings: dict[str, Postings] = {}
         """Of every term at first, and later of those searched lately, the least recent first."""
+        self._newest: list[tuple[int, str]] = []
+        """The places and texts of those that the keyword index may lack."""
         self._spread(np.zeros((_COLUMNS, 64), np.int64))
         self.hidden[0] = 1
         self.happened[0] = UNDATED
@@ -66,7 +72,8 @@ class Catalog:
     def refresh(self, db: Db) -> None:
         if additions := Additions.of(db, self.agent).take(db, after=self._last_memory):
             self._add(additions)
-        self._read_standings(db)
+        if standings := _standings_after(db, self.agent, self._last_standing):
+            self._restate(standings)
 
     def places(self, ids: Places) -> Places:
         """Return the place of each id. They must be this agent's."""
@@ -103,6 +110,10 @@ class Catalog:
         if places is None:
             ids = np.fromstring(keywords.holding(db, self.agent, term), np.int64, sep=",")
             places = array("q", self.places(ids).tobytes())
+            indexed = places[-1] if places else 0
+            places.extend(
+                [p for p, text in self._newest if p > indexed and term in words.terms(text)]
+            )
         self._postings[term] = places
         if len(self._postings) > _TERMS_KEPT:
             del self._postings[next(iter(self._postings))]
@@ -121,7 +132,7 @@ class Catalog:
         if len(additions) > _FEW:
             self._postings.clear()
             self._has_every_term = False
-        for memory, kind, speaker, dated, follows, terms, bits, text, file in additions:
+        for memory, kind, speaker, dated, follows, terms, bits, text, file, _ in additions:
             happened = UNDATED if dated is None else dated
             place, before = self.size + 1, self.place(follows) if follows else 0
             if place == len(self.ids):
@@ -133,7 +144,11 @@ class Catalog:
                 self.conversations += 1
             row = memory, happened, terms, bits, self._speaker(speaker), before, 0, conversation
             self._table[:10, place] = (*row, kind != MemoryKind.ENTRY, file is not None)
+            if memory // keywords.BLOCK != self._last_memory // keywords.BLOCK:
+                self._newest = []
+            self._newest.append((place, text))
             self.size, self._last_memory = place, memory
+            self.holds_an_outcome |= kind in _OF_ACTS and LED_TO in text
             self.total_terms += terms
             if self._has_every_term or self._postings:
                 self._post(place, words.terms(text))
@@ -144,13 +159,8 @@ class Catalog:
             postings[term] = postings.get(term, _NOWHERE) + only_here
         self._has_every_term &= len(postings) < _TERMS_KEPT
 
-    def _read_standings(self, db: Db) -> None:
-        for row, time, memory, status, shelved, successor in db.execute(
-            "SELECT id, time, memory, status, shelved, successor FROM standings"
-            " WHERE agent = ? AND id > ? ORDER BY id",
-            self.agent,
-            self._last_standing,
-        ):
+    def _restate(self, standings: list[_Standing]) -> None:
+        for row, time, memory, status, shelved, successor in standings:
             self._last_standing, place = row, self.place(memory)
             self.hidden[place] = shelved is not None
             self.successor[place] = self.place(successor) if successor else 0
@@ -166,6 +176,12 @@ class Catalog:
             for word in words.split(name):
                 self.speakers_by_term.setdefault(word, []).append(self.speakers[name])
         return self.speakers.get(name, 0)
+
+
+@until_written("standings")
+def _standings_after(db: Db, agent: str, after: int) -> list[_Standing]:
+    select = "SELECT id, time, memory, status, shelved, successor FROM standings"
+    return db.rows(f"{select} WHERE agent = ? AND id > ? ORDER BY id", agent, after)
 
 
 def among(places: Collection[int], holding: Postings) -> Iterable[int]:

@@ -48,6 +48,7 @@ FEATURE = Feature(
     serves=jobs.has_memory,
     sections=(section.SECTION,),
     tools=tools.tools,
+    after_wake=jobs.take_in_wake,
     jobs=(jobs.INDEXER, jobs.DISTILLER),
     service=embedding.service,
     spends=_has_a_paid_embedder,

@@ -10,7 +10,7 @@ from habitat import sources as source_ids
 from habitat.memory import keywords, traits, words
 from habitat.memory.additions import Additions
 from habitat.sources import is_outside as is_outside
-from habitat.store.db import Cache, Db, Txn
+from habitat.store.db import Cache, Db, Txn, until_written
 from habitat.text import to_json
 
 
@@ -180,10 +180,6 @@ _NEIGHBOURS = " UNION ALL ".join(
 )
 
 
-_NO_OUTCOME_THROUGH = Cache[dict[str, int]](lambda _: {})
-"""By agent, so that no belief is looked at twice."""
-
-
 def digest_of(*parts: object) -> bytes:
     return hashlib.blake2b(to_json(parts).encode(), digest_size=16).digest()
 
@@ -219,9 +215,9 @@ def add(
         terms=len(held),
         traits=bits,
     )
-    keywords.add(txn, agent, memory, held)
-    addition = memory, kind, speaker, happened, follows, len(held), bits, text, file
-    Additions.of(txn, agent).add(addition)
+    keywords.advance(txn, memory)
+    addition = memory, kind, speaker, happened, follows, len(held), bits, text, file, evidence
+    Additions.of(txn, agent).add(addition, txn.time if kind == "entry" and file is None else None)
     _at_hand(txn)[memory] = Memory(
         id=memory,
         agent=agent,
@@ -281,27 +277,10 @@ def _at_hand(db: Db) -> dict[int, Memory]:
     return at_hand
 
 
-def has_any(db: Db, agent: str) -> bool:
-    return db.value("SELECT 1 FROM memories WHERE agent = ?", agent) is not None
-
-
-def knows_an_outcome(db: Db, agent: str) -> bool:
-    """Whether it has a causal link, or has ever believed that an act led to something."""
+@until_written("links")
+def has_link(db: Db, agent: str, kind: Relation) -> bool:
     linked = "SELECT 1 FROM links WHERE agent = ? AND kind = ? AND ended IS NULL"
-    if db.value(linked, agent, Relation.CAUSAL):
-        return True
-    beliefs, passed = (
-        "FROM memories WHERE agent = ? AND kind != 'entry'",
-        _NO_OUTCOME_THROUGH.of(db),
-    )
-    if (newest := db.value(f"SELECT max(id) {beliefs}", agent) or 0) == passed.get(agent, 0):
-        return False
-    found = db.value(
-        f"SELECT id {beliefs} AND id > ? AND kind IN (?, ?) AND instr(text, ?) ORDER BY id LIMIT 1",
-        *(agent, passed.get(agent, 0), MemoryKind.EPISODIC, MemoryKind.PROCEDURAL, LED_TO),
-    )
-    passed[agent] = found - 1 if found else newest
-    return found is not None
+    return db.value(linked, agent, kind) is not None
 
 
 def restate(txn: Txn, memory: Memory, reason: str, cause: Provenance) -> None:
@@ -321,6 +300,7 @@ def hold(txn: Txn, new: int, status: BeliefStatus, reason: str, cause: Provenanc
 
 
 def _add_standing(txn: Txn, memory: Memory, reason: str, cause: Provenance) -> None:
+    Additions.of(txn, memory.agent).waiting = None
     txn.insert(
         "standings",
         agent=memory.agent,

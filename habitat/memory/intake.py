@@ -34,39 +34,53 @@ def catch_up(
     briefing: Sequence[str] = (),
     with_receipts: bool = False,
     games: Sequence[Game] = (),
+    without_deeds: str = "",
 ) -> None:
-    """Take in new journal entries, with the notes, talk and results of acts that each cites."""
+    """Take in new journal entries, with the notes, talk and results of acts that each cites.
+
+    `without_deeds` names a call whose wake is known to have used none of `deeds.RECORDED`.
+    """
     for entry in journal.after(txn, agent, TAKEN_THROUGH.get(txn, agent), _ENTRIES_AT_ONCE):
-        acted = False
-        for game in games:
-            _heard(txn, entry, game)
-        for source in entry.sources:
-            table, _, row = source.partition(":")
-            if table in _TELLINGS:
-                _note(txn, agent, _TELLINGS[table], int(row), source)
-            elif table == "action":
-                acted |= _result(txn, agent, int(row), source)
-        evidence = Evidence.OBSERVED if acted else None
-        if heard := distrust.heard_in(txn, entry, distrust.DistrustKind.HEARD):
-            evidence = Evidence.REPORTED
-        acts = actions.of_entry(txn, entry, deeds.RECORDED.__contains__)
-        for source, text in deeds.of(acts, with_reading=not heard):
-            _observed(txn, agent, text, source, entry.time)
-        for source, text in deeds.receipts(acts, with_reading=not heard) if with_receipts else ():
-            _observed(txn, agent, text, source, entry.time)
-        _entry(txn, entry, DuplicateFilter(txn, agent, briefing), evidence)
-        _sent(txn, entry)
+        cited = entry.sources
+        evidence = Evidence.OBSERVED if _met(txn, entry, cited, games) else None
+        heard = quoted = ""
+        if distrust.latest_stranger(txn):
+            heard = distrust.heard_in(txn, entry, distrust.DistrustKind.HEARD)
+            quoted = distrust.heard_in(txn, entry, distrust.DistrustKind.QUOTED)
+        if without_deeds not in cited[:1]:
+            acts = actions.of_entry(txn, entry, deeds.RECORDED.__contains__)
+            receipts = deeds.receipts(acts, with_reading=not heard) if with_receipts else ()
+            for source, text in (*deeds.of(acts, with_reading=not heard), *receipts):
+                _observed(txn, agent, text, source, entry.time)
+        evidence = Evidence.REPORTED if heard else evidence
+        _entry(txn, entry, DuplicateFilter(txn, agent, briefing), evidence, quoted)
+        _sent(txn, entry, Evidence.REPORTED if heard else None)
         TAKEN_THROUGH.set(txn, agent, entry.number)
 
 
-def _entry(txn: Txn, entry: Entry, duplicates: DuplicateFilter, evidence: Evidence | None) -> None:
+def _met(txn: Txn, entry: Entry, cited: Sequence[str], games: Sequence[Game]) -> bool:
+    """Take in the talk, notes and results that an entry cites. Return whether its wake acted."""
+    if events := [int(source[6:]) for source in cited if source.startswith("world:")]:
+        for game in games:
+            _heard(txn, entry, game, sorted(events))
+    acted = False
+    for source in cited:
+        table, _, row = source.partition(":")
+        if table in _TELLINGS:
+            _note(txn, entry.agent, _TELLINGS[table], int(row), source)
+        elif table == "action":
+            acted |= _result(txn, entry.agent, int(row), source)
+    return acted
+
+
+def _entry(
+    txn: Txn, entry: Entry, duplicates: DuplicateFilter, evidence: Evidence | None, quoted: str
+) -> None:
     runs = duplicates.runs(words.sentences(entry.text), witnessed=evidence is Evidence.OBSERVED)
-    if quoted := distrust.heard_in(txn, entry, distrust.DistrustKind.QUOTED):
-        evidence = Evidence.TOLD
-    cause = Provenance(quoted or entry.agent, (entry.id,))
     # Sentences that were apart are never joined, or they would say what the agent did not.
     for run in passages.excerpts(entry.text, runs[: passages.MOST]):
-        _keep(txn, entry.agent, run, cause, evidence, entry.time, "")
+        cause = Provenance(quoted or entry.agent, (entry.id,))
+        _keep(txn, entry.agent, run, cause, Evidence.TOLD if quoted else evidence, entry.time, "")
 
 
 def _note(txn: Txn, agent: str, table: str, row: int, source: str) -> None:
@@ -76,10 +90,9 @@ def _note(txn: Txn, agent: str, table: str, row: int, source: str) -> None:
         _keep(txn, agent, text, told, Evidence.TOLD, time, speaker=origin)
 
 
-def _heard(txn: Txn, entry: Entry, game: Game) -> None:
+def _heard(txn: Txn, entry: Entry, game: Game, events: Sequence[int]) -> None:
     """Each also cites the call that was shown it, so that distrust follows."""
-    cited = (source.partition(":") for source in entry.sources)
-    for event in sorted(int(row) for table, _, row in cited if table == "world"):
+    for event in events:
         if (heard := game.heard(txn, event)) is None:
             continue
         cause = Provenance(heard.speaker or SOCIETY, (f"world:{event}", entry.sources[0]))
@@ -90,13 +103,13 @@ def _heard(txn: Txn, entry: Entry, game: Game) -> None:
             _keep(txn, entry.agent, heard.text, cause, Evidence.TOLD, heard.time, speaker)
 
 
-def _sent(txn: Txn, entry: Entry) -> None:
+def _sent(txn: Txn, entry: Entry, evidence: Evidence | None) -> None:
     """Take in the notes and posts that the agent has sent since its entry before this one."""
+    if (last := messages.last_written(txn, entry.agent)) is None:
+        return
     before = journal.find(txn, entry.agent, entry.number - 1)
     since = min(before.time + 1, entry.time) if before else 0
-    for sent in messages.written_by(txn, entry.agent, since, entry.time):
-        heard = distrust.heard_in(txn, entry, distrust.DistrustKind.HEARD)
-        evidence = Evidence.REPORTED if heard else None
+    for sent in messages.written_by(txn, entry.agent, since, entry.time) if last >= since else ():
         cause = Provenance(entry.agent, (sent.source,))
         if sent.text.strip():
             addressed = f"To {sent.recipient}: {sent.text.strip()}"

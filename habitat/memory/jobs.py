@@ -1,12 +1,13 @@
-"""Memory's two jobs: one indexes the journal, and one distils it into beliefs."""
+"""Memory's work between wakes: it indexes the journal, and distils it into beliefs."""
 
 from dataclasses import replace
 
 from actors.time import MINUTE, Instant
 from habitat.agent.context import Agent
+from habitat.agent.draft import Draft
 from habitat.agent.job import NO_PULSE, Job, JobRun
-from habitat.agent.triggers import NOW, Trigger, birth_of, dawns, last_dawn, when
-from habitat.memory import intake, keeper, reminded, searching
+from habitat.agent.triggers import NOW, Trigger, birth_of, dawns, last_dawn
+from habitat.memory import deeds, intake, keeper, reminded, searching
 from habitat.memory.duplicates import DuplicateFilter
 from habitat.memory.night import PROGRESS, MemoryNight
 from habitat.memory.settings import MEMORY
@@ -17,6 +18,13 @@ _AFTER_DAWN = MINUTE
 
 def has_memory(agent: Agent) -> bool:
     return agent.settings[MEMORY].enabled
+
+
+def take_in_wake(txn: Txn, draft: Draft) -> None:
+    """Index the wake's entry as it is written, so that even an agent's last can be recalled."""
+    if has_memory(draft.agent):
+        has_deeds = not deeds.RECORDED.isdisjoint(draft.called)
+        searching.catch_up(txn, draft.agent, without_deeds="" if has_deeds else draft.call_source)
 
 
 def _index(txn: Txn, run: JobRun) -> str:
@@ -56,17 +64,17 @@ async def _distil(run: JobRun) -> str:
     return f"night: {pulse}"
 
 
-# It calls no model and never rests, so that even an agent's last entry can be recalled at once.
+# It takes in, at a start, the entries that no wake did: those written while memory was off.
 INDEXER = Job(
     "scribe",
-    when(lambda agent: NOW if intake.is_behind(agent.store, agent.name) else None),
+    Trigger(lambda agent, _: NOW if intake.is_behind(agent.store, agent.name) else None),
     _index,
     serves=has_memory,
     rests=False,
 )
 DISTILLER = Job(
     "memory",
-    Trigger(_next_batch_or_night, after=(INDEXER.name, "dreamer")),
+    Trigger(_next_batch_or_night, after=(INDEXER.name, "dreamer"), follows_wakes=True),
     _distil,
     serves=lambda agent: has_memory(agent) and agent.settings[MEMORY].keeper,
     model=lambda agent: agent.settings[MEMORY].model,

@@ -17,11 +17,13 @@ from habitat.memory import (
     small_model_extraction,
     wording,
 )
+from habitat.memory.additions import Additions
 from habitat.memory.duplicates import DuplicateFilter
 from habitat.memory.graph import Evidence, Memory, MemoryKind
 from habitat.memory.operations import GraphOperation
 from habitat.memory.peer_entries import Authors
 from habitat.memory.recall import beliefs_like, imports_like
+from habitat.memory.settings import LARGEST_BATCH
 from habitat.model import replies
 from habitat.model.protocol import Block, Engine, Reply, Request
 from habitat.model.replies import InvalidReply
@@ -64,10 +66,13 @@ class Batch(NamedTuple):
 
 def due(db: Db, agent: str, batch: int, wait: Duration) -> Instant | None:
     """Return when a batch is full, or its oldest entry has waited long enough."""
-    times: list[tuple[Instant]] = db.rows(_TIMES, agent, KEPT_THROUGH.get(db, agent), batch)
+    additions = Additions.of(db, agent)
+    if (times := additions.waiting) is None:
+        rows = db.execute(_TIMES, agent, KEPT_THROUGH.get(db, agent), LARGEST_BATCH)
+        times = additions.waiting = [time for (time,) in rows]
     if not times:
         return None
-    return times[-1][0] if len(times) == batch else times[0][0] + wait
+    return times[batch - 1] if len(times) >= batch else times[0] + wait
 
 
 def last_kept(db: Db, agent: str) -> Instant:
@@ -196,6 +201,7 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
 
     def advance(self, txn: Txn, batch: Batch) -> None:
         KEPT_THROUGH.set(txn, self.agent, batch.through)
+        Additions.of(txn, self.agent).waiting = None
 
     def _related(self, db: Db, entries: Sequence[Memory], tokens: int) -> list[Memory]:
         """Return what is like the entries, and then the newest beliefs, as possible causes."""

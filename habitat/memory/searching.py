@@ -27,18 +27,18 @@ def take_in(agent: Agent) -> None:
         agent.store.transact(catch_up, agent)
 
 
-def catch_up(txn: Txn, agent: Agent) -> None:
+def catch_up(txn: Txn, agent: Agent, without_deeds: str = "") -> None:
     settings = agent.settings[MEMORY]
     # Only the full keeper has a use for the record that something was sent or looked up.
     with_receipts = settings.keeper and not agent.engine(settings.model).small
-    intake.catch_up(txn, agent.name, briefing(agent), with_receipts, games_of(agent))
+    intake.catch_up(txn, agent.name, briefing(agent), with_receipts, games_of(agent), without_deeds)
 
 
 def briefing(agent: Agent) -> list[str]:
     """Return the fixed text of the agent's prompts, which it may parrot."""
     spine, small = agent.settings.spine, agent.engine().small
     prompts = FRAMES[agent.settings.wake.framing], HOW, QUESTION
-    return [spine, *(p.render(agent.store, agent.name, small=small, spine=spine) for p in prompts)]
+    return [spine] + [p.render(agent.store, agent.name, small=small, spine=spine) for p in prompts]
 
 
 def begin(agent: Agent, text: str, effort: Effort, known_before: Instant | None = None) -> Search:

@@ -12,7 +12,7 @@ from habitat.agent.section import Content, Line, Place, Section
 from habitat.agent.shown import CARRY_FORWARD, GOALS, JOURNAL, PEER_NOTES, PEERS, Shown
 from habitat.memory import beliefs, deeds, earlier, graph, searching, wording, words
 from habitat.memory.catalog import Catalog
-from habitat.memory.graph import Memory, MemoryKind
+from habitat.memory.graph import Memory, MemoryKind, Relation
 from habitat.memory.in_sight import InSight, all_fit
 from habitat.memory.recall import QUICK, THOROUGH, Search
 from habitat.memory.settings import MEMORY
@@ -214,6 +214,8 @@ def _bears_on(memory: Memory, search: Search) -> bool:
 def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[_Offer]:
     """Yield the conflicts that are new, and those of which either side is recalled."""
     agent = draft.agent
+    if not graph.has_link(agent.store, agent.name, Relation.CONTRADICTS):
+        return
     new_since = agent.clock.now() - agent.settings[MEMORY].retest_after
     pairs = [
         (first, second)

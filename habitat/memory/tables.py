@@ -31,7 +31,7 @@ def _mend_rewritten(txn: Txn, rewritten: Sequence[int]) -> None:
 
 
 def _memory_arrives(row: dict[str, Any], arrival: Arrival) -> None:
-    keywords.add(arrival.txn, arrival.agent, row["id"], words.terms(row["text"]))
+    keywords.advance(arrival.txn, row["id"])
 
 
 TABLES = (

@@ -9,7 +9,8 @@ from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.memory import dates, earlier, graph, intake, searching, section, wording, words
-from habitat.memory.graph import Memory, MemoryKind
+from habitat.memory.catalog import Catalog
+from habitat.memory.graph import Memory, MemoryKind, Relation
 from habitat.memory.query import Query
 from habitat.memory.recall import THOROUGH, Hit
 from habitat.memory.settings import MEMORY
@@ -45,11 +46,12 @@ def _tools() -> tuple[Tool, ...]:
 
 def _has_any(draft: Draft) -> bool:
     store, name = draft.agent.store, draft.agent.name
-    return intake.is_behind(store, name) or graph.has_any(store, name)
+    return Catalog.of(store, name).size > 0 or intake.is_behind(store, name)
 
 
 def _knows_causes(draft: Draft) -> bool:
-    return graph.knows_an_outcome(draft.agent.store, draft.agent.name)
+    store, name = draft.agent.store, draft.agent.name
+    return Catalog.of(store, name).holds_an_outcome or graph.has_link(store, name, Relation.CAUSAL)
 
 
 async def _recall(draft: Draft, arguments: RecallArguments) -> str:

@@ -164,6 +164,7 @@ def _record(
 ) -> str:
     """Keep the result, and return it as the model is to see it."""
     store = draft.agent.store
+    draft.called.add(call.name)
     text = draft.agent.society.scrubber.text(result.text)
     if len(text) > MAX_RESULT_CHARACTERS:
         text = f"{text[:MAX_RESULT_CHARACTERS]}\n[Cut at {MAX_RESULT_CHARACTERS:,} characters.]"

@@ -11,6 +11,7 @@ from habitat.agent import metabolism, outages, windows
 from habitat.agent.context import MIND, Agent
 from habitat.agent.draft import Draft
 from habitat.agent.support import ask_senses, tell_followers
+from habitat.feature import features_of
 from habitat.model.protocol import Fault
 from habitat.money.budget import GaveUp
 from habitat.money.meter import CallFailed, TooPoor, Unavailable
@@ -125,3 +126,5 @@ def _close(txn: Txn, mind: Thinker, draft: Draft, outcome: str, is_finished: boo
         record(txn, is_finished)
     actions.end_wake(txn, draft.id, outcome, draft.account.spent)
     pulses.beat(txn, draft.agent.name, MIND, f"{draft.trigger}: {outcome}")
+    for follow in features_of(draft.agent.society).after_wakes:
+        follow(txn, draft)

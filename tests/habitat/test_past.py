@@ -23,6 +23,8 @@ def lived(tmp_path_factory):
     shutil.copytree(home, folder / "then")
     say(home, "Ada", "The quince is ripe.")
     run(home, "2d")
+    with Db(connect(home, "rw")) as db:
+        keywords.rebuild(db)  # So few memories would still wait for their block to fill.
     return folder / "then", home
 
 

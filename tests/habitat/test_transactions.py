@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from actors.virtual_clock import VirtualClock
-from habitat.memory import keywords
 from habitat.records import goals, percepts, pulses
 from habitat.store.db import Db, Txn
 from habitat.store.writer import Store
 
 ADD = "INSERT INTO parts (txn, text) VALUES (0, ?)"
+INDEX = "INSERT INTO memory_words (rowid, terms) VALUES (?, ?)"
 PULSES = "SELECT id, text FROM pulses"
 WRITES = {
     "insert": lambda txn, word: txn.execute(ADD, word),
@@ -25,7 +25,7 @@ WRITES = {
     "stamped": lambda txn, word: pulses.beat(txn, "Ada", "mind", word),
     "read": lambda txn, word: txn.execute(ADD, str(txn.rows(PULSES))),
     "delete stamped": lambda txn, word: txn.execute("DELETE FROM pulses WHERE id % 2"),
-    "keywords": lambda txn, word: keywords.add(txn, "Ada", int(word), ("any", word)),
+    "keywords": lambda txn, word: txn.execute(INDEX, int(word), f"any {word}"),
 }
 STEPS = st.tuples(
     st.sampled_from(["kept", "kept", "failed", "failed", "note", "bare", "commit"]),

@@ -164,6 +164,24 @@ def test_the_graph_can_be_rebuilt_as_it_was_at_any_transaction(mind):
     assert state() == then
 
 
+def test_every_memory_is_found_whether_or_not_its_block_has_been_indexed(mind):
+    def found(word):
+        mind.store.clear_caches()  # With so many memories, a new catalog asks the index.
+        return sorted(mind.recall(word, 1_000))
+
+    texts = [f"Crate c{number} holds rope." for number in range(3 * keywords.BLOCK + 9)]
+    mind.take(*texts[:300])
+    assert found("rope") == sorted(texts[:300])
+    keywords.rebuild(mind.store)  # The rest of its block will be indexed a second time.
+    mind.take(*texts[300:], file="more.jsonl")
+    assert sorted(mind.recall("rope", 1_000)) == found("rope") == sorted(texts)
+    for number in (0, 2 * keywords.BLOCK - 1, 299, 3 * keywords.BLOCK - 1, len(texts) - 1):
+        assert found(f"c{number}") == [texts[number]]
+    mind.store.execute("INSERT INTO memory_words (memory_words) VALUES ('optimize')")
+    mind.store.execute("INSERT INTO memory_words (memory_words) VALUES ('integrity-check')")
+    assert found("rope") == sorted(texts)
+
+
 _TEXT = st.lists(
     st.sampled_from(["owl", "ice", "猫", "the", "Bo", "May", "?"]) | st.text(max_size=4)
 )
