@@ -68,7 +68,8 @@ class Cell:
             self.nudge()
             return
         try:
-            self._arm(self._actor.due())
+            if (due := self._actor.due()) is not None or self._alarm is not None:
+                self._arm(due)
         except Exception as error:
             self._on_crash(error)
 
@@ -115,7 +116,7 @@ class Cell:
             self._arm(self._clock.now() if self.mailbox.letters or self._actor is None else due)
 
     async def _act_if_needed(self, requests: Sequence[object]) -> Instant | None:
-        actor = self.actor
+        actor = self._actor or self.actor
         if not requests:
             due = actor.due()
             if due is None or due > self._clock.now():

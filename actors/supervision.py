@@ -81,8 +81,9 @@ class Tree:
         if (cell := self.cells.get(name)) is not None:
             cell.nudge()
 
-    def reconsider(self, name: str) -> None:
-        self.cells[name].reconsider()
+    def reconsider(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.cells[name].reconsider()
 
     def running(self, name: str) -> Actor | None:
         """Return the actor of this name, unless it is down or absent."""

@@ -25,6 +25,8 @@ class Prompt:
 
     def _override(self, db: Db, agent: str, small: bool) -> str | None:
         for owner in (agent, EVERYONE):
+            if not documents.has_any(db, owner, FOLDER):
+                continue
             for ending in (".small.md", ".md") if small else (".md",):
                 if text := documents.read(db, owner, f"{FOLDER}/{self.name}{ending}"):
                     return text

@@ -4,14 +4,17 @@ import math
 import os
 import re
 from json import JSONEncoder
-from json.encoder import encode_basestring
+from json.encoder import c_make_encoder, encode_basestring  # type: ignore[attr-defined]
 from pathlib import Path
 
 from habitat.errors import BadInput
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _LINE_BREAKS_THAT_JSON_ALLOWS = re.compile("[\x85\u2028\u2029]")
-_encode = JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+# What `JSONEncoder.encode` makes anew for each value, which takes longer than most encoding.
+_encode = c_make_encoder(
+    None, JSONEncoder().default, encode_basestring, None, ":", ",", *[False] * 3
+)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -70,7 +73,7 @@ def storable(text: str) -> str:
 
 def to_json(value: object) -> str:
     """Compact JSON that stays on one line however lines are split."""
-    text = _encode(value)
+    text = "".join(_encode(value, 0))
     if text.isascii():
         return text
     return _LINE_BREAKS_THAT_JSON_ALLOWS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

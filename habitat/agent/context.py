@@ -43,6 +43,11 @@ OVERRIDES = Slot[Mapping[str, Any]]("overrides", dict[str, Any], {})
 """What planned events have changed about an agent, by dotted key. See `Agent.override`."""
 
 
+def everyone(agent: Agent) -> bool:
+    """The default of `serves` and `concerns`, which need not be asked."""
+    return True
+
+
 def settings_of(db: Db, configured: AgentConfig) -> AgentConfig:
     overrides = OVERRIDES.get(db, configured.name)
     settings = configured.overlaid(traits_from(overrides)) if overrides else configured
@@ -220,9 +225,9 @@ class Agent:
         self.roles: tuple[str, ...] = ()
         """The roles of its actors, once they run."""
         self.followers: tuple[str, ...] = ()
-        """Those of its roles that look again after each wake."""
+        """Those of its actors that look again after each wake."""
         self.senses: Mapping[str, Callable[[Agent], bool]] = {}
-        """For the role of each sense, whether it has news."""
+        """For the actor of each sense, whether it has news."""
 
     @cached_property
     def settings(self) -> AgentConfig:
@@ -277,7 +282,7 @@ class Agent:
         standing = LIFE.get(self.store, self.name)
         if wanted is None or standing.died is not None or standing.paused or standing.starving:
             return None
-        if standing.born is None or self.is_too_old:
+        if standing.born is None or (self.settings.births.lifespan and self.is_too_old):
             return None
         # A machine that wakes from sleep may be past the lease before anything has marked it held.
         is_lapsed = standing.lease and self.clock.now() >= standing.lease
@@ -290,10 +295,10 @@ class Agent:
 
     def engine(self, model: str | None = None) -> Engine:
         """Its own model or the one named, or during an outage the first fallback that is up."""
-        engines, meter = self.society.engines, self.society.meter
-        engine = first = engines[model or self.settings.model]
+        first = self.society.engines[model or self.settings.model]
         if first.fallback is None:
             return first
+        engine, engines, meter = first, self.society.engines, self.society.meter
         for _ in engines:  # Fallbacks may form a ring.
             if meter.outage(engine, None if model else self.name) is None:
                 return engine

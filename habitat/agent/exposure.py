@@ -43,6 +43,8 @@ class Exposure:
         """The first that anything in this wake has led to."""
         self.speakers: dict[str, None] = {}
         """The contacts from whom it has news."""
+        if trigger == _PLAY or not self.is_possible:
+            self.second_thoughts, self.is_quiet = [], False
         if trigger == _PLAY:
             self.resume()
 
@@ -57,8 +59,6 @@ class Exposure:
 
     @cached_property
     def second_thoughts(self) -> list[percepts.Percept]:
-        if not self.is_possible or self._trigger == _PLAY:
-            return []
         return percepts.waiting(self._agent.store, self._agent.name, SECOND_THOUGHT, -1)
 
     @property

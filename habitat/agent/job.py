@@ -7,7 +7,6 @@ from dataclasses import KW_ONLY, dataclass
 from inspect import iscoroutinefunction, signature
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from actors.time import Instant
 from habitat.agent.context import Agent
 from habitat.agent.plain_question import A, Asked, BaselineAnswer, PlainQuestion, source_of
 from habitat.agent.process import Process, ask, run_once
@@ -71,16 +70,14 @@ class Job:
 
     def cursor(self, agent: Agent) -> int:
         slot = self.trigger.cursor
-        return 0 if slot is None else slot.get(agent.store, self._owner(agent))
+        return 0 if slot is None else slot.get(agent.store, self.owner(agent))
 
     def move_cursor(self, txn: Txn, agent: Agent, to: int) -> None:
         if self.trigger.cursor is not None:
-            self.trigger.cursor.set(txn, self._owner(agent), to)
+            self.trigger.cursor.set(txn, self.owner(agent), to)
 
-    def due(self, agent: Agent) -> Instant | None:
-        return self.trigger.due(agent, self.cursor(agent))
-
-    def _owner(self, agent: Agent) -> str:
+    def owner(self, agent: Agent) -> str:
+        """Return the name under which the agent's cursor is stored."""
         return f"{agent.name}/{self.name}" if self.trigger.is_cursor_shared else agent.name
 
 

@@ -23,7 +23,9 @@ class JobActor:
     def __init__(self, job: Job, needed_by: Sequence[str], agent: Agent) -> None:
         self._job = job
         self._needed_by = needed_by
+        """The actors of the jobs that wait for this one."""
         self._agent = agent
+        self._owner = job.owner(agent)
         self._is_async = iscoroutinefunction(job.work)
         self._not_before: Instant | None = 0
         """The end of an outage. None if it outlasts this run of the daemon."""
@@ -33,9 +35,12 @@ class JobActor:
 
     def due(self) -> Instant | None:
         """Return the job's own time, or while a job that it needs is busy, the end of its wait."""
-        due, now = self._own_time(), self._agent.clock.now()
-        due = None if due is None else self._in_its_window(due)
-        needs = self._job.trigger.after if due is not None and due <= now else ()
+        if (due := self._own_time()) is not None:
+            due = self._in_its_window(due)
+        needs = self._job.trigger.after
+        if due is None or not needs or due > (now := self._agent.clock.now()):
+            self._waits_since = None
+            return due
         starts = [start for name in needs if (start := busy_from(self._agent, name)) is not None]
         if not starts or max(starts) > now:
             self._waits_since = None
@@ -54,12 +59,14 @@ class JobActor:
             await self._run()
         except Exception:
             for name in self._needed_by:  # They look when the supervisor has marked it as down.
-                self._agent.nudge(name)
+                self._agent.society.run.nudge(name)
             raise
-        reconsider(self._agent, *self._needed_by)
+        reconsider(self._agent, self._needed_by)
 
     def _own_time(self) -> Instant | None:
-        if (due := self._job.due(self._agent)) is None or self._not_before is None:
+        trigger = self._job.trigger
+        cursor = 0 if trigger.cursor is None else trigger.cursor.get(self._agent.store, self._owner)
+        if (due := trigger.due(self._agent, cursor)) is None or self._not_before is None:
             return None
         due = max(due, self._not_before)
         return self._agent.may_think_at(due) if self._job.rests else due
@@ -82,7 +89,7 @@ class JobActor:
 
     def _work_and_finish(self, txn: Txn, run: JobRun) -> None:
         pulse = cast(PlainWork, self._job.work)(txn, run)
-        if isawaitable(pulse):
+        if not isinstance(pulse, str) and isawaitable(pulse):
             raise TypeError(f"Define the work of the job {self._job.name!r} with `async def`.")
         self._finish(txn, run, pulse)
 

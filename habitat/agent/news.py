@@ -25,8 +25,6 @@ def percept_section(
 
     def gather(draft: Draft) -> Content | None:
         store, agent = draft.agent.store, draft.agent.name
-        if kind not in percepts.kinds_waiting(store, agent):
-            return None
         waiting = percepts.waiting(store, agent, kind, _PERCEPTS_AT_ONCE)
         if draft.exposure.is_quiet:  # Here, as making a line may keep its pages.
             waiting = [p for p in waiting if not draft.exposure.hides(p.origin, p.sources)]
@@ -43,7 +41,7 @@ def percept_section(
         ]
         return Content(heading, lines, waiting, left_out)
 
-    return Section(name, place, share, gather, precedence=precedence)
+    return Section(name, place, share, gather, precedence=precedence, awaits=kind)
 
 
 def _order(percept: percepts.Percept) -> Instant:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from actors.time import Instant
-from habitat.agent.context import Agent
+from habitat.agent.context import Agent, everyone
 from habitat.agent.draft import Draft
 from habitat.store.db import Txn
 from habitat.text import clip, estimate_tokens, quote
@@ -73,7 +73,7 @@ class Section:
     """Its weight when there is too little room. What one section does not need, others get."""
     gather: Callable[[Draft], Content | Awaitable[Content | None] | None]
     """None leaves no trace in the prompt."""
-    concerns: Callable[[Agent], bool] = lambda _: True
+    concerns: Callable[[Agent], bool] = everyone
     """Whether the agent has this section. It is asked at every wake."""
     before: str | None = None
     """The name of a section to precede. Without that one, it keeps its feature's place."""
@@ -84,3 +84,5 @@ class Section:
     precedence: int = 0
     """Above 0 for messages that await an answer. The first line of such a section gets its room
     before the shares are dealt, the highest first."""
+    awaits: str | None = None
+    """A kind of percept. While none is waiting, the section has nothing to say and is not asked."""

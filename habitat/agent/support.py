@@ -75,17 +75,16 @@ class Sense(Support):
 
 async def ask_senses(agent: Agent) -> None:
     """Have the senses update their findings. A wake goes ahead without one that is down."""
-    asked = [agent.actor(role) for role, has_news in agent.senses.items() if has_news(agent)]
+    asked = [actor for actor, has_news in agent.senses.items() if has_news(agent)]
     if asked and (tree := agent.society.run.tree) is not None:
         await tree.ask(asked, "the mind is waking", patience=MINUTE)
 
 
 def tell_followers(agent: Agent) -> None:
     """Have the actors that follow wakes look again at when they are due."""
-    reconsider(agent, *agent.followers)
+    reconsider(agent, agent.followers)
 
 
-def reconsider(agent: Agent, *roles: str) -> None:
+def reconsider(agent: Agent, actors: Sequence[str]) -> None:
     if (tree := agent.society.run.tree) is not None:
-        for role in roles:
-            tree.reconsider(agent.actor(role))
+        tree.reconsider(actors)

@@ -47,11 +47,14 @@ class EditableFiles:
         place = copies.place(agent, "")
         root = f"{self._home}/{place}"
         for path in documents.AGENT_FILES if agent else (documents.DOCTRINE,):
-            if _stamp(root + path) != self._seen.get(place + path):
+            seen = self._seen.get(place + path)
+            # A stat that fails takes several times as long, and most homes lack some files.
+            if _stamp(root + path) != seen if seen else os.access(root + path, os.F_OK):
                 self._take_edit(agent, path)
-        for path in workspace.sizes(self._store, agent) if agent else ():
-            if _is_gone(root + path):  # First, as a file that is deleted makes room.
-                self._take_edit(agent, path)
+        if agent and documents.has_any(self._store, agent, workspace.FOLDER):
+            for path in workspace.sizes(self._store, agent):
+                if _is_gone(root + path):  # First, as a file that is deleted makes room.
+                    self._take_edit(agent, path)
         for folder in (prompts.FOLDER, workspace.FOLDER) if agent else (prompts.FOLDER,):
             if os.access(root + folder, os.F_OK):
                 self._take_folder(agent, root, folder)

@@ -179,6 +179,8 @@ def _most_room(request: Request, engine: Engine) -> int:
 
 def _room(request: Request, engine: Engine, known: Adaptation) -> int:
     """Return the thinking tokens to ask for: within the context, and none for an embedding."""
+    if not (engine.thinking_tokens or known.thinking_tokens):
+        return 0
     room = max(engine.thinking_tokens, min(known.thinking_tokens, _most_room(request, engine)))
     if not (room and request.max_output_tokens):
         return 0

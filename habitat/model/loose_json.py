@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 from habitat.text import to_json
@@ -30,6 +31,7 @@ def strict(text: str) -> Any:
         raise NotJson from None
 
 
+@lru_cache(maxsize=16)  # It is asked several times of each call of a reply.
 def is_object(text: str) -> bool:
     """Return whether the text is one object in standard JSON."""
     try:

@@ -172,8 +172,10 @@ class Wait(StrEnum):
         return 0 if self is Wait.NEVER else HOUR
 
 
-@dataclass(frozen=True)
+@dataclass
 class Request:
+    """It is never changed, since its texts and size are worked out once. Use `replace`."""
+
     purpose: str
     stable: tuple[Block, ...]
     """The system prompt. It seldom changes, so providers can cache it."""
@@ -205,6 +207,18 @@ class Request:
     is_schema_loose: bool = False
     """Whether the schema embeds tools' schemas, which a strict dialect may not allow."""
 
+    def __post_init__(self) -> None:
+        self.system, self.opening = render(self.stable), render(self.fresh)
+        self.tool_names = frozenset(map(_name, self.tools))
+        self.tools_json = tuple(map(_json, self.tools))
+        texts = [self.system, self.opening, *self.tools_json]
+        if self.schema is not None:
+            texts.append(schema_json(self.schema))
+        for turn in self.turns:
+            texts += turn_texts(turn)
+        self.size_bytes = len("".join(texts).encode())
+        """The size of all that is sent. No tokenizer makes more than a token of a byte."""
+
     def state(self, kind: Callable[[], T]) -> T:
         """Return the wake's instance of a class, or a new one if the wake has made none."""
         state: T = self.states[kind] if kind in self.states else kind()
@@ -222,36 +236,10 @@ class Request:
         return Usage(self.size_bytes // _BYTES_PER_TOKEN, output)
 
     def seeded(self, seed: int, cache_key: str, wait: Wait = Wait.NEVER) -> "Request":
-        """Return a copy with a seed and cache key. Unlike `replace`, keep cached properties."""
+        """Return a copy with a seed and cache key. Unlike `replace`, work nothing out again."""
         twin = object.__new__(Request)
         twin.__dict__.update(self.__dict__, seed=seed, cache_key=cache_key, wait=wait)
         return twin
-
-    @cached_property
-    def system(self) -> str:
-        return render(self.stable)
-
-    @cached_property
-    def opening(self) -> str:
-        return render(self.fresh)
-
-    @cached_property
-    def tool_names(self) -> frozenset[str]:
-        return frozenset(map(_name, self.tools))
-
-    @cached_property
-    def tools_json(self) -> tuple[str, ...]:
-        return tuple(map(_json, self.tools))
-
-    @cached_property
-    def size_bytes(self) -> int:
-        """The size of all that is sent. No tokenizer makes more than a token of a byte."""
-        texts = [self.system, self.opening, *self.tools_json]
-        if self.schema is not None:
-            texts.append(schema_json(self.schema))
-        for turn in self.turns:
-            texts += turn_texts(turn)
-        return len("".join(texts).encode())
 
 
 def render(blocks: tuple[Block, ...]) -> str:

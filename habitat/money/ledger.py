@@ -17,6 +17,10 @@ WORLD = "@world"
 """Takes fees and pays earnings."""
 
 _RECENT_POSTINGS = 40
+_LAST_MOVEMENT = "SELECT movement FROM ledger ORDER BY id DESC LIMIT 1"
+_POST_BOTH = """
+INSERT INTO ledger (txn, time, movement, kind, memo, micro_usd, account, balance)
+VALUES (?1, ?2, ?3, ?4, ?5, -?6, ?7, ?8), (?1, ?2, ?3, ?4, ?5, ?6, ?9, ?10)"""
 
 
 class PostingKind(StrEnum):
@@ -76,10 +80,11 @@ _ACCOUNTS = Cache[dict[str, _Account]](lambda _: {})
 
 
 def _account(db: Db, name: str) -> _Account:
-    accounts = _ACCOUNTS.of(db)
-    if name not in accounts:
-        accounts[name] = _Account(db, name)
-    return accounts[name]
+    try:
+        account: _Account = db.caches[_ACCOUNTS][name]
+    except KeyError:
+        account = _ACCOUNTS.of(db)[name] = _Account(db, name)
+    return account
 
 
 def balance(db: Db, account: str) -> int:
@@ -110,20 +115,11 @@ def move(
         return
     if is_agent(source) and micro_usd > (free := available(txn, source)):
         raise Overdrawn(f"{source} has {dollars(free)} to spend, not {dollars(micro_usd)}.")
-    newest = "SELECT movement FROM ledger ORDER BY id DESC LIMIT 1"
-    movement = (txn.value(newest) or 0) + 1
-    for name, change in ((source, -micro_usd), (target, micro_usd)):
-        account = _account(txn, name)
-        account.post(kind, change, txn.time)
-        txn.insert(
-            "ledger",
-            movement=movement,
-            account=name,
-            kind=str(kind),
-            micro_usd=change,
-            balance=account.balance,
-            memo=memo,
-        )
+    payer, payee = _account(txn, source), _account(txn, target)
+    payer.post(kind, -micro_usd, txn.time)
+    payee.post(kind, micro_usd, txn.time)
+    shared = txn.number, txn.time, (txn.value(_LAST_MOVEMENT) or 0) + 1, str(kind), memo, micro_usd
+    txn.execute(_POST_BOTH, *shared, source, payer.balance, target, payee.balance)
 
 
 def recent_inference(db: Db, agent: str) -> tuple[int, Instant] | None:

@@ -9,6 +9,7 @@ from actors.real_clock import RealClock
 from actors.time import MILLISECOND, SECOND
 from habitat.model import adapting
 from habitat.model.adapting import Adaptation
+from habitat.model.price import Price
 from habitat.model.protocol import (
     Concession,
     Engine,
@@ -83,6 +84,8 @@ class Meter:
         self._door = door
         self._providers: dict[str, Provider] = {}
         self._rejections = Rejections()
+        self._well: set[RequestKind] = set()
+        """The kinds of request answered since the operator was last told of trouble."""
         self.sponsor: Budget | None = None
         """For a copy of a home: the budget whose real money is spent. It approves each call."""
         self.when_refused: Callable[[Unavailable], None] = lambda _: None
@@ -198,7 +201,7 @@ class Meter:
         except Exception as error:
             self._settle(account, reserved, self._failed(reserved, error))
             if outage := self._provider(engine).outage(engine):
-                self._budget.tell(outage.scope, outage.fault.value, str(self.outage(engine)))
+                self._tell_of_trouble(outage.scope, outage.fault, str(self.outage(engine)))
             raise
 
     async def _send(self, account: CallAccount, reserved: _Reserved) -> Reply:
@@ -248,19 +251,28 @@ class Meter:
         finally:  # Also when `check` itself is at fault: the reply was billed all the same.
             self._settle(account, reserved, attempt)
             self._rejections.taken(kind)
-            self._budget.tell("/".join(kind), "", f"{kind.model} takes {kind.name} again.")
-            for scope in scopes(engine):
-                self._budget.tell(scope, "", f"{engine.name} answers again.")
+            if kind not in self._well:
+                self._tell_of_recovery(engine, kind)
             if reply.caveat is not None:
                 scope = f"{reply.caveat.name}/{engine.name}/{engine.identity}"
                 self._budget.tell(scope, reply.caveat.name, f"{engine.name} {reply.caveat}")
+
+    def _tell_of_trouble(self, scope: str, fault: Fault, told: str) -> None:
+        self._well.clear()
+        self._budget.tell(scope, fault.value, told)
+
+    def _tell_of_recovery(self, engine: Engine, kind: RequestKind) -> None:
+        self._budget.tell("/".join(kind), "", f"{kind.model} takes {kind.name} again.")
+        for scope in scopes(engine):
+            self._budget.tell(scope, "", f"{engine.name} answers again.")
+        self._well.add(kind)
 
     def _settle(self, account: CallAccount, reserved: _Reserved, attempt: Attempt) -> None:
         account.add(attempt.bill)
         self._budget.settle(reserved.call, attempt)
 
     def _answered(self, engine: Engine, reserved: _Reserved, reply: Reply) -> Attempt:
-        bill = calls.bill_for(reserved.worst, reply.usage, engine.price_at(self._wall.now()))
+        bill = calls.bill_for(reserved.worst, reply.usage, self._price(engine))
         if reply.stop is Stop.DONE:
             return Attempt(calls.OK, "", bill, reply)
         return Attempt(reply.stop.value, reply.detail, bill, reply)
@@ -282,7 +294,7 @@ class Meter:
         elif isinstance(error, KindKeepsFailing):
             self._rejections.keeps_failing(kind, said, self._clock.now())
         if error.fault in (Fault.REJECTED, Fault.RETRY_LATER) and (off := self._switched_off(kind)):
-            self._budget.tell("/".join(kind), error.fault.value, str(off))
+            self._tell_of_trouble("/".join(kind), error.fault, str(off))
             off.was_sent = error.fault is Fault.REJECTED  # No input is given up for a 5xx.
             raise off from None
         if not self.outage(engine):
@@ -325,11 +337,15 @@ class Meter:
         return None if off is None else SwitchedOff(*off)
 
     def _worst(self, engine: Engine, sent: Request) -> int:
-        return engine.price_at(self._wall.now()).worst_micro_usd(
+        return self._price(engine).worst_micro_usd(
             adapting.worst_input_tokens(sent, engine),
             sent.billable_tokens,
             adapting.worst_cached_long(sent, engine),
         )
+
+    def _price(self, engine: Engine) -> Price:
+        """A nominal price has no date."""
+        return engine.price_at(self._wall.now() if engine.paid else 0)
 
     def _provider(self, engine: Engine) -> Provider:
         if engine.provider not in self._providers:

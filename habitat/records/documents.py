@@ -99,6 +99,13 @@ def sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
     return dict(folders[folder])
 
 
+def has_any(db: Db, agent: str, folder: str) -> bool:
+    try:
+        return bool(db.caches[_SIZES][agent][folder])
+    except KeyError:
+        return bool(sizes(db, agent, folder))
+
+
 def _sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
     rows = db.execute(
         "SELECT path, length(CAST(text AS BLOB)) FROM documents WHERE id IN"

@@ -204,10 +204,12 @@ def verify(db: Db) -> Iterator[str]:
 
 
 def _own_newest(db: Db, agent: str) -> list[Entry]:
-    newest = _OWN_NEWEST.of(db)
-    if agent not in newest:
-        newest[agent] = _select(db, "agent = ? ORDER BY number DESC LIMIT ?", agent, _TAIL)[::-1]
-    return newest[agent]
+    try:
+        newest: list[Entry] = db.caches[_OWN_NEWEST][agent]
+    except KeyError:
+        newest = _select(db, "agent = ? ORDER BY number DESC LIMIT ?", agent, _TAIL)[::-1]
+        _OWN_NEWEST.of(db)[agent] = newest
+    return newest
 
 
 def _select(db: Db, condition: str, *values: object) -> list[Entry]:

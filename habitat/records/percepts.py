@@ -71,9 +71,9 @@ def count_waiting(db: Db, agent: str, kind: str) -> int:
 
 
 @until_written("percepts")
-def kinds_waiting(db: Db, agent: str, /) -> set[str]:
+def kinds_waiting(db: Db, agent: str, /) -> frozenset[str]:
     select = "SELECT DISTINCT kind FROM percepts WHERE agent = ? AND ended IS NULL"
-    return {kind for (kind,) in db.execute(select, agent)}
+    return frozenset([kind for (kind,) in db.execute(select, agent)])
 
 
 @until_written("percepts")

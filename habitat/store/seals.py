@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 from zlib import crc32
 
@@ -130,8 +131,8 @@ def _through(db: Db) -> int:
 
 def _count(totals: Totals, part: _Part, rows: Iterable[tuple[int, bytes]]) -> None:
     name = part.name
-    for stretch, content in rows:
-        totals[name, stretch] += crc32(content)
+    for stretch, same in groupby(rows, itemgetter(0)):
+        totals[name, stretch] += sum(map(crc32, map(itemgetter(1), same)))
 
 
 def _add(db: Db, totals: Totals) -> None:

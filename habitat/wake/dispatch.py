@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 
 from habitat.agent import pages
 from habitat.agent.draft import Draft, Performed
 from habitat.agent.tool import Effect, Result, Step, Tool
 from habitat.errors import BadInput, suggest
-from habitat.feature import features_of, features_serving
 from habitat.model.protocol import Reply, ToolCall, ToolResult, Turn
 from habitat.model.replies import parse_object
 from habitat.money.ledger import dollars
@@ -18,6 +18,7 @@ from habitat.sources import is_outside
 from habitat.store.db import Txn
 from habitat.text import clip, estimate_tokens, quote
 from habitat.wake import planning
+from habitat.wake.kit import Kit
 from habitat.wake.planning import ReplyPlan, Slip
 
 MAX_RESULT_CHARACTERS = 500_000
@@ -31,20 +32,21 @@ _KEPT = (
     '"+" is added to the kept entry, and any other replaces it. Its other arguments stand '
     "unless you give them anew."
 )
-_closes = attrgetter("spec.closing")
+_name, _closes = attrgetter("spec.name"), attrgetter("spec.closing")
 
 
 def offered(draft: Draft) -> dict[str, Tool]:
     """Return the tools that the agent may call, by name. A request lists the usable ones."""
     agent = draft.agent
     granted = agent.settings.wake.tools
-    tools = [tool for each in features_serving(agent) for tool in each.tools(agent)]
+    tools = list(chain.from_iterable([tools_of(agent) for tools_of in Kit.of(draft).tools]))
     if granted is not None:
         _point_out_unknown(draft, granted, [tool.spec.name for tool in tools])
         tools = [t for t in tools if t.spec.closing or not t.needs_grant or t.spec.name in granted]
     elif draft.engine.small:
         tools = [tool for tool in tools if tool.spec.name not in _BY_NAME_FOR_SMALL_MODELS]
-    return {tool.spec.name: tool for tool in sorted(tools, key=_closes)}
+    tools.sort(key=_closes)
+    return dict(zip(map(_name, tools), tools, strict=True))
 
 
 async def run(draft: Draft, plan: ReplyPlan, *, is_last: bool = False) -> Turn:
@@ -64,18 +66,18 @@ async def run(draft: Draft, plan: ReplyPlan, *, is_last: bool = False) -> Turn:
             result = ToolResult(step.call.id, "Not yet." if draft.engine.small else _KEPT)
         else:
             result = await _run(draft, step)
-            unseen += _losses(step)
+            unseen += _losses(step) if step.losses else ()
             if step.tool.routine and step.tool.is_retold:
                 gist = clip(result.text.partition("\n\n")[0], _GIST_TOKENS)
                 unseen.append(f"As you fell asleep, your {step.call.name} gave: {quote(gist)}")
             more_to_see |= step.tool.effect is not Effect.STAGED and not step.tool.routine
         more_to_see |= result.failed
         results[id(step)] = result
-    if draft.ending:
+    if draft.ending and unseen:
         draft.effects += [partial(_tell, draft, each) for each in unseen]
     if not plan.reply.calls:  # It wrote in plain text, so there is no call to answer.
         return Turn(plan.reply, remark=" ".join(result.text for result in results.values()))
-    return Turn(plan.reply, tuple(results[id(step)] for step in plan.steps))
+    return Turn(plan.reply, tuple([results[id(step)] for step in plan.steps]))
 
 
 async def refuse(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> Turn:
@@ -108,9 +110,8 @@ def _point_out_unknown(draft: Draft, granted: Sequence[str], known: Sequence[str
 
 async def objection(draft: Draft, step: Step) -> Result | None:
     """What stands in for a call that a guard keeps from running."""
-    for feature in features_of(draft.agent.society):
-        guard = feature.guard
-        if guard and feature.serves(draft.agent) and (held := await guard(draft, step)):
+    for guard in Kit.of(draft).guards:
+        if held := await guard(draft, step):
             return held
     return None
 
@@ -183,7 +184,7 @@ def _record(
     intent = _intent(draft, call)
 
     def record(txn: Txn, finished: bool) -> None:
-        is_taken_back = any(all(said is not each for each in draft.effects) for said in speech)
+        is_taken_back = speech and not set(map(id, speech)) <= set(map(id, draft.effects))
         undone = is_taken_back or (staged and not finished and not result.failed)
         told = "You took it back, and it was not sent." if is_taken_back else text
         actions.record(txn, intent, actions.UNDONE if undone else outcome, told, result.origin)

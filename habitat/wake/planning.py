@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from habitat.agent.draft import Draft
@@ -27,6 +28,7 @@ _OTHER_NAMES = {
     "to": {"recipient"},
 }
 """What other programs call the same arguments. None of these could mean anything else."""
+_arguments = attrgetter("arguments")
 _MEANT_AS_A_CALL = re.compile(r"""\A(```\w*\s*)?\[?\s*\{|<\|?(tool_call|function)|\[TOOL_CALLS""")
 
 
@@ -61,7 +63,7 @@ def plan(draft: Draft, tools: Mapping[str, Tool], reply: Reply) -> ReplyPlan:
     if not reply.calls:
         return ReplyPlan(_sendable(reply), _in_plain_text(draft, tools, reply.text.strip()))
     steps = _steps(draft, tools, reply)
-    if not any(isinstance(step, Step) for step in steps):
+    if Step not in map(type, steps):
         raise InvalidReply(next(step.why for step in steps if isinstance(step, Slip)))
     return ReplyPlan(_sendable(reply, steps), steps)
 
@@ -142,9 +144,9 @@ def _accepted(draft: Draft, tool: Tool, call: ToolCall, said: str = "") -> Step:
 
 
 def _unwrapped(written: dict[str, Any]) -> dict[str, Any]:
-    match list(written.items()):
-        case [(name, dict() as inner)] if name in _WRAPPERS:
-            return inner
+    if len(written) == 1 and written.keys() <= _WRAPPERS:
+        (inner,) = written.values()
+        return inner if isinstance(inner, dict) else written
     return written
 
 
@@ -210,7 +212,7 @@ def _sendable(reply: Reply, steps: Sequence[Step | Slip] = ()) -> Reply:
     """Providers refuse to be sent an empty reply, or arguments that are not JSON."""
     if not steps:
         return reply if reply.text.strip() else Reply("…")
-    if len(steps) == len(reply.calls) and all(is_object(call.arguments) for call in reply.calls):
+    if len(steps) == len(reply.calls) and all(map(is_object, map(_arguments, reply.calls))):
         return reply
     calls = [
         s.call if is_object(s.call.arguments) else replace(s.call, arguments="{}") for s in steps

@@ -1,6 +1,6 @@
 """Fitting the sections of a prompt under a hard cap."""
 
-import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -67,9 +67,9 @@ def fit(parts: Sequence[Gathered], tokens: int, *, merged: bool) -> Fitted:
 
 def _settled_lines(record: Sequence[Gathered]) -> int:
     """The heading, and what is older than all the news. The next wake will show those again."""
-    lines = [line for part in record for line in part.content.lines]
-    news = min([line.time for line in lines if line.sources or line.on_read], default=math.inf)
-    settled = sum([line.time < news for line in lines])
+    lines = list(chain.from_iterable(map(_lines, record)))
+    news = [line.time for line in lines if line.sources or line.on_read]
+    settled = bisect_left(sorted(map(_time, lines)), min(news)) if news else len(lines)
     return settled and settled + 1
 
 

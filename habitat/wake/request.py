@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
+from operator import attrgetter
 
 from habitat.agent import outages
 from habitat.agent.draft import Draft
@@ -26,6 +28,7 @@ _NOTICE_TOKENS = 85
 """For what is added to a fitted prompt: the limit of a reply, and that the last one was cut."""
 _CALLS_IN_HAND = 5
 """An agent is poor when it could not reserve this many calls."""
+_tokens, _sources, _on_read = map(attrgetter, ("spec.tokens", "sources", "on_read"))
 
 
 def compose(
@@ -53,7 +56,7 @@ def compose(
         thrift=halvings,
         settled_lines=fitted.settled_lines,
     )
-    if not halvings + squeeze:
+    if fitted.shortened and not halvings + squeeze:
         _report_shortened(draft, fitted.shortened)
     return request, fitted.shown
 
@@ -79,8 +82,8 @@ def opening(
         raise outages.behind_fallback(agent, draft.engine) or Unavailable(why, None)
     if halvings != RHYTHM.get(agent.store, agent.name).thrift:
         agent.store.transact(_log_thrift, agent.name, halvings)
-    draft.sources += [source for line in shown for source in line.sources]
-    draft.effects += [line.on_read for line in shown if line.on_read]
+    draft.sources += chain.from_iterable(map(_sources, shown))
+    draft.effects += filter(None, map(_on_read, shown))
     return request
 
 
@@ -147,7 +150,7 @@ def _cap_left(draft: Draft) -> int | None:
 def _window(draft: Draft, tools: Mapping[str, Tool], reply_tokens: int) -> int:
     """What the model's context leaves for the prompt and the conversation."""
     engine = draft.engine
-    specs = 0 if engine.small else sum([tool.spec.tokens for tool in tools.values()])
+    specs = 0 if engine.small else sum(map(_tokens, tools.values()))
     return engine.context_tokens - engine.margin_tokens - reply_tokens - specs
 
 

@@ -75,10 +75,10 @@ def _branch(agent: Agent) -> Branch:
     mind = features.mind_of(agent) or Mind
     agent.roles = (MIND, *(kind.role for kind in support), *(job.name for job in jobs))
     agent.followers = (
-        *(kind.role for kind in support if kind.follows_wakes),
-        *(job.name for job in jobs if job.trigger.follows_wakes),
+        *(agent.actor(kind.role) for kind in support if kind.follows_wakes),
+        *(agent.actor(job.name) for job in jobs if job.trigger.follows_wakes),
     )
-    agent.senses = {kind.role: kind.has_news for kind in senses}
+    agent.senses = {agent.actor(kind.role): kind.has_news for kind in senses}
 
     def child(role: str, make: Callable[[Agent], Actor], never_waits: bool = False) -> Child:
         return Child(agent.actor(role), partial(make, agent), never_waits=never_waits)
@@ -86,7 +86,7 @@ def _branch(agent: Agent) -> Branch:
     vital = [child(kind.role, kind, never_waits=True) for kind in senses]
     rest = [child(kind.role, kind) for kind in support if not issubclass(kind, Sense)]
     for job in jobs:
-        needed_by = [other.name for other in jobs if job.name in other.trigger.after]
+        needed_by = [agent.actor(other.name) for other in jobs if job.name in other.trigger.after]
         rest.append(child(job.name, partial(JobActor, job, needed_by)))
     others = Branch(agent.actor("rest"), rest, _ON_ITS_OWN)
     return Branch(f"agents/{agent.name}", [child(MIND, mind), *vital, others], _QUICKLY)

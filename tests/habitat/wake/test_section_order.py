@@ -1,7 +1,7 @@
 import pytest
 
 from habitat.agent.section import Place, Section
-from habitat.wake.gathering import in_order
+from habitat.wake.kit import in_order
 
 
 @pytest.mark.parametrize(
