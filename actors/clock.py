@@ -22,7 +22,7 @@ class Alarm:
 
     when: Instant
     name: str
-    target: Work | anyio.Event
+    target: Work | anyio.Semaphore
     cancelled: bool = False
 
 
@@ -69,7 +69,7 @@ class Clock(ABC):
     async def sleep(self, duration: Duration) -> None:
         await self.nap(duration).wait()
 
-    def at(self, when: Instant, name: str, target: Work | anyio.Event) -> Alarm:
+    def at(self, when: Instant, name: str, target: Work | anyio.Semaphore) -> Alarm:
         alarm = Alarm(when if when > (now := self.now()) else now, name, target)
         rank = self.order(alarm.when, name)
         heapq.heappush(self._alarms, (alarm.when, rank, next(self._serials), alarm))

@@ -89,11 +89,9 @@ class RealClock(Clock):
                 alarm = self._next_alarm()
                 if alarm is not None and alarm.when <= now:
                     target = self._take_alarm().target
-                    if isinstance(target, anyio.Event):
-                        target.set()
-                    else:
-                        self._open_work += 1
-                        tasks.start_soon(self._work, target, name=alarm.name)
+                    assert callable(target)  # Its sleepers need no alarm.
+                    self._open_work += 1
+                    tasks.start_soon(self._work, target, name=alarm.name)
                     continue
                 ahead = (until, alarm.when if alarm else None, now + _LONGEST_DOZE)
                 soonest = min(when for when in ahead if when is not None and when >= now)

@@ -37,7 +37,10 @@ class VirtualClock(Clock):
         self._turn = ""
         self._turns = 0
         self._sleepers = 0
-        self._spares: list[anyio.Event] = []
+        self._spares = 0
+        self._spares_gate: anyio.Semaphore
+        self._unused_gates: list[anyio.Semaphore] = []
+        """A task waits for the turn at a gate. Unlike an event, one can be used again."""
         self._is_over = False
         self.rest_tests: list[Callable[[], bool]] = []
         """A clean stop also waits until each of these is true."""
@@ -62,7 +65,7 @@ class VirtualClock(Clock):
 
         if at_once:
             await do_work()
-            await self.sleep(latency)
+            await self.nap(latency).wait()
         else:
             async with anyio.create_task_group() as background:
                 background.start_soon(do_work)
@@ -74,23 +77,27 @@ class VirtualClock(Clock):
     async def run(self, until: Instant | None = None) -> None:
         """Stop at the first instant with no work open. Past the grace period, drain to make one."""
         self._until, self._is_over = until, False
-        self._spares.clear()
+        self._spares, self._spares_gate, self._unused_gates = 0, anyio.Semaphore(0), []
         async with anyio.create_task_group() as self._tasks:
             self._tasks.start_soon(self._drive)
 
     async def _drive(self) -> None:
         while not self._is_over and (alarm := await self._next_turn()) is not None:
             self._now, self._turn = alarm.when, alarm.name
-            if isinstance(alarm.target, anyio.Event):
-                alarm.target.set()
-                self._spares.append(needed := anyio.Event())
-                await needed.wait()
-            else:
+            if callable(alarm.target):
                 await alarm.target()
                 await self._share_the_loop()
+            else:
+                alarm.target.release()
+                self._spares += 1
+                await self._spares_gate.acquire()
         self._is_over = True
         while self._spares:
-            self._spares.pop().set()
+            self._call_a_spare()
+
+    def _call_a_spare(self) -> None:
+        self._spares -= 1
+        self._spares_gate.release()
 
     async def _share_the_loop(self) -> None:
         self._turns += 1
@@ -127,28 +134,30 @@ class VirtualClock(Clock):
         """If nothing else comes first, a sleeper may as well keep the turn."""
         if self._tasks is None or not self._runs_through(when):
             return False
-        if self._next_alarm() and self._alarms[0][:2] <= (when, self.order(when, name)):
+        alarm = self._next_alarm()
+        if alarm and (alarm.when < when or self._alarms[0][:2] <= (when, self.order(when, name))):
             return False
         self._now = max(self._now, when)
         return True
 
-    async def _sleep_on(self, woken: anyio.Event) -> None:
+    async def _sleep_on(self, gate: anyio.Semaphore) -> None:
         if self._tasks is None:
             raise RuntimeError("only work that a virtual clock started can wait on it")
         self._sleepers += 1
         alarm = self._next_alarm()
-        if alarm and isinstance(alarm.target, anyio.Event) and self._runs_through(alarm.when):
+        if alarm and not callable(alarm.target) and self._runs_through(alarm.when):
             self._take_alarm()
             self._now, self._turn = alarm.when, alarm.name
-            alarm.target.set()
+            alarm.target.release()
         elif self._spares:
-            self._spares.pop().set()
+            self._call_a_spare()
         else:
             self._tasks.start_soon(self._drive)
         try:
-            await woken.wait()
+            await gate.acquire()
         finally:
             self._sleepers -= 1
+        self._unused_gates.append(gate)
 
 
 class _VirtualNap:
@@ -162,14 +171,15 @@ class _VirtualNap:
         if self._clock._skip_to(self._ends, self._name):
             await self._clock._share_the_loop()
             return
-        woken = anyio.Event()
-        self._alarm = self._clock.at(self._ends, self._name, woken)
-        await self._clock._sleep_on(woken)
+        unused = self._clock._unused_gates
+        gate = unused.pop() if unused else anyio.Semaphore(0)
+        self._alarm = self._clock.at(self._ends, self._name, gate)
+        await self._clock._sleep_on(gate)
 
     def end(self) -> None:
         now = self._clock.now()
         if self._ends > now:
             self._ends = now
-            if self._alarm is not None:
+            if self._alarm is not None and not self._alarm.cancelled:
                 self._alarm.cancelled = True
                 self._alarm = self._clock.at(now, self._name, self._alarm.target)
