@@ -20,8 +20,11 @@ class Prompt:
     name: str
 
     def render(self, db: Db, agent: str, *, small: bool = False, **values: object) -> str:
-        template = self._override(db, agent, small) or _shipped(self.package, self.name, small)
+        template = self.template(db, agent, small)
         return _filled(template, agent, tuple(values), *map(str, values.values()))
+
+    def template(self, db: Db, agent: str, small: bool) -> str:
+        return self._override(db, agent, small) or _shipped(self.package, self.name, small)
 
     def _override(self, db: Db, agent: str, small: bool) -> str | None:
         for owner in (agent, EVERYONE):

@@ -7,15 +7,15 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from actors.time import MINUTE, Instant, spell
-from habitat import games, sources
+from habitat import sources
 from habitat.agent import pages, shown
-from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.news import as_item, percept_section
 from habitat.agent.section import Content, Line, Place, Section
-from habitat.agent.vitals import vitals_of
-from habitat.agent.voice import LABELS, Voice, day_and_time, spoken
+from habitat.agent.vitals import Vitals, vitals_of
+from habitat.agent.voice import Voice, day_and_time, spoken
 from habitat.life import reader, tail
+from habitat.life.situation import Situation
 from habitat.life.tools import files
 from habitat.model.bounds import whole
 from habitat.money import earnings, ledger
@@ -31,14 +31,6 @@ HOW = Prompt("habitat.life", "how")
 QUESTION = Prompt("habitat.life", "question")
 REPLY = Prompt("habitat.life", "reply")
 
-_UNPAID = {"being": "you die", "assistant": "you are not run again"}
-_BETWEEN_WAKES = "with what your mind does between wakes, such as reviewing and remembering"
-_READERS = {
-    True: "Peers may read your whole journal, but not your carry_forward, files or notes to "
-    "others. The operator can read everything.",
-    False: "Whoever reads your journal sees all of it. The operator can read everything.",
-}
-_UNREAD = "No peer reads your journal. The operator can read everything."
 _UNPROMPTED = ("heartbeat", "catch-up", "revival", "play")
 """The triggers that name nothing that came for the agent."""
 _ON_TIME = 5 * MINUTE
@@ -82,55 +74,17 @@ def _entry_lines(
     return lines
 
 
-class _Told(dict[str, str]):
-    """What any of a wake's prompts may name."""
-
-
-def _render(draft: Draft, prompt: Prompt, **values: str) -> str:
-    agent = draft.agent
-    told = draft.state(_Told, lambda: _Told(_told(agent)))
-    return prompt.render(agent.store, agent.name, small=draft.engine.small, **told, **values)
-
-
-def _told(agent: Agent) -> dict[str, str]:
-    settings, has_peers = agent.settings, agent.has_peers
-    shortest, longest = settings.heartbeat_bounds
-    mine, theirs = LABELS[settings.wake.labels]
-    is_a_player = games.is_a_player(agent)
-    rest = f" You may sleep from {spell(shortest)} to {spell(longest)}."
-    return {
-        "rest": "" if games.has_no_say_in_its_sleep(agent) else rest,
-        "idle": "" if is_a_player else " A line in your journal and nothing else is a good wake.",
-        "spine": settings.spine,
-        "shortest": spell(shortest),
-        "longest": spell(longest),
-        "self_label": mine,
-        "other_label": theirs,
-        "unpaid": _UNPAID[settings.wake.framing],
-        "society": ", in a small society of others like you" * has_peers,
-        "others": ", among a few others" * has_peers,
-        "assistants": ", deployed beside other assistants" * has_peers,
-        "readers": _UNREAD if is_a_player and _is_unread(agent) else _READERS[has_peers],
-        "night": "Each night you dream over your journal." * settings.dreams.enabled,
-    }
-
-
-def _is_unread(agent: Agent) -> bool:
-    """Return whether no peer is shown journals, or has the tool to look one up."""
-    peers = (peer.settings for peer in agent.society.agents.values() if peer is not agent)
-    return not any(p.reads or p.wake.tools is None or "read_journal" in p.wake.tools for p in peers)
-
-
 def _frame(draft: Draft) -> Content:
-    settings = draft.settings
-    prompts = FRAMES[settings.wake.framing], *[HOW] * draft.engine.small
-    lines = [Line(_render(draft, prompt)) for prompt in prompts]
+    settings, situation = draft.settings, Situation.of(draft)
+    lines = [situation.line(draft, FRAMES[settings.wake.framing])]
+    if draft.engine.small:
+        lines.append(situation.line(draft, HOW))
     return Content("", lines, Self(settings.name, settings.spine))
 
 
 def _how(draft: Draft) -> Content | None:
     """It names nobody and comes first, so agents share it in a provider's cache."""
-    return None if draft.engine.small else Content("", [Line(_render(draft, HOW))])
+    return None if draft.engine.small else Content("", [Situation.of(draft).line(draft, HOW)])
 
 
 def document(path: str, heading: str, *, shared: bool = False) -> Callable[[Draft], Content | None]:
@@ -171,9 +125,9 @@ def _goals(draft: Draft) -> Content | None:
 
 
 def _workspace(draft: Draft) -> Content | None:
-    names = list(map(workspace.name_of, files.listed(draft)))
-    if not names:
+    if not (paths := files.listed(draft)):
         return None
+    names = list(map(workspace.name_of, paths))
     more = f", and {len(names) - _FILES_LISTED} more" if len(names) > _FILES_LISTED else ""
     return Content("Your files", [Line(", ".join(names[:_FILES_LISTED]) + more)], names)
 
@@ -236,37 +190,37 @@ def _why_now(trigger: str, rhythm: Rhythm, last: Instant, now: Instant) -> str:
 
 
 def _now(draft: Draft) -> Content:
-    agent = draft.agent
+    agent, small, situation = draft.agent, draft.engine.small, Situation.of(draft)
     now, rhythm = agent.clock.now(), RHYTHM.get(agent.store, agent.name)
     felt = vitals_of(agent.store, draft.settings, now)
-    day_as = "%A" if draft.engine.small else "%A %d %B %Y,"
-    time = f"It is {day_and_time(now, agent.society.zone, day_as)}."
+    time = f"It is {day_and_time(now, agent.society.zone, '%A' if small else '%A %d %B %Y,')}."
     last = rhythm.began or rhythm.last_wake
     if last is None:
         time += " This is your first wake."
     else:
-        why = "" if draft.engine.small else _why_now(draft.trigger, rhythm, last, now)
+        why = "" if small else _why_now(draft.trigger, rhythm, last, now)
         time += f" You slept {spell(now - last)}{why}."
+    if situation.chooses_its_sleep and not small:
+        time += f" Your interval is {spell(rhythm.interval)}."
     money = f"You have {dollars(felt.balance)}"
-    is_a_player = games.is_a_player(agent)
-    if felt.days_left is not None and not is_a_player:
+    if felt.days_left is not None and not situation.is_a_player:
         money += f", enough for {felt.days_left:,.{0 if felt.days_left >= 10 else 1}f} days"
     money += "."
-    if not draft.engine.small:
-        if is_a_player:
-            money += _takings(draft, now)
-        if felt.burn and not is_a_player:
-            money += f" You spend {dollars(felt.burn)} a day on average, {_BETWEEN_WAKES},"
-            money += f" and get {dollars(felt.income)}."
-        elif felt.income and not is_a_player:
-            money += f" You get {dollars(felt.income)} a day."
-        if felt.earnings and not is_a_player:
-            money += f" You have lately earned {dollars(felt.earnings)} a day."
-        if not games.has_no_say_in_its_sleep(agent):
-            time += f" Your interval is {spell(rhythm.interval)}."
+    if not small:
+        money += _takings(draft, now) if situation.is_a_player else _rates(felt)
     if last is not None:
         money += f" Your last wake cost {dollars(rhythm.last_cost)}."
     return Content("Now", [Line(time), Line(money)], felt)
+
+
+def _rates(felt: Vitals) -> str:
+    told = f" You get {dollars(felt.income)} a day." if felt.income else ""
+    if felt.burn:
+        told = f" You get {dollars(felt.income)} a day and spend about {dollars(felt.burn)}"
+        told += ", counting your mind's reviewing and remembering between wakes."
+    if felt.earnings:
+        told += f" You have lately earned {dollars(felt.earnings)} a day."
+    return told
 
 
 def _takings(draft: Draft, now: Instant) -> str:
@@ -285,22 +239,17 @@ def _takings(draft: Draft, now: Instant) -> str:
     return told
 
 
-def _question(draft: Draft) -> Content | None:
-    return None if draft.engine.small else Content("This wake", [Line(_render(draft, QUESTION))])
-
-
-def _question_for_a_small_model(draft: Draft) -> Content | None:
+def _question(draft: Draft) -> Content:
+    situation = Situation.of(draft)
     if not draft.engine.small:
-        return None
-    # It heeds what it has read last, so it is told again who it is, and who waits for it.
-    soul = _start_of(draft.shown(shown.SOUL))
-    question = _render(draft, QUESTION, soul=soul)
-    caller = draft.state(Caller).name_and_words
+        return Content("This wake", [situation.line(draft, QUESTION)])
+    # A small model heeds what it has read last, so it is told again who it is, and who waits.
+    soul, caller = _start_of(draft.shown(shown.SOUL)), draft.state(Caller).name_and_words
     if not caller and (notes := draft.shown(shown.OPERATOR_NOTES)):
         caller = f"the operator: {quote(clip(notes[0].text, _NOTE_RECALLED_TOKENS))}"
     if caller:
-        question = _render(draft, REPLY, soul=soul, other=caller)
-    return Content("", [Line(question)])
+        return Content("", [Line(situation.render(draft, REPLY, soul=soul, other=caller))])
+    return Content("", [Line(situation.render(draft, QUESTION, soul=soul))])
 
 
 def _start_of(soul: str) -> str:
@@ -350,5 +299,4 @@ SECTIONS = (
     Section("workspace", Place.FRESH, 3, _workspace),
     Section("now", Place.CLOSING, 60, _now),
     Section("question", Place.CLOSING, 80, _question),
-    Section("question", Place.CLOSING, 80, _question_for_a_small_model),
 )

@@ -63,13 +63,24 @@ def between(db: Db, origin: str, recipient: str, limit: int, through: int = _ANY
 
 def notes_from(db: Db, origin: str, since: Instant, limit: int) -> list[Message]:
     """Return someone's latest notes, newest first."""
+    if (last := last_sent(db, origin)) is None or last < since:
+        return []
     whose = "origin = ? AND time >= ? AND +channel IS NULL"
     select = f"{_SELECT} WHERE {whose} ORDER BY time DESC, id DESC LIMIT ?"
     return list(map(Message._make, db.execute(select, origin, since, limit)))
 
 
+@until_written("messages")
+def last_sent(db: Db, origin: str) -> Instant | None:
+    """Return when someone last sent a note or a post."""
+    time: Instant | None = db.value("SELECT max(time) FROM messages WHERE origin = ?", origin)
+    return time
+
+
 def added_in(txn: Txn, origin: str) -> list[int]:
     """Return the ids of the notes and posts that someone has sent in this transaction."""
+    if last_sent(txn, origin) != txn.time:
+        return []
     select = "SELECT id FROM messages WHERE origin = ? AND time = ? AND txn = ? ORDER BY id"
     return [number for (number,) in txn.execute(select, origin, txn.time, txn.number)]
 

@@ -85,6 +85,11 @@ def _tool(endowment: int | None, inherits: Sequence[str], has_income: bool) -> e
     return tool
 
 
+def _serves(agent: ext.Agent) -> bool:
+    own = agent.settings.births
+    return own.tool or own.lifespan is not None
+
+
 def _tools(agent: ext.Agent) -> Iterator[ext.Tool]:
     own = agent.settings.births
     if own.tool and births.obstacle(agent.store, agent) is None:
@@ -115,6 +120,7 @@ FEATURE = ext.Feature(
     name="births",
     requires=("memory",),
     after=("life",),
+    serves=_serves,
     sections=(ext.Section("lifespan", ext.Place.FRESH, 5, _lifespan),),
     tools=_tools,
     provides=(births.HandsDownMemories(heirlooms.hand_down),),

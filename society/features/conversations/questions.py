@@ -68,8 +68,10 @@ def follow(draft: ext.Draft, txn: ext.Txn, is_finished: bool) -> None:
     if not is_finished:
         return
     name = draft.agent.name
-    heard = _found(txn, messages.cited(draft.sources))
-    sent = _found(txn, messages.added_in(txn, name))
+    read, written = messages.cited(draft.sources), messages.added_in(txn, name)
+    if not (read or written or matters.open_of(txn, name)):
+        return
+    heard, sent = _found(txn, read), _found(txn, written)
     written_to = {party for each in sent for party in history.addressees(txn, each)}
     for matter in matters.open_of(txn, name):
         has_replied = matter["kind"] == MatterKind.ASKED_OF_IT and matter["party"] in written_to

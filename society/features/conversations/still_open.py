@@ -155,8 +155,8 @@ def _settle(draft: ext.Draft, wish: Settle) -> str:
 
 def _has_company(draft: ext.Draft) -> bool:
     agent = draft.agent
-    has_heard = any((draft.shown(MENTIONS), draft.shown(TALK)))
-    return bool(agent.has_peers or has_heard or messages.to(agent.store, agent.name, 0, 1))
+    has_met = agent.has_peers or draft.shown(MENTIONS) or draft.shown(TALK)
+    return bool(has_met or messages.to(agent.store, agent.name, 0, 1))
 
 
 @cache

@@ -21,6 +21,8 @@ from society.features.conversations.settings import CONVERSATIONS
 
 EARLIER = shown.Shown[Sequence[Utterance]]("conversations", ())
 
+_ADDRESSED = shown.OPERATOR_NOTES, MENTIONS, shown.PEER_NOTES
+_NEWS = tuple(each.section for each in (*_ADDRESSED, TALK))
 _MOST_THREADS = 4
 _PART_OF_A_PROMPT = 3
 _SENT_NOTES, _SENT_NOTE_TOKENS = 6, 100
@@ -30,20 +32,20 @@ _LEAD_UP, _LEAD_UP_LASTS = 3, 2 * ext.DAY
 
 def addressed_to(draft: ext.Draft) -> list[Utterance]:
     """Return this wake's new notes and mentions, the most pressing first."""
-    news = chain(*map(draft.shown, (shown.OPERATOR_NOTES, MENTIONS, shown.PEER_NOTES)))
+    news = chain(*map(draft.shown, _ADDRESSED))
     numbers = messages.cited(source for percept in news for source in percept.sources)
     return [found for n in numbers if (found := history.find(draft.agent.store, n))]
 
 
 def _gather(draft: ext.Draft) -> ext.Content | None:
+    has_news = not draft.facts.keys().isdisjoint(_NEWS)
+    in_threads = _in_turn([*_threads(draft), _lead_up(draft)]) if has_news else []
+    if not (offered := [*in_threads, *_sent_notes(draft)]):
+        return None
     agent = draft.agent
     room = (draft.settings.wake.prompt_tokens or draft.engine.prompt_tokens) // _PART_OF_A_PROMPT
     lines: list[ext.Line] = []
     listed: list[Utterance] = []
-    in_threads = _in_turn([*_threads(draft), _lead_up(draft)])
-    offered = [*in_threads, *_sent_notes(draft)]
-    if not offered:
-        return None
     taken = {said.source for said in draft.shown(TALK)}
     taken |= {percept.sources[0] for percept in rooms.mentions_of(agent.store, agent.name)}
     for rank, each in enumerate(offered):

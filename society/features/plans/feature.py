@@ -1,6 +1,6 @@
 """Reminders, the night's tasks, and the tool that crosses off either."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Annotated, Literal
@@ -56,14 +56,11 @@ def _made() -> tuple[ext.Tool, ext.Tool]:
     )
 
 
-def _tools(agent: ext.Agent) -> Iterator[ext.Tool]:
-    if agent.engine().small:
-        return
-    remind, cross_off = _made()
-    if reminders.are_on(agent):
-        yield remind
-    if reminders.are_on(agent) or tasks.are_on(agent):
-        yield cross_off
+def _tools(agent: ext.Agent) -> Sequence[ext.Tool]:
+    settings = agent.settings[PLANS]
+    if agent.engine().small or not (settings.reminders or settings.tasks):
+        return ()
+    return _made() if settings.reminders else _made()[1:]
 
 
 FEATURE = ext.Feature(

@@ -55,8 +55,10 @@ def are_on(agent: ext.Agent) -> bool:
 
 
 def standing(draft: ext.Draft) -> list[ext.Row]:
+    if not (rows := _rows(draft.agent)):
+        return []
     gone = draft.state(Staged).crossed_off
-    return [row for row in _rows(draft.agent) if row.source not in gone]
+    return [row for row in rows if row.source not in gone]
 
 
 def remind(draft: ext.Draft, wish: Remind) -> str:
@@ -112,12 +114,15 @@ def _is_whole(row: ext.Row) -> bool:
 
 def _rings(db: ext.Db, agent: ext.Agent) -> list[tuple[Instant, ext.Row]]:
     """Return when each reminder next rings, the soonest first."""
-    rows, through, zone = _rows(agent), RUNG_THROUGH.get(db, agent.name), agent.society.zone
+    if not (rows := _rows(agent)):
+        return []
+    through, zone = RUNG_THROUGH.get(db, agent.name), agent.society.zone
     return sorted(((_next_ring(row, through, zone), row) for row in rows), key=lambda each: each[0])
 
 
 def _soonest(agent: ext.Agent) -> Instant | None:
-    return next((when for when, _ in _rings(agent.store, agent)), None)
+    rings = _rings(agent.store, agent)
+    return rings[0][0] if rings else None
 
 
 def _ring(txn: ext.Txn, run: ext.JobRun) -> str:
@@ -143,14 +148,14 @@ def _rung(draft: ext.Draft, percept: percepts.Percept) -> tuple[str, str | None]
 
 
 def _to_come(draft: ext.Draft) -> ext.Content | None:
-    if draft.engine.small:
+    if draft.engine.small or not (rings := _rings(draft.agent.store, draft.agent)):
         return None
-    zone, lines, rings = draft.agent.society.zone, [], _rings(draft.agent.store, draft.agent)
+    zone, lines = draft.agent.society.zone, []
     for when, row in rings:
         at = f"daily at {row['daily_at']}" if row["daily_at"] else day_and_time(when, zone, _DAY)
         text = clip(row["text"], _LISTED_TOKENS)
         lines.append(second_hand(draft, text, [row.source], f"- {row.source}, {at}: "))
-    return ext.Content("Reminders to come", lines, [row for _, row in rings]) if lines else None
+    return ext.Content("Reminders to come", lines, [row for _, row in rings])
 
 
 JOB = ext.Job("reminders", ext.when(_soonest), _ring)

@@ -67,9 +67,10 @@ def are_on(agent: ext.Agent) -> bool:
 
 def standing(draft: ext.Draft) -> list[ext.Row]:
     """Return the open tasks, but for those whose goal has been closed since."""
-    agent, gone = draft.agent, draft.state(reminders.Staged).crossed_off
+    agent = draft.agent
     if not are_on(agent) or not (rows := TASKS.rows(agent.store, agent.name)):
         return []
+    gone = draft.state(reminders.Staged).crossed_off
     titles = {"", *(goal.title.casefold() for goal in goals.current(agent.store, agent.name))}
     rows = [row for row in rows if row["text"] and row.source not in gone]
     return [row for row in rows if (row["goal"] or "").casefold() in titles]

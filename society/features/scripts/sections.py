@@ -7,11 +7,12 @@ from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.prompts import Prompt
-from habitat.records import skills, workspace
+from habitat.records import documents, skills, workspace
 from society.features.embodiment.worlds import stage_of
 from society.features.scripts import tool
 from society.features.scripts.settings import SCRIPTS
 
+_SKILLS = f"{workspace.FOLDER}/{skills.FOLDER}"
 _HOW = Prompt("society.features.scripts", "scripts")
 _HOW_IN_A_WORLD = Prompt("society.features.scripts", "scripts-world")
 
@@ -32,6 +33,8 @@ def world_help(agent: Agent) -> str:
 
 
 def _skills(draft: Draft) -> Content | None:
+    if not documents.has_any(draft.agent.store, draft.agent.name, _SKILLS):
+        return None
     granted = draft.agent.settings.wake.tools
     if granted is not None and not {"read_file", tool.NAME} & set(granted):
         return None
