@@ -27,6 +27,7 @@ _LONGEST_EXCERPT = 240
 _SAME_MATTER = 0.5
 _REFUSALS_TOLD = 4
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_MAY_NAME_A_DAY = re.compile(rf"\b\d\d?(?:st|nd|rd|th)?\b|{'|'.join(_WEEKDAYS)}")
 
 
 class WrittenLine(StrippedShape):
@@ -151,7 +152,8 @@ class Evidence:
 
     def _claim(self, line: CitedLine) -> str:
         """Return the line without what entries need not say: whose they are, and of what day."""
-        meant = (day for n in line.entries for day in _days_meant(self.entries[n], self.zone))
+        dated = line.entries if _MAY_NAME_A_DAY.search(line.text) else ()
+        meant = (day for n in dated for day in _days_meant(self.entries[n], self.zone))
         return _given(self.agent, frozenset(meant)).sub("", line.text.removesuffix(IN_ITS_PLACE))
 
 

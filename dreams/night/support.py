@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import chain, filterfalse, groupby
 from operator import itemgetter
 
 from dreams.night import numbers
@@ -62,6 +62,8 @@ _MAY_MEAN_NOT = re.compile(
     r"|if|whether|only|stopped|instead|rather|ask\w*|wonder\w*|guess\w*)\b"
 )
 
+_Unit = tuple[str, ...]
+
 
 def fault(
     line: str, texts: Sequence[str], names: Container[str] = (), *, is_general: bool = False
@@ -90,14 +92,14 @@ def fault(
 
 def share(line: str, texts: Sequence[str]) -> float:
     """Return how much of what the line says is in the texts, from 0 to 1."""
-    found = [is_held for _, is_held in _looked_up(line, texts)]
-    return sum(found) / len(found) if found else 0.0
+    units = _units(line)
+    return (len(units) - sum(_lacking(units, texts))) / len(units) if units else 0.0
 
 
-def _looked_up(line: str, texts: Sequence[str]) -> Iterator[tuple[str, bool]]:
-    held = [_held_by(text) for text in texts]
-    for forms in _units(line):
-        yield forms[0], any(not each.isdisjoint(forms) for each in held)
+def _lacking(units: Sequence[_Unit], texts: Sequence[str]) -> Iterator[bool]:
+    """Yield for each unit whether no text holds it."""
+    held = list(map(_held_by, texts))
+    return map((held[0] if len(held) == 1 else frozenset().union(*held)).isdisjoint, units)
 
 
 def _adds_a_claim(line: str, texts: Sequence[str]) -> bool:
@@ -109,8 +111,9 @@ def _adds_a_claim(line: str, texts: Sequence[str]) -> bool:
 
 
 def _most_new_in_a_row(line: str, texts: Sequence[str]) -> float:
-    sized = [(size, held) for unit, held in _looked_up(line, texts) if (size := _in_words(unit))]
-    runs = (run for held, run in groupby(sized, itemgetter(1)) if not held)
+    looked_up = zip(units := _units(line), _lacking(units, texts), strict=True)
+    sized = [(size, is_new) for forms, is_new in looked_up if (size := _in_words(forms[0]))]
+    runs = (run for is_new, run in groupby(sized, itemgetter(1)) if is_new)
     return max((sum(size for size, _ in run) for run in runs), default=0)
 
 
@@ -173,13 +176,14 @@ def _are_opposed(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=1_024)
 def _held_by(text: str) -> frozenset[str]:
-    return frozenset(form for forms in _units(text) for form in forms)
+    return frozenset(chain.from_iterable(_units(text)))
 
 
-def _units(text: str) -> list[tuple[str, ...]]:
+@lru_cache(maxsize=256)  # A line is tried against many texts.
+def _units(text: str) -> list[_Unit]:
     """Return the pieces of a text that carry meaning, each with the forms that count as it."""
-    units: list[tuple[str, ...]] = []
-    if not text.isascii():
+    units: list[_Unit] = []
+    if not words.plainly_typed(text).isascii():
         text = _UNSPACED_FRAMING.sub(" ", unicodedata.normalize("NFKC", text))
         for han, syllables, letters in _UNSPACED.findall(text):
             if han and han not in _framing():
@@ -188,11 +192,11 @@ def _units(text: str) -> list[tuple[str, ...]]:
                 units.append((syllables[:2], syllables[:1]))
             units += [(run,) for run in _runs(letters, 3)]
         text = _UNSPACED.sub(" ", text)
-    return units + [_forms(word) for word in words.meaningful(text) if word not in _framing()]
+    return units + list(map(_forms, filterfalse(_framing().__contains__, words.meaningful(text))))
 
 
 @lru_cache(maxsize=8_192)
-def _forms(word: str) -> tuple[str, ...]:
+def _forms(word: str) -> _Unit:
     stem = next(iter(words.terms(word)), word)
     if _ABJAD.match(word):  # Its forms share their consonants, and little else.
         return stem, *_runs(stem.translate(_WEAK_LETTERS), 3)

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from actors.time import HOUR, Instant
 from habitat.late import np
-from habitat.memory import keywords, traits, words
+from habitat.memory import graph, keywords, traits, words
 from habitat.memory.additions import Addition, Additions
 from habitat.memory.graph import LED_TO, MemoryKind
 from habitat.store.db import Cache, Db, until_written
@@ -23,10 +23,10 @@ Postings: TypeAlias = "array[int]"
 """The places of the memories that hold a term, rising. Never changed once made."""
 _Standing: TypeAlias = tuple[int, Instant, int, str | None, str | None, int | None]
 
-UNDATED = -(2**62)
+UNDATED, _FOR_EVER = -(2**62), 2**62
 _PAUSE = 2 * HOUR
 """A longer silence starts a new conversation."""
-_COLUMNS = 12
+_COLUMNS = 13
 _TERMS_KEPT = 4_000
 _FEW = 200
 """After more new memories than this, it is quicker to ask the keyword index again."""
@@ -48,8 +48,13 @@ class Catalog:
         self.speakers_by_term: dict[str, list[int]] = {}
         self.cannots: dict[int, Instant] = {}
         """Each belief that something cannot be done, and when it last had evidence."""
+        self.has_distilled = self.has_imports = False
+        self.last_notable = 0
+        """The highest of `notable`."""
         self.holds_an_outcome = False
         """Whether it has ever believed that an act led to something."""
+        self._void: list[int] = []
+        self._void_terms: set[str] = set()
         self.last_fall = 0
         """The id of the last standing that gave a memory a successor."""
         self._last_memory = self._last_standing = 0
@@ -105,6 +110,12 @@ class Catalog:
             return len(self._postings.get(term, _NOWHERE))
         return len(self._look_up(db, term))
 
+    def void_terms(self, db: Db) -> set[str]:
+        """Return the terms of all that has ever been overturned, mistaken or forgotten."""
+        while self._void:
+            self._void_terms.update(words.terms(graph.get(db, self._void.pop()).text))
+        return self._void_terms
+
     def _look_up(self, db: Db, term: str) -> Postings:
         places = self._postings.pop(term, None)
         if places is None:
@@ -123,7 +134,13 @@ class Catalog:
         self._table = table
         self.ids, self.happened, self.terms, self.traits, self.speaker = table[:5]
         self.before, self.after, self.conversation = table[5:8]
-        self.derived, self.imported, self.hidden, self.successor = table[8:]
+        self.derived, self.imported, self.hidden, self.successor = table[8:12]
+        self.notable = table[12]
+        """A look back may show a memory while this is above the keeper's cursor.
+
+        So beliefs and imports always, what the agent saw or was told until the keeper has read
+        it, and its own musings never.
+        """
 
     def place(self, memory: int) -> int:
         return bisect_left(self.ids.data, memory, hi=self.size + 1)
@@ -132,7 +149,7 @@ class Catalog:
         if len(additions) > _FEW:
             self._postings.clear()
             self._has_every_term = False
-        for memory, kind, speaker, dated, follows, terms, bits, text, file, _ in additions:
+        for memory, kind, speaker, dated, follows, terms, bits, text, file, evidence in additions:
             happened = UNDATED if dated is None else dated
             place, before = self.size + 1, self.place(follows) if follows else 0
             if place == len(self.ids):
@@ -143,7 +160,12 @@ class Catalog:
                 before, conversation = 0, place
                 self.conversations += 1
             row = memory, happened, terms, bits, self._speaker(speaker), before, 0, conversation
-            self._table[:10, place] = (*row, kind != MemoryKind.ENTRY, file is not None)
+            is_derived, is_imported = kind != "entry", file is not None
+            notable = _FOR_EVER if is_derived or is_imported else memory if evidence else 0
+            self._table[:, place] = (*row, is_derived, is_imported, 0, 0, notable)
+            self.has_distilled |= is_derived
+            self.has_imports |= is_imported
+            self.last_notable = max(self.last_notable, notable)
             if memory // keywords.BLOCK != self._last_memory // keywords.BLOCK:
                 self._newest = []
             self._newest.append((place, text))
@@ -164,6 +186,8 @@ class Catalog:
             self._last_standing, place = row, self.place(memory)
             self.hidden[place] = shelved is not None
             self.successor[place] = self.place(successor) if successor else 0
+            if graph.is_void(status, shelved):
+                self._void.append(memory)
             self.last_fall = row if successor else self.last_fall
             if status and not (shelved or successor) and self.traits[place] & traits.CANNOT:
                 self.cannots[memory] = time

@@ -7,7 +7,7 @@ from itertools import compress, filterfalse, pairwise
 
 from habitat.memory import graph, traits, words
 from habitat.memory.catalog import Catalog, among
-from habitat.memory.graph import BeliefStatus, Memory, Shelved
+from habitat.memory.graph import Memory, Shelved
 from habitat.records import documents
 from habitat.store.db import Db
 from habitat.store.state import EVERYONE
@@ -47,9 +47,12 @@ class DuplicateFilter:
         """
         runs: list[list[str]] = [[]]
         has_news = [False]
+        void = self._catalog.void_terms(self._db)
         for sentence in sentences:
             is_empty = self.is_empty_or_persona(sentence)
-            said_by = None if is_empty else self._said_by(sentence, witnessed)
+            # Once a stretch has news, all that matters is whether a sentence ends it.
+            matters = not is_empty and (not has_news[-1] or void.issuperset(_substance(sentence)))
+            said_by = self._said_by(sentence, witnessed) if matters else None
             if (said_by and _is_void(said_by)) or (is_empty and _stands_alone(sentence)):
                 runs.append([])
                 has_news.append(False)
@@ -74,13 +77,15 @@ class DuplicateFilter:
         """Return a memory with the same words in the same order, and the same sense."""
         catalog, said = self._catalog, _substance(sentence)
         rarest, *others = catalog.holding(self._db, said)
+        if not rarest:
+            return None
         places = set(rarest[-_NEWEST_COMPARED:])
         for holding in others:
             if not (places := set(among(places, holding))):
                 return None
         # The journal's last entries stay in the prompt, and so does what has left recall.
         ids, hidden, unread = catalog.ids.data, catalog.hidden.data, [_READ_IN_FULL] * 2
-        found = []
+        found = None
         for place in sorted(places, reverse=True):
             unread[hidden[place]] -= 1
             if unread[hidden[place]] >= 0:
@@ -88,14 +93,14 @@ class DuplicateFilter:
                 is_outdated = memory.shelved == Shelved.OVERTURNED or memory.is_earlier
                 says = _recites if _is_void(memory) else _says
                 if not (witnessed and is_outdated) and says(memory.text, sentence):
-                    found.append(memory)
-        return min(found, key=lambda memory: not _is_void(memory), default=None)
+                    if says is _recites:
+                        return memory
+                    found = found or memory
+        return found
 
 
 def _is_void(memory: Memory) -> bool:
-    """Return whether to repeat a memory would bring back what was overturned or forgotten."""
-    is_out = memory.shelved in (Shelved.OVERTURNED, Shelved.FORGOTTEN)
-    return is_out or memory.status == BeliefStatus.MISTAKEN
+    return graph.is_void(memory.status, memory.shelved)
 
 
 def _stands_alone(sentence: str) -> bool:

@@ -180,6 +180,11 @@ _NEIGHBOURS = " UNION ALL ".join(
 )
 
 
+def is_void(status: str | None, shelved: str | None) -> bool:
+    """Return whether to repeat such a memory would bring back what was overturned or forgotten."""
+    return shelved in (Shelved.OVERTURNED, Shelved.FORGOTTEN) or status == BeliefStatus.MISTAKEN
+
+
 def digest_of(*parts: object) -> bytes:
     return hashlib.blake2b(to_json(parts).encode(), digest_size=16).digest()
 

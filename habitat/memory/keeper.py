@@ -1,7 +1,7 @@
 """The keeper distils raw entries into beliefs and links, a batch at a time."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 from operator import attrgetter
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from habitat.memory import (
     wording,
 )
 from habitat.memory.additions import Additions
+from habitat.memory.catalog import Catalog
 from habitat.memory.duplicates import DuplicateFilter
 from habitat.memory.graph import Evidence, Memory, MemoryKind
 from habitat.memory.operations import GraphOperation
@@ -102,6 +103,8 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
     """Older memories that are like the new entries in meaning."""
     again: Sequence[Memory] = ()
     """Entries that corrected something last time, and may correct more."""
+    news: dict[Instant, list[Memory]] = field(default_factory=dict)
+    """Its peers' news until a time, so that it is picked once however often the batch is made."""
 
     def waiting(self, db: Db, engine: Engine) -> list[Memory]:
         """Return the entries of the next batch, with its peers' news among them.
@@ -122,11 +125,11 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
                     taken.append(entry)
         if not taken or engine.small:
             return taken
-        after = last_kept(db, self.agent)
-        news = peer_news.during(
-            db, self.agent, self.authors, after, taken[-1].time, self.duplicates
-        )
-        for passage in news:
+        if (until := taken[-1].time) not in self.news:
+            self.news[until] = peer_news.during(
+                db, self.agent, self.authors, last_kept(db, self.agent), until, self.duplicates
+            )
+        for passage in self.news[until]:
             room -= estimate_tokens(_line(passage))
             if room > -engine.prompt_tokens // 10:
                 later = (n for n, e in enumerate(taken) if (e.happened or e.time) > passage.time)
@@ -205,10 +208,11 @@ class BeliefDistiller(Process[Batch, list[GraphOperation]]):
 
     def _related(self, db: Db, entries: Sequence[Memory], tokens: int) -> list[Memory]:
         """Return what is like the entries, and then the newest beliefs, as possible causes."""
-        alike = [beliefs_like(db, entry, _BELIEFS_PER_ENTRY) for entry in entries]
+        catalog = Catalog.of(db, self.agent)
+        alike = [beliefs_like(db, catalog, entry, _BELIEFS_PER_ENTRY) for entry in entries]
         # No belief is drawn from an imported manual, so its own passages must be open to challenge.
         seen = (entry for entry in entries if entry.evidence == Evidence.OBSERVED)
-        alike += [imports_like(db, entry, _IMPORTS_PER_OBSERVATION) for entry in seen]
+        alike += [imports_like(db, catalog, entry, _IMPORTS_PER_OBSERVATION) for entry in seen]
         ids = [belief for rank in zip_longest(*alike) for belief in rank if belief]
         newest = "m.agent = ? AND m.kind != 'entry' ORDER BY m.id DESC LIMIT ?"
         found = graph.several(db, ids)

@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from habitat.memory import words
@@ -15,10 +16,12 @@ _LONGEST = 2 * PASSAGE
 _SCRAP = PASSAGE // 4
 """A last piece that is shorter than this would make little sense alone."""
 _ENDED = re.compile(r"""[.!?।؟。！？…]["'”’»)\]*_]*$""")
+_LAST_MARKS = 8
 _ITEM_NUMBER = re.compile(r"\d{1,3}\.")
 _Span = tuple[int, int]
 
 
+@lru_cache(maxsize=256)  # An entry is cut for its author, and then for its readers.
 def cut(text: str) -> list[str]:
     text = text.strip()[: MOST * PASSAGE]
     if len(text) <= PASSAGE:
@@ -37,9 +40,12 @@ def cut(text: str) -> list[str]:
     return passages[:MOST]
 
 
-def excerpts(text: str, runs: Iterable[Sequence[str]]) -> Iterator[str]:
+def excerpts(text: str, runs: list[list[str]]) -> Iterator[str]:
     """Yield each run of the text's sentences as it was written, with its line breaks."""
-    sentences, spans, at = words.sentences(text), _sentences(text), 0
+    if runs == [sentences := words.sentences(text)]:
+        yield text.strip()
+        return
+    spans, at = _sentences(text), 0
     for run in runs:
         while sentences[at : at + len(run)] != run:
             at = sentences.index(run[0], at + 1)
@@ -54,7 +60,7 @@ def _wholes(text: str) -> list[_Span]:
         said = text[one[0] : one[1]]
         if "\n\n" in text[one[1] : other[0]]:
             return said.endswith((":", "：", ","))
-        is_open = not _ENDED.search(said) or _ITEM_NUMBER.fullmatch(said)
+        is_open = not _ENDED.search(said[-_LAST_MARKS:]) or _ITEM_NUMBER.fullmatch(said)
         return bool(is_open) or text[other[0]].islower()
 
     def shares_a_verse(one: _Span, other: _Span) -> bool:
@@ -63,7 +69,8 @@ def _wholes(text: str) -> list[_Span]:
         end = found if (found := text.find("\n\n", one[1])) >= 0 else len(text)
         return other[0] < end <= start + _LONGEST and "\n" in text[start:end].strip()
 
-    return _joined(_joined(_sentences(text), goes_on), shares_a_verse)
+    spans = _joined(_sentences(text), goes_on)
+    return _joined(spans, shares_a_verse) if "\n" in text else spans
 
 
 def _joined(spans: Sequence[_Span], is_tied: Callable[[_Span, _Span], bool]) -> list[_Span]:

@@ -39,12 +39,14 @@ def during(
     catalog = Catalog.of(db, agent)
     rare = max(RARE * catalog.size, RARE_WORDS)
     said = Counter(chain.from_iterable(sentence.terms for sentence in sentences))
-    held = {term: catalog.count_holding(db, term) for term in said if said[term] <= rare + 1}
-    held = {term: count for term, count in held.items() if count <= rare}
-    ranked = []
-    for sentence in sentences:
-        if len(counts := [held[term] for term in sentence.terms if term in held]) >= RARE_WORDS:
-            ranked.append((-min(sum(map(bool, counts)), RARE_WORDS), -len(counts), sentence))
+    held = {term: catalog.count_holding(db, term) for term, n in said.items() if n <= rare + 1}
+    seldom = {term for term, count in held.items() if count <= rare}
+    familiar = set(filter(held.__getitem__, seldom))
+    ranked = [
+        (-min(len(rarities & familiar), RARE_WORDS), -len(rarities), sentence)
+        for sentence in sentences
+        if len(rarities := seldom.intersection(sentence.terms)) >= RARE_WORDS
+    ]
     found: dict[int, Memory] = {}
     for *_, (key, text, _, _) in sorted(ranked)[: 4 * _MOST]:
         if len(found) < _MOST and key not in found and known.runs([text]):

@@ -71,6 +71,8 @@ class Search:
         self.query, self.size = query, catalog.size
         self.read: PeerEntries | None = None
         """What the agent has read of its peers' journals, for a caller that wants it searched."""
+        self.kept_through: int | None = None
+        """The keeper's cursor, for a caller that wants only what is `Catalog.notable`."""
         terms = query.terms[: 4 * effort.terms]
         limits = effort.terms, effort.scored, known_before
         self._matches = Matches(db, catalog, terms, *limits) if catalog.size else None
@@ -103,9 +105,16 @@ class Search:
         # Entities are walked through and then left out, as are repeats.
         room = limit * (3 if standouts else 1) + self._effort.frontier
         seeds = self._seeds(probe, limit, peers.coverage if peers else 0)
+        notable, through = catalog.notable.data, self.kept_through
+        if through is not None:
+            seeds = [seed for seed in seeds if notable[seed[0]] > through]
         scores = self._in_recall(seeds, room, points)
         floor = min(scores.values()) if len(scores) >= room else -math.inf
         self._walk(scores, floor, from_entries=not standouts)
+        if through is not None:
+            scores = {
+                m: score for m, score in scores.items() if notable[catalog.place(m)] > through
+            }
         if peers:
             scores |= self._of_peers(peers, probe)
         if by_phrases:
@@ -253,16 +262,14 @@ class Search:
             frontier.sort(key=lambda memory: (-scores[memory], -memory))
 
 
-def beliefs_like(db: Db, memory: Memory, limit: int) -> list[int]:
+def beliefs_like(db: Db, catalog: Catalog, memory: Memory, limit: int) -> list[int]:
     """Return the ids of the beliefs and entities in recall that share most of a memory's words."""
-    catalog = Catalog.of(db, memory.agent)
-    return _like(db, catalog, memory, catalog.derived, limit)
+    return _like(db, catalog, memory, catalog.derived, limit) if catalog.has_distilled else []
 
 
-def imports_like(db: Db, memory: Memory, limit: int) -> list[int]:
+def imports_like(db: Db, catalog: Catalog, memory: Memory, limit: int) -> list[int]:
     """Return the ids of the imported records that share most of a memory's words."""
-    catalog = Catalog.of(db, memory.agent)
-    return _like(db, catalog, memory, catalog.imported, limit)
+    return _like(db, catalog, memory, catalog.imported, limit) if catalog.has_imports else []
 
 
 def _like(db: Db, catalog: Catalog, memory: Memory, among: Places, limit: int) -> list[int]:

@@ -28,9 +28,8 @@ def take_in(agent: Agent) -> None:
 
 
 def catch_up(txn: Txn, agent: Agent, without_deeds: str = "") -> None:
-    settings = agent.settings[MEMORY]
     # Only the full keeper has a use for the record that something was sent or looked up.
-    with_receipts = settings.keeper and not agent.engine(settings.model).small
+    with_receipts = has_a_full_keeper(agent)
     intake.catch_up(txn, agent.name, briefing(agent), with_receipts, games_of(agent), without_deeds)
 
 
@@ -56,6 +55,11 @@ def peers_remembered(agent: Agent) -> Authors:
 def read_by(agent: Agent) -> PeerEntries | None:
     authors = peers_remembered(agent)
     return None if authors == () else PeerEntries(agent.store, agent.name, authors)
+
+
+def has_a_full_keeper(agent: Agent) -> bool:
+    settings = agent.settings[MEMORY]
+    return settings.keeper and not agent.engine(settings.model).small
 
 
 def has_an_embedder(agent: Agent) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 from operator import attrgetter
 
 from actors.time import HOUR, Instant, spell
+from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
 from habitat.agent.shown import CARRY_FORWARD, GOALS, JOURNAL, PEER_NOTES, PEERS, Shown
@@ -14,6 +15,7 @@ from habitat.memory import beliefs, deeds, earlier, graph, searching, wording, w
 from habitat.memory.catalog import Catalog
 from habitat.memory.graph import Memory, MemoryKind, Relation
 from habitat.memory.in_sight import InSight, all_fit
+from habitat.memory.keeper import KEPT_THROUGH
 from habitat.memory.recall import QUICK, THOROUGH, Search
 from habitat.memory.settings import MEMORY
 from habitat.records.life import RHYTHM
@@ -88,18 +90,24 @@ def _is_wanted_for_the_rest(
 
 
 async def gather(draft: Draft) -> Content | None:
-    news = _news(draft)
+    agent, news = draft.agent, _news(draft)
     asked = [p.text for p in news if p.origin == OPERATOR or graph.is_outside(p.origin)]
-    if not (room := _room(draft, is_asked=bool(asked))):
+    searching.take_in(agent)
+    catalog = Catalog.of(agent.store, agent.name)
+    looks = bool(news) or _is_time_to_look_back(agent, catalog)
+    has_conflicts = graph.has_link(agent.store, agent.name, Relation.CONTRADICTS)
+    if not (looks or has_conflicts or catalog.cannots) or not (room := _room(draft, bool(asked))):
         return None
     cues: list[str] = []
     recalled: list[Memory] = []
-    if news or _is_time_to_look_back(draft):
+    if looks:
         cues, limit = asked or _routine_cues(draft, news), max(room // _TOKENS_PER_MEMORY, 3)
-        recalled = await _recall(draft, cues, limit, is_asked=bool(asked))
-    if draft.exposure.is_quiet:
+        through = None if news else _kept_through(agent)
+        recalled = await _recall(draft, cues, limit, through, is_asked=bool(asked))
+    if recalled and draft.exposure.is_quiet:
         recalled = [m for m in recalled if not draft.exposure.hides(m.origin, [m.name])]
-    offered = [*_conflicts(draft, recalled), *_retests(draft), *_as_offers(draft, cues, recalled)]
+    conflicts = _conflicts(draft, recalled) if has_conflicts else ()
+    offered = [*conflicts, *_retests(draft), *_as_offers(draft, cues, recalled)]
     lines: list[Line] = []
     shown: list[Memory] = []
     for line, memories in offered:
@@ -120,17 +128,27 @@ def in_sight(draft: Draft) -> InSight:
     return InSight(draft.agent.store, draft.agent.name, draft.lines, _prompt_tokens(draft))
 
 
-def _is_time_to_look_back(draft: Draft) -> bool:
-    """Return whether this is the agent's first wake in this hour.
+def _is_time_to_look_back(agent: Agent, catalog: Catalog) -> bool:
+    """Return whether this is the agent's first wake in this hour, and it has something to see.
 
     With no news, one that wakes every few minutes would pay for the same memories each time.
     """
-    agent = draft.agent
     last = RHYTHM.get(agent.store, agent.name).last_wake
-    return last is None or last // HOUR != agent.clock.now() // HOUR
+    if last is not None and last // HOUR == agent.clock.now() // HOUR:
+        return False
+    through = _kept_through(agent)
+    return catalog.size > 0 if through is None else catalog.last_notable > through
 
 
-def _room(draft: Draft, *, is_asked: bool) -> int:
+def _kept_through(agent: Agent) -> int | None:
+    """Return how far the keeper has read, if a look back can go by what it chose to keep.
+
+    What it passes over is mostly noise by the next day, such as old balances.
+    """
+    return KEPT_THROUGH.get(agent.store, agent.name) if searching.has_a_full_keeper(agent) else None
+
+
+def _room(draft: Draft, is_asked: bool) -> int:
     """Return the tokens that the memory section may take.
 
     No provider can cache this section, so it is kept short unless someone wants an answer.
@@ -163,7 +181,9 @@ def _routine_cues(draft: Draft, news: Sequence[Percept]) -> list[str]:
     ]
 
 
-async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bool) -> list[Memory]:
+async def _recall(
+    draft: Draft, cues: Sequence[str], limit: int, kept_through: int | None, *, is_asked: bool
+) -> list[Memory]:
     """Return the memories that bear on these cues.
 
     Embedding takes time, so it is done only when the cue has words that no memory holds.
@@ -172,19 +192,22 @@ async def _recall(draft: Draft, cues: Sequence[str], limit: int, *, is_asked: bo
     # The rarest words of the last entry would only find that entry, which is in sight.
     last = [entry.time for entry in draft.shown(JOURNAL)[:1] if entry.text in cues]
     search = searching.begin(draft.agent, cue, THOROUGH if is_asked else QUICK, *last)
+    search.kept_through = kept_through
     is_grown = search.size > _FEW
     unfamiliar = search.unknown_share > (0 if is_asked else _UNFAMILIAR if is_grown else 1)
-    if is_asked or unfamiliar:
+    if is_asked or (unfamiliar and kept_through is None):
         search.read = searching.read_by(draft.agent)
     probe = await searching.probe(draft.agent, search) if unfamiliar else None
-    on_the_page = in_sight(draft)
+    on_the_page: InSight | None = None
     by_words_alone = not is_asked and probe is None
     recalled: list[Memory] = []
     floor = -math.inf
     most = limit + _PASSED_OVER
     for memory, score in islice(search.hits(most, probe), most):
         is_stray = by_words_alone and not _bears_on(memory, search)
-        if is_stray or deeds.is_deed(memory) or on_the_page.shows(memory):
+        if is_stray or deeds.is_deed(memory):
+            continue
+        if (on_the_page := on_the_page or in_sight(draft)).shows(memory):
             continue
         floor = floor if recalled else score - _FALL_OFF
         if score > floor:
@@ -214,8 +237,6 @@ def _bears_on(memory: Memory, search: Search) -> bool:
 def _conflicts(draft: Draft, recalled: Sequence[Memory]) -> Iterator[_Offer]:
     """Yield the conflicts that are new, and those of which either side is recalled."""
     agent = draft.agent
-    if not graph.has_link(agent.store, agent.name, Relation.CONTRADICTS):
-        return
     new_since = agent.clock.now() - agent.settings[MEMORY].retest_after
     pairs = [
         (first, second)

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from habitat.memory import words
+
 ASKS = 1
 ENDS_ASKING = 2
 FIRST_PERSON = 4
@@ -32,15 +34,16 @@ _CANNOT = re.compile(
 _DENIES = re.compile(
     r"\b(?:no|not|never|cannot|nor|wrong|false|nicht|kein\w*|pas|не|нет)\b|n['’]t\b|ない|ません|[不没沒无無없않]"
 )
-# In ASCII, any match has one of these in it, and they are far quicker to look for.
-_OF_TIME = ("day", "tomorrow", "tonight", "ago", "recently", "since", "19", "20", "week", "month",
-            "year", "last ", "next ", "this ", "past ")  # fmt: skip
-_OF_CANNOT = ("not", "n't", "able", "sible", "no way", "work", "pued", "pas", "nicht")
+# In English, any match has one of these in it, and they are far quicker to look for.
+_OF_TIME = ("day", "tomorrow", "night", "ago", "recently", "since", "19", "20", "week", "month",
+            "year", "summer", "winter", "spring", "fall", "autumn")  # fmt: skip
+_OF_CANNOT = ("cannot", "n not", "d not", "n't", "unable", "sible", "unreach", "no way", "t work",
+              "r work", "pued", " peu", "nicht")  # fmt: skip
 _OF_DENIAL = ("no", "never", "wrong", "false", "nicht", "kein", "pas", "n't")
 
 
 def of(text: str) -> int:
-    lower = text.lower()
+    lower = _lower(text)
     asks = "?" in text or "？" in text or "؟" in text
     return (
         ASKS * asks
@@ -62,7 +65,11 @@ def denies(text: str) -> bool:
 
     Two texts with the same keywords may still say opposite things.
     """
-    return _has(_DENIES, _OF_DENIAL, text.lower())
+    return _has(_DENIES, _OF_DENIAL, _lower(text))
+
+
+def _lower(text: str) -> str:
+    return words.plainly_typed(text).lower()
 
 
 def _has(pattern: re.Pattern[str], pieces: Iterable[str], lower: str) -> bool:

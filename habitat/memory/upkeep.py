@@ -5,6 +5,7 @@ from itertools import combinations
 
 from actors.time import DAY
 from habitat.memory import beliefs, graph, traits, words
+from habitat.memory.catalog import Catalog
 from habitat.memory.graph import (
     BeliefStatus,
     Link,
@@ -84,7 +85,8 @@ def look_alikes(db: Db, fresh: Sequence[Memory]) -> Iterator[tuple[Memory, Memor
     """Yield pairs that share most of their words. Only a model can tell if they say the same."""
     for new in fresh:
         terms = set(words.terms(new.text))
-        for old in graph.several(db, beliefs_like(db, new, _COMPARED)).values():
+        alike = beliefs_like(db, Catalog.of(db, new.agent), new, _COMPARED)
+        for old in graph.several(db, alike).values():
             others = set(words.terms(old.text))
             close = len(terms & others) > _ALIKE * len(terms | others)
             if (

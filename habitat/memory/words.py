@@ -61,10 +61,7 @@ def meaningful(text: str) -> tuple[str, ...]:
 
 def split(text: str) -> list[str]:
     """Return words without case or accents. A script without spaces gives its overlapping pairs."""
-    if not text.isascii():  # Models' English is seldom ASCII, for its punctuation alone.
-        for mark, plain in _TYPOGRAPHY:
-            text = text.replace(mark, plain)
-    if text.isascii():
+    if text.isascii() or (text := plainly_typed(text)).isascii():
         return plain_words(_CLITIC.sub("", text.lower()) if "'" in text else text)
     words: list[str] = []
     for run, word in _pieces().findall(_CLITIC.sub("", fold(text))):
@@ -74,6 +71,13 @@ def split(text: str) -> list[str]:
         else:
             words.append(word)
     return words
+
+
+def plainly_typed(text: str) -> str:
+    """Return a text without the punctuation that alone keeps models' English from being ASCII."""
+    for mark, plain in () if text.isascii() else _TYPOGRAPHY:
+        text = text.replace(mark, plain)
+    return text
 
 
 def as_seen(text: str) -> str:
@@ -97,7 +101,9 @@ def overlap(part: str, whole: str) -> float:
     return len(set(wanted).intersection(terms(whole))) / len(wanted) if wanted else 0.0
 
 
+@lru_cache(maxsize=1_024)
 def sentences(text: str) -> list[str]:
+    """Never mutate the list."""
     is_plain = text.isascii() or not any(map(text.__contains__, "।؟。！？"))
     if is_plain and text.replace("\n", "").isprintable():  # The same, in a fifth of the time.
         parts = text.replace(". ", ".\n").replace("! ", "!\n").replace("? ", "?\n").split("\n")
