@@ -32,16 +32,17 @@ class Scrubber:
         spellings = {
             form for secret in secrets if len(secret) >= SHORTEST for form in forms(secret)
         }
-        longest_first = sorted(spellings, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(re.escape, longest_first))) if spellings else None
+        self._spellings = sorted(spellings, key=len, reverse=True)
+        self._pattern = re.compile("|".join(map(re.escape, self._spellings)))
 
     def finds(self, *texts: str) -> bool:
-        return self._pattern is not None and any(map(self._pattern.search, texts))
+        """A plain search for each spelling is many times faster than the pattern."""
+        return bool(self._spellings) and any(map("\0".join(texts).__contains__, self._spellings))
 
     def text(self, text: str) -> str:
         """The text with no secret in it, and fit to be stored."""
         text = storable(text)
-        return text if self._pattern is None else self._pattern.sub(REDACTED, text)
+        return self._pattern.sub(REDACTED, text) if self.finds(text) else text
 
     def value(self, value: Any) -> Any:
         """The same for every string in a JSON value."""

@@ -76,24 +76,27 @@ class Caps:
 
     def day(self, db: Db, wall_time: Instant) -> str:
         """Return the day whose caps a call counts toward."""
-        return self._day(db, wall_time)[0]
+        return self._day(marks.get(db, *_CAP_DAY), wall_time)[0]
 
     def begin_day(self, db: Db, wall_time: Instant) -> str:
         """Return the same, and note the day as begun. Call this before a paid call."""
-        day, ends = self._day(db, wall_time)
-        if marks.get(db, *_CAP_DAY) != (mark := f"{day} {ends}"):
+        day, ends = self._day(noted := marks.get(db, *_CAP_DAY), wall_time)
+        if noted != (mark := f"{day} {ends}"):
             marks.put(db, *_CAP_DAY, mark)
         return day
 
     def next_day(self, db: Db, wall_time: Instant) -> Instant:
-        return self._midnight_after(self._day(db, wall_time)[1] - 1)
+        return self._midnight_after(self._day(marks.get(db, *_CAP_DAY), wall_time)[1] - 1)
 
-    def _day(self, db: Db, wall_time: Instant) -> tuple[str, Instant]:
+    def _day(self, mark: str | None, wall_time: Instant) -> tuple[str, Instant]:
         """A day begun in another time zone lasts until the first midnight here after its end."""
-        if mark := marks.get(db, *_CAP_DAY):
-            day, ends = mark.split()
-            if int(ends) - 2 * DAY < wall_time < self._midnight_after(int(ends) - 1):
-                return day, int(ends)
+        if mark:
+            day, end = mark.split()
+            ends = int(end)
+            if ends - 2 * DAY < wall_time and (
+                wall_time < ends or wall_time < self._midnight_after(ends - 1)
+            ):
+                return day, ends
         return self.date(wall_time), self._midnight_after(wall_time)
 
     def date(self, wall_time: Instant) -> str:

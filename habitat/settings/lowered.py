@@ -1,5 +1,6 @@
 """Caps that have been lowered in society.toml since a config was read. They bind at once."""
 
+import os
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,14 +20,14 @@ class Lowering:
     def __init__(self, home: Path, in_force: Config) -> None:
         self._path, self._in_force = home / load.FILE_NAME, in_force
         self._text = in_force.text
-        self._data: bytes | None = None
+        self._data: bytes = b""
         self.seen: Lowered = {}
 
     def look(self) -> Lowered:
         try:
-            data = read_bytes(self._path, max_bytes=load.MAX_BYTES)
-            if data == self._data:  # As it is before nearly every paid call.
+            if self._is_unchanged():  # As it is before nearly every paid call.
                 return self.seen
+            data = read_bytes(self._path, max_bytes=load.MAX_BYTES)
             text, self._data = decode(data, str(self._path)), data
         except (BadInput, OSError):
             return self.seen
@@ -36,6 +37,14 @@ class Lowering:
                 if lower(cap, bounds.get(key)) != bounds.get(key):
                     self.seen, bounds[key] = {**self.seen, key: cap}, cap
         return self.seen
+
+    def _is_unchanged(self) -> bool:
+        """By its bytes, as two edits in quick succession can leave the same time and size."""
+        file = os.open(self._path, os.O_RDONLY)
+        try:
+            return os.read(file, len(self._data) + 1) == self._data
+        finally:
+            os.close(file)
 
 
 def _caps_in(text: str, schema: Schema) -> Iterator[tuple[str, int]]:

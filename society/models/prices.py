@@ -42,8 +42,13 @@ def pricing(name: str, config: ModelConfig) -> tuple[Callable[[Instant], Price],
         return lambda _: price, None
     listed = _listing(name, config)
 
+    prices: dict[int, Price] = {}
+
     def price_at(when: Instant) -> Price:
-        return _price(listed.get_prices(to_datetime(when)), given, halves_reads)
+        entry = listed.get_prices(to_datetime(when))  # One of the few that `listed` holds.
+        if id(entry) not in prices:
+            prices[id(entry)] = _price(entry, given, halves_reads)
+        return prices[id(entry)]
 
     return price_at, listed.context_window
 
