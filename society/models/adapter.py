@@ -2,10 +2,8 @@
 
 import json
 import re
-import socket
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterable, AsyncIterator, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar
 
@@ -27,7 +25,7 @@ from habitat.model.protocol import (
     Wait,
 )
 from habitat.secrets import SHORTEST
-from habitat.settings.models import ModelConfig, is_loopback
+from habitat.settings.models import ModelConfig
 from habitat.text import storable
 from society.models import faults
 from society.models.concessions import conceded, cures
@@ -41,15 +39,11 @@ if TYPE_CHECKING:
 Json: TypeAlias = dict[str, Any]
 Sdk = TypeVar("Sdk")
 
-MAX_REPLY_BYTES = 16 * 2**20
 NO_KEY = "none"
 """Given to an SDK so that it looks for no key of its own. It is never sent."""
 
-_CONNECT_SECONDS = 10
-_KEEPALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 60, "TCP_KEEPCNT": 5}
-_SDK_HEADERS = {"host", "accept", "user-agent", "anthropic-version", "x-stainless-raw-response"}
-_BODY_HEADERS = {"content-type", "content-length", "transfer-encoding"}
-_NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
+_OPTIONS: Any = {"headers": {}, "params": {}, "max_retries": 0, "timeout": None}
+"""For each that is left out, an SDK makes a deep copy of its default."""
 _MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
 _CURABLE = (Fault.REJECTED, Fault.NO_SUCH_MODEL, Fault.RETRY_LATER)
 
@@ -132,7 +126,9 @@ class Adapter(ABC, Generic[Sdk]):
 
     async def reply(self, request: Request) -> Reply:
         asked, sent = self._written(request)
-        meant = replace(asked, tools=request.tools, schema=request.schema, turns=request.turns)
+        meant = request
+        if request.concessions:  # They may have lowered its limit on output.
+            meant = replace(asked, tools=request.tools, schema=request.schema, turns=request.turns)
         self.mark_for_cache(sent, asked)
         try:
             body = await self._send_cheaply(sent, request.wait)
@@ -253,28 +249,17 @@ class Adapter(ABC, Generic[Sdk]):
         return f"{self.config.provider}:{self.config.model}"
 
     def _http_client(self) -> httpx2.AsyncClient:
-        return httpx2.AsyncClient(
-            # A kept connection that has gone stale fails like a call that may have been billed.
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
-            trust_env=not is_loopback(self.config.address),
-            event_hooks={"request": [self._stamp], "response": [limit_size]},
-        )
+        from society.models.http_client import HttpClient
 
-    async def _stamp(self, request: httpx2.Request) -> None:
-        """SDKs take headers from the environment, some of which choose the account to bill."""
-        for name in set(request.headers) - _SDK_HEADERS - _BODY_HEADERS:
-            del request.headers[name]
-        request.headers["host"] = request.url.netloc.decode()
-        request.headers.update(self.credentials(self._key) if self._key else {})
-        request.headers.update(self.config.extra_headers | self._secret_headers)
-        request.extensions["trace"] = _keep_alive
-        request.extensions["timeout"] = httpx2.Timeout(None, connect=_CONNECT_SECONDS).as_dict()
+        credentials = self.credentials(self._key) if self._key else {}
+        headers = credentials | self.config.extra_headers | self._secret_headers
+        return HttpClient(self.config.address, headers)
 
     def _failure(self, error: Exception) -> ModelError | None:
         address = self.config.address
         for cause in _causes(error):
             why = self._unkeyed(str(cause)) or type(cause).__name__
-            if isinstance(cause, _NEVER_SENT):
+            if isinstance(cause, httpx2.ConnectError):
                 return ModelError(Fault.RETRY_LATER, f"Cannot reach {address}: {why}")
             if isinstance(cause, httpx2.HTTPError | OSError | json.JSONDecodeError):
                 return ModelError(Fault.UNKNOWN, f"No whole answer came from {address}: {why}")
@@ -296,7 +281,9 @@ def body_of(arguments: Json) -> Json:
 async def post(sdk: "AsyncOpenAI | AsyncAnthropic", path: str, arguments: Json) -> bytes:
     """Send plain JSON as it is. The SDKs' typed methods would first walk through all of it."""
     content = pydantic_core.to_json(body_of(arguments))
-    return (await sdk.post(path, cast_to=httpx2.Response, content=content)).content
+    url = str(sdk.base_url).rstrip("/") + path  # It is slow to join them itself.
+    answer = await sdk.post(url, cast_to=httpx2.Response, content=content, options=_OPTIONS)
+    return answer.content
 
 
 def count(usage: Json | None, *path: str) -> int:
@@ -321,20 +308,6 @@ def merged(base: Json, extra: Json) -> Json:
     return base | extra | both
 
 
-async def _keep_alive(event: str, info: Mapping[str, Any]) -> None:
-    """A reply is silent until it is whole, and routers forget a connection that is silent.
-
-    It is set here since a transport of our own would turn off the proxy variables.
-    """
-    if event.endswith("connect_tcp.complete"):
-        connection = info["return_value"].get_extra_info("socket")
-        with suppress(OSError):
-            connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-            for name, value in _KEEPALIVE.items():
-                if hasattr(socket, name):
-                    connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
-
-
 def _response_in(error: BaseException) -> httpx2.Response | None:
     for cause in _causes(error):
         response = getattr(cause, "response", None)
@@ -347,30 +320,3 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error is not None:
         yield error
         error = error.__cause__
-
-
-async def limit_size(response: httpx2.Response) -> None:
-    """As it is sent and as it unpacks. The client is handed it unpacked."""
-    assert isinstance(response.stream, httpx2.AsyncByteStream)
-    response.stream = sent = _Limited(response.stream, response.stream)
-    if packing := response.headers.pop("content-encoding", None):
-        if "," in packing:  # What lies between two packings would have no limit.
-            raise httpx2.ReadError("it is packed more than once")
-        packed = httpx2.Response(200, headers={"content-encoding": packing}, stream=sent)
-        response.stream = _Limited(packed.aiter_bytes(), sent)
-
-
-class _Limited(httpx2.AsyncByteStream):
-    def __init__(self, chunks: AsyncIterable[bytes], source: httpx2.AsyncByteStream) -> None:
-        self._chunks, self._source = chunks, source
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        size = 0
-        async for chunk in self._chunks:
-            size += len(chunk)
-            if size > MAX_REPLY_BYTES:
-                raise httpx2.ReadError(f"it is larger than the limit of {MAX_REPLY_BYTES:,} bytes")
-            yield chunk
-
-    async def aclose(self) -> None:
-        await self._source.aclose()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import httpx2
@@ -45,6 +46,10 @@ class ChatCompletions(Adapter["AsyncOpenAI"]):
             return None
         is_strict = takes_schema(request) and not request.is_schema_loose
         return COMPATIBLE.rewrite(request.schema) if is_strict else request.schema
+
+    @cached_property
+    def _is_on_loopback(self) -> bool:
+        return is_loopback(self.config.address)
 
     def connect(self, http: httpx2.AsyncClient) -> "AsyncOpenAI":
         return openai_client(self.config.address, http)
@@ -92,7 +97,7 @@ class ChatCompletions(Adapter["AsyncOpenAI"]):
     def sampling(self, request: Request) -> Json:
         """What suits the server. The config's own settings go over it."""
         is_small, sent = self.config.emulates_tools, {}
-        takes_seed = is_small or is_loopback(self.config.address)  # Some hosts refuse one.
+        takes_seed = is_small or self._is_on_loopback  # Some hosts refuse one.
         if takes_seed and Concession.NO_SEED not in request.concessions:
             sent["seed"] = request.seed % 2**31
         if is_small and Concession.OWN_SAMPLING not in request.concessions:
@@ -100,14 +105,14 @@ class ChatCompletions(Adapter["AsyncOpenAI"]):
         return sent
 
     async def send(self, sdk: "AsyncOpenAI", arguments: Json) -> bytes:
-        if "tools" in arguments and await self._ignores_tools(str(sdk.base_url)):
+        if "tools" in arguments and await self._ignores_tools(sdk):
             why = "The server says that the model's chat template has no place for tools."
             raise ModelError(Fault.REJECTED, why, concession=Concession.EMULATED_TOOLS)
         return await post(sdk, "/chat/completions", arguments)
 
-    async def _ignores_tools(self, address: str) -> bool:
+    async def _ignores_tools(self, sdk: "AsyncOpenAI") -> bool:
         """llama.cpp drops them without a word, but tells when it is asked. Hosts are not asked."""
-        if self._takes_tools is None and address.startswith("http://"):
+        if self._takes_tools is None and (address := str(sdk.base_url)).startswith("http://"):
             page = address.rstrip("/").removesuffix("/v1") + "/props"
             try:
                 with self._wall.deadline(_PATIENCE_WITH_PROPS):

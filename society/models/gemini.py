@@ -50,7 +50,6 @@ class Gemini(Adapter["Client"]):
             for role, parts in (("model", self._said(turn)), ("user", _answer(turn))):
                 contents += [{"role": role, "parts": parts}] if parts else []
         config: Json = {
-            "system_instruction": request.system or None,
             "max_output_tokens": request.billable_tokens,
             "seed": None if Concession.NO_SEED in request.concessions else request.seed % 2**31,
             "thinking_config": self._thinking(request),
@@ -59,6 +58,9 @@ class Gemini(Adapter["Client"]):
             "should_return_http_response": True,
             **self.sampling_set(request),
         }
+        as_it_is: Json = {}  # The SDK is slow to convert what it is given by name.
+        if request.system:
+            as_it_is["systemInstruction"] = {"parts": [{"text": request.system}], "role": "user"}
         if request.tools:
             functions = [
                 {
@@ -69,9 +71,8 @@ class Gemini(Adapter["Client"]):
                 for t in request.tools
             ]
             # The SDK would send the schema's key in snake case, which proxies drop.
-            config["http_options"] = {
-                "extra_body": {"tools": [{"functionDeclarations": functions}]}
-            }
+            as_it_is["tools"] = [{"functionDeclarations": functions}]
+        config["http_options"] = {"extra_body": as_it_is}
         if request.schema is not None and takes_json_mode(request):
             config["response_mime_type"] = "application/json"
         if request.schema is not None and takes_schema(request) and not request.is_schema_loose:

@@ -60,7 +60,7 @@ class Messages(Adapter["AsyncAnthropic"]):
                 for t in request.tools
             ]
         for turn in request.turns:
-            _append(sent["messages"], "assistant", self._said(turn, _digest(sent)))
+            _append(sent["messages"], "assistant", self._said(turn, sent))
             _append(sent["messages"], "user", _answer(turn))
         self._set_thinking(sent, request)
         if request.schema is not None and takes_schema(request) and not request.is_schema_loose:
@@ -114,13 +114,14 @@ class Messages(Adapter["AsyncAnthropic"]):
             echo=self.echo(after=_digest(sent), layout=layout) if thought else None,
         )
 
-    def _said(self, turn: Turn, before: str) -> list[Json]:
+    def _said(self, turn: Turn, sent: Json) -> list[Json]:
         uses = [
             {"type": "tool_use", "id": _id(c.id), "name": c.name, "input": json.loads(c.arguments)}
             for c in turn.reply.calls
         ]
         echo = self.echoed(turn)
-        if echo.get("after") != before:  # A signature holds only after what it first followed.
+        # A signature holds only after what it first followed.
+        if not echo or echo.get("after") != _digest(sent):
             return [*_text(turn.reply.text), *uses]
         blocks = []
         for block in echo["layout"]:

@@ -33,7 +33,7 @@ _FAILED = ("error", "failed", "abort", "aborted", "networkerror", "insufficients
 _WORDS = re.compile(r"[^\W\d_]+")
 _LETTERS_AS_A = bytes(b" a"[byte > 127 or chr(byte).isalpha()] for byte in range(256))
 _SMALLEST_CONTEXT = 2_048
-_CONTEXTS = [2**power for power in range(9, 18)]
+_FULL = {2**power + off for power in range(9, 18) for off in range(-4, 5)}
 _MOST_BYTES_PER_TOKEN = 4.5
 """In prose."""
 
@@ -75,24 +75,28 @@ def _json_text(arguments: object) -> str:
 
 
 def understood(sent_back: Reply, request: Request) -> Reply:
-    reply = replace(sent_back, text=without_thoughts(sent_back.text))
-    only_thought = bool(sent_back.text.strip()) and not reply.text
+    said = without_thoughts(sent_back.text)
+    reply = sent_back if said == sent_back.text else replace(sent_back, text=said)
     if request.tools:
         reply = _with_calls(reply, request)
     elif request.schema is not None and reply.calls:  # Some gateways hold a schema as a tool.
         reply = replace(reply, text=reply.text.strip() or reply.calls[0].arguments, calls=())
     if (reply.text.strip(), len(reply.calls)) != (sent_back.text.strip(), len(sent_back.calls)):
         reply = replace(reply, echo=None)  # It would bring back what was taken out.
-    reply = _judged(reply, request, thought=only_thought)
-    reply = replace(reply, text=storable(reply.text), detail=storable(reply.detail))
+    reply = _judged(reply, request, thought=bool(sent_back.text.strip()) and not said)
+    text, calls, echo = storable(reply.text), reply.calls, reply.echo
     if reply.stop is not Stop.DONE:
-        return replace(reply, calls=(), echo=None)  # Whole calls may be half of a plan.
-    if request.schema is not None:
-        return replace(reply, text=_structured(reply.text, request.schema))
-    return replace(reply, calls=tuple(_distinct(reply.calls, request)))
+        calls, echo = (), None  # Whole calls may be half of a plan.
+    elif request.schema is not None:
+        text = _structured(text, request.schema)
+    else:
+        calls = tuple(_distinct(calls, request))
+    return Reply(text, calls, reply.usage, reply.stop, storable(reply.detail), echo, reply.caveat)
 
 
 def _with_calls(reply: Reply, request: Request) -> Reply:
+    if reply.calls and all(call.name in request.tool_names for call in reply.calls):
+        return reply
     if reply.calls:
         tools = {tool.name: tool for tool in request.tools}
         named = (replace(c, name=offered_name(c.name, tools) or c.name) for c in reply.calls)
@@ -112,6 +116,8 @@ def _with_calls(reply: Reply, request: Request) -> Reply:
 
 def _judged(reply: Reply, request: Request, *, thought: bool) -> Reply:
     """What the reply shows counts for more than the server's word for how it ended."""
+    if reply.stop is Stop.DONE and not (thought or reply.detail or _took_it_all(reply, request)):
+        return reply
     has_whole_calls = bool(reply.calls) and all(is_object(c.arguments) for c in reply.calls)
     is_whole = request.schema is not None and is_object(reply.text)
     if reply.stop is Stop.INVALID and has_whole_calls:
@@ -161,13 +167,12 @@ def counted(reply: Reply, request: Request) -> Reply:
 
 def _fills_a_context(tokens: int, request: Request) -> bool:
     """Whether the count is just a usual size of context, though the prompt looks larger."""
-    is_round = any(abs(tokens - size) <= 4 for size in _CONTEXTS)
-    return is_round and len(_prose(request).encode()) > tokens * _MOST_BYTES_PER_TOKEN
+    return tokens in _FULL and len(_prose(request).encode()) > tokens * _MOST_BYTES_PER_TOKEN
 
 
 def _is_under_a_word_each(tokens: int, request: Request) -> bool:
     """No tokenizer makes less than a token of a word. False for what any server has room for."""
-    if request.size_bytes < 4 * _SMALLEST_CONTEXT:
+    if request.size_bytes < max(4 * _SMALLEST_CONTEXT, tokens * _MOST_BYTES_PER_TOKEN):
         return False
     prose = _prose(request)
     # Words are slow to find. A quick count, which is never lower, nearly always settles it.

@@ -6,6 +6,7 @@ import json
 import math
 import random
 import re
+import socket
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -164,6 +165,9 @@ class Server(ABC):
         """Whether it refuses a schema of a size that the vendor was reported to refuse."""
         self.half_price = "open"
         """What its cheap tier does. Or "busy", "missing", or "ignored": it serves in full."""
+        self.idle_seconds = 5
+        """How long it keeps an idle connection, as uvicorn and llama.cpp do."""
+        self.connections = []
         self._random = random.Random(seed)
         self._cache = {}
         self._lock = threading.Lock()
@@ -180,6 +184,12 @@ class Server(ABC):
         self._closing.set()
         self._http.shutdown()
         self._http.server_close()
+        self.hang_up()
+
+    def hang_up(self):
+        for connection in list(self.connections):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
 
     @property
     def key_name(self):
@@ -352,20 +362,29 @@ class _Http(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        self.server.owner.connections.append(self.connection)
+        self.connection.settimeout(self.server.owner.idle_seconds)
+        with suppress(ConnectionError):  # The client may give up, or be killed, at any point.
+            super().handle()
+
     def do_POST(self):
         if not (size := int(self.headers.get("content-length", 0))):
             self.do_GET()
             return
-        with suppress(ConnectionError):  # The client may give up, or be killed, at any point.
-            if len(data := self.rfile.read(size)) == size:
-                headers = {name.lower(): value for name, value in self.headers.items()}
-                if response := self.server.owner.respond(self.path, headers, data):
-                    self._send(*response)
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        data = self.rfile.read(size)
+        if response := len(data) == size and self.server.owner.respond(self.path, headers, data):
+            self._send(*response)
+        else:
+            self.close_connection = True
 
     def do_GET(self):
         headers = {name.lower(): value for name, value in self.headers.items()}
-        with suppress(ConnectionError):
-            self._send(*self.server.owner.ask(self.command, self.path, headers))
+        self._send(*self.server.owner.ask(self.command, self.path, headers))
 
     def do_DELETE(self):
         self.do_GET()
@@ -378,6 +397,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data)
+        self.close_connection |= "content-length" in headers  # It may be false.
 
     def log_message(self, *_):
         pass

@@ -11,7 +11,7 @@ import pytest
 from habitat import config_file
 from habitat.errors import BadInput
 from habitat.settings import nesting
-from society.models import adapter
+from society.models import reply_size
 from tests.society.features.mcp.test_client import opened
 
 ADA = '[[agents]]\nname = "Ada"\n'
@@ -23,7 +23,7 @@ async def fetched(body, packing):
             200, headers={"content-encoding": packing}, stream=httpx2.ByteStream(body)
         )
 
-    hooks = {"response": [adapter.limit_size]}
+    hooks = {"response": [reply_size.limit_size]}
     async with httpx2.AsyncClient(
         transport=httpx2.MockTransport(answer), event_hooks=hooks
     ) as http:
@@ -33,7 +33,7 @@ async def fetched(body, packing):
 @pytest.mark.anyio
 @pytest.mark.parametrize(("packing", "pack"), [("gzip", gzip.compress), ("deflate", zlib.compress)])
 async def test_a_packed_reply_is_limited_as_it_unpacks(packing, pack, monkeypatch):
-    monkeypatch.setattr(adapter, "MAX_REPLY_BYTES", 2**20)
+    monkeypatch.setattr(reply_size, "MAX_REPLY_BYTES", 2**20)
     assert await fetched(pack(b"{}"), packing) == b"{}"
     with pytest.raises(httpx2.ReadError, match="more than once"):
         await fetched(pack(pack(b"{}")), f"{packing}, {packing}")
@@ -49,7 +49,7 @@ async def test_a_packed_reply_is_limited_as_it_unpacks(packing, pack, monkeypatc
 
 @pytest.mark.anyio
 async def test_a_command_whose_line_never_ends_is_given_up(tmp_path, monkeypatch):
-    monkeypatch.setattr(adapter, "MAX_REPLY_BYTES", 2**20)
+    monkeypatch.setattr(reply_size, "MAX_REPLY_BYTES", 2**20)
     talker = "import sys; print('x' * 2**21, end='', flush=True); sys.stdin.read()"
     async with opened(tmp_path, command=[sys.executable, "-c", talker]) as server:
         assert (server.tools, "closed" in server.problem) == (None, True), server.problem

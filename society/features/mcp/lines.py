@@ -4,7 +4,7 @@ import codecs
 from encodings import utf_8
 from typing import Any
 
-from society.models import adapter
+from society.models import reply_size
 
 ENCODING = "utf_8_in_short_lines"
 
@@ -15,7 +15,7 @@ class _Decoder(utf_8.IncrementalDecoder):
     def decode(self, input: Any, final: bool = False) -> str:
         _, ended, rest = bytes(input).rpartition(b"\n")
         self._length = len(rest) + (0 if ended else self._length)
-        if self._length > (most := adapter.MAX_REPLY_BYTES):
+        if self._length > (most := reply_size.MAX_REPLY_BYTES):
             raise ConnectionError(f"an answer is larger than the limit of {most:,} bytes")
         return super().decode(input, final)
 

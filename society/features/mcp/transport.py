@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 from habitat.settings.models import is_loopback
 from society.features.mcp import lines, tether
 from society.features.mcp.settings import McpConfig
-from society.models.adapter import limit_size
+from society.models.reply_size import limit_size
 
 _KEPT_BYTES = 8_000
 # Where a child may write. Under a system unit, the usual places are read-only.

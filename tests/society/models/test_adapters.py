@@ -14,7 +14,7 @@ import pytest
 from actors.time import SECOND
 from habitat.model.price import Usage
 from habitat.model.protocol import Block, Fault, ModelError, Reply, Stop, ToolCall, ToolResult, Turn
-from society.models import adapter
+from society.models import reply_size
 from tests.servers import (
     SERVERS,
     Answer,
@@ -203,7 +203,7 @@ async def test_a_200_that_is_no_answer_may_have_been_billed(server, engine, body
 
 
 async def test_an_endless_answer_is_given_up(server, engine, monkeypatch):
-    monkeypatch.setattr(adapter, "MAX_REPLY_BYTES", 100)
+    monkeypatch.setattr(reply_size, "MAX_REPLY_BYTES", 100)
     error = await failure(engine)
     assert (error.fault, "limit of 100 bytes" in str(error)) == (Fault.UNKNOWN, True)
 
