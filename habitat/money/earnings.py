@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from actors.time import Instant
+from habitat.money import ledger
 from habitat.store.db import Db
 
 _BY_COLUMN = """
@@ -14,8 +15,6 @@ SELECT account, CASE
 FROM ledger WHERE kind IN ('earning', 'income', 'seed', 'grant') AND account NOT LIKE '@%'
 GROUP BY 1, 2
 """
-_DEALINGS = "FROM ledger WHERE kind IN ('earning', 'fee') AND account = ?"
-"""Worded as its index is."""
 
 
 class Takings(NamedTuple):
@@ -40,14 +39,16 @@ class Takings(NamedTuple):
 
 
 def earned(db: Db, agent: str) -> int:
-    return db.value(f"SELECT sum(micro_usd) {_DEALINGS} AND kind = 'earning'", agent) or 0
+    return db.value(f"SELECT sum(micro_usd) {ledger.DEALINGS} AND kind = 'earning'", agent) or 0
 
 
 def dealings_since(db: Db, agent: str, since: Instant) -> tuple[int, int]:
     """What it has earned, and what it has paid in fees other than its upkeep."""
+    if not ledger.has_dealt(db, agent):
+        return 0, 0
     gained, paid = db.row(
         "SELECT sum(micro_usd * (kind = 'earning')), -sum(micro_usd * (kind = 'fee'))"
-        f" {_DEALINGS} AND time > ? AND memo NOT GLOB 'upkeep *'",
+        f" {ledger.DEALINGS} AND time > ? AND memo NOT GLOB 'upkeep *'",
         agent,
         since,
     )

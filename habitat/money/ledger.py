@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import lru_cache
+from itertools import count
 
 from actors.time import Instant
 from habitat.errors import BadInput
@@ -33,6 +34,11 @@ class PostingKind(StrEnum):
     GRANT = "grant"
 
 
+_DEALT = (PostingKind.EARNING, PostingKind.FEE)
+DEALINGS = "FROM ledger WHERE kind IN ('earning', 'fee') AND account = ?"
+"""Worded as its index is."""
+
+
 class Overdrawn(BadInput):
     """The agent's balance, less its reservations, does not cover the amount."""
 
@@ -52,7 +58,7 @@ def dollars(micro_usd: int) -> str:
 class _Account:
     """An account's balance, reservations and recent postings, updated as they are written."""
 
-    __slots__ = ("balance", "held", "inference", "spent", "times")
+    __slots__ = ("balance", "has_dealt", "held", "inference", "spent", "times")
 
     def __init__(self, db: Db, name: str) -> None:
         newest = "SELECT balance, -micro_usd * (kind = 'inference'), time FROM ledger"
@@ -62,12 +68,14 @@ class _Account:
         reserved = "SELECT sum(reserved) FROM calls WHERE agent = ? AND ended IS NULL"
         self.balance: int = rows[0][0] if rows else 0
         self.held: int = db.value(reserved, name) or 0
+        self.has_dealt = db.value(f"SELECT 1 {DEALINGS}", name) is not None
         self.inference: list[int] = [row[1] for row in rows[::-1]]
         self.times: list[Instant] = [row[2] for row in rows[::-1]]
         self.spent = sum(self.inference)
 
     def post(self, kind: PostingKind, micro_usd: int, time: Instant) -> None:
         self.balance += micro_usd
+        self.has_dealt |= kind in _DEALT
         self.inference.append(spent := -micro_usd if kind is PostingKind.INFERENCE else 0)
         self.times.append(time)
         self.spent += spent
@@ -77,6 +85,7 @@ class _Account:
 
 
 _ACCOUNTS = Cache[dict[str, _Account]](lambda _: {})
+_MOVEMENTS = Cache(lambda db: count((db.value(_LAST_MOVEMENT) or 0) + 1))
 
 
 def _account(db: Db, name: str) -> _Account:
@@ -94,6 +103,11 @@ def balance(db: Db, account: str) -> int:
 def held(db: Db, agent: str) -> int:
     """What the agent's open calls have reserved."""
     return _account(db, agent).held
+
+
+def has_dealt(db: Db, agent: str) -> bool:
+    """Whether the agent has ever earned anything, or paid a fee."""
+    return _account(db, agent).has_dealt
 
 
 def hold(txn: Txn, agent: str, micro_usd: int) -> None:
@@ -118,7 +132,7 @@ def move(
     payer, payee = _account(txn, source), _account(txn, target)
     payer.post(kind, -micro_usd, txn.time)
     payee.post(kind, micro_usd, txn.time)
-    shared = txn.number, txn.time, (txn.value(_LAST_MOVEMENT) or 0) + 1, str(kind), memo, micro_usd
+    shared = txn.number, txn.time, next(_MOVEMENTS.of(txn)), str(kind), memo, micro_usd
     txn.execute(_POST_BOTH, *shared, source, payer.balance, target, payee.balance)
 
 

@@ -71,14 +71,15 @@ class Store(Db):
         # A clock that is set back must not put the history out of order.
         txn, now = self._txn, self.clock.now()
         txn.number, txn.time = stamp = self.last_number + 1, now if now > self._time else self._time
-        self._write("SAVEPOINT txn")
+        execute = self.connection.execute
+        self._or_give_up(execute, "SAVEPOINT txn")
         self._is_transacting = True
         try:
-            self.connection.execute("INSERT INTO moments VALUES (?, ?)", stamp)
+            execute("INSERT INTO moments VALUES (?, ?)", stamp)
             result = work(txn, *args, **kwargs)
             if txn.returning:
                 txn.close_cursors()
-            self.connection.execute("RELEASE txn")
+            execute("RELEASE txn")
         except BaseException as error:
             txn.close_cursors()
             self.clear_caches()
@@ -134,7 +135,7 @@ class Store(Db):
         self.raise_if_lost()
         if self.sealer.is_behind(self.last_number):
             self.open_batch()
-            self._or_give_up(lambda: self.sealer.seal(self.last_number))
+            self._or_give_up(self.sealer.seal, self.last_number)
 
     async def durable(self) -> None:
         """Return once all writes so far are on disk. Concurrent callers share one commit."""
@@ -184,10 +185,10 @@ class Store(Db):
         self.execute("ROLLBACK TO txn")
         self.execute("RELEASE txn")
 
-    def _or_give_up(self, step: Callable[[], None]) -> None:
+    def _or_give_up(self, step: Callable[..., object], *values: object) -> None:
         """Run a step, and abandon the batch if it fails, since it may be half done."""
         try:
-            step()
+            step(*values)
         except BaseException as error:
             self._give_up(error)
             raise
