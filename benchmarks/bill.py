@@ -9,6 +9,9 @@ tiers. Their half-price tiers are never slow or busy, so the figure without thos
 For the real clock, the same life is run with the stand-in's and the society's wall clocks following
 the virtual one, so that caches expire, and with only those calls waiting that would wait there.
 
+Where a vendor's cache makes whole tool schemas the cheaper, Society sends those, so tokens differ
+by vendor. With --fold, all get the folded ones.
+
 With --checkout it measures another version, such as the release, and prints figures for `RELEASE`.
 """
 
@@ -101,17 +104,18 @@ def _is_a_dream(prompt):
     return "dream" in prompt.text[:400].lower()
 
 
-def measure(folder, kind, clock, tier=None, checkout=None):
+def measure(folder, kind, clock, tier=None, checkout=None, *, fold=False):
     prices, least = VENDORS[kind]
     with kind(living, cache_minimum=least, key=None) as server:
         server.prices = dict(zip(server.prices, prices, strict=True))
         server.limits_schemas = False  # Or the release would be spared its memory keeper.
         agents = (f'[[agents]]\nname = "{name}"\nheartbeat = "2h"\nreads = "*"\n' for name in NAMES)
         window = 'window = "0"\n' if clock == "real" and not checkout else ""
+        wake = "[wake]\nfold_tools = true\n" * fold
         home = make_home(
             folder / f"bill-{server.provider}-{clock}-{tier}",
             f'[society]\n{window}clock = "virtual"\nmodel = "it"\n[memory]\nembedder = "none"\n'
-            "[budget]\nseed = 100\ntotal_cap = 100\ndaily_cap = 100\n"
+            f"{wake}[budget]\nseed = 100\ntotal_cap = 100\ndaily_cap = 100\n"
             f"{server.toml('it', **({'tier': tier} if tier else {}))}\n{''.join(agents)}",
         )
         if checkout:
@@ -168,16 +172,21 @@ def _run_checkout(checkout, home, server, clock):
     subprocess.run(command, cwd=checkout, env=environment, check=True, capture_output=True)
 
 
-def bill(folder, peers=None):
+def bill(folder, peers=None, *, fold=False):
     for kind in VENDORS:
         for clock in ("virtual", "real"):
             then = RELEASE[kind.provider, clock]
-            now, in_full = (measure(folder, kind, clock, tier) for tier in ("auto", "standard"))
-            if (kind, clock) == (MessagesServer, "virtual"):
-                yield f"A first wake: {now.first:,} tokens, the release {then.first:,} (target 700)"
+            tiers = "auto", "standard"
+            now, in_full = (measure(folder, kind, clock, tier, fold=fold) for tier in tiers)
+            if clock == "virtual":
                 yield (
-                    f"Input per agent-day: {now.tokens:,} tokens, {now.wake_tokens:,} in wakes; "
-                    f"{now.tokens / then.tokens:.2f}× the release's {then.tokens:,} (target 0.75×)"
+                    f"{kind.model}, a first wake: {now.first:,} tokens, "
+                    f"the release {then.first:,} (target 700)"
+                )
+                yield (
+                    f"{kind.model}, input per agent-day: {now.tokens:,} tokens, "
+                    f"{now.wake_tokens:,} in wakes; {now.tokens / then.tokens:.2f}× "
+                    f"the release's {then.tokens:,} (target 0.75×)"
                 )
             yield (
                 f"{kind.model}, {clock} clock: ${now.micro_usd / 1e6:.4f} per agent-day, "
@@ -189,10 +198,12 @@ def bill(folder, peers=None):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--checkout", type=Path, help="Another version's source, to measure.")
-    checkout = parser.parse_args().checkout
+    parser.add_argument("--fold", action="store_true", help="Set wake.fold_tools.")
+    given = parser.parse_args()
+    checkout = given.checkout
     with tempfile.TemporaryDirectory() as scratch:
         if checkout is None:
-            for line in bill(Path(scratch)):
+            for line in bill(Path(scratch), fold=given.fold):
                 print(line, flush=True)
         for kind in VENDORS if checkout else ():
             for clock in ("virtual", "real"):

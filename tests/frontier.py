@@ -33,7 +33,7 @@ def lifelike(prompt):
         return " ".join(chance.choices(WORDS, k=chance.randint(fewest, most))) + "."
 
     luck, calls = chance.random(), []
-    if prompt.step == 0 and luck < 0.05 and "write_file" in prompt.tools:
+    if prompt.step == 0 and luck < 0.05 and len(prompt.tools) > 1:
         return Answer(calls=[("read_file", {"path": "."})])
     if luck > 0.85 and "note" in prompt.tools:
         calls.append(("note", {"to": "operator", "text": prose(10, 30)}))

@@ -86,9 +86,11 @@ class Tool:
         forgiving: bool = False,
         usable: Callable[[Draft], object] | None = None,
         roomy: Sequence[str] = (),
+        rare: bool = False,
     ) -> "Tool":
         """Building a schema takes time, so keep the tool that this returns."""
-        spec = ToolSpec(name, description, replies.schema_of(arguments), closing, roomy=(*roomy,))
+        schema = replies.schema_of(arguments)
+        spec = ToolSpec(name, description, schema, closing, roomy=(*roomy,), rare=rare)
         parse = partial(replies.validate, arguments)
         return cls(
             spec,

@@ -38,7 +38,7 @@ def tools(agent: Agent) -> Iterator[Tool]:
 @cache
 def _request_tool(small: bool) -> Tool:
     about = "Ask the operator for a tool, account or access."
-    tool = Tool.of("request", about, Effect.STAGED, Request, _request)
+    tool = Tool.of("request", about, Effect.STAGED, Request, _request, rare=True)
     what, why = (shapes.text(most, shortest=10) for most in (60, 110))
     return tool.narrowed(what=what, why=why) if small else tool
 

@@ -115,6 +115,8 @@ def fitted(request: Request, engine: Engine, known: Adaptation) -> Request:
         thinking_tokens=room,
         concessions=frozenset(known.concessions),
         thrift=request.thrift + known.less_effort,
+        # Emulated calls are held to each tool's own schema.
+        folds_tools=request.folds_tools and Concession.EMULATED_TOOLS not in known.concessions,
     )
 
 

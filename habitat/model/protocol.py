@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import filterfalse
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from actors.time import HOUR, MINUTE, SECOND, Duration, Instant
+from habitat.model import folding
 from habitat.model.price import Price, Usage
 from habitat.text import estimate_tokens, to_json
 
@@ -22,6 +24,7 @@ _SCHEMAS_KEPT = 100
 _schemas: dict[int, tuple[Schema, str]] = {}
 """Each schema and its JSON, by id. Holding the schema keeps its id from being reused."""
 _name, _json, _lines = map(attrgetter, ("name", "json", "lines"))
+_is_rare, _signature, _closes = map(attrgetter, ("rare", "signature", "closing"))
 
 
 class Block(NamedTuple):
@@ -42,6 +45,8 @@ class ToolSpec:
     """Whether someone waits for this call. A model that acts at random is offered no other."""
     roomy: tuple[str, ...] = ()
     """Arguments, such as names, whose limit of length a capable model need not be told."""
+    rare: bool = False
+    """Whether it is used so seldom that a request may fold it. See `folding`."""
 
     @cached_property
     def brief(self) -> "ToolSpec":
@@ -62,6 +67,10 @@ class ToolSpec:
         return to_json(
             {"name": self.name, "description": self.description, "parameters": self.parameters}
         )
+
+    @cached_property
+    def signature(self) -> str:
+        return folding.signature(self.name, self.description, self.parameters)
 
     @cached_property
     def tokens(self) -> int:
@@ -206,11 +215,15 @@ class Request:
     """The meter sets it."""
     is_schema_loose: bool = False
     """Whether the schema embeds tools' schemas, which a strict dialect may not allow."""
+    folds_tools: bool = False
+    """Whether its rare tools are sent as one. They may still be called by their own names."""
 
     def __post_init__(self) -> None:
         self.system, self.opening = render(self.stable), render(self.fresh)
         self.tool_names = frozenset(map(_name, self.tools))
-        self.tools_json = tuple(map(_json, self.tools))
+        self.listed_tools = _folded(self.tools) if self.folds_tools else self.tools
+        """The tools as they are sent."""
+        self.tools_json = tuple(map(_json, self.listed_tools))
         texts = [self.system, self.opening, *self.tools_json]
         if self.schema is not None:
             texts.append(schema_json(self.schema))
@@ -240,6 +253,19 @@ class Request:
         twin = object.__new__(Request)
         twin.__dict__.update(self.__dict__, seed=seed, cache_key=cache_key, wait=wait)
         return twin
+
+
+def _folded(tools: tuple[ToolSpec, ...]) -> tuple[ToolSpec, ...]:
+    signatures = tuple(map(_signature, filter(_is_rare, tools)))
+    if len(signatures) < folding.FEWEST:
+        return tools
+    listed = [*filterfalse(_is_rare, tools), _folder(signatures)]
+    return tuple(sorted(listed, key=_closes))
+
+
+@lru_cache(maxsize=256)
+def _folder(signatures: tuple[str, ...]) -> ToolSpec:
+    return ToolSpec(folding.NAME, folding.description(signatures), folding.PARAMETERS)
 
 
 def render(blocks: tuple[Block, ...]) -> str:
@@ -341,6 +367,8 @@ class Engine:
     tier: Literal["auto", "half", "standard"] = "standard"
     caches_long: bool = False
     """Whether it may cache all but a request's messages at the dearer, long rate."""
+    caches_tools: bool = False
+    """Whether its vendor caches a start of a prompt that is as short as a wake's tools."""
     identity: str = ""
     """Identifies the model behind the name. A change discards what was learned about it."""
 

@@ -184,6 +184,10 @@ class WakeConfig(Table):
     tools: Names | None = None
     """The tools that are granted, beside `sleep`, `read_page` and `withdraw`. By default all that
     the other settings switch on."""
+    fold_tools: bool | None = None
+    """Whether tools that are seldom used get a line each, under `use_tool`, in place of a schema.
+    By default yes, unless `tools` is set or three or more agents can share the schemas in
+    Anthropic's or OpenAI's cache."""
 
 
 class Dreaming(Table):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Effect, Step, Tool
-from habitat.model import replies
+from habitat.model import folding, replies
 from habitat.model.loose_json import is_object
 from habitat.model.mending import trimmed
 from habitat.model.protocol import Reply, ToolCall
@@ -110,6 +110,10 @@ def _in_plain_text(draft: Draft, tools: Mapping[str, Tool], text: str) -> list[S
 
 
 def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall, said: str) -> Step | Slip:
+    try:
+        call = _unfolded(tools, call)
+    except InvalidReply as problem:
+        return Slip(call, f"The arguments of {call.name} are wrong. {problem}")
     tool = tools.get(call.name) or tools.get(call.name.strip().lower())
     if tool is None:
         usable = ", ".join(name for name, each in tools.items() if each.is_usable(draft))
@@ -118,6 +122,26 @@ def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall, said: str) ->
         return _accepted(draft, tool, call, said)
     except InvalidReply as problem:
         return Slip(call, f"The arguments of {call.name} are wrong. {problem}")
+
+
+def _unfolded(tools: Mapping[str, Tool], call: ToolCall) -> ToolCall:
+    """Return the call that a `use_tool` stands for, and any other as it is. Raises InvalidReply."""
+    if call.name != folding.NAME or call.name in tools:
+        return call
+    beside = parse_object(call.arguments)
+    name = beside.pop("name", None) or beside.pop("tool", None)
+    inner = beside.pop("arguments", None) or {}
+    inner = parse_object(inner) if isinstance(inner, str) else inner
+    if not (isinstance(name, str) and isinstance(inner, dict)):
+        raise InvalidReply("Give a tool's name, and its arguments as an object.")
+    return _call(call.id, name, beside | inner)
+
+
+def _call(call_id: str, name: str, arguments: Mapping[str, Any]) -> ToolCall:
+    try:
+        return ToolCall(call_id, name, to_json(arguments))
+    except ValueError:
+        raise InvalidReply("They hold a number too large for JSON.") from None
 
 
 def _accepted(draft: Draft, tool: Tool, call: ToolCall, said: str = "") -> Step:
@@ -136,10 +160,7 @@ def _accepted(draft: Draft, tool: Tool, call: ToolCall, said: str = "") -> Step:
         arguments, used, more = replies.fit(tool.shape, used)
         losses += more
     if used != written or call.name != tool.spec.name or not is_object(call.arguments):
-        try:
-            call = ToolCall(call.id, tool.spec.name, to_json(used))
-        except ValueError:
-            raise InvalidReply("They hold a number too large for JSON.") from None
+        call = _call(call.id, tool.spec.name, used)
     return Step(call, tool, arguments, losses)
 
 

@@ -10,6 +10,7 @@ from habitat.agent import outages
 from habitat.agent.draft import Draft
 from habitat.agent.section import Line
 from habitat.agent.tool import Tool
+from habitat.model import folding
 from habitat.model.protocol import Block, Request, ToolSpec, Turn
 from habitat.money import ledger
 from habitat.money.ledger import dollars
@@ -26,6 +27,8 @@ _SMALLEST_PROMPT = 400
 _SMALLEST_REPLY = 300
 _NOTICE_TOKENS = 85
 """For what is added to a fitted prompt: the limit of a reply, and that the last one was cut."""
+_SHARING_A_CACHE = 3
+"""The fewest agents whose reads of a cache save more than folding would."""
 _CALLS_IN_HAND = 5
 """An agent is poor when it could not reserve this many calls."""
 _tokens, _sources, _on_read = map(attrgetter, ("spec.tokens", "sources", "on_read"))
@@ -55,6 +58,7 @@ def compose(
         states=draft.states,
         thrift=halvings,
         settled_lines=fitted.settled_lines,
+        folds_tools=_folds_tools(draft) and folding.NAME not in tools,
     )
     if fitted.shortened and not halvings + squeeze:
         _report_shortened(draft, fitted.shortened)
@@ -104,6 +108,15 @@ def _usable(draft: Draft, tools: Mapping[str, Tool]) -> tuple[ToolSpec, ...]:
     """A small model is held to a schema by a grammar, so it gets the whole of it."""
     usable, small = [tool for tool in tools.values() if tool.is_usable(draft)], draft.engine.small
     return tuple([tool.spec if small or not tool.shape else tool.spec.brief for tool in usable])
+
+
+def _folds_tools(draft: Draft) -> bool:
+    """Whole schemas cost less where agents share them in a cache, for which lines are too short."""
+    engine, wake = draft.engine, draft.settings.wake
+    if engine.small or wake.fold_tools is not None:
+        return not engine.small and bool(wake.fold_tools)
+    is_shared = engine.caches_tools and len(draft.agent.society.agents) >= _SHARING_A_CACHE
+    return wake.tools is None and not is_shared
 
 
 def closing_only(request: Request) -> Request:

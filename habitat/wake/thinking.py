@@ -71,7 +71,11 @@ async def _converse(draft: Draft) -> Ending:
             if is_repeat and draft.kept and plan.has_slips:  # Its valid calls have been run.
                 plan, is_last = plan.without_acts(), True
             turns.append(await dispatch.run(draft, plan, is_last=is_last))
-            if is_circling := is_repeat and not draft.ending and _is_in_vain(turns[-1], tools):
+            if (
+                is_circling := is_repeat
+                and not draft.ending
+                and _is_in_vain(plan, turns[-1], tools)
+            ):
                 await _sleep_as_kept(draft)
             if draft.ending is not None:
                 return draft.ending
@@ -91,9 +95,9 @@ def _acts(reply: Reply, tools: Mapping[str, Tool]) -> list[tuple[str, str]]:
     return [(call.name, call.arguments) for call in reply.calls if call.name not in closing]
 
 
-def _is_in_vain(turn: Turn, tools: Mapping[str, Tool]) -> bool:
+def _is_in_vain(plan: planning.ReplyPlan, turn: Turn, tools: Mapping[str, Tool]) -> bool:
     """It read or failed, as it would again. In a world, a second try may fare better."""
-    calls = zip(turn.reply.calls, turn.results, strict=True)
+    calls = zip((step.call for step in plan.steps), turn.results, strict=False)
     effects = [(tools[call.name].effect, result) for call, result in calls if call.name in tools]
     return all(effect is not Effect.IMMEDIATE for effect, _ in effects) and any(
         effect is Effect.READING or result.failed for effect, result in effects

@@ -76,7 +76,7 @@ class ChatCompletions(Adapter["AsyncOpenAI"]):
                         "parameters": tool.parameters,
                     },
                 }
-                for tool in request.tools
+                for tool in request.listed_tools
             ]
         if request.schema is not None and takes_schema(request):
             strict = not (self.config.emulates_tools or request.is_schema_loose)

@@ -99,6 +99,7 @@ def describe(name: str, config: ModelConfig, model: Model) -> Engine:
         fallback=config.fallback,
         tier=config.tier_used,
         caches_long=config.cache and config.provider == "anthropic",
+        caches_tools=config.cache and config.provider in ("anthropic", "openai"),
         identity=_identity(config),
     )
 

@@ -68,7 +68,7 @@ class Gemini(Adapter["Client"]):
                     "description": t.description,
                     "parametersJsonSchema": without_counts(t.parameters),
                 }
-                for t in request.tools
+                for t in request.listed_tools
             ]
             # The SDK would send the schema's key in snake case, which proxies drop.
             as_it_is["tools"] = [{"functionDeclarations": functions}]

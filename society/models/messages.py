@@ -57,7 +57,7 @@ class Messages(Adapter["AsyncAnthropic"]):
         if request.tools:
             sent["tools"] = [
                 {"name": t.name, "description": t.description, "input_schema": t.parameters}
-                for t in request.tools
+                for t in request.listed_tools
             ]
         for turn in request.turns:
             _append(sent["messages"], "assistant", self._said(turn, sent))

@@ -97,16 +97,17 @@ def understood(sent_back: Reply, request: Request) -> Reply:
 def _with_calls(reply: Reply, request: Request) -> Reply:
     if reply.calls and all(call.name in request.tool_names for call in reply.calls):
         return reply
+    offered = (*request.tools, *request.listed_tools)
     if reply.calls:
-        tools = {tool.name: tool for tool in request.tools}
+        tools = {tool.name: tool for tool in offered}
         named = (replace(c, name=offered_name(c.name, tools) or c.name) for c in reply.calls)
         return replace(reply, calls=tuple(named))
     if reply.stop not in (Stop.DONE, Stop.INVALID) or _took_it_all(reply, request):
         return reply
-    found, prose = calls_in(reply.text, request.tools)
+    found, prose = calls_in(reply.text, offered)
     if found:
         return replace(reply, text=prose, calls=tool_calls(("", *call) for call in found))
-    if is_no_call(reply.text, request.tools):
+    if is_no_call(reply.text, offered):
         return replace(reply, text="")
     if reply.stop is Stop.DONE and is_meant_as_a_call(reply.text):
         detail = "a call came as text, and is broken or names no tool on offer"

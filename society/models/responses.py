@@ -54,7 +54,7 @@ class Responses(Adapter["AsyncOpenAI"]):
                     "parameters": tool.parameters,
                     "strict": False,  # An outside tool's schema may be beyond the strict dialect.
                 }
-                for tool in request.tools
+                for tool in request.listed_tools
             ]
         if request.schema is not None and takes_schema(request) and not request.is_schema_loose:
             shape = {"name": "reply", "schema": OPENAI.rewrite(request.schema), "strict": True}

@@ -107,9 +107,18 @@ def _tools() -> Sequence[Tool]:
     read_page = Tool.of(pages.TOOL, page, Effect.READING, ReadPage, _read_page)
     return (
         Tool.of(
-            "read_file", read, Effect.READING, ReadFile, _read_file, usable=sizes, roomy=["path"]
+            "read_file",
+            read,
+            Effect.READING,
+            ReadFile,
+            _read_file,
+            usable=sizes,
+            roomy=["path"],
+            rare=True,
         ),
-        Tool.of("write_file", write, Effect.STAGED, WriteFile, _write_file, roomy=["path"]),
+        Tool.of(
+            "write_file", write, Effect.STAGED, WriteFile, _write_file, roomy=["path"], rare=True
+        ),
         replace(read_page, usable=lambda draft: draft.pages, needs_grant=False),
     )
 

@@ -127,8 +127,16 @@ def _tools() -> tuple[Tool, Tool, Tool]:
     goal = "Set a goal, or update one by its title. Open ones are shown at every wake."
     sleep = "Write your journal and end this wake. Omit a field to keep it as it is."
     return (
-        Tool.of("rewrite_self", rewrite, Effect.STAGED, RewriteSelf, _rewrite_self, sensitive=True),
-        Tool.of("goal", goal, Effect.STAGED, SetGoal, _set_goal, forgiving=True),
+        Tool.of(
+            "rewrite_self",
+            rewrite,
+            Effect.STAGED,
+            RewriteSelf,
+            _rewrite_self,
+            sensitive=True,
+            rare=True,
+        ),
+        Tool.of("goal", goal, Effect.STAGED, SetGoal, _set_goal, forgiving=True, rare=True),
         Tool.of("sleep", sleep, Effect.STAGED, Sleep, _sleep, closing=True),
     )
 

@@ -73,7 +73,7 @@ def _to_anyone() -> tuple[Tool, Tool]:
     give = "Give money to another agent."
     return (
         Tool.of("note", note, Effect.STAGED, Note, _note, forgiving=True, roomy=["to"]),
-        Tool.of("give", give, Effect.STAGED, Gift, _give, sensitive=True, roomy=["to"]),
+        Tool.of("give", give, Effect.STAGED, Gift, _give, sensitive=True, roomy=["to"], rare=True),
     )
 
 

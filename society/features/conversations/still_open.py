@@ -174,6 +174,7 @@ def tools() -> Sequence[ext.Tool]:
             forgiving=True,
             usable=_has_company,
             roomy=["who"],
+            rare=True,
         ),
         ext.Tool.of(
             "settle",

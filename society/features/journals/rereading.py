@@ -27,9 +27,9 @@ class Reading(ext.Arguments):
     query: str = Field(
         "",
         max_length=300,
-        description="Words, a date, or an id like Bo#12 for a whole entry. Default: the latest.",
+        description="Words, a date, or an id like Bo#12 for a whole entry. By default the latest.",
     )
-    whose: str = Field("", max_length=60, description="Default: all your peers'.")
+    whose: str = Field("", max_length=60, description="By default all your peers'.")
 
 
 def _read(draft: ext.Draft, wish: Reading) -> ext.Result:
@@ -137,5 +137,12 @@ def tool(fee: int) -> ext.Tool:
     about = "Search your journal or your peers'. Cite entries anywhere by id."
     about += f" Each use costs {dollars(fee)}." if fee else ""
     return ext.Tool.of(
-        NAME, about, ext.Effect.READING, Reading, _read, usable=_has_any, roomy=["query", "whose"]
+        NAME,
+        about,
+        ext.Effect.READING,
+        Reading,
+        _read,
+        usable=_has_any,
+        roomy=["query", "whose"],
+        rare=True,
     )

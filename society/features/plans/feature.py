@@ -51,7 +51,9 @@ def _made() -> tuple[ext.Tool, ext.Tool]:
         "cross_off", cross_off, staged, CrossOff, _cross_off, usable=_listed, roomy=["item"]
     )
     return (
-        ext.Tool.of("remind", remind, staged, reminders.Remind, reminders.remind, roomy=["at"]),
+        ext.Tool.of(
+            "remind", remind, staged, reminders.Remind, reminders.remind, roomy=["at"], rare=True
+        ),
         replace(crossing, needs_grant=False),
     )
 

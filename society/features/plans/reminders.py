@@ -38,7 +38,7 @@ _daily = lru_cache(maxsize=256)(Daily)
 
 class Remind(ext.Arguments):
     text: str = Field(min_length=1, max_length=300)
-    at: str = Field(max_length=60, description="Local: 09:00, Friday 14:00 or YYYY-MM-DD HH:MM.")
+    at: str = Field(max_length=60, description="Local, as 09:00, Friday 14:00 or YYYY-MM-DD HH:MM.")
     daily: bool = False
 
 

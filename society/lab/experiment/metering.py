@@ -150,7 +150,7 @@ def _key(engine: Engine, request: Request) -> str:
     sent = [
         *(engine.name, request.cache_key, request.seed, request.billable_tokens, request.thrift),
         *(sorted(request.concessions), request.system, request.opening, request.schema),
-        *(tool.json for tool in request.tools),
+        *request.tools_json,
         *map(turn_texts, request.turns),
     ]
     return hashlib.blake2b(to_json(sent).encode(errors="replace"), digest_size=16).hexdigest()
