@@ -51,8 +51,9 @@ class CitedLine(NamedTuple):
 
     @classmethod
     def stored(cls, text: str, cited: Iterable[str], source: str) -> "CitedLine":
+        """Return a stored line as a prompt shows it: without the mark that is for the operator."""
         numbers = {entry[1] for entry in map(sources.parse_entry_id, cited) if entry}
-        return cls(text, tuple(sorted(numbers)), source)
+        return cls(text.removesuffix(IN_ITS_PLACE), tuple(sorted(numbers)), source)
 
     def ids(self, agent: str) -> tuple[str, ...]:
         return tuple(sources.entry_id(agent, number) for number in self.entries)
@@ -154,7 +155,7 @@ class Evidence:
         """Return the line without what entries need not say: whose they are, and of what day."""
         dated = line.entries if _MAY_NAME_A_DAY.search(line.text) else ()
         meant = (day for n in dated for day in _days_meant(self.entries[n], self.zone))
-        return _given(self.agent, frozenset(meant)).sub("", line.text.removesuffix(IN_ITS_PLACE))
+        return _given(self.agent, frozenset(meant)).sub("", line.text)
 
 
 def _days_meant(entry: Entry, zone: tzinfo) -> Iterator[date]:

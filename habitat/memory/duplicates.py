@@ -32,11 +32,12 @@ _Statements = tuple[frozenset[str], list[tuple[frozenset[str], bool, int]]]
 class DuplicateFilter:
     def __init__(self, db: Db, agent: str, briefing: Iterable[str] = ()) -> None:
         """`briefing` is what else stands in each of its prompts, beside the files of its self."""
-        self._db = db
-        self._catalog = Catalog.of(db, agent)
+        self._db, self._agent = db, agent
         self._name = frozenset(words.terms(agent))
         doctrine = documents.read(db, EVERYONE, documents.DOCTRINE)
-        self._persona = _persona(*_self(db, agent), doctrine, *briefing)
+        self._persona = list(
+            map(_statements, filter(None, (*_self(db, agent), doctrine, *briefing)))
+        )
 
     def runs(self, sentences: Iterable[str], *, witnessed: bool = False) -> list[list[str]]:
         """Return the stretches of an entry that say something new, each whole.
@@ -47,12 +48,13 @@ class DuplicateFilter:
         """
         runs: list[list[str]] = [[]]
         has_news = [False]
-        void = self._catalog.void_terms(self._db)
+        catalog = Catalog.of(self._db, self._agent)
+        void = catalog.void_terms(self._db)
         for sentence in sentences:
             is_empty = self.is_empty_or_persona(sentence)
             # Once a stretch has news, all that matters is whether a sentence ends it.
             matters = not is_empty and (not has_news[-1] or void.issuperset(_substance(sentence)))
-            said_by = self._said_by(sentence, witnessed) if matters else None
+            said_by = self._said_by(catalog, sentence, witnessed) if matters else None
             if (said_by and _is_void(said_by)) or (is_empty and _stands_alone(sentence)):
                 runs.append([])
                 has_news.append(False)
@@ -73,10 +75,9 @@ class DuplicateFilter:
                     return True
         return False
 
-    def _said_by(self, sentence: str, witnessed: bool) -> Memory | None:
+    def _said_by(self, catalog: Catalog, sentence: str, witnessed: bool) -> Memory | None:
         """Return a memory with the same words in the same order, and the same sense."""
-        catalog, said = self._catalog, _substance(sentence)
-        rarest, *others = catalog.holding(self._db, said)
+        rarest, *others = catalog.holding(self._db, _substance(sentence))
         if not rarest:
             return None
         places = set(rarest[-_NEWEST_COMPARED:])
@@ -150,11 +151,6 @@ def in_order(some: Sequence[str], whole: Sequence[str]) -> bool:
 
 def _self(db: Db, agent: str) -> list[str | None]:
     return [documents.read(db, agent, path) for path in (*documents.SELF, documents.WORKING_MEMORY)]
-
-
-@lru_cache(maxsize=4_096)
-def _persona(*texts: str | None) -> list[_Statements]:
-    return [_statements(text) for text in texts if text]
 
 
 @lru_cache(maxsize=4_096)

@@ -31,7 +31,7 @@ def is_behind(db: Db, agent: str) -> bool:
 def catch_up(
     txn: Txn,
     agent: str,
-    briefing: Sequence[str] = (),
+    duplicates: DuplicateFilter,
     with_receipts: bool = False,
     games: Sequence[Game] = (),
     without_deeds: str = "",
@@ -42,7 +42,7 @@ def catch_up(
     """
     for entry in journal.after(txn, agent, TAKEN_THROUGH.get(txn, agent), _ENTRIES_AT_ONCE):
         cited = entry.sources
-        evidence = Evidence.OBSERVED if _met(txn, entry, cited, games) else None
+        acted = cited != (without_deeds,) and _met(txn, entry, games)  # Most cite only their call.
         heard = quoted = ""
         if distrust.latest_stranger(txn):
             heard = distrust.heard_in(txn, entry, distrust.DistrustKind.HEARD)
@@ -52,19 +52,18 @@ def catch_up(
             receipts = deeds.receipts(acts, with_reading=not heard) if with_receipts else ()
             for source, text in (*deeds.of(acts, with_reading=not heard), *receipts):
                 _observed(txn, agent, text, source, entry.time)
-        evidence = Evidence.REPORTED if heard else evidence
-        _entry(txn, entry, DuplicateFilter(txn, agent, briefing), evidence, quoted)
+        evidence = Evidence.REPORTED if heard else Evidence.OBSERVED if acted else None
+        _entry(txn, entry, duplicates, evidence, quoted)
         _sent(txn, entry, Evidence.REPORTED if heard else None)
         TAKEN_THROUGH.set(txn, agent, entry.number)
 
 
-def _met(txn: Txn, entry: Entry, cited: Sequence[str], games: Sequence[Game]) -> bool:
+def _met(txn: Txn, entry: Entry, games: Sequence[Game]) -> bool:
     """Take in the talk, notes and results that an entry cites. Return whether its wake acted."""
-    if events := [int(source[6:]) for source in cited if source.startswith("world:")]:
-        for game in games:
-            _heard(txn, entry, game, sorted(events))
+    for game in games:
+        _heard(txn, entry, game)
     acted = False
-    for source in cited:
+    for source in entry.sources:
         table, _, row = source.partition(":")
         if table in _TELLINGS:
             _note(txn, entry.agent, _TELLINGS[table], int(row), source)
@@ -90,9 +89,10 @@ def _note(txn: Txn, agent: str, table: str, row: int, source: str) -> None:
         _keep(txn, agent, text, told, Evidence.TOLD, time, speaker=origin)
 
 
-def _heard(txn: Txn, entry: Entry, game: Game, events: Sequence[int]) -> None:
+def _heard(txn: Txn, entry: Entry, game: Game) -> None:
     """Each also cites the call that was shown it, so that distrust follows."""
-    for event in events:
+    cited = (source.partition(":") for source in entry.sources)
+    for event in sorted(int(row) for table, _, row in cited if table == "world"):
         if (heard := game.heard(txn, event)) is None:
             continue
         cause = Provenance(heard.speaker or SOCIETY, (f"world:{event}", entry.sources[0]))

@@ -8,7 +8,6 @@ from habitat.agent.draft import Draft
 from habitat.agent.job import NO_PULSE, Job, JobRun
 from habitat.agent.triggers import NOW, Trigger, birth_of, dawns, last_dawn
 from habitat.memory import deeds, intake, keeper, reminded, searching
-from habitat.memory.duplicates import DuplicateFilter
 from habitat.memory.night import PROGRESS, MemoryNight
 from habitat.memory.settings import MEMORY
 from habitat.store.db import Txn
@@ -42,7 +41,7 @@ def _next_batch_or_night(agent: Agent, _: int) -> Instant:
 async def _distil(run: JobRun) -> str:
     """Distil one batch. If none is left from before the dawn, do the night's work."""
     agent, store = run.agent, run.agent.store
-    duplicates = DuplicateFilter(store, agent.name, searching.briefing(agent))
+    duplicates = searching.duplicates_of(agent)
     dawn = last_dawn(agent, PROGRESS.get(store, agent.name).dawn, _AFTER_DAWN)
     oldest = keeper.due(store, agent.name, batch=1, wait=0)
     if dawn is None or (

@@ -5,6 +5,7 @@ agent has not retold. Those that speak of something it remembers come first, as 
 """
 
 from collections import Counter
+from functools import lru_cache
 from itertools import chain
 
 from actors.time import Instant
@@ -35,16 +36,18 @@ def during(
     own = (entry for entry in journal.tail(db, agent, _WAKES) if after < entry.time <= until)
     cited = list(dict.fromkeys(peer_entries.read_in(own, authors)))[-_ENTRIES:]
     entries = filter(None, (journal.find(db, *each) for each in cited))
-    sentences = [sentence for entry in entries for sentence in peer_entries.sentences_of(entry)]
+    terms = {entry: _terms_of(entry) for entry in entries}
     catalog = Catalog.of(db, agent)
     rare = max(RARE * catalog.size, RARE_WORDS)
-    said = Counter(chain.from_iterable(sentence.terms for sentence in sentences))
+    said = Counter(chain.from_iterable(terms.values()))
     held = {term: catalog.count_holding(db, term) for term, n in said.items() if n <= rare + 1}
     seldom = {term for term, count in held.items() if count <= rare}
     familiar = set(filter(held.__getitem__, seldom))
     ranked = [
         (-min(len(rarities & familiar), RARE_WORDS), -len(rarities), sentence)
-        for sentence in sentences
+        for entry in terms
+        if len(seldom & terms[entry]) >= RARE_WORDS
+        for sentence in peer_entries.sentences_of(entry)
         if len(rarities := seldom.intersection(sentence.terms)) >= RARE_WORDS
     ]
     found: dict[int, Memory] = {}
@@ -54,3 +57,8 @@ def during(
             if not graph.is_outside(passage.origin) and not peer_entries.copy_of(db, passage):
                 found[key] = passage
     return list(found.values())
+
+
+@lru_cache(maxsize=1_024)  # Each entry has many readers.
+def _terms_of(entry: journal.Entry) -> frozenset[str]:
+    return frozenset[str]().union(*(each.terms for each in peer_entries.sentences_of(entry)))

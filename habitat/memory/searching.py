@@ -7,6 +7,7 @@ from habitat.late import structlog
 from habitat.life.sections import FRAMES, HOW, QUESTION
 from habitat.memory import intake, query
 from habitat.memory.catalog import Catalog
+from habitat.memory.duplicates import DuplicateFilter
 from habitat.memory.embedders import EmbedderFailure
 from habitat.memory.embedding import Meanings
 from habitat.memory.meaning import Meaning
@@ -14,12 +15,14 @@ from habitat.memory.peer_entries import Authors, PeerEntries
 from habitat.memory.ranking import Probe
 from habitat.memory.recall import Effort, Search
 from habitat.memory.settings import MEMORY
-from habitat.records import events
-from habitat.store.db import Txn
+from habitat.records import documents, events
+from habitat.store.db import Cache, Txn
 
 _EMBEDDED_IN_A_WAKE = 256
 """On the real clock. Virtual time waits for them all, so that a history can be repeated."""
 _A_LONG_WAIT = 2_000
+_FILTERS = Cache[dict[str, tuple[object, object, DuplicateFilter]]](lambda _: {})
+"""By agent, each with the edition of the documents and the settings that it was made from."""
 
 
 def take_in(agent: Agent) -> None:
@@ -30,14 +33,20 @@ def take_in(agent: Agent) -> None:
 def catch_up(txn: Txn, agent: Agent, without_deeds: str = "") -> None:
     # Only the full keeper has a use for the record that something was sent or looked up.
     with_receipts = has_a_full_keeper(agent)
-    intake.catch_up(txn, agent.name, briefing(agent), with_receipts, games_of(agent), without_deeds)
+    duplicates, games = duplicates_of(agent), games_of(agent)
+    intake.catch_up(txn, agent.name, duplicates, with_receipts, games, without_deeds)
 
 
-def briefing(agent: Agent) -> list[str]:
-    """Return the fixed text of the agent's prompts, which it may parrot."""
-    spine, small = agent.settings.spine, agent.engine().small
-    prompts = FRAMES[agent.settings.wake.framing], HOW, QUESTION
-    return [spine] + [p.render(agent.store, agent.name, small=small, spine=spine) for p in prompts]
+def duplicates_of(agent: Agent) -> DuplicateFilter:
+    """Return a filter that knows the fixed text of the agent's prompts, which it may parrot."""
+    store, name, settings = agent.store, agent.name, agent.settings
+    edition, kept = documents.EDITION.of(store), _FILTERS.of(store).get(name)
+    if kept is None or kept[0] is not edition or kept[1] is not settings:
+        spine, small = settings.spine, agent.engine().small
+        prompts = FRAMES[settings.wake.framing], HOW, QUESTION
+        briefing = spine, *(each.render(store, name, small=small, spine=spine) for each in prompts)
+        kept = _FILTERS.of(store)[name] = edition, settings, DuplicateFilter(store, name, briefing)
+    return kept[2]
 
 
 def begin(agent: Agent, text: str, effort: Effort, known_before: Instant | None = None) -> Search:

@@ -43,7 +43,7 @@ _OF_DENIAL = ("no", "never", "wrong", "false", "nicht", "kein", "pas", "n't")
 
 
 def of(text: str) -> int:
-    lower = _lower(text)
+    lower = text.lower()
     asks = "?" in text or "？" in text or "؟" in text
     return (
         ASKS * asks
@@ -65,13 +65,10 @@ def denies(text: str) -> bool:
 
     Two texts with the same keywords may still say opposite things.
     """
-    return _has(_DENIES, _OF_DENIAL, _lower(text))
-
-
-def _lower(text: str) -> str:
-    return words.plainly_typed(text).lower()
+    return _has(_DENIES, _OF_DENIAL, text.lower())
 
 
 def _has(pattern: re.Pattern[str], pieces: Iterable[str], lower: str) -> bool:
-    might = not lower.isascii() or any(map(lower.__contains__, pieces))
+    plain = lower if lower.isascii() else words.plainly_typed(lower)
+    might = not plain.isascii() or any(map(plain.__contains__, pieces))
     return might and pattern.search(lower) is not None

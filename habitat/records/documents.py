@@ -31,6 +31,8 @@ _SELECT = "SELECT id, agent, path, version, text, origin FROM documents"
 _LATEST = Cache[dict[tuple[str, str], Version | None]](lambda _: {})
 _SIZES = Cache[dict[str, dict[str, dict[str, int]]]](lambda _: {})
 """By agent, folder and path."""
+EDITION = Cache[object](lambda _: object())
+"""A new object whenever anyone's self, the doctrine or a prompt changes, which is seldom."""
 
 
 def latest(db: Db, agent: str, path: str) -> Version | None:
@@ -65,6 +67,8 @@ def write(
         origin=origin,
         sources=source_ids.pack(sources),
     )
+    if path not in (CARRY_FORWARD, DREAM) and not path.startswith("workspace/"):
+        EDITION.drop(txn)
     if "/" in path:
         _SIZES.of(txn).pop(agent, None)
     return _kept(txn, agent, path, Version(row, agent, path, number, text, origin))

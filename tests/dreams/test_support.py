@@ -117,3 +117,8 @@ def test_a_dream_keeps_what_is_supported_and_quotes_the_entry_for_the_rest(tmp_p
     assert "lost 4 lines" in told
     assert '"Ada went for a walk in the park." (Ada#1: too little of it is there)' in told
     assert len(table(home, "calls", process="dream")) == 1
+    asked = []
+    run(home, "24h", asked.append)
+    tonight = next(each.opening for each in asked if each.purpose == "dream")
+    assert "“The kiln cracked at noon.”" in tonight
+    assert not any("unsupported" in each.system + each.opening for each in asked)

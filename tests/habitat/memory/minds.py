@@ -57,7 +57,7 @@ class Mind:
                 messages.send(txn, told[0], self.name, told[1], [])
                 cited.append(f"message:{messages.last_id(txn)}")
             journal.append(txn, self.name, text, "heartbeat", cited)
-            intake.catch_up(txn, self.name)
+            intake.catch_up(txn, self.name, DuplicateFilter(txn, self.name))
 
         self.clock.time += HOUR
         self.store.transact(commit)

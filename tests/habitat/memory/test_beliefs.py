@@ -1,6 +1,7 @@
 import pytest
 
 from habitat.memory import beliefs, graph, intake, wording
+from habitat.memory.duplicates import DuplicateFilter
 from habitat.memory.graph import Provenance
 from habitat.model.replies import InvalidReply
 from habitat.records import distrust, documents, journal
@@ -55,7 +56,7 @@ def test_after_hearing_a_stranger_its_own_word_is_its_own_but_overturns_nothing(
     def hear(txn):
         heard = distrust.expose(txn, "Ada", distrust.DistrustKind.HEARD, "discord:eve")
         journal.append(txn, "Ada", LOCKED, "heartbeat", [f"{distrust.EXPOSURE}{heard}"])
-        intake.catch_up(txn, "Ada")
+        intake.catch_up(txn, "Ada", DuplicateFilter(txn, "Ada"))
 
     mind.wake(saw="the gate swung")
     mind.keep(add(OPEN, "observed"))

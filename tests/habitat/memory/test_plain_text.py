@@ -10,8 +10,10 @@ from habitat.memory import traits, words
 CUES = """
 yesterday tomorrow tonight ago recently since 1999 2031 last~night next~summer this~fall past~winter
 Sunday weeks months years cannot can~not can't couldn't unable impossible unreachable not~possible
-no~way never~works does~not~work won't~work no~puedo imposible ne~peut~pas kann~ich~nicht nor wrong
-false kein pas I my Ada's it'll
+no~way never~works does~not~work won't~work no~puedo imposible ne~peut~pas could~not
+can’t kann~ich~nicht nor wrong
+false kein pas
+I my Ada's it'll
 """
 PIECES = [cue.replace("~", " ") for cue in CUES.split()] + [*".!?,_-\n\t", " ", "  ", ". ", "? "]
 PIECES += [*"‘’“”–—…→", "Bo’s", "we’ll"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.habitat.memory.in_a_society.lives import home_of, keeping, remembered
+from tests.habitat.memory.in_a_society.lives import home_of, keeping, live, remembered
 from tests.habitat.memory.minds import add
 from tests.homes import calling, run, sleep, society, table
 
@@ -69,6 +69,50 @@ def test_a_routine_wake_is_not_shown_an_old_matter_for_a_stray_word(tmp_path):
     entries = [old, *ERRANDS, "Bo has a new puzzle about coins.", "Was the slate a factorial?"]
     run(home, "15h", scripted([[sleep(each)] for each in entries], [], asked))
     assert [old in each for each in sections(asked)[-2:]] == [False, True]
+
+
+def test_with_no_news_a_wake_is_shown_what_the_keeper_kept_and_not_old_balances(tmp_path):
+    home, asked = home_of(tmp_path, AT_ONCE, more=SHORT_TAIL), []
+    old, kept = "My balance is $9.82, and the well is low.", "The well runs low in May."
+    entries = [old, *ERRANDS, "My balance is $9.61, and the well is low again."]
+    script = scripted([[sleep(each)] for each in entries], [[add(kept)]], asked)
+    run(home, "13h", script)
+    assert (kept in sections(asked)[-1], "9.82" in sections(asked)[-1]) == (True, False)
+    society("say", home, "Ada", "What was your balance when the well was first low?")
+    asked.clear()
+    run(home, "1h", script)
+    assert old in sections(asked)[0]
+
+
+def test_with_no_news_what_it_was_told_is_recalled_until_the_keeper_has_read_it(tmp_path):
+    home, asked = home_of(tmp_path, 'embedder = "none"', more=SHORT_TAIL), []
+    fact, wish = "The sluice sticks in frost.", sleep("I wonder if the sluice sticks in frost?")
+    acts = [[("act", {"result": fact})], [sleep("Tried it.")]]
+    live(home, "27h", scripted([*acts, *([wish] for _ in range(20))], [], asked))
+    shown = [fact in each for each in sections(asked)]
+    assert (shown[3:12], shown[-1]) == ([True] * 9, False)
+
+
+def test_a_new_soul_is_not_remembered_when_it_is_recited(tmp_path):
+    home, soul = home_of(tmp_path, 'embedder = "none"\nkeeper = false'), "I adore tall sunflowers."
+    entries = iter([ERRANDS[0], ERRANDS[1], soul])
+
+    def script(request):
+        if (entry := next(entries)) == ERRANDS[1]:
+            (home / "agents/Ada/SOUL.md").write_text(soul)
+        return calling(sleep(entry))
+
+    run(home, "5h", lambda request: script(request) if request.purpose == "wake" else None)
+    assert [row["text"] for row in table(home, "beliefs")] == ERRANDS[:2]
+
+
+def test_entries_written_while_memory_was_off_are_taken_in_at_the_next_start(tmp_path):
+    home = home_of(tmp_path, 'embedder = "none"\nenabled = false')
+    run(home, "3h", scripted([[sleep(each)] for each in ERRANDS], [], []))
+    config = home / "society.toml"
+    config.write_text(config.read_text().replace("enabled = false", ""))
+    run(home, "1m")
+    assert [row["text"] for row in table(home, "beliefs")] == ERRANDS[:2]
 
 
 def test_an_entry_is_shown_without_its_mistake_and_a_correction_only_if_wanted(tmp_path):
