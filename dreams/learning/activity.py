@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from actors.time import Instant
 from habitat import sources
 from habitat.memory import traits, words
 from habitat.memory.graph import is_outside
 from habitat.records import journal
 from habitat.records.actions import Act
 from habitat.records.journal import Entry
-from habitat.store.db import Cache, Db
+from habitat.store.db import Db
+from habitat.store.state import Slot
 from habitat.text import to_json
 
 _READ_CHARACTERS = 600
 _ALIKE = 0.7
 _ACTS_PER_WAKE = 40
-_WAKES_KEPT = 24
 
 
 class PastWake(NamedTuple):
@@ -43,25 +44,20 @@ class PastWake(NamedTuple):
         return filter(None, map(sources.parse_entry_id, self.shown))
 
 
-_LAST_WAKES = Cache[dict[str, dict[int, PastWake]]](lambda _: {})
+class Reviewed(NamedTuple):
+    """How many wakes and entries an agent had at its last review, and when that was."""
+
+    wakes: int = 0
+    through: int = 0
+    time: Instant = 0
 
 
-def after(db: Db, agent: str, number: int, limit: int) -> list[PastWake]:
-    """Return the wakes after a journal entry, oldest first.
+REVIEWED = Slot[Reviewed]("reviewed", Reviewed, Reviewed())
 
-    A finished wake never changes, and several processes look at each, so the last are kept.
-    """
-    kept = _LAST_WAKES.of(db).setdefault(agent, {})
-    wakes: list[PastWake] = []
-    while len(wakes) < limit and (wake := kept.get(number + 1)):
-        wakes.append(wake)
-        number += 1
-    for wake in _read(db, agent, journal.after(db, agent, number, limit - len(wakes))):
-        wakes.append(wake)
-        kept[wake.entry.number] = wake
-    for oldest in sorted(kept)[:-_WAKES_KEPT]:
-        del kept[oldest]
-    return wakes
+
+def up_to(db: Db, agent: str, number: int, count: int) -> list[PastWake]:
+    """Return the wakes that end with this entry, oldest first."""
+    return _read(db, agent, journal.after(db, agent, max(number - count, 0), min(count, number)))
 
 
 def at(db: Db, agent: str, numbers: Iterable[int]) -> list[PastWake]:
@@ -90,10 +86,6 @@ def _read(db: Db, agent: str, entries: Sequence[Entry]) -> list[PastWake]:
         wake, spent = wakes.get(call, (0, 0))
         found.append(PastWake(entry, acts.get(wake, [])[::-1][:_ACTS_PER_WAKE], spent, cited))
     return found
-
-
-def latest(db: Db, agent: str, count: int) -> list[PastWake]:
-    return after(db, agent, max(journal.length(db, agent) - count, 0), count)
 
 
 def _acts_since(db: Db, agent: str, first_wake: int) -> dict[int, list[Act]]:

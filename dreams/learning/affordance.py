@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,13 +10,14 @@ from pydantic import Field
 
 from actors.time import DAY, Instant
 from dreams.learning import asking, remarks
+from dreams.learning.activity import REVIEWED
 from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.settings import LEARNING
-from dreams.learning.switches import learning_job
+from dreams.learning.switches import REVIEW, learning_job
 from habitat.agent.context import Agent
 from habitat.agent.job import JobRun
 from habitat.agent.process import Process
-from habitat.agent.triggers import after_wakes
+from habitat.agent.triggers import LOOKED_THROUGH, Trigger
 from habitat.feature import features_serving
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
@@ -113,16 +114,23 @@ def _possible(agent: Agent) -> dict[str, str]:
     return possible
 
 
-_ENOUGH_WAKES = after_wakes(lambda agent: 3 * agent.settings[LEARNING].batch // 2)
+def _due(agent: Agent, wakes_seen: int) -> Instant | None:
+    """After a batch and a half of wakes, and at most daily."""
+    new = REVIEWED.get(agent.store, agent.name).wakes - wakes_seen
+    is_ripe = new >= 3 * agent.settings[LEARNING].batch // 2
+    return _TRIED.get(agent.store, agent.name).time + DAY if is_ripe else None
 
 
-def _at_most_daily(agent: Agent, wakes_seen: int) -> Instant | None:
-    if _ENOUGH_WAKES.due(agent, wakes_seen) is None:
-        return None
-    return _TRIED.get(agent.store, agent.name).time + DAY
-
-
-JOB = learning_job("affordance", replace(_ENOUGH_WAKES, due=_at_most_daily), _point_out)
+JOB = learning_job(
+    "affordance",
+    Trigger(
+        _due,
+        reach=lambda agent, _: REVIEWED.get(agent.store, agent.name).wakes,
+        cursor=LOOKED_THROUGH,
+        after=(REVIEW,),
+    ),
+    _point_out,
+)
 
 
 @dataclass(frozen=True)

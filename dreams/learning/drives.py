@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from actors.time import DAY, HOUR, Instant
-from dreams.learning import activity, repetition, rulebook
+from actors.time import DAY, Instant
+from dreams.learning import repetition, rulebook
 from dreams.learning.activity import PastWake
-from dreams.learning.switches import learning_job
 from habitat import sources
 from habitat.agent.context import Agent
-from habitat.agent.job import JobRun
-from habitat.agent.triggers import NOW, when
 from habitat.agent.vitals import at_next_wake
 from habitat.records.life import RHYTHM
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
 
-_FIRST_READING = 4
-"""Wakes."""
-_READING_LASTS = 8 * HOUR
+FEWEST_WAKES = 4
+"""Before the first reading."""
+
 _NEW_WAKES = 3
 _HALF_ENERGY_DAYS = 7
 _FULL_NOVELTY = 0.6
@@ -50,7 +47,6 @@ class Drives(NamedTuple):
 class Reading(NamedTuple):
     wakes: int
     """How many the agent had had."""
-    time: Instant
     id: int
     drives: Drives
     levels: str
@@ -73,15 +69,16 @@ def company(wakes: Sequence[PastWake], now: Instant) -> float:
     """Return the drive for company. Each contact halves what is missing, and fades with time."""
     contact = 0.0
     for wake in wakes:
-        notes = len(wake.notes) + sum(act.tool == "note" and not act.failed for act in wake.acts)
-        fading = 0.5 ** ((now - wake.entry.time) / _HALF_LIFE_OF_COMPANY)
-        contact += fading * (notes + _WORTH_OF_READING * any(wake.read))
+        if wake.acts or len(wake.shown) > 1:  # The first source is its own call.
+            sent = sum(act.tool == "note" and not act.failed for act in wake.acts)
+            fading = 0.5 ** ((now - wake.entry.time) / _HALF_LIFE_OF_COMPANY)
+            contact += fading * (len(wake.notes) + sent + _WORTH_OF_READING * any(wake.read))
     return float(1 - 0.5**contact)
 
 
 def frictions(db: Db, agent: str, wakes: Sequence[PastWake], now: Instant) -> list[str]:
     """Return the sources of failed acts, stalled goals and broken rules."""
-    failed = [next((act.name for act in wake.acts if act.failed), "") for wake in wakes]
+    failed = [next((act.name for act in w.acts if act.failed), "") for w in wakes if w.acts]
     stalled = [f"goal:{goal.id}" for goal in repetition.stalled_goals(db, wakes, now)]
     broken = [f"episode:{e}" for e in rulebook.breaches(db, agent, now - _FRICTION_LASTS)]
     return [*filter(None, failed), *stalled, *broken]
@@ -110,31 +107,18 @@ def _may_find_company(agent: Agent) -> bool:
     return agent.has_peers and (granted is None or "note" in granted or agent.peers_read != ())
 
 
-def _read(txn: Txn, run: JobRun) -> str:
-    agent = run.agent.name
-    wakes = activity.latest(txn, agent, repetition.WINDOW)
-    friction = frictions(txn, agent, wakes, txn.time)
+def take_reading(txn: Txn, agent: Agent, wakes: Sequence[PastWake]) -> str:
+    """Store the drives and their wording. Return words for the pulse."""
+    name = agent.name
+    friction = frictions(txn, name, wakes, txn.time)
     coherence = _HALF_COHERENCE_FRICTION / (_HALF_COHERENCE_FRICTION + len(friction))
-    days_left = at_next_wake(txn, run.agent.settings).days_left
+    days_left = at_next_wake(txn, agent.settings).days_left
     levels = energy(days_left), novelty(wakes), company(wakes, txn.time), coherence
     drives = Drives._make([round(100 * level) for level in levels])
     cited = sources.pack([wake.entry.id for wake in wakes] + friction)
     named = drives._asdict()
-    row = txn.insert("drives", agent=agent, **named, origin=sources.SOCIETY, sources=cited)
-    last, count = LAST_READING.get(txn, agent), RHYTHM.get(txn, agent).wakes
-    told = _in_words(drives, last.drives if last else drives, _may_find_company(run.agent))
-    LAST_READING.set(txn, agent, Reading(count, txn.time, row, drives, *told))
+    row = txn.insert("drives", agent=name, **named, origin=sources.SOCIETY, sources=cited)
+    last = LAST_READING.get(txn, name)
+    told = _in_words(drives, last.drives if last else drives, _may_find_company(agent))
+    LAST_READING.set(txn, name, Reading(RHYTHM.get(txn, name).wakes, row, drives, *told))
     return ", ".join([f"{drive} {level}" for drive, level in named.items()])
-
-
-def _when_the_reading_is_stale(agent: Agent) -> Instant | None:
-    """A reading looks back over a window of wakes, so one for each window misses none."""
-    rhythm, last = RHYTHM.get(agent.store, agent.name), LAST_READING.get(agent.store, agent.name)
-    if last is None:
-        return NOW if rhythm.wakes >= _FIRST_READING else None
-    is_new_window = rhythm.wakes // repetition.WINDOW != last.wakes // repetition.WINDOW
-    is_old = rhythm.wakes != last.wakes and rhythm.next_wake - last.time > _READING_LASTS
-    return NOW if is_new_window or is_old else None
-
-
-JOB = learning_job("homeostat", when(_when_the_reading_is_stale), _read, rests=False)

@@ -9,17 +9,17 @@ from pydantic import Field
 
 from actors.time import Instant, iso
 from dreams.learning import asking, backlog, episodes, remarks, rulebook
-from dreams.learning.activity import PastWake
+from dreams.learning.activity import REVIEWED, PastWake
 from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.episodes import Episode, Lesson
 from dreams.learning.retelling import Retelling, retell
 from dreams.learning.rulebook import Rule
 from dreams.learning.settings import LEARNING
-from dreams.learning.switches import learning_job
+from dreams.learning.switches import REVIEW, learning_job
 from habitat.agent.context import Agent
 from habitat.agent.job import JobRun
 from habitat.agent.process import Process
-from habitat.agent.triggers import when
+from habitat.agent.triggers import Trigger
 from habitat.memory import words
 from habitat.memory.settings import MEMORY
 from habitat.model import replies, shapes
@@ -50,8 +50,7 @@ class WakeBatch(NamedTuple):
     """For a rule that is newer than the first wake: the first entry that it could bind."""
     dates: Mapping[str, Instant]
     lessons: Mapping[str, Lesson]
-    through: int | None
-    """The last entry that fits, if later ones have to wait."""
+    through: int
     small: bool
 
 
@@ -78,16 +77,15 @@ class _Episodes(Shape):
 
 async def _appraise(run: JobRun) -> str:
     agent, store, settings = run.agent, run.agent.store, run.agent.settings
-    if not store.transact(backlog.sort, agent):
-        return "too little has happened"
-    if not (wakes := backlog.waiting(store, agent.name, settings[LEARNING].batch)):
-        store.transact(backlog.clear, agent.name)
+    through = REVIEWED.get(store, agent.name).through
+    if not (wakes := backlog.waiting(store, agent.name, through, settings[LEARNING].batch)):
+        store.transact(backlog.clear, agent.name, through)
         return "nothing happened"
     memory = settings[MEMORY]
     # The full keeper records acts and their outcomes itself, and two records would be two events.
     remembers = memory.enabled and (not memory.keeper or agent.engine(memory.model).small)
     _read_policy(agent)
-    pulse = await run.process(Critic(agent.name, settings.spine, wakes, remembers))
+    pulse = await run.process(Critic(agent.name, settings.spine, wakes, through, remembers))
     _read_policy(agent)
     return pulse
 
@@ -97,7 +95,9 @@ def _read_policy(agent: Agent) -> None:
         agent.store.transact(rulebook.catch_up, agent.name)
 
 
-JOB = learning_job("experience", when(backlog.due), _appraise)
+JOB = learning_job(
+    "experience", Trigger(lambda agent, _: backlog.due(agent), after=(REVIEW,)), _appraise
+)
 
 
 @dataclass(frozen=True)
@@ -107,13 +107,14 @@ class Critic(Process[WakeBatch, list[Episode]]):
     agent: str
     spine: str
     waiting: Sequence[PastWake]
+    through: int
     remembers: bool
 
     def find(self, db: Db, engine: Engine) -> WakeBatch:
-        wakes = self.waiting
+        wakes, through = self.waiting, self.through
         if engine.small:  # It would use the labels of rules and lessons at random.
             one = max(wakes, key=_eventfulness)
-            return WakeBatch({one.entry.number: one}, {}, {}, {}, {}, {}, None, small=True)
+            return WakeBatch({one.entry.number: one}, {}, {}, {}, {}, {}, through, small=True)
         rules = rulebook.held(db, self.agent)
         rules = rules[: asking.fitting([r.text for r in rules], engine.prompt_tokens // 5)]
         known = episodes.recent_lessons(db, self.agent)[:_LESSONS_SHOWN]
@@ -121,7 +122,7 @@ class Critic(Process[WakeBatch, list[Episode]]):
         lessons = {f"L{number}": lesson for number, lesson in enumerate(known, 1)}
         listed = estimate_tokens("".join([r.text for r in rules] + [each.text for each in known]))
         retold = _whole_wakes(db, wakes, engine.prompt_tokens * 3 // 4 - listed)
-        through = None if len(retold) == len(wakes) else max(retold)
+        through = through if len(retold) == len(wakes) else max(retold)
         wakes, labelled = wakes[: len(retold)], rulebook.labelled(rules)
         dates = {label: rulebook.written(db, rule) for label, rule in labelled.items()}
         held_from = {

@@ -3,12 +3,12 @@
 from dreams.learning import (
     adoption,
     affordance,
-    drives,
     experience,
     feelings,
     insight,
     metacognition,
     policy,
+    review,
     tables,
 )
 from dreams.learning.baseline import BASELINE
@@ -25,6 +25,6 @@ FEATURE = Feature(
     sections=(adoption.SECTION, *feelings.SECTIONS),
     tools=adoption.tools,
     guard=adoption.guard,
-    jobs=(experience.JOB, policy.JOB, insight.JOB, metacognition.JOB, affordance.JOB, drives.JOB),
+    jobs=(review.JOB, experience.JOB, policy.JOB, insight.JOB, metacognition.JOB, affordance.JOB),
     baseline=BASELINE,
 )

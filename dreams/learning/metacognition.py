@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from pydantic import Field
 
-from actors.time import Instant
 from dreams.learning import activity, asking, remarks, repetition
 from dreams.learning.activity import PastWake
 from dreams.learning.asking import LONGEST_SENTENCE, Words
 from dreams.learning.repetition import Sign
 from dreams.learning.settings import LEARNING
-from dreams.learning.switches import learning_job
+from dreams.learning.switches import REVIEW, learning_job
+from habitat.agent.context import Agent
 from habitat.agent.job import JobRun
 from habitat.agent.process import Process
-from habitat.agent.triggers import after_wakes
+from habitat.agent.triggers import LOOKED_THROUGH, NOW, Trigger
 from habitat.model import replies, shapes
 from habitat.model.protocol import Engine, Reply, Request, Schema
 from habitat.model.replies import InvalidReply, Shape
@@ -27,6 +27,8 @@ PURPOSE = "metacognition"
 
 _RAISED = Slot[Mapping[str, int]]("ruts raised", dict[str, int], {})
 """By kind, the entry after which it was last raised."""
+_FOUND = Slot[int]("rut found", int, 0)
+"""The last entry of the last window of wakes that had a sign."""
 _BATCHES_OF_REST = 3
 _MOST_SIGNS = 2
 _ENTRY_TOKENS = 60
@@ -48,13 +50,42 @@ class _Verdicts(Shape):
     signs: list[_Verdict] = Field(max_length=10)
 
 
-async def _look_for_repetition(run: JobRun) -> str:
+def note_signs(txn: Txn, agent: Agent, wakes: Sequence[PastWake]) -> None:
+    """Make the job due if these wakes show a sign."""
+    if _signs(txn, agent, wakes):
+        _FOUND.set(txn, agent.name, wakes[-1].entry.number)
+
+
+def _signs(db: Db, agent: Agent, wakes: Sequence[PastWake]) -> list[Sign]:
+    """Return the signs of each kind that has not been raised lately."""
+    if not wakes:
+        return []
+    rested_since = wakes[-1].entry.number - _BATCHES_OF_REST * agent.settings[LEARNING].batch
+    raised, now = _RAISED.get(db, agent.name), agent.clock.now()
+    return [
+        sign
+        for kind, look in repetition.SIGNS.items()
+        if kind not in raised or raised[kind] <= rested_since
+        for sign in look(db, wakes, now)
+    ]
+
+
+async def _weigh(run: JobRun) -> str:
     agent = run.agent
-    rest = _BATCHES_OF_REST * agent.settings[LEARNING].batch
-    return await run.process(Metacognition(agent.name, agent.clock.now(), rest))
+    wakes = activity.up_to(agent.store, agent.name, run.through, repetition.WINDOW)
+    return await run.process(Metacognition(agent.name, wakes, _signs(agent.store, agent, wakes)))
 
 
-JOB = learning_job("metacognition", after_wakes(repetition.WINDOW), _look_for_repetition)
+JOB = learning_job(
+    "metacognition",
+    Trigger(
+        lambda agent, seen: NOW if _FOUND.get(agent.store, agent.name) > seen else None,
+        reach=lambda agent, _: _FOUND.get(agent.store, agent.name),
+        cursor=LOOKED_THROUGH,
+        after=(REVIEW,),
+    ),
+    _weigh,
+)
 
 
 @dataclass(frozen=True)
@@ -62,23 +93,12 @@ class Metacognition(Process[MetacognitionInput, dict[int, str]]):
     skip_event = asking.SKIPPED
 
     agent: str
-    now: Instant
-    rest: int
-    """Wakes before the same kind of sign is raised again."""
+    wakes: Sequence[PastWake]
+    signs: Sequence[Sign]
 
     def find(self, db: Db, engine: Engine) -> MetacognitionInput | None:
-        wakes = activity.latest(db, self.agent, repetition.WINDOW)
-        if not wakes:
-            return None
-        rested_since, raised = wakes[-1].entry.number - self.rest, _RAISED.get(db, self.agent)
-        found = [
-            sign
-            for kind, look in repetition.SIGNS.items()
-            if kind not in raised or raised[kind] <= rested_since
-            for sign in look(db, wakes, self.now)
-        ]
-        most = 1 if engine.small else _MOST_SIGNS
-        return MetacognitionInput(found[:most], wakes, engine.small) if found else None
+        signs = self.signs[: 1 if engine.small else _MOST_SIGNS]
+        return MetacognitionInput(signs, self.wakes, engine.small) if signs else None
 
     def request(self, db: Db, seen: MetacognitionInput, engine: Engine) -> Request:
         shown = seen.wakes[-2 if seen.small else -5 :]

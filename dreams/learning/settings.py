@@ -27,7 +27,7 @@ class LearningConfig(Table):
     model: Word | None = None
     """The model of these processes. By default the agent's."""
     batch: Annotated[int, Field(ge=2, le=100)] = 16
-    """Wakes between the critic's looks. The other processes pace themselves by it too."""
+    """The fewest wakes to a call of the critic. The other processes pace themselves by it too."""
     wait: Delay = 2 * DAY
     """The longest time between the critic's calls, for an agent that seldom acts."""
     recurrence: Annotated[int, Field(ge=2, le=100)] = 3

@@ -2,11 +2,12 @@
 
 from dreams.learning.settings import LEARNING
 from habitat.agent.context import Agent
-from habitat.agent.job import AsyncWork, Job, PlainWork
+from habitat.agent.job import AsyncWork, Job
 from habitat.agent.triggers import Trigger
 from habitat.feature import features_of
 
 ADOPT = "adopt"
+REVIEW = "review"
 
 _PROCESSES = ("experience", "policy", "insight", "metacognition", "affordance", "homeostat")
 
@@ -24,9 +25,7 @@ def is_on(agent: Agent, process: str) -> bool:
     return not features_of(agent.society).mind_of(agent)
 
 
-def learning_job(
-    name: str, trigger: Trigger, work: PlainWork | AsyncWork, *, rests: bool = True
-) -> Job:
+def learning_job(name: str, trigger: Trigger, work: AsyncWork) -> Job:
     """Return the job that the switch of this name in `[learning]` turns on."""
     return Job(
         name,
@@ -34,6 +33,5 @@ def learning_job(
         work,
         serves=lambda agent: is_on(agent, name),
         model=lambda agent: agent.settings[LEARNING].model,
-        rests=rests,
         can_wait=name in ("experience", "policy", "insight"),  # The others are for the next wake.
     )

@@ -41,9 +41,9 @@ def test_long_wakes_wait_their_turn_and_a_huge_one_says_what_is_left_out(tmp_pat
         return [*(writes(f"{n}.md", text) for n in range(files)), sleep()]
 
     run(home, "15h", answering(experience=reading(pages), wake=wake))
-    assert [number for page in pages for number in page.facts.wakes] == [1, 2, 3, 4, 5, 6, 7, 8]
+    assert [number for page in pages for number in page.facts.wakes] == [1, 2, 3, 4, 5, 6]
     assert max(estimate_tokens(page.system + page.opening) for page in pages) < 6_000
-    assert [("[…]" in page.opening) for page in pages] == [False, True, False, False, False]
+    assert [("[…]" in page.opening) for page in pages] == [False, True, False, False]
     assert pages[1].opening.count("End 2.") == 12
 
 
@@ -67,7 +67,7 @@ def test_the_mistake_that_led_to_a_rule_does_not_break_it(tmp_path):
 def test_the_critic_does_not_wait_long_for_a_batch_to_fill(tmp_path):
     home, pages = home_with(tmp_path, "experience", learning='wait = "5h"'), []
     run(home, "13h", answering(experience=reading(pages)))
-    assert [list(page.facts.wakes) for page in pages] == [[1, 2, 3], [4, 5]]
+    assert [list(page.facts.wakes) for page in pages] == [[1, 2, 3], [4]]
 
 
 def test_an_episode_that_the_keeper_has_kept_is_not_remembered_twice(tmp_path):

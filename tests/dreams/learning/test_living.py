@@ -68,6 +68,6 @@ def test_switched_off_it_leaves_no_trace(tmp_path):
     home = small_home(tmp_path, more="[learning]\nenabled = false")
     run(home, "3d")
     assert all(rows(home, f"SELECT * FROM {name}") == [] for name in LEARNT)
-    assert not {pulse["actor"] for pulse in table(home, "pulses")} & set(PROCESSES)
+    assert not {pulse["actor"] for pulse in table(home, "pulses")} & {*PROCESSES, "review"}
     assert "adopt" not in str(table(home, "transcripts", process="wake")[-1]["request"])
     assert "How you feel" not in prompts(home, "Ada")[-1]

@@ -25,7 +25,7 @@ def remarks(home):
 def test_an_agent_in_no_rut_pays_for_no_metacognition(tmp_path):
     run(home := home_with(tmp_path, "metacognition"), "3d", answering(wake=first_step()))
     assert table(home, "calls", process="metacognition") == []
-    assert len(table(home, "pulses", actor="metacognition")) == 4
+    assert len(table(home, "pulses", actor="review")) == 9
 
 
 def test_idling_is_told_once_and_then_let_rest(tmp_path):
@@ -103,7 +103,7 @@ def test_affordance_offers_only_what_is_granted_alive_and_untried(tmp_path):
     run(home, "3d", answering(wake=wake, affordance=offers))
     assert list(remarks(home)) == ["goal", "note to Cy"]
     assert len(table(home, "calls", process="affordance", agent="Ada")) == 1
-    assert 'Possible, and never tried: goal. "You could."' in prompts(home, "Ada")[6]
+    assert 'Possible, and never tried: goal. "You could."' in prompts(home, "Ada")[8]
 
 
 def test_drives_follow_the_record_and_are_felt_as_gradients(tmp_path):
