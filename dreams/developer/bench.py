@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from habitat.agent.context import Agent
-from habitat.feature import Features, features_of
+from habitat.feature import features_of
 
 if TYPE_CHECKING:
     from habitat.sandbox.script import Runner
@@ -24,10 +23,5 @@ class TestBench(NamedTuple):
 
 
 def bench_of(agent: Agent) -> TestBench:
-    return _bench_in(features_of(agent.society))
-
-
-@lru_cache(maxsize=1)  # Every wake asks, to know whether it may wish.
-def _bench_in(features: Features) -> TestBench:
-    [bench] = features.provided(TestBench)
+    [bench] = features_of(agent.society).provided(TestBench)
     return bench

@@ -1,7 +1,8 @@
 """What the watchers have to say in a wake's prompt: their remarks, and the drives."""
 
 from dreams.learning import drives, remarks
-from dreams.learning.switches import is_on
+from dreams.learning.repetition import WINDOW
+from dreams.learning.settings import LEARNING
 from habitat.agent.draft import Draft
 from habitat.agent.news import as_item, percept_section
 from habitat.agent.section import Content, Line, Place, Section
@@ -22,14 +23,14 @@ def _drives(draft: Draft) -> Content | None:
     """
     agent, small = draft.agent, draft.engine.small
     reading = drives.LAST_READING.get(agent.store, agent.name)
-    if reading is None or not reading.levels or not is_on(agent, "homeostat"):
+    if reading is None or not reading.levels or not agent.settings[LEARNING].homeostat:
         return None
     levels, pull = reading.levels, reading.pull
-    is_news = reading.wakes == RHYTHM.get(agent.store, agent.name).wakes
-    if small and not (pull and is_news):
+    age = RHYTHM.get(agent.store, agent.name).wakes - reading.wakes
+    if age > WINDOW or (small and (age or not pull)):
         return None
     text = DRIVES.render(agent.store, agent.name, small=small, levels=levels, pull=pull)
-    cited = [f"drives:{reading.id}"] if is_news else ()
+    cited = [f"drives:{reading.id}"] if age == 0 else ()
     return Content("How you feel", [Line(text, sources=cited)], reading.drives)
 
 

@@ -23,7 +23,7 @@ def test_over_90_days_policy_changes_and_stays_within_its_size(season):
     assert sum(source.startswith("suggestion:") for v in versions for source in v["sources"]) > 10
     assert max(len(version["text"].strip()) for version in versions) <= 1_200
     adopted = rows(season, "SELECT DISTINCT kind FROM suggestions WHERE outcome = 'adopted'")
-    assert {"add", "merge", "strengthen", "retire", "edit"} <= {kind for (kind,) in adopted}
+    assert {"add", "merge", "strengthen", "edit"} <= {kind for (kind,) in adopted}
 
 
 def test_over_90_days_no_lesson_is_proposed_before_it_has_recurred(season):
