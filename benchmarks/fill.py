@@ -70,9 +70,10 @@ def measured(folder, days=DAYS, delay=DELAY, ray=False, rate=None):
     calling = max(end for _, end in spans) - min(start for start, _ in spans)
     busy = sum(end - start for start, end in spans)
     runs = len(results.load(folder / "out").runs)
+    aim = "" if rate else " (target 80%)"  # A rate leaves places empty.
     told = (
         f"{runs} runs on {CORES} cores{' on Ray' * ray}, {delay:g} s a call, concurrency "
-        f"{CONCURRENCY}: {busy / calling / CONCURRENCY:.0%} full (target 80%); "
+        f"{CONCURRENCY}: {busy / calling / CONCURRENCY:.0%} full{aim}; "
         f"{len(spans):,} calls in {calling:.0f} s. With its forecast and report: {whole:.0f} s, "
         f"{busy / whole / CONCURRENCY:.0%} full"
     )

@@ -49,7 +49,7 @@ def in_flight(folder, text, script, length="1d", delay=DELAY):
         return script(prompt)
 
     with ChatServer(slowly) as server:
-        model = server.toml("house", concurrency=32)
+        model = server.toml("house")
         home = make_home(folder, f'{text}\n[memory]\nembedder = "none"\n{model}')
         society("run", home, "--for", length, env=server.env)
     busy = end = 0

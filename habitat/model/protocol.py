@@ -361,6 +361,8 @@ class Engine:
     timeout_per_token: Duration = 0
     """Added to `timeout` for each token of output that a request allows."""
     concurrency: int = 4
+    is_concurrency_a_guess: bool = False
+    """If so it is only the most, and calls are added while the server keeps up."""
     patience: Duration = 30 * SECOND
     """How long its provider may keep failing before that counts as an outage."""
     fallback: str | None = None

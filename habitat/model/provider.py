@@ -13,6 +13,7 @@ import anyio
 
 from actors.real_clock import RealClock
 from actors.time import MILLISECOND, MINUTE, SECOND, Duration, Instant, spell
+from habitat.model.concurrency import GrowingLimit
 from habitat.model.protocol import Engine, Fault, Instantaneous, ModelError, Reply, Request, Wait
 from habitat.model.rejections import RequestKind, kind_of
 
@@ -26,6 +27,7 @@ _LASTING = {
     Fault.NOT_ALLOWED: "does not let this key use the model. Get access, or choose another model",
 }
 _OF_ONE_MODEL = (Fault.NO_SUCH_MODEL, Fault.NOT_ALLOWED)
+_OF_LOAD = (Fault.RETRY_LATER, Fault.UNKNOWN)
 _OF_ONE_REQUEST = (Fault.REJECTED, Fault.TOO_LONG)
 
 
@@ -57,9 +59,12 @@ class Provider:
         self._wall = wall
         self._patience = max(engine.patience, _LEAST_PATIENCE)
         self._concurrency = engine.concurrency
-        self._slots, self._slow_slots = (
-            anyio.Semaphore(engine.concurrency, fast_acquire=True) for _ in range(2)
-        )
+        self._limit = GrowingLimit(engine.concurrency) if engine.is_concurrency_a_guess else None
+        self._places = self._limit.now if self._limit else engine.concurrency
+        """The slots that there are now, taken or free."""
+        self._slots = anyio.Semaphore(self._places, fast_acquire=True)
+        self._slow_slots = anyio.Semaphore(engine.concurrency, fast_acquire=True)
+        self._in_flight = 0
         self._not_before: Instant = 0
         self._failures = 0
         self._streaks: dict[RequestKind | None, _Streak] = {}
@@ -72,7 +77,7 @@ class Provider:
 
     @property
     def is_calling(self) -> bool:
-        return min(self._slots.value, self._slow_slots.value) < self._concurrency
+        return self._slots.value < self._places or self._slow_slots.value < self._concurrency
 
     def outage(self, engine: Engine) -> Outage | None:
         """Return the outage that blocks this engine, unless it is time to probe."""
@@ -86,8 +91,8 @@ class Provider:
         if isinstance(engine.model, Instantaneous):
             return True
         with ExitStack() as unless_taken:
-            await (slots := self._slots_for(wait)).acquire()
-            unless_taken.callback(slots.release)
+            await self._slots_for(wait).acquire()
+            unless_taken.callback(self.end_turn, engine, wait)
             while not self.outage(engine) and (left := self._backoff_left()) > 0:
                 if is_called_off():
                     return False
@@ -100,8 +105,18 @@ class Provider:
         return True
 
     def end_turn(self, engine: Engine, wait: Wait) -> None:
-        if not isinstance(engine.model, Instantaneous):
+        if isinstance(engine.model, Instantaneous):
+            return
+        if self._limit is None or wait is Wait.LONG:
             self._slots_for(wait).release()
+            return
+        self._places -= 1
+        while self._places < self._limit.now:
+            self._slots.release()
+            self._places += 1
+        while self._places > self._limit.now and self._slots.value:
+            self._slots.acquire_nowait()
+            self._places -= 1
 
     def _slots_for(self, wait: Wait) -> anyio.Semaphore:
         """Calls that may sit in a vendor's queue have their own, so they hold up no wake."""
@@ -116,9 +131,13 @@ class Provider:
             probed.probe_at = self._now() + probed.probe_every
         failures_before = self._failures
         kind = kind_of(engine.name, request.cache_key.partition("/")[0], request)
+        self._in_flight += 1
+        place, began = self._in_flight, self._wall.uptime()
         try:
             reply = await self._reply_in_time(engine, request)
         except ModelError as error:
+            if self._limit and error.fault in _OF_LOAD and not error.is_plain_5xx:
+                self._limit.overloaded(place)
             is_news = self._failures <= failures_before
             if not error.is_plain_5xx:
                 self._failed(engine, kind, error, is_news=is_news)
@@ -127,6 +146,11 @@ class Provider:
             else:
                 self._back_off(error, is_news=is_news)
             raise
+        finally:
+            self._in_flight -= 1
+        if self._limit:
+            took, timeout = self._wall.uptime() - began, timeout_of(engine, request.billable_tokens)
+            self._limit.answered((engine.name, request.purpose), place, took, timeout)
         self._is_up(engine, kind)
         return reply
 
@@ -154,8 +178,7 @@ class Provider:
         return now
 
     async def _reply_in_time(self, engine: Engine, request: Request) -> Reply:
-        timeout = engine.timeout + engine.timeout_per_token * request.billable_tokens
-        timeout += request.wait.most
+        timeout = timeout_of(engine, request.billable_tokens) + request.wait.most
         try:
             with self._wall.deadline(timeout):
                 return await engine.model.reply(request)
@@ -226,6 +249,10 @@ class Provider:
             self._engine_outages[engine.name] = outage
         else:
             self._outage = outage
+
+
+def timeout_of(engine: Engine, output_tokens: int) -> Duration:
+    return engine.timeout + engine.timeout_per_token * output_tokens
 
 
 def scopes(engine: Engine) -> tuple[str, str]:

@@ -136,7 +136,8 @@ class ModelConfig(Table):
     latency: Delay | None = None
     """How long a call takes on the virtual clock. By default 10 s."""
     concurrency: Count | None = None
-    """How many calls may be in flight at once. The default is by provider."""
+    """How many calls may be in flight at once. By default 32 for a vendor. For a compatible
+    server the limit starts at 4, and grows to 32 while replies come as fast."""
     patience: Delay | None = None
     """How long the provider may keep failing before that is an outage. By default 30 s."""
     fallback: Word | None = None

@@ -40,7 +40,7 @@ class _Defaults:
     """Covers a chat template, and the preamble that a vendor puts before tools."""
     timeout: Duration = 2 * MINUTE
     timeout_per_token: Duration = 100 * MILLISECOND
-    concurrency: int = 4
+    concurrency: int = 32
 
 
 _VENDOR = _Defaults(
@@ -48,7 +48,6 @@ _VENDOR = _Defaults(
     max_output_tokens=4_000,
     timeout=3 * MINUTE,
     timeout_per_token=30 * MILLISECOND,
-    concurrency=32,
 )
 _NO_THINKING: dict[str, Any] = {"thinking_tokens": 0, "most_thinking_tokens": 0}
 _DEFAULTS = {
@@ -95,6 +94,7 @@ def describe(name: str, config: ModelConfig, model: Model) -> Engine:
         timeout=config.timeout or usual.timeout,
         timeout_per_token=0 if config.timeout else usual.timeout_per_token,
         concurrency=config.concurrency or usual.concurrency,
+        is_concurrency_a_guess=config.provider == "openai-compatible" and not config.concurrency,
         patience=_given(config.patience, Engine.patience),
         fallback=config.fallback,
         tier=config.tier_used,

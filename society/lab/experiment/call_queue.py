@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
 from actors.time import Instant
+from habitat.model.protocol import Fault
 from society.lab.experiment.budget import ExperimentBudget
 from society.lab.experiment.messages import Answer, Busy, Reserve, Settle
 from society.lab.experiment.progress import Load
@@ -23,6 +24,7 @@ class _Call:
     """In the books, once it is reserved."""
     began: Instant | None = None
     """While it is in flight."""
+    place: int = 0
     refusals: int = 0
 
     def land(self) -> None:
@@ -58,8 +60,11 @@ class CallQueue:
     def settle(self, told: Settle, now: Instant) -> None:
         self._books.settle(told.call, told.micro_usd, told.answer)
         call = self._reserved.pop(told.call)
-        if call.throttle and call.began is not None and told.answer and told.answer.reply:
-            call.throttle.answered(now, call.began)
+        if call.throttle and call.began is not None and told.answer:
+            if told.answer.reply:
+                call.throttle.answered(now, call.began, call.place)
+            elif told.answer.fault is Fault.UNKNOWN:
+                call.throttle.lost(call.place)
         call.land()
 
     def drop(self, run: str) -> None:
@@ -89,7 +94,7 @@ class CallQueue:
             if isinstance(granted, int):
                 call.number, call.began, self._reserved[granted] = granted, now, call
                 if throttle is not None:
-                    throttle.enter(now)
+                    call.place = throttle.enter(now)
             yield asked.run, Answer(call.ticket, granted)
 
     def release_unsent(self) -> None:

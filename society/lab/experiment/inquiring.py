@@ -17,7 +17,7 @@ from actors.real_clock import RealClock, system_time
 from actors.time import MILLISECOND, Instant
 from habitat.errors import Failure
 from habitat.home import homes
-from habitat.model.protocol import Request
+from habitat.model.protocol import Fault, Request
 from habitat.money.budget import Attempt, Budget, CallAccount, CapReached, Unavailable
 from habitat.terminal import warn
 from society.lab import calling, lines
@@ -79,7 +79,7 @@ class _InTurn:
 
     def __init__(self, within: Budget, throttles: Throttles, waiting: Counter[str]) -> None:
         self._within, self._throttles, self._waiting = within, throttles, waiting
-        self._open: dict[int, tuple[int, Throttle | None, Instant]] = {}
+        self._open: dict[int, tuple[int, Throttle | None, Instant, int]] = {}
         self._numbers = itertools.count(1)
 
     async def reserve(self, account: CallAccount, request: Request, worst: int) -> int | None:
@@ -95,19 +95,20 @@ class _InTurn:
         if (call := await self._within.reserve(account, request, worst)) is None:
             return None
         now = system_time()
-        if throttle is not None:
-            throttle.enter(now)
-        self._open[number := next(self._numbers)] = call, throttle, now
+        place = throttle.enter(now) if throttle else 0
+        self._open[number := next(self._numbers)] = call, throttle, now, place
         return number
 
     def settle(self, call: int, attempt: Attempt) -> None:
-        inner, throttle, began = self._open.pop(call)
+        inner, throttle, began, place = self._open.pop(call)
         self._within.settle(inner, attempt)
         if throttle is not None:
             if attempt.reply is not None:
-                throttle.answered(system_time(), began)
+                throttle.answered(system_time(), began, place)
             elif attempt.error is not None and is_busy(attempt.error):
                 throttle.refused(system_time(), began, attempt.error.retry_after)
+            elif attempt.outcome == Fault.UNKNOWN:
+                throttle.lost(place)
             throttle.leave()
 
 

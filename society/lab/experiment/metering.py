@@ -110,7 +110,7 @@ class _SharedProvider(Provider):
         wall: RealClock,
         next_turn: Callable[[Request, ModelError], Awaitable[bool]],
     ) -> None:
-        super().__init__(engine, wall)
+        super().__init__(replace(engine, is_concurrency_a_guess=False), wall)  # The lane finds it.
         self._next_turn = next_turn
 
     async def _reply_in_time(self, engine: Engine, request: Request) -> Reply:

@@ -9,7 +9,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from actors.time import MINUTE, Duration, Instant
+from habitat.model.concurrency import GrowingLimit
 from habitat.model.protocol import Engine, Fault, ModelError, Wait
+from habitat.model.provider import timeout_of
 from habitat.settings.models import ModelConfig
 from society.lab.experiment.progress import Load
 from society.models.engines import describe
@@ -28,6 +30,8 @@ class Lane(NamedTuple):
     provider: str
     concurrency: int
     patience: Duration
+    timeout: Duration | None = None
+    """Of a usual call. It is given only if `concurrency` is a guess, to be grown into."""
 
     @classmethod
     def of(cls, engine: Engine, wait: Wait = Wait.NEVER) -> "Lane | None":
@@ -36,7 +40,9 @@ class Lane(NamedTuple):
             return None
         # Calls that may sit in a vendor's queue for an hour must not hold up the others.
         name = f"{engine.provider}, half price" if wait is Wait.LONG else engine.provider
-        return cls(name, engine.concurrency, engine.patience)
+        timeout = timeout_of(engine, engine.max_output_tokens + engine.thinking_tokens)
+        is_guess = engine.is_concurrency_a_guess
+        return cls(name, engine.concurrency, engine.patience, timeout if is_guess else None)
 
 
 def lanes_of(models: Iterable[tuple[str, ModelConfig]]) -> dict[str, int]:
@@ -57,6 +63,7 @@ class Throttle:
     def __init__(self, lane: Lane) -> None:
         self._lane = lane
         self._limit = float(lane.concurrency)
+        self._growing = GrowingLimit(lane.concurrency) if lane.timeout else None
         self._in_flight = self._refusals = self._cuts_in_a_row = 0
         self._usual: Duration = 0
         """How long a call takes."""
@@ -68,34 +75,48 @@ class Throttle:
 
     @property
     def limit(self) -> int:
-        return math.ceil(self._limit)
+        return min(math.ceil(self._limit), self._most)
+
+    @property
+    def _most(self) -> int:
+        return self._growing.now if self._growing else self._lane.concurrency
 
     def widen(self, concurrency: int) -> None:
         if concurrency > self._lane.concurrency:
             self._limit *= concurrency / self._lane.concurrency
             self._lane = self._lane._replace(concurrency=concurrency)
+            self._growing = None  # Only a number that was given is above the guess.
 
     def is_open(self, now: Instant) -> bool:
         if now < self._last_cut:  # The machine's clock was set back.
             self._last_cut = self.not_before = now
         if self._is_out:
-            return self._in_flight < self._lane.concurrency
+            return self._in_flight < self._most
         return self._in_flight < self.limit and now >= self.not_before
 
-    def enter(self, now: Instant) -> None:
+    def enter(self, now: Instant) -> int:
+        """Return the call's place among those in flight."""
         self._in_flight += 1
         if self._limit < self._lane.concurrency:
             self.not_before = now + min(round(self._usual / self._limit), self._lane.patience)
+        return self._in_flight
 
     def leave(self) -> None:
         self._in_flight -= 1
 
-    def answered(self, now: Instant, began: Instant) -> None:
+    def answered(self, now: Instant, began: Instant, place: int) -> None:
         took = max(now - began, 0)
+        if self._growing and self._lane.timeout:
+            self._growing.answered("any", place, took, self._lane.timeout)
         self._usual += (took - self._usual) // 8 if self._usual else took
         self._refusing_since, self._cuts_in_a_row, self._is_out = None, 0, False
         growth = min(1 / self._limit, _FASTEST_GROWTH * self._limit)
         self._limit = min(self._limit + growth, self._lane.concurrency)
+
+    def lost(self, place: int) -> None:
+        """A call's outcome is unknown: it may have timed out in the server's queue."""
+        if self._growing:
+            self._growing.overloaded(place)
 
     def refused(self, now: Instant, began: Instant, retry_after: Duration | None) -> bool:
         """Slow down. Returns False if the provider has now been refusing all calls for too long.
@@ -116,8 +137,8 @@ class Throttle:
         return True
 
     def load(self, waiting: int) -> Load:
-        name, concurrency, _ = self._lane
-        return Load(name, self._in_flight, waiting, self.limit, concurrency, self._refusals)
+        name = self._lane.provider
+        return Load(name, self._in_flight, waiting, self.limit, self._most, self._refusals)
 
 
 class Throttles(dict[str, Throttle]):
@@ -126,7 +147,8 @@ class Throttles(dict[str, Throttle]):
         self._concurrency = concurrency
 
     def of(self, lane: Lane) -> Throttle:
-        lane = lane._replace(concurrency=self._concurrency or lane.concurrency)
+        if self._concurrency:
+            lane = lane._replace(concurrency=self._concurrency, timeout=None)
         if lane.provider not in self:
             self[lane.provider] = Throttle(lane)
         self[lane.provider].widen(lane.concurrency)

@@ -162,7 +162,7 @@ def test_the_limit_settles_near_a_rate_that_it_is_not_told(a_minute):
     flying, free_at, served, refused = [], 0, 0, 0
     for now in range(SECOND, 10 * MINUTE, SECOND // 100):
         while flying and flying[0] + SECOND <= now:
-            throttle.answered(now, flying.pop(0))
+            throttle.answered(now, flying.pop(0), 1)
             throttle.leave()
         while throttle.is_open(now):
             throttle.enter(now)
