@@ -5,7 +5,7 @@ import shlex
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -16,6 +16,7 @@ from actors.time import MINUTE
 from habitat import config_file, registry
 from habitat.errors import BadInput, Failure
 from habitat.files import atomic, copies, ownership
+from habitat.files.copies import Copy
 from habitat.files.layout import Forked
 from habitat.files.logs import LOGS
 from habitat.home import homes, integrity
@@ -26,9 +27,9 @@ from habitat.settings import load
 from habitat.store import damage, runs, schema, tallies
 from habitat.store.db import FILE_NAME, STORE_FILES, Db, connect
 from habitat.store.sqlite_errors import is_machines_fault
-from habitat.text import clip
+from habitat.text import clip, to_json
 from society.homes import copying
-from society.homes.backups import archive
+from society.homes.backups import archive, unedited
 from society.homes.walking import Found, names_in, walk
 from society.runtime.backup_folder import FOLDER, BackupFolder, BackupKind
 from society.runtime.care.settings import CARE
@@ -57,10 +58,12 @@ def back_up(home: Path, folder: Path | None = None) -> Made:
     if is_inside and not backups.folder.resolve().is_relative_to((home / FOLDER).resolve()):
         raise BadInput(f"{folder} is inside {home}. Name a folder elsewhere, or leave --to out.")
     with ownership.as_its_owner(home), workbench(backups.folder) as bench:
-        left_out = _gather_files(home, bench)
-        problem = _gather_and_check_store(home, bench)
+        spared = _unedited(home)
+        left_out = _gather_files(home, bench, spared)
+        if problem := _gather_and_check_store(home, bench, spared):
+            _copy(home, bench, (Path(copies.place(agent, "")) for agent in sorted(spared)))
         draft = _pack(bench, backups)
-        problem = problem or _rehearse_a_restore(bench)
+        problem = problem or _rehearse_a_restore(bench, spared)
         if problem:
             file = _keep(draft, backups, BackupKind.DAMAGED)
             backups.prune(BackupKind.DAMAGED, 1)
@@ -135,9 +138,18 @@ def _as_damage(error: Exception) -> str:
     return f"{FILE_NAME} cannot be read: {said.rstrip('.')}"
 
 
-def _gather_and_check_store(home: Path, bench: Path) -> str | None:
+def _unedited(home: Path) -> set[str]:
+    """The agents whose folders are spared: a restore writes them from the store."""
     try:
-        _gather_store(home, bench, is_running=homes.is_running(home))
+        with Db(connect(home, "ro")) as db:
+            return unedited.agents(db, home) if _is_current(db) else set()
+    except _OF_DAMAGE:  # The check of its copy will say so.
+        return set()
+
+
+def _gather_and_check_store(home: Path, bench: Path, spared: Collection[str]) -> str | None:
+    try:
+        _gather_store(home, bench, spared, is_running=homes.is_running(home))
     except _OF_DAMAGE as error:
         problem = _as_damage(error)
         _copy_store_as_it_lies(home, bench)
@@ -146,15 +158,22 @@ def _gather_and_check_store(home: Path, bench: Path) -> str | None:
         return damage_in(db)
 
 
-def _rehearse_a_restore(bench: Path) -> str | None:
-    """SQLite keeps no checksums, so a row can be sound to it and nonsense to us."""
+def _rehearse_a_restore(bench: Path, spared: Collection[str]) -> str | None:
+    """SQLite keeps no checksums, so a row can be sound to it and nonsense to us.
+
+    What a restore would write to the agents' folders is only worked out.
+    """
     try:
         with Db(connect(bench, "ro")) as db:
             if not _is_current(db):
                 return None
             config = homes.config_of(db, bench)
         with homes.opened(bench, config, RealClock()) as society:
-            homes.bring_up(society)
+            for log in LOGS:
+                copies.remember(society.store, log.name, Copy(log.read(society.store, 0)[1]))
+            homes.bring_up(society, [name for name in society.agents if name not in spared])
+            for folder in registry.of(config).folders.values():
+                folder.write(society, True)
     except _OF_DAMAGE as error:
         return _as_damage(error)
     return None
@@ -191,14 +210,22 @@ def _keep(draft: Path, backups: BackupFolder, kind: BackupKind) -> Path:
     return file
 
 
-def _gather_files(home: Path, bench: Path) -> list[str]:
+def _gather_files(home: Path, bench: Path, spared: Collection[str] = ()) -> list[str]:
     """Copy the files before the store, so that none is newer than it. Return those left out."""
+    layout = registry.built_in().layout
+    return _copy(home, bench, (n for n in names_in(home) if layout[n.name].backed_up), spared)
+
+
+def _copy(
+    home: Path, bench: Path, names: Iterable[Path], spared: Collection[str] = ()
+) -> list[str]:
+    def is_skipped(name: Path) -> bool:
+        is_an_agents = len(name.parts) == 2 and name.parts[0] == "agents"
+        return (is_an_agents and name.name in spared) or _is_passed_over(name)
+
     layout, left_out = registry.built_in().layout, list[str]()
-    tops = (name for name in names_in(home) if layout[name.name].backed_up)
     ours = layout.names(lambda path: Forked.NEVER < path.forked < Forked.UNLESS_FORGETTING)
-    for name, found in walk(
-        home, tops, follow=ours, skip=_is_passed_over, on_too_deep=left_out.append
-    ):
+    for name, found in walk(home, names, follow=ours, skip=is_skipped, on_too_deep=left_out.append):
         source, target = home / name, bench / name
         with suppress(FileNotFoundError):  # A daemon has removed it meanwhile.
             if found is not Found.LINK and source.is_symlink():
@@ -222,17 +249,28 @@ def _is_passed_over(name: Path) -> bool:
     return is_log or fnmatchcase(parts[-1], ".*.part") or parts[0] == archive.MANIFEST
 
 
-def _gather_store(home: Path, bench: Path, *, is_running: bool) -> None:
+def _gather_store(
+    home: Path, bench: Path, spared: Collection[str] = (), *, is_running: bool
+) -> None:
     with closing(connect(home, "ro")) as store, Db(connect(bench, "rwc")) as copy:
         store.backup(copy.connection)
         tallies.keep(copy.connection)
         for log in LOGS:  # These are left out, and so are written anew from their first row.
             forget = "DELETE FROM copies WHERE path = ?1 OR path GLOB 'agents/*/' || ?1"
             copy.execute(forget, log.name)
+        _forget_copies_of(copy, spared)
         if is_running:
             runs.end_unfinished(copy, system_time())
-            _drop_stale_copies(copy, home, bench)
+            _drop_stale_copies(copy, home, bench, spared)
     copying.copy_vectors(home, bench)
+
+
+def _forget_copies_of(db: Db, agents: Collection[str]) -> None:
+    """Their files are then written anew, and none passes for deleted."""
+    owner = "substr(path, 8, instr(substr(path, 8), '/') - 1)"
+    named = "SELECT value FROM json_each(?)"
+    forget = f"DELETE FROM copies WHERE path GLOB 'agents/*' AND {owner} IN ({named})"
+    db.execute(forget, to_json(list(agents)))
 
 
 def _copy_store_as_it_lies(home: Path, bench: Path) -> None:
@@ -249,7 +287,7 @@ def _refuse_anothers(home: Path, link: Path) -> None:
         raise Failure(f"{link} leads to another user's files. Make the backup as the home's owner.")
 
 
-def _drop_stale_copies(db: Db, home: Path, bench: Path) -> None:
+def _drop_stale_copies(db: Db, home: Path, bench: Path, spared: Collection[str]) -> None:
     """What a daemon has since written would pass for edited or deleted. It is written anew."""
     forget = "DELETE FROM copies WHERE path = ?"
     in_folder = "SELECT path FROM copies WHERE path GLOB ? || '/*'"
@@ -260,6 +298,8 @@ def _drop_stale_copies(db: Db, home: Path, bench: Path) -> None:
             db.execute(forget, where)
     versions = "SELECT text FROM documents WHERE agent = ? AND path = ? AND text NOT NULL"
     for agent, path in db.rows("SELECT DISTINCT agent, path FROM documents"):
+        if agent in spared:
+            continue
         file = bench / (where := copies.place(agent, path))
         if path.startswith(PROMPTS) or file.is_symlink():
             continue

@@ -71,6 +71,44 @@ def test_a_restored_home_is_whole_and_goes_on_as_the_original(home, tmp_path):
     assert files(new / "agents") == files(home / "agents")
 
 
+def same_size(folder):
+    (folder / "dream.md").write_bytes((folder / "dream.md").read_bytes().swapcase())
+
+
+def linked(folder):
+    (folder / "POLICY.md").rename(folder.parents[1] / "policy.md")
+    (folder / "POLICY.md").symlink_to("../../policy.md")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        same_size,
+        linked,
+        lambda folder: (folder / "WORKING_MEMORY.md").unlink(),
+        lambda folder: (folder / ".notes").write_text("Mine."),
+    ],
+)
+def test_only_folders_that_differ_from_the_store_are_packed(home, tmp_path, change):
+    change(home / "agents/Bo")
+    with tarfile.open(file := back_up(home).file) as archive:
+        packed = {name.split("/")[1] for name in archive.getnames() if name.startswith("agents/")}
+    assert packed == {"Bo"}
+    restore(new := tmp_path / "new", file)
+    for each in (home, new):
+        run(each, "1m")
+    assert files(new / "agents") == files(home / "agents")
+    assert table(new, "events", kind="edit") == table(home, "events", kind="edit")
+
+
+def test_a_damaged_backup_has_every_agents_files(home):
+    tamper(home, "UPDATE journal SET text = 'Forged.' WHERE id = 3")
+    with pytest.raises(Failure, match="is damaged"):
+        back_up(home)
+    with tarfile.open(BackupFolder(home).listed()[0].file) as archive:
+        assert {"agents/Ada/SOUL.md", "agents/Bo/SOUL.md"} <= set(archive.getnames())
+
+
 def test_a_restore_in_place_deletes_nothing(home):
     then = everything(home)
     back_up(home)
