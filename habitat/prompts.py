@@ -20,11 +20,8 @@ class Prompt:
     name: str
 
     def render(self, db: Db, agent: str, *, small: bool = False, **values: object) -> str:
-        template = self.template(db, agent, small)
+        template = self._override(db, agent, small) or _shipped(self.package, self.name, small)
         return _filled(template, agent, tuple(values), *map(str, values.values()))
-
-    def template(self, db: Db, agent: str, small: bool) -> str:
-        return self._override(db, agent, small) or _shipped(self.package, self.name, small)
 
     def _override(self, db: Db, agent: str, small: bool) -> str | None:
         for owner in (agent, EVERYONE):
@@ -34,6 +31,11 @@ class Prompt:
                 if text := documents.read(db, owner, f"{FOLDER}/{self.name}{ending}"):
                     return text
         return None
+
+
+def are_overridden(db: Db, agent: str) -> bool:
+    """Return whether the agent or its home has any prompt of its own."""
+    return documents.has_any(db, agent, FOLDER) or documents.has_any(db, EVERYONE, FOLDER)
 
 
 @lru_cache(maxsize=4_096)

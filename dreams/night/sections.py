@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import lru_cache
 
 from actors.time import DAY, HOUR
 from dreams.night import citing, records, story, tonight
@@ -18,7 +19,7 @@ from habitat.agent.shown import QUEUED
 from habitat.life import tail
 from habitat.life.sections import second_hand
 from habitat.records import documents, journal, percepts
-from habitat.store.db import Cache
+from habitat.store.db import Cache, Db, until_written
 from habitat.text import estimate_tokens
 
 _DREAMS_MARKUP = re.compile(r"(?m)^## .*\n|^\n| \[[^\[\]]*#\d+\]$")
@@ -42,11 +43,9 @@ def _dream(draft: Draft) -> Content | None:
     What it says to attend to is left to the queue, or it would stay in sight once settled.
     """
     store, name = draft.agent.store, draft.agent.name
-    if not (
-        text := _QUEUED_PART.sub("", documents.read(store, name, documents.DREAM) or "").strip()
-    ):
+    if not (whole := documents.read(store, name, documents.DREAM)):
         return None
-    if not (text := _without_the_tail(text, first := _first_in_sight(draft))):
+    if not (text := _not_said_elsewhere(whole, first := _first_in_sight(draft))):
         return None
     behind = draft.behind(documents.DREAM)
     is_distrusted = behind and draft.exposure.distrust.behind(behind)
@@ -85,26 +84,22 @@ def _first_in_sight(draft: Draft) -> int:
     """
     store, name = draft.agent.store, draft.agent.name
     dreamt, written = DREAMT_THROUGH.get(store, name), journal.length(store, name)
-    if (
-        draft.engine.small
-        or not dreamt
-        or written - dreamt > (count := tail.length(draft, written))
-    ):
-        return dreamt + 1
-    entries = journal.tail(store, name, count)
-    if not (old := [entry for entry in entries if entry.number <= dreamt]):
+    entries = tail.of(draft).whole
+    if draft.engine.small or not entries or not entries[-1].number <= dreamt <= written:
         return dreamt + 1
     room = (draft.settings.wake.prompt_tokens or draft.engine.prompt_tokens) // _PART_FOR_THE_TAIL
-    if sum(estimate_tokens(entry.text) for entry in entries) > min(room, tail.room(draft)):
-        return dreamt + 1  # The older ones may be shortened.
+    is_shortened = len(entries) < min(tail.length(draft, written), written)
+    if is_shortened or sum(estimate_tokens(entry.text) for entry in entries) > room:  # Or cut.
+        return dreamt + 1
     last_day = journal.after(store, name, max(dreamt - _LONGEST_DAY, 0), min(dreamt, _LONGEST_DAY))
-    a_day = sum(old[-1].time - entry.time < DAY - HOUR for entry in last_day)
+    a_day = sum(last_day[-1].time - entry.time < DAY - HOUR for entry in last_day)
     by_night = max(dreamt + a_day - 1, written)
     return min(by_night - tail.length(draft, by_night), dreamt) + 1
 
 
-def _without_the_tail(dream: str, first: int) -> str:
-    """Return a dream's text without what happened from this entry on."""
+@lru_cache(maxsize=1_024)
+def _not_said_elsewhere(dream: str, first: int) -> str:
+    """Return a dream's text without what it queued, or what happened from this entry on."""
 
     def unless_shown(line: re.Match[str]) -> str:
         return line[0] if int(line[1]) < first else ""
@@ -113,13 +108,19 @@ def _without_the_tail(dream: str, first: int) -> str:
         lines = _CITING_LINE.sub(unless_shown, part[2])
         return part[1] + lines if lines else ""
 
-    return _HAPPENED_PART.sub(shortened, f"{dream}\n").strip()
+    unqueued = _QUEUED_PART.sub("", dream).strip()
+    return _HAPPENED_PART.sub(shortened, f"{unqueued}\n").strip()
+
+
+@until_written("dreams")
+def _has_dreamt(db: Db, agent: str) -> bool:
+    return records.latest(db, agent) is not None
 
 
 def _life_so_far(draft: Draft) -> Content | None:
-    if draft.engine.small or not draft.settings.dreams.story_nights:
-        return None
     agent, store, name = draft.agent, draft.agent.store, draft.agent.name
+    if not _has_dreamt(store, name) or draft.engine.small or not draft.settings.dreams.story_nights:
+        return None
     tokens = (draft.settings.wake.prompt_tokens or draft.engine.prompt_tokens) // 5
     cursors = DREAMT_THROUGH.get(store, name), story.TOLD_THROUGH.get(store, name)
     first = _first_in_sight(draft)

@@ -22,7 +22,7 @@ from habitat.store.inputs import Input
 
 
 def _tools(agent: Agent) -> Sequence[Tool]:
-    return *social.tools(agent), *files.tools(agent), *inward.tools(agent)
+    return *social.tools(agent), *files.tools(), *inward.tools(agent)
 
 
 def _hosts(society: Society) -> Iterator[Child]:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from actors.time import MINUTE, Instant, spell
 from habitat import sources
@@ -15,7 +14,7 @@ from habitat.agent.section import Content, Line, Place, Section
 from habitat.agent.vitals import Vitals, vitals_of
 from habitat.agent.voice import Voice, day_and_time, spoken
 from habitat.life import reader, tail
-from habitat.life.situation import Situation
+from habitat.life.situation import QUESTION, Situation
 from habitat.life.tools import files
 from habitat.model.bounds import whole
 from habitat.money import earnings, ledger
@@ -23,12 +22,10 @@ from habitat.money.ledger import dollars
 from habitat.prompts import Prompt
 from habitat.records import distrust, documents, goals, journal, percepts, workspace
 from habitat.records.life import RHYTHM, Rhythm
+from habitat.store.db import Cache
 from habitat.store.state import EVERYONE
 from habitat.text import clip, estimate_tokens, quote
 
-FRAMES = {framing: Prompt("habitat.life", framing) for framing in ("being", "assistant")}
-HOW = Prompt("habitat.life", "how")
-QUESTION = Prompt("habitat.life", "question")
 REPLY = Prompt("habitat.life", "reply")
 
 _UNPROMPTED = ("heartbeat", "catch-up", "revival", "play")
@@ -37,11 +34,8 @@ _ON_TIME = 5 * MINUTE
 _FILES_LISTED = 30
 _SHORT_NOTE_TOKENS = 150
 _SOUL_RECALLED_TOKENS, _NOTE_RECALLED_TOKENS = 50, 40
-
-
-class Self(NamedTuple):
-    name: str
-    spine: str
+_LAST_SHOWN = Cache[dict[tuple[str, bool], tuple[Voice, dict[int, Line]]]](lambda _: {})
+"""By agent and by whether they are whole: the lines of its own entries, by number."""
 
 
 @dataclass
@@ -51,22 +45,31 @@ class Caller:
     name_and_words: str = ""
 
 
-@lru_cache(maxsize=4_096)  # Each entry is shown to many readers, many times.
-def _entry_line(entry: journal.Entry, voice: Voice, is_mine: bool, is_whole: bool) -> Line:
+@lru_cache(maxsize=1_024)  # Each entry is shown to many readers.
+def _peers_line(entry: journal.Entry, voice: Voice) -> Line:
     manner = "journal" if voice.zone is None else f"journal #{entry.number}"
-    label = voice.before(None if is_mine else entry.agent, manner, entry.time)
-    if not is_whole and (start := tail.start_of(entry.text)) != entry.text:
-        return Line(f"{label[:-1]}, start of {entry.id}:", start, entry.time, rests_on=[entry.id])
-    if is_mine:
-        return Line(label, entry.text, entry.time, rests_on=[entry.id])
-    return Line(label, entry.text, entry.time, [entry.id])
+    return Line(voice.before(entry.agent, manner, entry.time), entry.text, entry.time, [entry.id])
 
 
-def _entry_lines(
-    draft: Draft, entries: Sequence[journal.Entry], *, whole: bool = True
+def _own_line(entry: journal.Entry, voice: Voice, whole: bool) -> Line:
+    label, text = voice.before(None, "", entry.time), entry.text
+    if not whole and (text := tail.start_of(text)) != entry.text:
+        label = f"{label[:-1]}, start of {entry.id}:"
+    return Line(label, text, entry.time, rests_on=[entry.id])
+
+
+def _own_lines(draft: Draft, entries: Sequence[journal.Entry], *, whole: bool) -> list[Line]:
+    """Most of them were in its last prompt."""
+    voice, last, key = Voice.of(draft), _LAST_SHOWN.of(draft.agent.store), (draft.agent.name, whole)
+    before = last[key][1] if key in last and last[key][0] == voice else {}
+    lines = {e.number: before.get(e.number) or _own_line(e, voice, whole) for e in entries}
+    last[key] = voice, lines
+    return _naming_strangers(draft, entries, list(lines.values()))
+
+
+def _naming_strangers(
+    draft: Draft, entries: Sequence[journal.Entry], lines: list[Line]
 ) -> list[Line]:
-    voice, name = Voice.of(draft), draft.agent.name
-    lines = [_entry_line(entry, voice, entry.agent == name, whole) for entry in entries]
     for index, entry in enumerate(entries if draft.exposure.is_possible else ()):
         if stranger := distrust.heard_in(draft.agent.store, entry, distrust.DistrustKind.QUOTED):
             label = f"{lines[index].text[:-1]}, repeating words of {quote(stranger)}:"
@@ -74,24 +77,12 @@ def _entry_lines(
     return lines
 
 
-def _frame(draft: Draft) -> Content:
-    settings, situation = draft.settings, Situation.of(draft)
-    lines = [situation.line(draft, FRAMES[settings.wake.framing])]
-    if draft.engine.small:
-        lines.append(situation.line(draft, HOW))
-    return Content("", lines, Self(settings.name, settings.spine))
-
-
-def _how(draft: Draft) -> Content | None:
-    """It names nobody and comes first, so agents share it in a provider's cache."""
-    return None if draft.engine.small else Content("", [Situation.of(draft).line(draft, HOW)])
-
-
 def document(path: str, heading: str, *, shared: bool = False) -> Callable[[Draft], Content | None]:
     def gather(draft: Draft) -> Content | None:
         owner = EVERYONE if shared else draft.agent.name
-        text = (documents.read(draft.agent.store, owner, path) or "").strip()
-        return Content(heading, [Line(text)], text) if text else None
+        if (text := documents.read(draft.agent.store, owner, path)) and (text := text.strip()):
+            return Content(heading, [Line(text)], text)
+        return None
 
     return gather
 
@@ -135,12 +126,13 @@ def _workspace(draft: Draft) -> Content | None:
 def _earlier_entries(draft: Draft) -> Content | None:
     if not (entries := tail.of(draft).begun):
         return None
-    return Content("Earlier in your journal", _entry_lines(draft, entries, whole=False))
+    return Content("Earlier in your journal", _own_lines(draft, entries, whole=False))
 
 
 def _journal(draft: Draft) -> Content | None:
-    entries = tail.of(draft).whole
-    return Content("Your journal", _entry_lines(draft, entries), entries) if entries else None
+    if not (entries := tail.of(draft).whole):
+        return None
+    return Content("Your journal", _own_lines(draft, entries, whole=True), entries)
 
 
 def _peers(draft: Draft) -> Content | None:
@@ -159,7 +151,9 @@ def _peers(draft: Draft) -> Content | None:
             counts = Counter(entry.agent for entry in entries[-len(unshown) :]) + Counter(counts)
         return reader.describe_left_out(counts, draft.engine.small)
 
-    return Content("Your peers' journals", _entry_lines(draft, entries), entries, left_out)
+    voice = Voice.of(draft)
+    lines = _naming_strangers(draft, entries, [_peers_line(entry, voice) for entry in entries])
+    return Content("Your peers' journals", lines, entries, left_out)
 
 
 def _note(draft: Draft, note: percepts.Percept) -> tuple[str, str | None]:
@@ -241,15 +235,15 @@ def _takings(draft: Draft, now: Instant) -> str:
 
 def _question(draft: Draft) -> Content:
     situation = Situation.of(draft)
-    if not draft.engine.small:
-        return Content("This wake", [situation.line(draft, QUESTION)])
+    if situation.question:
+        return situation.question
     # A small model heeds what it has read last, so it is told again who it is, and who waits.
     soul, caller = _start_of(draft.shown(shown.SOUL)), draft.state(Caller).name_and_words
     if not caller and (notes := draft.shown(shown.OPERATOR_NOTES)):
         caller = f"the operator: {quote(clip(notes[0].text, _NOTE_RECALLED_TOKENS))}"
     if caller:
-        return Content("", [Line(situation.render(draft, REPLY, soul=soul, other=caller))])
-    return Content("", [Line(situation.render(draft, QUESTION, soul=soul))])
+        return Content("", [situation.line(REPLY, soul=soul, other=caller)])
+    return Content("", [situation.line(QUESTION, soul=soul)])
 
 
 def _start_of(soul: str) -> str:
@@ -263,8 +257,8 @@ def _stable(name: str, share: int, gather: Callable[[Draft], Content | None]) ->
 
 
 SECTIONS = (
-    _stable("how", 30, _how),
-    _stable("frame", 30, _frame),
+    _stable("how", 30, lambda draft: Situation.of(draft).how),
+    _stable("frame", 30, lambda draft: Situation.of(draft).frame),
     _stable(shown.SOUL.section, 25, document(documents.SOUL, "Your SOUL")),
     _stable("identity", 12, document(documents.IDENTITY, "Your IDENTITY")),
     _stable("doctrine", 8, document(documents.DOCTRINE, "Shared rules", shared=True)),

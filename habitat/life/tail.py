@@ -1,6 +1,7 @@
 """What a wake is shown of its own journal: the newest entries whole, and the start of others."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from habitat.agent.context import Agent
@@ -13,6 +14,7 @@ from habitat.text import clip, estimate_tokens
 _ALWAYS_WHOLE = 2
 _TOKENS_AN_ENTRY = 100
 _START_TOKENS = 40
+_text = attrgetter("text")
 
 
 class Rereading(NamedTuple):
@@ -37,19 +39,21 @@ def length(draft: Draft, written: int) -> int:
     return count
 
 
-def room(draft: Draft) -> int:
+def _room(draft: Draft) -> int:
     """Return the tokens for the entries that are shown whole."""
     wake = draft.settings.wake
     return wake.journal_tokens or _TOKENS_AN_ENTRY * wake.journal_tail
 
 
 def of(draft: Draft) -> Tail:
-    return draft.state(Tail, lambda: _divided(draft))
+    if (tail := draft.states.get(Tail)) is None:
+        tail = draft.states[Tail] = _divided(draft)
+    return tail
 
 
 def keep_whole(draft: Draft) -> None:
     """For a prompt that comes with no tools."""
-    draft.state(Tail, lambda: Tail(_entries(draft)))
+    draft.states[Tail] = Tail(_entries(draft))
 
 
 def _entries(draft: Draft) -> list[Entry]:
@@ -60,7 +64,9 @@ def _entries(draft: Draft) -> list[Entry]:
 
 def _divided(draft: Draft) -> Tail:
     """No entry is shortened for an agent that could not read the rest of it."""
-    agent, entries, left = draft.agent, _entries(draft), room(draft)
+    agent, entries, left = draft.agent, _entries(draft), _room(draft)
+    if estimate_tokens("".join(map(_text, entries))) <= left:
+        return Tail(entries)
     for place, entry in enumerate(entries):
         if (left := left - estimate_tokens(entry.text)) < 0 and place >= _ALWAYS_WHOLE:
             tools = features_of(agent.society).provided(Rereading)

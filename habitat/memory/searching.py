@@ -4,7 +4,7 @@ from actors.time import Instant
 from habitat.agent.context import Agent
 from habitat.games import games_of
 from habitat.late import structlog
-from habitat.life.sections import FRAMES, HOW, QUESTION
+from habitat.life.situation import FRAMES, HOW, QUESTION
 from habitat.memory import intake, query
 from habitat.memory.catalog import Catalog
 from habitat.memory.duplicates import DuplicateFilter

@@ -28,6 +28,8 @@ _WARNINGS_AT_ONCE = 5
 def _quiet(draft: Draft) -> Content | None:
     agent, thoughts = draft.agent, draft.exposure.second_thoughts
     _point_out_idle_entries(draft)
+    if not thoughts:
+        return None
     draft.effects += [partial(percepts.take, percept_id=thought.id) for thought in thoughts]
     if not draft.exposure.is_quiet:
         return None

@@ -30,7 +30,7 @@ MARKDOWN = (
     "# Wells\n\n- Dig *deep*. Then wait!\n1. Dr. Bo said so.\n\n```py\nprint(1)\n```\n> 井戸。"
 )
 SKILL = "---\nname: wells\ndescription: Use when: it is dry\nmetadata: {a: [1]}\n---\nDig.\n"
-TOOLS = {t.spec.name: replace(t, usable=None) for t in (*files._tools(), *inward._tools())}
+TOOLS = {t.spec.name: replace(t, usable=None) for t in (*files.tools(), *inward._tools())}
 ACTS = [
     {"act": "write_file", "with": {"path": "a.md", "text": "Dry."}, "journal": "I wrote."},
     {"act": "read_page", "with": {"result": 1, "page": 2}, "journal": "I read.", "wake_in": "2h"},

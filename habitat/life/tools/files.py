@@ -8,7 +8,6 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from habitat.agent import pages
-from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.errors import BadInput, suggest
@@ -100,7 +99,7 @@ def _read_page(draft: Draft, wish: ReadPage) -> str:
 
 
 @cache
-def _tools() -> Sequence[Tool]:
+def tools() -> Sequence[Tool]:
     write = "Write a file in your workspace. Empty text deletes it."
     read = 'Read one of your files, or "." to list them.'
     page = "Read a further page of a long result from this wake."
@@ -121,7 +120,3 @@ def _tools() -> Sequence[Tool]:
         ),
         replace(read_page, usable=lambda draft: draft.pages, needs_grant=False),
     )
-
-
-def tools(_: Agent) -> Sequence[Tool]:
-    return _tools()

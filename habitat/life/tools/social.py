@@ -13,6 +13,7 @@ from habitat.errors import BadInput
 from habitat.money import ledger
 from habitat.money.ledger import dollars
 from habitat.records import messages, percepts
+from habitat.records.life import is_alive
 from habitat.settings import values
 from habitat.sources import OPERATOR
 from habitat.store.db import Txn
@@ -87,12 +88,13 @@ def _to(names: tuple[str, ...]) -> Sequence[Tool]:
 
 
 def tools(agent: Agent) -> Sequence[Tool]:
-    everyone = agent.society.agents.values()
+    everyone = agent.society.agents
     if len(everyone) > _MOST_PEERS_LISTED + 1:
         return _to_anyone()
-    peers = tuple(peer.name for peer in everyone if peer is not agent and peer.alive)
+    living = [name for name in everyone if is_alive(agent.store, name)]
     granted = agent.settings.wake.tools
-    if not peers or agent.engine().small or (granted is not None and "note" not in granted):
-        return _to(peers)
     # A provider's cache starts with the tools, so all get the same list, though it names them too.
-    return _to(tuple(each.name for each in everyone if each.alive))
+    is_shared = (
+        len(living) > 1 and not agent.engine().small and (granted is None or "note" in granted)
+    )
+    return _to(tuple(living if is_shared else (name for name in living if name != agent.name)))

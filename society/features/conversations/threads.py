@@ -8,6 +8,7 @@ from habitat.life import tail
 from habitat.life.sections import shortened
 from habitat.records import messages, talk
 from habitat.records.messages import Message
+from habitat.records.percepts import Percept
 from habitat.records.talk import Said
 from habitat.settings.trust import Level
 from habitat.sources import OPERATOR, is_outside
@@ -30,10 +31,16 @@ _STILL_TALKING = 6 * ext.HOUR
 _LEAD_UP, _LEAD_UP_LASTS = 3, 2 * ext.DAY
 
 
-def addressed_to(draft: ext.Draft) -> list[Utterance]:
+def news(draft: ext.Draft) -> list[Percept]:
     """Return this wake's new notes and mentions, the most pressing first."""
-    news = chain(*map(draft.shown, _ADDRESSED))
-    numbers = messages.cited(source for percept in news for source in percept.sources)
+    if draft.facts.keys().isdisjoint(_NEWS):
+        return []
+    return list(chain(*map(draft.shown, _ADDRESSED)))
+
+
+def addressed_to(draft: ext.Draft) -> list[Utterance]:
+    """Return the messages behind its news."""
+    numbers = messages.cited(source for percept in news(draft) for source in percept.sources)
     return [found for n in numbers if (found := history.find(draft.agent.store, n))]
 
 
@@ -87,11 +94,11 @@ def _lead_up(draft: ext.Draft) -> list[Said]:
 
     Peers who take turns in a room seldom use `reply_to`, since that wakes the other.
     """
-    store, name, news = draft.agent.store, draft.agent.name, draft.shown(TALK)
-    peers = [said for said in news if said.chain and said.origin != name]
+    store, name, new = draft.agent.store, draft.agent.name, draft.shown(TALK)
+    peers = [said for said in new if said.chain and said.origin != name]
     if not peers or is_outside((latest := max(peers, key=lambda said: said.id)).origin):
         return []
-    recent = talk.latest(store, latest.place, 0, len(news) + _LEAD_UP, name)
+    recent = talk.latest(store, latest.place, 0, len(new) + _LEAD_UP, name)
     first = min(said.id for said in peers if said.place == latest.place)
     before = [
         said

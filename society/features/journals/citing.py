@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from habitat.agent import shown, voice
 from habitat.life.sections import shortened
@@ -11,7 +11,7 @@ from habitat.records.journal import Entry
 from habitat.settings.load import fold
 from habitat.sources import is_outside
 from society import ext
-from society.features.channels.sections import MENTIONS
+from society.features.conversations import threads
 
 _NUMBER = re.compile(r"#(\d{1,9})(?!\d)")
 _LONGEST_NAME = 80
@@ -58,9 +58,8 @@ def label(draft: ext.Draft, entry: Entry, remark: str = "") -> str:
 
 
 def _gather(draft: ext.Draft) -> ext.Content | None:
-    news = chain(*map(draft.shown, (shown.OPERATOR_NOTES, MENTIONS, shown.PEER_NOTES)))
     # A stranger could otherwise have any entry put before a model that then talks to them.
-    texts = [p.text for p in news if "#" in p.text and not is_outside(p.origin)]
+    texts = [p.text for p in threads.news(draft) if "#" in p.text and not is_outside(p.origin)]
     if not texts:
         return None
     in_sight = {*draft.shown(shown.JOURNAL), *draft.shown(shown.PEERS)}

@@ -133,7 +133,11 @@ def _message(draft: Draft, message: percepts.Percept) -> tuple[str, str]:
     return spoken(draft, message.origin, "message", message.time), message.text
 
 
+def _follows_any(agent: Agent) -> bool:
+    return bool(agent.society.config.file[FEEDS] and feeds_of(agent))
+
+
 SECTIONS = (
-    Section("feeds", Place.RECORD, 12, _news, concerns=lambda agent: bool(feeds_of(agent))),
+    Section("feeds", Place.RECORD, 12, _news, concerns=_follows_any),
     percept_section("webhooks", Place.RECORD, 15, WEBHOOK, "Webhooks", _message),
 )

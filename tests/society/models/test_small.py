@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from habitat.life.sections import Self
+from habitat.life.situation import Self
 from habitat.model import shapes
 from habitat.model.price import Usage
 from habitat.model.protocol import (
