@@ -61,8 +61,10 @@ class Catalog:
         self._has_every_term = True
         self._postings: dict[str, Postings] = {}
         """Of every term at first, and later of those searched lately, the least recent first."""
-        self._newest: list[tuple[int, str]] = []
-        """The places and texts of those that the keyword index may lack."""
+        self._newest: dict[str, list[int]] = {}
+        """The postings of the block that the keyword index may lack."""
+        self._unposted: list[tuple[int, str]] = []
+        """The places and texts that are to be added to those when they are next needed."""
         self._spread(np.zeros((_COLUMNS, 64), np.int64))
         self.hidden[0] = 1
         self.happened[0] = UNDATED
@@ -121,14 +123,18 @@ class Catalog:
         if places is None:
             ids = np.fromstring(keywords.holding(db, self.agent, term), np.int64, sep=",")
             places = array("q", self.places(ids).tobytes())
-            indexed = places[-1] if places else 0
-            places.extend(
-                [p for p, text in self._newest if p > indexed and term in words.terms(text)]
-            )
+            places.extend(self._newest_holding(term, after=places[-1] if places else 0))
         self._postings[term] = places
         if len(self._postings) > _TERMS_KEPT:
             del self._postings[next(iter(self._postings))]
         return places
+
+    def _newest_holding(self, term: str, after: int) -> list[int]:
+        for place, text in self._unposted:
+            for held in words.terms(text):
+                self._newest.setdefault(held, []).append(place)
+        self._unposted.clear()
+        return [place for place in self._newest.get(term, ()) if place > after]
 
     def _spread(self, table: Places) -> None:
         self._table = table
@@ -167,8 +173,8 @@ class Catalog:
             self.has_imports |= is_imported
             self.last_notable = max(self.last_notable, notable)
             if memory // keywords.BLOCK != self._last_memory // keywords.BLOCK:
-                self._newest = []
-            self._newest.append((place, text))
+                self._newest, self._unposted = {}, []
+            self._unposted.append((place, text))
             self.size, self._last_memory = place, memory
             self.holds_an_outcome |= kind in _OF_ACTS and LED_TO in text
             self.total_terms += terms
