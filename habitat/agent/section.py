@@ -74,7 +74,7 @@ class Section:
     gather: Callable[[Draft], Content | Awaitable[Content | None] | None]
     """None leaves no trace in the prompt."""
     concerns: Callable[[Agent], bool] = everyone
-    """Whether the agent has this section. It is asked at every wake."""
+    """Whether the agent has this section. It is asked at every wake, unless it is `BySettings`."""
     before: str | None = None
     """The name of a section to precede. Without that one, it keeps its feature's place."""
     is_last: bool = False

@@ -1,13 +1,15 @@
 """What the features that serve an agent bring to one of its wakes: sections, tools and guards.
 
-Most features serve everyone, and most sections concern everyone. Only the rest are asked at each
-wake, and the lists are drawn up once for each way in which they answer.
+Most features serve everyone or go by settings, and so do most sections. Only the rest are asked at
+each wake, and the lists are drawn up once for each way in which they answer.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from operator import attrgetter
 
+from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent, everyone
 from habitat.agent.draft import Draft
 from habitat.agent.section import Section
@@ -43,7 +45,7 @@ class Kit:
 
 
 def kit_for(agent: Agent) -> Kit:
-    features = features_of(agent.society)
+    features = _settled(agent)
     return _kit(features, *[bool(each.serves(agent)) for each in features.choosy])
 
 
@@ -51,6 +53,36 @@ def kit_for(agent: Agent) -> Kit:
 def _kit(features: Features, *serving: bool) -> Kit:
     idle = [each for each, yes in zip(features.choosy, serving, strict=True) if not yes]
     return Kit([each for each in features if each not in idle])
+
+
+@BySettings
+def _settled(agent: Agent) -> Features:
+    """Return the features and sections that the agent's settings do not rule out."""
+    features = features_of(agent.society)
+    asked = _by_settings(features)
+    return _without(features, frozenset([each for each in asked if not each.find(agent)]))
+
+
+@lru_cache(maxsize=8)
+def _by_settings(features: Features) -> list[BySettings[bool]]:
+    asked = [each.serves for each in features]
+    asked += [section.concerns for each in features for section in each.sections]
+    return [each for each in asked if isinstance(each, BySettings)]
+
+
+@lru_cache(maxsize=64)
+def _without(features: Features, refused: frozenset[BySettings[bool]]) -> Features:
+    def answered(ask: Callable[[Agent], bool]) -> Callable[[Agent], bool]:
+        return everyone if isinstance(ask, BySettings) else ask
+
+    def sections_of(feature: Feature) -> list[Section]:
+        kept = (each for each in feature.sections if each.concerns not in refused)
+        return [replace(each, concerns=answered(each.concerns)) for each in kept]
+
+    kept = (each for each in features if each.serves not in refused)
+    return Features(
+        replace(each, serves=answered(each.serves), sections=sections_of(each)) for each in kept
+    )
 
 
 def in_order(sections: Sequence[Section]) -> list[Section]:

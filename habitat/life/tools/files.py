@@ -11,7 +11,7 @@ from habitat.agent import pages
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Arguments, Effect, Tool
 from habitat.errors import BadInput, suggest
-from habitat.records import workspace
+from habitat.records import documents, workspace
 
 
 class ReadFile(Arguments):
@@ -38,6 +38,12 @@ def sizes(draft: Draft) -> dict[str, int]:
         elif path.startswith(f"{workspace.FOLDER}/"):
             found[path] = len(text.encode())
     return found
+
+
+def _has_any(draft: Draft) -> bool:
+    if draft.files:
+        return bool(sizes(draft))
+    return documents.has_any(draft.agent.store, draft.agent.name, workspace.FOLDER)
 
 
 def listed(draft: Draft) -> dict[str, int]:
@@ -111,7 +117,7 @@ def tools() -> Sequence[Tool]:
             Effect.READING,
             ReadFile,
             _read_file,
-            usable=sizes,
+            usable=_has_any,
             roomy=["path"],
             rare=True,
         ),

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from actors.time import Duration, spell
+from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft, Ending
 from habitat.agent.tool import Arguments, Effect, Tool
@@ -162,6 +163,7 @@ def _tools_for_replies_of(tokens: int, is_sleep_fixed: bool) -> tuple[Tool, Tool
     return rewrite_self, goal, sleep.narrowed(journal=journal)
 
 
+@BySettings
 def tools(agent: Agent) -> Sequence[Tool]:
     if not (engine := agent.engine()).small:
         return _tools_for_replies_of(engine.max_output_tokens, has_no_say_in_its_sleep(agent))

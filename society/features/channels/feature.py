@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from actors.actor import Child
+from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Society
 from habitat.feature import Feature
 from habitat.home.hooks import ActsOutside
@@ -31,7 +32,7 @@ FEATURE = Feature(
     name="channels",
     settings=(CHANNELS, PERSONA, CHANNEL_GRANTS),
     tables=tables.TABLES,
-    serves=Listener.serves,
+    serves=BySettings(Listener.serves),
     sections=sections.SECTIONS,
     tools=tool.tools,
     support=(Listener,),

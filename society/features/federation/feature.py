@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent, Society
 from habitat.agent.serving import background
 from habitat.agent.tool import Tool
@@ -60,7 +61,7 @@ FEATURE = Feature(
     name="federation",
     settings=(PROOF, POD, BRIDGE),
     tables=tables.TABLES,
-    serves=_concerns,
+    serves=BySettings(_concerns),
     sections=(neighbours.SECTION, signer.SECTION),
     tools=_tools,
     jobs=(signer.JOB,),

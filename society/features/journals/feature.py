@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from habitat.agent.by_settings import BySettings
 from habitat.feature import features_of
 from habitat.life.reader import Relevance
 from habitat.life.tail import Rereading
@@ -35,7 +36,7 @@ FEATURE = ext.Feature(
     requires=("life", "channels", "conversations"),
     after=("life", "channels"),
     settings=(JOURNALS,),
-    serves=_serves,
+    serves=BySettings(_serves),
     sections=(citing.SECTION,),
     tools=lambda agent: (rereading.tool(agent.settings[JOURNALS].fee),),
     guard=citing.note_sources,

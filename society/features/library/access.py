@@ -16,6 +16,14 @@ FOLDER_ORIGIN = sources.outside("reading", "folder")
 
 
 def shelves_of(agent: ext.Agent) -> list[Shelf]:
+    """Return those that it is granted, but for a folder that it has blocked."""
+    shelves = granted_shelves(agent)
+    if Shelf.READING in shelves and contacts.level_of(agent, FOLDER_ORIGIN) is Level.BLOCKED:
+        shelves.remove(Shelf.READING)
+    return shelves
+
+
+def granted_shelves(agent: ext.Agent) -> list[Shelf]:
     """A small model has none: it picks tools almost at random, and its prompt has no room."""
     config = agent.society.config
     reading = config.file[READING]
@@ -23,7 +31,7 @@ def shelves_of(agent: ext.Agent) -> list[Shelf]:
     if (reading.folder or reading.samples) and (
         "*" in reading.agents or agent.name in config.members(reading.agents)
     ):
-        if reading.folder and contacts.level_of(agent, FOLDER_ORIGIN) is not Level.BLOCKED:
+        if reading.folder:
             shelves.append(Shelf.READING)
         if reading.samples:
             shelves.append(Shelf.SAMPLES)

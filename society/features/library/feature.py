@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from habitat import registry
+from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Society
 from habitat.errors import suggest
 from habitat.feature import Finding
@@ -17,7 +18,7 @@ from habitat.sources import OPERATOR
 from habitat.store.inputs import Input
 from society import ext
 from society.features.library import intake, reading, section, writing
-from society.features.library.access import View, shelves_of
+from society.features.library.access import View, granted_shelves
 from society.features.library.catalog import VERSIONS, Catalog, Shelf, add_version
 from society.features.library.folder import Scanner
 from society.features.library.settings import LIBRARY, READING
@@ -118,7 +119,7 @@ FEATURE = ext.Feature(
     name="library",
     settings=(LIBRARY, READING),
     tables=(VERSIONS,),
-    serves=lambda agent: bool(shelves_of(agent)),
+    serves=BySettings(lambda agent: bool(granted_shelves(agent))),
     sections=(ext.Section(section.NAME, ext.Place.FRESH, 6, section.gather),),
     tools=_tools,
     service=intake.service,

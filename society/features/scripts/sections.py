@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from actors.time import spell
+from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
@@ -52,6 +53,12 @@ def _skills(draft: Draft) -> Content | None:
 
 
 SECTIONS = (
-    Section("scripts", Place.STABLE, 10, _scripts),
+    Section(
+        "scripts",
+        Place.STABLE,
+        10,
+        _scripts,
+        concerns=BySettings(lambda a: a.settings[SCRIPTS].enabled),
+    ),
     Section("skills", Place.STABLE, 10, _skills),
 )

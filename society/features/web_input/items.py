@@ -7,6 +7,7 @@ from typing import NamedTuple
 from actors.time import Instant
 from habitat import sources
 from habitat.agent import contacts
+from habitat.agent.by_settings import BySettings
 from habitat.agent.context import MIND, Agent, Society
 from habitat.agent.draft import Draft
 from habitat.agent.news import percept_section
@@ -133,11 +134,9 @@ def _message(draft: Draft, message: percepts.Percept) -> tuple[str, str]:
     return spoken(draft, message.origin, "message", message.time), message.text
 
 
-def _follows_any(agent: Agent) -> bool:
-    return bool(agent.society.config.file[FEEDS] and feeds_of(agent))
-
-
 SECTIONS = (
-    Section("feeds", Place.RECORD, 12, _news, concerns=_follows_any),
+    Section(
+        "feeds", Place.RECORD, 12, _news, concerns=BySettings(lambda agent: bool(feeds_of(agent)))
+    ),
     percept_section("webhooks", Place.RECORD, 15, WEBHOOK, "Webhooks", _message),
 )

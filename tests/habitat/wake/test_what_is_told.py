@@ -150,3 +150,11 @@ def test_a_player_who_falls_short_is_told_its_reach(tmp_path):
     home = island_home(tmp_path, agents=["Ada"])
     run(home, "1m", in_turn(calling(act("Pickup", position=[30, 1, 0]))))
     assert results(home)[0].startswith("PickupFailed:OutOfRange (you reach 6 from your position)")
+
+
+def test_what_a_planned_event_switches_on_and_off_shows_in_the_very_next_wake(tmp_path):
+    event = '[[events]]\nat = "{}m"\nset = {{ births.tool = {} }}\n'
+    more = "[births]\nceiling = 5\n" + event.format(90, "true") + event.format(150, "false")
+    home, listed = small_home(tmp_path, agents=["Ada"], each='heartbeat = "1h"', more=more), []
+    run(home, "210m", on_wakes(lambda request: listed.append("bear" in request.tool_names)))
+    assert listed == [False, False, True, False]
