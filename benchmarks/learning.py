@@ -22,7 +22,8 @@ MINDS = ("wake", "play")
 def _on_rules(folder, preset):
     text = presets.text_of(preset, model="rules", clock="virtual")
     no_embedder = '[memory]\nembedder = "none"\n'
-    text, found = re.subn(r"(?m)^\[memory\]\n(embedder.*\n)?", no_embedder, text)
+    text = re.sub(r"(?m)^embedder =.*\n", "", text)
+    text, found = re.subn(r"(?m)^\[memory\]\n", no_embedder, text)
     return make_home(folder / preset, text if found else f"{text}\n{no_embedder}")
 
 
