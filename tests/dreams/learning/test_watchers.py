@@ -106,6 +106,14 @@ def test_affordance_offers_only_what_is_granted_alive_and_untried(tmp_path):
     assert 'Possible, and never tried: goal. "You could."' in prompts(home, "Ada")[8]
 
 
+def test_untried_things_are_offered_at_most_daily(tmp_path):
+    home = home_with(tmp_path, "affordance", agents=[f"A{letter}" for letter in "bcdefghi"])
+    run(home, "40h", answering())
+    first, second = table(home, "calls", process="affordance", agent="Ab")
+    assert (first["time"][11:15], first["time"][8:10]) == (second["time"][11:15], "01")
+    assert second["time"][8:10] == "02"
+
+
 def test_drives_follow_the_record_and_are_felt_as_gradients(tmp_path):
     home = home_with(
         tmp_path, "homeostat", budget='daily_income = "5"', agents=("Ada", "Bo"), each="reads = []"
