@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 from actors.actor import Actor, Child
-from habitat.agent.context import MIND, Agent, Society, everyone
+from habitat.agent.context import MIND, Agent, Society
 from habitat.agent.draft import Draft
 from habitat.agent.job import Job
 from habitat.agent.section import Section
@@ -72,8 +72,9 @@ class Feature:
     """Its other files and folders in a home."""
     checks: Sequence[Callable[[Db], Iterable[str]]] = ()
     """Each yields what is wrong with the history, for `society check`."""
-    serves: Callable[[Agent], bool] = everyone
-    """Whether the agent's wakes have its sections, tools and guard."""
+    serves: Callable[[Agent], bool] = lambda _: True
+    """Whether the agent's wakes have its sections, tools and guard. It is asked again only when the
+    config, the agent's settings or its model has changed."""
     sections: Sequence[Section] = ()
     tools: Callable[[Agent], Iterable[Tool]] = lambda _: ()
     """Returns the tools that the agent has now. It is asked at every wake."""
@@ -192,11 +193,6 @@ class Features(tuple[Feature, ...]):
     def layout(self) -> Layout:
         paths = (path for each in self for path in each.paths)
         return Layout({p.name: p for p in (*KERNEL, *map(from_the_store, self.folders), *paths)})
-
-    @cached_property
-    def choosy(self) -> list[Feature]:
-        """Those that do not serve every agent."""
-        return [each for each in self if each.serves is not everyone]
 
     def problems(self, config: Config) -> list[str]:
         """Return what keeps the config from running."""

@@ -43,11 +43,6 @@ OVERRIDES = Slot[Mapping[str, Any]]("overrides", dict[str, Any], {})
 """What planned events have changed about an agent, by dotted key. See `Agent.override`."""
 
 
-def everyone(agent: Agent) -> bool:
-    """The default of `serves` and `concerns`, which need not be asked."""
-    return True
-
-
 def settings_of(db: Db, configured: AgentConfig) -> AgentConfig:
     overrides = OVERRIDES.get(db, configured.name)
     settings = configured.overlaid(traits_from(overrides)) if overrides else configured

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from actors.time import Instant
-from habitat.agent.context import Agent, everyone
+from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.store.db import Txn
 from habitat.text import clip, estimate_tokens, quote
@@ -73,8 +73,8 @@ class Section:
     """Its weight when there is too little room. What one section does not need, others get."""
     gather: Callable[[Draft], Content | Awaitable[Content | None] | None]
     """None leaves no trace in the prompt."""
-    concerns: Callable[[Agent], bool] = everyone
-    """Whether the agent has this section. It is asked at every wake, unless it is `BySettings`."""
+    concerns: Callable[[Agent], bool] = lambda _: True
+    """Whether the agent has this section. It may go by the config, its settings and its model."""
     before: str | None = None
     """The name of a section to precede. Without that one, it keeps its feature's place."""
     is_last: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -102,6 +102,11 @@ class Tool:
             shape=arguments,
             usable=usable,
         )
+
+    @cached_property
+    def brief_spec(self) -> ToolSpec:
+        """Only a schema of Society's own is shortened."""
+        return self.spec.brief if self.shape else self.spec
 
     def is_usable(self, draft: Draft) -> bool:
         return self.usable is None or bool(self.usable(draft))

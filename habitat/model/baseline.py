@@ -27,10 +27,7 @@ class WakeStep(NamedTuple):
     """Seeded. Draw from nothing else, or runs will not repeat."""
     topic: str
     """A word that the agent has on its mind."""
-
-    @property
-    def is_first(self) -> bool:
-        return not self.request.turns
+    is_first: bool
 
 
 Call: TypeAlias = tuple[str, Mapping[str, object]]

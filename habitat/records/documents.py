@@ -97,10 +97,11 @@ def first_saying(db: Db, agent: str, path: str, words: str) -> Version | None:
 
 def sizes(db: Db, agent: str, folder: str) -> dict[str, int]:
     """Return the size in bytes of each file under a folder, by path."""
-    folders = _SIZES.of(db).setdefault(agent, {})
-    if folder not in folders:
-        folders[folder] = _sizes(db, agent, folder)
-    return dict(folders[folder])
+    try:
+        return dict(db.caches[_SIZES][agent][folder])
+    except KeyError:
+        found = _SIZES.of(db).setdefault(agent, {})[folder] = _sizes(db, agent, folder)
+        return dict(found)
 
 
 def has_any(db: Db, agent: str, folder: str) -> bool:

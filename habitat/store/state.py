@@ -61,7 +61,7 @@ class Slot(Generic[T]):
         if value != self.get(txn, owner):
             text = str(value) if type(value) is int else self._encode(value).decode()
             txn.execute("REPLACE INTO state VALUES (?, ?, ?, ?)", owner, self.key, txn.number, text)
-            self._values.of(txn)[owner] = value
+            txn.caches[self._values][owner] = value
             txn.touched.add(("state", owner, self.key))
 
 

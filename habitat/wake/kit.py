@@ -1,88 +1,63 @@
-"""What the features that serve an agent bring to one of its wakes: sections, tools and guards.
+"""What the features that serve an agent bring to its wakes: sections, tools and guards.
 
-Most features serve everyone or go by settings, and so do most sections. Only the rest are asked at
-each wake, and the lists are drawn up once for each way in which they answer.
+Which of them do goes by the config, the agent's settings and its model. So they are asked only
+when one of those has changed, and agents for whom they answer alike share one kit.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from operator import attrgetter
 
-from habitat.agent.by_settings import BySettings
-from habitat.agent.context import Agent, everyone
+from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Section
-from habitat.feature import Feature, Features, features_of
+from habitat.feature import Feature, features_serving
 from habitat.records import percepts
+from habitat.store.db import Cache
+
+_LAST = Cache[dict[str, tuple["Kit", object, object, object]]](lambda _: {})
 
 
 class Kit:
-    def __init__(self, features: Sequence[Feature]) -> None:
-        listed = in_order([section for each in features for section in each.sections])
-        self._sections = sorted(listed, key=attrgetter("is_last"))
-        self._choosy = [each for each in self._sections if each.concerns is not everyone]
-        self._chosen = lru_cache(maxsize=256)(self._choose)
+    def __init__(self, features: Sequence[Feature], concerning: Sequence[bool]) -> None:
+        listed = zip(_sections_of(*features), concerning, strict=True)
+        self._sections = [section for section, concerns in listed if concerns]
+        self._with_percepts = cache(self._awaiting)
         self.tools = [each.tools for each in features if each.tools is not Feature.tools]
         self.guards = [each.guard for each in features if each.guard]
 
     @staticmethod
     def of(draft: Draft) -> "Kit":
-        if Kit not in draft.states:
-            draft.states[Kit] = kit_for(draft.agent)
-        kit: Kit = draft.states[Kit]
+        if (kit := draft.states.get(Kit)) is None:
+            kit = draft.states[Kit] = kit_for(draft.agent)
         return kit
 
     def sections(self, agent: Agent) -> Sequence[Section]:
         """Return those that may have something to say to the agent now, in the order to ask."""
-        kinds = percepts.kinds_waiting(agent.store, agent.name)
-        return self._chosen(kinds, *[bool(each.concerns(agent)) for each in self._choosy])
+        return self._with_percepts(percepts.kinds_waiting(agent.store, agent.name))
 
-    def _choose(self, kinds: frozenset[str], *concerned: bool) -> Sequence[Section]:
-        idle = [each for each, yes in zip(self._choosy, concerned, strict=True) if not yes]
-        awaited = (each for each in self._sections if each.awaits is None or each.awaits in kinds)
-        return tuple(each for each in awaited if each not in idle)
+    def _awaiting(self, kinds: frozenset[str]) -> Sequence[Section]:
+        return [each for each in self._sections if each.awaits is None or each.awaits in kinds]
 
 
 def kit_for(agent: Agent) -> Kit:
-    features = _settled(agent)
-    return _kit(features, *[bool(each.serves(agent)) for each in features.choosy])
+    config, engine, kits = agent.society.config, agent.engine(), _LAST.of(agent.store)
+    last = kits.get(agent.name)
+    if last and last[1] is config and last[2] is agent.settings and last[3] is engine:
+        return last[0]
+    features = tuple(features_serving(agent))
+    kit = _shared(features, tuple(bool(each.concerns(agent)) for each in _sections_of(*features)))
+    kits[agent.name] = kit, config, agent.settings, engine
+    return kit
+
+
+_shared = lru_cache(maxsize=64)(Kit)
 
 
 @lru_cache(maxsize=64)
-def _kit(features: Features, *serving: bool) -> Kit:
-    idle = [each for each, yes in zip(features.choosy, serving, strict=True) if not yes]
-    return Kit([each for each in features if each not in idle])
-
-
-@BySettings
-def _settled(agent: Agent) -> Features:
-    """Return the features and sections that the agent's settings do not rule out."""
-    features = features_of(agent.society)
-    asked = _by_settings(features)
-    return _without(features, frozenset([each for each in asked if not each.find(agent)]))
-
-
-@lru_cache(maxsize=8)
-def _by_settings(features: Features) -> list[BySettings[bool]]:
-    asked = [each.serves for each in features]
-    asked += [section.concerns for each in features for section in each.sections]
-    return [each for each in asked if isinstance(each, BySettings)]
-
-
-@lru_cache(maxsize=64)
-def _without(features: Features, refused: frozenset[BySettings[bool]]) -> Features:
-    def answered(ask: Callable[[Agent], bool]) -> Callable[[Agent], bool]:
-        return everyone if isinstance(ask, BySettings) else ask
-
-    def sections_of(feature: Feature) -> list[Section]:
-        kept = (each for each in feature.sections if each.concerns not in refused)
-        return [replace(each, concerns=answered(each.concerns)) for each in kept]
-
-    kept = (each for each in features if each.serves not in refused)
-    return Features(
-        replace(each, serves=answered(each.serves), sections=sections_of(each)) for each in kept
-    )
+def _sections_of(*features: Feature) -> Sequence[Section]:
+    listed = in_order([section for each in features for section in each.sections])
+    return sorted(listed, key=attrgetter("is_last"))
 
 
 def in_order(sections: Sequence[Section]) -> list[Section]:

@@ -42,7 +42,8 @@ def fit(parts: Sequence[Gathered], tokens: int, *, merged: bool) -> Fitted:
     fresh: list[Gathered] = []
     for part in parts:
         (stable if part.section.place is _STABLE else fresh).append(part)
-    stable, fresh = _headed(stable), _headed(fresh)
+    _add_headings(stable)
+    _add_headings(fresh)
     stable_tokens = min(sum(map(_need, stable)), int(tokens * _STABLE_SHARE))
     first = _cut_all(stable, stable_tokens)
     second = _cut_all(fresh, tokens - stable_tokens - _RECORD_HEADING_TOKENS)
@@ -73,19 +74,18 @@ def _settled_lines(record: Sequence[Gathered]) -> int:
     return settled and settled + 1
 
 
-def _headed(parts: list[Gathered]) -> list[Gathered]:
+def _add_headings(parts: list[Gathered]) -> None:
     """Give its name as a heading to a section whose text would stand under another's.
 
     The closing words are left bare, since a small model answers what it has read last.
     """
-    headed, is_under_one = [], False
-    for part in parts:
-        section, content = part.section, part.content
-        is_stray = is_under_one and not content.heading and section.place is not Place.CLOSING
-        named = is_stray and replace(content, heading=section.name.capitalize())
-        headed.append(Gathered.of(section, named) if named else part)
-        is_under_one = is_under_one or bool(content.heading)
-    return headed
+    is_under_one = False
+    for place, part in enumerate(parts):
+        if part.content.heading:
+            is_under_one = True
+        elif is_under_one and part.section.place is not Place.CLOSING:
+            named = replace(part.content, heading=part.section.name.capitalize())
+            parts[place] = Gathered.of(part.section, named)
 
 
 def _shortened(parts: list[Gathered], cuts: list[Gathered]) -> list[Gathered]:

@@ -31,6 +31,7 @@ _SHARING_A_CACHE = 3
 """The fewest agents whose reads of a cache save more than folding would."""
 _CALLS_IN_HAND = 5
 """An agent is poor when it could not reserve this many calls."""
+_whole_spec, _brief_spec = attrgetter("spec"), attrgetter("brief_spec")
 _tokens, _sources, _on_read = map(attrgetter, ("spec.tokens", "sources", "on_read"))
 
 
@@ -106,8 +107,8 @@ def continued(
 
 def _usable(draft: Draft, tools: Mapping[str, Tool]) -> tuple[ToolSpec, ...]:
     """A small model is held to a schema by a grammar, so it gets the whole of it."""
-    usable, small = [tool for tool in tools.values() if tool.is_usable(draft)], draft.engine.small
-    return tuple([tool.spec if small or not tool.shape else tool.spec.brief for tool in usable])
+    usable = [tool for tool in tools.values() if not tool.usable or tool.usable(draft)]
+    return tuple(map(_whole_spec if draft.engine.small else _brief_spec, usable))
 
 
 def _folds_tools(draft: Draft) -> bool:

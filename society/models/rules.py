@@ -51,7 +51,8 @@ class Rules(Instantaneous):
 
     def _wake(self, request: Request, random: Random) -> Reply:
         facts = cast(Mapping[str, Any], request.facts)
-        step = WakeStep(request, facts, random, fresh_topic(facts["frame"].spine, random))
+        topic = fresh_topic(facts["frame"].spine, random)
+        step = WakeStep(request, facts, random, topic, not request.turns)
         calls = [call for act in self._acts for call in act(step) if call[0] in request.tool_names]
         return calling(*calls, step=len(request.turns))
 
