@@ -12,12 +12,11 @@ T = TypeVar("T")
 class BySettings(Generic[T]):
     """A function of an agent that goes only by its settings, its engine and the config.
 
-    It is called again once one of those has changed. As a feature's `serves` or a section's
-    `concerns`, it is not even looked at meanwhile, so what is switched off costs a wake nothing.
+    It is called again once one of those has changed.
     """
 
     def __init__(self, find: Callable[[Agent], T]) -> None:
-        self.find = find
+        self._find = find
         self._answers = Cache[dict[str, tuple[Any, Any, Any, T]]](lambda _: {})
 
     def __call__(self, agent: Agent) -> T:
@@ -25,5 +24,5 @@ class BySettings(Generic[T]):
         settings, engine, config = agent.settings, agent.engine(), agent.society.config
         last = answers.get(agent.name)
         if not (last and last[0] is settings and last[1] is engine and last[2] is config):
-            last = answers[agent.name] = settings, engine, config, self.find(agent)
+            last = answers[agent.name] = settings, engine, config, self._find(agent)
         return last[3]

@@ -8,14 +8,12 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from operator import attrgetter
 
+from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Section
 from habitat.feature import Feature, features_serving
 from habitat.records import percepts
-from habitat.store.db import Cache
-
-_LAST = Cache[dict[str, tuple["Kit", object, object, object]]](lambda _: {})
 
 
 class Kit:
@@ -40,15 +38,10 @@ class Kit:
         return [each for each in self._sections if each.awaits is None or each.awaits in kinds]
 
 
+@BySettings
 def kit_for(agent: Agent) -> Kit:
-    config, engine, kits = agent.society.config, agent.engine(), _LAST.of(agent.store)
-    last = kits.get(agent.name)
-    if last and last[1] is config and last[2] is agent.settings and last[3] is engine:
-        return last[0]
     features = tuple(features_serving(agent))
-    kit = _shared(features, tuple(bool(each.concerns(agent)) for each in _sections_of(*features)))
-    kits[agent.name] = kit, config, agent.settings, engine
-    return kit
+    return _shared(features, tuple(bool(each.concerns(agent)) for each in _sections_of(*features)))
 
 
 _shared = lru_cache(maxsize=64)(Kit)

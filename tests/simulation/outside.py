@@ -202,7 +202,7 @@ class _Adapter(nullcontext):
 
 def text_of(request):
     """All that a provider would read."""
-    texts = [request.system, request.opening, *(tool.json for tool in request.tools)]
+    texts = [request.system, request.opening, *(tool.json for tool in request.listed_tools)]
     for turn in request.turns:
         texts += [turn.reply.text, *(call.arguments for call in turn.reply.calls)]
         texts += [*(result.text for result in turn.results), turn.remark]

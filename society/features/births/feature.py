@@ -7,7 +7,6 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from actors.time import spell
-from habitat.agent.by_settings import BySettings
 from habitat.home import births
 from habitat.memory.jobs import has_memory
 from habitat.model.baseline import LABEL, Call, WakeStep
@@ -121,7 +120,7 @@ FEATURE = ext.Feature(
     name="births",
     requires=("memory",),
     after=("life",),
-    serves=BySettings(_serves),
+    serves=_serves,
     sections=(ext.Section("lifespan", ext.Place.FRESH, 5, _lifespan),),
     tools=_tools,
     provides=(births.HandsDownMemories(heirlooms.hand_down),),

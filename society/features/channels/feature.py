@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 from actors.actor import Child
-from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Society
 from habitat.feature import Feature
 from habitat.home.hooks import ActsOutside
@@ -32,7 +31,7 @@ FEATURE = Feature(
     name="channels",
     settings=(CHANNELS, PERSONA, CHANNEL_GRANTS),
     tables=tables.TABLES,
-    serves=BySettings(Listener.serves),
+    serves=Listener.serves,
     sections=sections.SECTIONS,
     tools=tool.tools,
     support=(Listener,),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from dreams.night.consolidate import StillOpen
-from habitat.agent.by_settings import BySettings
 from habitat.model.baseline import LABEL, Call, WakeStep
 from society import ext
 from society.features.conversations import still_open, taking_back, threads
@@ -39,7 +38,7 @@ FEATURE = ext.Feature(
     after=("life", "channels"),
     settings=(CONVERSATIONS,),
     tables=(MATTERS,),
-    serves=BySettings(_serves),
+    serves=_serves,
     sections=(threads.SECTION, still_open.SECTION),
     tools=lambda _: (*still_open.tools(), taking_back.tool()),
     baseline=ext.Baseline(acts=(_keep_and_settle, _take_back)),

@@ -5,7 +5,6 @@ from functools import partial
 
 from actors.actor import Child
 from actors.time import Instant, iso
-from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Society
 from habitat.agent.draft import Draft
 from habitat.agent.news import as_item, percept_section
@@ -93,7 +92,7 @@ FEATURE = Feature(
             "buyers", Place.RECORD, 8, payments.NOTE, "What came with a payment", _note
         ),
         percept_section("sales", Place.FRESH, 30, notices.KIND, "Your sales", as_item),
-        Section("bounties", Place.FRESH, 15, board.gather, concerns=BySettings(board.is_open_to)),
+        Section("bounties", Place.FRESH, 15, board.gather, concerns=board.is_open_to),
     ),
     tools=board.tools,
     hosts=_hosts,

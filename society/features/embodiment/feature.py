@@ -1,7 +1,6 @@
 from collections.abc import Callable, Iterator
 
 from actors.actor import Actor
-from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent
 from habitat.agent.tool import Tool
 from habitat.approvals.acts import NoApprovedCalls
@@ -52,7 +51,7 @@ FEATURE = Feature(
     settings=(WORLD, PLAY),
     tables=tables.TABLES,
     checks=(effects.money_of_nobody,),
-    serves=BySettings(_concerns),
+    serves=_concerns,
     sections=(*sight.SECTIONS, rounds.SECTION, *notebook.SECTIONS),
     tools=_tools,
     support=(worlds.Body,),

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent, Society
 from habitat.agent.serving import background
 from habitat.agent.tool import Tool
@@ -61,7 +60,7 @@ FEATURE = Feature(
     name="federation",
     settings=(PROOF, POD, BRIDGE),
     tables=tables.TABLES,
-    serves=BySettings(_concerns),
+    serves=_concerns,
     sections=(neighbours.SECTION, signer.SECTION),
     tools=_tools,
     jobs=(signer.JOB,),

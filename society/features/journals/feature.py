@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from habitat.agent.by_settings import BySettings
 from habitat.feature import features_of
 from habitat.life.reader import Relevance
 from habitat.life.tail import Rereading
@@ -36,7 +35,7 @@ FEATURE = ext.Feature(
     requires=("life", "channels", "conversations"),
     after=("life", "channels"),
     settings=(JOURNALS,),
-    serves=BySettings(_serves),
+    serves=_serves,
     sections=(citing.SECTION,),
     tools=lambda agent: (rereading.tool(agent.settings[JOURNALS].fee),),
     guard=citing.note_sources,

@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 
 from habitat import registry
-from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Society
 from habitat.errors import suggest
 from habitat.feature import Finding
@@ -119,7 +118,7 @@ FEATURE = ext.Feature(
     name="library",
     settings=(LIBRARY, READING),
     tables=(VERSIONS,),
-    serves=BySettings(lambda agent: bool(granted_shelves(agent))),
+    serves=lambda agent: bool(granted_shelves(agent)),
     sections=(ext.Section(section.NAME, ext.Place.FRESH, 6, section.gather),),
     tools=_tools,
     service=intake.service,

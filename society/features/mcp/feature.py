@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import anyio
 
 from actors.real_clock import RealClock
-from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent, Society
 from habitat.agent.outside_tools import offered_name
 from habitat.agent.tool import Tool
@@ -156,7 +155,7 @@ async def _visit(home: Path, name: str, config: McpConfig, secrets: Mapping[str,
 FEATURE = Feature(
     name="mcp",
     settings=(MCP_SERVERS, MCP_GRANTS),
-    serves=BySettings(lambda agent: bool(agent.settings[MCP_GRANTS])),
+    serves=lambda agent: bool(agent.settings[MCP_GRANTS]),
     tools=_tools,
     service=_service,
     connects=lambda config: bool(_grants(config)),

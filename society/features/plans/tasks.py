@@ -7,7 +7,6 @@ from typing import NamedTuple
 from pydantic import Field
 
 from dreams.night import records as dreams
-from habitat.agent.by_settings import BySettings
 from habitat.agent.job import NO_PULSE
 from habitat.agent.process import Process
 from habitat.agent.voice import day_and_time
@@ -192,4 +191,4 @@ def _today(draft: ext.Draft) -> ext.Content | None:
 
 
 JOB = ext.Job(PURPOSE, ext.at_dawn(5 * ext.MINUTE, after=["dreamer"]), _plan)
-SECTION = ext.Section("tasks", ext.Place.FRESH, 15, _today, concerns=BySettings(are_on))
+SECTION = ext.Section("tasks", ext.Place.FRESH, 15, _today, concerns=are_on)

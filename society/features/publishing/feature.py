@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from actors.time import iso
-from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
@@ -114,7 +113,7 @@ FEATURE = Feature(
     settings=(WORKS,),
     tables=tables.TABLES,
     folders=(Folder(sites.FOLDER, sites.write, sites.verify),),
-    serves=BySettings(lambda agent: agent.settings[WORKS].enabled),
+    serves=lambda agent: agent.settings[WORKS].enabled,
     sections=(Section("site", Place.FRESH, 3, _site),),
     tools=_tools,
     inputs={sites.WITHDRAWAL: sites.on_withdrawal},

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from actors.time import spell
-from habitat.agent.by_settings import BySettings
 from habitat.agent.context import Agent
 from habitat.agent.draft import Draft
 from habitat.agent.section import Content, Line, Place, Section
@@ -58,7 +57,7 @@ SECTIONS = (
         Place.STABLE,
         10,
         _scripts,
-        concerns=BySettings(lambda a: a.settings[SCRIPTS].enabled),
+        concerns=lambda a: a.settings[SCRIPTS].enabled,
     ),
     Section("skills", Place.STABLE, 10, _skills),
 )

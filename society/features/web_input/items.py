@@ -7,7 +7,6 @@ from typing import NamedTuple
 from actors.time import Instant
 from habitat import sources
 from habitat.agent import contacts
-from habitat.agent.by_settings import BySettings
 from habitat.agent.context import MIND, Agent, Society
 from habitat.agent.draft import Draft
 from habitat.agent.news import percept_section
@@ -135,8 +134,6 @@ def _message(draft: Draft, message: percepts.Percept) -> tuple[str, str]:
 
 
 SECTIONS = (
-    Section(
-        "feeds", Place.RECORD, 12, _news, concerns=BySettings(lambda agent: bool(feeds_of(agent)))
-    ),
+    Section("feeds", Place.RECORD, 12, _news, concerns=lambda agent: bool(feeds_of(agent))),
     percept_section("webhooks", Place.RECORD, 15, WEBHOOK, "Webhooks", _message),
 )
