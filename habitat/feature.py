@@ -81,7 +81,7 @@ class Feature:
     guard: Callable[[Draft, Step], Awaitable[Result | None]] | None = None
     """Sees each tool call before it runs. A result stands in for the call, which does not run."""
     after_wake: Callable[[Txn, Draft], None] | None = None
-    """Runs last in the transaction that ends a wake, however that ends. It saves a job's run."""
+    """Runs last in the transaction that stores a finished wake. It saves a job's run."""
     support: Sequence[type[Support]] = ()
     """Each agent gets one actor of each. They are for senses: other work is a job."""
     jobs: Sequence[Job] = ()
@@ -218,10 +218,6 @@ class Features(tuple[Feature, ...]):
     @cached_property
     def _minds(self) -> list[Callable[[Agent], Callable[[Agent], Actor] | None]]:
         return [each.mind for each in reversed(self) if each.mind is not Feature.mind]
-
-    @cached_property
-    def after_wakes(self) -> list[Callable[[Txn, Draft], None]]:
-        return [each.after_wake for each in self if each.after_wake]
 
     def is_outside(self, settings: AgentConfig) -> bool:
         return any(each.mind_is_outside(settings) for each in self)

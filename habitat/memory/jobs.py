@@ -21,9 +21,8 @@ def has_memory(agent: Agent) -> bool:
 
 def take_in_wake(txn: Txn, draft: Draft) -> None:
     """Index the wake's entry as it is written, so that even an agent's last can be recalled."""
-    if has_memory(draft.agent):
-        has_deeds = not deeds.RECORDED.isdisjoint(draft.called)
-        searching.catch_up(txn, draft.agent, without_deeds="" if has_deeds else draft.call_source)
+    has_deeds = not deeds.RECORDED.isdisjoint(draft.called)
+    searching.catch_up(txn, draft.agent, without_deeds="" if has_deeds else draft.call_source)
 
 
 def _index(txn: Txn, run: JobRun) -> str:

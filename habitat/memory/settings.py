@@ -21,7 +21,7 @@ class MemoryConfig(Table):
     """Whether recall and the keeper cover what the agent has read in peers' journals."""
     model: Word | None = None
     """The model of the keeper and of the night's work. By default the agent's."""
-    batch: Annotated[int, Field(ge=1, le=LARGEST_BATCH)] = 40
+    batch: Annotated[int, Field(ge=1, le=LARGEST_BATCH)] = 30
     """The keeper runs when this many entries wait, and at dawn unless they are a few idle words."""
     wait: Delay = 2 * DAY
     """How long an entry waits for a batch to fill."""

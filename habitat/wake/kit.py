@@ -22,6 +22,7 @@ class Kit:
         self._sections = [section for section, concerns in listed if concerns]
         self._with_percepts = cache(self._awaiting)
         self.tools = [each.tools for each in features if each.tools is not Feature.tools]
+        self.after_wakes = [each.after_wake for each in features if each.after_wake]
         self.guards = [each.guard for each in features if each.guard]
 
     @staticmethod

@@ -11,13 +11,13 @@ from habitat.agent import metabolism, outages, windows
 from habitat.agent.context import MIND, Agent
 from habitat.agent.draft import Draft
 from habitat.agent.support import ask_senses, tell_followers
-from habitat.feature import features_of
 from habitat.model.protocol import Fault
 from habitat.money.budget import GaveUp
 from habitat.money.meter import CallFailed, TooPoor, Unavailable
 from habitat.records import actions, events, pulses
 from habitat.records.life import RHYTHM, Rhythm
 from habitat.store.db import Txn
+from habitat.wake.kit import Kit
 
 _FAILURES_BEFORE_AN_ALERT = 3
 _MOST_SQUEEZES = 4
@@ -68,7 +68,7 @@ async def wake(mind: Thinker, trigger: str) -> None:
     except (CallFailed, WakeFailed) as failure:
         store.transact(_fail, mind, draft, failure.outcome, failure.detail)
     else:
-        store.transact(_commit, mind, draft, outcome)
+        _finish(mind, draft, outcome)
     # They refer to the draft, which would else stay in memory until the collector next runs.
     draft.effects, draft.records = [], []
     tell_followers(agent)
@@ -81,6 +81,25 @@ def _pause(mind: Thinker, draft: Draft, obstacle: Unavailable) -> None:
     else:
         draft.agent.store.transact(_close, mind, draft, "paused")
     outages.block(draft.agent, obstacle)
+
+
+def _finish(mind: Thinker, draft: Draft, outcome: str) -> None:
+    """What follows a wake shares its transaction, but cannot take a paid wake down with it."""
+    store, has_committed = draft.agent.store, False
+
+    def commit_and_follow(txn: Txn) -> None:
+        nonlocal has_committed
+        _commit(txn, mind, draft, outcome)
+        has_committed = True
+        for follow in Kit.of(draft).after_wakes:
+            follow(txn, draft)
+
+    try:
+        store.transact(commit_and_follow)
+    except Exception:
+        if has_committed:
+            store.transact(_commit, mind, draft, outcome)
+        raise
 
 
 def _commit(txn: Txn, mind: Thinker, draft: Draft, outcome: str) -> None:
@@ -126,5 +145,3 @@ def _close(txn: Txn, mind: Thinker, draft: Draft, outcome: str, is_finished: boo
         record(txn, is_finished)
     actions.end_wake(txn, draft.id, outcome, draft.account.spent)
     pulses.beat(txn, draft.agent.name, MIND, f"{draft.trigger}: {outcome}")
-    for follow in features_of(draft.agent.society).after_wakes:
-        follow(txn, draft)

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from habitat.errors import Failure
 from habitat.home import integrity
 from habitat.model.price import Usage
 from habitat.model.protocol import Reply, Stop
@@ -235,3 +236,18 @@ def test_what_is_too_long_for_the_prompt_is_not_lost_in_silence(tmp_path):
     run(home, "5h")
     [alert] = table(home, "events", kind="alert", agent="Ada")
     assert "only the start of its soul" in alert["text"]
+
+
+def test_a_fault_in_what_follows_a_wake_does_not_lose_what_was_paid_for(tmp_path, monkeypatch):
+    def fail(*_, **__):
+        raise KeyError("quince")
+
+    home, entry = small_home(tmp_path, agents=("Ada",)), "The harbour lantern is out."
+    with monkeypatch.context() as broken:
+        broken.setattr("habitat.memory.intake._keep", fail)
+        with pytest.raises(Failure, match="quince"):
+            run(home, "1d", lambda _: calling(sleep(entry)))
+    assert [each["text"] for each in table(home, "journal")] == [entry]
+    assert len(table(home, "calls", process="wake")) == 1
+    run(home, "1m")
+    assert entry in [each["text"] for each in table(home, "beliefs")]
