@@ -73,8 +73,7 @@ class Feature:
     checks: Sequence[Callable[[Db], Iterable[str]]] = ()
     """Each yields what is wrong with the history, for `society check`."""
     serves: Callable[[Agent], bool] = lambda _: True
-    """Whether the agent's wakes have its sections, tools and guard. It is asked again only when the
-    config, the agent's settings or its model has changed."""
+    """Whether the agent's wakes have its sections, tools and guard. See `habitat.wake.kit`."""
     sections: Sequence[Section] = ()
     tools: Callable[[Agent], Iterable[Tool]] = lambda _: ()
     """Returns the tools that the agent has now. It is asked at every wake."""

@@ -150,6 +150,11 @@ class Society:
 
     def __post_init__(self) -> None:
         self._recast()
+        self.store.when_cleared = self._forget_settings
+
+    def _forget_settings(self) -> None:
+        for agent in self.agents.values():
+            agent.forget_settings()
 
     @property
     def config(self) -> Config:
@@ -231,10 +236,9 @@ class Agent:
 
     def override(self, txn: Txn, overrides: Mapping[str, Any]) -> None:
         OVERRIDES.set(txn, self.name, overrides)
-        self._forget_settings()
-        txn.if_undone.append(self._forget_settings)
+        self.forget_settings()
 
-    def _forget_settings(self) -> None:
+    def forget_settings(self) -> None:
         vars(self).pop("settings", None)
 
     @property

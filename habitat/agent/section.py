@@ -74,7 +74,7 @@ class Section:
     gather: Callable[[Draft], Content | Awaitable[Content | None] | None]
     """None leaves no trace in the prompt."""
     concerns: Callable[[Agent], bool] = lambda _: True
-    """Whether the agent has this section. It may go by the config, its settings and its model."""
+    """Whether the agent has this section. See `habitat.wake.kit`."""
     before: str | None = None
     """The name of a section to precede. Without that one, it keeps its feature's place."""
     is_last: bool = False

@@ -46,6 +46,8 @@ class Store(Db):
             self.connection.close()
             raise
         self.home = home
+        self.when_cleared: Callable[[], None] = lambda: None
+        """Drops what is derived from rows, and kept elsewhere than in a `Cache`."""
         self.clock = clock
         self._priority_lock = locks.writer_priority_lock(home)
         self.last_number: int = self.value("SELECT max(txn) FROM moments") or 0
@@ -95,6 +97,10 @@ class Store(Db):
             txn.if_undone.clear()
         self.last_number, self._time = stamp
         return result
+
+    def clear_caches(self) -> None:
+        super().clear_caches()
+        self.when_cleared()
 
     def write_unversioned(self, sql: str, *values: object) -> sqlite3.Cursor:
         """Write to a table that is no part of the history, in the same batch."""

@@ -1,7 +1,8 @@
 """What the features that serve an agent bring to its wakes: sections, tools and guards.
 
-Which of them do goes by the config, the agent's settings and its model. So they are asked only
-when one of those has changed, and agents for whom they answer alike share one kit.
+Which built-in ones do goes by the config, the agent's settings and its model, so they are asked
+only when one of those has changed. A plugin may go by anything, so with one, all are asked at every
+wake. Agents for whom they answer alike share one kit.
 """
 
 from collections.abc import Sequence
@@ -39,12 +40,16 @@ class Kit:
         return [each for each in self._sections if each.awaits is None or each.awaits in kinds]
 
 
-@BySettings
 def kit_for(agent: Agent) -> Kit:
+    return _kept(agent) if agent.society.config.plugins is None else _drawn_up(agent)
+
+
+def _drawn_up(agent: Agent) -> Kit:
     features = tuple(features_serving(agent))
     return _shared(features, tuple(bool(each.concerns(agent)) for each in _sections_of(*features)))
 
 
+_kept = BySettings(_drawn_up)
 _shared = lru_cache(maxsize=64)(Kit)
 
 
