@@ -1,8 +1,10 @@
-"""Wakes in a second of CPU, beside LangGraph: through the OpenAI SDK, and on `rules`.
+"""Wakes a second, beside LangGraph: through the OpenAI SDK, and on `rules`.
 
 python -m benchmarks.targets --peers PYTHON sdk rules
 
 A shared machine's speed drifts, so the peer and we take turns. Figures are medians, then ranges.
+Through the SDK the seconds are of CPU, since the stand-in shares the machine. On `rules` they are
+of the wall clock, and then of CPU.
 """
 
 import json
@@ -121,21 +123,25 @@ def rules(folder, peers, rounds=ROUNDS):
         "With memory and learning off": ('heartbeat = "15m"', True, 20),
         "With defaults, all reading each other": (EVERY_TEN_MINUTES, False, None),
     }
-    turns, wakes = [], defaultdict(list)
+    turns, wakes = defaultdict(list), defaultdict(list)
     for number in range(rounds):
         (place := folder / f"rules-{number}").mkdir(parents=True)
         if theirs := peers("langgraph_turns", place):
-            turns.append(theirs["count"] / theirs["seconds"])
+            for clock in ("seconds", "cpu_seconds"):
+                turns[clock].append(theirs["count"] / theirs[clock])
         for kind, (name, (each, is_bare, _)) in enumerate(kinds.items()):
             ours = run(home_of(place / str(kind), 100, each, is_bare=is_bare), "12h")
-            wakes[name].append(len(ours.wakes) / ours.cpu_seconds)
+            wakes[name, "seconds"].append(len(ours.wakes) / ours.wakes[-1])
+            wakes[name, "cpu_seconds"].append(len(ours.wakes) / ours.cpu_seconds)
     for name, (*_, target) in kinds.items():
-        yield f"{name}: {_compared(wakes[name], turns, target)}"
+        yield f"{name}: {_compared(wakes[name, 'seconds'], turns['seconds'], target)}"
+        yield f"  By CPU time: {_compared(wakes[name, 'cpu_seconds'], turns['cpu_seconds'], None)}"
     if theirs:
         size, once = theirs["bytes"] / theirs["count"], peers("langgraph_turns", folder, "exit")
         yield (
-            f"LangGraph, 100 threads: {_spread(turns, 0)} turns a second, {size / 1000:.1f} kB a "
-            f"turn; {once['count'] / once['seconds']:.0f} a second with durability=exit"
+            f"LangGraph, 100 threads: {_spread(turns['seconds'], 0)} turns a second, "
+            f"{_spread(turns['cpu_seconds'], 0)} by CPU time, {size / 1000:.1f} kB a turn; "
+            f"{once['count'] / once['seconds']:.0f} a second with durability=exit"
         )
 
 

@@ -1,7 +1,7 @@
 """LangGraph as it comes: 100 threads take 20 turns each, through its SQLite checkpointer.
 
 A turn is a model node and a tool node, both plain functions, and adds three short messages.
-Its seconds are of CPU. A second argument replaces the default `durability`.
+A second argument replaces the default `durability`.
 """
 
 import asyncio
@@ -40,11 +40,11 @@ async def main(store, durability=None):
                 news = {"messages": [HumanMessage("You wake.")]}
                 await graph.ainvoke(news, config, durability=durability)
 
-        began = time.process_time()
+        began, used = time.perf_counter(), time.process_time()
         await asyncio.gather(*map(live, range(THREADS)))
-        seconds = time.process_time() - began
+        times = {"seconds": time.perf_counter() - began, "cpu_seconds": time.process_time() - used}
     turns = THREADS * TURNS
-    print(json.dumps({"count": turns, "seconds": seconds, "bytes": store.stat().st_size}))
+    print(json.dumps({"count": turns, "bytes": store.stat().st_size, **times}))
 
 
 asyncio.run(main(Path(sys.argv[1], "checkpoints.db"), *sys.argv[2:]))
