@@ -12,6 +12,7 @@ from dreams.learning.activity import REVIEWED, PastWake
 from dreams.learning.settings import LEARNING
 from habitat.agent.context import Agent
 from habitat.agent.triggers import NOW, birth_of
+from habitat.agent.windows import wake_time
 from habitat.records import journal
 from habitat.store.db import Db, Txn
 from habitat.store.state import Slot
@@ -39,9 +40,8 @@ def due(agent: Agent) -> Instant | None:
     count = REVIEWED.get(store, name).through - APPRAISED_THROUGH.get(store, name)
     if min(count, len(_events(store, name)) * _WAKES_TO_AN_EVENT) >= settings.batch:
         return NOW
-    return (
-        (_APPRAISED_AT.get(store, name) or birth_of(agent)) + settings.wait if count > 0 else None
-    )
+    waited = (_APPRAISED_AT.get(store, name) or birth_of(agent)) + settings.wait
+    return wake_time(agent.society, waited) if count > 0 else None
 
 
 def waiting(db: Db, agent: str, through: int, batch: int) -> list[PastWake]:

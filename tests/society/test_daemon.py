@@ -85,7 +85,19 @@ def test_an_agent_lives_on_without_a_support_actor_that_keeps_crashing(tmp_path,
 def test_a_wake_costs_on_day_ninety_what_it_did_on_day_ten(tmp_path):
     home = windowed_home(tmp_path, each='heartbeat = "8h"')
     run(home, "90d")
-    tokens = [call["input_tokens"] for call in table(home, "calls", agent="Ada", process="wake")]
+    calls = table(home, "calls", agent="Ada", process="wake")
+    asked = [each["request"] for each in table(home, "transcripts", agent="Ada", process="wake")]
+    # The length of its self is the agent's own choice.
+    selves = [
+        sum(
+            len(part["text"])
+            for part in each["system"]
+            if part["section"] in ("identity", "policy")
+        )
+        // 4
+        for each in asked
+    ]
+    tokens = [call["input_tokens"] - own for call, own in zip(calls, selves, strict=True)]
     assert sum(tokens[-30:]) < 1.1 * sum(tokens[30:60])
 
 

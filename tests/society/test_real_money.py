@@ -97,7 +97,7 @@ def test_f1_an_idle_agent_stays_cheap_and_a_bad_key_pauses_it_with_one_alert(tmp
     home = paid_home(
         tmp_path, server, "total_cap = 9\ndaily_cap = 9", agents=["Ada"], each='heartbeat = "3h"'
     )
-    run(home, "14d")
+    run(home, "14d1h")  # So that a wake, and no job, is the next to call.
     sizes = [call["input_tokens"] for call in table(home, "calls", process="wake")]
     assert max(sizes) <= 1.2 * max(sizes[:20])
     server.faults = {"bad_key": 1}

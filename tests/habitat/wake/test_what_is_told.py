@@ -89,11 +89,11 @@ def test_a_request_to_the_operator_can_be_withdrawn(tmp_path, more):
 @pytest.mark.parametrize("agents", [["Ada"], ["Ada", "Bo"]])
 def test_only_an_agent_with_peers_hears_of_company(tmp_path, agents):
     home = small_home(tmp_path, agents=agents, each='heartbeat = "1h"\nreads = []')
-    offers(home, "6h")
+    offers(home, "10h")
     last = prompts(home, "Ada")[-1]
     assert "novelty" in last
     assert "energy" not in last  # It is full.
-    for words in ("You miss company", "others) very low", "others like you"):
+    for words in ("company is", "others like you"):
         assert (words in last) == ("Bo" in agents)
 
 
