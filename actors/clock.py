@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 
 import anyio
 
-from actors.order import Order, Rank, by_name
+from actors.order import Order, by_name
 from actors.time import Duration, Instant
 
 T = TypeVar("T")
@@ -38,7 +38,8 @@ class Clock(ABC):
     """Tells the time, and starts work when it is due."""
 
     def __init__(self) -> None:
-        self._alarms: list[tuple[Instant, Rank, int, Alarm]] = []
+        self._alarms: list[tuple[Instant, str, int, str, int, Alarm]] = []
+        """A heap by time and rank. Its entries are flat, as those compare several times as fast."""
         self.order: Order = by_name
         """Of the alarms of one instant. Set it before the first alarm."""
         self._serials = itertools.count()
@@ -72,7 +73,7 @@ class Clock(ABC):
     def at(self, when: Instant, name: str, target: Work | anyio.Semaphore) -> Alarm:
         alarm = Alarm(when if when > (now := self.now()) else now, name, target)
         rank = self.order(alarm.when, name)
-        heapq.heappush(self._alarms, (alarm.when, rank, next(self._serials), alarm))
+        heapq.heappush(self._alarms, (alarm.when, *rank, next(self._serials), alarm))
         self._stir()
         return alarm
 
@@ -83,12 +84,12 @@ class Clock(ABC):
         self._stir()
 
     def _next_alarm(self) -> Alarm | None:
-        while self._alarms and self._alarms[0][3].cancelled:
+        while self._alarms and self._alarms[0][-1].cancelled:
             heapq.heappop(self._alarms)
-        return self._alarms[0][3] if self._alarms else None
+        return self._alarms[0][-1] if self._alarms else None
 
     def _take_alarm(self) -> Alarm:
-        alarm = heapq.heappop(self._alarms)[3]
+        alarm = heapq.heappop(self._alarms)[-1]
         alarm.cancelled = True  # It rings once.
         return alarm
 

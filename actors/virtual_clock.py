@@ -135,7 +135,7 @@ class VirtualClock(Clock):
         if self._tasks is None or not self._runs_through(when):
             return False
         alarm = self._next_alarm()
-        if alarm and (alarm.when < when or self._alarms[0][:2] <= (when, self.order(when, name))):
+        if alarm and (alarm.when < when or self._alarms[0][:4] <= (when, *self.order(when, name))):
             return False
         self._now = max(self._now, when)
         return True

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from actors.time import Instant
 from habitat import prompts
 from habitat.errors import BadInput
 from habitat.files import copies, ownership
@@ -31,12 +32,20 @@ class EditableFiles:
         self._scrubber = scrubber
         self._home = str(store.home)
         self._cursor = 0
+        self._last_wake: Instant | None = None
         self._seen: dict[str, _Stamp | None] = {}
 
     def take_edits(self, *agents: str) -> None:
         """Look at the society's files, and at those of the agents named."""
         for owner in ("", *filter(None, agents)):
             self._take_edits_of(owner)
+
+    def take_edits_for_a_wake(self, agent: str) -> None:
+        """The wakes of one instant share a look at the society's files."""
+        if (now := self._store.clock.now()) != self._last_wake:
+            self._last_wake = now
+            self._take_edits_of("")
+        self._take_edits_of(agent)
 
     def skip_repair(self) -> None:
         """Have `write` begin with what is written from now on, and not with every file."""

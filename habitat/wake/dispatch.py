@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from operator import attrgetter
 
 from habitat.agent import pages
 from habitat.agent.draft import Draft, Performed
@@ -32,7 +31,6 @@ _KEPT = (
     '"+" is added to the kept entry, and any other replaces it. Its other arguments stand '
     "unless you give them anew."
 )
-_name, _closes = attrgetter("spec.name"), attrgetter("spec.closing")
 
 
 def offered(draft: Draft) -> dict[str, Tool]:
@@ -45,8 +43,11 @@ def offered(draft: Draft) -> dict[str, Tool]:
         tools = [t for t in tools if t.spec.closing or not t.needs_grant or t.spec.name in granted]
     elif draft.engine.small:
         tools = [tool for tool in tools if tool.spec.name not in _BY_NAME_FOR_SMALL_MODELS]
-    tools.sort(key=_closes)
-    return dict(zip(map(_name, tools), tools, strict=True))
+    by_name = {tool.spec.name: tool for tool in tools}
+    for tool in tools:
+        if tool.spec.closing:  # It goes last.
+            by_name[tool.spec.name] = by_name.pop(tool.spec.name)
+    return by_name
 
 
 async def run(draft: Draft, plan: ReplyPlan, *, is_last: bool = False) -> Turn:

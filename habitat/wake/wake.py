@@ -44,7 +44,7 @@ class Thinker(Protocol):
 
 async def wake(mind: Thinker, trigger: str) -> None:
     agent, store = mind.agent, mind.agent.store
-    agent.society.files.take_edits(agent.name)
+    agent.society.files.take_edits_for_a_wake(agent.name)
     await ask_senses(agent)
 
     account = agent.account()

@@ -50,6 +50,9 @@ class _Files(EditableFiles):
     def take_edits(self, *agents: str) -> None:
         self._take_edits()
 
+    def take_edits_for_a_wake(self, agent: str) -> None:
+        self._take_edits()
+
     def drop_removed_prompts(self, agent: str) -> None:
         pass
 
