@@ -105,7 +105,7 @@ def _heard(txn: Txn, entry: Entry, game: Game) -> None:
 
 def _sent(txn: Txn, entry: Entry, evidence: Evidence | None) -> None:
     """Take in the notes and posts that the agent has sent since its entry before this one."""
-    if (last := messages.last_written(txn, entry.agent)) is None:
+    if (last := messages.last_sent(txn, entry.agent)) is None:
         return
     before = journal.find(txn, entry.agent, entry.number - 1)
     since = min(before.time + 1, entry.time) if before else 0

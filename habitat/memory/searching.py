@@ -1,5 +1,7 @@
 """A search on behalf of an agent that is awake."""
 
+from operator import is_
+
 from actors.time import Instant
 from habitat.agent.context import Agent
 from habitat.games import games_of
@@ -21,8 +23,8 @@ from habitat.store.db import Cache, Txn
 _EMBEDDED_IN_A_WAKE = 256
 """On the real clock. Virtual time waits for them all, so that a history can be repeated."""
 _A_LONG_WAIT = 2_000
-_FILTERS = Cache[dict[str, tuple[object, object, DuplicateFilter]]](lambda _: {})
-"""By agent, each with the edition of the documents and the settings that it was made from."""
+_FILTERS = Cache[dict[str, tuple[tuple[object, ...], DuplicateFilter]]](lambda _: {})
+"""By agent, each with the edition of the documents, the settings and the model that it is for."""
 
 
 def take_in(agent: Agent) -> None:
@@ -40,13 +42,13 @@ def catch_up(txn: Txn, agent: Agent, without_deeds: str = "") -> None:
 def duplicates_of(agent: Agent) -> DuplicateFilter:
     """Return a filter that knows the fixed text of the agent's prompts, which it may parrot."""
     store, name, settings = agent.store, agent.name, agent.settings
-    edition, kept = documents.EDITION.of(store), _FILTERS.of(store).get(name)
-    if kept is None or kept[0] is not edition or kept[1] is not settings:
-        spine, small = settings.spine, agent.engine().small
+    made_from = documents.EDITION.of(store), settings, (small := agent.engine().small)
+    if (kept := _FILTERS.of(store).get(name)) is None or not all(map(is_, kept[0], made_from)):
+        spine = settings.spine
         prompts = FRAMES[settings.wake.framing], HOW, QUESTION
         briefing = spine, *(each.render(store, name, small=small, spine=spine) for each in prompts)
-        kept = _FILTERS.of(store)[name] = edition, settings, DuplicateFilter(store, name, briefing)
-    return kept[2]
+        kept = _FILTERS.of(store)[name] = made_from, DuplicateFilter(store, name, briefing)
+    return kept[1]
 
 
 def begin(agent: Agent, text: str, effort: Effort, known_before: Instant | None = None) -> Search:

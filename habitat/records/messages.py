@@ -36,13 +36,6 @@ def to(db: Db, recipient: str, after_id: int, limit: int, /) -> list[Message]:
     return list(map(Message._make, db.execute(select, recipient, after_id, limit)))
 
 
-@until_written("messages")
-def last_written(db: Db, origin: str) -> Instant | None:
-    """Return when someone last sent a note or a post."""
-    time: Instant | None = db.value("SELECT max(time) FROM messages WHERE origin = ?", origin)
-    return time
-
-
 def written_by(db: Db, origin: str, since: Instant, until: Instant) -> list[Message]:
     """Return someone's notes and posts between two instants, both included, oldest first."""
     select = f"{_SELECT} WHERE origin = ? AND time BETWEEN ? AND ? ORDER BY time, id"

@@ -74,6 +74,18 @@ def refused(draft: Draft, tools: Mapping[str, Tool], reply: Reply, why: str) -> 
     return ReplyPlan(_sendable(reply, steps), steps)
 
 
+def acts(draft: Draft, tools: Mapping[str, Tool], reply: Reply) -> list[tuple[str, object]]:
+    """Return what a reply calls besides its closing call, however each call is spelt."""
+    found: list[tuple[str, object]] = []
+    for call in reply.calls:
+        try:
+            meant = _unfolded(draft, tools, call)
+            found.append((meant.name, parse_object(meant.arguments)))
+        except InvalidReply:
+            found.append((call.name, call.arguments))
+    return [act for act in found if not (act[0] in tools and tools[act[0]].spec.closing)]
+
+
 def _closes(step: Step | Slip) -> bool:
     return isinstance(step, Step) and step.tool.spec.closing
 
@@ -111,7 +123,7 @@ def _in_plain_text(draft: Draft, tools: Mapping[str, Tool], text: str) -> list[S
 
 def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall, said: str) -> Step | Slip:
     try:
-        call = _unfolded(tools, call)
+        call = _unfolded(draft, tools, call)
     except InvalidReply as problem:
         return Slip(call, f"The arguments of {call.name} are wrong. {problem}")
     tool = tools.get(call.name) or tools.get(call.name.strip().lower())
@@ -124,14 +136,15 @@ def _step(draft: Draft, tools: Mapping[str, Tool], call: ToolCall, said: str) ->
         return Slip(call, f"The arguments of {call.name} are wrong. {problem}")
 
 
-def _unfolded(tools: Mapping[str, Tool], call: ToolCall) -> ToolCall:
+def _unfolded(draft: Draft, tools: Mapping[str, Tool], call: ToolCall) -> ToolCall:
     """Return the call that a `use_tool` stands for, and any other as it is. Raises InvalidReply."""
     if call.name != folding.NAME or call.name in tools:
         return call
     beside = parse_object(call.arguments)
     name = beside.pop("name", None) or beside.pop("tool", None)
     inner = beside.pop("arguments", None) or {}
-    inner = parse_object(inner) if isinstance(inner, str) else inner
+    if isinstance(inner, str):  # Its escapes were still hidden when the reply was scrubbed.
+        inner = draft.agent.society.scrubber.value(parse_object(inner))
     if not (isinstance(name, str) and isinstance(inner, dict)):
         raise InvalidReply("Give a tool's name, and its arguments as an object.")
     return _call(call.id, name, beside | inner)

@@ -67,15 +67,13 @@ async def _converse(draft: Draft) -> Ending:
             was_refused = False
             draft.call, plan = answer.call, answer.value
             draft.answered.append(answer.call)
-            is_repeat = bool(turns) and _acts(plan.reply, tools) == _acts(turns[-1].reply, tools)
+            acts_of = partial(planning.acts, draft, tools)
+            is_repeat = bool(turns) and acts_of(plan.reply) == acts_of(turns[-1].reply)
             if is_repeat and draft.kept and plan.has_slips:  # Its valid calls have been run.
                 plan, is_last = plan.without_acts(), True
             turns.append(await dispatch.run(draft, plan, is_last=is_last))
-            if (
-                is_circling := is_repeat
-                and not draft.ending
-                and _is_in_vain(plan, turns[-1], tools)
-            ):
+            is_circling = is_repeat and not draft.ending and _is_in_vain(plan, turns[-1], tools)
+            if is_circling:
                 await _sleep_as_kept(draft)
             if draft.ending is not None:
                 return draft.ending
@@ -88,11 +86,6 @@ async def _sleep_as_kept(draft: Draft) -> None:
     if draft.kept:
         plan = planning.plan(draft, dispatch.offered(draft), Reply())
         await dispatch.run(draft, plan, is_last=True)
-
-
-def _acts(reply: Reply, tools: Mapping[str, Tool]) -> list[tuple[str, str]]:
-    closing = {name for name, tool in tools.items() if tool.spec.closing}
-    return [(call.name, call.arguments) for call in reply.calls if call.name not in closing]
 
 
 def _is_in_vain(plan: planning.ReplyPlan, turn: Turn, tools: Mapping[str, Tool]) -> bool:

@@ -180,7 +180,21 @@ async def open_engines(
     async with AsyncExitStack() as stack:
         for adapter in adapters.values():
             await stack.enter_async_context(adapter)
-        yield engines
+        yield _without_needless_guesses(engines)
+
+
+def _without_needless_guesses(engines: Mapping[str, Engine]) -> dict[str, Engine]:
+    """A concurrency that is given for one model holds for the others on its server."""
+    given = sorted(
+        (e.concurrency, e.provider) for e in engines.values() if not e.is_concurrency_a_guess
+    )
+    highest = {provider: concurrency for concurrency, provider in given}
+    return {
+        name: replace(each, concurrency=highest[each.provider], is_concurrency_a_guess=False)
+        if each.is_concurrency_a_guess and each.provider in highest
+        else each
+        for name, each in engines.items()
+    }
 
 
 def _adapter(

@@ -123,3 +123,13 @@ def test_an_experiments_runs_share_such_a_limit_unless_one_is_given(given, limit
     seen.append(throttle.limit)
     throttle.lost(32)
     assert [*seen, throttle.limit] == limits
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_in_an_experiment_a_given_number_holds_over_a_guess(order):
+    throttles = Throttles()
+    for lane in [Lane("server", 1, SECOND), Lane("server", 32, SECOND, TIMEOUT)][::order]:
+        throttle = throttles.of(lane)
+    for _ in range(50):
+        throttle.answered(SECOND, 0, 1)
+    assert throttle.limit == 1

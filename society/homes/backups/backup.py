@@ -60,11 +60,16 @@ def back_up(home: Path, folder: Path | None = None) -> Made:
     with ownership.as_its_owner(home), workbench(backups.folder) as bench:
         spared = _unedited(home)
         left_out = _gather_files(home, bench, spared)
-        if problem := _gather_and_check_store(home, bench, spared):
-            _copy(home, bench, (Path(copies.place(agent, "")) for agent in sorted(spared)))
+        problem = _gather_and_check_store(home, bench, spared)
         draft = _pack(bench, backups)
-        problem = problem or _rehearse_a_restore(bench, spared)
-        if problem:
+        if problem := problem or _rehearse_a_restore(bench, spared):
+            if spared:  # A damaged store may not be able to write their folders.
+                shutil.rmtree(bench)
+                bench.mkdir()
+                _gather_files(home, bench)
+                _gather_and_check_store(home, bench, ())
+                draft.unlink()
+                draft = _pack(bench, backups)
             file = _keep(draft, backups, BackupKind.DAMAGED)
             backups.prune(BackupKind.DAMAGED, 1)
             raise Failure(

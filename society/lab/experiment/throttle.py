@@ -81,11 +81,12 @@ class Throttle:
     def _most(self) -> int:
         return self._growing.now if self._growing else self._lane.concurrency
 
-    def widen(self, concurrency: int) -> None:
-        if concurrency > self._lane.concurrency:
-            self._limit *= concurrency / self._lane.concurrency
-            self._lane = self._lane._replace(concurrency=concurrency)
-            self._growing = None  # Only a number that was given is above the guess.
+    def share_with(self, lane: Lane) -> None:
+        """Of the concurrencies that are given the highest holds, and any holds over a guess."""
+        if lane.timeout is None and (self._growing or lane.concurrency > self._lane.concurrency):
+            self._limit *= lane.concurrency / self._lane.concurrency
+            self._lane = self._lane._replace(concurrency=lane.concurrency)
+            self._growing = None
 
     def is_open(self, now: Instant) -> bool:
         if now < self._last_cut:  # The machine's clock was set back.
@@ -151,5 +152,5 @@ class Throttles(dict[str, Throttle]):
             lane = lane._replace(concurrency=self._concurrency, timeout=None)
         if lane.provider not in self:
             self[lane.provider] = Throttle(lane)
-        self[lane.provider].widen(lane.concurrency)
+        self[lane.provider].share_with(lane)
         return self[lane.provider]

@@ -141,3 +141,25 @@ def test_an_argument_that_is_a_list_keeps_its_schema():
         'spot(birds: {"type":"array","items":{"type":"string"}}, rank?: 1|2): '
         "Record birds. birds: Their kinds."
     )
+
+
+def test_arguments_given_as_text_are_scrubbed_like_any_other(tmp_path):
+    escaped = '{"path": "a.md", "text": "Half \\ud83d an emoji."}'
+    home, _ = first_wake(tmp_path, [use("write_file", escaped), sleep()])
+    assert acts(home) == [("write_file", "ok"), ("sleep", "ok")]
+    assert (home / "agents/Ada/workspace/a.md").read_text() == "Half \ufffd an emoji."
+
+
+NOTE = {"to": "operator", "text": "The herons are back."}
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        [("note", NOTE), ("goal", {}), sleep()],
+        [use("note", NOTE), use("goal", {}), use(*sleep("In other words."))],
+    ],
+)
+def test_an_act_that_is_repeated_in_another_spelling_is_done_once(tmp_path, again):
+    home, _ = first_wake(tmp_path, [use("note", NOTE), use("goal", {}), sleep()], again)
+    assert len(table(home, "messages")) == len(table(home, "journal")) == 1

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from decimal import ROUND_CEILING
 from pathlib import Path
 
+import anyio
 import genai_prices
 import pytest
 
@@ -153,3 +154,16 @@ def test_the_manual_and_the_presets_name_living_models():
     named += [ModelConfig(**table) for table in recipes().values()]
     assert names
     assert not [model.model for model in named if is_deprecated(model)]
+
+
+def test_a_concurrency_given_for_one_model_holds_for_the_others_on_its_server():
+    def on(port, **more):
+        address = f"http://127.0.0.1:{port}/v1"
+        return ModelConfig(base_url=address, model="m", input_price=0, output_price=0, **more)
+
+    async def opened():
+        configs = {"unsaid": on(1), "said": on(1, concurrency=2), "elsewhere": on(2)}
+        async with open_engines(configs, {}, RealClock()) as engines:
+            return [(each.concurrency, each.is_concurrency_a_guess) for each in engines.values()]
+
+    assert anyio.run(opened) == [(2, False), (2, False), (32, True)]

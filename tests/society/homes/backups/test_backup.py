@@ -101,8 +101,12 @@ def test_only_folders_that_differ_from_the_store_are_packed(home, tmp_path, chan
     assert table(new, "events", kind="edit") == table(home, "events", kind="edit")
 
 
-def test_a_damaged_backup_has_every_agents_files(home):
-    tamper(home, "UPDATE journal SET text = 'Forged.' WHERE id = 3")
+@pytest.mark.parametrize("is_found_by_the_rehearsal", [False, True])
+def test_a_damaged_backup_has_every_agents_files(home, monkeypatch, is_found_by_the_rehearsal):
+    if is_found_by_the_rehearsal:
+        monkeypatch.setattr(backup, "_rehearse_a_restore", lambda *_: "a row is nonsense")
+    else:
+        tamper(home, "UPDATE journal SET text = 'Forged.' WHERE id = 3")
     with pytest.raises(Failure, match="is damaged"):
         back_up(home)
     with tarfile.open(BackupFolder(home).listed()[0].file) as archive:
