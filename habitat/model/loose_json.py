@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import lru_cache
 from typing import Any
 
 from habitat.text import to_json
@@ -31,13 +30,16 @@ def strict(text: str) -> Any:
         raise NotJson from None
 
 
-@lru_cache(maxsize=16)  # It is asked several times of each call of a reply.
-def is_object(text: str) -> bool:
-    """Return whether the text is one object in standard JSON."""
+def standard_object(text: str) -> dict[str, Any] | None:
+    """Return the text's value if it is one object in standard JSON."""
     try:
-        return isinstance(strict(text), dict)
+        return value if isinstance(value := strict(text), dict) else None
     except NotJson:
-        return False
+        return None
+
+
+def is_object(text: str) -> bool:
+    return standard_object(text) is not None
 
 
 def read(text: str) -> Any:

@@ -140,15 +140,15 @@ class _Parts:
         return parts
 
     def system(self, txn: Txn, blocks: tuple[Block, ...]) -> int:
-        if blocks not in self._ids:
+        if not (known := self._ids.get(blocks)):
             listed = [[name, self._lasting(txn, "\n".join(lines))] for name, lines in blocks]
-            self._ids[blocks] = self._lasting(txn, to_json(listed))
-        return self._ids[blocks]
+            known = self._ids[blocks] = self._lasting(txn, to_json(listed))
+        return known
 
     def tools(self, txn: Txn, specs: tuple[str, ...]) -> int:
-        if specs not in self._ids:
-            self._ids[specs] = self._lasting(txn, f"[{','.join(specs)}]")
-        return self._ids[specs]
+        if not (known := self._ids.get(specs)):
+            known = self._ids[specs] = self._lasting(txn, f"[{','.join(specs)}]")
+        return known
 
     def section(self, txn: Txn, block: Block) -> int | list[int | str]:
         ids = self._ids
@@ -187,9 +187,16 @@ def _sealed(call: int, unclosed_json: str) -> str:
 
 
 def _reply_json(reply: Reply) -> dict[str, Any]:
-    calls = [{"id": c.id, "name": c.name, "arguments": c.arguments} for c in reply.calls]
-    optional = {"calls": calls, "detail": reply.detail, "echo": reply.echo}
-    return {"text": reply.text, "stop": reply.stop, **{k: v for k, v in optional.items() if v}}
+    kept: dict[str, Any] = {"text": reply.text, "stop": reply.stop}
+    if reply.calls:
+        kept["calls"] = [
+            {"id": c.id, "name": c.name, "arguments": c.arguments} for c in reply.calls
+        ]
+    if reply.detail:
+        kept["detail"] = reply.detail
+    if reply.echo:
+        kept["echo"] = reply.echo
+    return kept
 
 
 def _turn_json(turn: Turn) -> dict[str, Any]:

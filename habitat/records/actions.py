@@ -78,8 +78,18 @@ def end(txn: Txn, action: int, outcome: str, result: str, origin: str) -> None:
 
 
 def record(txn: Txn, intent: Intent, outcome: str, result: str, origin: str) -> int:
-    ending = {"ended": txn.number, "outcome": outcome, "result": result, "origin": origin}
-    return txn.insert("actions", **intent._asdict(), **ending)
+    return txn.insert(
+        "actions",
+        agent=intent.agent,
+        wake=intent.wake,
+        call=intent.call,
+        tool=intent.tool,
+        arguments=intent.arguments,
+        ended=txn.number,
+        outcome=outcome,
+        result=result,
+        origin=origin,
+    )
 
 
 def of_entry(db: Db, entry: Entry, is_wanted: Callable[[str], bool]) -> list[Act]:

@@ -164,6 +164,7 @@ class Txn(Db):
         self.caches = store.caches
         self.touched = touched
         """The table and key of each row written that has no id."""
+        self._cursor = self.connection.cursor()
         self.number = 0
         self.time: Instant = 0
         self.if_undone: list[Callable[[], None]] = []
@@ -187,14 +188,14 @@ class Txn(Db):
         """Add a row stamped with this transaction's number and time, and return its id."""
         self.caches.pop(table, None)
         values = (self.number, self.time, *columns.values())
-        row_id = self.connection.execute(_insert_sql(table, *columns), values).lastrowid
+        row_id = self._cursor.execute(_insert_sql(table, *columns), values).lastrowid
         assert row_id is not None
         return row_id
 
     def end(self, table: str, row_id: int, **outcome: object) -> None:
         """Close a row, and fill in the columns that were unknown while it was open."""
         self.caches.pop(table, None)
-        self.connection.execute(_end_sql(table, *outcome), (self.number, *outcome.values(), row_id))
+        self._cursor.execute(_end_sql(table, *outcome), (self.number, *outcome.values(), row_id))
 
 
 @cache

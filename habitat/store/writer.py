@@ -46,6 +46,7 @@ class Store(Db):
             self.connection.close()
             raise
         self.home = home
+        self._cursor = self.connection.cursor()
         self.when_cleared: Callable[[], None] = lambda: None
         """Drops what is derived from rows, and kept elsewhere than in a `Cache`."""
         self.clock = clock
@@ -73,7 +74,7 @@ class Store(Db):
         # A clock that is set back must not put the history out of order.
         txn, now = self._txn, self.clock.now()
         txn.number, txn.time = stamp = self.last_number + 1, now if now > self._time else self._time
-        execute = self.connection.execute
+        execute = self._cursor.execute
         self._or_give_up(execute, "SAVEPOINT txn")
         self._is_transacting = True
         try:

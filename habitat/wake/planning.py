@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from habitat.agent.draft import Draft
 from habitat.agent.tool import Effect, Step, Tool
 from habitat.model import folding, replies
-from habitat.model.loose_json import is_object
+from habitat.model.loose_json import is_object, standard_object
 from habitat.model.mending import trimmed
 from habitat.model.protocol import Reply, ToolCall
 from habitat.model.replies import InvalidReply, parse_object
@@ -28,7 +28,7 @@ _OTHER_NAMES = {
     "to": {"recipient"},
 }
 """What other programs call the same arguments. None of these could mean anything else."""
-_arguments = attrgetter("arguments")
+_arguments, _call_of = attrgetter("arguments"), attrgetter("call")
 _MEANT_AS_A_CALL = re.compile(r"""\A(```\w*\s*)?\[?\s*\{|<\|?(tool_call|function)|\[TOOL_CALLS""")
 
 
@@ -65,6 +65,8 @@ def plan(draft: Draft, tools: Mapping[str, Tool], reply: Reply) -> ReplyPlan:
     steps = _steps(draft, tools, reply)
     if Step not in map(type, steps):
         raise InvalidReply(next(step.why for step in steps if isinstance(step, Slip)))
+    if Slip not in map(type, steps) and tuple(map(_call_of, steps)) == reply.calls:
+        return ReplyPlan(reply, steps)  # As is usual, nothing needed mending.
     return ReplyPlan(_sendable(reply, steps), steps)
 
 
@@ -159,7 +161,8 @@ def _call(call_id: str, name: str, arguments: Mapping[str, Any]) -> ToolCall:
 
 def _accepted(draft: Draft, tool: Tool, call: ToolCall, said: str = "") -> Step:
     """Its call holds the arguments as they are run, for the guards and the record."""
-    written = parse_object(call.arguments)
+    standard = standard_object(call.arguments)
+    written = parse_object(call.arguments) if standard is None else standard
     losses: list[str] = []
     if tool.shape is None:
         used, arguments = written, tool.parse(written)
@@ -172,7 +175,7 @@ def _accepted(draft: Draft, tool: Tool, call: ToolCall, said: str = "") -> Step:
             used = _able_to_close(draft, tool, used, losses)
         arguments, used, more = replies.fit(tool.shape, used)
         losses += more
-    if used != written or call.name != tool.spec.name or not is_object(call.arguments):
+    if used != written or call.name != tool.spec.name or standard is None:
         call = _call(call.id, tool.spec.name, used)
     return Step(call, tool, arguments, losses)
 
