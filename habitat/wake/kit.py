@@ -18,7 +18,8 @@ from habitat.records import percepts
 
 
 class Kit:
-    def __init__(self, features: Sequence[Feature], concerning: Sequence[bool]) -> None:
+    def __init__(self, features: tuple[Feature, ...], concerning: Sequence[bool]) -> None:
+        self.features = features
         listed = zip(_sections_of(*features), concerning, strict=True)
         self._sections = [section for section, concerns in listed if concerns]
         self._with_percepts = cache(self._awaiting)

@@ -4,6 +4,7 @@ It is a control arm and a load generator. Each feature's `Baseline` says what to
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any, cast
 
@@ -11,7 +12,7 @@ from habitat import registry
 from habitat.agent.plain_question import Asked
 from habitat.errors import BadInput
 from habitat.feature import Feature
-from habitat.model.baseline import Answer, WakeStep, fresh_topic
+from habitat.model.baseline import Act, Answer, WakeStep, fresh_topic
 from habitat.model.protocol import (
     Fault,
     Instantaneous,
@@ -20,6 +21,7 @@ from habitat.model.protocol import (
     Request,
     calling,
 )
+from habitat.wake.kit import Kit
 from habitat.wake.request import PURPOSE as WAKE
 
 
@@ -27,8 +29,7 @@ class Rules(Instantaneous):
     def __init__(self, features: Sequence[Feature] | None = None) -> None:
         """Give it the features of the society that will ask. The default is the built-in ones."""
         features = registry.built_in() if features is None else features
-        ranked = sorted(features, key=lambda feature: feature.baseline.rank)
-        self._acts = [act for feature in ranked for act in feature.baseline.acts]
+        self._features = tuple(features)
         self.answers: dict[str, Answer] = {WAKE: self._wake}
         for feature in features:
             for purpose, answer in feature.baseline.answers.items():
@@ -53,8 +54,15 @@ class Rules(Instantaneous):
         facts = cast(Mapping[str, Any], request.facts)
         topic = fresh_topic(facts["frame"].spine, random)
         step = WakeStep(request, facts, random, topic, not request.turns)
-        calls = [call for act in self._acts for call in act(step) if call[0] in request.tool_names]
+        acts = _acts_of(kit.features if (kit := request.states.get(Kit)) else self._features)
+        calls = [call for act in acts for call in act(step) if call[0] in request.tool_names]
         return calling(*calls, step=len(request.turns))
+
+
+@lru_cache(maxsize=64)
+def _acts_of(features: tuple[Feature, ...]) -> list[Act]:
+    ranked = sorted(features, key=lambda feature: feature.baseline.rank)
+    return [act for feature in ranked for act in feature.baseline.acts]
 
 
 def _as_declared(request: Request, random: Random) -> Reply:

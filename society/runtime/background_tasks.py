@@ -19,8 +19,8 @@ from society.runtime.care import logs
 _BATCH_AGE = 250 * MILLISECOND
 _WATCH = 250 * MILLISECOND
 _FILES = SECOND
-_VIRTUAL_FILES = 20 * SECOND
-"""For a large society, in which each round has something to write to everyone's files."""
+_FILES_PER_AGENT, _RAREST_FILES = 100 * MILLISECOND, 20 * SECOND
+"""In a virtual run each round writes to everyone's files, which takes a millisecond for each."""
 _VIRTUAL_PATIENCE = 4
 """A virtual run may use all the time that there is, so its rounds may be so many times rarer."""
 _LOOKED_AT = 10
@@ -43,7 +43,8 @@ async def _keep_files(society: Society) -> None:
     """An agent's edits are also looked for before each of its wakes."""
     in_turn = (name for _ in itertools.count() for name in society.agents)  # Births add to them.
     told_of_config = False
-    pace = Pace(society.wall, _FILES, _VIRTUAL_FILES if society.virtual else _FILES)
+    soonest = min(max(len(society.agents) * _FILES_PER_AGENT, _FILES), _RAREST_FILES)
+    pace = Pace(society.wall, *((soonest, _RAREST_FILES) if society.virtual else (_FILES, _FILES)))
     while True:
         await pace.rest()
         for name in itertools.islice(in_turn, min(len(society.agents), _LOOKED_AT)):
