@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 
 import structlog
 
@@ -31,7 +32,9 @@ def write_line(line: str) -> None:
 
 class JsonLog:
     def begin(self, society: Society, until: Instant | None) -> None:
-        logs.send_to(write_line, society, as_json=True)
+        self._round: list[str] | None = None
+        """The lines of a refresh, which are written together."""
+        logs.send_to(self._write, society, as_json=True)
         self._log = structlog.get_logger().bind()
         self._feed = Feed(society.store, society.run.last_event_when_opened)
         self._log.info(
@@ -45,10 +48,23 @@ class JsonLog:
             self._log.warning("config", text=warning)
 
     def refresh(self) -> None:
-        for item in self._feed.take():
-            log = self._log.warning if item.kind == events.ALERT else self._log.info
-            about = {"about": item.about} if item.about else {}
-            log(item.kind, time=iso(item.time), agent=item.agent, text=item.text, **about)
+        self._round = lines = []
+        try:
+            for item in self._feed.take():
+                log = self._log.warning if item.kind == events.ALERT else self._log.info
+                about = {"about": item.about} if item.about else {}
+                log(item.kind, time=iso(item.time), agent=item.agent, text=item.text, **about)
+        finally:
+            self._round = None
+        if lines:
+            with suppress(OSError):  # A log on a full disk is no reason to stop living.
+                write_line("\n".join(lines))
+
+    def _write(self, line: str) -> None:
+        if self._round is None:
+            write_line(line)
+        else:
+            self._round.append(line)
 
     def end(self, reason: str) -> None:
         self._log.info("stopped", reason=reason)
