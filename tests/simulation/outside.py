@@ -266,7 +266,8 @@ class Letter:
     agent: str = ""
     time: int = 0
     is_approved: bool = False
-    """It was asked for in an earlier wake, so it is sent on a yes."""
+    """An earlier wake put it in the inbox, so it is sent on a yes. A reply that is only taken up
+    again, after a pause, must meet the rules as a new one does."""
     is_lost: bool = False
     """A restore has gone back to before it."""
 
@@ -290,7 +291,8 @@ class Mail:
     async def call_tool(self, _, arguments):
         self._machine.refuse_the_dead()
         intents = self._machine.on_disk(
-            "SELECT arguments, a.id, a.agent, a.time, a.wake != c.wake"
+            "SELECT arguments, a.id, a.agent, a.time, a.wake != c.wake AND c.id IN"
+            " (SELECT call FROM petitions WHERE subject = 'mail__send' AND call NOT NULL)"
             " FROM actions a JOIN calls c ON c.id = call"
             " WHERE tool = 'mail__send' AND a.ended IS NULL ORDER BY a.id DESC"
         )
