@@ -78,7 +78,7 @@ def measured(folder, days=DAYS, delay=DELAY, ray=False, rate=None):
         f"{busy / whole / CONCURRENCY:.0%} full"
     )
     if not ray:
-        told += f", {cpu:.0f} s of CPU, {after.ru_maxrss / 1024:.0f} MB in its largest process"
+        told += f", {cpu:.0f} s of CPU"
     told += f". The server: {time.process_time() - own:.0f} s of CPU"
     if rate:
         told += f". Of its {rate:g} calls a second, {len(spans) / calling / rate:.0%} were used"

@@ -2,9 +2,9 @@
 
 import asyncio
 import json
-import resource
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from autogen_core import (
     AgentId,
@@ -35,6 +35,11 @@ class Node(RoutedAgent):
             arrived.set()
 
 
+def peak_bytes():
+    """Not ru_maxrss, which starts from the peak of the process that launched this one."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
+
+
 async def main():
     runtime = SingleThreadedAgentRuntime()
     await Node.register(runtime, "node", lambda: Node("A node."))
@@ -47,8 +52,7 @@ async def main():
     for number in range(CROWD):
         await runtime.send_message(Ping(), AgentId("node", str(number)))
     await runtime.stop_when_idle()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-    print(json.dumps({"count": MESSAGES, "seconds": seconds, "peak": peak}))
+    print(json.dumps({"count": MESSAGES, "seconds": seconds, "peak": peak_bytes()}))
 
 
 asyncio.run(main())
