@@ -48,7 +48,8 @@ class JsonLog:
             self._log.warning("config", text=warning)
 
     def refresh(self) -> None:
-        self._round = lines = []
+        lines: list[str] = []
+        self._round = lines
         try:
             for item in self._feed.take():
                 log = self._log.warning if item.kind == events.ALERT else self._log.info
